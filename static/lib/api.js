@@ -1,0 +1,111 @@
+import { locale, translator } from "./i18n.js";
+
+/** @import { RowError } from "./types.js" */
+
+const t = translator({
+  network: {
+    en: "The server cannot be reached. Check your connection and try again.",
+    zh: "连不上服务器，请检查网络后重试。",
+  },
+  unexpected: {
+    en: "The server gave an unexpected answer ({status}). Try again shortly.",
+    zh: "服务器响应异常（{status}），请稍后重试。",
+  },
+});
+
+/** A failed request. Its message is ready to show. Status 0, code `network`, means no answer. */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {{code: string, message: string, field?: string, rows?: RowError[]}} details
+   */
+  constructor(status, { code, message, field, rows = [] }) {
+    super(message);
+    this.name = "ApiError";
+    this.status = status;
+    this.code = code;
+    this.field = field;
+    this.rows = rows;
+  }
+}
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
+
+/**
+ * @typedef {object} RequestOptions
+ * @property {string} [method] GET unless given
+ * @property {Query} [query] null and undefined values are left out
+ * @property {unknown} [body] a Blob or File is sent as it is, anything else as JSON
+ * @property {string | null} [token] a bearer credential
+ * @property {number} [timeout] milliseconds for the whole exchange; 10 s unless given
+ */
+
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ */
+export function withQuery(path, query = {}) {
+  const search = new URLSearchParams();
+  for (const [key, value] of Object.entries(query)) {
+    if (value !== null && value !== undefined) search.set(key, String(value));
+  }
+  return search.toString() ? `${path}?${search}` : path;
+}
+
+/**
+ * Calls the API and returns its JSON reply.
+ * @param {string} path
+ * @param {RequestOptions} [options]
+ * @returns {Promise<any>}
+ * @throws {ApiError}
+ */
+export function api(path, options = {}) {
+  return exchange(path, options, (response) => response.json());
+}
+
+/**
+ * Calls the API and reads a successful reply with `read`, as a download needs.
+ * @template T
+ * @param {string} path
+ * @param {RequestOptions} options
+ * @param {(response: Response) => Promise<T>} read
+ * @returns {Promise<T>}
+ * @throws {ApiError}
+ */
+export async function exchange(path, { method, query, body, token, timeout = 10_000 }, read) {
+  const isJson = body !== undefined && !(body instanceof Blob);
+  try {
+    const response = await fetch(withQuery(path, query), {
+      method,
+      headers: {
+        "Accept-Language": locale(),
+        ...(token && { Authorization: `Bearer ${token}` }),
+        ...(isJson && { "Content-Type": "application/json" }),
+      },
+      body: isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
+      signal: AbortSignal.timeout(timeout),
+    });
+    if (!response.ok) throw await refusal(response);
+    return await read(response);
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
+    throw new ApiError(0, { code: "network", message: t("network") });
+  }
+}
+
+/**
+ * A proxy in front of the server answers with a page of its own, not with our JSON.
+ * @param {Response} response
+ */
+async function refusal(response) {
+  const { status } = response;
+  const reply = await response.json().catch(() => null);
+  const unexpected = { code: "unexpected", message: t("unexpected", { status }) };
+  return new ApiError(status, reply?.error?.message ? reply.error : unexpected);
+}
+
+/** A fresh `submission_id`. Plain-HTTP pages have no `crypto.randomUUID`. */
+export function newSubmissionId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,89 @@
+import { language, locale } from "./i18n.js";
+
+const ABSENT = "–";
+
+/**
+ * @param {number | null | undefined} value
+ * @param {number} [maximumFractionDigits] scores have at most six
+ */
+export function formatNumber(value, maximumFractionDigits = 6) {
+  return value?.toLocaleString(locale(), { maximumFractionDigits }) ?? ABSENT;
+}
+
+/**
+ * A time spent: "42.5 s" under a minute, then "1:05" and "2:01:05.25".
+ * @param {number | null | undefined} seconds
+ */
+export function formatDuration(seconds) {
+  if (seconds === null || seconds === undefined) return ABSENT;
+  if (seconds < 60) return `${formatNumber(seconds)} ${language() === "zh" ? "秒" : "s"}`;
+  const fraction = seconds.toFixed(3).replace(/^\d+|\.?0+$/g, "");
+  return clockFace(Math.floor(seconds)) + fraction;
+}
+
+/**
+ * The time left, rounded up so that 0:00 means now: "4:05", "1:04:05", "2 d 1:04:05".
+ * @param {number} milliseconds
+ */
+export function formatCountdown(milliseconds) {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  const days = Math.floor(seconds / 86_400);
+  if (days === 0) return clockFace(seconds);
+  return `${days} ${language() === "zh" ? "天" : "d"} ${clockFace(seconds % 86_400, true)}`;
+}
+
+/**
+ * A moment in the viewer's zone: the time of day, with the date unless it is today.
+ * @param {string | number | Date} moment
+ */
+export function formatMoment(moment) {
+  const date = new Date(moment);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(locale(), {
+    ...(isToday ? { second: "2-digit" } : { month: "short", day: "numeric" }),
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
+}
+
+/**
+ * Reads a typed number, in full-width digits too.
+ * @param {string} text
+ * @returns {number | null} null unless it is a plain decimal
+ */
+export function parseNumber(text) {
+  const plain = plainDigits(text);
+  return /^-?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : null;
+}
+
+/**
+ * Reads a typed time: seconds, m:ss or h:mm:ss.
+ * @param {string} text
+ * @returns {number | null} seconds
+ */
+export function parseDuration(text) {
+  const clock = /^(\d+(?::[0-5]\d){1,2})(\.\d+)?$/.exec(plainDigits(text));
+  if (!clock) return parseNumber(text);
+  const whole = clock[1].split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  // Joined as text, since adding the fraction in binary could invent digits.
+  return Number(whole + (clock[2] ?? ""));
+}
+
+/**
+ * A Chinese keyboard types "。" for the decimal point, which NFKC leaves alone.
+ * @param {string} text
+ */
+function plainDigits(text) {
+  return text.normalize("NFKC").replace("。", ".").trim();
+}
+
+/**
+ * @param {number} seconds whole
+ * @param {boolean} [withHours]
+ */
+function clockFace(seconds, withHours = seconds >= 3600) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const [first, ...rest] = withHours ? [hours, minutes, seconds % 60] : [minutes, seconds % 60];
+  return [first, ...rest.map((part) => String(part).padStart(2, "0"))].join(":");
+}

@@ -1,0 +1,93 @@
+// The shapes of the API's replies. Times are RFC 3339 strings; `time_spent` is seconds.
+
+/**
+ * @typedef {object} Game
+ * @property {string} game_id
+ * @property {string} game_name
+ * @property {string} description
+ * @property {"highest" | "latest" | "cumulative"} score_type
+ * @property {"desc" | "asc"} order
+ * @property {"earliest" | "shared"} ties
+ * @property {number} decimals
+ * @property {number | null} min_score
+ * @property {number | null} max_score
+ * @property {string} timezone
+ * @property {string[]} departments empty means free text
+ * @property {"open" | "server" | "roster"} submit `server` is the organiser alone
+ * @property {number} max_attempts 0 means no cap
+ * @property {string | null} opens_at
+ * @property {string | null} closes_at
+ * @property {number} prizes
+ * @property {boolean} frozen
+ * @property {boolean} closed
+ * @property {"upcoming" | "open" | "closed"} status
+ * @property {number} round
+ * @property {{shown: boolean, revealed: number}} podium
+ */
+
+/** @typedef {{user_id: string, name: string, department?: string}} Person */
+
+/**
+ * @typedef {Person & {rank: number, score: number, time_spent?: number, submitted_at: string}} Entry
+ */
+
+/** @typedef {Entry & {total: number, percentile: number, department_rank?: number}} Standing */
+
+/** @typedef {{rank: number, name: string, participants: number, average: number}} Department */
+
+/** @typedef {{entries: Entry[], total: number, departments: Department[], frozen: boolean}} Board */
+
+/** @typedef {{shown: boolean, revealed: number, entries: Entry[]}} Podium */
+
+/**
+ * The figures are null while nobody has a score.
+ * @typedef {object} Stats
+ * @property {number} participants
+ * @property {number | null} average
+ * @property {number | null} median
+ * @property {number | null} highest
+ * @property {number | null} lowest
+ * @property {Department[]} departments
+ */
+
+/**
+ * The last four are null until the score is ranked, under a freeze, and for a hidden player.
+ * @typedef {object} Receipt
+ * @property {string} id
+ * @property {string} user_id
+ * @property {"accepted" | "confirmed" | "voided"} status
+ * @property {number | null} rank
+ * @property {number | null} total
+ * @property {number | null} percentile
+ * @property {boolean | null} improved
+ */
+
+/**
+ * @typedef {object} Attempt
+ * @property {string} id
+ * @property {string} user_id
+ * @property {string} name
+ * @property {string} [department]
+ * @property {number} score
+ * @property {number} [time_spent]
+ * @property {string} submitted_at
+ * @property {"confirmed" | "voided"} status
+ * @property {boolean} hidden
+ * @property {"player" | "organiser" | "import"} source
+ */
+
+/** @typedef {{line: number, field?: string, code: string, message: string}} RowError */
+
+/**
+ * What the live stream sends when the public board or the game changes.
+ * @typedef {object} Update
+ * @property {"update"} type
+ * @property {Entry[]} top20
+ * @property {number} total
+ * @property {number} online
+ * @property {boolean} frozen
+ * @property {Department[]} departments
+ * @property {Game} game
+ */
+
+export {};
