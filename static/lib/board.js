@@ -1,0 +1,190 @@
+import { formatDuration, formatMoment, formatNumber } from "./format.js";
+import { translator } from "./i18n.js";
+import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
+
+/** @import { Contest } from "./contest.js" */
+/** @import { Department, Entry } from "./types.js" */
+
+const t = translator({
+  board: { en: "Leaderboard", zh: "排行榜" },
+  rank: { en: "Rank", zh: "排名" },
+  name: { en: "Name", zh: "姓名" },
+  score: { en: "Score", zh: "分数" },
+  time: { en: "Time", zh: "用时" },
+  submitted: { en: "Submitted", zh: "提交时间" },
+  up: { en: "Up {count}", zh: "上升 {count} 名" },
+  down: { en: "Down {count}", zh: "下降 {count} 名" },
+  departments: { en: "Departments", zh: "部门排名" },
+  department: { en: "Department", zh: "部门" },
+  players: { en: "Players", zh: "人数" },
+  average: { en: "Average", zh: "平均分" },
+});
+
+const ENTRANCE_TIME = 1500;
+const ARROW_TIME = 8000;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * The class that colours one of the first three places.
+ * @param {number} rank
+ * @returns {string | undefined}
+ */
+export function metal(rank) {
+  return ["gold", "silver", "bronze"][rank - 1];
+}
+
+/**
+ * Identifies a score on the board, whatever its rank. A player's better score is another one.
+ * @param {Entry} entry
+ */
+export function entryKey({ user_id, submitted_at }) {
+  return `${user_id} ${submitted_at}`;
+}
+
+/**
+ * The ranked rows. Give each page of a board its own `key`: it then fades in afresh, and its ranks
+ * are not compared with another page's.
+ * @param {{entries: Entry[], contest: Contest, ownId?: string}} props
+ */
+export function BoardTable({ entries, contest, ownId }) {
+  const moveOf = useMoves(entries);
+  // Browsers replay the animation of a row that changes place, so the fade-in has to be ended.
+  const [settled, setSettled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, ENTRANCE_TIME, true);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const rows = entries.map(
+    (entry, index) => html`
+      <${Row}
+        key=${entryKey(entry)}
+        entry=${entry}
+        index=${index}
+        move=${contest.Live ? moveOf(entry) : 0}
+        marks=${classes(contest.isNew(entry) && "flash", entry.user_id === ownId && "mine")}
+      />
+    `,
+  );
+  return html`
+    <table class=${classes("board", settled && "settled")} aria-label=${t("board")}>
+      <thead>
+        <tr>
+          <th class="rank"><span>${t("rank")}</span></th>
+          <th class="who"><span>${t("name")}</span></th>
+          <th class="score"><span>${t("score")}</span></th>
+          <th class="time"><span>${t("time")}</span></th>
+          <th class="when"><span>${t("submitted")}</span></th>
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  `;
+}
+
+/** @param {{entry: Entry, index: number, move: number, marks: string}} props */
+function Row({ entry, index, move, marks }) {
+  const { rank, name, department } = entry;
+  return html`
+    <tr ref=${useSlide(index)} class=${classes(metal(rank), marks)} style=${{ "--row": index }}>
+      <td class="rank">${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}</td>
+      <td class="who">
+        <span class="name" title=${name}>${name}</span>
+        ${department && html`<span class="department" title=${department}>${department}</span>`}
+      </td>
+      <td class="score">
+        ${move !== 0 && html`<${Arrow} key=${rank} move=${move} />`}${formatNumber(entry.score)}
+      </td>
+      <td class="time">${formatDuration(entry.time_spent)}</td>
+      <td class="when">${formatMoment(entry.submitted_at)}</td>
+    </tr>
+  `;
+}
+
+/** @param {{move: number}} props places gained, or lost if negative */
+function Arrow({ move }) {
+  const direction = move > 0 ? "up" : "down";
+  const label = t(direction, { count: Math.abs(move) });
+  return html`<span class="arrow ${direction}" role="img" aria-label=${label} title=${label} />`;
+}
+
+/**
+ * Tells how many places each entry has gained in the last few seconds.
+ * @param {Entry[]} entries
+ * @returns {(entry: Entry) => number}
+ */
+function useMoves(entries) {
+  const known = useRef(
+    /** @type {Map<string, {rank: number, move: number, at: number}>} */ (new Map()),
+  );
+  const now = Date.now();
+  known.current = new Map(
+    entries.map(({ user_id, rank }) => {
+      const before = known.current.get(user_id) ?? { rank, move: 0, at: 0 };
+      return [user_id, before.rank === rank ? before : { rank, move: before.rank - rank, at: now }];
+    }),
+  );
+
+  const [, redraw] = useState({});
+  const lastMovedAt = Math.max(...Array.from(known.current.values(), ({ at }) => at));
+  useEffect(() => {
+    const timer = setTimeout(redraw, ARROW_TIME, {});
+    return () => clearTimeout(timer);
+  }, [lastMovedAt]);
+
+  return ({ user_id }) => {
+    const latest = known.current.get(user_id);
+    return latest && now - latest.at < ARROW_TIME ? latest.move : 0;
+  };
+}
+
+/**
+ * A ref for a row, which glides from its old place when its index changes.
+ * @param {number} index
+ */
+function useSlide(index) {
+  const row = useRef(/** @type {HTMLElement | null} */ (null));
+  const previous = useRef(index);
+  useLayoutEffect(() => {
+    const distance = previous.current - index;
+    previous.current = index;
+    if (distance === 0 || reducedMotion.matches) return;
+    const translate = [`0 ${distance * 110}%`, "0 0"];
+    row.current?.animate({ translate }, { duration: 450, easing: "ease-out" });
+  }, [index]);
+  return row;
+}
+
+/**
+ * Departments by average score, each with a bar that is full at `best`.
+ * @param {{departments: Department[], best: number}} props
+ */
+export function DepartmentTable({ departments, best }) {
+  const rows = departments.map(
+    ({ rank, name, participants, average }) => html`
+      <tr key=${name} class=${metal(rank)} style=${{ "--share": best > 0 ? average / best : 0 }}>
+        <td class="rank">${rank}</td>
+        <td class="name" title=${name}>${name}</td>
+        <td class="players">${formatNumber(participants)}</td>
+        <td class="average">${formatNumber(average, 2)}</td>
+      </tr>
+    `,
+  );
+  return html`
+    <table class="departments" aria-label=${t("departments")}>
+      <thead>
+        <tr>
+          <th class="rank"><span class="visually-hidden">${t("rank")}</span></th>
+          <th class="name"><span>${t("department")}</span></th>
+          <th class="players"><span>${t("players")}</span></th>
+          <th class="average"><span>${t("average")}</span></th>
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  `;
+}

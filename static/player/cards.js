@@ -1,0 +1,111 @@
+import { DepartmentTable, metal } from "../lib/board.js";
+import { formatDuration, formatNumber } from "../lib/format.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { t } from "./words.js";
+
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Department, Standing, Stats } from "../lib/types.js" */
+/** @import { Player } from "./identity.js" */
+
+const DEPARTMENTS_AT_FIRST = 8;
+
+/**
+ * @param {object} props
+ * @param {Player} props.player
+ * @param {{standing?: Standing | null, error?: ApiError}} props.own
+ * @param {(rank: number) => void} props.onShow
+ * @param {() => void} props.onForget
+ */
+export function MyRank({ player, own: { standing, error }, onShow, onForget }) {
+  const { name, department } = standing ?? player;
+  return html`
+    <section class=${classes("card my-rank", metal(standing?.rank ?? 0))} aria-label=${t("myRank")}>
+      <div class="my-name">
+        <h2 class="hint">${t("myRank")}</h2>
+        <p><bdi class="name">${name}</bdi> <bdi class="muted">${department}</bdi></p>
+      </div>
+      ${
+        standing
+          ? html`<${StandingFigures} standing=${standing} />`
+          : html`<p class="my-figures muted">
+              ${standing === null ? t("unranked") : error?.message}
+            </p>`
+      }
+      <div class="my-actions">
+        ${
+          standing &&
+          html`<button
+            type="button"
+            class="button quiet small"
+            onClick=${() => onShow(standing.rank)}
+          >
+            ${t("showMe")}
+          </button>`
+        }
+        <button type="button" class="button quiet small" onClick=${onForget}>${t("notMe")}</button>
+      </div>
+    </section>
+  `;
+}
+
+/** @param {{standing: Standing}} props */
+function StandingFigures({ standing }) {
+  const { rank, total, score, time_spent, percentile, department_rank } = standing;
+  return html`
+    <p class="my-place">
+      <strong>${formatNumber(rank)}</strong> <span class="hint">${t("outOf", { total })}</span>
+    </p>
+    <dl class="my-figures figures">
+      <${Figure} label=${t("score")} value=${formatNumber(score)} />
+      <${Figure} label=${t("timeSpent")} value=${formatDuration(time_spent)} />
+      <${Figure} label=${t("aheadOf")} value="${formatNumber(percentile)}%" />
+      ${
+        Boolean(department_rank) &&
+        html`<${Figure} label=${t("inDepartment")} value=${formatNumber(department_rank)} />`
+      }
+    </dl>
+  `;
+}
+
+/** @param {{departments: Department[]}} props */
+export function Departments({ departments }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const count = departments.length;
+  if (count === 0) return null;
+  const shown = showsAll ? departments : departments.slice(0, DEPARTMENTS_AT_FIRST);
+  return html`
+    <section class="card stack">
+      <h2>${t("departments")}</h2>
+      <${DepartmentTable} departments=${shown} best=${departments[0].average} />
+      ${
+        count > DEPARTMENTS_AT_FIRST &&
+        html`<button type="button" class="button quiet" onClick=${() => setShowsAll(!showsAll)}>
+          ${showsAll ? t("showFewer") : t("showAll", { count })}
+        </button>`
+      }
+    </section>
+  `;
+}
+
+/** @param {{stats: Stats}} props */
+export function Statistics({ stats }) {
+  const names = /** @type {const} */ (["participants", "average", "median", "highest", "lowest"]);
+  const figures = names.map(
+    (name) => html`<${Figure} label=${t(name)} value=${formatNumber(stats[name], 2)} />`,
+  );
+  return html`
+    <section class="card" aria-label=${t("statistics")}>
+      <dl class="figures">${figures}</dl>
+    </section>
+  `;
+}
+
+/** @param {{label: string, value: string}} props */
+function Figure({ label, value }) {
+  return html`
+    <div>
+      <dt>${label}</dt>
+      <dd>${value}</dd>
+    </div>
+  `;
+}

@@ -1,0 +1,208 @@
+import { html, useEffect, useRef } from "../lib/ui.js";
+import { useSubmission } from "./submission.js";
+import { t } from "./words.js";
+
+/** @import { Game, Receipt } from "../lib/types.js" */
+/** @import { Identity } from "./identity.js" */
+/** @import { Fields, Outcome } from "./submission.js" */
+
+/** @typedef {ReturnType<typeof useSubmission>} Submission */
+
+/**
+ * The score form or, for someone who may not submit, the reason and a way to look up a rank.
+ * @param {{game: Game, identity: Identity, onAnswer: () => void}} props
+ */
+export function Entry({ game, identity, onAnswer }) {
+  const submission = useSubmission(game, identity, onAnswer);
+  if (identity.isChecking) return null;
+  const obstacle = obstacleTo(game, identity);
+  const needsForm = !obstacle || (obstacle !== "upcoming" && !identity.player);
+  return html`
+    ${identity.isRefused && html`<p class="notice bad" role="alert">${t("badInvitation")}</p>`}
+    ${obstacle && html`<p class="notice">${t(obstacle)}</p>`}
+    ${game.frozen && html`<p class="notice">${t("frozen")}</p>`}
+    ${
+      needsForm
+        ? html`<${Form} ...${{ game, identity, submission }} canSubmit=${!obstacle} />`
+        : html`<${Verdict} game=${game} outcome=${submission.outcome} />`
+    }
+  `;
+}
+
+/**
+ * @param {Game} game
+ * @param {Identity} identity
+ */
+function obstacleTo({ status, submit }, { invited }) {
+  if (status !== "open") return status;
+  if (submit === "server") return "organiserOnly";
+  return submit === "roster" && !invited ? "rosterOnly" : null;
+}
+
+/** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean}} props */
+function Form({ game, identity, submission, canSubmit }) {
+  const { outcome } = submission;
+  const form = useRef(/** @type {HTMLFormElement | null} */ (null));
+  useEffect(() => {
+    /** @type {HTMLElement | null | undefined} */
+    const firstMistake = form.current?.querySelector("[aria-invalid=true]");
+    if (!outcome.typing) firstMistake?.focus();
+  }, [outcome]);
+
+  /** @param {SubmitEvent} event */
+  const onSubmit = (event) => {
+    event.preventDefault();
+    if (canSubmit) submission.submit();
+    else submission.lookUp();
+  };
+
+  return html`
+    <form
+      ref=${form}
+      class="card stack"
+      aria-labelledby="entry-title"
+      onSubmit=${onSubmit}
+      onKeyDown=${ignoreComposingEnter}
+    >
+      <div class="cluster spread">
+        <h2 id="entry-title">${t(canSubmit ? "enterScore" : "findRank")}</h2>
+        ${canSubmit && html`<${FormAside} ...${{ game, identity, submission }} />`}
+      </div>
+      <div class="entry-fields">
+        <${PlayerFields} game=${game} submission=${submission} fixed=${Boolean(identity.invited)} />
+        ${canSubmit && html`<${ResultFields} game=${game} submission=${submission} />`}
+        <button class="button primary" aria-disabled=${Boolean(outcome.sending)}>
+          ${t(canSubmit ? submitLabel(outcome) : "findRank")}
+        </button>
+      </div>
+      <${Verdict} game=${game} outcome=${outcome} />
+    </form>
+  `;
+}
+
+/**
+ * Enter picks a candidate while pinyin is being composed. Safari has ended the composition by the
+ * time it reports the key, and marks it only with the code 229.
+ * @param {KeyboardEvent} event
+ */
+function ignoreComposingEnter(event) {
+  if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+}
+
+/** @param {{game: Game, identity: Identity, submission: Submission}} props */
+function FormAside({ game, identity, submission }) {
+  return html`
+    ${
+      game.max_attempts > 0 &&
+      html`<span class="hint">${t("attempts", { count: game.max_attempts })}</span>`
+    }
+    ${
+      !identity.player &&
+      html`<button type="button" class="button quiet small" onClick=${submission.lookUp}>
+        ${t("findRank")}
+      </button>`
+    }
+  `;
+}
+
+/** @param {{game: Game, submission: Submission, fixed: boolean}} props */
+function PlayerFields({ game, submission, fixed }) {
+  const isChoice = game.departments.length > 0 && !fixed;
+  const department = isChoice
+    ? { options: game.departments }
+    : { readonly: fixed, placeholder: fixed ? "" : t("optional") };
+  return html`
+    <${Field}
+      name="name"
+      label=${t("name")}
+      of=${submission}
+      readonly=${fixed}
+      autocomplete="name"
+    />
+    <${Field} name="department" label=${t("department")} of=${submission} ...${department} />
+  `;
+}
+
+/**
+ * These are text inputs, since a number input drops full-width digits and the colon of m:ss.
+ * @param {{game: Game, submission: Submission}} props
+ */
+function ResultFields({ game: { min_score, max_score }, submission }) {
+  const range = min_score === null || max_score === null ? "" : `${min_score}–${max_score}`;
+  const numeric = { of: submission, inputmode: "decimal", autocomplete: "off" };
+  return html`
+    <${Field} name="score" label=${t("score")} placeholder=${range} ...${numeric} />
+    <${Field} name="time_spent" label=${t("time")} placeholder=${t("timeExample")} ...${numeric} />
+  `;
+}
+
+/**
+ * An input, or a select if it has `options`. Other props become its attributes.
+ * @param {{name: keyof Fields, label: string, of: Submission, options?: string[]}} props
+ */
+function Field({ name, label, of: { fields, outcome, type }, options, ...attributes }) {
+  const need = outcome.needs?.[name];
+  const mistake = need ? t(need) : outcome.error?.field === name && outcome.error.message;
+  const control = {
+    ...attributes,
+    id: name,
+    name,
+    value: fields[name],
+    "aria-invalid": Boolean(mistake),
+    "aria-describedby": mistake ? `${name}-error` : undefined,
+    /** @param {{currentTarget: HTMLInputElement}} event */
+    onInput: (event) => type(name, event.currentTarget.value),
+  };
+  return html`
+    <div class="field">
+      <label for=${name}>${label}</label>
+      ${
+        options
+          ? html`<select ...${control}>
+              <option value="">${t("choose")}</option>
+              ${options.map((option) => html`<option key=${option} value=${option}>${option}</option>`)}
+            </select>`
+          : html`<input ...${control} />`
+      }
+      ${mistake && html`<p class="field-error" id="${name}-error">${mistake}</p>`}
+    </div>
+  `;
+}
+
+/**
+ * The receipt, or a refusal that belongs to no field.
+ * @param {{game: Game, outcome: Outcome}} props
+ */
+function Verdict({ game, outcome }) {
+  const { receipt, error } = outcome;
+  if (receipt) return html`<p class="notice good" role="status">${describe(receipt, game)}</p>`;
+  if (!error || /^(name|department|score|time_spent)$/.test(error.field ?? "")) return null;
+  return html`
+    <p class="notice bad" role="alert">
+      ${error.message} ${isInDoubt(outcome) && t("safeToRetry")}
+    </p>
+  `;
+}
+
+/**
+ * @param {Receipt} receipt
+ * @param {Game} game
+ */
+function describe({ rank, total, improved }, game) {
+  if (rank === null || total === null) return t(game.frozen ? "savedFrozen" : "saved");
+  return t(improved ? "ranked" : "bestStands", { rank, total });
+}
+
+/** @param {Outcome} outcome */
+function submitLabel(outcome) {
+  if (outcome.sending) return "sending";
+  return isInDoubt(outcome) ? "retry" : "submit";
+}
+
+/**
+ * Whether the score may or may not have been kept.
+ * @param {Outcome} outcome
+ */
+function isInDoubt({ error }) {
+  return error !== undefined && (error.status === 0 || error.status >= 500);
+}

@@ -1,0 +1,115 @@
+import { ApiError, api } from "../lib/api.js";
+import { useNewest, usePolling } from "../lib/polling.js";
+import { recall, remember } from "../lib/storage.js";
+import { useEffect, useState } from "../lib/ui.js";
+
+/** @import { Contest } from "../lib/contest.js" */
+/** @import { Person, Standing } from "../lib/types.js" */
+
+/** @typedef {{name: string, department?: string}} Player */
+/** @typedef {ReturnType<typeof useIdentity>} Identity */
+
+const INVITATION_CHECK_INTERVAL = 600_000;
+
+/**
+ * Who is at this browser: the holder of a personal link, or else whoever last gave their name.
+ * @param {string | undefined} gameId
+ */
+export function useIdentity(gameId) {
+  const [named, setNamed] = useState(/** @type {() => Player | null} */ (() => recall("player")));
+  const [token, setToken] = useState(takeInvitation);
+  useEffect(() => {
+    const take = () => setToken(takeInvitation());
+    addEventListener("hashchange", take);
+    return () => removeEventListener("hashchange", take);
+  }, []);
+
+  const check = async () => (gameId && token ? checkInvitation(gameId, token) : null);
+  const { data } = usePolling(check, INVITATION_CHECK_INTERVAL, [gameId, token]);
+  const checked = data?.token === token ? data : null;
+  const invited = checked?.person;
+
+  /** @param {Player | null} player */
+  const become = (player) => {
+    remember("player", player);
+    setNamed(player);
+  };
+
+  return {
+    /** @type {Player | null} */
+    player: invited ?? named,
+    invited,
+    token: invited && token,
+    isChecking: Boolean(token && !checked),
+    isRefused: Boolean(checked && !invited),
+    become,
+    forget() {
+      become(null);
+      remember("invitation", null);
+      setToken(null);
+    },
+  };
+}
+
+/**
+ * Moves a personal link's token out of the address bar, from where it would be shared by accident.
+ * @returns {string | null}
+ */
+function takeInvitation() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  if (!token) return recall("invitation");
+  remember("invitation", token);
+  history.replaceState(null, "", location.pathname + location.search);
+  return token;
+}
+
+/**
+ * @param {string} gameId
+ * @param {string} token
+ * @returns {Promise<{token: string, person: Person | null}>}
+ */
+async function checkInvitation(gameId, token) {
+  // A chat program may have glued text to the link, which no header could carry.
+  const options = { token: encodeURIComponent(token) };
+  const person = await orNull("unauthorized", api(`/api/games/${gameId}/invitation`, options));
+  if (!person) remember("invitation", null);
+  return { token, person };
+}
+
+/**
+ * The player's own standing: null while they are unranked, undefined until it is known.
+ * @param {Contest} contest
+ * @param {Player | null} player
+ */
+export function useStanding({ feed, interval }, player) {
+  const query = { name: player?.name, department: player?.department };
+  const who = JSON.stringify(query);
+  /** @returns {Promise<{who: string, standing: Standing | null}>} */
+  const load = async () => ({
+    who,
+    standing: player && (await orNull("not_ranked", api("/api/leaderboard/me", { query }))),
+  });
+  const { data, error, refresh } = useNewest(
+    load,
+    interval,
+    [who],
+    feed.own,
+    (read, { standing }) => ({
+      ...read,
+      standing,
+    }),
+  );
+  return { standing: data?.who === who ? data.standing : undefined, error, refresh };
+}
+
+/**
+ * Turns the one refusal that is an answer, rather than a failure, into null.
+ * @param {string} code
+ * @param {Promise<any>} request
+ */
+function orNull(code, request) {
+  return request.catch((error) => {
+    if (error instanceof ApiError && error.code === code) return null;
+    throw error;
+  });
+}

@@ -1,0 +1,139 @@
+import { api, newSubmissionId } from "../lib/api.js";
+import { parseDuration, parseNumber } from "../lib/format.js";
+import { recall, remember } from "../lib/storage.js";
+import { useState } from "../lib/ui.js";
+
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Game, Receipt } from "../lib/types.js" */
+/** @import { Identity } from "./identity.js" */
+
+/** @typedef {{name: string, department: string, score: string, time_spent: string}} Fields */
+
+/** @typedef {"needName" | "needDepartment" | "needScore" | "needTime"} Need */
+
+/**
+ * How the last press of a button went.
+ * @typedef {object} Outcome
+ * @property {boolean} [sending]
+ * @property {boolean} [typing] the player has begun to put the mistakes right
+ * @property {Partial<Record<keyof Fields, Need | false>>} [needs] what was left out or unreadable
+ * @property {ApiError} [error]
+ * @property {Receipt} [receipt]
+ */
+
+/** The server takes up to 5 s to rank a score before it answers that it has kept it. */
+const SUBMIT_TIMEOUT = 15_000;
+
+/**
+ * The form's text and what can be done with it. Range and length are for the server to judge.
+ * @param {Game} game
+ * @param {Identity} identity
+ * @param {() => void} onAnswer called when the server has taken or refused a score
+ */
+export function useSubmission(game, identity, onAnswer) {
+  const { fields, edit } = useDraft(game, identity);
+  const [outcome, setOutcome] = useState(/** @type {Outcome} */ ({}));
+  const player = { name: fields.name.trim(), department: fields.department.trim() };
+
+  async function submit() {
+    if (outcome.sending) return;
+    const score = parseNumber(fields.score);
+    const time_spent = parseDuration(fields.time_spent);
+    const needsDepartment = !identity.invited && game.departments.length > 0;
+    /** @type {Outcome["needs"]} */
+    const needs = {
+      name: !player.name && "needName",
+      department: needsDepartment && !player.department && "needDepartment",
+      score: score === null && "needScore",
+      time_spent: time_spent === null && "needTime",
+    };
+    if (Object.values(needs).some(Boolean)) return setOutcome({ needs });
+
+    setOutcome({ sending: true });
+    try {
+      const receipt = await send({ ...player, score, time_spent }, identity.token);
+      identity.become(player);
+      edit({ score: "", time_spent: "" });
+      setOutcome({ receipt });
+    } catch (error) {
+      setOutcome({ error: /** @type {ApiError} */ (error) });
+    }
+    onAnswer();
+  }
+
+  function lookUp() {
+    setOutcome({ needs: { name: !player.name && "needName" } });
+    if (player.name) identity.become(player);
+  }
+
+  /**
+   * @param {keyof Fields} field
+   * @param {string} text
+   */
+  function type(field, text) {
+    edit({ [field]: text });
+    if (outcome.needs?.[field])
+      setOutcome({ needs: { ...outcome.needs, [field]: false }, typing: true });
+    else if (outcome.receipt || outcome.error?.field === field) setOutcome({});
+  }
+
+  return { fields, outcome, type, submit, lookUp };
+}
+
+/**
+ * The text in the form, which outlives a reload of the tab.
+ * @param {Game} game
+ * @param {Identity} identity
+ */
+function useDraft({ departments }, { player, invited }) {
+  const [typed, setTyped] = useState(
+    /** @type {() => Partial<Fields>} */ (() => recall("draft", "sessionStorage") ?? {}),
+  );
+  /** @param {Partial<Fields>} changes */
+  const edit = (changes) =>
+    setTyped((before) => {
+      const after = { ...before, ...changes };
+      remember("draft", after, "sessionStorage");
+      return after;
+    });
+
+  const { name = "", department = "" } = invited ?? { ...player, ...typed };
+  const isOffered = invited || departments.length === 0 || departments.includes(department);
+  /** @type {Fields} */
+  const fields = {
+    name,
+    department: isOffered ? department : "",
+    score: typed.score ?? "",
+    time_spent: typed.time_spent ?? "",
+  };
+  return { fields, edit };
+}
+
+/**
+ * The attempt whose answer has not come, and the id it was sent with.
+ * @type {{attempt: string, id: string} | null}
+ */
+let unanswered = recall("unanswered", "sessionStorage");
+
+/**
+ * Sends an attempt. Until its receipt has come, the same attempt goes with the same id, after a
+ * reload too, so that it counts once even if it was only the answer that got lost.
+ * @param {object} attempt
+ * @param {string | null | undefined} token
+ * @returns {Promise<Receipt>}
+ */
+async function send(attempt, token) {
+  const text = JSON.stringify(attempt);
+  if (unanswered?.attempt !== text) unanswered = { attempt: text, id: newSubmissionId() };
+  remember("unanswered", unanswered, "sessionStorage");
+  const body = { ...attempt, submission_id: unanswered.id };
+  const receipt = await api("/api/scores", {
+    method: "POST",
+    body,
+    token,
+    timeout: SUBMIT_TIMEOUT,
+  });
+  unanswered = null;
+  remember("unanswered", null, "sessionStorage");
+  return receipt;
+}

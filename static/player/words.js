@@ -1,0 +1,98 @@
+import { translator } from "../lib/i18n.js";
+
+export const t = translator({
+  loading: { en: "Loading the leaderboard…", zh: "正在加载排行榜…" },
+  failed: { en: "The leaderboard could not be loaded.", zh: "排行榜加载失败。" },
+  retry: { en: "Try again", zh: "重试" },
+
+  upcoming: {
+    en: "The contest has not opened yet. The form will appear here when it does.",
+    zh: "比赛尚未开始，开始后即可在这里提交成绩。",
+  },
+  closed: {
+    en: "The contest has closed. Thank you for playing!",
+    zh: "比赛已结束，感谢参与！",
+  },
+  organiserOnly: {
+    en: "The organiser enters the scores in this contest.",
+    zh: "本场比赛的成绩由组织者录入。",
+  },
+  rosterOnly: {
+    en: "To enter a score, open the personal link that the organiser sent you.",
+    zh: "请打开组织者发给你的专属链接来提交成绩。",
+  },
+  badInvitation: {
+    en: "This personal link is not valid. Ask the organiser for a new one.",
+    zh: "这个专属链接无效，请向组织者索取新的链接。",
+  },
+  frozen: {
+    en: "The board is frozen. New scores count, but stay secret until the organiser reveals them.",
+    zh: "已封榜：新成绩照常计入，待组织者揭晓后才会显示。",
+  },
+
+  enterScore: { en: "Enter your score", zh: "提交成绩" },
+  findRank: { en: "Find my rank", zh: "查询我的排名" },
+  attempts: {
+    en: "Up to {count} attempts each",
+    one: "One attempt each",
+    zh: "每人最多提交 {count} 次",
+  },
+  name: { en: "Name", zh: "姓名" },
+  department: { en: "Department", zh: "部门" },
+  choose: { en: "Choose…", zh: "请选择" },
+  optional: { en: "Optional", zh: "选填" },
+  score: { en: "Score", zh: "分数" },
+  time: { en: "Time (seconds)", zh: "用时（秒）" },
+  timeExample: { en: "95 or 1:35", zh: "95 或 1:35" },
+  submit: { en: "Submit", zh: "提交" },
+  sending: { en: "Sending…", zh: "提交中…" },
+  needName: { en: "Enter your name.", zh: "请填写姓名。" },
+  needDepartment: { en: "Choose your department.", zh: "请选择部门。" },
+  needScore: { en: "Enter your score as a number.", zh: "请用数字填写分数。" },
+  needTime: { en: "Enter a time such as 95 or 1:35.", zh: "请填写用时，如 95 或 1:35。" },
+  safeToRetry: {
+    en: "Sending it again is safe: it will count only once.",
+    zh: "可以放心重试，成绩只会计入一次。",
+  },
+  ranked: {
+    en: "Saved. You are No. {rank} of {total}.",
+    zh: "提交成功，你在 {total} 人中排第 {rank} 名。",
+  },
+  bestStands: {
+    en: "Saved. Your earlier best still stands, at No. {rank}.",
+    zh: "已记录。保留你之前的最好成绩，排第 {rank} 名。",
+  },
+  savedFrozen: {
+    en: "Saved. Your new rank will show when the freeze ends.",
+    zh: "已记录，揭榜后即可看到最新排名。",
+  },
+  saved: { en: "Saved. It has not been ranked yet.", zh: "已记录，暂未上榜。" },
+
+  myRank: { en: "My rank", zh: "我的排名" },
+  outOf: { en: "of {total}", zh: "共 {total} 人" },
+  aheadOf: { en: "Ahead of", zh: "超过选手" },
+  inDepartment: { en: "In department", zh: "部门内排名" },
+  timeSpent: { en: "Time", zh: "用时" },
+  unranked: { en: "No score on the board yet.", zh: "榜上还没有你的成绩。" },
+  showMe: { en: "Show on the board", zh: "在榜单中查看" },
+  notMe: { en: "Not me", zh: "不是我" },
+
+  board: { en: "Leaderboard", zh: "排行榜" },
+  filter: { en: "Filter the board", zh: "筛选榜单" },
+  everyone: { en: "All departments", zh: "全部部门" },
+  empty: { en: "No scores yet. The top spot is waiting.", zh: "还没有成绩，榜首虚位以待。" },
+  emptyDepartment: { en: "No scores in this department yet.", zh: "这个部门还没有成绩。" },
+  previous: { en: "Previous", zh: "上一页" },
+  next: { en: "Next", zh: "下一页" },
+  range: { en: "{first}–{last} of {total}", zh: "第 {first}–{last} 名，共 {total} 人" },
+
+  departments: { en: "Departments", zh: "部门排名" },
+  showAll: { en: "Show all {count}", zh: "显示全部 {count} 个" },
+  showFewer: { en: "Show fewer", zh: "收起" },
+  statistics: { en: "Statistics", zh: "全场统计" },
+  participants: { en: "Players", zh: "参赛人数" },
+  average: { en: "Average", zh: "平均分" },
+  median: { en: "Median", zh: "中位数" },
+  highest: { en: "Highest", zh: "最高分" },
+  lowest: { en: "Lowest", zh: "最低分" },
+});

@@ -1,0 +1,42 @@
+import { useBoard } from "../lib/contest.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
+
+/** @import { Contest } from "../lib/contest.js" */
+
+const ROWS = 10;
+const PAGE_TIME = 10_000;
+
+/** A long table takes many minutes to show, so the leaders return after this many other pages. */
+const PAGES_AWAY = 4;
+
+/** Counts the times that a page has had its turn on screen. */
+export function useTurn() {
+  const [turn, setTurn] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTurn((count) => count + 1), PAGE_TIME);
+    return () => clearInterval(timer);
+  }, []);
+  return turn;
+}
+
+/**
+ * The board, turning its own pages: 1 2 3 4 5, 1 6 7 8 9, 1 10 and round again.
+ * @param {Contest} contest
+ * @param {number} turn
+ */
+export function useTouringBoard(contest, turn) {
+  const board = useBoard(contest, ROWS);
+  const page = (board.data?.offset ?? 0) / ROWS;
+  const pages = Math.ceil((board.data?.total ?? 0) / ROWS);
+  const reached = useRef(0);
+
+  useEffect(() => {
+    if (page > 0) reached.current = page;
+    const hasMore = reached.current + 1 < pages;
+    if (!hasMore) reached.current = 0;
+    const goesOn = page === 0 ? pages > 1 : hasMore && page % PAGES_AWAY !== 0;
+    board.turnTo({ department: "", offset: goesOn ? (reached.current + 1) * ROWS : 0 });
+  }, [turn]);
+
+  return { ...board, page, pages };
+}

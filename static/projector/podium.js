@@ -1,0 +1,46 @@
+import { api } from "../lib/api.js";
+import { metal } from "../lib/board.js";
+import { formatDuration, formatNumber } from "../lib/format.js";
+import { usePolling } from "../lib/polling.js";
+import { classes, html } from "../lib/ui.js";
+import { t } from "./words.js";
+
+/** @import { Entry, Game, Podium as Places } from "../lib/types.js" */
+
+const PLACES = [1, 2, 3];
+
+/**
+ * The prize-giving. The server sends only the places that the organiser has revealed.
+ * @param {{game: Game, interval: number}} props
+ */
+export function Podium({ game, interval }) {
+  /** @returns {Promise<Places>} */
+  const load = () => api(`/api/games/${game.game_id}/podium`);
+  const { data } = usePolling(load, interval, [game.podium.revealed]);
+  const bestRevealed = PLACES.length + 1 - (data?.revealed ?? 0);
+  const places = PLACES.map((place) => {
+    const entry = data?.entries[place - bestRevealed];
+    return html`
+      <li class=${classes("place", metal(place), place >= bestRevealed && "revealed")}>
+        ${entry && html`<${Winner} key=${entry.user_id} entry=${entry} />`}
+        <div class="step">${place}</div>
+      </li>
+    `;
+  });
+  return html`<ol class="podium" aria-label=${t("podium")}>
+    ${places}
+  </ol>`;
+}
+
+/** @param {{entry: Entry}} props */
+function Winner({ entry: { name, department, score, time_spent } }) {
+  return html`
+    <div class="winner">
+      <p class="name">${name}</p>
+      ${department && html`<p class="department">${department}</p>`}
+      <p class="result">
+        ${t("result", { score: formatNumber(score) })}${time_spent && ` · ${formatDuration(time_spent)}`}
+      </p>
+    </div>
+  `;
+}

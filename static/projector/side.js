@@ -1,0 +1,43 @@
+import { api, withQuery } from "../lib/api.js";
+import { DepartmentTable } from "../lib/board.js";
+import { usePolling } from "../lib/polling.js";
+import { html } from "../lib/ui.js";
+import { t } from "./words.js";
+
+/** @import { Department, Game } from "../lib/types.js" */
+
+const JOIN_INTERVAL = 60_000;
+const DEPARTMENT_ROWS = 5;
+
+/**
+ * The address and its QR code. Both are read again now and then, as a laptop may change networks.
+ * @param {{game: Game}} props
+ */
+export function Join({ game }) {
+  const { data, updatedAt } = usePolling(() => api("/api/join"), JOIN_INTERVAL);
+  if (!data) return null;
+  const isOpenToAll = game.status !== "closed" && game.submit === "open";
+  const invitation = t(isOpenToAll ? "scanToJoin" : "scanToFollow");
+  return html`
+    <section class="card join">
+      <h2>${invitation}</h2>
+      <img src=${withQuery("/api/join/qr.png", { at: updatedAt })} alt=${invitation} />
+      <p class="address">${data.url.replace(/^http:\/\/|\/$/g, "")}</p>
+    </section>
+  `;
+}
+
+/**
+ * The departments, a few at each turn.
+ * @param {{departments: Department[], turn: number}} props
+ */
+export function Departments({ departments, turn }) {
+  if (departments.length === 0) return null;
+  const first = (turn % Math.ceil(departments.length / DEPARTMENT_ROWS)) * DEPARTMENT_ROWS;
+  const shown = departments.slice(first, first + DEPARTMENT_ROWS);
+  return html`
+    <section class="card department-card">
+      <${DepartmentTable} departments=${shown} best=${departments[0].average} />
+    </section>
+  `;
+}
