@@ -1,0 +1,167 @@
+package sheets
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// maxUnpackedMB leaves room for a full worksheet of results.
+const maxUnpackedMB = 512
+
+// readWorkbook reads the one worksheet that has rows to import.
+func readWorkbook(data []byte, want purpose) (found *table, err error) {
+	defer func() {
+		if failure := recover(); failure != nil { // excelize trusts a file's indexes
+			found, err = nil, errDamaged.Because(fmt.Errorf("%v", failure))
+		}
+	}()
+	if err := checkArchive(data); err != nil {
+		return nil, err
+	}
+	// With equal limits, excelize keeps every part in memory and writes no temporary file.
+	const limit = maxUnpackedMB << 20
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+	if err != nil {
+		return nil, errDamaged.Because(err)
+	}
+	defer func() { _ = book.Close() }()
+	if err := markSerials(book); err != nil || book.SheetCount == 0 {
+		return nil, errDamaged.Because(err)
+	}
+	return readOnlyWorksheet(book, want)
+}
+
+// checkArchive verifies sizes and checksums, since excelize reads a damaged part as a short one.
+func checkArchive(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return errDamaged.Because(err)
+	}
+	room := uint64(maxUnpackedMB << 20)
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > room { // archive/zip holds a part to the size it declares
+			return errUnpacksTooLarge.With(maxUnpackedMB)
+		}
+		room -= part.UncompressedSize64
+	}
+	for _, part := range archive.File {
+		content, err := part.Open()
+		if err == nil {
+			_, err = io.CopyN(io.Discard, content, int64(part.UncompressedSize64)+1)
+		}
+		if err != io.EOF { //nolint:errorlint // only a bare EOF means that the checksum matched
+			return errDamaged.Because(err)
+		}
+	}
+	return nil
+}
+
+func readOnlyWorksheet(book *excelize.File, want purpose) (*table, error) {
+	var (
+		found     *table
+		foundIn   string
+		closest   *header
+		populated bool
+	)
+	for _, name := range book.GetSheetList() {
+		top, err := topRows(worksheetRows(book, name))
+		if err != nil {
+			return nil, err
+		}
+		populated = populated || len(top) > 0
+		sheet := &table{header: findHeader(top, want), dialect: workbook}
+		if sheet.header.beats(closest, want) {
+			closest = sheet.header
+		}
+		if !sheet.header.complete(want) {
+			continue
+		}
+		if err := sheet.fill(worksheetRows(book, name), want); err != nil {
+			return nil, err
+		}
+		if len(sheet.entries) == 0 {
+			continue
+		}
+		if found != nil {
+			return nil, errTwoWorksheets.With(quoted(foundIn), quoted(name))
+		}
+		found, foundIn = sheet, name
+	}
+	switch {
+	case found == nil && (!populated || closest.complete(want)):
+		return nil, errNoRows
+	case found == nil:
+		return nil, closest.check(want)
+	case found.header.clash != nil:
+		return nil, found.header.clash
+	default:
+		return found, found.fillMergedCells(book, foundIn)
+	}
+}
+
+// worksheetRows yields the rows that are not blank.
+func worksheetRows(book *excelize.File, name string) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		rows, err := book.Rows(name)
+		if err != nil {
+			yield(record{}, errDamaged.Because(err))
+			return
+		}
+		defer func() { _ = rows.Close() }()
+		for line := 1; err == nil && rows.Next(); line++ {
+			var cells []string
+			if cells, err = rows.Columns(); err == nil && !allBlank(cells) && !yield(record{line: line, cells: cells}, nil) {
+				return
+			}
+		}
+		if err != nil || rows.Error() != nil {
+			yield(record{}, errDamaged.Because(err))
+		}
+	}
+}
+
+// fillMergedCells gives a cell that is merged down several rows, often a department, to each of them.
+func (t *table) fillMergedCells(book *excelize.File, name string) error {
+	if !t.hasGaps() || !hasMergedCells(book) {
+		return nil // listing merged cells parses the whole worksheet again
+	}
+	areas, err := book.GetMergeCells(name, true)
+	if err != nil {
+		return errDamaged.Because(err)
+	}
+	for _, area := range areas {
+		column, top, err := excelize.CellNameToCoordinates(area.GetStartAxis())
+		if err != nil {
+			return errDamaged.Because(err)
+		}
+		_, bottom, err := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if err != nil {
+			return errDamaged.Because(err)
+		}
+		f := slices.Index(t.header.column[:], column-1)
+		first, ok := slices.BinarySearchFunc(t.entries, top, func(e entry, line int) int { return e.line - line })
+		for i := first + 1; ok && f >= 0 && i < len(t.entries) && t.entries[i].line <= bottom; i++ {
+			t.entries[i].cells[f] = t.entries[first].cells[f]
+		}
+	}
+	return nil
+}
+
+func (t *table) hasGaps() bool {
+	return slices.ContainsFunc(t.entries, func(e entry) bool { return !t.header.isFilledBy(e) })
+}
+
+func hasMergedCells(book *excelize.File) bool {
+	for _, part := range book.Pkg.Range {
+		if content, ok := part.([]byte); ok && bytes.Contains(content, []byte("mergeCell ")) {
+			return true
+		}
+	}
+	return false
+}
