@@ -1,0 +1,161 @@
+// Buttons that change something, and the message that says how it went.
+import { translator } from "../lib/i18n.js";
+import { classes, html, useEffect, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { Icon } from "./parts.js";
+
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Desk, Toast } from "./types.js" */
+
+const t = translator({
+  cancel: { en: "Cancel", zh: "取消" },
+  undo: { en: "Undo", zh: "撤销" },
+  undone: { en: "Undone.", zh: "已撤销。" },
+  dismiss: { en: "Dismiss", zh: "关闭提示" },
+});
+
+const TOAST_LIFETIME = 8000;
+
+/**
+ * Runs one piece of work at a time, then reloads the console. Work that succeeds may return a toast.
+ * @param {Desk} desk
+ * @param {(error: ApiError) => void} [onFailure] a toast unless given
+ */
+export function useAction(desk, onFailure = (error) => complain(desk, error)) {
+  const [busy, setBusy] = useState(false);
+  const running = useRef(false);
+
+  /**
+   * @param {() => Promise<Toast | void>} work
+   * @returns {Promise<boolean>} whether it was done
+   */
+  async function perform(work) {
+    if (running.current) return false;
+    running.current = true;
+    setBusy(true);
+    try {
+      const toast = await work();
+      await desk.changed();
+      desk.say(toast ?? null);
+      return true;
+    } catch (error) {
+      onFailure(/** @type {ApiError} */ (error));
+      return false;
+    } finally {
+      running.current = false;
+      setBusy(false);
+    }
+  }
+
+  return { busy, perform };
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Error} error
+ */
+export function complain(desk, error) {
+  desk.say({ text: error.message, failed: true });
+}
+
+/** @typedef {{title: string, text: string, answer: string}} Question */
+
+/**
+ * @param {object} props
+ * @param {Desk} props.desk
+ * @param {() => Promise<unknown>} props.run
+ * @param {string} [props.done] what to say afterwards
+ * @param {() => Promise<unknown>} [props.undo] offered with `done`
+ * @param {Question | false} [props.confirm] asked first
+ * @param {boolean} [props.disabled]
+ * @param {string} [props.look] button classes
+ * @param {unknown} props.children
+ */
+export function Action({ desk, run, done, undo, confirm, disabled, look, children }) {
+  const { busy, perform } = useAction(desk);
+  // Held as it was asked, so that a refresh cannot change what "yes" means.
+  const [asked, ask] = useState(/** @type {(Question & {onYes: () => void}) | null} */ (null));
+
+  const start = () =>
+    perform(async () => {
+      await run();
+      return done ? { text: done, undo } : undefined;
+    });
+
+  /** @param {MouseEvent} event */
+  function click(event) {
+    // The second half of a double click would land on the opposite action.
+    if (disabled || busy || event.detail > 1) return;
+    if (confirm) ask({ ...confirm, onYes: start });
+    else start();
+  }
+
+  // aria-disabled, because a disabled button drops the keyboard's focus.
+  return html`
+    <button
+      type="button"
+      class=${classes("button", look)}
+      aria-disabled=${Boolean(disabled || busy)}
+      aria-busy=${busy}
+      onClick=${click}
+    >
+      ${children}
+    </button>
+    ${asked && html`<${Confirmation} ...${asked} onClose=${() => ask(null)} />`}
+  `;
+}
+
+/** @param {Question & {onYes: () => void, onClose: () => void}} props */
+function Confirmation({ title, text, answer, onYes, onClose }) {
+  const id = useId();
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return html`
+    <dialog ref=${dialog} aria-labelledby=${id} onClose=${onClose}>
+      <form method="dialog" class="stack">
+        <h2 id=${id}>${title}</h2>
+        <p class="muted">${text}</p>
+        <div class="cluster end">
+          <button class="button">${t("cancel")}</button>
+          <button class="button danger" onClick=${onYes}>${answer}</button>
+        </div>
+      </form>
+    </dialog>
+  `;
+}
+
+/**
+ * Good news goes by itself. A failure stays until it is dismissed or the next action succeeds.
+ * @param {{desk: Desk, toast: Toast | null}} props
+ */
+export function Toaster({ desk, toast }) {
+  useEffect(() => {
+    if (!toast || toast.failed) return;
+    const timer = setTimeout(() => desk.say(null), TOAST_LIFETIME);
+    return () => clearTimeout(timer);
+  }, [toast]);
+
+  return html`
+    <div class="toaster" role="status">
+      ${
+        toast &&
+        html`<div class=${classes("notice toast", toast.failed ? "bad" : "good")}>
+          <p role=${toast.failed ? "alert" : undefined}>${toast.text}</p>
+          ${
+            toast.undo &&
+            html`<${Action} desk=${desk} look="small" run=${toast.undo} done=${t("undone")}>
+              ${t("undo")}
+            <//>`
+          }
+          <button
+            type="button"
+            class="button quiet small"
+            aria-label=${t("dismiss")}
+            onClick=${() => desk.say(null)}
+          >
+            <${Icon} name="close" />
+          </button>
+        </div>`
+      }
+    </div>
+  `;
+}

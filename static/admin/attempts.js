@@ -1,0 +1,123 @@
+// Finding attempts, and voiding or restoring one.
+import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { Action } from "./actions.js";
+import { Field } from "./form.js";
+import { HideSwitch } from "./hiding.js";
+import { Loaded, useLoad } from "./loading.js";
+import { Card, PlayerButton, ShowMore } from "./parts.js";
+
+/** @import { Attempt } from "../lib/types.js" */
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  title: { en: "Attempts", zh: "提交记录" },
+  hint: {
+    en: "Void a wrong score and that player’s other attempts count instead. Hide a player to take them off every public screen. Both can be undone.",
+    zh: "作废一条成绩后，按该选手的其余成绩排名；隐藏选手后，其不再出现在任何公开页面。两者都可撤销。",
+  },
+  find: { en: "Find a player", zh: "查找选手" },
+  partOfName: { en: "Any part of a name", zh: "输入姓名中的任意字" },
+  allOf: { en: "Attempts by {name}, oldest first", zh: "{name} 的提交记录，从早到晚" },
+  everyone: { en: "Show everyone", zh: "查看所有人" },
+  none: { en: "No attempts in this round yet.", zh: "本轮还没有提交记录。" },
+  noMatch: { en: "No name contains “{query}”.", zh: "没有姓名包含“{query}”的选手。" },
+  voided: { en: "Voided", zh: "已作废" },
+  hidden: { en: "Hidden", zh: "已隐藏" },
+  organiser: { en: "entered by you", zh: "由你录入" },
+  import: { en: "imported", zh: "表格导入" },
+  void: { en: "Void", zh: "作废" },
+  restore: { en: "Restore", zh: "恢复" },
+  didVoid: { en: "Voided {name}’s score of {score}.", zh: "已作废 {name} 的 {score} 分。" },
+  didRestore: { en: "Restored {name}’s score of {score}.", zh: "已恢复 {name} 的 {score} 分。" },
+});
+
+const PAGE_SIZE = 10;
+const MOST = 1000;
+
+/** @param {{desk: Desk}} props */
+export function Attempts({ desk }) {
+  const [typed, setTyped] = useState("");
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const { player } = desk;
+  const query = player ? "" : typed.trim();
+
+  async function load() {
+    const filter = player ? { user_id: player.user_id, limit: MOST } : { q: query || null, limit };
+    const { scores } = await desk.client.attempts(filter);
+    return { scores, query, more: filter.limit < MOST && scores.length === limit };
+  }
+  const attempts = useLoad(desk, load, [query, limit, player?.user_id]);
+
+  /** @param {Awaited<ReturnType<typeof load>>} found */
+  function list({ scores, query, more }) {
+    if (scores.length === 0) {
+      return html`<p class="empty">${query ? t("noMatch", { query }) : t("none")}</p>`;
+    }
+    return html`
+      <ul class="rows">
+        ${scores.map((attempt) => html`<${Row} key=${attempt.id} desk=${desk} attempt=${attempt} />`)}
+      </ul>
+      ${more && html`<${ShowMore} onClick=${() => setLimit(Math.min(limit * 4, MOST))} />`}
+    `;
+  }
+
+  return html`
+    <${Card} title=${t("title")} hint=${t("hint")}>
+      ${
+        player
+          ? html`<div class="notice cluster spread">
+              <p>${t("allOf", { name: player.name })}</p>
+              <button type="button" class="button small" onClick=${() => desk.inspect(null)}>
+                ${t("everyone")}
+              </button>
+            </div>`
+          : html`<${Field}
+              type="search"
+              label=${t("find")}
+              placeholder=${t("partOfName")}
+              value=${typed}
+              onValue=${setTyped}
+            />`
+      }
+      <${Loaded} polled=${attempts}>${list}<//>
+    <//>
+  `;
+}
+
+/** @param {{desk: Desk, attempt: Attempt}} props */
+function Row({ desk, attempt }) {
+  const voided = attempt.status === "voided";
+  const score = formatNumber(attempt.score);
+  const details = [
+    attempt.time_spent && formatDuration(attempt.time_spent),
+    formatMoment(attempt.submitted_at),
+    attempt.source !== "player" && t(attempt.source),
+  ];
+  return html`
+    <li class=${classes("attempt", voided && "voided")}>
+      <strong class="points">${score}</strong>
+      <div class="grow">
+        <div class="cluster">
+          <${PlayerButton} desk=${desk} person=${attempt} />
+          ${voided && html`<span class="badge bad">${t("voided")}</span>`}
+          ${attempt.hidden && html`<span class="badge warn">${t("hidden")}</span>`}
+        </div>
+        <p class="hint">${details.filter(Boolean).join(" · ")}</p>
+      </div>
+      <div class="cluster row-actions">
+        <${Action}
+          desk=${desk}
+          look="small"
+          run=${() => desk.client.setVoided(attempt.id, !voided)}
+          undo=${() => desk.client.setVoided(attempt.id, voided)}
+          done=${t(voided ? "didRestore" : "didVoid", { name: attempt.name, score })}
+        >
+          ${t(voided ? "restore" : "void")}
+        <//>
+        <${HideSwitch} desk=${desk} person=${attempt} hidden=${attempt.hidden} look="small quiet" />
+      </div>
+    </li>
+  `;
+}

@@ -1,0 +1,99 @@
+// The log of what the organiser changed, and when.
+import { formatMoment, formatNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { html, useState } from "../lib/ui.js";
+import { Loaded, useLoad } from "./loading.js";
+import { Card, listOf, ShowMore } from "./parts.js";
+import { settingLabel } from "./setup.js";
+
+/** @import { Change, Desk } from "./types.js" */
+
+const t = translator({
+  title: { en: "Log of changes", zh: "操作记录" },
+  none: { en: "Nothing has been changed.", zh: "还没有任何操作。" },
+  podiumDown: { en: "Took the podium down", zh: "收起领奖台" },
+  revealed: { en: "Revealed place {place}", zh: "揭晓第 {place} 名" },
+  person: { en: "{name} ({department})", zh: "{name}（{department}）" },
+});
+
+const KINDS = {
+  create: { en: "The contest was created", zh: "比赛已创建" },
+  settings: { en: "Changed: {settings}", zh: "修改了{settings}" },
+  freeze: { en: "Froze the board", zh: "封榜" },
+  unfreeze: { en: "Unfroze the board", zh: "解除封榜" },
+  close: { en: "Closed the contest", zh: "结束比赛" },
+  reopen: { en: "Reopened the contest", zh: "重新开放比赛" },
+  podium: { en: "Showed the podium", zh: "显示领奖台" },
+  reset: { en: "Started round {round}", zh: "开始第 {round} 轮" },
+  void: { en: "Voided {score} by {who}", zh: "作废 {who}的 {score} 分" },
+  restore: { en: "Restored {score} by {who}", zh: "恢复 {who}的 {score} 分" },
+  entry: { en: "Entered {score} for {who}", zh: "为 {who}录入 {score} 分" },
+  hide: { en: "Hid {who}", zh: "隐藏 {who}" },
+  unhide: { en: "Showed {who} again", zh: "恢复显示 {who}" },
+  import: { en: "Imported {count} scores", one: "Imported 1 score", zh: "导入 {count} 条成绩" },
+  roster: { en: "Set a roster of {count}", zh: "导入 {count} 人的名单" },
+};
+
+const phrase = translator(KINDS);
+
+const FIRST_PAGE = 8;
+const LONGEST_PAGE = 100;
+
+/** @param {Change} change */
+function describe({ kind, game, fields = [], name = "", department, score, count = 0 }) {
+  if (kind === "podium" && game) {
+    const { shown, revealed } = game.podium;
+    if (!shown) return t("podiumDown");
+    if (revealed > 0) return t("revealed", { place: 4 - revealed });
+  }
+  if (!(kind in KINDS)) return kind;
+  return phrase(/** @type {keyof typeof KINDS} */ (kind), {
+    who: department ? t("person", { name, department }) : name,
+    score: formatNumber(score),
+    settings: listOf(fields.map(settingLabel)),
+    round: game?.round ?? "",
+    count,
+  });
+}
+
+/**
+ * @param {Desk} desk
+ * @param {number} count
+ */
+async function newestChanges({ client }, count) {
+  /** @type {Change[]} */
+  const all = [];
+  while (all.length < count) {
+    const limit = Math.min(count - all.length, LONGEST_PAGE);
+    const { changes } = await client.changes({ limit, before: all.at(-1)?.seq });
+    all.push(...changes);
+    if (changes.length < limit) break;
+  }
+  return all;
+}
+
+/** @param {{desk: Desk}} props */
+export function Changes({ desk }) {
+  const [count, setCount] = useState(FIRST_PAGE);
+  // One more than is shown tells whether there are more.
+  const log = useLoad(desk, () => newestChanges(desk, count + 1), [count]);
+
+  /** @param {Change} change */
+  const row = (change) => html`
+    <li key=${change.seq}>
+      <time class="hint" datetime=${change.at}>${formatMoment(change.at)}</time>
+      <p>${describe(change)}</p>
+    </li>
+  `;
+
+  /** @param {Change[]} changes */
+  const list = (changes) => html`
+    <ol class="log">
+      ${changes.slice(0, count).map(row)}
+    </ol>
+    ${changes.length === 0 && html`<p class="muted">${t("none")}</p>`}
+    ${changes.length > count && html`<${ShowMore} onClick=${() => setCount(count * 4)} />`}
+  `;
+
+  return html`<${Card} title=${t("title")}><${Loaded} polled=${log}>${list}<//><//>`;
+}

@@ -1,0 +1,120 @@
+// Every request that the console makes.
+import { api, ApiError, exchange } from "../lib/api.js";
+
+/** @import { Query, RequestOptions } from "../lib/api.js" */
+/** @import { Attempt, Game, Person, Receipt } from "../lib/types.js" */
+/** @import { Change, ImportResult, Invitation, Round, Site, Standings } from "./types.js" */
+
+/** A file may be 100 MB, and the hall's Wi-Fi slow. */
+const FILE_TIMEOUT = 10 * 60_000;
+
+/** @typedef {ReturnType<typeof adminClient>} AdminClient */
+/** @typedef {ReturnType<typeof gameClient>} GameClient */
+
+/**
+ * @param {string} token
+ * @param {() => void} onRefused called when the server does not accept the token
+ */
+export function adminClient(token, onRefused) {
+  /**
+   * @param {string} path under /api/admin
+   * @param {RequestOptions} [options]
+   * @param {(response: Response) => Promise<any>} [read]
+   */
+  async function call(path, options, read = (response) => response.json()) {
+    try {
+      return await exchange(`/api/admin${path}`, { ...options, token }, read);
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 401) onRefused();
+      throw error;
+    }
+  }
+
+  /**
+   * What all the tools share. It fails without a valid token.
+   * @returns {Promise<Site>}
+   */
+  async function site() {
+    const [{ urls }, { games, now }, { capabilities }, { url }] = await Promise.all([
+      call("/addresses"),
+      api("/api/games"),
+      api("/api/capabilities"),
+      api("/api/join"),
+    ]);
+    const clockOffset = Date.parse(now) - Date.now();
+    return { games, capabilities, joinUrl: url, addresses: urls, clockOffset };
+  }
+
+  return { call, site };
+}
+
+/**
+ * @param {AdminClient} admin
+ * @param {string} gameId
+ */
+export function gameClient({ call }, gameId) {
+  const game = `/games/${gameId}`;
+
+  /** @type {(method: string, path: string, body?: unknown) => Promise<any>} */
+  const send = (method, path, body) => call(path, { method, body });
+
+  /** @type {(method: string, path: string, file: Blob, dryRun: boolean) => Promise<any>} */
+  const upload = (method, path, file, dryRun) =>
+    call(path, { method, body: file, query: { dry_run: dryRun }, timeout: FILE_TIMEOUT });
+
+  /** @type {(path: string, query: Query) => Promise<File>} */
+  const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
+
+  return {
+    /** @type {(settings: Partial<Game>) => Promise<Game>} */
+    configure: (settings) => send("PATCH", `/leaderboards/${gameId}`, settings),
+    /** @type {(state: {frozen?: boolean, closed?: boolean}) => Promise<Game>} */
+    setState: (state) => send("PUT", `${game}/state`, state),
+    /** @type {(podium: Game["podium"]) => Promise<Game>} */
+    setPodium: (podium) => send("PUT", `${game}/podium`, podium),
+    /** @type {() => Promise<Game>} */
+    startRound: () => send("POST", `${game}/reset`),
+
+    /** @type {(query: {top: number, offset?: number}) => Promise<Standings>} */
+    standings: (query) => call(`${game}/standings`, { query }),
+    /** @type {(query: Query) => Promise<{scores: Attempt[]}>} */
+    attempts: (query) => call(`${game}/scores`, { query }),
+    /** @type {(attempt: object) => Promise<Receipt>} */
+    enter: (attempt) => send("POST", `${game}/scores`, attempt),
+    /** @type {(id: string, voided: boolean) => Promise<Attempt>} */
+    setVoided: (id, voided) =>
+      voided ? send("DELETE", `/scores/${id}`) : send("POST", `/scores/${id}/restore`),
+    /** @type {(userId: string, hidden: boolean) => Promise<unknown>} */
+    setHidden: (userId, hidden) =>
+      send("PUT", `${game}/players/${encodeURIComponent(userId)}`, { hidden }),
+    /** @type {() => Promise<{players: Person[]}>} */
+    hidden: () => call(`${game}/hidden`),
+    /** @type {(query: {before?: number, limit: number}) => Promise<{changes: Change[]}>} */
+    changes: (query) => call(`${game}/changes`, { query }),
+
+    /** @type {(file: Blob, dryRun: boolean) => Promise<ImportResult>} */
+    importResults: (file, dryRun) => upload("POST", `${game}/import`, file, dryRun),
+    /** @type {(format: string, round: number) => Promise<File>} */
+    exportResults: (format, round) => fetchFile(`${game}/export`, { format, round }),
+    /** @type {() => Promise<{rounds: Round[]}>} */
+    rounds: () => call(`${game}/rounds`),
+
+    /** @type {() => Promise<{people: Invitation[]}>} */
+    roster: () => call(`${game}/roster`),
+    /** @type {(file: Blob, dryRun: boolean) => Promise<{people: Invitation[]}>} */
+    importRoster: (file, dryRun) => upload("PUT", `${game}/roster`, file, dryRun),
+    /** @type {(format: string) => Promise<File>} */
+    exportRoster: (format) => fetchFile(`${game}/roster`, { format }),
+
+    /** @type {() => Promise<Record<string, number>>} */
+    performance: () => call("/performance"),
+  };
+}
+
+/** @param {Response} response */
+async function namedFile(response) {
+  const disposition = response.headers.get("Content-Disposition") ?? "";
+  const [, name = "ladder"] = /filename="?([^";]+)/.exec(disposition) ?? [];
+  const content = await response.blob();
+  return new File([content], name, { type: content.type });
+}

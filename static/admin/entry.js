@@ -1,0 +1,90 @@
+// Entering a score on a player's behalf.
+import { newSubmissionId } from "../lib/api.js";
+import { formatNumber, parseDuration, parseNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { html, useRef } from "../lib/ui.js";
+import { Field, Form, useForm } from "./form.js";
+import { Card } from "./parts.js";
+
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  title: { en: "Enter a score for someone", zh: "代选手录入成绩" },
+  hint: {
+    en: "This works after closing too, and past the limit on attempts.",
+    zh: "比赛结束后也可录入，且不受提交次数限制。",
+  },
+  name: { en: "Name", zh: "姓名" },
+  department: { en: "Department", zh: "部门" },
+  choose: { en: "Choose…", zh: "请选择" },
+  score: { en: "Score", zh: "分数" },
+  time_spent: { en: "Time (seconds)", zh: "用时（秒）" },
+  timeExample: { en: "95 or 1:35", zh: "95 或 1:35" },
+  needScore: { en: "Enter the score as a number.", zh: "请用数字填写分数。" },
+  needTime: { en: "Enter a time such as 95 or 1:35.", zh: "请填写用时，如 95 或 1:35。" },
+  add: { en: "Add the score", zh: "录入成绩" },
+  done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score} 分。" },
+});
+
+const FIELDS = /** @type {const} */ (["name", "department", "score", "time_spent"]);
+
+/** @param {{desk: Desk}} props */
+export function Entry({ desk }) {
+  const { client, game, player } = desk;
+  // The player whose attempts are on show is the likeliest one to be given a corrected score.
+  const form = useForm(desk, FIELDS, (field) =>
+    field === "name" || field === "department" ? (player?.[field] ?? "") : "",
+  );
+  // One id for each attempt until it is answered, so that trying again cannot count it twice.
+  const ids = useRef(/** @type {Map<string, string>} */ (new Map())).current;
+
+  /** @param {HTMLFormElement} element */
+  async function add(element) {
+    const [name, department, scoreText, timeText] = FIELDS.map((field) => form.text(field).trim());
+    const [score, time_spent] = [parseNumber(scoreText), parseDuration(timeText)];
+    if (score === null) return form.blame({ field: "score", message: t("needScore") });
+    // Whether a time is required is for the game to say.
+    if (timeText && time_spent === null) {
+      return form.blame({ field: "time_spent", message: t("needTime") });
+    }
+
+    const attempt = { name, department, score, time_spent: time_spent ?? undefined };
+    const key = JSON.stringify(attempt);
+    ids.set(key, ids.get(key) ?? newSubmissionId());
+    const added = await form.submit(async () => {
+      const { id } = await client.enter({ ...attempt, submission_id: ids.get(key) });
+      ids.delete(key);
+      const text = t("done", { name, score: formatNumber(score) });
+      return { text, undo: () => client.setVoided(id, true) };
+    });
+    if (added && element.contains(document.activeElement)) element.querySelector("input")?.focus();
+  }
+
+  /** @param {(typeof FIELDS)[number]} name */
+  const bind = (name) => ({ ...form.bind(name), label: t(name) });
+
+  return html`
+    <${Card} title=${t("title")} hint=${t("hint")}>
+      <${Form} onSubmit=${add}>
+        <div class="pair narrow">
+          <${Field} ...${bind("name")} />
+          <${DepartmentField} ...${bind("department")} departments=${game.departments} />
+          <${Field} ...${bind("score")} inputmode="decimal" />
+          <${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${t("timeExample")} />
+        </div>
+        <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>
+      <//>
+    <//>
+  `;
+}
+
+/** @param {{departments: string[], value: string}} props */
+function DepartmentField({ departments, ...field }) {
+  if (departments.length === 0) return html`<${Field} ...${field} />`;
+  const choices = new Set(["", ...departments, field.value]);
+  return html`
+    <${Field} as="select" ...${field}>
+      ${[...choices].map((name) => html`<option value=${name}>${name || t("choose")}</option>`)}
+    <//>
+  `;
+}

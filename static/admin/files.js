@@ -1,0 +1,135 @@
+// Importing a sheet of results, and exporting any round.
+import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+import { Downloads } from "./download.js";
+import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
+import { Card, Figures, listOf } from "./parts.js";
+import { SheetTable, SheetUpload } from "./sheet.js";
+
+/** @import { Desk, ImportResult, Round } from "./types.js" */
+
+const t = translator({
+  import: { en: "Import results", zh: "导入成绩" },
+  importHint: {
+    en: "An Excel or CSV sheet with the headings Name, Department, Score and Time, or a JSON export from Ladder. The scores join the present round.",
+    zh: "支持含“姓名、部门、分数、用时”列的 Excel 或 CSV 表格，以及 Ladder 导出的 JSON。成绩将计入本轮。",
+  },
+  choose: { en: "Choose a file of results", zh: "选择成绩文件" },
+  scores: { en: "New scores", zh: "新增成绩" },
+  players: { en: "Players", zh: "选手" },
+  duplicates: { en: "Already here", zh: "已导入过" },
+  newDepartments: { en: "These departments will be added: {names}.", zh: "将新增部门：{names}。" },
+  nothingNew: {
+    en: "All of this file is here already, so there is nothing to import.",
+    zh: "这个文件里的成绩都已导入过，无需重复导入。",
+  },
+  line: { en: "Line", zh: "行号" },
+  name: { en: "Name", zh: "姓名" },
+  department: { en: "Department", zh: "部门" },
+  score: { en: "Score", zh: "分数" },
+  time: { en: "Time", zh: "用时" },
+  firstRows: { en: "The first {count} rows are shown.", zh: "仅显示前 {count} 行。" },
+  commit: { en: "Import {count} scores", one: "Import 1 score", zh: "导入 {count} 条成绩" },
+  done: { en: "Imported {count} scores.", one: "Imported 1 score.", zh: "已导入 {count} 条成绩。" },
+  export: { en: "Export", zh: "导出成绩" },
+  exportHint: {
+    en: "Excel and CSV hold the true standings, even while frozen. JSON holds every attempt, as a backup.",
+    zh: "Excel 和 CSV 是真实排名（封榜时也一样）；JSON 含每一次提交，可用作备份。",
+  },
+  round: { en: "Round {round}", zh: "第 {round} 轮" },
+  present: { en: "The present round, since {from}", zh: "本轮，始于 {from}" },
+  past: { en: "{from} to {to}", zh: "{from} 至 {to}" },
+});
+
+/** @param {{desk: Desk}} props */
+export function Files({ desk }) {
+  return html`<div class="columns"><${Import} desk=${desk} /><${Export} desk=${desk} /></div>`;
+}
+
+/** @param {{desk: Desk}} props */
+function Import({ desk }) {
+  return html`
+    <${Card} title=${t("import")} hint=${t("importHint")}>
+      <${SheetUpload}
+        desk=${desk}
+        label=${t("choose")}
+        accept=".xlsx,.csv,.tsv,.txt,.json"
+        send=${desk.client.importResults}
+        preview=${previewImport}
+        commitLabel=${(/** @type {ImportResult} */ { imported: count }) => count > 0 && t("commit", { count })}
+        done=${(/** @type {ImportResult} */ { imported: count }) => t("done", { count })}
+      />
+    <//>
+  `;
+}
+
+/** @param {ImportResult} result */
+function previewImport({ imported, duplicates, players, new_departments, preview }) {
+  const figures = [
+    [t("scores"), formatNumber(imported)],
+    [t("players"), formatNumber(players)],
+    [t("duplicates"), formatNumber(duplicates)],
+  ];
+  const rows = preview.map((row) => [
+    row.line,
+    row.name,
+    row.department,
+    formatNumber(row.score),
+    formatDuration(row.time_spent),
+  ]);
+  const headings = [t("line"), t("name"), t("department"), t("score"), t("time")];
+  return html`
+    <${Figures} figures=${figures} />
+    ${imported === 0 && html`<p class="notice">${t("nothingNew")}</p>`}
+    ${
+      new_departments.length > 0 &&
+      html`<p class="notice warn">${t("newDepartments", { names: listOf(new_departments) })}</p>`
+    }
+    <${SheetTable} label=${t("scores")} headings=${headings} rows=${rows} />
+    ${
+      imported + duplicates > rows.length &&
+      html`<p class="hint">${t("firstRows", { count: rows.length })}</p>`
+    }
+  `;
+}
+
+/** @param {{desk: Desk}} props */
+function Export({ desk }) {
+  const rounds = useLoad(desk, desk.client.rounds, [], SLOW_INTERVAL);
+
+  /** @param {Round} round */
+  function row({ round, started_at, ended_at }) {
+    const from = formatMoment(started_at);
+    return html`
+      <li key=${round} class="round">
+        <h3>${t("round", { round })}</h3>
+        <p class="hint">
+          ${ended_at ? t("past", { from, to: formatMoment(ended_at) }) : t("present", { from })}
+        </p>
+        <${ResultDownloads} desk=${desk} round=${round} />
+      </li>
+    `;
+  }
+
+  /** @param {{rounds: Round[]}} all */
+  const list = (all) =>
+    html`<ul class="rows">
+      ${all.rounds.toSorted((a, b) => b.round - a.round).map(row)}
+    </ul>`;
+
+  return html`
+    <${Card} title=${t("export")} hint=${t("exportHint")}>
+      <${Loaded} polled=${rounds}>${list}<//>
+    <//>
+  `;
+}
+
+/** @param {{desk: Desk, round: number}} props */
+export function ResultDownloads({ desk, round }) {
+  return html`<${Downloads}
+    desk=${desk}
+    formats=${["xlsx", "csv", "json"]}
+    fetchFile=${(/** @type {string} */ format) => desk.client.exportResults(format, round)}
+  />`;
+}

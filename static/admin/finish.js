@@ -1,0 +1,243 @@
+// The end of a contest, as steps in order. Each step's state is read from the game, so that a
+// reload or a second device shows the same.
+import { translator } from "../lib/i18n.js";
+import { classes, html, useId } from "../lib/ui.js";
+import { Action } from "./actions.js";
+import { ResultDownloads } from "./files.js";
+import { useLoad } from "./loading.js";
+import { Icon } from "./parts.js";
+import { PLACES, Reveal } from "./reveal.js";
+import { Winners } from "./winners.js";
+
+/** @import { Game } from "../lib/types.js" */
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  freeze: { en: "Freeze the last minutes", zh: "最后几分钟封榜" },
+  freezeText: {
+    en: "Optional. Scores still come in, but the public board stands still, so the winners stay a surprise.",
+    zh: "可跳过。封榜后仍可提交成绩，但公开榜单不再变化，把悬念留到最后。",
+  },
+  doFreeze: { en: "Freeze the board", zh: "封榜" },
+  didFreeze: { en: "The board is frozen.", zh: "已封榜。" },
+  unfreeze: { en: "Unfreeze", zh: "解除封榜" },
+  didUnfreeze: { en: "The board is live again.", zh: "已解除封榜。" },
+  spoilTitle: { en: "Show everyone the true standings?", zh: "现在就公开真实排名？" },
+  spoilText: {
+    en: "The winners have not all been revealed. Every phone will show them at once.",
+    zh: "获奖者还没有全部揭晓，公开后所有人的手机上都会立即看到。",
+  },
+  spoilAnswer: { en: "Show them", zh: "立即公开" },
+  close: { en: "Close", zh: "结束比赛" },
+  closeText: {
+    en: "Players can enter no more scores. You can still make corrections.",
+    zh: "结束后选手不能再提交成绩，你仍可以更正。",
+  },
+  doClose: { en: "Close the contest", zh: "结束比赛" },
+  didClose: { en: "The contest is closed.", zh: "比赛已结束。" },
+  reopen: { en: "Reopen", zh: "重新开放" },
+  didReopen: { en: "The contest is open again.", zh: "比赛已重新开放。" },
+  winners: { en: "Check the winners", zh: "核对获奖名单" },
+  winnersText: {
+    en: "These are the true standings. Choose a name to correct a score.",
+    zh: "以下是真实排名，点击姓名可更正成绩。",
+  },
+  reveal: { en: "Reveal the podium", zh: "揭晓前三名" },
+  revealText: {
+    en: "The projector shows an empty podium, then each place when you say so.",
+    zh: "大屏先显示空的领奖台，再由你逐个揭晓。",
+  },
+  publish: { en: "Publish the final table", zh: "公布最终排名" },
+  publishText: {
+    en: "Takes the podium down and ends the freeze, so that everyone sees their place.",
+    zh: "收起领奖台并解除封榜，每个人都能看到自己的名次。",
+  },
+  doPublish: { en: "Publish the table", zh: "公布排名" },
+  didPublish: { en: "The final table is public.", zh: "最终排名已公布。" },
+  download: { en: "Download the results", zh: "下载成绩" },
+  downloadText: {
+    en: "Excel or CSV for the standings, JSON for every attempt.",
+    zh: "Excel 或 CSV 是排名表，JSON 含每一次提交。",
+  },
+  again: { en: "Play again", zh: "再来一轮" },
+  againText: {
+    en: "An empty board, with the same settings and roster.",
+    zh: "清空榜单，保留设置和名单。",
+  },
+  doAgain: { en: "Start a new round", zh: "开始新一轮" },
+  againTitle: { en: "Start round {next}?", zh: "开始第 {next} 轮？" },
+  againWarning: {
+    en: "The board empties on every screen. Round {round} can no longer be corrected, but you can still download it from Files.",
+    zh: "所有屏幕上的榜单都会清空。第 {round} 轮将不能再更正，但仍可在“导入导出”中下载。",
+  },
+  againAnswer: { en: "Start round {next}", zh: "开始第 {next} 轮" },
+  didAgain: { en: "Round {next} has begun.", zh: "第 {next} 轮已开始。" },
+});
+
+const STEPS = /** @type {const} */ ([
+  "freeze",
+  "close",
+  "winners",
+  "reveal",
+  "publish",
+  "download",
+  "again",
+]);
+
+/** @typedef {(typeof STEPS)[number]} StepName */
+
+/**
+ * @param {Game} game
+ * @returns {StepName}
+ */
+function currentStep({ status, frozen, podium }) {
+  if (status !== "closed") return frozen ? "close" : "freeze";
+  if (podium.revealed < PLACES.length) return "reveal";
+  return frozen || podium.shown ? "publish" : "download";
+}
+
+/** @param {{desk: Desk}} props */
+export function Finish({ desk }) {
+  const { game, client } = desk;
+  // The prize winners, the podium, and the first player to miss out.
+  const top = Math.min(Math.max(game.prizes + 1, PLACES.length), 1000);
+  const standings = useLoad(desk, () => client.standings({ top }), [top]);
+  const current = currentStep(game);
+  /** @param {StepName} step */
+  const look = (step) => (step === current ? "primary" : "");
+
+  const tools = {
+    freeze: html`<${Freeze} desk=${desk} look=${look("freeze")} />`,
+    close: html`<${Close} desk=${desk} look=${look("close")} />`,
+    winners: html`<${Winners} desk=${desk} standings=${standings} />`,
+    reveal: html`<${Reveal} desk=${desk} entries=${standings.data?.entries} />`,
+    publish: html`<${Publish} desk=${desk} look=${look("publish")} />`,
+    download: html`<${ResultDownloads} desk=${desk} round=${game.round} />`,
+    again: html`<${NewRound} desk=${desk} />`,
+  };
+
+  return html`
+    <ol class="steps">
+      ${STEPS.map((name) => html`<${Step} name=${name} current=${current}>${tools[name]}<//>`)}
+    </ol>
+  `;
+}
+
+/** @param {{name: StepName, current: StepName, children: unknown}} props */
+function Step({ name, current, children }) {
+  const id = useId();
+  const index = STEPS.indexOf(name);
+  const passed = index < STEPS.indexOf(current);
+  return html`
+    <li class=${classes(passed && "passed")} aria-current=${name === current ? "step" : undefined}>
+      <span class="step-mark" aria-hidden="true">
+        ${passed ? html`<${Icon} name="done" />` : index + 1}
+      </span>
+      <section class="card step" aria-labelledby=${id}>
+        <header>
+          <h2 id=${id}>${t(name)}</h2>
+          <p class="hint">${t(`${name}Text`)}</p>
+        </header>
+        ${children}
+      </section>
+    </li>
+  `;
+}
+
+/**
+ * What to ask before ending a freeze that still hides a winner.
+ * @param {Game} game
+ */
+function spoilerWarning({ frozen, podium }) {
+  const question = { title: t("spoilTitle"), text: t("spoilText"), answer: t("spoilAnswer") };
+  return frozen && podium.revealed < PLACES.length && question;
+}
+
+/** @param {{desk: Desk, look: string}} props */
+function Freeze({ desk, look }) {
+  const { frozen } = desk.game;
+  return html`
+    <${Action}
+      desk=${desk}
+      look=${look}
+      confirm=${spoilerWarning(desk.game)}
+      run=${() => desk.client.setState({ frozen: !frozen })}
+      done=${t(frozen ? "didUnfreeze" : "didFreeze")}
+    >
+      ${t(frozen ? "unfreeze" : "doFreeze")}
+    <//>
+  `;
+}
+
+/** @param {{desk: Desk, look: string}} props */
+function Close({ desk, look }) {
+  const closed = desk.game.status === "closed";
+
+  async function reopen() {
+    const game = await desk.client.setState({ closed: false });
+    // Still closed means that the closing time has passed.
+    if (game.status === "closed") await desk.client.configure({ closes_at: null });
+  }
+
+  return html`
+    <${Action}
+      desk=${desk}
+      look=${look}
+      run=${closed ? reopen : () => desk.client.setState({ closed: true })}
+      done=${t(closed ? "didReopen" : "didClose")}
+    >
+      ${t(closed ? "reopen" : "doClose")}
+    <//>
+  `;
+}
+
+/** @param {{desk: Desk, look: string}} props */
+function Publish({ desk, look }) {
+  const { client, game } = desk;
+
+  async function publish() {
+    // In this order, so that the projector never returns to the frozen table.
+    await client.setState({ frozen: false });
+    await client.setPodium({ shown: false, revealed: PLACES.length });
+  }
+
+  return html`
+    <${Action}
+      desk=${desk}
+      look=${look}
+      disabled=${game.status !== "closed" || currentStep(game) === "download"}
+      confirm=${spoilerWarning(game)}
+      run=${publish}
+      done=${t("didPublish")}
+    >
+      ${t("doPublish")}
+    <//>
+  `;
+}
+
+/** @param {{desk: Desk}} props */
+function NewRound({ desk }) {
+  const rounds = { round: desk.game.round, next: desk.game.round + 1 };
+  const question = {
+    title: t("againTitle", rounds),
+    text: t("againWarning", rounds),
+    answer: t("againAnswer", rounds),
+  };
+
+  async function start() {
+    await desk.client.startRound();
+    location.hash = "overview";
+  }
+
+  return html`
+    <${Action}
+      desk=${desk}
+      look="danger"
+      confirm=${question}
+      run=${start}
+      done=${t("didAgain", rounds)}
+    >
+      ${t("doAgain")}
+    <//>
+  `;
+}

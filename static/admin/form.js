@@ -1,0 +1,125 @@
+// Forms whose mistakes are shown beside the field that has them.
+import { html, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { complain, useAction } from "./actions.js";
+
+/** @import { Desk } from "./types.js" */
+
+/** @param {{onSubmit: (form: HTMLFormElement) => void, children: unknown}} props */
+export function Form({ onSubmit, children }) {
+  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
+  function submit(event) {
+    event.preventDefault();
+    onSubmit(event.currentTarget);
+  }
+
+  /**
+   * Enter belongs to the input method while it composes. Safari says so only by the code 229.
+   * @param {KeyboardEvent} event
+   */
+  function spareComposition(event) {
+    const composing = event.isComposing || event.keyCode === 229;
+    if (composing && event.key === "Enter") event.preventDefault();
+  }
+
+  return html`
+    <form
+      class="stack"
+      novalidate
+      autocomplete="off"
+      onSubmit=${submit}
+      onKeyDown=${spareComposition}
+    >
+      ${children}
+    </form>
+  `;
+}
+
+/** @typedef {{message: string}} Mistake */
+
+/**
+ * A labelled control. Other props become its attributes.
+ * @param {object} props
+ * @param {string} props.label
+ * @param {(text: string) => void} props.onValue
+ * @param {"input" | "textarea" | "select"} [props.as]
+ * @param {string} [props.hint]
+ * @param {Mistake | false | null} [props.mistake] each new one brings the focus here
+ */
+export function Field({ label, onValue, as = "input", hint, mistake, ...attributes }) {
+  const id = useId();
+  const control = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (mistake) control.current?.focus();
+  }, [mistake]);
+
+  return html`
+    <div class="field">
+      <label for=${id}>${label}</label>
+      <${as}
+        id=${id}
+        ref=${control}
+        aria-invalid=${Boolean(mistake)}
+        aria-describedby=${mistake || hint ? `${id}-note` : undefined}
+        onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => onValue(event.currentTarget.value)}
+        ...${attributes}
+      />
+      ${
+        mistake
+          ? html`<p id="${id}-note" class="field-error" role="alert">${mistake.message}</p>`
+          : hint && html`<p id="${id}-note" class="hint">${hint}</p>`
+      }
+    </div>
+  `;
+}
+
+/**
+ * The text typed into a form, and its last mistake. It holds only what was edited, so that a
+ * refresh touches none of it.
+ * @template {string} Name
+ * @param {Desk} desk
+ * @param {readonly Name[]} names the fields, as the server calls them in its refusals
+ * @param {(name: Name) => string} untouched what a field shows until it is edited
+ */
+export function useForm(desk, names, untouched) {
+  const [draft, setDraft] = useState(/** @type {Partial<Record<Name, string>>} */ ({}));
+  const [mistake, blame] = useState(/** @type {(Mistake & {field?: string}) | null} */ (null));
+  const { busy, perform } = useAction(desk, (error) =>
+    names.some((name) => name === error.field) ? blame(error) : complain(desk, error),
+  );
+
+  /** @param {Name} name */
+  const text = (name) => draft[name] ?? untouched(name);
+
+  return {
+    text,
+    busy,
+    blame,
+    /** @param {Name} name */
+    bind: (name) => ({
+      name,
+      value: text(name),
+      mistake: mistake?.field === name && mistake,
+      /** @param {string} typed */
+      onValue(typed) {
+        setDraft((latest) => ({ ...latest, [name]: typed }));
+        if (mistake?.field === name) blame(null);
+      },
+    }),
+    /** @param {() => Promise<import("./types.js").Toast>} work */
+    async submit(work) {
+      blame(null);
+      if (!(await perform(work))) return false;
+      // Whatever was typed while the request was on its way is still a draft.
+      const typedSince = (/** @type {typeof draft} */ latest) =>
+        Object.entries(latest).filter(
+          ([name, typed]) => draft[/** @type {Name} */ (name)] !== typed,
+        );
+      setDraft((latest) => /** @type {typeof draft} */ (Object.fromEntries(typedSince(latest))));
+      return true;
+    },
+    discard() {
+      setDraft({});
+      blame(null);
+    },
+  };
+}

@@ -1,0 +1,59 @@
+// Taking a player off every public view, and putting them back.
+import { translator } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+import { Action } from "./actions.js";
+import { Loaded, useLoad } from "./loading.js";
+import { Card, PlayerButton } from "./parts.js";
+
+/** @import { Person } from "../lib/types.js" */
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  title: { en: "Hidden players", zh: "已隐藏的选手" },
+  none: { en: "Nobody is hidden.", zh: "没有隐藏任何选手。" },
+  hide: { en: "Hide", zh: "隐藏" },
+  show: { en: "Show", zh: "显示" },
+  didHide: {
+    en: "{name} is hidden from every public screen.",
+    zh: "已在所有公开页面隐藏 {name}。",
+  },
+  didShow: { en: "{name} is shown again.", zh: "{name} 已恢复显示。" },
+});
+
+/** @param {{desk: Desk, person: Person, hidden: boolean, look: string}} props */
+export function HideSwitch({ desk, person, hidden, look }) {
+  return html`
+    <${Action}
+      desk=${desk}
+      look=${look}
+      run=${() => desk.client.setHidden(person.user_id, !hidden)}
+      undo=${() => desk.client.setHidden(person.user_id, hidden)}
+      done=${t(hidden ? "didShow" : "didHide", { name: person.name })}
+    >
+      ${t(hidden ? "show" : "hide")}
+    <//>
+  `;
+}
+
+/** @param {{desk: Desk}} props */
+export function HiddenPlayers({ desk }) {
+  const hidden = useLoad(desk, desk.client.hidden);
+
+  /** @param {Person} person */
+  const row = (person) => html`
+    <li key=${person.user_id}>
+      <div class="grow"><${PlayerButton} desk=${desk} person=${person} /></div>
+      <${HideSwitch} desk=${desk} person=${person} hidden look="small" />
+    </li>
+  `;
+
+  /** @param {{players: Person[]}} found */
+  const list = ({ players }) =>
+    players.length
+      ? html`<ul class="rows">
+          ${players.map(row)}
+        </ul>`
+      : html`<p class="muted">${t("none")}</p>`;
+
+  return html`<${Card} title=${t("title")}><${Loaded} polled=${hidden}>${list}<//><//>`;
+}

@@ -1,0 +1,80 @@
+// How players and the projector reach the contest.
+import { withQuery } from "../lib/api.js";
+import { translator } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+import { Card, CopyableLink, NewTabLink } from "./parts.js";
+
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  title: { en: "Invite the players", zh: "邀请选手" },
+  open: {
+    en: "Players scan this code, on the same Wi-Fi as this computer.",
+    zh: "选手连接与这台电脑相同的 Wi-Fi，扫码即可参加。",
+  },
+  server: {
+    en: "This code shows the leaderboard. Only you can enter scores.",
+    zh: "扫码可查看排行榜，成绩只能由你录入。",
+  },
+  roster: {
+    en: "This code shows the leaderboard. Entering a score takes a personal link, from Set-up.",
+    zh: "扫码可查看排行榜；录入成绩需使用专属链接，请到“设置”中获取。",
+  },
+  qr: { en: "QR code of the player’s page", zh: "选手页面的二维码" },
+  address: { en: "Address of the player’s page", zh: "选手页面的网址" },
+  projector: { en: "Open the projector", zh: "打开投影页" },
+  player: { en: "Open the player’s page", zh: "打开选手页面" },
+  trouble: { en: "Phones cannot connect?", zh: "手机连不上？" },
+  network: {
+    en: "Put them on the same Wi-Fi as the computer that runs Ladder. Guest Wi-Fi often keeps devices apart.",
+    zh: "让手机和运行 Ladder 的电脑连接同一个 Wi-Fi。访客 Wi-Fi 通常会隔离设备。",
+  },
+  firewall: {
+    en: "Allow Ladder through that computer’s firewall, and turn off any VPN.",
+    zh: "在那台电脑的防火墙中允许 Ladder，并关闭 VPN。",
+  },
+  addresses: {
+    en: "Try each address below on a phone. Open the projector beside the one that works, and its QR code will use it.",
+    zh: "用手机逐个尝试下面的网址。哪个能打开，就点它旁边的“投影页”，大屏上的二维码会改用该网址。",
+  },
+  noAddress: {
+    en: "That computer is not on any network. Connect it to the Wi-Fi.",
+    zh: "那台电脑还没有联网，请先连接 Wi-Fi。",
+  },
+  projectorAt: { en: "Projector", zh: "投影页" },
+});
+
+/** @param {{desk: Desk}} props */
+export function Join({ desk }) {
+  const { joinUrl, addresses } = desk.site;
+  // The query only makes the browser fetch a new picture when the address changes.
+  const qrCode = withQuery("/api/join/qr.png", { of: joinUrl });
+  return html`
+    <${Card} title=${t("title")} hint=${t(desk.game.submit)}>
+      <img class="join-code" src=${qrCode} alt=${t("qr")} />
+      <${CopyableLink} desk=${desk} label=${t("address")} link=${joinUrl} />
+      <${NewTabLink} class="button primary" href="/projector">${t("projector")}<//>
+      <${NewTabLink} class="button" href="/">${t("player")}<//>
+      <details>
+        <summary>${t("trouble")}</summary>
+        <ol class="numbered hint">
+          <li>${t("network")}</li>
+          <li>${t("firewall")}</li>
+          <li>${t(addresses.length ? "addresses" : "noAddress")}</li>
+        </ol>
+        <ul class="rows">
+          ${addresses.map(
+            (address) => html`
+              <li>
+                <code class="grow">${address}</code>
+                <${NewTabLink} class="button small" href=${new URL("/projector", address).href}>
+                  ${t("projectorAt")}
+                <//>
+              </li>
+            `,
+          )}
+        </ul>
+      </details>
+    <//>
+  `;
+}

@@ -1,0 +1,152 @@
+// Small pieces that several tools draw.
+import { locale, translator } from "../lib/i18n.js";
+import { html, useEffect, useId, useRef, useState } from "../lib/ui.js";
+
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  copy: { en: "Copy", zh: "复制" },
+  copied: { en: "Copied", zh: "已复制" },
+  copyFailed: {
+    en: "The browser refused to copy. The link is selected: copy it yourself.",
+    zh: "浏览器不允许自动复制。链接已选中，请手动复制。",
+  },
+  more: { en: "Show more", zh: "显示更多" },
+});
+
+const ICONS = {
+  overview: "M5 20v-8M12 20V4M19 20V9",
+  setup:
+    "M4 7h9m4 0h3M4 17h3m4 0h9M13 7a2 2 0 1 0 4 0 2 2 0 1 0-4 0M7 17a2 2 0 1 0 4 0 2 2 0 1 0-4 0",
+  corrections: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
+  files: "M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4",
+  finish: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+  upload: "M12 15V4M8 8l4-4 4 4M4 15v5h16v-5",
+  download: "M12 4v11M8 11l4 4 4-4M4 15v5h16v-5",
+  external: "M14 4h6v6M20 4l-9 9M10 6H4v14h14v-6",
+  done: "M5 13l4 4L19 7",
+  close: "M6 6l12 12M18 6L6 18",
+};
+
+/** @param {{name: keyof typeof ICONS}} props */
+export function Icon({ name }) {
+  return html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+    <path d=${ICONS[name]} />
+  </svg>`;
+}
+
+export function Brand() {
+  return html`<span class="brand"><img src="/static/styles/icon.svg" alt="" />Ladder</span>`;
+}
+
+/** @param {string} title */
+export function useTitle(title) {
+  useEffect(() => {
+    document.title = `${title} · Ladder`;
+  }, [title]);
+}
+
+/** @param {{title: string, hint?: string, aside?: unknown, children: unknown}} props */
+export function Card({ title, hint, aside, children }) {
+  const id = useId();
+  return html`
+    <section class="card stack" aria-labelledby=${id}>
+      <header>
+        <div class="cluster spread">
+          <h2 id=${id}>${title}</h2>
+          ${aside}
+        </div>
+        ${hint && html`<p class="hint">${hint}</p>`}
+      </header>
+      ${children}
+    </section>
+  `;
+}
+
+/** @param {{person: {name: string, department?: string}}} props */
+export function Who({ person }) {
+  return html`
+    <span class="person">
+      <bdi>${person.name}</bdi>
+      ${person.department && html`<bdi class="hint">${person.department}</bdi>`}
+    </span>
+  `;
+}
+
+/**
+ * A link to a new tab. Without `noopener` that tab would inherit this one's token.
+ * @param {{href: string, class?: string, children: unknown}} props
+ */
+export function NewTabLink({ children, ...attributes }) {
+  return html`<a target="_blank" rel="noopener" ...${attributes}>
+    ${children}<${Icon} name="external" />
+  </a>`;
+}
+
+/** @param {{onClick: () => void}} props */
+export function ShowMore({ onClick }) {
+  return html`<button type="button" class="button quiet" onClick=${onClick}>${t("more")}</button>`;
+}
+
+/** @param {{desk: Desk, label: string, link: string}} props */
+export function CopyableLink({ desk, label, link }) {
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const [copied, setCopied] = useState(false);
+
+  /** @param {{currentTarget: HTMLElement}} event */
+  function copy({ currentTarget }) {
+    field.current?.select();
+    // Plain-HTTP pages have no navigator.clipboard.
+    if (!document.execCommand("copy")) return desk.say({ text: t("copyFailed"), failed: true });
+    currentTarget.focus();
+    setCopied(true);
+  }
+
+  return html`
+    <div class="copyable">
+      <input readonly ref=${field} aria-label=${label} value=${link} />
+      <button
+        type="button"
+        class="button small"
+        aria-live="polite"
+        onClick=${copy}
+        onBlur=${() => setCopied(false)}
+      >
+        ${t(copied ? "copied" : "copy")}
+      </button>
+    </div>
+  `;
+}
+
+/** @param {{figures: [label: string, value: unknown][]}} props */
+export function Figures({ figures }) {
+  return html`
+    <dl class="figures">
+      ${figures.map(
+        ([label, value]) =>
+          html`<div>
+            <dt>${label}</dt>
+            <dd>${value}</dd>
+          </div>`,
+      )}
+    </dl>
+  `;
+}
+
+/**
+ * "A, B and C".
+ * @param {string[]} items
+ */
+export function listOf(items) {
+  return new Intl.ListFormat(locale()).format(items);
+}
+
+/**
+ * A name that leads to that player's attempts.
+ * @param {{desk: Desk, person: import("../lib/types.js").Person}} props
+ */
+export function PlayerButton({ desk, person }) {
+  return html`<button type="button" class="player" onClick=${() => desk.inspect(person)}>
+    <${Who} person=${person} />
+  </button>`;
+}

@@ -1,0 +1,70 @@
+// The 3-2-1 reveal. Each place has a button of its own, so that a second tap gives nothing away.
+import { metal } from "../lib/board.js";
+import { translator } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+import { Action } from "./actions.js";
+import { Who } from "./parts.js";
+
+/** @import { Entry } from "../lib/types.js" */
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  closeFirst: { en: "Close the contest first.", zh: "请先结束比赛。" },
+  show: { en: "Show the podium", zh: "显示领奖台" },
+  takeDown: { en: "Take the podium down", zh: "收起领奖台" },
+  place3: { en: "Reveal 3rd place", zh: "揭晓第三名" },
+  place2: { en: "Reveal 2nd place", zh: "揭晓第二名" },
+  place1: { en: "Reveal the winner", zh: "揭晓冠军" },
+  revealed: { en: "Revealed", zh: "已揭晓" },
+  vacant: { en: "Nobody", zh: "空缺" },
+});
+
+/** In the order of the reveal. */
+export const PLACES = /** @type {const} */ ([3, 2, 1]);
+
+/** @param {{desk: Desk, entries?: Entry[]}} props */
+export function Reveal({ desk, entries }) {
+  const { shown, revealed } = desk.game.podium;
+  const closed = desk.game.status === "closed";
+
+  /** @type {(rank: (typeof PLACES)[number], turn: number) => unknown} */
+  function place(rank, turn) {
+    const holder = entries?.[rank - 1];
+    const isNext = shown && turn === revealed;
+    return html`
+      <li class=${metal(rank)}>
+        <span class="medal">${rank}</span>
+        <div class="grow">
+          ${holder && html`<${Who} person=${holder} />`}
+          ${entries && !holder && html`<span class="muted">${t("vacant")}</span>`}
+        </div>
+        <${Action}
+          desk=${desk}
+          look=${isNext && "primary"}
+          disabled=${!isNext}
+          run=${() => desk.client.setPodium({ shown: true, revealed: turn + 1 })}
+        >
+          ${t(turn < revealed ? "revealed" : `place${rank}`)}
+        <//>
+      </li>
+    `;
+  }
+
+  return html`
+    <${Action}
+      desk=${desk}
+      look=${closed && !shown && revealed < PLACES.length && "primary"}
+      disabled=${!closed}
+      run=${() => desk.client.setPodium({ shown: !shown, revealed: 0 })}
+    >
+      ${t(shown ? "takeDown" : "show")}
+    <//>
+    ${!closed && html`<p class="hint full">${t("closeFirst")}</p>`}
+    ${
+      shown &&
+      html`<ol class="rows places full">
+        ${PLACES.map(place)}
+      </ol>`
+    }
+  `;
+}

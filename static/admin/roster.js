@@ -1,0 +1,155 @@
+// The people who may enter scores, and their personal links.
+import { translator } from "../lib/i18n.js";
+import { html, useState } from "../lib/ui.js";
+import { Action } from "./actions.js";
+import { Downloads } from "./download.js";
+import { Field } from "./form.js";
+import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
+import { Card, CopyableLink, ShowMore, Who } from "./parts.js";
+import { SheetTable, SheetUpload } from "./sheet.js";
+
+/** @import { Desk, Invitation } from "./types.js" */
+
+const t = translator({
+  title: { en: "Roster", zh: "参赛名单" },
+  hint: {
+    en: "Only needed for personal links. Use a sheet with the headings Name and Department.",
+    zh: "需要专属链接时才用得上。表格需包含“姓名”和“部门”两列。",
+  },
+  choose: { en: "Choose a roster", zh: "选择名单文件" },
+  name: { en: "Name", zh: "姓名" },
+  department: { en: "Department", zh: "部门" },
+  firstRows: { en: "The first {count} are shown.", zh: "仅显示前 {count} 人。" },
+  replaces: {
+    en: "This replaces the present roster. Links of people who are no longer on it stop working.",
+    zh: "这会替换现有名单，不在新名单上的人，其链接将失效。",
+  },
+  commit: {
+    en: "Use these {count} people",
+    one: "Use this one person",
+    zh: "使用这份名单（{count} 人）",
+  },
+  done: {
+    en: "The roster has {count} people.",
+    one: "The roster has one person.",
+    zh: "名单已更新，共 {count} 人。",
+  },
+  links: { en: "Personal links", zh: "专属链接" },
+  linksHint: {
+    en: "Send each person their own. Whoever has a link can enter scores under that name.",
+    zh: "请把链接单独发给本人。拿到链接的人都能以该姓名录入成绩。",
+  },
+  none: {
+    en: "The links appear here once there is a roster.",
+    zh: "导入名单后，链接会显示在这里。",
+  },
+  nobodyCan: {
+    en: "Only people on the roster may enter scores, and it is empty: no player can take part.",
+    zh: "当前仅名单上的人可以录入成绩，但名单是空的，所有选手都无法参加。",
+  },
+  unused: { en: "The roster is not in force yet.", zh: "名单尚未启用。" },
+  enforce: { en: "Admit only these people", zh: "仅允许名单上的人参加" },
+  enforced: {
+    en: "Only people on the roster may enter scores now.",
+    zh: "现在只有名单上的人可以录入成绩。",
+  },
+  find: { en: "Find among {count} people", one: "Find a person", zh: "在 {count} 人中查找" },
+  noMatch: { en: "Nobody on the roster matches.", zh: "名单中没有匹配的人。" },
+  linkOf: { en: "Link of {name}", zh: "{name} 的链接" },
+});
+
+const PREVIEW_ROWS = 20;
+const PAGE_SIZE = 6;
+
+/** @typedef {{people: Invitation[]}} People */
+
+/** @param {{desk: Desk}} props */
+export function Roster({ desk }) {
+  const roster = useLoad(desk, desk.client.roster, [desk.site.joinUrl], SLOW_INTERVAL);
+
+  /** @param {People} sheet */
+  const preview = ({ people }) => html`
+    <${SheetTable}
+      label=${t("title")}
+      headings=${[t("name"), t("department")]}
+      rows=${people.slice(0, PREVIEW_ROWS).map((person) => [person.name, person.department])}
+    />
+    ${
+      people.length > PREVIEW_ROWS &&
+      html`<p class="hint">${t("firstRows", { count: PREVIEW_ROWS })}</p>`
+    }
+    ${Boolean(roster.data?.people.length) && html`<p class="notice warn">${t("replaces")}</p>`}
+  `;
+
+  /** @param {People} current */
+  function links({ people }) {
+    if (people.length) return html`<${Links} desk=${desk} people=${people} />`;
+    if (desk.game.submit === "roster") return html`<p class="notice warn">${t("nobodyCan")}</p>`;
+    return html`<p class="empty">${t("none")}</p>`;
+  }
+
+  return html`
+    <div class="columns even">
+      <${Card} title=${t("title")} hint=${t("hint")}>
+        <${SheetUpload}
+          desk=${desk}
+          label=${t("choose")}
+          accept=".xlsx,.csv,.tsv,.txt"
+          send=${desk.client.importRoster}
+          preview=${preview}
+          commitLabel=${(/** @type {People} */ { people }) => t("commit", { count: people.length })}
+          done=${(/** @type {People} */ { people }) => t("done", { count: people.length })}
+        />
+      <//>
+      <${Card} title=${t("links")} hint=${t("linksHint")}>
+        <${Loaded} polled=${roster}>${links}<//>
+      <//>
+    </div>
+  `;
+}
+
+/** @param {{desk: Desk, people: Invitation[]}} props */
+function Links({ desk, people }) {
+  const [query, setQuery] = useState("");
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const wanted = query.trim().toLowerCase();
+  const found = people.filter(({ name, department = "" }) =>
+    `${name} ${department}`.toLowerCase().includes(wanted),
+  );
+  const enforce = () => desk.client.configure({ submit: "roster" });
+
+  return html`
+    ${
+      desk.game.submit !== "roster" &&
+      html`<div class="notice warn cluster spread">
+        ${t("unused")}
+        <${Action} desk=${desk} look="small" run=${enforce} done=${t("enforced")}
+          >${t("enforce")}<//
+        >
+      </div>`
+    }
+    <${Downloads} desk=${desk} formats=${["xlsx", "csv"]} fetchFile=${desk.client.exportRoster} />
+    <${Field}
+      type="search"
+      label=${t("find", { count: people.length })}
+      value=${query}
+      onValue=${setQuery}
+    />
+    <ul class="rows">
+      ${found.slice(0, limit).map(
+        (person) => html`
+          <li key=${person.user_id} class="invitation">
+            <${Who} person=${person} />
+            <${CopyableLink}
+              desk=${desk}
+              label=${t("linkOf", { name: person.name })}
+              link=${person.link}
+            />
+          </li>
+        `,
+      )}
+    </ul>
+    ${found.length === 0 && html`<p class="empty">${t("noMatch")}</p>`}
+    ${found.length > limit && html`<${ShowMore} onClick=${() => setLimit(limit * 4)} />`}
+  `;
+}

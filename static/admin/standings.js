@@ -1,0 +1,56 @@
+// The true standings. Unlike the public table, its names lead to corrections and it marks the prizes.
+import { metal } from "../lib/board.js";
+import { formatDuration, formatNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { classes, html } from "../lib/ui.js";
+import { PlayerButton } from "./parts.js";
+
+/** @import { Entry } from "../lib/types.js" */
+/** @import { Desk } from "./types.js" */
+
+const t = translator({
+  standings: { en: "True standings", zh: "真实排名" },
+  rank: { en: "Rank", zh: "排名" },
+  who: { en: "Name", zh: "姓名" },
+  score: { en: "Score", zh: "分数" },
+  time: { en: "Time", zh: "用时" },
+  cutOff: { en: "Prizes end here", zh: "获奖线" },
+});
+
+const COLUMNS = /** @type {const} */ (["rank", "who", "score", "time"]);
+
+/** @param {{desk: Desk, entries: Entry[]}} props */
+export function StandingsTable({ desk, entries }) {
+  const { prizes } = desk.game;
+
+  /** @type {(entry: Entry, index: number) => unknown} */
+  function row(entry, index) {
+    const { rank } = entry;
+    const firstToMissOut = rank > prizes && entries[index - 1]?.rank <= prizes;
+    return html`
+      <tr
+        key=${entry.user_id}
+        class=${classes(metal(rank), firstToMissOut && "cut-off")}
+        data-cut-off=${t("cutOff")}
+      >
+        <td class="rank">${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}</td>
+        <td class="who"><${PlayerButton} desk=${desk} person=${entry} /></td>
+        <td class="score">${formatNumber(entry.score)}</td>
+        <td class="time">${formatDuration(entry.time_spent)}</td>
+      </tr>
+    `;
+  }
+
+  return html`
+    <table class="board settled" aria-label=${t("standings")}>
+      <thead>
+        <tr>
+          ${COLUMNS.map((column) => html`<th class=${column}><span>${t(column)}</span></th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${entries.map(row)}
+      </tbody>
+    </table>
+  `;
+}

@@ -1,0 +1,66 @@
+// The shapes of the admin API's replies, and what the console hands to each tool.
+
+/** @import { Board, Entry, Game, Person } from "../lib/types.js" */
+/** @import { GameClient } from "./client.js" */
+
+/**
+ * @typedef {object} Desk
+ * @property {GameClient} client
+ * @property {Game} game
+ * @property {Site} site
+ * @property {boolean} active whether the tool's page is the one on show
+ * @property {boolean} offline whether the console already says that the server is out of reach
+ * @property {number} revision grows with each change made here, so that every tool reloads
+ * @property {() => Promise<void>} changed call after a change
+ * @property {(toast: Toast | null) => void} say
+ * @property {Person | null} player whose attempts the corrections page shows
+ * @property {(player: Person | null) => void} inspect
+ */
+
+/**
+ * @typedef {object} Site
+ * @property {Game[]} games
+ * @property {string[]} capabilities
+ * @property {string} joinUrl
+ * @property {string[]} addresses on the local network, best first
+ * @property {number} clockOffset the server's clock less this device's, in milliseconds
+ */
+
+/** @typedef {{text: string, failed?: boolean, undo?: () => Promise<unknown>}} Toast */
+
+/** @typedef {{decided_by: "time_spent" | "submitted_at", entries: Entry[]}} Tie */
+
+/** @typedef {Board & {tie: Tie | null}} Standings */
+
+/** @typedef {Person & {link: string}} Invitation */
+
+/** @typedef {{round: number, started_at: string, ended_at: string | null}} Round */
+
+/**
+ * @typedef {object} ImportResult
+ * @property {number} imported
+ * @property {number} duplicates
+ * @property {number} players
+ * @property {string[]} new_departments
+ * @property {SheetRow[]} preview
+ */
+
+/**
+ * @typedef {{line: number, name: string, department?: string, score: number, time_spent?: number}} SheetRow
+ */
+
+/**
+ * One line of the log. Which of the optional fields it has depends on its kind.
+ * @typedef {object} Change
+ * @property {number} seq
+ * @property {string} at
+ * @property {string} kind
+ * @property {string[]} [fields]
+ * @property {Game} [game]
+ * @property {string} [name]
+ * @property {string} [department]
+ * @property {number} [score]
+ * @property {number} [count]
+ */
+
+export {};

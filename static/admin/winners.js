@@ -1,0 +1,78 @@
+// Who takes a prize, and any tie that the last one hangs on.
+import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+import { Loaded } from "./loading.js";
+import { SheetTable } from "./sheet.js";
+import { StandingsTable } from "./standings.js";
+
+/** @import { Polled } from "../lib/polling.js" */
+/** @import { Desk, Standings, Tie } from "./types.js" */
+
+const t = translator({
+  nobody: { en: "Nobody has a score yet.", zh: "还没有人提交成绩。" },
+  noTie: { en: "There is no tie for the last prize.", zh: "获奖线上没有同分。" },
+  tie: {
+    en: "A tie for the last prize: {count} players have {score}.",
+    zh: "获奖线上出现同分：{count} 人同为 {score} 分。",
+  },
+  time_spent: { en: "The shorter time decided it.", zh: "目前按用时长短决出先后。" },
+  submitted_at: {
+    en: "Their times are equal too, so whoever entered first is ahead.",
+    zh: "用时也相同，目前按提交先后排序。",
+  },
+  advice: {
+    en: "You can leave it so, or raise the number of prizes in Set-up.",
+    zh: "你可以维持现状，也可以在“设置”中增加获奖名额。",
+  },
+  tied: { en: "Tied players", zh: "同分选手" },
+  rank: { en: "Place", zh: "名次" },
+  name: { en: "Name", zh: "姓名" },
+  time: { en: "Time", zh: "用时" },
+  entered: { en: "Entered", zh: "提交时间" },
+  prize: { en: "Prize", zh: "获奖" },
+  yes: { en: "Yes", zh: "是" },
+  no: { en: "No", zh: "否" },
+});
+
+/** @param {{desk: Desk, standings: Polled<Standings>}} props */
+export function Winners({ desk, standings }) {
+  const { prizes } = desk.game;
+
+  /** @param {Standings} board */
+  function draw({ entries, tie }) {
+    if (entries.length === 0) return html`<p class="empty">${t("nobody")}</p>`;
+    return html`
+      <${StandingsTable} desk=${desk} entries=${entries} />
+      ${tie ? html`<${TieNotice} tie=${tie} prizes=${prizes} />` : html`<p class="hint">${t("noTie")}</p>`}
+    `;
+  }
+
+  return html`<div class="stack full"><${Loaded} polled=${standings}>${draw}<//></div>`;
+}
+
+/** @param {{tie: Tie, prizes: number}} props */
+function TieNotice({ tie: { entries, decided_by }, prizes }) {
+  const rows = entries.map((entry) => [
+    entry.rank,
+    entry.name,
+    decided_by === "time_spent"
+      ? formatDuration(entry.time_spent)
+      : formatMoment(entry.submitted_at),
+    t(entry.rank <= prizes ? "yes" : "no"),
+  ]);
+  const decider = t(decided_by === "time_spent" ? "time" : "entered");
+  return html`
+    <div class="notice warn stack">
+      <div role="status">
+        <h3>${t("tie", { count: entries.length, score: formatNumber(entries[0].score) })}</h3>
+        <p>${t(decided_by)} ${t("advice")}</p>
+      </div>
+      <${SheetTable}
+        label=${t("tied")}
+        headings=${[t("rank"), t("name"), decider, t("prize")]}
+        rows=${rows}
+      />
+    </div>
+  `;
+}
