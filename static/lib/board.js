@@ -89,14 +89,15 @@ function Row({ entry, index, move, marks }) {
   const { rank, name, department } = entry;
   return html`
     <tr ref=${useSlide(index)} class=${classes(metal(rank), marks)} style=${{ "--row": index }}>
-      <td class="rank">${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}</td>
+      <td class="rank">
+        ${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}
+        ${move !== 0 && html`<${Arrow} key=${rank} move=${move} />`}
+      </td>
       <td class="who">
         <span class="name" title=${name}>${name}</span>
         ${department && html`<span class="department" title=${department}>${department}</span>`}
       </td>
-      <td class="score">
-        ${move !== 0 && html`<${Arrow} key=${rank} move=${move} />`}${formatNumber(entry.score)}
-      </td>
+      <td class="score">${formatNumber(entry.score)}</td>
       <td class="time">${formatDuration(entry.time_spent)}</td>
       <td class="when">${formatMoment(entry.submitted_at)}</td>
     </tr>

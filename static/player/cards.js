@@ -13,10 +13,11 @@ const DEPARTMENTS_AT_FIRST = 8;
  * @param {object} props
  * @param {Player} props.player
  * @param {{standing?: Standing | null, error?: ApiError}} props.own
+ * @param {boolean} props.frozen
  * @param {(rank: number) => void} props.onShow
  * @param {() => void} props.onForget
  */
-export function MyRank({ player, own: { standing, error }, onShow, onForget }) {
+export function MyRank({ player, own: { standing, error }, frozen, onShow, onForget }) {
   const { name, department } = standing ?? player;
   return html`
     <section class=${classes("card my-rank", metal(standing?.rank ?? 0))} aria-label=${t("myRank")}>
@@ -28,7 +29,7 @@ export function MyRank({ player, own: { standing, error }, onShow, onForget }) {
         standing
           ? html`<${StandingFigures} standing=${standing} />`
           : html`<p class="my-figures muted">
-              ${standing === null ? t("unranked") : error?.message}
+              ${standing === null ? t(frozen ? "unrankedFrozen" : "unranked") : error?.message}
             </p>`
       }
       <div class="my-actions">

@@ -37,13 +37,14 @@ function PlayerPage() {
         player &&
         html`<${MyRank}
           ...${{ player, own }}
+          frozen=${game.frozen}
           onShow=${board.showOwn}
           onForget=${identity.forget}
         />`
       }
       <${Standings} ...${{ contest, board }} page=${board.data} ownId=${own.standing?.user_id} />
       <${Departments} departments=${board.data.departments} />
-      ${stats.data && html`<${Statistics} stats=${stats.data} />`}
+      ${stats.data?.participants > 0 && html`<${Statistics} stats=${stats.data} />`}
     </main>
   `;
 }

@@ -1,7 +1,7 @@
 import { api, newSubmissionId } from "../lib/api.js";
 import { parseDuration, parseNumber } from "../lib/format.js";
 import { recall, remember } from "../lib/storage.js";
-import { useState } from "../lib/ui.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Game, Receipt } from "../lib/types.js" */
@@ -36,7 +36,8 @@ export function useSubmission(game, identity, onAnswer) {
   const player = { name: fields.name.trim(), department: fields.department.trim() };
 
   async function submit() {
-    if (outcome.sending) return;
+    // A double tap must neither send twice nor replace the receipt with complaints.
+    if (outcome.sending || outcome.receipt) return;
     const score = parseNumber(fields.score);
     const time_spent = parseDuration(fields.time_spent);
     const needsDepartment = !identity.invited && game.departments.length > 0;
@@ -96,6 +97,13 @@ function useDraft({ departments }, { player, invited }) {
       remember("draft", after, "sessionStorage");
       return after;
     });
+
+  // "Not me" hands the form to someone else.
+  const previous = useRef(player);
+  useEffect(() => {
+    if (previous.current && !player) edit({ name: "", department: "" });
+    previous.current = player;
+  }, [player]);
 
   const { name = "", department = "" } = invited ?? { ...player, ...typed };
   const isOffered = invited || departments.length === 0 || departments.includes(department);

@@ -74,6 +74,10 @@ export const t = translator({
   inDepartment: { en: "In department", zh: "部门内排名" },
   timeSpent: { en: "Time", zh: "用时" },
   unranked: { en: "No score on the board yet.", zh: "榜上还没有你的成绩。" },
+  unrankedFrozen: {
+    en: "The board is frozen, so a new score has no rank yet.",
+    zh: "封榜期间，新成绩暂不显示排名。",
+  },
   showMe: { en: "Show on the board", zh: "在榜单中查看" },
   notMe: { en: "Not me", zh: "不是我" },
 
