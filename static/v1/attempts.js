@@ -1,0 +1,110 @@
+// The attempts live in localStorage and nowhere else. Every change starts from what is stored at
+// that moment, so one tab never writes its stale copy over another's entries.
+
+import { earlierFirst, findFault } from "./ranking.js";
+
+/** @import { Attempt } from "./ranking.js" */
+
+/**
+ * @typedef {object} Stored
+ * @property {Attempt[]} attempts  those that could be read
+ * @property {string} [damaged]  the whole text, if any of it could not
+ */
+
+const STORAGE_KEY = "leaderboard";
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
+
+export class DamagedError extends Error {}
+
+/**
+ * @param {any} record
+ * @returns {record is Attempt}
+ */
+function isAttempt(record) {
+  return (
+    typeof record?.name === "string" &&
+    TIMESTAMP.test(record.submitted_at) &&
+    !Number.isNaN(Date.parse(record.submitted_at)) &&
+    !findFault(record)
+  );
+}
+
+/**
+ * @param {string} text
+ * @returns {Stored}
+ */
+export function parseAttempts(text) {
+  try {
+    const records = JSON.parse(text);
+    const attempts = records.filter(isAttempt);
+    return attempts.length === records.length ? { attempts } : { attempts, damaged: text };
+  } catch {
+    return { attempts: [], damaged: text };
+  }
+}
+
+/** Throws if the browser blocks storage. */
+export function loadAttempts() {
+  return parseAttempts(localStorage.getItem(STORAGE_KEY) ?? "[]");
+}
+
+/**
+ * Stores the result of `change`, or throws and leaves storage as it was.
+ * @param {(attempts: Attempt[]) => Attempt[]} change
+ */
+function updateAttempts(change) {
+  const { attempts, damaged } = loadAttempts();
+  if (damaged !== undefined) throw new DamagedError();
+  store(change(attempts));
+}
+
+/** @param {Attempt[]} attempts */
+function store(attempts) {
+  localStorage.setItem(STORAGE_KEY, JSON.stringify(attempts));
+  // The browser tells only the other tabs.
+  dispatchEvent(new StorageEvent("storage", { key: STORAGE_KEY }));
+}
+
+/**
+ * Identifies an attempt by value: its position may change under us, from another tab.
+ * @param {Attempt} attempt
+ */
+export function attemptKey({ name, score, time_spent, submitted_at }) {
+  return JSON.stringify([name, score, time_spent, submitted_at]);
+}
+
+/** @param {Attempt} attempt */
+export function addAttempt(attempt) {
+  updateAttempts((attempts) => [...attempts, attempt]);
+}
+
+/**
+ * Adds those of a backup's attempts that are missing, and returns how many that was.
+ * @param {Attempt[]} backup
+ */
+export function mergeAttempts(backup) {
+  const present = new Set(loadAttempts().attempts.map(attemptKey));
+  const missing = backup.filter((attempt) => !present.has(attemptKey(attempt)));
+  updateAttempts((attempts) => [...attempts, ...missing].sort(earlierFirst));
+  return missing.length;
+}
+
+/** @param {Attempt} attempt */
+export function deleteAttempt(attempt) {
+  updateAttempts((attempts) => {
+    const index = attempts.findLastIndex((other) => attemptKey(other) === attemptKey(attempt));
+    return attempts.filter((_, position) => position !== index);
+  });
+}
+
+export function clearAttempts() {
+  updateAttempts(() => []);
+}
+
+/** Keeps the damaged text under a key of its own, and carries on with what could be read. */
+export function setDamageAside() {
+  const { attempts, damaged } = loadAttempts();
+  if (damaged === undefined) return;
+  localStorage.setItem(`${STORAGE_KEY}.damaged.${new Date().toISOString()}`, damaged);
+  store(attempts);
+}

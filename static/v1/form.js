@@ -1,0 +1,72 @@
+import { formatDuration, parseDuration, parseNumber } from "../lib/format.js";
+import { recall, remember } from "../lib/storage.js";
+import { addAttempt, attemptKey } from "./attempts.js";
+import { readContest } from "./contest.js";
+import { byId, report, trySaving } from "./dom.js";
+import { findFault, playerKey } from "./ranking.js";
+
+/** @import { Attempt } from "./ranking.js" */
+
+/** @type {Record<"name" | "score" | "time_spent", HTMLInputElement>} */
+const inputs = { name: byId("name"), score: byId("score"), time_spent: byId("time_spent") };
+
+/** @type {HTMLFormElement} */
+const form = byId("entry");
+
+export function setUpForm() {
+  const draft = recall("offlineDraft", "sessionStorage");
+  for (const input of Object.values(inputs)) input.value = draft?.[input.name] ?? "";
+
+  form.addEventListener("input", keepDraft);
+  form.addEventListener("keydown", (event) => {
+    // While pinyin is being composed, Enter picks a candidate. Safari marks that only with 229.
+    const composing = event.isComposing || event.keyCode === 229;
+    if (composing && event.key === "Enter") event.preventDefault();
+  });
+  form.addEventListener("click", (event) => {
+    // The second half of a double click would find the form empty, and replace the receipt.
+    if (event.detail > 1) event.preventDefault();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submitEntry();
+  });
+}
+
+function keepDraft() {
+  remember("offlineDraft", Object.fromEntries(new FormData(form)), "sessionStorage");
+}
+
+function submitEntry() {
+  const attempt = {
+    name: inputs.name.value.trim(),
+    score: parseNumber(inputs.score.value) ?? NaN,
+    time_spent: parseDuration(inputs.time_spent.value) ?? NaN,
+    submitted_at: new Date().toISOString(),
+  };
+  const fault = findFault(attempt);
+  for (const input of Object.values(inputs))
+    input.ariaInvalid = String(input.name === fault?.field);
+  if (fault) {
+    report("entry-outcome", "bad", fault.code);
+    inputs[fault.field].focus();
+  } else if (trySaving("entry-outcome", () => addAttempt(attempt))) {
+    reportRank(attempt);
+    form.reset();
+    keepDraft();
+    // Ready for the next player, except where focus would raise a keyboard over the result.
+    if (matchMedia("(pointer: fine)").matches) inputs.name.focus();
+  }
+}
+
+/** @param {Attempt} attempt */
+function reportRank(attempt) {
+  const { table } = readContest();
+  const player = playerKey(attempt.name);
+  const entry = table.find((other) => other.player === player);
+  if (!entry) return;
+  const { name, rank, score, time_spent, best } = entry;
+  const word = attemptKey(best) === attemptKey(attempt) ? "ranked" : "notImproved";
+  const time = formatDuration(time_spent);
+  report("entry-outcome", "good", word, { name, rank, score, time, total: table.length });
+}
