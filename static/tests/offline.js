@@ -1,0 +1,103 @@
+// Fixtures for stage v1. `desk` is the page, opened from the server or from a file on disk.
+
+import { readFile, writeFile } from "node:fs/promises";
+import { pathToFileURL } from "node:url";
+import { test as base, expect } from "./harness.js";
+
+export { expect };
+
+/** Stored attempts, a second apart, from `[name, score, seconds]` rows. */
+export function attempts(...rows) {
+  return rows.map(([name, score, time_spent = 30], index) => {
+    const submitted_at = new Date(Date.UTC(2025, 4, 6, 1, 0, index)).toISOString();
+    return { name, score, time_spent, submitted_at };
+  });
+}
+
+/** P1 with 100, P2 with 99, and so on. */
+export function field(size) {
+  return attempts(...Array.from({ length: size }, (_, index) => [`P${index + 1}`, 100 - index]));
+}
+
+export class Desk {
+  constructor(page) {
+    this.page = page;
+    this.rows = page.locator(".board tbody tr:visible");
+    this.names = this.rows.locator(".name");
+    this.scores = this.rows.locator(".score");
+    this.figures = page.locator(".figures dd:visible");
+    this.outcome = page.locator("#entry-outcome");
+    this.inputs = ["#name", "#score", "#time_spent"].map((id) => page.locator(id));
+  }
+
+  async fill(...values) {
+    for (const [index, value] of values.entries()) await this.inputs[index].fill(String(value));
+  }
+
+  async submit(name, score, seconds = 30) {
+    await this.fill(name, score, seconds);
+    await this.page.keyboard.press("Enter");
+  }
+
+  typed() {
+    return Promise.all(this.inputs.map((input) => input.inputValue()));
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  follow(name) {
+    return this.page.getByRole("link", { name, exact: true }).click();
+  }
+
+  /** Puts attempts, or any text, into storage and reloads. */
+  async seed(value) {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    await this.page.evaluate((text) => localStorage.setItem("leaderboard", text), text);
+    await this.page.reload();
+  }
+
+  stored() {
+    return this.page.evaluate(() => localStorage.getItem("leaderboard"));
+  }
+
+  /** The bytes of the file that a button downloads. */
+  async download(button) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return readFile(await file.path());
+  }
+
+  async anotherTab(hash = "") {
+    const page = await this.page.context().newPage();
+    await page.goto(this.page.url() + hash);
+    return new Desk(page);
+  }
+}
+
+export const test = base.extend({
+  stage: "v1",
+  opened: ["served", { option: true }],
+
+  desk: async ({ page, ladder, opened }, use, testInfo) => {
+    if (opened === "served") {
+      await page.goto("/");
+    } else {
+      const file = testInfo.outputPath("leaderboard.html");
+      await writeFile(file, await (await ladder.request("GET", "/")).text());
+      await ladder.stop();
+      await page.goto(pathToFileURL(file).href);
+    }
+    await use(new Desk(page));
+  },
+});
+
+/** Declares the same tests for both ways of opening the page. */
+export function servedAndFromDisk(declareTests) {
+  for (const opened of ["served", "from disk"]) {
+    test.describe(opened, () => {
+      test.use({ opened });
+      declareTests();
+    });
+  }
+}
