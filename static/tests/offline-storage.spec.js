@@ -25,6 +25,19 @@ test("a tab that has missed an update still does not overwrite it", async ({ des
   await expect(desk.names).toHaveText(["P1", "Ann"]);
 });
 
+test("an entry dropped by another tab's simultaneous save returns, but a deleted one does not", async ({
+  desk,
+}) => {
+  const other = await desk.anotherTab();
+  await desk.submit("Ann", 80);
+  await expect(other.names).toHaveText(["Ann"]);
+  await other.seed(field(1)); // What it would have saved, had it not yet seen Ann.
+  await expect(other.names).toHaveText(["P1", "Ann"]);
+  await other.press("Entries of Ann");
+  await other.press("Delete");
+  await expect(desk.names).toHaveText(["P1"]);
+});
+
 test("full storage is reported, and the form keeps its text for a retry", async ({
   desk,
   page,

@@ -178,6 +178,8 @@ test("someone outside the top 20 is told their rank, and can be found", async ({
   await page.getByLabel("Find a name").fill("LATE");
   await expect(desk.names).toHaveText(["Latecomer"]);
   await expect(desk.rows.locator(".rank")).toHaveText(["23"]);
+  await desk.submit("Next", 100, 1);
+  await expect(desk.names.first()).toHaveText("Next");
 });
 
 test.describe("on a Chinese phone", () => {
@@ -191,6 +193,7 @@ test.describe("on a Chinese phone", () => {
     await desk.submit("W".repeat(128), 100, 12.345);
     await expect(desk.outcome).toContainText("排名第 1，共 1 人");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await expect(desk.rows.locator(".when")).toBeVisible();
     await desk.press("English");
     await expect(desk.rows.locator(".time")).toHaveText("12.345 s");
     await page.reload();

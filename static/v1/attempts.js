@@ -14,6 +14,9 @@ import { earlierFirst, findFault } from "./ranking.js";
 const STORAGE_KEY = "leaderboard";
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
+/** The keys of the attempts entered in this tab. */
+const enteredHere = new Set();
+
 export class DamagedError extends Error {}
 
 /**
@@ -76,6 +79,17 @@ export function attemptKey({ name, score, time_spent, submitted_at }) {
 /** @param {Attempt} attempt */
 export function addAttempt(attempt) {
   updateAttempts((attempts) => [...attempts, attempt]);
+  enteredHere.add(attemptKey(attempt));
+}
+
+/**
+ * Those of `attempts` that `others` lacks.
+ * @param {Attempt[]} others
+ * @param {Attempt[]} attempts
+ */
+export function missingFrom(others, attempts) {
+  const present = new Set(others.map(attemptKey));
+  return attempts.filter((attempt) => !present.has(attemptKey(attempt)));
 }
 
 /**
@@ -83,8 +97,7 @@ export function addAttempt(attempt) {
  * @param {Attempt[]} backup
  */
 export function mergeAttempts(backup) {
-  const present = new Set(loadAttempts().attempts.map(attemptKey));
-  const missing = backup.filter((attempt) => !present.has(attemptKey(attempt)));
+  const missing = missingFrom(loadAttempts().attempts, backup);
   updateAttempts((attempts) => [...attempts, ...missing].sort(earlierFirst));
   return missing.length;
 }
@@ -99,6 +112,26 @@ export function deleteAttempt(attempt) {
 
 export function clearAttempts() {
   updateAttempts(() => []);
+}
+
+/**
+ * Storage has no lock, so two tabs that save in the same instant start from the same list, and the
+ * later one drops the other's entry. No deliberate change both adds and drops, which gives it away.
+ * @param {StorageEvent} event
+ */
+function repairCollision({ oldValue, newValue }) {
+  const [before, after] = [oldValue, newValue].map((text) => parseAttempts(text ?? "[]").attempts);
+  const lost = missingFrom(after, before).filter((attempt) => enteredHere.has(attemptKey(attempt)));
+  if (lost.length > 0 && missingFrom(before, after).length > 0) mergeAttempts(lost);
+}
+
+/** @param {() => void} onChange  called when any tab, this one included, changes the attempts */
+export function watchAttempts(onChange) {
+  addEventListener("storage", (event) => {
+    if (event.key !== STORAGE_KEY && event.key !== null) return; // Null: all storage was cleared.
+    repairCollision(event);
+    onChange();
+  });
 }
 
 /** Keeps the damaged text under a key of its own, and carries on with what could be read. */

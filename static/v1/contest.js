@@ -1,4 +1,4 @@
-import { attemptKey, loadAttempts } from "./attempts.js";
+import { loadAttempts, missingFrom } from "./attempts.js";
 import { playerKey, rankAttempts } from "./ranking.js";
 
 /** @import { Stored } from "./attempts.js" */
@@ -25,7 +25,6 @@ export function readContest() {
  * @param {Contest} after
  */
 export function playersWithNews(before, after) {
-  const known = new Set(before.attempts.map(attemptKey));
-  const added = after.attempts.filter((attempt) => !known.has(attemptKey(attempt)));
+  const added = missingFrom(before.attempts, after.attempts);
   return new Set(added.map((attempt) => playerKey(attempt.name)));
 }

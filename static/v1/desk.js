@@ -12,6 +12,20 @@ import { t } from "./words.js";
 
 const TOP = 20;
 
+/** @type {HTMLInputElement} */
+const searchInput = byId("search");
+
+/** @param {() => void} redraw */
+export function setUpSearch(redraw) {
+  searchInput.oninput = redraw;
+  // A forgotten search would hide the score that is being entered.
+  byId("entry").addEventListener("input", () => {
+    if (searchInput.value === "") return;
+    searchInput.value = "";
+    redraw();
+  });
+}
+
 /**
  * @param {Contest} contest
  * @param {Motion} motion
@@ -20,7 +34,7 @@ export function drawDesk({ table, damaged, blocked }, motion) {
   byId("blocked").hidden = !blocked;
   byId("damaged").hidden = damaged === undefined;
 
-  const sought = playerKey(/** @type {HTMLInputElement} */ (byId("search")).value);
+  const sought = playerKey(searchInput.value);
   const found = table.filter((entry) => entry.player.includes(sought));
   byId("board-title").textContent = sought
     ? t("matches", { count: found.length })

@@ -1,7 +1,8 @@
 // One page with three views, chosen by the address: the desk, #projector and #podium.
 
+import { watchAttempts } from "./attempts.js";
 import { playersWithNews, readContest } from "./contest.js";
-import { drawDesk } from "./desk.js";
+import { drawDesk, setUpSearch } from "./desk.js";
 import { byId, selectAll } from "./dom.js";
 import { setUpForm } from "./form.js";
 import { drawPodium, resetPodium, setUpPodium } from "./podium.js";
@@ -42,7 +43,7 @@ function hideAll(selector) {
 }
 
 function followStorage() {
-  hideAll("#entry-outcome.good"); // The rank it gives may no longer be right.
+  hideAll("[id$=-outcome].good"); // A rank, or "cleared", may no longer be true.
   const before = contest;
   contest = readContest();
   drawView({ flashing: playersWithNews(before, contest) });
@@ -57,7 +58,7 @@ setUpSettings(() => {
 setUpForm();
 setUpWall();
 setUpPodium(() => contest);
-byId("search").oninput = () => drawView();
-addEventListener("storage", followStorage);
+setUpSearch(() => drawView());
+watchAttempts(followStorage);
 addEventListener("hashchange", enterView);
 enterView();

@@ -27,6 +27,14 @@ export function setUpWall() {
     addEventListener(type, showControls);
   }
   showControls();
+  document.addEventListener("visibilitychange", keepAwake);
+  addEventListener("hashchange", keepAwake);
+  keepAwake();
+}
+
+/** The lock is lost whenever the page is hidden. If it is refused, the system's settings decide. */
+function keepAwake() {
+  if (location.hash && !document.hidden) navigator.wakeLock?.request().catch(console.warn);
 }
 
 function showControls() {
