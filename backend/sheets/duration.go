@@ -37,6 +37,7 @@ type durationStyle struct {
 var (
 	minutesClock = regexp.MustCompile(`^(?:m+:s+|min:sec|分:?秒|h+:m+:s+|时:?分:?秒)`)
 	hoursClock   = regexp.MustCompile(`^(?:h+:m+|小?时:?分)`)
+	noteFiller   = strings.NewReplacer("单位", " ", "格式", " ", "以", " ", "按", " ", "为", " ", "计", " ", "数", " ")
 	clockTime    = regexp.MustCompile(`^(?:(\d{1,9}):)?(\d{1,9}):([0-5]\d)(?:[.,](\d{1,18}))?$`)
 	amountOfUnit = regexp.MustCompile(`^(\d(?:[\d.,]*\d)?) ?([a-z]+|\p{Han}+|''|['"])?\.? ?`)
 )
@@ -44,7 +45,7 @@ var (
 // newDurationStyle takes the unit from the header's remark, such as "minutes" or "单位:秒".
 func newDurationStyle(numbers numberStyle, note string) durationStyle {
 	style := durationStyle{numbers: numbers, bareUnit: time.Second, clockUnit: time.Second}
-	note = strings.TrimPrefix(strings.TrimPrefix(note, "单位"), ":")
+	note = strings.TrimLeft(noteFiller.Replace(note), ": ")
 	switch {
 	case minutesClock.MatchString(note):
 		style.bareUnit = 0

@@ -21,6 +21,9 @@ var (
 	errTwoColumns = invalid("sheet_two_columns",
 		"Two columns could be the %s: %s and %s. Rename or delete one.",
 		"有两列都可能是%s：%s 和 %s。请重命名或删除其中一列。")
+	errTimeOfDay = invalid("sheet_time_of_day",
+		"Beside %s, the column %s could be the time of day or the time spent. Head it time_spent, or join the two as submitted_at.",
+		"与 %s 列并列时，%s 列分不清是时刻还是用时。请改名为“用时”，或把两列合并为“提交时间”。")
 	errTwoWorksheets = invalid("sheet_two_worksheets",
 		"The worksheets %s and %s both have rows to import. Save each as a file of its own.",
 		"工作表 %s 和 %s 都有可导入的行。请把它们分别存为单独的文件。")
@@ -31,8 +34,8 @@ var (
 		"The file is damaged or is not an .xlsx workbook. Save it again as .xlsx or CSV.",
 		"文件已损坏，或不是 .xlsx 工作簿。请重新另存为 .xlsx 或 CSV。")
 	errEncoding = invalid("sheet_encoding",
-		"The file is not text in an encoding that can be recognised. Save it as .xlsx or as \"CSV UTF-8\".",
-		"无法识别文件的文字编码。请另存为 .xlsx 或“CSV UTF-8”。")
+		"The file is not text in UTF-8, GBK or UTF-16. Save it as .xlsx or as \"CSV UTF-8\".",
+		"文件不是 UTF-8、GBK 或 UTF-16 编码的文本。请另存为 .xlsx 或“CSV UTF-8”。")
 	errQuote = invalid("sheet_quote",
 		"A quote (\") on line %d is not closed at the end of its cell. Close it or remove it.",
 		"第 %d 行的引号（\"）没有在单元格末尾闭合。请补上或删除引号。")
@@ -93,8 +96,8 @@ var (
 		"The %s %s was skipped or repeated when the clocks changed. Add its offset, like 2026-11-01 01:30:00-04:00.",
 		"%s %s 因夏令时切换而不存在或出现了两次。请加上时区偏移，如 2026-11-01 01:30:00-04:00。")
 	errNotText = invalid("cell_not_text",
-		"The %s %s is an error or damaged text. Type it again.",
-		"%s %s 是错误值或乱码。请重新填写。")
+		"The %s %s is not text. Format the cell as text and type it again.",
+		"%s %s 不是文本。请把单元格设为文本格式，再重新填写。")
 	errNotChoice = invalid("cell_not_choice",
 		"The %s %s is not one of: %s.",
 		"%s %s 不是以下值之一：%s。")

@@ -25,28 +25,31 @@ const (
 func (f field) String() string { return vocabulary[f].label.English }
 
 // vocabulary lists each field's headers, without case, spaces or punctuation. A likely header counts
-// only when no column has a sure one: "team" is the name, unless there is a "name" too.
+// only when no column has a sure one.
 var vocabulary = [fieldCount]struct {
 	label        backend.Text // as exports head the column
 	sure, likely map[string]bool
-	endings      []string // of further likely headers, such as 答题用时
+	endings      []string        // of further likely headers, such as 答题用时
+	lastResort   map[string]bool // when nothing else says who a row is about
 }{
 	fieldName: {
 		label: backend.Text{English: "name", Chinese: "姓名"},
 		sure:  wordSet("name names fullname playername participantname employeename studentname 姓名 名字 选手姓名 员工姓名"),
 		likely: wordSet(`player participant contestant competitor employee student person user username nickname
-			displayname team teamname 选手 选手名称 玩家 参赛者 参赛人 参赛人员 参赛选手 员工 学生 昵称 用户 用户名 名称 队名 队伍 队伍名称`),
-		endings: []string{"姓名"},
+			displayname 选手 选手名称 玩家 参赛者 参赛人 参赛人员 参赛选手 员工 学生 昵称 用户 用户名 名称`),
+		lastResort: wordSet("team teamname 队名 队伍 队伍名称 团队"),
+		endings:    []string{"姓名"},
 	},
 	fieldUserID: {
-		label: backend.Text{English: "user_id", Chinese: "用户ID"},
-		sure:  wordSet("userid uid playerid 用户id 玩家id 选手id 用户编号"),
+		label:      backend.Text{English: "user_id", Chinese: "用户ID"},
+		sure:       wordSet("userid uid playerid 用户id 玩家id 选手id 用户编号"),
+		lastResort: wordSet("employeeid staffid studentid 工号 员工编号 学号"),
 	},
 	fieldDepartment: {
 		label: backend.Text{English: "department", Chinese: "部门"},
 		sure:  wordSet("department dept departmentname 部门 部門 部门名称 所在部门 所属部门"),
 		likely: wordSet(`team division group organisation organization school university class
-			单位 所在单位 所属单位 科室 团队 小组 组别 班级 学校 学院 院系`),
+			单位 所在单位 所属单位 科室 团队 队伍 小组 组别 班级 学校 学院 院系`),
 		endings: []string{"部门"},
 	},
 	fieldScore: {
@@ -81,8 +84,9 @@ var fieldsFor = map[purpose][]field{
 }
 
 var (
-	bracketed   = regexp.MustCompile(`[(\[【]([^)\]】]*)[)\]】]?`)
-	headingWord = regexp.MustCompile(`\p{Han}+|[\p{Latin}\d]+`)
+	bracketed    = regexp.MustCompile(`[(\[【]([^)\]】]*)[)\]】]?`)
+	clockPattern = regexp.MustCompile(`(?:h+:)?[hm]+:[ms]+$`)
+	headingWord  = regexp.MustCompile(`\p{Han}+|[\p{Latin}\d]+`)
 )
 
 // heading is one cell of a header, split into what it names and its remark, such as a unit.
@@ -97,13 +101,17 @@ func parseHeading(cell string) heading {
 	if match := bracketed.FindStringSubmatch(folded); match != nil {
 		parsed.note = strings.TrimSpace(match[1])
 	}
-	words := headingWord.FindAllString(bracketed.ReplaceAllString(folded, " "), -1)
+	folded = bracketed.ReplaceAllString(folded, " ")
+	if pattern := clockPattern.FindString(folded); pattern != "" {
+		folded, parsed.note = strings.TrimSuffix(folded, pattern), pattern
+	}
+	words := headingWord.FindAllString(folded, -1)
 	if len(words) == 0 {
 		return parsed
 	}
 	key := strings.Join(words, "")
 	parsed.keys = append(parsed.keys, key)
-	if base, unit, ok := cutUnit(key); ok {
+	if base, unit, ok := cutUnit(key, words[len(words)-1]); ok {
 		parsed.keys, parsed.note = append(parsed.keys, base), unit
 	}
 	// A header in both languages, such as "姓名 Name", counts when its halves agree.
@@ -121,12 +129,13 @@ func parseHeading(cell string) heading {
 
 // cutUnit splits a header of the time spent that ends in its unit: time_spent_ms, "time in minutes",
 // 用时/秒, or just "seconds".
-func cutUnit(key string) (base, unit string, ok bool) {
+func cutUnit(key, lastWord string) (base, unit string, ok bool) {
 	known := vocabulary[fieldTimeSpent]
 	for unit := range unitsOfTime {
 		base, found := strings.CutSuffix(key, unit)
 		base = strings.TrimSuffix(base, "in")
-		if found && (known.sure[base] || known.likely[base]) {
+		standsApart := len(unit) > 1 || unit == lastWord // "times" is not time in seconds
+		if found && standsApart && (known.sure[base] || known.likely[base]) {
 			return base, unit, true
 		}
 	}
@@ -135,6 +144,8 @@ func cutUnit(key string) (base, unit string, ok bool) {
 	}
 	return "", "", false
 }
+
+func (h heading) is(words ...string) bool { return slices.Contains(words, fold(h.text)) }
 
 func (h heading) surely(f field) bool {
 	return slices.ContainsFunc(h.keys, func(key string) bool { return vocabulary[f].sure[key] })
@@ -147,6 +158,10 @@ func (h heading) probably(f field) bool {
 	})
 }
 
+func (h heading) possibly(f field) bool {
+	return slices.ContainsFunc(h.keys, func(key string) bool { return vocabulary[f].lastResort[key] })
+}
+
 const absent = -1
 
 // header says where each field is in a table's rows.
@@ -156,7 +171,7 @@ type header struct {
 	headings []heading
 	column   [fieldCount]int // or absent
 	known    int             // how many fields have a column
-	clash    *backend.Error  // set when two columns claim one field
+	clash    *backend.Error  // set when it is not clear which column holds a field
 }
 
 func parseHeader(row record, want purpose) *header {
@@ -172,8 +187,17 @@ func parseHeader(row record, want purpose) *header {
 	for _, f := range fieldsFor[want] {
 		parsed.claim(f, heading.surely)
 	}
+	parsed.claim(fieldName, heading.probably)
+	for _, f := range []field{fieldName, fieldUserID} {
+		if !parsed.has(fieldName) && !parsed.has(fieldUserID) {
+			parsed.claim(f, heading.possibly)
+		}
+	}
 	for _, f := range fieldsFor[want] {
 		parsed.claim(f, heading.probably)
+	}
+	if date, clock := parsed.heading(fieldSubmittedAt), parsed.heading(fieldTimeSpent); date.is("date", "日期") && clock.is("time", "时间") {
+		parsed.clash = errTimeOfDay.With(quoted(date.text), quoted(clock.text)).At(row.line)
 	}
 	return parsed
 }

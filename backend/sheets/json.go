@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -79,6 +80,9 @@ func readJSON(data []byte, want purpose) (*table, error) {
 	return found, nil
 }
 
+// importable lists the statuses that are understood. Any other might mean that a score must not count.
+var importable = []backend.Status{"", backend.Accepted, backend.Confirmed, backend.Voided}
+
 func (a *jsonAttempt) entry(line int, want purpose) entry {
 	result := entry{line: line}
 	cells := [fieldCount]jsonCell{
@@ -96,6 +100,9 @@ func (a *jsonAttempt) entry(line int, want purpose) entry {
 	}
 	result.id = a.ID.text
 	result.voided, result.hidden = backend.Status(a.Status.text) == backend.Voided, a.Hidden.text == "true"
+	if status := backend.Status(a.Status.text); !slices.Contains(importable, status) {
+		result.problem = errNotChoice.On("status", quoted(a.Status.text), "accepted, confirmed, voided")
+	}
 	if !result.hidden && a.Hidden.text != "" && a.Hidden.text != "false" {
 		result.problem = errNotChoice.On("hidden", quoted(a.Hidden.text), "true, false")
 	}

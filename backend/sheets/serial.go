@@ -79,7 +79,7 @@ func markSerials(book *excelize.File) error {
 			codes[format.NumFmtID] = format.FormatCode
 		}
 	}
-	noFormat := -1
+	noFormat := math.MaxInt32 // unknown, since even General would round
 	replacements := map[string]*int{"": &noFormat}
 	for i, style := range book.Styles.CellXfs.Xf {
 		code := ""

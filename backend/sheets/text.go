@@ -1,27 +1,39 @@
 package sheets
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
-	"github.com/wlynxg/chardet"
-	"github.com/wlynxg/chardet/consts"
-	"github.com/wlynxg/chardet/lookup"
+	"github.com/gogs/chardet"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/width"
 )
 
-// decodeText turns a file's bytes into text, in whichever encoding the detector names.
+// charsets are the encodings that are accepted, by the detector's names. It has no option to narrow
+// its candidates, and a short GBK file is as plausible in Big5 or Latin-1.
+var charsets = map[string]encoding.Encoding{
+	"UTF-8":    unicode.UTF8BOM,
+	"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	"GB18030":  simplifiedchinese.GB18030,
+}
+
+// decodeText turns a file's bytes into text, in the accepted encoding that the detector ranks highest.
 func decodeText(data []byte) (string, error) {
-	detector := chardet.NewUniversalDetector(consts.ChineseLangFilter)
-	detector.Feed(data)
-	charset, err := lookup.LookupEncoding(strings.TrimSuffix(detector.GetResult().Charset, "-SIG")) // UTF-8 with a BOM
-	if charset == nil {
+	ranked, err := chardet.NewTextDetector().DetectAll(data)
+	best := slices.IndexFunc(ranked, func(result chardet.Result) bool { return charsets[result.Charset] != nil })
+	if best < 0 {
 		return "", errEncoding.Because(err)
 	}
-	text, err := charset.NewDecoder().Bytes(data)
-	if err != nil {
+	text, err := charsets[ranked[best].Charset].NewDecoder().Bytes(data)
+	// Decoders report a bad byte only by putting this character in its place.
+	if replacement := []byte("\uFFFD"); err != nil || bytes.Count(text, replacement) > bytes.Count(data, replacement) {
 		return "", errEncoding.Because(err)
 	}
-	return strings.TrimPrefix(string(text), byteOrderMark), nil
+	return string(text), nil
 }
 
 const byteOrderMark = "\uFEFF"

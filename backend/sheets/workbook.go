@@ -16,28 +16,29 @@ const maxUnpackedMB = 512
 
 // readWorkbook reads the one worksheet that has rows to import.
 func readWorkbook(data []byte, want purpose) (found *table, err error) {
+	if err := checkArchive(data); err != nil {
+		return nil, err
+	}
 	defer func() {
 		if failure := recover(); failure != nil { // excelize trusts a file's indexes
 			found, err = nil, errDamaged.Because(fmt.Errorf("%v", failure))
 		}
 	}()
-	if err := checkArchive(data); err != nil {
-		return nil, err
-	}
 	// With equal limits, excelize keeps every part in memory and writes no temporary file.
 	const limit = maxUnpackedMB << 20
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
 	if err != nil {
 		return nil, errDamaged.Because(err)
 	}
-	defer func() { _ = book.Close() }()
+	defer book.Close()
 	if err := markSerials(book); err != nil || book.SheetCount == 0 {
 		return nil, errDamaged.Because(err)
 	}
-	return readOnlyWorksheet(book, want)
+	markEnds(book)
+	return chooseWorksheet(book, want)
 }
 
-// checkArchive verifies sizes and checksums, since excelize reads a damaged part as a short one.
+// checkArchive verifies sizes and checksums, since excelize ignores a part that fails to unpack.
 func checkArchive(data []byte) error {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -49,20 +50,34 @@ func checkArchive(data []byte) error {
 			return errUnpacksTooLarge.With(maxUnpackedMB)
 		}
 		room -= part.UncompressedSize64
-	}
-	for _, part := range archive.File {
 		content, err := part.Open()
 		if err == nil {
-			_, err = io.CopyN(io.Discard, content, int64(part.UncompressedSize64)+1)
+			_, err = io.Copy(io.Discard, content)
 		}
-		if err != io.EOF { //nolint:errorlint // only a bare EOF means that the checksum matched
+		if err != nil {
 			return errDamaged.Because(err)
 		}
 	}
 	return nil
 }
 
-func readOnlyWorksheet(book *excelize.File, want purpose) (*table, error) {
+// endMark is a noncharacter, like the marks of dates.
+const endMark = "\uFDEF"
+
+// markEnds adds a last row to each worksheet. excelize stops at broken XML as if at the end, and only
+// a missing last row tells the two apart.
+func markEnds(book *excelize.File) {
+	const lastRow = `<row><c t="str"><v>` + endMark + `</v></c></row>`
+	for name, part := range book.Pkg.Range {
+		content, _ := part.([]byte)
+		closing := bytes.LastIndex(content, []byte("sheetData>")) // the tag may have a prefix
+		if end := bytes.LastIndexByte(content[:max(closing, 0)], '<'); end >= 0 {
+			book.Pkg.Store(name, slices.Concat(content[:end], []byte(lastRow), content[end:]))
+		}
+	}
+}
+
+func chooseWorksheet(book *excelize.File, want purpose) (*table, error) {
 	var (
 		found     *table
 		foundIn   string
@@ -113,15 +128,23 @@ func worksheetRows(book *excelize.File, name string) iter.Seq2[record, error] {
 			yield(record{}, errDamaged.Because(err))
 			return
 		}
-		defer func() { _ = rows.Close() }()
-		for line := 1; err == nil && rows.Next(); line++ {
-			var cells []string
-			if cells, err = rows.Columns(); err == nil && !allBlank(cells) && !yield(record{line: line, cells: cells}, nil) {
+		defer rows.Close()
+		line := 0
+		for rows.Next() {
+			line++
+			cells, err := rows.Columns()
+			switch {
+			case err != nil:
+				yield(record{}, errDamaged.Because(err))
+				return
+			case slices.Contains(cells, endMark):
+				return
+			case !allBlank(cells) && !yield(record{line: line, cells: cells}, nil):
 				return
 			}
 		}
-		if err != nil || rows.Error() != nil {
-			yield(record{}, errDamaged.Because(err))
+		if line > 0 && line < excelize.TotalRows { // a full worksheet leaves no room for the mark
+			yield(record{}, errDamaged.Because(rows.Error()))
 		}
 	}
 }

@@ -1,0 +1,64 @@
+package sheets
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"ladder/backend"
+)
+
+func manyRows() []backend.Row {
+	rows := make([]backend.Row, 100_000)
+	for i := range rows {
+		rows[i] = backend.Row{
+			Rank: i + 1, Name: fmt.Sprint("选手", i), Department: fmt.Sprint("部门", i%20),
+			Score: backend.Decimal{Units: int64(i % 101)}, TimeSpent: backend.Seconds(int64(1000 + i*7)),
+			SubmittedAt: time.UnixMilli(1773451800000 + int64(i)*13),
+		}
+	}
+	return rows
+}
+
+func BenchmarkRead100000(b *testing.B) {
+	rows, layout := manyRows(), Layout{Language: "zh", Zone: shanghai}
+	csv := standings(b, CSV, layout, rows...)
+	var json bytes.Buffer
+	check(b, WriteAttempts(&json, func(yield func(backend.Attempt, error) bool) {
+		for _, row := range rows {
+			yield(backend.Attempt{Name: row.Name, Department: row.Department, Score: row.Score, TimeSpent: row.TimeSpent, SubmittedAt: row.SubmittedAt}, nil)
+		}
+	}))
+	for _, file := range []struct {
+		name string
+		data []byte
+	}{
+		{"csv", csv},
+		{"gbk", must(simplifiedchinese.GBK.NewEncoder().Bytes(csv[len(byteOrderMark):]))},
+		{"xlsx", standings(b, XLSX, layout, rows...)},
+		{"json", json.Bytes()},
+	} {
+		b.Run(file.name, func(b *testing.B) {
+			for b.Loop() {
+				if got := must(ReadScores(file.data, shanghai)); len(got) != len(rows) || got[0].Problem != nil {
+					b.Fatalf("read %d rows, the first %+v", len(got), got[0])
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkWrite100000(b *testing.B) {
+	rows := manyRows()
+	for _, f := range []Format{CSV, XLSX} {
+		b.Run(string(f), func(b *testing.B) {
+			for b.Loop() {
+				check(b, WriteStandings(io.Discard, f, Layout{Zone: shanghai}, each(rows...)))
+			}
+		})
+	}
+}

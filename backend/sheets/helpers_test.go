@@ -1,0 +1,143 @@
+package sheets
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"github.com/xuri/excelize/v2"
+
+	"ladder/backend"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var (
+	shanghai = must(time.LoadLocation("Asia/Shanghai"))
+	newYork  = must(time.LoadLocation("America/New_York"))
+)
+
+// summary shows a row as "who/department/score/time/submitted", or as its problem's line and code.
+func summary(row backend.SheetRow) string {
+	if row.Problem != nil {
+		return fmt.Sprintf("%d: %s", row.Problem.Line, row.Problem.Code)
+	}
+	who, submitted := row.Name, ""
+	if row.UserID != "" {
+		who += "#" + row.UserID
+	}
+	if !row.SubmittedAt.IsZero() {
+		submitted = row.SubmittedAt.Format(time.RFC3339Nano)
+	}
+	return strings.TrimRight(strings.Join([]string{who, row.Department, row.Score, row.TimeSpent, submitted}, "/"), "/")
+}
+
+func wantRows(t *testing.T, rows []backend.SheetRow, err error, want ...string) {
+	t.Helper()
+	check(t, err)
+	var got []string
+	for _, row := range rows {
+		got = append(got, summary(row))
+		if row.Problem != nil {
+			checkMessage(t, row.Problem)
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func wantScores[T string | []byte](t *testing.T, file T, want ...string) {
+	t.Helper()
+	rows, err := ReadScores([]byte(file), shanghai)
+	wantRows(t, rows, err, want...)
+}
+
+func wantRefusal[T string | []byte](t *testing.T, file T, want *backend.Error, mentions ...string) {
+	t.Helper()
+	rows, err := ReadScores([]byte(file), shanghai)
+	got, ok := errors.AsType[*backend.Error](err)
+	if !ok || got.Code != want.Code || rows != nil {
+		t.Fatalf("got %d rows and %v, want %s", len(rows), err, want.Code)
+	}
+	checkMessage(t, got, mentions...)
+}
+
+func checkMessage(t *testing.T, got *backend.Error, mentions ...string) {
+	t.Helper()
+	for _, message := range []string{got.Text.English, got.Text.Chinese} {
+		if strings.Contains(message, "%!") || strings.Contains(message, "%s") || strings.Contains(message, "%d") {
+			t.Errorf("%q is not filled in", message)
+		}
+		for _, mention := range mentions {
+			if !strings.Contains(message, mention) {
+				t.Errorf("%q does not mention %s", message, mention)
+			}
+		}
+	}
+}
+
+// formatted is a number with a built-in (int) or custom (string) format.
+type formatted struct {
+	value  float64
+	format any
+}
+
+func fillWorksheet(t testing.TB, book *excelize.File, name string, rows ...[]any) {
+	t.Helper()
+	must(book.NewSheet(name))
+	for r, row := range rows {
+		for c, value := range row {
+			at := must(excelize.CoordinatesToCellName(c+1, r+1))
+			cell, isFormatted := value.(formatted)
+			if !isFormatted {
+				check(t, book.SetCellValue(name, at, value))
+				continue
+			}
+			style := &excelize.Style{}
+			if code, custom := cell.format.(string); custom {
+				style.CustomNumFmt = &code
+			} else {
+				style.NumFmt = cell.format.(int)
+			}
+			check(t, book.SetCellDefault(name, at, fmt.Sprintf("%.17g", cell.value)))
+			check(t, book.SetCellStyle(name, at, at, must(book.NewStyle(style))))
+		}
+	}
+}
+
+func saved(book *excelize.File) []byte { return must(book.WriteToBuffer()).Bytes() }
+
+func workbookOf(t testing.TB, rows ...[]any) []byte {
+	t.Helper()
+	book := excelize.NewFile()
+	fillWorksheet(t, book, "Sheet1", rows...)
+	return saved(book)
+}
+
+func each[T any](items ...T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
