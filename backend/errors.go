@@ -79,6 +79,14 @@ func (e *Error) At(line int) *Error {
 	return &placed
 }
 
+// In places the error on one item of a list in a request.
+func (e *Error) In(list string, index int) *Error {
+	placed, item := *e, fmt.Sprintf("%s[%d]", list, index)
+	placed.Text = Text{item + ": " + e.Text.English, item + "：" + e.Text.Chinese}
+	placed.Field = strings.TrimSuffix(item+"."+e.Field, ".")
+	return &placed
+}
+
 // Because attaches a cause, which reaches the log but never the caller.
 func (e *Error) Because(cause error) *Error {
 	caused := *e

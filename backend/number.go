@@ -17,6 +17,9 @@ type Decimal struct {
 // Seconds shows a count of milliseconds as seconds.
 func Seconds(milliseconds int64) Decimal { return Decimal{milliseconds, 3} }
 
+// IsZero lets JSON leave out an absent time.
+func (d Decimal) IsZero() bool { return d.Units == 0 }
+
 // String writes the number without trailing zeros.
 func (d Decimal) String() string {
 	if d.Places == 0 {

@@ -1,30 +1,101 @@
 package backend
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Row is one line of a leaderboard.
 type Row struct {
-	Rank        int       `json:"rank"`
-	UserID      string    `json:"user_id"`
-	Name        string    `json:"name"`
-	Department  string    `json:"department,omitempty"`
-	Score       Decimal   `json:"score"`
-	TimeSpent   Decimal   `json:"time_spent,omitzero"`
-	SubmittedAt time.Time `json:"submitted_at"`
+	Rank        int             `json:"rank"`
+	UserID      string          `json:"user_id"`
+	Name        string          `json:"name"`
+	Department  string          `json:"department,omitempty"`
+	Score       Decimal         `json:"score"`
+	TimeSpent   Decimal         `json:"time_spent,omitzero"`
+	SubmittedAt time.Time       `json:"submitted_at"`
+	Metadata    json.RawMessage `json:"metadata,omitempty"`
+}
+
+// Table is part of a leaderboard.
+type Table struct {
+	Entries []Row `json:"entries"`
+	Total   int   `json:"total"`
+	Frozen  bool  `json:"frozen"`
+	PeriodInfo
+}
+
+// PeriodInfo says which period a table shows.
+type PeriodInfo struct {
+	Dimension Dimension  `json:"dimension"`
+	Period    string     `json:"period"`
+	ResetsAt  *time.Time `json:"resets_at"`
+}
+
+// Standing is one player's place on a board.
+type Standing struct {
+	Row
+	Total      int     `json:"total"`
+	Percentile Decimal `json:"percentile"`
+	PeriodInfo
+}
+
+// QuizTable is the quiz's board with its departments.
+type QuizTable struct {
+	Table
+	Departments []DepartmentRow `json:"departments"`
+}
+
+// QuizStanding is a quiz player's place overall and within their department.
+type QuizStanding struct {
+	Standing
+	DepartmentRank  int `json:"department_rank"`
+	DepartmentTotal int `json:"department_total"`
+}
+
+// DepartmentRow is one line of the departments' table.
+type DepartmentRow struct {
+	Rank         int     `json:"rank"`
+	Name         string  `json:"name"`
+	Participants int64   `json:"participants"`
+	Average      float64 `json:"average"`
+}
+
+// Stats describes the quiz's standing entries. The figures are nil while there are none.
+type Stats struct {
+	Participants int             `json:"participants"`
+	Average      *float64        `json:"average"`
+	Median       *float64        `json:"median"`
+	Highest      *int64          `json:"highest"`
+	Lowest       *int64          `json:"lowest"`
+	Departments  []DepartmentRow `json:"departments"`
+}
+
+// Receipt says what became of a submission. The pointers are nil until it is ranked, under a freeze,
+// and for a hidden player.
+type Receipt struct {
+	ID         string   `json:"id"`
+	UserID     string   `json:"user_id"`
+	Status     Status   `json:"status"`
+	Rank       *int     `json:"rank"`
+	Total      *int     `json:"total"`
+	Percentile *Decimal `json:"percentile"`
+	Improved   *bool    `json:"improved"`
 }
 
 // Attempt is one submission as the organiser sees it.
 type Attempt struct {
-	ID          string    `json:"id"`
-	UserID      string    `json:"user_id"`
-	Name        string    `json:"name"`
-	Department  string    `json:"department,omitempty"`
-	Score       Decimal   `json:"score"`
-	TimeSpent   Decimal   `json:"time_spent,omitzero"`
-	SubmittedAt time.Time `json:"submitted_at"`
-	Status      Status    `json:"status"`
-	Hidden      bool      `json:"hidden"`
-	Source      Source    `json:"source"`
+	ID          string          `json:"id"`
+	UserID      string          `json:"user_id"`
+	Name        string          `json:"name"`
+	Department  string          `json:"department,omitempty"`
+	Score       Decimal         `json:"score"`
+	TimeSpent   Decimal         `json:"time_spent,omitzero"`
+	SubmittedAt time.Time       `json:"submitted_at"`
+	Status      Status          `json:"status"`
+	Hidden      bool            `json:"hidden"`
+	Source      Source          `json:"source"`
+	Metadata    json.RawMessage `json:"metadata,omitempty"`
 }
 
 // Status says how far a submission has come.
@@ -70,6 +141,7 @@ type Draft struct {
 	TimeSpent    string // seconds
 	SubmittedAt  time.Time
 	SubmissionID string
+	Metadata     string // a JSON object
 }
 
 // SheetRow is one row of an imported file.

@@ -1,0 +1,77 @@
+package backend
+
+// Bad input. The first argument of each is the field's label: see Error.On.
+var (
+	ErrRequired = Define(Invalid, "required",
+		"%s is required", "请填写%s")
+	ErrTooLong = Define(Invalid, "too_long",
+		"%s must be at most %d characters", "%s不能超过 %d 个字符")
+	ErrTooMany = Define(Invalid, "too_many",
+		"%s may hold at most %d items", "%s最多 %d 项")
+	ErrBadText = Define(Invalid, "invalid_text",
+		"%s holds a control character, a line break or bytes that are not UTF-8", "%s含有控制字符、换行或无效的编码")
+	ErrNotANumber = Define(Invalid, "not_a_number",
+		"%s must be a number, not %.40s", "%s必须是数字，而不是 %.40s")
+	ErrNotWhole = Define(Invalid, "not_whole",
+		"%s must be a whole number, not %.40s", "%s必须是整数，而不是 %.40s")
+	ErrTooPrecise = Define(Invalid, "too_precise",
+		"%s may have at most %d decimal places, not %.40s", "%s最多 %d 位小数，而不是 %.40s")
+	ErrOutOfRange = Define(Invalid, "out_of_range",
+		"%s must be from %v to %v, not %.40v", "%s必须在 %v 到 %v 之间，而不是 %.40v")
+	ErrNotOneOf = Define(Invalid, "invalid_value",
+		"%s must be one of %s, not %.64q", "%s必须是 %s 之一，而不是 %.64q")
+	ErrBadValue = Define(Invalid, "invalid_value",
+		"%s must be %s", "%s必须是%s")
+	ErrUnknownDepartment = Define(Invalid, "unknown_department",
+		"%s %q is not one of this contest's", "本次比赛没有这个%s：%q")
+	ErrTotalTooLarge = Define(Invalid, "total_too_large",
+		"%s would take this player's total past %v", "%s会使该玩家的累计分超过 %v")
+)
+
+// Refusals.
+var (
+	ErrBadRows = Define(Invalid, "invalid_rows",
+		"nothing was imported; bad rows: %d. The first, on line %d: %s", "未导入任何数据：有 %d 行有误。第 %d 行：%s")
+	ErrUnauthorized = Define(Unauthorized, "unauthorized",
+		"this needs a valid credential in the Authorization header", "需要有效的凭证")
+	ErrForbidden = Define(Forbidden, "forbidden",
+		"this credential may not do that", "该凭证无权执行此操作")
+	ErrOrganiserOnly = Define(Unauthorized, "organiser_only",
+		"only the organiser or the game's server may enter scores", "只有组织者或游戏服务器可以录入成绩")
+	ErrRosterOnly = Define(Unauthorized, "roster_only",
+		"scores are taken only through a personal link from the organiser", "请使用组织者发给你的专属链接提交成绩")
+	ErrNotOpen = Define(Conflict, "not_open",
+		"the contest has not opened yet", "比赛尚未开始")
+	ErrClosed = Define(Conflict, "closed",
+		"the contest is closed", "比赛已结束")
+	ErrNotClosed = Define(Conflict, "not_closed",
+		"close the contest before showing the podium", "请先结束比赛，再揭晓领奖台")
+	ErrAttemptsUsed = Define(Conflict, "attempts_used",
+		"no attempts are left; the limit is %d", "提交次数已用完（上限 %d 次）")
+	ErrPastRound = Define(Conflict, "past_round",
+		"that score belongs to an earlier round, which can no longer change", "该成绩属于之前的轮次，无法再修改")
+	ErrRuleLocked = Define(Conflict, "rule_locked",
+		"%s cannot change once a game has scores, nor ever for the quiz", "游戏已有成绩（或是内置竞赛），不能再修改 %s")
+	ErrGameExists = Define(Conflict, "game_exists",
+		"a game called %q already exists", "游戏 %q 已存在")
+	ErrUnknownGame = Define(NotFound, "unknown_game",
+		"there is no such game", "没有这个游戏")
+	ErrUnknownScore = Define(NotFound, "unknown_score",
+		"there is no score with that id", "没有这条成绩")
+	ErrUnknownPlayer = Define(NotFound, "unknown_player",
+		"that player has no score in this round", "该玩家在本轮没有成绩")
+	ErrUnknownRound = Define(NotFound, "unknown_round",
+		"there is no round %d", "没有第 %d 轮")
+	ErrNotRanked = Define(NotFound, "not_ranked",
+		"that player is not on this board", "该玩家不在此排行榜上")
+)
+
+// Failures that pass.
+var (
+	ErrStorage = Define(Unavailable, "unavailable",
+		"the store is unavailable and the request was not acknowledged; try again shortly", "存储暂时不可用，请求未被确认，请稍后重试")
+	ErrCatchingUp = Define(Unavailable, "unavailable",
+		"the board is being brought up to date; try again shortly", "排行榜正在更新，请稍后重试")
+	ErrOverloaded = Define(Unavailable, "unavailable",
+		"too many scores are waiting to be stored; try again shortly", "等待保存的成绩过多，请稍后重试")
+)

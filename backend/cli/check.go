@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ladder/configs"
+	"ladder/stages"
+)
+
+func checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "check", Short: "Check the configuration, the stored data and the services, changing nothing", Args: cobra.NoArgs,
+		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
+			var failure error
+			for finding := range stages.Check(cmd.Context(), config) {
+				verdict, detail := "ok  ", finding.Detail
+				if finding.Err != nil {
+					verdict, detail, failure = "FAIL", finding.Err.Error(), errors.New("the check failed")
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s  %-14s %s\n", verdict, finding.Subject, detail)
+			}
+			return failure
+		}),
+	}
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ladder/backend"
+	"ladder/backend/disk"
+	"ladder/configs"
+	"ladder/stages"
+)
+
+func exportCommand() *cobra.Command {
+	var game, format string
+	var round int
+	cmd := &cobra.Command{
+		Use:   "export [FILE]",
+		Short: "Export the standings (csv, xlsx) or every submission (json)",
+		Long:  "Export the standings (csv, xlsx) or every submission (json), to FILE or standard output.\nThe server may be running or not.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: configured(func(cmd *cobra.Command, config configs.Config, args []string) error {
+			if !cmd.Flag("url").Changed && !stages.HasData(config) {
+				return fmt.Errorf("there is no contest in %s; name its directory with --data", config.Data)
+			}
+			file := cmp.Or(append(args, "-")...)
+			query := url.Values{"format": {cmp.Or(format, strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))}}
+			if round != 0 {
+				query.Set("round", strconv.Itoa(round))
+			}
+			return withServer(cmd, config, func(c client) error {
+				body, err := c.do(cmd.Context(), http.MethodGet, "/api/admin/games/"+url.PathEscape(game)+"/export?"+query.Encode(), nil)
+				if err != nil {
+					return err
+				}
+				defer body.Close()
+				return save(file, cmd.OutOrStdout(), body)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&game, "game", backend.QuizID, "`id` of the game to export")
+	cmd.Flags().StringVar(&format, "format", "", "csv, xlsx or json (default: by the file's name, else csv)")
+	cmd.Flags().IntVar(&round, "round", 0, "`number` of an earlier round (default: the current one)")
+	addURLFlag(cmd)
+	return cmd
+}
+
+// save replaces file only once all of the content has arrived.
+func save(file string, stdout io.Writer, content io.Reader) error {
+	write := func(w io.Writer) error {
+		_, err := io.Copy(w, content)
+		return err
+	}
+	if file == "-" {
+		return write(stdout)
+	}
+	staged, err := disk.Stage(file, write)
+	if err != nil {
+		return err
+	}
+	return disk.Rename(staged, file)
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ladder/backend"
+	"ladder/configs"
+)
+
+func importCommand() *cobra.Command {
+	var game string
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Import results from CSV, TSV, XLSX or JSON (- reads standard input)",
+		Long:  "Import results from CSV, TSV, XLSX or JSON. If any row is bad, nothing is imported.\nThe server may be running or not.",
+		Args:  cobra.ExactArgs(1),
+		RunE: configured(func(cmd *cobra.Command, config configs.Config, args []string) error {
+			var file []byte
+			var err error
+			if args[0] == "-" {
+				file, err = io.ReadAll(cmd.InOrStdin())
+			} else {
+				file, err = os.ReadFile(args[0])
+			}
+			if err != nil {
+				return err
+			}
+			return withServer(cmd, config, func(c client) error {
+				var report importReport
+				path := fmt.Sprintf("/api/admin/games/%s/import?dry_run=%t", url.PathEscape(game), dryRun)
+				if err := c.call(cmd.Context(), http.MethodPost, path, bytes.NewReader(file), &report); err != nil {
+					return err
+				}
+				report.print(cmd.OutOrStdout(), dryRun)
+				return nil
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&game, "game", backend.QuizID, "`id` of the game to import into")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the file and report, but import nothing")
+	addURLFlag(cmd)
+	return cmd
+}
+
+type importReport struct {
+	Imported       int      `json:"imported"`
+	Duplicates     int      `json:"duplicates"`
+	Players        int      `json:"players"`
+	NewDepartments []string `json:"new_departments"`
+}
+
+func (r importReport) print(w io.Writer, dryRun bool) {
+	verb := "Imported"
+	if dryRun {
+		verb = "Would import"
+	}
+	fmt.Fprintf(w, "%s: %d. Already there: %d. Players in the file: %d.\n", verb, r.Imported, r.Duplicates, r.Players)
+	if len(r.NewDepartments) > 0 {
+		fmt.Fprintf(w, "New departments: %s\n", strings.Join(r.NewDepartments, ", "))
+	}
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ladder/configs"
+	"ladder/stages"
+)
+
+// shutdownGrace is how long requests under way may take to finish.
+const shutdownGrace = 15 * time.Second
+
+// server is a stage that is listening.
+type server struct {
+	*stages.App
+	address *net.TCPAddr
+	http    *http.Server
+	failed  chan error
+}
+
+func serve(cmd *cobra.Command, config configs.Config, _ []string) error {
+	s, err := startServer(cmd.Context(), config, stages.Options{})
+	if err != nil {
+		return err
+	}
+	slog.Info("listening", "addr", s.address.String(), "stage", config.Stage)
+	printBanner(cmd.OutOrStdout(), config, s)
+	return s.wait(cmd.Context())
+}
+
+func startServer(ctx context.Context, config configs.Config, options stages.Options) (*server, error) {
+	// The port comes first: a start that cannot serve should not have changed the data's stage.
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s; if another program has the port, choose one with --listen :8081 (%w)", config.Listen, err)
+	}
+	s := &server{address: listener.Addr().(*net.TCPAddr), failed: make(chan error, 1)}
+	options.Addresses = func() []string { return urlsOf(s.address) }
+	if s.App, err = stages.Start(ctx, config, options); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	if err := s.Listening(localURL(s.address)); err != nil {
+		slog.Warn("cannot note the address in the data directory", "error", err)
+	}
+	s.http = &http.Server{
+		Handler: s.Handler, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
+		ReadTimeout: 10 * time.Minute, // a large import over poor Wi-Fi
+	}
+	go func() { s.failed <- s.http.Serve(listener) }()
+	return s, nil
+}
+
+// wait serves until ctx ends, and then stops.
+func (s *server) wait(ctx context.Context) error {
+	select {
+	case err := <-s.failed:
+		return errors.Join(err, s.stop())
+	case <-ctx.Done():
+		slog.Info("stopping")
+		return s.stop()
+	}
+}
+
+// stop lets the requests under way finish before it closes the stores.
+func (s *server) stop() error {
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if s.http.Shutdown(ctx) != nil {
+		slog.Warn("cutting off requests that did not finish in time")
+		_ = s.http.Close()
+	}
+	return s.Close()
+}

@@ -1,0 +1,66 @@
+// Package disk writes files so that a crash or a power cut leaves either the old one or the new one.
+package disk
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Stage writes a file's next version beside it, for its owner only, and returns that version's path.
+func Stage(path string, write func(io.Writer) error) (string, error) {
+	staged := path + ".tmp"
+	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return "", err
+	}
+	buffered := bufio.NewWriterSize(file, 256<<10)
+	if err = errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(staged) // a full disk needs the room back
+	}
+	return staged, err
+}
+
+// Rename moves a file into place, durably.
+func Rename(from, to string) error {
+	if err := os.Rename(from, to); err != nil || runtime.GOOS == "windows" {
+		return err // Windows cannot sync a directory, and NTFS journals the rename itself
+	}
+	dir, err := os.Open(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// SaveJSON replaces a small JSON file.
+func SaveJSON(path string, value any) error {
+	staged, err := Stage(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	})
+	if err != nil {
+		return err
+	}
+	return Rename(staged, path)
+}
+
+// LoadJSON reads a small JSON file. A missing one leaves value as it is.
+func LoadJSON(path string, value any) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+// Package httpapi serves a stage's capabilities and pages over HTTP. Handlers bind, make one call and reply.
+package httpapi
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"ladder/backend"
+)
+
+// Options describe the server to its handlers.
+type Options struct {
+	Stage        string
+	Capabilities backend.Capabilities
+	// StageOf names the first stage that has a capability.
+	StageOf func(backend.Capability) string
+	Clock   backend.Clock
+	// PublicURL is where players reach the server, if the operator said so.
+	PublicURL string
+	// Addresses lists the server's own URLs, the likeliest to work from a phone first.
+	Addresses func() []string
+}
+
+type api struct {
+	Options
+	can     *backend.Capabilities
+	replies replyCache
+}
+
+// Route is one endpoint, with the least role that may call it. Some handlers ask for more.
+type Route struct {
+	Method, Path string
+	Role         backend.Role
+	Capability   backend.Capability // empty for those of every stage
+	handle       echo.HandlerFunc
+}
+
+func route(role backend.Role, method, path string, handle echo.HandlerFunc) Route {
+	return Route{Method: method, Path: path, Role: role, handle: handle}
+}
+
+func public(method, path string, handle echo.HandlerFunc) Route {
+	return route(backend.Anonymous, method, path, handle)
+}
+
+func admin(method, path string, handle echo.HandlerFunc) Route {
+	return route(backend.RoleAdmin, method, path, handle)
+}
+
+// Routes lists the endpoints of all stages.
+func Routes() []Route { return new(api).routes() }
+
+func (a *api) routes() []Route {
+	var routes []Route
+	add := func(capability backend.Capability, groups ...[]Route) {
+		for _, r := range slices.Concat(groups...) {
+			r.Capability = capability
+			routes = append(routes, r)
+		}
+	}
+	add("", a.statusRoutes())
+	add(backend.CanScore, a.quizRoutes(), a.joinRoutes())
+	add(backend.CanOrganise, a.controlRoutes(), a.correctionRoutes(), a.sheetRoutes())
+	return routes
+}
+
+// New returns the handler of a whole stage.
+func New(options Options) (http.Handler, error) {
+	a := &api{Options: options, can: &options.Capabilities}
+	e := echo.New()
+	e.HTTPErrorHandler = replyWithError
+	e.Pre(keepPathEscaped)
+	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: notePanic}))
+	for _, r := range a.routes() {
+		if r.Capability == "" || a.has(r.Capability) {
+			e.Add(r.Method, r.Path, a.guard(r.Role, r.handle))
+		} else {
+			e.Add(r.Method, r.Path, a.notYet(r.Capability))
+		}
+	}
+	return e, a.mountPages(e)
+}
+
+func (a *api) has(capability backend.Capability) bool {
+	return slices.Contains(a.can.Names, capability)
+}
+
+func (a *api) notYet(capability backend.Capability) echo.HandlerFunc {
+	return func(echo.Context) error { return errLaterStage.With(a.StageOf(capability), a.Stage) }
+}
+
+// keepPathEscaped makes Echo route on the escaped path always, not just sometimes, so that a path
+// parameter needs unescaping exactly once.
+func keepPathEscaped(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		u := c.Request().URL
+		u.RawPath = u.EscapedPath()
+		return next(c)
+	}
+}
+
+const callerKey = "caller"
+
+// guard refuses a caller below a role. A credential that is nobody's is refused on public routes too,
+// rather than passed over.
+func (a *api) guard(role backend.Role, next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		var caller backend.Caller
+		scheme, credential, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+		if strings.EqualFold(scheme, "Bearer") && a.can.Auth != nil {
+			var err error
+			if caller, err = a.can.Auth.Identify(c.Request().Context(), strings.TrimSpace(credential)); err != nil {
+				return err
+			}
+			c.Set(callerKey, caller)
+		}
+		if caller.Role < role {
+			return tooLow(caller)
+		}
+		return next(c)
+	}
+}
+
+func tooLow(caller backend.Caller) error {
+	if caller.Role == backend.Anonymous {
+		return backend.ErrUnauthorized
+	}
+	return backend.ErrForbidden
+}
+
+func callerOf(c echo.Context) backend.Caller {
+	caller, _ := c.Get(callerKey).(backend.Caller)
+	return caller
+}

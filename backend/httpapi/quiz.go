@@ -1,0 +1,79 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"ladder/backend"
+)
+
+func (a *api) quizRoutes() []Route {
+	return []Route{
+		public(http.MethodPost, "/api/scores", a.submitToQuiz),
+		public(http.MethodGet, "/api/scores/:id", a.receipt),
+		public(http.MethodGet, "/api/leaderboard", a.quizTable),
+		public(http.MethodGet, "/api/leaderboard/me", a.quizStanding),
+		public(http.MethodGet, "/api/stats", a.stats),
+		public(http.MethodGet, "/api/games", a.games),
+		public(http.MethodGet, "/api/games/:game", a.game),
+	}
+}
+
+func (a *api) submitToQuiz(c echo.Context) error {
+	return a.submitOne(c, backend.Submission{GameID: backend.QuizID, Wait: true})
+}
+
+func (a *api) quizTable(c echo.Context) error {
+	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) {
+		q := queryOf(c)
+		page := q.page()
+		if q.err != nil {
+			return nil, q.err
+		}
+		return a.can.Quiz.QuizTable(ctx, q.Get("department"), page)
+	})
+}
+
+func (a *api) quizStanding(c echo.Context) error {
+	q := queryOf(c)
+	person := q.quizPlayer()
+	if q.err != nil {
+		return q.err
+	}
+	standings, err := a.can.Quiz.QuizStandings(c.Request().Context(), []backend.Person{person})
+	if err != nil {
+		return err
+	}
+	if standings[0] == nil {
+		return backend.ErrNotRanked
+	}
+	return reply(c, http.StatusOK, standings[0])
+}
+
+func (a *api) stats(c echo.Context) error {
+	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) { return a.can.Quiz.Stats(ctx) })
+}
+
+func (a *api) games(c echo.Context) error {
+	now := a.Clock()
+	var games []backend.GameInfo
+	for _, game := range a.can.Games.AllGames(c.Request().Context()) {
+		games = append(games, game.Info(now))
+	}
+	return reply(c, http.StatusOK, map[string]any{"games": games, "now": backend.MillisOf(now).Time()})
+}
+
+func (a *api) game(c echo.Context) error {
+	return a.answerGame(c)(a.can.Games.Game(c.Request().Context(), gameParam(c)))
+}
+
+func (a *api) answerGame(c echo.Context) func(*backend.Game, error) error {
+	return func(game *backend.Game, err error) error {
+		if err != nil {
+			return err
+		}
+		return reply(c, http.StatusOK, game.Info(a.Clock()))
+	}
+}

@@ -1,0 +1,56 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// scoreBody is a submission to any game.
+type scoreBody struct {
+	UserID       string   `json:"user_id"`
+	Name         string   `json:"name"`
+	Department   string   `json:"department"`
+	Score        verbatim `json:"score"`
+	TimeSpent    verbatim `json:"time_spent"`
+	SubmittedAt  string   `json:"submitted_at"`
+	SubmissionID string   `json:"submission_id"`
+	Metadata     verbatim `json:"metadata"`
+}
+
+func (b *scoreBody) draft() (backend.Draft, *backend.Error) {
+	at, problem := ranking.ParseTime("submitted_at", b.SubmittedAt)
+	return backend.Draft{
+		UserID: b.UserID, Name: b.Name, Department: b.Department, Score: string(b.Score), TimeSpent: string(b.TimeSpent),
+		SubmittedAt: at, SubmissionID: b.SubmissionID, Metadata: string(b.Metadata),
+	}, problem
+}
+
+// submitOne answers 200 for a score that was waited for and confirmed, and 202 for any other.
+func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
+	var body scoreBody
+	if err := bind(c, smallBody, &body); err != nil {
+		return err
+	}
+	draft, problem := body.draft()
+	if problem != nil {
+		return problem
+	}
+	submission.Drafts, submission.Caller = []backend.Draft{draft}, callerOf(c)
+	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
+	if err != nil {
+		return err
+	}
+	status := http.StatusAccepted
+	if submission.Wait && receipts[0].Status == backend.Confirmed {
+		status = http.StatusOK
+	}
+	return reply(c, status, &receipts[0])
+}
+
+func (a *api) receipt(c echo.Context) error {
+	return answer[backend.Receipt](c)(a.can.Intake.Receipt(c.Request().Context(), c.Param("id")))
+}

@@ -1,0 +1,29 @@
+package backend
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// Meters count what one instance has done since it started. Every part adds to the same Meters.
+type Meters struct {
+	Submissions atomic.Int64 // scores made durable
+	Waiting     atomic.Int64 // scores that are queued for the log right now
+	Backlog     atomic.Int64 // records in the journal that PostgreSQL does not have yet
+
+	Appends   Timer // batches written to the log
+	RankCalls Timer // round trips to Redis; an item is a player written or a query answered
+	Hints     Timer // notices from other instances, and how long each took to arrive
+}
+
+// Timer sums up calls that each handled some items.
+type Timer struct {
+	Calls, Items, Nanoseconds atomic.Int64
+}
+
+// Observe adds one call.
+func (t *Timer) Observe(items int, took time.Duration) {
+	t.Calls.Add(1)
+	t.Items.Add(int64(items))
+	t.Nanoseconds.Add(int64(took))
+}

@@ -1,0 +1,88 @@
+package organiser
+
+import (
+	"context"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Configure implements backend.Control.
+func (s *Service) Configure(ctx context.Context, gameID string, edit backend.Edit) (*backend.Game, error) {
+	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.Scores > 0)
+		if err != nil {
+			return err
+		}
+		if len(fields) > 0 {
+			batch.Change(backend.KindSettings, func(game *backend.Game) {
+				edited.Revision = game.Revision
+				*game = *edited
+			}).Fields = fields
+			lowerPodiumIfOpen(batch)
+		}
+		return nil
+	})
+}
+
+// SetState implements backend.Control.
+func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *bool) (*backend.Game, error) {
+	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		switch {
+		case frozen == nil:
+		case *frozen && batch.Game.FrozenAt == 0:
+			batch.Change(backend.KindFreeze, func(game *backend.Game) { game.FrozenAt = game.Revision })
+		case !*frozen && batch.Game.FrozenAt != 0:
+			batch.Change(backend.KindUnfreeze, func(game *backend.Game) { game.FrozenAt = 0 })
+		}
+		switch {
+		case closed == nil:
+		case *closed && !batch.Game.Closed:
+			batch.Change(backend.KindClose, func(game *backend.Game) { game.Closed = true })
+		case !*closed && batch.Game.Closed:
+			batch.Change(backend.KindReopen, func(game *backend.Game) { game.Closed = false })
+			lowerPodiumIfOpen(batch)
+		}
+		return nil
+	})
+}
+
+// lowerPodiumIfOpen keeps a podium from showing the leaders of a contest that has been reopened.
+func lowerPodiumIfOpen(batch *backend.Batch) {
+	if batch.Game.Podium.Shown && batch.Game.PhaseAt(batch.Now) != backend.Closed {
+		batch.Change(backend.KindPodium, func(game *backend.Game) { game.Podium = backend.Podium{} })
+	}
+}
+
+// SetPodium implements backend.Control.
+func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.Podium) (*backend.Game, error) {
+	if podium.Revealed < 0 || podium.Revealed > backend.PodiumPlaces {
+		return nil, backend.ErrOutOfRange.On("revealed", 0, backend.PodiumPlaces, backend.Decimal{Units: int64(podium.Revealed)})
+	}
+	if !podium.Shown {
+		podium.Revealed = 0
+	}
+	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		if podium.Shown && batch.Game.PhaseAt(batch.Now) != backend.Closed {
+			return backend.ErrNotClosed
+		}
+		if podium != batch.Game.Podium {
+			batch.Change(backend.KindPodium, func(game *backend.Game) { game.Podium = podium })
+		}
+		return nil
+	})
+}
+
+// Reset implements backend.Control.
+func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
+	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		batch.Change(backend.KindReset, func(game *backend.Game) {
+			game.Round++
+			game.RoundStart, game.FrozenAt, game.Closed, game.Podium = game.Revision, 0, false, backend.Podium{}
+			if game.PhaseAt(batch.Now) == backend.Closed {
+				game.ClosesAt = nil
+			}
+		})
+		return nil
+	})
+}

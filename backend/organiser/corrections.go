@@ -1,0 +1,72 @@
+package organiser
+
+import (
+	"context"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// SetVoided implements backend.Corrections.
+func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (backend.Attempt, error) {
+	score, err := backend.FindScore(ctx, s.log, scoreID)
+	if err != nil {
+		return backend.Attempt{}, err
+	}
+	gameID, err := s.ledger.GameOf(ctx, score.Game)
+	if err != nil {
+		return backend.Attempt{}, err
+	}
+	var attempt backend.Attempt
+	_, err = s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		if score.Game != batch.Game.Key || score.Seq < batch.Game.RoundStart {
+			return backend.ErrPastRound
+		}
+		facts, err := s.facts(ctx, batch.Game, score.UserID)
+		if err != nil {
+			return err
+		}
+		rulings := ranking.RulingsOf(facts)
+		if rulings.Voided(score.ID) != voided {
+			kind := backend.KindRestore
+			if voided {
+				kind = backend.KindVoid
+			}
+			rulings.Note(new(batch.Add(ranking.About(kind, &score))))
+		}
+		attempt = rulings.Attempt(batch.Game, &score)
+		return nil
+	})
+	return attempt, err
+}
+
+// SetHidden implements backend.Corrections.
+func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden bool) error {
+	if err := ranking.CheckUserID(userID); err != nil {
+		return err
+	}
+	_, err := s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		game := batch.Game
+		first, err := s.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: []string{userID}, Limit: 1})
+		if err != nil {
+			return err
+		}
+		if len(first) == 0 {
+			return backend.ErrUnknownPlayer
+		}
+		facts, err := s.facts(ctx, game, userID)
+		if err == nil && ranking.RulingsOf(facts).Hidden(userID) != hidden {
+			batch.Add(visibility(first[0].Person(), hidden))
+		}
+		return err
+	})
+	return err
+}
+
+func visibility(person backend.Person, hidden bool) backend.Record {
+	fact := backend.Record{Kind: backend.KindUnhide, UserID: person.UserID, Name: person.Name, Department: person.Department}
+	if hidden {
+		fact.Kind = backend.KindHide
+	}
+	return fact
+}

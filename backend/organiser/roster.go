@@ -1,0 +1,49 @@
+package organiser
+
+import (
+	"cmp"
+	"context"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// maxRoster keeps the roster, which is one record of the log, to a few megabytes.
+const maxRoster = 100_000
+
+// SetRoster implements backend.Roster. Someone who stays on the roster keeps their link.
+func (s *Service) SetRoster(ctx context.Context, gameID string, rows []backend.SheetRow, dryRun bool) (*backend.Game, []backend.Person, error) {
+	if len(rows) > maxRoster {
+		return nil, nil, backend.ErrTooMany.On("roster", maxRoster)
+	}
+	var people []backend.Person
+	game, err := s.rehearse(ctx, gameID, dryRun, func(batch *backend.Batch) error {
+		var problems badRows
+		seen := map[string]bool{}
+		people = nil
+		for i := range rows {
+			person, problem := ranking.Identify(batch.Game, draftOf(batch.Game, &rows[i]))
+			if problem = cmp.Or(rows[i].Problem, problem); problem != nil {
+				problems.add(problem, rows[i].Line)
+			} else if !seen[person.UserID] {
+				seen[person.UserID], people = true, append(people, person)
+			}
+		}
+		if err := problems.err(); err != nil {
+			return err
+		}
+		batch.Change(backend.KindRoster, func(game *backend.Game) { game.RosterAt = game.Revision }).Roster = people
+		return nil
+	})
+	return game, people, err
+}
+
+// People implements backend.Roster.
+func (s *Service) People(ctx context.Context, gameID string) (*backend.Game, []backend.Person, error) {
+	head, err := s.ledger.Head(ctx, gameID)
+	if err != nil {
+		return nil, nil, err
+	}
+	people, err := backend.RosterOf(ctx, s.log, head.Game)
+	return head.Game, people, err
+}

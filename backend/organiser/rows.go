@@ -1,0 +1,43 @@
+package organiser
+
+import (
+	"cmp"
+	"strings"
+
+	"ladder/backend"
+)
+
+// maxListedRows bounds the reply to a file that is wrong throughout.
+const maxListedRows = 1000
+
+// badRows collects what is wrong with a sheet.
+type badRows struct {
+	count  int
+	listed []*backend.Error
+}
+
+func (b *badRows) add(problem *backend.Error, line int) {
+	if b.count++; b.count <= maxListedRows {
+		b.listed = append(b.listed, problem.At(line))
+	}
+}
+
+func (b *badRows) err() error {
+	if b.count == 0 {
+		return nil
+	}
+	err := backend.ErrBadRows.With(b.count, b.listed[0].Line, b.listed[0].Text)
+	err.Rows = b.listed
+	return err
+}
+
+// draftOf lets a sheet that has only names, or only ids, serve any game.
+func draftOf(game *backend.Game, row *backend.SheetRow) *backend.Draft {
+	draft := row.Draft
+	if game.IsQuiz() {
+		draft.Name = cmp.Or(draft.Name, draft.UserID)
+	} else {
+		draft.UserID = cmp.Or(draft.UserID, strings.TrimSpace(draft.Name))
+	}
+	return &draft
+}

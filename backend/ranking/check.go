@@ -1,0 +1,127 @@
+package ranking
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/big"
+	"regexp"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"ladder/backend"
+)
+
+// Limits on a submission.
+const (
+	MaxTimeSpent    = 1_000_000_000_000 // milliseconds: over 30 years
+	MaxMetadata     = 2048              // bytes
+	MaxSubmissionID = 128
+	// clockError is how far in the future a given time may lie, as the sender's clock may be off.
+	clockError = 5 * time.Minute
+)
+
+// decimalText bounds the digits and the exponent, so that no input is costly to parse.
+var decimalText = regexp.MustCompile(`^[+-]?(\d{1,40}(\.\d{0,40})?|\.\d{1,40})([eE][+-]?\d{1,3})?$`)
+
+// ParseFixed reads decimal text as a count of 10^-places between low and high. It never rounds.
+func ParseFixed(field, text string, places int, low, high int64) (int64, *backend.Error) {
+	if text == "" {
+		return 0, backend.ErrRequired.On(field)
+	}
+	scale := int64(1)
+	for range places {
+		scale *= 10
+	}
+	units, err := strconv.ParseInt(text, 10, 64)
+	fits := err == nil && units <= backend.MaxScore/scale && units >= -backend.MaxScore/scale
+	if fits {
+		units *= scale
+	} else {
+		if !decimalText.MatchString(text) {
+			return 0, backend.ErrNotANumber.On(field, text)
+		}
+		exact, _ := new(big.Rat).SetString(text)
+		if !exact.Mul(exact, big.NewRat(scale, 1)).IsInt() {
+			if places == 0 {
+				return 0, backend.ErrNotWhole.On(field, text)
+			}
+			return 0, backend.ErrTooPrecise.On(field, places, text)
+		}
+		units, fits = exact.Num().Int64(), exact.Num().IsInt64()
+	}
+	if !fits || units < low || units > high {
+		return 0, backend.ErrOutOfRange.On(field,
+			backend.Decimal{Units: low, Places: places}, backend.Decimal{Units: high, Places: places}, text)
+	}
+	return units, nil
+}
+
+// Identify returns the player that a draft names. A quiz player's department takes the game's own
+// spelling if it is listed; whether it has to be is for the caller to say.
+func Identify(game *backend.Game, draft *backend.Draft) (backend.Person, *backend.Error) {
+	name, err := CleanText("name", draft.Name, MaxName)
+	if err != nil {
+		return backend.Person{}, err
+	}
+	if !game.IsQuiz() {
+		return backend.Person{UserID: draft.UserID, Name: name}, CheckUserID(draft.UserID)
+	}
+	if name == "" {
+		return backend.Person{}, backend.ErrRequired.On("name")
+	}
+	department, err := CleanText("department", draft.Department, MaxDepartment)
+	if err != nil {
+		return backend.Person{}, err
+	}
+	if listed, ok := Listed(game.Departments, department); ok {
+		department = listed
+	}
+	return backend.Person{UserID: QuizUserID(name, department), Name: name, Department: department}, nil
+}
+
+// Check turns a draft into a score record that every store can hold, or says what is wrong with it.
+func Check(game *backend.Game, draft *backend.Draft, now time.Time) (backend.Record, *backend.Error) {
+	person, err := Identify(game, draft)
+	if err != nil {
+		return backend.Record{}, err
+	}
+	record := backend.Record{
+		Kind: backend.KindScore, UserID: person.UserID, Name: person.Name, Department: person.Department,
+	}
+	if record.Score, err = ParseFixed("score", draft.Score, game.Decimals, game.MinScore, game.MaxScore); err != nil {
+		return record, err
+	}
+	if draft.TimeSpent != "" {
+		if record.TimeSpent, err = ParseFixed("time_spent", draft.TimeSpent, 3, 1, MaxTimeSpent); err != nil {
+			return record, err
+		}
+	}
+	if at := draft.SubmittedAt; !at.IsZero() {
+		if record.SubmittedAt = backend.MillisOf(at); record.SubmittedAt <= 0 || at.After(now.Add(clockError)) {
+			return record, backend.ErrBadValue.On("submitted_at",
+				backend.Text{English: "between 1970 and now", Chinese: " 1970 年至今的时间"})
+		}
+	}
+	if draft.Metadata != "" {
+		metadata, err := cleanMetadata(draft.Metadata)
+		if err != nil {
+			return record, err
+		}
+		record.Detail = &backend.Detail{Metadata: metadata}
+	}
+	if draft.SubmissionID != "" {
+		record.ID = game.RepeatableID("submission", record.UserID, draft.SubmissionID)
+	}
+	return record, CheckText("submission_id", draft.SubmissionID, MaxSubmissionID)
+}
+
+func cleanMetadata(text string) (string, *backend.Error) {
+	var compact bytes.Buffer
+	if json.Compact(&compact, []byte(text)) != nil || compact.Bytes()[0] != '{' ||
+		compact.Len() > MaxMetadata || !utf8.ValidString(text) {
+		return "", backend.ErrBadValue.On("metadata",
+			backend.Text{English: "a JSON object of at most 2 KiB", Chinese: "不超过 2 KiB 的 JSON 对象"})
+	}
+	return compact.String(), nil
+}

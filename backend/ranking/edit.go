@@ -1,0 +1,221 @@
+package ranking
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ladder/backend"
+)
+
+// Limits on a game's settings.
+const (
+	MaxDepartments = 5000
+	MaxDescription = 1000
+	MaxDecimals    = 6
+	maxAttempts    = 1_000_000
+	maxPrizes      = 1000
+)
+
+// ApplyEdit returns a copy of the game with the edit made, and the names of the fields that changed.
+// Rules that would reorder scores are refused once there are any.
+func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.Game, []string, error) {
+	e := editor{Game: *game}
+	e.settings(edit)
+	e.rules(edit)
+	e.bounds(edit, game)
+	if e.err != nil {
+		return nil, nil, e.err
+	}
+	var changed []string
+	for _, field := range []struct {
+		name          string
+		before, after any
+		locked        bool
+	}{
+		{"game_name", game.Name, e.Name, false},
+		{"description", game.Description, e.Description, false},
+		{"departments", game.Departments, e.Departments, false},
+		{"submit", game.Submit, e.Submit, false},
+		{"max_attempts", game.MaxAttempts, e.MaxAttempts, false},
+		{"opens_at", game.OpensAt, e.OpensAt, false},
+		{"closes_at", game.ClosesAt, e.ClosesAt, false},
+		{"prizes", game.Prizes, e.Prizes, false},
+		{"ties", game.Ties, e.Ties, false},
+		{"score_type", game.ScoreType, e.ScoreType, hasScores || game.IsQuiz()},
+		{"order", game.Order, e.Order, hasScores || game.IsQuiz()},
+		{"decimals", game.Decimals, e.Decimals, hasScores || game.IsQuiz()},
+		{"dimensions", game.Dimensions, e.Dimensions, hasScores},
+		{"timezone", game.Timezone, e.Timezone, hasScores},
+		{"min_score", game.MinScore, e.MinScore, game.IsQuiz()},
+		{"max_score", game.MaxScore, e.MaxScore, game.IsQuiz()},
+	} {
+		if reflect.DeepEqual(field.before, field.after) {
+			continue
+		}
+		if field.locked {
+			return nil, nil, backend.ErrRuleLocked.On(field.name)
+		}
+		changed = append(changed, field.name)
+	}
+	return &e.Game, changed, nil
+}
+
+// editor keeps the first thing that was wrong with an edit.
+type editor struct {
+	backend.Game
+	err *backend.Error
+}
+
+func (e *editor) fail(err *backend.Error) { e.err = cmp.Or(e.err, err) }
+
+func (e *editor) settings(edit backend.Edit) {
+	if edit.Name != nil {
+		if e.Name = e.text("game_name", *edit.Name, MaxName); e.Name == "" {
+			e.fail(backend.ErrRequired.On("game_name"))
+		}
+	}
+	if edit.Description != nil {
+		e.Description = strings.TrimSpace(strings.ReplaceAll(*edit.Description, "\r\n", "\n"))
+		e.fail(CheckText("description", strings.ReplaceAll(e.Description, "\n", " "), MaxDescription))
+	}
+	if edit.Departments != nil {
+		e.departments(*edit.Departments)
+	}
+	policies := []backend.Policy{backend.OpenToAll, backend.ServerOnly, backend.RosterOnly}
+	if !e.IsQuiz() {
+		policies = append(policies, backend.PlayerOnly)
+	}
+	choose(e, "submit", &e.Submit, edit.Submit, policies...)
+	if edit.MaxAttempts.Present {
+		e.count("max_attempts", &e.MaxAttempts, &edit.MaxAttempts.Value, maxAttempts)
+	}
+	e.count("prizes", &e.Prizes, edit.Prizes, maxPrizes)
+	e.moment("opens_at", &e.OpensAt, edit.OpensAt)
+	e.moment("closes_at", &e.ClosesAt, edit.ClosesAt)
+	if e.OpensAt != nil && e.ClosesAt != nil && !e.OpensAt.Before(*e.ClosesAt) {
+		e.fail(backend.ErrBadValue.On("closes_at", backend.Text{English: "later than opens_at", Chinese: "晚于开始时间的时间"}))
+	}
+}
+
+func (e *editor) rules(edit backend.Edit) {
+	choose(e, "score_type", &e.ScoreType, edit.ScoreType, backend.Highest, backend.Latest, backend.Cumulative)
+	choose(e, "order", &e.Order, edit.Order, backend.Descending, backend.Ascending)
+	choose(e, "ties", &e.Ties, edit.Ties, backend.EarliestWins, backend.SharedRank)
+	e.count("decimals", &e.Decimals, edit.Decimals, MaxDecimals)
+	if edit.Timezone != nil {
+		if _, err := Zone(*edit.Timezone); err != nil {
+			e.fail(backend.ErrBadValue.On("timezone",
+				backend.Text{English: "a time zone such as Asia/Shanghai or UTC", Chinese: "时区名，例如 Asia/Shanghai 或 UTC"}))
+		}
+		e.Timezone = *edit.Timezone
+	}
+	if edit.Dimensions != nil {
+		all := []backend.Dimension{backend.Daily, backend.Weekly, backend.Monthly, backend.AllTime}
+		for _, dimension := range *edit.Dimensions {
+			choose(e, "dimensions", &dimension, &dimension, all...)
+		}
+		// Receipts and the organiser's tools need the all-time board, so every game has one.
+		e.Dimensions = slices.DeleteFunc(all, func(d backend.Dimension) bool {
+			return d != backend.AllTime && !slices.Contains(*edit.Dimensions, d)
+		})
+	}
+}
+
+func (e *editor) bounds(edit backend.Edit, before *backend.Game) {
+	if e.err != nil {
+		return
+	}
+	bound := func(field string, given backend.Nullable[json.Number], old, widest int64) int64 {
+		text := string(given.Value)
+		if !given.Present && old != widest {
+			text = before.Points(old).String() // it keeps its value if the decimals change
+		}
+		if text == "" {
+			return widest
+		}
+		units, err := ParseFixed(field, text, e.Decimals, -backend.MaxScore, backend.MaxScore)
+		e.fail(err)
+		return units
+	}
+	e.MinScore = bound("min_score", edit.MinScore, before.MinScore, -backend.MaxScore)
+	e.MaxScore = bound("max_score", edit.MaxScore, before.MaxScore, backend.MaxScore)
+	if e.MinScore > e.MaxScore {
+		e.fail(backend.ErrBadValue.On("max_score", backend.Text{English: "at least min_score", Chinese: "不小于 min_score 的数"}))
+	}
+}
+
+func (e *editor) departments(names []string) {
+	if len(names) > MaxDepartments {
+		e.fail(backend.ErrTooMany.On("departments", MaxDepartments))
+	} else if len(names) > 0 && !e.IsQuiz() {
+		e.fail(backend.ErrBadValue.On("departments", backend.Text{English: "empty: only the quiz has departments", Chinese: "空的：只有内置竞赛有部门"}))
+	}
+	seen := map[string]bool{"": true}
+	e.Departments = []string{}
+	for _, name := range names {
+		name = e.text("departments", name, MaxDepartment)
+		if key := Comparable(name); !seen[key] {
+			seen[key], e.Departments = true, append(e.Departments, name)
+		}
+	}
+}
+
+func (e *editor) text(field, text string, limit int) string {
+	text, err := CleanText(field, text, limit)
+	e.fail(err)
+	return text
+}
+
+func (e *editor) count(field string, target, given *int, limit int) {
+	if given == nil {
+		return
+	}
+	if *given < 0 || *given > limit {
+		e.fail(backend.ErrOutOfRange.On(field, 0, limit, strconv.Itoa(*given)))
+	}
+	*target = *given
+}
+
+func (e *editor) moment(field string, target **time.Time, given backend.Nullable[string]) {
+	if !given.Present {
+		return
+	}
+	at, err := ParseTime(field, given.Value)
+	e.fail(err)
+	if at.IsZero() {
+		*target = nil
+	} else if *target == nil || !at.Equal(**target) {
+		*target = &at
+	}
+}
+
+func choose[T ~string](e *editor, field string, target, given *T, allowed ...T) {
+	if given == nil {
+		return
+	}
+	if !slices.Contains(allowed, *given) {
+		e.fail(backend.ErrNotOneOf.On(field, fmt.Sprint(allowed), *given))
+	}
+	*target = *given
+}
+
+// ParseTime reads an RFC 3339 time, to the millisecond. Empty text gives the zero time.
+func ParseTime(field, text string) (time.Time, *backend.Error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	at, err := time.Parse(time.RFC3339, text)
+	if year := at.UTC().Year(); err != nil || year < 1970 || year > 9999 {
+		return time.Time{}, backend.ErrBadValue.On(field, backend.Text{
+			English: "a time with its offset, such as 2027-01-15T18:00:00+08:00",
+			Chinese: "带时区的时间，例如 2027-01-15T18:00:00+08:00",
+		})
+	}
+	return backend.MillisOf(at).Time(), nil
+}

@@ -1,0 +1,111 @@
+package ranking
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"ladder/backend"
+)
+
+// Limits on text, in characters.
+const (
+	MaxName       = 128
+	MaxDepartment = 64
+	MaxUserID     = 128
+)
+
+// Comparable returns the form in which names are compared: without zero-width characters, in NFKC,
+// case-folded, trimmed, and with runs of spaces collapsed.
+func Comparable(name string) string {
+	if !strings.ContainsFunc(name, mayChange) {
+		return name
+	}
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, name)
+	folded := norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible)))
+	return strings.Join(strings.Fields(folded), " ")
+}
+
+// mayChange is false for the commonest characters, which Comparable leaves as they are.
+func mayChange(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && (r < 0x4E00 || r > 0x9FFF)
+}
+
+// QuizUserID returns the id of a name within a department. It is stored, so it must never change.
+func QuizUserID(name, department string) string {
+	digest := sha256.Sum256([]byte(Comparable(name) + "\x00" + Comparable(department)))
+	return hex.EncodeToString(digest[:10])
+}
+
+// DepartmentScope returns the scope of a department, however it is spelt.
+func DepartmentScope(department string) backend.Scope {
+	return backend.Scope("dept:" + Comparable(department))
+}
+
+// CheckText refuses text that is too long, or that not every store and spreadsheet can hold.
+func CheckText(field, text string, limit int) *backend.Error {
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, unprintable) {
+		return backend.ErrBadText.On(field)
+	}
+	if len(text) > limit && utf8.RuneCountInString(text) > limit {
+		return backend.ErrTooLong.On(field, limit)
+	}
+	return nil
+}
+
+func unprintable(r rune) bool { return unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF }
+
+// CleanText trims and checks a name. One with nothing to see comes back empty.
+func CleanText(field, text string, limit int) (string, *backend.Error) {
+	text = strings.TrimSpace(text)
+	if err := CheckText(field, text, limit); err != nil {
+		return "", err
+	}
+	if Comparable(text) == "" {
+		return "", nil
+	}
+	return text, nil
+}
+
+// CheckUserID refuses an id that a game may not give to a player.
+func CheckUserID(userID string) *backend.Error {
+	if strings.TrimSpace(userID) == "" {
+		return backend.ErrRequired.On("user_id")
+	}
+	return CheckText("user_id", userID, MaxUserID)
+}
+
+// Listed returns a list's own spelling of a department.
+func Listed(departments []string, department string) (string, bool) {
+	for _, listed := range departments {
+		if listed == department {
+			return listed, true
+		}
+	}
+	wanted := Comparable(department)
+	for _, listed := range departments {
+		if Comparable(listed) == wanted {
+			return listed, true
+		}
+	}
+	return "", false
+}
+
+// SearchKey is the text in which the organiser's search looks for a record's player.
+// A quiz player's id is a digest, which would match almost anything.
+func SearchKey(record *backend.Record, quiz bool) string {
+	if quiz {
+		return Comparable(record.Name)
+	}
+	return Comparable(record.Name) + "\n" + Comparable(record.UserID)
+}

@@ -1,0 +1,127 @@
+// Package ranking holds the rules, as pure functions: what a valid score is, who counts as the same
+// player, how attempts fold into entries, how entries are ordered, and when periods begin and end.
+package ranking
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"strings"
+
+	"ladder/backend"
+)
+
+// A member is a tie-break followed by the user id. The tie-break is three 48-bit numbers: time spent,
+// time reached and position in the log.
+const (
+	TieBreakLength = 24
+	// TiePrefixLength is the part of a member that holds the time spent. Entries with equal scores
+	// and equal prefixes are the ones that may share a rank.
+	TiePrefixLength = 8
+
+	slowest = 1<<48 - 1
+)
+
+// sortable is base 64 with its digits in byte order, so that text sorts as the numbers do.
+var sortable = base64.NewEncoding("-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz").
+	WithPadding(base64.NoPadding)
+
+// flip inverts the tie-break on descending boards, which are read from the largest key down.
+func flip(order backend.Order) int64 {
+	if order == backend.Descending {
+		return slowest
+	}
+	return 0
+}
+
+// AppendTieBreak appends the part of an entry's key that orders equal scores: less time spent (absent
+// is slowest), then reached earlier, then earlier in the log.
+func AppendTieBreak(dst []byte, order backend.Order, entry *backend.Entry) []byte {
+	var raw [20]byte
+	for i, n := range [...]int64{cmp.Or(entry.TimeSpent, slowest), int64(entry.ReachedAt), entry.Seq} {
+		binary.BigEndian.PutUint64(raw[6*i:], uint64(n^flip(order))<<16)
+	}
+	return sortable.AppendEncode(dst, raw[:18])
+}
+
+// ReadTieBreak fills in the fields that AppendTieBreak wrote.
+func ReadTieBreak(tieBreak string, order backend.Order, entry *backend.Entry) error {
+	var raw [24]byte
+	if _, err := sortable.Decode(raw[:], []byte(tieBreak[:TieBreakLength])); err != nil {
+		return err
+	}
+	field := func(i int) int64 { return int64(binary.BigEndian.Uint64(raw[6*i:])>>16) ^ flip(order) }
+	entry.TimeSpent, entry.ReachedAt, entry.Seq = field(0)%slowest, backend.Millis(field(1)), field(2)
+	return nil
+}
+
+// KeyOf returns the one sort key that every store orders by.
+func KeyOf(order backend.Order, userID string, entry *backend.Entry) backend.Key {
+	var buffer [TieBreakLength]byte
+	return backend.Key{Score: entry.Score, Member: string(AppendTieBreak(buffer[:0], order, entry)) + userID}
+}
+
+// UserOf returns the player whose key it is.
+func UserOf(key backend.Key) string { return key.Member[TieBreakLength:] }
+
+// Compare is negative when a ranks ahead of b.
+func Compare(order backend.Order, a, b backend.Key) int {
+	if order == backend.Descending {
+		a, b = b, a
+	}
+	if a.Score != b.Score {
+		return cmp.Compare(a.Score, b.Score)
+	}
+	return strings.Compare(a.Member, b.Member)
+}
+
+// Tied reports whether two keys are equal in score and time spent.
+func Tied(a, b backend.Key) bool {
+	return a.Score == b.Score && a.Member[:TiePrefixLength] == b.Member[:TiePrefixLength]
+}
+
+// Percentile is the share of a board that is ranked behind a player, rounded down to 0.01.
+func Percentile(behind, total int) backend.Decimal {
+	return backend.Decimal{Units: int64(behind) * 10000 / int64(total), Places: 2}
+}
+
+// Numbering gives ranks to consecutive entries of a board.
+type Numbering struct {
+	game     *backend.Game
+	period   backend.Period
+	position int
+	rank     int
+	previous *backend.Entry
+}
+
+// NumberFrom starts at a position whose run of ties begins at tieStart.
+func NumberFrom(game *backend.Game, period backend.Period, position, tieStart int) Numbering {
+	return Numbering{game: game, period: period, position: position, rank: tieStart + 1}
+}
+
+// Next returns the row of the next player.
+func (n *Numbering) Next(player *backend.Player) backend.Row {
+	entry := player.Entry(n.period)
+	if last := n.previous; last != nil &&
+		(n.game.Ties != backend.SharedRank || entry.Score != last.Score || entry.TimeSpent != last.TimeSpent) {
+		n.rank = n.position + 1
+	}
+	n.position++
+	n.previous = entry
+	return backend.Row{
+		Rank: n.rank, UserID: player.UserID, Name: cmp.Or(player.Name, player.UserID),
+		Department: player.Department, Score: n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
+		SubmittedAt: entry.ReachedAt.Time(), Metadata: json.RawMessage(entry.Metadata),
+	}
+}
+
+// Rows numbers a window's players.
+func Rows(game *backend.Game, period backend.Period, window backend.Window) []backend.Row {
+	numbering := NumberFrom(game, period, window.Start, window.TieStart)
+	rows := make([]backend.Row, len(window.Players))
+	for i, player := range window.Players {
+		rows[i] = numbering.Next(player)
+	}
+	return rows
+}

@@ -1,0 +1,186 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Ranks keeps each game's boards in order. It holds no rules: it stores what the follower of the log
+// tells it to, and may lose everything at any time.
+type Ranks interface {
+	// Load returns each user's state, nil where there is none, and the mark that it stood at.
+	Load(ctx context.Context, game *Game, userIDs []string) (Mark, []*Player, error)
+	// Apply makes an update in one atomic step. It fails with ErrCursorMoved, and changes nothing,
+	// unless the cursor is at update.From. A retry is therefore harmless.
+	Apply(ctx context.Context, game *Game, update Update) error
+	// Read answers all of a request from one moment.
+	Read(ctx context.Context, game *Game, request Request) (Reading, error)
+}
+
+// ErrCursorMoved means that an update was computed for a state that the ranks are no longer in.
+var ErrCursorMoved = errors.New("the cursor has moved")
+
+// Cursor says which prefix of a game's log its boards are the fold of. The zero Cursor is "nothing".
+type Cursor struct {
+	Lineage  string `json:"lineage"` // the game and the set of boards that it was kept for
+	Seq      int64  `json:"seq"`
+	RecordID string `json:"record"` // exposes a log that was restored and has since grown differently
+
+	// The game's state as of Seq.
+	Revision   int64 `json:"revision"`
+	RoundStart int64 `json:"round_start"`
+	FrozenAt   int64 `json:"frozen_at"`
+
+	// Owed is where a change that takes several updates ends. Until then the boards may not be read.
+	Owed int64 `json:"owed"`
+	// Thawed is how far an unfreeze has got through the records that were held back.
+	Thawed int64 `json:"thawed"`
+}
+
+// Mark is a cursor as one reader found it.
+type Mark struct {
+	Cursor
+	// Epoch changes whenever the store may have been swapped for an older copy of itself.
+	Epoch uint64
+}
+
+// Period names a stretch of time: "alltime", "daily:2027-01-15", "weekly:2027-W02", "monthly:2027-01".
+type Period string
+
+// Forever is the period of the all-time board.
+const Forever = Period(AllTime)
+
+// Scope names a group of players: Global, or a department.
+type Scope string
+
+// Global is the scope of all players.
+const Global Scope = "global"
+
+// Board names one of a game's tables.
+type Board struct {
+	Scope  Scope
+	Period Period
+}
+
+// Overall is the board that every ranked player is on.
+var Overall = Board{Global, Forever}
+
+// Player is the fold of one player's records. A stored Player is never modified.
+type Player struct {
+	Person
+	Hidden  bool
+	Entries []Entry // one for each current period in which they have a score
+}
+
+// Entry is a player's result in one period.
+type Entry struct {
+	Period     Period
+	Score      int64
+	TimeSpent  int64 // milliseconds; 0 is absent
+	ReachedAt  Millis
+	Seq        int64 // of the attempt that reached it
+	ImprovedBy int64 // the last attempt that made it better
+	Moved      bool  // a cumulative total has had a score other than 0
+	Metadata   string
+}
+
+// Entry returns the player's entry for a period, or nil.
+func (p *Player) Entry(period Period) *Entry {
+	for i := range p.Entries {
+		if p.Entries[i].Period == period {
+			return &p.Entries[i]
+		}
+	}
+	return nil
+}
+
+// IsBlank reports whether there is nothing to remember about the player.
+func (p *Player) IsBlank() bool { return len(p.Entries) == 0 && !p.Hidden }
+
+// Key is an entry's place in a board: boards sort by Score, then by the bytes of Member.
+type Key struct {
+	Score  int64
+	Member string
+}
+
+// Update is one step of the ranks along the log.
+type Update struct {
+	From, To Cursor
+	Clear    bool      // first forget all of the game
+	Players  []*Player // new states; a blank one is forgotten
+	Boards   map[Board]*BoardChange
+	Tallies  []Tally // to be added to the stored ones
+}
+
+// BoardChange lists the keys that leave a board and those that then join it.
+type BoardChange struct {
+	Remove, Add []Key
+	Lifetime    time.Duration // how much longer the board is needed; 0 is for ever
+}
+
+// Tally sums up one department's entries on the overall board.
+type Tally struct {
+	Scope        Scope
+	Name         string // as its first member spelt it
+	Players, Sum int64
+}
+
+// Anchor says which part of a board a Query wants.
+type Anchor int
+
+// The anchors.
+const (
+	AtOffset Anchor = iota
+	AtPlayer        // centred on a player, kept full at either end; empty if they are unranked
+	AtMiddle        // starting at position (total-1)/2
+	AtBottom
+)
+
+// Query asks for consecutive entries of a board.
+type Query struct {
+	Board  Board
+	Anchor Anchor
+	Offset int
+	UserID string
+	Size   int
+}
+
+// Start returns the position of the query's first entry, given the board's size and, for AtPlayer,
+// the player's position.
+func (q Query) Start(total, position int) int {
+	switch q.Anchor {
+	case AtPlayer:
+		return max(0, min(position-q.Size/2, total-q.Size))
+	case AtMiddle:
+		return max(0, total-1) / 2
+	case AtBottom:
+		return max(0, total-q.Size)
+	default:
+		return q.Offset
+	}
+}
+
+// Request is what one read wants of a game.
+type Request struct {
+	Queries []Query
+	Tallies bool
+}
+
+// Reading answers a Request.
+type Reading struct {
+	Mark
+	Windows []Window // one for each query
+	Tallies []Tally  // in no order
+}
+
+// Window answers a Query. Positions count from 0.
+type Window struct {
+	Total   int
+	Start   int
+	Players []*Player
+
+	// Where ranks are shared, TieStart is the first position that ties with the first entry, and
+	// TieEnd is one past the last position that ties with it. Otherwise they are Start and Start+1.
+	TieStart, TieEnd int
+}

@@ -1,0 +1,124 @@
+package scores
+
+import (
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// admission settles, once, all that depends on the order of submissions: repeats, the opening times,
+// the attempt cap and the limit on a total. A submission that fails never fails its batch.
+type admission struct {
+	batch *backend.Batch
+
+	logged    map[string]backend.Record // repeatable scores, by id
+	loggedErr error
+
+	usage    map[string]ranking.Usage // nil when no limit is in sight
+	usageErr error
+}
+
+func (l *lane) admit(batch *backend.Batch, jobs []*job) {
+	var scores []*backend.Record
+	for _, j := range jobs {
+		if j.submission.revision != batch.Game.Revision {
+			j.err = l.check(l.work, batch.Game, j.submission)
+		}
+		if j.err == nil {
+			for i := range j.submission.scores {
+				scores = append(scores, &j.submission.scores[i])
+			}
+		}
+	}
+	batch.Records = make([]backend.Record, 0, len(scores))
+	a := admission{batch: batch}
+	a.logged, a.loggedErr = l.findLogged(scores)
+	if batch.Game.MaxAttempts > 0 || ranking.MayOverflow(batch.Head, scores) {
+		a.usage, a.usageErr = ranking.UsageOf(l.work, l.Log, batch.Game, scores)
+	}
+	for _, j := range jobs {
+		if j.err == nil {
+			if j.err = a.vet(j.submission); j.err == nil {
+				a.add(j.submission)
+			}
+		}
+	}
+}
+
+func (l *lane) findLogged(scores []*backend.Record) (map[string]backend.Record, error) {
+	var ids []string
+	for _, score := range scores {
+		if score.ID != "" {
+			ids = append(ids, score.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	records, err := l.Log.Read(l.work, backend.Selection{Game: l.key, IDs: ids})
+	logged := make(map[string]backend.Record, len(ids))
+	for _, record := range records {
+		logged[record.ID] = record
+	}
+	return logged, err
+}
+
+// vet decides whether all of a submission's scores may join the batch.
+func (a *admission) vet(sub *submission) error {
+	game := a.batch.Game
+	var own map[string]ranking.Usage // with the submission's earlier scores counted in
+	for i := range sub.scores {
+		score := &sub.scores[i]
+		if score.ID != "" && a.loggedErr != nil {
+			return a.loggedErr
+		}
+		if _, repeat := a.logged[score.ID]; repeat {
+			continue
+		}
+		if phase := game.PhaseAt(a.batch.Now); phase == backend.Closed && !sub.ByOrganiser {
+			return backend.ErrClosed
+		} else if phase == backend.Upcoming && !sub.ByOrganiser {
+			return backend.ErrNotOpen
+		}
+		if a.usageErr != nil {
+			return a.usageErr
+		}
+		if a.usage == nil {
+			continue
+		}
+		used, ok := own[score.UserID]
+		if !ok {
+			used = a.usage[score.UserID]
+		}
+		if game.MaxAttempts > 0 && used.Attempts >= game.MaxAttempts && !sub.ByOrganiser {
+			return backend.ErrAttemptsUsed.With(game.MaxAttempts)
+		}
+		used = used.Plus(score)
+		if err := used.Check(game); err != nil {
+			return err
+		}
+		if own == nil {
+			own = map[string]ranking.Usage{}
+		}
+		own[score.UserID] = used
+	}
+	return nil
+}
+
+func (a *admission) add(sub *submission) {
+	for i, score := range sub.scores {
+		if first, repeat := a.logged[score.ID]; repeat {
+			sub.scores[i], sub.repeated = first, true
+			continue
+		}
+		sub.scores[i] = a.batch.Add(score)
+		if score.ID != "" {
+			a.logged[score.ID] = sub.scores[i]
+		}
+		if a.usage != nil {
+			a.usage[score.UserID] = a.usage[score.UserID].Plus(&score)
+		}
+		if sub.ByOrganiser {
+			a.batch.Add(ranking.About(backend.KindEntry, &sub.scores[i]))
+		}
+	}
+}

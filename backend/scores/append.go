@@ -1,0 +1,92 @@
+package scores
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"ladder/backend"
+)
+
+// job is one request's turn at a game's log: either a submission or a decision.
+type job struct {
+	submission *submission
+	decide     func(*backend.Batch) error
+
+	done chan struct{}
+	head backend.Head // after the append
+	err  error
+}
+
+// run queues a job and waits for its outcome. It does not give up when the caller does, as the job
+// would be carried out all the same.
+func (l *lane) run(j *job) error {
+	j.done = make(chan struct{})
+	if !l.appends.Add(j) {
+		return backend.ErrOverloaded
+	}
+	<-j.done
+	return j.err
+}
+
+// appendAll gives each run of submissions one append. A decision gets an append to itself, so that
+// whatever it reads from the log is complete.
+func (l *lane) appendAll(jobs []*job) {
+	for len(jobs) > 0 {
+		length := 1
+		if jobs[0].decide == nil {
+			if length = slices.IndexFunc(jobs, func(j *job) bool { return j.decide != nil }); length < 0 {
+				length = len(jobs)
+			}
+		}
+		l.appendRun(jobs[:length])
+		jobs = jobs[length:]
+	}
+}
+
+func (l *lane) appendRun(jobs []*job) {
+	started := time.Now()
+	var batch *backend.Batch
+	err := l.Log.Append(l.work, l.key, func(head backend.Head) ([]backend.Record, error) {
+		batch = backend.NewBatch(head, l.Clock())
+		if jobs[0].decide == nil {
+			l.admit(batch, jobs)
+		} else if err := jobs[0].decide(batch); err != nil {
+			return nil, err
+		}
+		return batch.Records, nil
+	})
+	if err == nil {
+		l.learn(batch.Head, batch.Records)
+		l.wake()
+		l.Meters.Appends.Observe(len(batch.Records), time.Since(started))
+	}
+	for _, j := range jobs {
+		if err != nil {
+			j.err = err
+		} else {
+			j.head = batch.Head
+		}
+		close(j.done)
+	}
+}
+
+// Commit implements backend.Ledger.
+func (s *Service) Commit(ctx context.Context, gameID string, decide func(*backend.Batch) error) (*backend.Game, error) {
+	return onLane(ctx, s, gameID, func(l *lane) (*backend.Game, error) {
+		j := &job{decide: decide}
+		if err := l.run(j); err != nil {
+			return nil, err
+		}
+		// A large import takes as long as it takes. If the ranks are stuck, the change is durable all
+		// the same, and the raised floor keeps readers from a table that lacks it.
+		for steps := int64(-1); steps != l.steps.Load(); {
+			if steps = l.steps.Load(); l.awaitRank(ctx, j.head.Seq) || errors.Is(ctx.Err(), context.Canceled) {
+				break
+			}
+		}
+		l.announce(func(state *laneState) { state.floor = max(state.floor, j.head.Seq) })
+		return j.head.Game, nil
+	})
+}

@@ -1,0 +1,110 @@
+package scores
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+func (s *Service) readQuiz(ctx context.Context, request backend.Request) (*backend.Game, backend.Reading, error) {
+	l, err := s.lane(ctx, backend.QuizID)
+	if err != nil {
+		return nil, backend.Reading{}, err
+	}
+	return l.read(ctx, request)
+}
+
+func departmentBoard(department string) backend.Board {
+	return backend.Board{Scope: ranking.DepartmentScope(department), Period: backend.Forever}
+}
+
+// QuizTable implements backend.Quiz.
+func (s *Service) QuizTable(ctx context.Context, department string, page backend.Page) (backend.QuizTable, error) {
+	department, problem := ranking.CleanText("department", department, ranking.MaxDepartment)
+	if problem != nil {
+		return backend.QuizTable{}, problem
+	}
+	board := backend.Overall
+	if department != "" {
+		board = departmentBoard(department)
+	}
+	game, reading, err := s.readQuiz(ctx, backend.Request{Queries: []backend.Query{pageQuery(board, page)}, Tallies: true})
+	if err != nil {
+		return backend.QuizTable{}, err
+	}
+	return backend.QuizTable{
+		Table:       tableOf(game, ranking.Always, reading.Windows[0], reading.FrozenAt != 0),
+		Departments: departmentRows(reading.Tallies),
+	}, nil
+}
+
+// QuizStandings implements backend.Quiz.
+func (s *Service) QuizStandings(ctx context.Context, people []backend.Person) ([]*backend.QuizStanding, error) {
+	queries := make([]backend.Query, 0, 2*len(people))
+	for _, person := range people {
+		queries = append(queries,
+			playerQuery(backend.Overall, person.UserID), playerQuery(departmentBoard(person.Department), person.UserID))
+	}
+	game, reading, err := s.readQuiz(ctx, backend.Request{Queries: queries})
+	if err != nil {
+		return nil, err
+	}
+	standings := make([]*backend.QuizStanding, len(people))
+	for i := range people {
+		if overall := standingOf(game, ranking.Always, reading.Windows[2*i]); overall != nil {
+			within := reading.Windows[2*i+1]
+			standings[i] = &backend.QuizStanding{
+				Standing: *overall, DepartmentRank: within.TieStart + 1, DepartmentTotal: within.Total,
+			}
+		}
+	}
+	return standings, nil
+}
+
+// Stats implements backend.Quiz. It reads four entries and the tallies, whatever the board's size.
+func (s *Service) Stats(ctx context.Context) (backend.Stats, error) {
+	_, reading, err := s.readQuiz(ctx, backend.Request{Tallies: true, Queries: []backend.Query{
+		{Board: backend.Overall, Size: 1},
+		{Board: backend.Overall, Anchor: backend.AtMiddle, Size: 2},
+		{Board: backend.Overall, Anchor: backend.AtBottom, Size: 1},
+	}})
+	if err != nil {
+		return backend.Stats{}, err
+	}
+	top, middle, bottom := reading.Windows[0], reading.Windows[1], reading.Windows[2]
+	stats := backend.Stats{Participants: top.Total, Departments: departmentRows(reading.Tallies)}
+	if top.Total == 0 {
+		return stats, nil
+	}
+	score := func(window backend.Window, i int) int64 { return window.Players[i].Entry(backend.Forever).Score }
+	var sum int64
+	for _, tally := range reading.Tallies {
+		sum += tally.Sum
+	}
+	stats.Average = new(mean(sum, int64(top.Total)))
+	stats.Median = new(mean(score(middle, 0)+score(middle, 1-top.Total%2), 2))
+	stats.Highest, stats.Lowest = new(score(top, 0)), new(score(bottom, 0))
+	return stats, nil
+}
+
+// mean is rounded to two decimals.
+func mean(sum, count int64) float64 { return math.Round(float64(sum*100)/float64(count)) / 100 }
+
+// departmentRows ranks departments by their exact averages; of two that are level, the larger is first.
+func departmentRows(tallies []backend.Tally) []backend.DepartmentRow {
+	tallies = slices.DeleteFunc(tallies, func(t backend.Tally) bool { return t.Name == "" })
+	slices.SortFunc(tallies, func(a, b backend.Tally) int {
+		return cmp.Or(cmp.Compare(b.Sum*a.Players, a.Sum*b.Players), cmp.Compare(b.Players, a.Players), cmp.Compare(a.Scope, b.Scope))
+	})
+	rows := make([]backend.DepartmentRow, len(tallies))
+	for i, tally := range tallies {
+		rows[i] = backend.DepartmentRow{
+			Rank: i + 1, Name: tally.Name, Participants: tally.Players, Average: mean(tally.Sum, tally.Players),
+		}
+	}
+	return rows
+}

@@ -1,0 +1,157 @@
+package scores
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// plan is one update of the ranks, before the players' states are known.
+type plan struct {
+	to    backend.Cursor
+	clear bool
+
+	users  []string                     // everyone it touches, in order of appearance
+	scores map[string][]*backend.Record // to be folded in
+	replay map[string]bool              // to be recomputed from the log instead
+	// Replays read the log up to a point, and hold back the scores after a freeze.
+	upTo, frozenAt int64
+}
+
+func (p *plan) touch(userID string) {
+	if _, seen := p.scores[userID]; !seen {
+		p.users, p.scores[userID] = append(p.users, userID), nil
+	}
+}
+
+func (p *plan) recompute(userID string) {
+	p.touch(userID)
+	p.replay[userID] = true
+}
+
+// pass moves the plan's cursor over a record.
+func (p *plan) pass(record *backend.Record) {
+	p.to.Seq, p.to.RecordID, p.to.Thawed = record.Seq, record.ID, 0
+	detail := record.Details()
+	if state := detail.State; state != nil {
+		p.to.Revision, p.to.RoundStart, p.to.FrozenAt = state.Revision, state.RoundStart, state.FrozenAt
+	}
+	if detail.Spans > 0 {
+		p.to.Owed = max(p.to.Owed, record.Seq+detail.Spans)
+	}
+	p.upTo, p.frozenAt = p.to.Seq, p.to.FrozenAt
+}
+
+// step applies the next records to the ranks, reading them from the log if none are given.
+func (f *follower) step(ctx context.Context, head backend.Head, records []backend.Record) (err error) {
+	if len(records) == 0 {
+		next := backend.Selection{Game: f.key, After: f.mark.Seq, UpTo: min(head.Seq, f.mark.Seq+stepSize)}
+		if records, err = f.Log.Read(ctx, next); err != nil {
+			return err
+		}
+		if int64(len(records)) != next.UpTo-next.After {
+			if _, err := f.refresh(ctx); err != nil {
+				return err
+			}
+			return fmt.Errorf("the log lacks records between %d and %d", next.After, next.UpTo)
+		}
+	}
+	p := &plan{to: f.mark.Cursor, scores: make(map[string][]*backend.Record, len(records)), replay: map[string]bool{}}
+	switch first := &records[0]; first.Kind {
+	case backend.KindReset:
+		p.clear = true
+		p.pass(first)
+	case backend.KindUnfreeze:
+		if err := f.planThaw(ctx, p, first); err != nil {
+			return err
+		}
+	default:
+		p.cover(records)
+	}
+	if err := f.carryOut(ctx, head.Game, p); err != nil {
+		return err
+	}
+	f.mark.Cursor = p.to
+	f.steps.Add(1)
+	f.logProgress(head)
+	return nil
+}
+
+// cover plans records up to the next one that needs a step of its own.
+func (p *plan) cover(records []backend.Record) {
+	for i := range records {
+		switch record := &records[i]; {
+		case record.Kind == backend.KindReset, record.Kind == backend.KindUnfreeze:
+			return
+		case record.Kind == backend.KindScore && p.to.FrozenAt == 0:
+			p.touch(record.UserID)
+			p.scores[record.UserID] = append(p.scores[record.UserID], record)
+		case record.Kind.Corrects():
+			p.recompute(record.UserID)
+		}
+		p.pass(&records[i])
+	}
+}
+
+// planThaw recomputes the players whose scores a freeze held back. If there are too many for one
+// step, the cursor keeps the place, and the boards stay unreadable until the last.
+func (f *follower) planThaw(ctx context.Context, p *plan, unfreeze *backend.Record) error {
+	held, err := f.Log.Read(ctx, backend.Selection{
+		Game: f.key, After: max(p.to.FrozenAt, p.to.Thawed), UpTo: unfreeze.Seq, Only: backend.Scores, Limit: stepSize,
+	})
+	for i := range held {
+		p.recompute(held[i].UserID)
+	}
+	if len(held) < stepSize {
+		p.pass(unfreeze)
+	} else {
+		p.to.Thawed, p.to.Owed, p.upTo = held[len(held)-1].Seq, max(p.to.Owed, unfreeze.Seq), unfreeze.Seq
+	}
+	return err
+}
+
+func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) error {
+	mark, before, err := f.Ranks.Load(ctx, game, p.users)
+	if err != nil {
+		return err
+	}
+	if mark != f.mark {
+		return backend.ErrCursorMoved
+	}
+	histories, err := f.histories(ctx, slices.Collect(maps.Keys(p.replay)), p.to.RoundStart, p.upTo)
+	if err != nil {
+		return err
+	}
+	now := f.Clock()
+	update := backend.Update{From: mark.Cursor, To: p.to, Clear: p.clear}
+	folder, differ := ranking.CurrentFolder(game, f.dimensions(game), now), ranking.NewDiffer(game, now, &update)
+	for i, userID := range p.users {
+		if p.replay[userID] {
+			differ.Change(before[i], folder.Replay(userID, histories[userID], p.frozenAt))
+			continue
+		}
+		after := &backend.Player{Person: backend.Person{UserID: userID}}
+		if before[i] != nil {
+			*after = *before[i]
+			after.Entries = slices.Clone(after.Entries)
+		}
+		for _, score := range p.scores[userID] {
+			folder.Add(after, score)
+		}
+		differ.Change(before[i], after)
+	}
+	return f.Ranks.Apply(ctx, game, update)
+}
+
+// histories returns the users' records in a stretch of the log.
+func (l *lane) histories(ctx context.Context, users []string, after, upTo int64) (map[string][]backend.Record, error) {
+	if len(users) == 0 {
+		return nil, nil
+	}
+	records, err := l.Log.Read(ctx, backend.Selection{Game: l.key, Users: users, After: after, UpTo: upTo})
+	return ranking.ByUser(records), err
+}

@@ -1,0 +1,107 @@
+package scores
+
+import (
+	"context"
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// submission is a backend.Submission on its way into the log.
+type submission struct {
+	backend.Submission
+	revision int64            // of the game that it was checked against
+	scores   []backend.Record // once admitted, as they stand in the log
+	repeated bool             // some of them were there already
+}
+
+// Submit implements backend.Intake.
+func (s *Service) Submit(ctx context.Context, request backend.Submission) ([]backend.Receipt, error) {
+	return onLane(ctx, s, request.GameID, func(l *lane) ([]backend.Receipt, error) {
+		sub := &submission{Submission: request}
+		if err := l.check(ctx, l.now().head.Game, sub); err != nil {
+			return nil, err
+		}
+		j := &job{submission: sub}
+		count := int64(len(sub.scores))
+		s.Meters.Waiting.Add(count)
+		err := l.run(j)
+		s.Meters.Waiting.Add(-count)
+		if err != nil {
+			return nil, err
+		}
+		s.Meters.Submissions.Add(count)
+
+		// From here on the scores are safe, so a failure only costs the receipts their ranks.
+		receipts := unranked(sub.scores)
+		if sub.Wait && l.awaitRank(ctx, j.head.Seq) || sub.repeated {
+			_ = l.complete(ctx, receipts, sub.scores, sub.repeated)
+		}
+		return receipts, nil
+	})
+}
+
+// check refuses whatever can be refused without the log's history, and turns drafts into records.
+func (l *lane) check(ctx context.Context, game *backend.Game, sub *submission) error {
+	sub.revision, sub.scores = game.Revision, make([]backend.Record, len(sub.Drafts))
+	invitee, err := l.permit(ctx, game, sub.Caller)
+	if err != nil {
+		return err
+	}
+	for i, draft := range sub.Drafts {
+		var problem *backend.Error
+		if sub.scores[i], problem = l.checkDraft(game, sub, invitee, draft); problem != nil {
+			if len(sub.Drafts) > 1 {
+				return problem.In("scores", i)
+			}
+			return problem
+		}
+	}
+	return nil
+}
+
+func (l *lane) checkDraft(game *backend.Game, sub *submission, invitee *backend.Person, draft backend.Draft) (backend.Record, *backend.Error) {
+	caller := sub.Caller
+	switch {
+	case invitee != nil:
+		draft.UserID, draft.Name, draft.Department = invitee.UserID, invitee.Name, invitee.Department
+	case caller.Role == backend.RolePlayer && !game.IsQuiz() && draft.UserID == "":
+		draft.UserID = caller.UserID
+	case caller.Role == backend.RolePlayer && !game.IsQuiz() && draft.UserID != caller.UserID:
+		return backend.Record{}, backend.ErrForbidden
+	}
+	if !draft.SubmittedAt.IsZero() && caller.Role < backend.RoleServer {
+		return backend.Record{}, backend.ErrForbidden
+	}
+	score, err := ranking.Check(game, &draft, l.Clock())
+	if err != nil {
+		return score, err
+	}
+	score.Source = backend.FromPlayer
+	if sub.ByOrganiser {
+		score.Source = backend.FromOrganiser
+	}
+	if game.IsQuiz() {
+		return score, checkQuizScore(game, &score, sub.ByOrganiser || invitee != nil)
+	}
+	if score.Name != "" && caller.Role > backend.Anonymous {
+		score.Detail = &backend.Detail{Metadata: score.Details().Metadata, Renames: true}
+	}
+	return score, nil
+}
+
+// checkQuizScore adds the quiz's own demands. The organiser, and so the roster, may name a player
+// whose department is not on the list, as an imported sheet may.
+func checkQuizScore(game *backend.Game, score *backend.Record, vouchedFor bool) *backend.Error {
+	switch {
+	case score.TimeSpent == 0:
+		return backend.ErrRequired.On("time_spent")
+	case vouchedFor || len(game.Departments) == 0 || slices.Contains(game.Departments, score.Department):
+		return nil
+	case score.Department == "":
+		return backend.ErrRequired.On("department")
+	default:
+		return backend.ErrUnknownDepartment.On("department", score.Department)
+	}
+}

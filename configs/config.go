@@ -1,0 +1,103 @@
+// Package configs loads Ladder's configuration. The YAML files beside it are commented examples.
+package configs
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ladder/backend/ranking"
+)
+
+// Config is every setting of the program.
+type Config struct {
+	Stage     string `koanf:"stage"`
+	Listen    string `koanf:"listen"`
+	Data      string `koanf:"data"`
+	PublicURL string `koanf:"public_url"`
+	Timezone  string `koanf:"timezone"`
+	Log       Log    `koanf:"log"`
+	Auth      Auth   `koanf:"auth"`
+
+	// StageGiven tells a stage that was asked for from the default one.
+	StageGiven bool `koanf:"-"`
+}
+
+// Log configures the program's own log, on standard error.
+type Log struct {
+	Level  string `koanf:"level"`
+	Format string `koanf:"format"`
+}
+
+// Auth configures the credentials. One that is unset is generated once and kept.
+type Auth struct {
+	AdminToken string `koanf:"admin_token"`
+}
+
+// Stages lists the stages in order.
+var Stages = []string{"v1", "v2"}
+
+// Default returns the configuration of a first run.
+func Default() Config {
+	return Config{
+		Stage: "v2", Listen: ":8080", Data: "./ladder-data", Timezone: "Asia/Shanghai",
+		Log: Log{Level: "info", Format: "text"},
+	}
+}
+
+// SlogLevel returns the least level that is logged.
+func (l Log) SlogLevel() slog.Level {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(l.Level)) // checked on loading
+	return level
+}
+
+// problems maps each key to what is wrong with its value, or to nil.
+func (c *Config) problems() map[string]error {
+	_, zoneErr := ranking.Zone(c.Timezone)
+	return map[string]error{
+		"stage":            oneOf(c.Stage, Stages...),
+		"listen":           checkAddress(c.Listen),
+		"data":             require(c.Data != "", "it must name a directory"),
+		"public_url":       checkOrigin(c.PublicURL),
+		"timezone":         zoneErr,
+		"log.level":        oneOf(c.Log.Level, "debug", "info", "warn", "error"),
+		"log.format":       oneOf(c.Log.Format, "text", "json"),
+		"auth.admin_token": checkCredential(c.Auth.AdminToken),
+	}
+}
+
+func require(ok bool, format string, args ...any) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+func oneOf(value string, allowed ...string) error {
+	return require(slices.Contains(allowed, value), "%q is not one of %s", value, strings.Join(allowed, ", "))
+}
+
+func checkAddress(address string) error {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	return require(err == nil, "%q is not an address such as :8080 or 127.0.0.1:8080", address)
+}
+
+// checkOrigin refuses a path, since the pages are served from the root.
+func checkOrigin(text string) error {
+	u, err := url.Parse(text)
+	return require(text == "" || err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Scheme+"://"+u.Host == text && u.Host != "",
+		"%q is not a URL without a path, such as https://scores.example.com", text)
+}
+
+func checkCredential(credential string) error {
+	return require(!strings.ContainsFunc(credential, func(r rune) bool { return r <= ' ' || r > '~' }),
+		"it may hold only ASCII letters, digits and punctuation, as it travels in a header")
+}

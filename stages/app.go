@@ -1,0 +1,121 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/httpapi"
+	"ladder/backend/scores"
+	"ladder/configs"
+)
+
+// Options are what a stage needs besides its configuration.
+type Options struct {
+	// Addresses lists the URLs that the server can be reached at, best first.
+	Addresses func() []string
+	// Clock defaults to the real one.
+	Clock backend.Clock
+	// Pace divides every interval and time limit of the background work. Tests raise it from 1.
+	Pace int
+}
+
+// App is a running stage.
+type App struct {
+	Handler http.Handler
+	// Notes are what the operator should know about this start.
+	Notes []string
+
+	config configs.Config
+	plan   plan
+	Options
+	can    backend.Capabilities
+	meters backend.Meters
+
+	dir    *dataDir
+	keys   *auth.Keys
+	log    backend.Log
+	ranks  backend.Ranks
+	scores *scores.Service
+
+	closers []func() error
+}
+
+// Start builds the configured stage and sets its background work going. ctx bounds only the start.
+func Start(ctx context.Context, config configs.Config, options Options) (*App, error) {
+	app := &App{config: config, plan: plans[config.Stage](), Options: options}
+	if app.Clock == nil {
+		app.Clock = time.Now
+	}
+	if err := app.build(ctx); err != nil {
+		return nil, errors.Join(err, app.Close())
+	}
+	return app, nil
+}
+
+func (app *App) build(ctx context.Context) (err error) {
+	var parts []part
+	if app.plan.log != nil {
+		parts = []part{dataDirectory, app.plan.log, app.plan.ranks}
+	}
+	for _, f := range app.plan.features {
+		app.can.Names = append(app.can.Names, f.name)
+		parts = append(parts, f.build)
+	}
+	for _, build := range parts {
+		if build == nil {
+			continue
+		}
+		if err := build(ctx, app); err != nil {
+			return err
+		}
+	}
+	app.Handler, err = httpapi.New(httpapi.Options{
+		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Clock: app.Clock,
+		PublicURL: app.config.PublicURL, Addresses: app.Addresses,
+	})
+	return err
+}
+
+// onClose registers what undoes a part.
+func (app *App) onClose(undo func() error) { app.closers = append(app.closers, undo) }
+
+// background runs a part's task from now until the part is closed. A task mends its own failures.
+func (app *App) background(task func(context.Context) error) {
+	ctx, stop := context.WithCancel(context.Background())
+	var group errgroup.Group
+	group.Go(func() error { return task(ctx) })
+	app.onClose(func() error {
+		stop()
+		return group.Wait()
+	})
+}
+
+// every scales an interval by the pace.
+func (app *App) every(interval time.Duration) time.Duration {
+	return interval / time.Duration(max(app.Pace, 1))
+}
+
+// Close stops every part, the last built first, so that each can still flush to those beneath it.
+func (app *App) Close() error {
+	var problems []error
+	for _, undo := range slices.Backward(app.closers) {
+		problems = append(problems, undo())
+	}
+	app.closers = nil
+	return errors.Join(problems...)
+}
+
+// Secrets returns the credentials in force; none at a stage that has no server side.
+func (app *App) Secrets() backend.Secrets {
+	if app.keys == nil {
+		return backend.Secrets{}
+	}
+	return app.keys.Secrets()
+}

@@ -1,0 +1,93 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/disk"
+)
+
+// The data directory's own files. The stores name theirs.
+const (
+	lockFile     = "ladder.lock"
+	secretsFile  = "secrets.json"
+	stateFile    = "store.json"
+	filesJournal = "journal.db"
+)
+
+// ErrInUse means that another Ladder is running on the data directory.
+var ErrInUse = errors.New("another Ladder is using the data directory")
+
+// State is what a data directory remembers of its last start.
+type State struct {
+	Stage string `json:"stage"`
+	// URL is where that server listened, for the commands that talk to it.
+	URL string `json:"url,omitempty"`
+}
+
+// ReadState returns the zero State for a directory that was never used.
+func ReadState(dir string) (State, error) {
+	var state State
+	err := disk.LoadJSON(filepath.Join(dir, stateFile), &state)
+	return state, err
+}
+
+// KeptAdminToken returns the admin token that was generated for a directory, if any was.
+func KeptAdminToken(dir string) (string, error) {
+	var secrets backend.Secrets
+	err := disk.LoadJSON(filepath.Join(dir, secretsFile), &secrets)
+	return secrets.AdminToken, err
+}
+
+// dataDir is a data directory that this process has locked.
+type dataDir struct {
+	path  string
+	state State
+}
+
+func (d *dataDir) file(name string) string { return filepath.Join(d.path, name) }
+
+func (d *dataDir) update(change func(*State)) error {
+	state := d.state
+	if change(&state); state == d.state {
+		return nil
+	}
+	d.state = state
+	return disk.SaveJSON(d.file(stateFile), state)
+}
+
+func dataDirectory(_ context.Context, app *App) (err error) {
+	dir := &dataDir{path: app.config.Data}
+	if err := os.MkdirAll(dir.path, 0o700); err != nil {
+		return fmt.Errorf("cannot create the data directory; choose another with --data: %w", err)
+	}
+	lock := flock.New(dir.file(lockFile))
+	if locked, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("cannot write to the data directory; choose another with --data: %w", err)
+	} else if !locked {
+		return fmt.Errorf("%w %s; stop it, or give this one its own with --data", ErrInUse, dir.path)
+	}
+	app.onClose(lock.Close)
+	if dir.state, err = ReadState(dir.path); err != nil {
+		return err
+	}
+	app.dir = dir
+	app.keys, err = auth.Open(dir.file(secretsFile), backend.Secrets{AdminToken: app.config.Auth.AdminToken})
+	app.can.Auth = app.keys
+	return err
+}
+
+// Listening records in the data directory where the server can be reached.
+func (app *App) Listening(url string) error {
+	if app.dir == nil {
+		return nil
+	}
+	return app.dir.update(func(state *State) { state.Stage, state.URL = app.config.Stage, url })
+}

@@ -1,0 +1,64 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/filestore"
+	"ladder/backend/journal"
+	"ladder/backend/memrank"
+	"ladder/backend/organiser"
+	"ladder/backend/ranking"
+	"ladder/backend/scores"
+)
+
+// jsonFiles acknowledges from a journal, and writes scores.json behind it.
+func jsonFiles(_ context.Context, app *App) error {
+	wal, err := journal.Open(app.dir.file(filesJournal))
+	if err != nil {
+		return err
+	}
+	app.onClose(wal.Close)
+	log, err := filestore.Open(app.dir.path, wal)
+	if err != nil {
+		return err
+	}
+	app.log = log
+	app.onClose(log.Close)
+	app.background(log.Run)
+	return nil
+}
+
+func memoryIndex(_ context.Context, app *App) error {
+	app.ranks = memrank.New()
+	return nil
+}
+
+func sharedQuiz(ctx context.Context, app *App) error {
+	_, err := app.log.Head(ctx, backend.QuizID)
+	if errors.Is(err, backend.ErrUnknownGame) {
+		err = app.log.Create(ctx, ranking.FirstRecord(ranking.NewQuiz(app.config.Timezone, app.Clock())))
+	}
+	if err != nil && !errors.Is(err, backend.ErrGameExists) {
+		return err
+	}
+	service := scores.New(scores.Options{
+		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Reconcile: app.every(3 * time.Second),
+	})
+	app.scores = service
+	app.can.Games, app.can.Intake, app.can.Boards, app.can.Quiz = service, service, service, service
+	app.onClose(service.Close)
+	if err := service.Survey(ctx); err != nil {
+		return err
+	}
+	app.background(service.Run)
+	return nil
+}
+
+func organiserTools(_ context.Context, app *App) error {
+	tools := organiser.New(app.scores, app.log, app.Clock)
+	app.can.Control, app.can.Corrections, app.can.Records, app.can.Results, app.can.Roster = tools, tools, tools, tools, tools
+	return nil
+}

@@ -1,0 +1,9 @@
+// Package static holds the pages. They are native ES modules, embedded as they are written.
+package static
+
+import "embed"
+
+// Files are the pages that talk to the server, with all that they load.
+//
+//go:embed admin lib player projector styles vendor
+var Files embed.FS
