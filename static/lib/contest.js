@@ -2,7 +2,7 @@ import { api } from "./api.js";
 import { useNewest, usePolling } from "./polling.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
-/** @import { Board, Entry, Game, Standing, Update } from "./types.js" */
+/** @import { Entry, Game, Standing, Update } from "./types.js" */
 
 const QUIZ = "quiz";
 
@@ -28,16 +28,7 @@ const NEW_FOR = 20_000;
 export function useContest(pace) {
   const [feed, setFeed] = useState(/** @type {Feed} */ ({}));
   const interval = feed.connected ? pace.live : pace.polling;
-  const { data, error, refresh } = useNewest(
-    readGame,
-    interval,
-    [],
-    feed.update,
-    (read, update) => ({
-      ...read,
-      game: update.game,
-    }),
-  );
+  const { data, error, refresh } = useNewest(readGame, interval, [], feed.update, withGameOf);
   const now = () => Date.now() + (data?.skew ?? 0);
   const openedAt = useRef(/** @type {number | undefined} */ (undefined));
   openedAt.current ??= data?.readAt;
@@ -72,6 +63,14 @@ async function readGame() {
 }
 
 /**
+ * @param {Awaited<ReturnType<typeof readGame>>} read
+ * @param {Update} update
+ */
+function withGameOf(read, { game }) {
+  return { ...read, game };
+}
+
+/**
  * Loads the live capability if the server lists it. It asks again after an outage, since the
  * server may have come back at another stage.
  * @param {boolean} isDown
@@ -82,54 +81,4 @@ function useLiveModule(isDown) {
     return capabilities.includes("live") ? import("./live/live.js") : null;
   };
   return usePolling(load, 120_000, [isDown]).data;
-}
-
-/** @typedef {Board & {offset: number, department: string}} BoardPage */
-
-/**
- * One page of the board, kept up to date. The page that is shown says which one it is, because it
- * stays on screen until the one asked for has arrived.
- * @param {Contest} contest
- * @param {number} size
- */
-export function useBoard({ feed, interval }, size) {
-  const [{ offset, department }, turnTo] = useState({ offset: 0, department: "" });
-
-  /** @returns {Promise<BoardPage>} */
-  const load = async () => {
-    const query = { top: size, offset, department: department || null };
-    return { ...(await api("/api/leaderboard", { query })), offset, department };
-  };
-  const board = useNewest(
-    load,
-    interval,
-    [offset, department, feed.due],
-    feed.update,
-    (page, update) => withUpdate(page, update, size),
-  );
-
-  const isPastTheEnd = Boolean(board.data?.offset && board.data.entries.length === 0);
-  useEffect(() => {
-    if (isPastTheEnd) turnTo({ offset: 0, department });
-  }, [isPastTheEnd]);
-
-  return { ...board, asked: { offset, department }, turnTo };
-}
-
-/**
- * An update carries the overall top 20. The other rows stay as fetched until the next refetch.
- * @param {BoardPage} page
- * @param {Update} update
- * @param {number} size
- * @returns {BoardPage}
- */
-function withUpdate(page, { top20, total, departments, frozen }, size) {
-  if (page.department) return { ...page, departments, frozen };
-  const leaders = new Set(top20.map((entry) => entry.user_id));
-  const others = page.entries.filter(({ user_id }, index) => {
-    const position = page.offset + index;
-    return position >= top20.length && position < total && !leaders.has(user_id);
-  });
-  const entries = [...top20.slice(page.offset, page.offset + size), ...others];
-  return { ...page, entries, total, departments, frozen };
 }

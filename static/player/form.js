@@ -1,4 +1,4 @@
-import { html, useEffect, useRef } from "../lib/ui.js";
+import { html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { useSubmission } from "./submission.js";
 import { t } from "./words.js";
 
@@ -43,7 +43,7 @@ function obstacleTo({ status, submit }, { invited }) {
 function Form({ game, identity, submission, canSubmit }) {
   const { outcome } = submission;
   const form = useRef(/** @type {HTMLFormElement | null} */ (null));
-  useEffect(() => {
+  useLayoutEffect(() => {
     /** @type {HTMLElement | null | undefined} */
     const firstMistake = form.current?.querySelector("[aria-invalid=true]");
     if (!outcome.typing) firstMistake?.focus();

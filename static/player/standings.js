@@ -1,9 +1,10 @@
 import { BoardTable } from "../lib/board.js";
-import { useBoard } from "../lib/contest.js";
+import { useBoard } from "../lib/board-page.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "./words.js";
 
-/** @import { BoardPage, Contest } from "../lib/contest.js" */
+/** @import { BoardPage } from "../lib/board-page.js" */
+/** @import { Contest } from "../lib/contest.js" */
 
 const PAGE_SIZE = 50;
 

@@ -35,6 +35,16 @@ export function useSubmission(game, identity, onAnswer) {
   const [outcome, setOutcome] = useState(/** @type {Outcome} */ ({}));
   const player = { name: fields.name.trim(), department: fields.department.trim() };
 
+  // "Not me" hands the form to someone else.
+  const previous = useRef(identity.player);
+  useEffect(() => {
+    if (previous.current && !identity.player) {
+      edit({ name: "", department: "" });
+      setOutcome({});
+    }
+    previous.current = identity.player;
+  }, [identity.player]);
+
   async function submit() {
     // A double tap must neither send twice nor replace the receipt with complaints.
     if (outcome.sending || outcome.receipt) return;
@@ -97,13 +107,6 @@ function useDraft({ departments }, { player, invited }) {
       remember("draft", after, "sessionStorage");
       return after;
     });
-
-  // "Not me" hands the form to someone else.
-  const previous = useRef(player);
-  useEffect(() => {
-    if (previous.current && !player) edit({ name: "", department: "" });
-    previous.current = player;
-  }, [player]);
 
   const { name = "", department = "" } = invited ?? { ...player, ...typed };
   const isOffered = invited || departments.length === 0 || departments.includes(department);

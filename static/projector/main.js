@@ -10,7 +10,8 @@ import { keepAwake, toggleFullScreen, useIdle } from "./screen.js";
 import { Departments, Join } from "./side.js";
 import { t } from "./words.js";
 
-/** @import { BoardPage, Contest } from "../lib/contest.js" */
+/** @import { BoardPage } from "../lib/board-page.js" */
+/** @import { Contest } from "../lib/contest.js" */
 
 /** The wall polls beside its stream too: nobody is there to notice one that has gone quiet. */
 const PACE = { polling: 2000, live: 5000 };

@@ -1,4 +1,4 @@
-import { useBoard } from "../lib/contest.js";
+import { useBoard } from "../lib/board-page.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
 /** @import { Contest } from "../lib/contest.js" */
