@@ -22,6 +22,8 @@ type Capabilities struct {
 	Records     Records
 	Results     Results
 	Roster      Roster
+
+	Live Live
 }
 
 // Capability names a group of features, for the pages and for a caller who asks too early a stage.
@@ -29,9 +31,15 @@ type Capability string
 
 // The capabilities.
 const (
-	CanOffline  Capability = "offline"
-	CanScore    Capability = "scores"
-	CanOrganise Capability = "organiser"
+	CanOffline     Capability = "offline"
+	CanScore       Capability = "scores"
+	CanOrganise    Capability = "organiser"
+	CanPush        Capability = "live"
+	CanMeasure     Capability = "metrics"
+	CanHostGames   Capability = "games"
+	CanKeepHistory Capability = "periods"
+	CanKnowUsers   Capability = "users"
+	CanFanOut      Capability = "cluster"
 )
 
 // Games finds games.
@@ -84,6 +92,14 @@ type Page struct{ Offset, Size int }
 // Boards is the one way to read ranks. An answer is right, or it is an error.
 type Boards interface {
 	Table(ctx context.Context, view View, page Page) (Table, error)
+	// Around centres on a player, and fails with ErrNotRanked if they are not on the board.
+	Around(ctx context.Context, view View, userID string, size int) (Table, error)
+	// Players lists those of some players who are ranked, with their ranks on the whole board.
+	Players(ctx context.Context, view View, userIDs []string) (Table, error)
+	// Standings returns nil for each player who is not on the board.
+	Standings(ctx context.Context, view View, userIDs []string) ([]*Standing, error)
+	// Profile returns a player's standing in the view's dimension, or in all if it names none.
+	Profile(ctx context.Context, view View, userID string) (map[Dimension]*Standing, error)
 }
 
 // Quiz reads the built-in game by name and department.

@@ -11,6 +11,11 @@ type Meters struct {
 	Waiting     atomic.Int64 // scores that are queued for the log right now
 	Backlog     atomic.Int64 // records in the journal that PostgreSQL does not have yet
 
+	Watchers   atomic.Int64 // open streams
+	Deliveries atomic.Int64 // messages written to them
+	Dropped    atomic.Int64 // messages that a slow watcher was spared
+	Refused    atomic.Int64 // streams turned away at the cap
+
 	Appends   Timer // batches written to the log
 	RankCalls Timer // round trips to Redis; an item is a player written or a query answered
 	Hints     Timer // notices from other instances, and how long each took to arrive

@@ -184,3 +184,9 @@ type Window struct {
 	// TieEnd is one past the last position that ties with it. Otherwise they are Start and Start+1.
 	TieStart, TieEnd int
 }
+
+// Archive answers for periods that have left the ranks, in the same order that the ranks gave.
+type Archive interface {
+	// Read reflects every record that was logged before the call.
+	Read(ctx context.Context, game GameKey, period Period, queries []Query) ([]Window, error)
+}

@@ -15,13 +15,16 @@ import (
 
 // Config is every setting of the program.
 type Config struct {
-	Stage     string `koanf:"stage"`
-	Listen    string `koanf:"listen"`
-	Data      string `koanf:"data"`
-	PublicURL string `koanf:"public_url"`
-	Timezone  string `koanf:"timezone"`
-	Log       Log    `koanf:"log"`
-	Auth      Auth   `koanf:"auth"`
+	Stage     string   `koanf:"stage"`
+	Listen    string   `koanf:"listen"`
+	Data      string   `koanf:"data"`
+	PublicURL string   `koanf:"public_url"`
+	Timezone  string   `koanf:"timezone"`
+	Log       Log      `koanf:"log"`
+	Auth      Auth     `koanf:"auth"`
+	Redis     Redis    `koanf:"redis"`
+	Postgres  Postgres `koanf:"postgres"`
+	Live      Live     `koanf:"live"`
 
 	// StageGiven tells a stage that was asked for from the default one.
 	StageGiven bool `koanf:"-"`
@@ -38,6 +41,24 @@ type Auth struct {
 	AdminToken string `koanf:"admin_token"`
 }
 
+// Redis says where the ranks are kept from v3. With no URL, Ladder runs a private server.
+type Redis struct {
+	URL string `koanf:"url"`
+}
+
+// Postgres says where the log is kept from v3. With no URL, Ladder runs a private server.
+type Postgres struct {
+	URL string `koanf:"url"`
+	// MaxBacklog is how many records may wait in the journal at v3 and v4 before scores get a 503.
+	MaxBacklog int `koanf:"max_backlog"`
+}
+
+// Live configures the streams.
+type Live struct {
+	// MaxConnections is for each instance. 0 takes the stage's default.
+	MaxConnections int `koanf:"max_connections"`
+}
+
 // Stages lists the stages in order.
 var Stages = []string{"v1", "v2"}
 
@@ -45,7 +66,8 @@ var Stages = []string{"v1", "v2"}
 func Default() Config {
 	return Config{
 		Stage: "v2", Listen: ":8080", Data: "./ladder-data", Timezone: "Asia/Shanghai",
-		Log: Log{Level: "info", Format: "text"},
+		Log:      Log{Level: "info", Format: "text"},
+		Postgres: Postgres{MaxBacklog: 5_000_000},
 	}
 }
 
@@ -60,14 +82,18 @@ func (l Log) SlogLevel() slog.Level {
 func (c *Config) problems() map[string]error {
 	_, zoneErr := ranking.Zone(c.Timezone)
 	return map[string]error{
-		"stage":            oneOf(c.Stage, Stages...),
-		"listen":           checkAddress(c.Listen),
-		"data":             require(c.Data != "", "it must name a directory"),
-		"public_url":       checkOrigin(c.PublicURL),
-		"timezone":         zoneErr,
-		"log.level":        oneOf(c.Log.Level, "debug", "info", "warn", "error"),
-		"log.format":       oneOf(c.Log.Format, "text", "json"),
-		"auth.admin_token": checkCredential(c.Auth.AdminToken),
+		"stage":                oneOf(c.Stage, Stages...),
+		"listen":               checkAddress(c.Listen),
+		"data":                 require(c.Data != "", "it must name a directory"),
+		"public_url":           checkOrigin(c.PublicURL),
+		"timezone":             zoneErr,
+		"log.level":            oneOf(c.Log.Level, "debug", "info", "warn", "error"),
+		"log.format":           oneOf(c.Log.Format, "text", "json"),
+		"auth.admin_token":     checkCredential(c.Auth.AdminToken),
+		"redis.url":            checkScheme(c.Redis.URL, "redis", "rediss", "unix"),
+		"postgres.url":         checkScheme(c.Postgres.URL, "postgres", "postgresql"),
+		"postgres.max_backlog": require(c.Postgres.MaxBacklog > 0, "it must be at least 1"),
+		"live.max_connections": require(c.Live.MaxConnections >= 0, "it must not be negative"),
 	}
 }
 
@@ -95,6 +121,13 @@ func checkOrigin(text string) error {
 	u, err := url.Parse(text)
 	return require(text == "" || err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Scheme+"://"+u.Host == text && u.Host != "",
 		"%q is not a URL without a path, such as https://scores.example.com", text)
+}
+
+// checkScheme never quotes the URL, which may hold a password.
+func checkScheme(text string, schemes ...string) error {
+	u, err := url.Parse(text)
+	return require(text == "" || err == nil && slices.Contains(schemes, u.Scheme),
+		"it must be a URL that starts with %s:// (percent-encode any punctuation in a password)", strings.Join(schemes, ":// or "))
 }
 
 func checkCredential(credential string) error {

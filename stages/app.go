@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -38,13 +39,16 @@ type App struct {
 	can    backend.Capabilities
 	meters backend.Meters
 
-	dir    *dataDir
-	keys   *auth.Keys
-	log    backend.Log
-	ranks  backend.Ranks
-	scores *scores.Service
+	dir     *dataDir
+	keys    *auth.Keys
+	log     backend.Log
+	ranks   backend.Ranks
+	archive backend.Archive
+	scores  *scores.Service
 
-	closers []func() error
+	// listeners hear of each change to a game. They must not block.
+	listeners atomic.Pointer[[]func(gameID string)]
+	closers   []func() error
 }
 
 // Start builds the configured stage and sets its background work going. ctx bounds only the start.
@@ -85,6 +89,23 @@ func (app *App) build(ctx context.Context) (err error) {
 
 // onClose registers what undoes a part.
 func (app *App) onClose(undo func() error) { app.closers = append(app.closers, undo) }
+
+// onChange registers a listener for changes to any game's boards or settings.
+func (app *App) onChange(listener func(gameID string)) {
+	listeners := []func(string){listener}
+	if old := app.listeners.Load(); old != nil {
+		listeners = append(listeners, *old...)
+	}
+	app.listeners.Store(&listeners)
+}
+
+func (app *App) changed(gameID string) {
+	if listeners := app.listeners.Load(); listeners != nil {
+		for _, listener := range *listeners {
+			listener(gameID)
+		}
+	}
+}
 
 // background runs a part's task from now until the part is closed. A task mends its own failures.
 func (app *App) background(task func(context.Context) error) {

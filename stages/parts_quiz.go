@@ -45,7 +45,9 @@ func sharedQuiz(ctx context.Context, app *App) error {
 		return err
 	}
 	service := scores.New(scores.Options{
-		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Reconcile: app.every(3 * time.Second),
+		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Changed: app.changed,
+		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive,
+		Reconcile: app.every(3 * time.Second),
 	})
 	app.scores = service
 	app.can.Games, app.can.Intake, app.can.Boards, app.can.Quiz = service, service, service, service

@@ -65,6 +65,9 @@ func (a *api) routes() []Route {
 	add("", a.statusRoutes())
 	add(backend.CanScore, a.quizRoutes(), a.joinRoutes())
 	add(backend.CanOrganise, a.controlRoutes(), a.correctionRoutes(), a.sheetRoutes())
+	add(backend.CanPush, a.quizStreamRoutes())
+	add(backend.CanHostGames, a.gameStreamRoutes())
+	add(backend.CanFanOut, a.fanOutRoutes())
 	return routes
 }
 

@@ -168,6 +168,11 @@ func (q *query) page() backend.Page {
 	return backend.Page{Size: q.number("top", 50, 1, maxPageSize), Offset: q.number("offset", 0, 0, maxOffset)}
 }
 
+// viewOf reads which of a game's boards a request is about.
+func viewOf(c echo.Context, q *query) backend.View {
+	return backend.View{GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Date: q.Get("date")}
+}
+
 // quizPlayer reads name and department.
 func (q *query) quizPlayer() backend.Person {
 	person, problem := ranking.Identify(&backend.Game{ID: backend.QuizID}, &backend.Draft{Name: q.Get("name"), Department: q.Get("department")})

@@ -130,3 +130,12 @@ func dayStart(date time.Time, zone *time.Location) time.Time {
 	}
 	return start
 }
+
+// ParseDate reads a calendar date as midnight UTC.
+func ParseDate(field, text string) (time.Time, *backend.Error) {
+	date, err := time.Parse(time.DateOnly, text)
+	if err != nil || date.Year() < 1970 || date.Year() > 9000 {
+		return date, backend.ErrBadValue.On(field, backend.Text{English: "a date such as 2027-01-15", Chinese: "日期，例如 2027-01-15"})
+	}
+	return date, nil
+}

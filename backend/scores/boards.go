@@ -1,19 +1,142 @@
 package scores
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
 
+// expiryMargin is how long before a board expires it stops being read, in case the clocks disagree.
+const expiryMargin = time.Minute
+
+// spanOf returns the period that a view asks for.
+func (l *lane) spanOf(game *backend.Game, view backend.View) (ranking.Span, error) {
+	dimension, dimensions := cmp.Or(view.Dimension, backend.AllTime), l.dimensions(game)
+	if !slices.Contains(dimensions, dimension) {
+		return ranking.Span{}, backend.ErrNotOneOf.On("dimension", fmt.Sprint(dimensions), dimension)
+	}
+	if view.Date != "" {
+		date, problem := ranking.ParseDate("date", view.Date)
+		if problem != nil {
+			return ranking.Span{}, problem
+		}
+		return ranking.SpanOn(dimension, date, ranking.ZoneOf(game)), nil
+	}
+	if dimension == backend.AllTime {
+		return ranking.Always, nil
+	}
+	return ranking.SpanAt(dimension, l.Clock(), ranking.ZoneOf(game)), nil
+}
+
+// viewing is the answer to some queries of one view.
+type viewing struct {
+	game    *backend.Game
+	span    ranking.Span
+	windows []backend.Window
+	frozen  bool
+}
+
+func (v viewing) table() backend.Table { return tableOf(v.game, v.span, v.windows[0], v.frozen) }
+
+// view answers queries, whose boards it fills in, from the ranks or else from the archive.
+func (s *Service) view(ctx context.Context, view backend.View, queries ...backend.Query) (viewing, error) {
+	return onLane(ctx, s, view.GameID, func(l *lane) (viewing, error) {
+		game := l.now().head.Game
+		span, err := l.spanOf(game, view)
+		if err != nil {
+			return viewing{}, err
+		}
+		for i := range queries {
+			queries[i].Board = backend.Board{Scope: backend.Global, Period: span.Period}
+		}
+		if span.ExpiredAt(s.Clock().Add(expiryMargin)) {
+			windows, err := s.Archive.Read(ctx, game.Key, span.Period, queries)
+			return viewing{game, span, windows, game.FrozenAt != 0}, err
+		}
+		game, reading, err := l.read(ctx, backend.Request{Queries: queries})
+		return viewing{game, span, reading.Windows, reading.FrozenAt != 0}, err
+	})
+}
+
 // Table implements backend.Boards.
 func (s *Service) Table(ctx context.Context, view backend.View, page backend.Page) (backend.Table, error) {
-	return onLane(ctx, s, view.GameID, func(l *lane) (backend.Table, error) {
-		game, reading, err := l.read(ctx, backend.Request{Queries: []backend.Query{pageQuery(backend.Overall, page)}})
+	v, err := s.view(ctx, view, backend.Query{Offset: page.Offset, Size: page.Size})
+	if err != nil {
+		return backend.Table{}, err
+	}
+	return v.table(), nil
+}
+
+// Around implements backend.Boards.
+func (s *Service) Around(ctx context.Context, view backend.View, userID string, size int) (backend.Table, error) {
+	v, err := s.view(ctx, view, backend.Query{Anchor: backend.AtPlayer, UserID: userID, Size: size})
+	if err != nil {
+		return backend.Table{}, err
+	}
+	if len(v.windows[0].Players) == 0 {
+		return backend.Table{}, backend.ErrNotRanked
+	}
+	return v.table(), nil
+}
+
+func playerQueries(userIDs []string) []backend.Query {
+	queries := make([]backend.Query, len(userIDs))
+	for i, userID := range userIDs {
+		queries[i] = backend.Query{Anchor: backend.AtPlayer, UserID: userID, Size: 1}
+	}
+	return queries
+}
+
+// Standings implements backend.Boards.
+func (s *Service) Standings(ctx context.Context, view backend.View, userIDs []string) ([]*backend.Standing, error) {
+	v, err := s.view(ctx, view, playerQueries(userIDs)...)
+	if err != nil {
+		return nil, err
+	}
+	standings := make([]*backend.Standing, len(userIDs))
+	for i, window := range v.windows {
+		standings[i] = standingOf(v.game, v.span, window)
+	}
+	return standings, nil
+}
+
+// Players implements backend.Boards.
+func (s *Service) Players(ctx context.Context, view backend.View, userIDs []string) (backend.Table, error) {
+	userIDs = slices.Compact(slices.Sorted(slices.Values(userIDs)))
+	v, err := s.view(ctx, view, playerQueries(userIDs)...)
+	if err != nil {
+		return backend.Table{}, err
+	}
+	slices.SortFunc(v.windows, func(a, b backend.Window) int { return cmp.Compare(a.Start, b.Start) })
+	table := v.table()
+	for _, window := range v.windows[1:] {
+		table.Entries = append(table.Entries, ranking.Rows(v.game, v.span.Period, window)...)
+	}
+	return table, nil
+}
+
+// Profile implements backend.Boards.
+func (s *Service) Profile(ctx context.Context, view backend.View, userID string) (map[backend.Dimension]*backend.Standing, error) {
+	dimensions := []backend.Dimension{view.Dimension}
+	if view.Dimension == "" {
+		l, err := s.lane(ctx, view.GameID)
 		if err != nil {
-			return backend.Table{}, err
+			return nil, err
 		}
-		return tableOf(game, ranking.Always, reading.Windows[0], reading.FrozenAt != 0), nil
-	})
+		dimensions = l.dimensions(l.now().head.Game)
+	}
+	profile := make(map[backend.Dimension]*backend.Standing, len(dimensions))
+	for _, view.Dimension = range dimensions {
+		standings, err := s.Standings(ctx, view, []string{userID})
+		if err != nil {
+			return nil, err
+		}
+		profile[view.Dimension] = standings[0]
+	}
+	return profile, nil
 }

@@ -26,6 +26,8 @@ type Options struct {
 	Meters *backend.Meters
 	// Periods keeps each game's daily, weekly and monthly boards as well as its all-time one.
 	Periods bool
+	// Archive serves the periods that have expired.
+	Archive backend.Archive
 	// Changed is told when a game's boards or settings have changed, or it is gone. It must not block.
 	Changed func(gameID string)
 

@@ -1,0 +1,4 @@
+package backend
+
+// Live pushes changes to watchers.
+type Live interface{}
