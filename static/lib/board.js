@@ -66,8 +66,13 @@ export function BoardTable({ entries, contest, ownId }) {
       />
     `,
   );
+  const timeLengths = entries.map(({ time_spent }) => formatDuration(time_spent).length);
   return html`
-    <table class=${classes("board", settled && "settled")} aria-label=${t("board")}>
+    <table
+      class=${classes("board", settled && "settled")}
+      style=${{ "--longest-time": Math.max(0, ...timeLengths) }}
+      aria-label=${t("board")}
+    >
       <thead>
         <tr>
           <th class="rank"><span>${t("rank")}</span></th>
