@@ -15,7 +15,7 @@ const t = translator({
   title: { en: "Attempts", zh: "提交记录" },
   hint: {
     en: "Void a wrong score and that player’s other attempts count instead. Hide a player to take them off every public screen. Both can be undone.",
-    zh: "作废一条成绩后，按该选手的其余成绩排名；隐藏选手后，其不再出现在任何公开页面。两者都可撤销。",
+    zh: "作废一条成绩后，按该选手的其余成绩排名；被隐藏的选手不会出现在任何公开页面。两者都可撤销。",
   },
   find: { en: "Find a player", zh: "查找选手" },
   partOfName: { en: "Any part of a name", zh: "输入姓名中的任意字" },
@@ -23,6 +23,7 @@ const t = translator({
   everyone: { en: "Show everyone", zh: "查看所有人" },
   none: { en: "No attempts in this round yet.", zh: "本轮还没有提交记录。" },
   noMatch: { en: "No name contains “{query}”.", zh: "没有姓名包含“{query}”的选手。" },
+  took: { en: "Took {time}", zh: "用时 {time}" },
   voided: { en: "Voided", zh: "已作废" },
   hidden: { en: "Hidden", zh: "已隐藏" },
   organiser: { en: "entered by you", zh: "由你录入" },
@@ -91,21 +92,19 @@ function Row({ desk, attempt }) {
   const voided = attempt.status === "voided";
   const score = formatNumber(attempt.score);
   const details = [
-    attempt.time_spent && formatDuration(attempt.time_spent),
+    attempt.time_spent && t("took", { time: formatDuration(attempt.time_spent) }),
     formatMoment(attempt.submitted_at),
     attempt.source !== "player" && t(attempt.source),
   ];
   return html`
     <li class=${classes("attempt", voided && "voided")}>
       <strong class="points">${score}</strong>
-      <div class="grow">
-        <div class="cluster">
-          <${PlayerButton} desk=${desk} person=${attempt} />
-          ${voided && html`<span class="badge bad">${t("voided")}</span>`}
-          ${attempt.hidden && html`<span class="badge warn">${t("hidden")}</span>`}
-        </div>
-        <p class="hint">${details.filter(Boolean).join(" · ")}</p>
+      <div class="cluster">
+        <${PlayerButton} desk=${desk} person=${attempt} />
+        ${voided && html`<span class="badge bad">${t("voided")}</span>`}
+        ${attempt.hidden && html`<span class="badge warn">${t("hidden")}</span>`}
       </div>
+      <p class="hint">${details.filter(Boolean).join(" · ")}</p>
       <div class="cluster row-actions">
         <${Action}
           desk=${desk}

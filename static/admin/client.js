@@ -8,6 +8,9 @@ import { api, ApiError, exchange } from "../lib/api.js";
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 const FILE_TIMEOUT = 10 * 60_000;
 
+/** The query that names this page's game to other pages. Without one, they mean the first game. */
+export const GAME_QUERY = { game: new URLSearchParams(location.search).get("game") };
+
 /** @typedef {ReturnType<typeof adminClient>} AdminClient */
 /** @typedef {ReturnType<typeof gameClient>} GameClient */
 
@@ -39,7 +42,7 @@ export function adminClient(token, onRefused) {
       call("/addresses"),
       api("/api/games"),
       api("/api/capabilities"),
-      api("/api/join"),
+      api("/api/join", { query: GAME_QUERY }),
     ]);
     const clockOffset = Date.parse(now) - Date.now();
     return { games, capabilities, joinUrl: url, addresses: urls, clockOffset };

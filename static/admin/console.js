@@ -93,6 +93,7 @@ export function Console({ admin, site, game, signOut }) {
     inspect(chosen) {
       setPlayer(chosen);
       location.hash = "corrections";
+      scrollTo(0, 0);
     },
   };
 

@@ -23,6 +23,10 @@ const t = translator({
   needScore: { en: "Enter the score as a number.", zh: "请用数字填写分数。" },
   needTime: { en: "Enter a time such as 95 or 1:35.", zh: "请填写用时，如 95 或 1:35。" },
   add: { en: "Add the score", zh: "录入成绩" },
+  outranked: {
+    en: "Entered {score} for {name}, but their earlier score is better and still counts. Void that one if it is wrong.",
+    zh: "已为 {name} 录入 {score} 分，但排名仍按之前更好的成绩。如果那条有误，请将它作废。",
+  },
   done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score} 分。" },
 });
 
@@ -52,9 +56,12 @@ export function Entry({ desk }) {
     const key = JSON.stringify(attempt);
     ids.set(key, ids.get(key) ?? newSubmissionId());
     const added = await form.submit(async () => {
-      const { id } = await client.enter({ ...attempt, submission_id: ids.get(key) });
+      const { id, improved } = await client.enter({ ...attempt, submission_id: ids.get(key) });
       ids.delete(key);
-      const text = t("done", { name, score: formatNumber(score) });
+      const text = t(improved === false ? "outranked" : "done", {
+        name,
+        score: formatNumber(score),
+      });
       return { text, undo: () => client.setVoided(id, true) };
     });
     if (added && element.contains(document.activeElement)) element.querySelector("input")?.focus();

@@ -1,4 +1,4 @@
-// The end of a contest, as steps in order. Each step's state is read from the game, so that a
+// The end of a contest, as steps in order. Each step's state is read from the server, so that a
 // reload or a second device shows the same.
 import { translator } from "../lib/i18n.js";
 import { classes, html, useId } from "../lib/ui.js";
@@ -10,6 +10,7 @@ import { PLACES, Reveal } from "./reveal.js";
 import { Winners } from "./winners.js";
 
 /** @import { Game } from "../lib/types.js" */
+/** @import { Question } from "./actions.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
@@ -88,12 +89,29 @@ const STEPS = /** @type {const} */ ([
 
 /**
  * @param {Game} game
+ * @param {boolean} winnersKnown
  * @returns {StepName}
  */
-function currentStep({ status, frozen, podium }) {
+function currentStep({ status, frozen, podium }, winnersKnown) {
   if (status !== "closed") return frozen ? "close" : "freeze";
-  if (podium.revealed < PLACES.length) return "reveal";
+  if (!winnersKnown) return podium.shown ? "reveal" : "winners";
   return frozen || podium.shown ? "publish" : "download";
+}
+
+/**
+ * Whether the reveal has been played to its end. Once the podium is down, only the log remembers.
+ * @param {Desk} desk
+ */
+function useWinnersKnown(desk) {
+  const { podium, status } = desk.game;
+  const log = useLoad(desk, () => desk.client.changes({ limit: 100 }));
+  const milestone = log.data?.changes.find(({ kind, game }) =>
+    kind === "podium"
+      ? game?.podium.revealed === PLACES.length
+      : ["close", "reopen", "reset"].includes(kind),
+  );
+  if (podium.shown) return podium.revealed === PLACES.length;
+  return status === "closed" && milestone?.kind === "podium";
 }
 
 /** @param {{desk: Desk}} props */
@@ -102,16 +120,21 @@ export function Finish({ desk }) {
   // The prize winners, the podium, and the first player to miss out.
   const top = Math.min(Math.max(game.prizes + 1, PLACES.length), 1000);
   const standings = useLoad(desk, () => client.standings({ top }), [top]);
-  const current = currentStep(game);
-  /** @param {StepName} step */
-  const look = (step) => (step === current ? "primary" : "");
+  const winnersKnown = useWinnersKnown(desk);
+  const current = currentStep(game, winnersKnown);
+  const spoiler = game.frozen &&
+    !winnersKnown && { title: t("spoilTitle"), text: t("spoilText"), answer: t("spoilAnswer") };
+
+  /** @type {(step: StepName) => StepProps} */
+  const propsOf = (step) => ({ desk, spoiler, look: step === current ? "primary" : "" });
 
   const tools = {
-    freeze: html`<${Freeze} desk=${desk} look=${look("freeze")} />`,
-    close: html`<${Close} desk=${desk} look=${look("close")} />`,
+    freeze: html`<${Freeze} ...${propsOf("freeze")} />`,
+    close: html`<${Close} ...${propsOf("close")} />`,
     winners: html`<${Winners} desk=${desk} standings=${standings} />`,
-    reveal: html`<${Reveal} desk=${desk} entries=${standings.data?.entries} />`,
-    publish: html`<${Publish} desk=${desk} look=${look("publish")} />`,
+    // Showing the podium is what ends the check of the winners.
+    reveal: html`<${Reveal} ...${propsOf("winners")} entries=${standings.data?.entries} />`,
+    publish: html`<${Publish} ...${propsOf("publish")} />`,
     download: html`<${ResultDownloads} desk=${desk} round=${game.round} />`,
     again: html`<${NewRound} desk=${desk} />`,
   };
@@ -145,22 +168,20 @@ function Step({ name, current, children }) {
 }
 
 /**
- * What to ask before ending a freeze that still hides a winner.
- * @param {Game} game
+ * @typedef {object} StepProps
+ * @property {Desk} desk
+ * @property {string} look of the step's button
+ * @property {Question | false} spoiler what to ask before ending a freeze that still hides a winner
  */
-function spoilerWarning({ frozen, podium }) {
-  const question = { title: t("spoilTitle"), text: t("spoilText"), answer: t("spoilAnswer") };
-  return frozen && podium.revealed < PLACES.length && question;
-}
 
-/** @param {{desk: Desk, look: string}} props */
-function Freeze({ desk, look }) {
+/** @param {StepProps} props */
+function Freeze({ desk, look, spoiler }) {
   const { frozen } = desk.game;
   return html`
     <${Action}
       desk=${desk}
       look=${look}
-      confirm=${spoilerWarning(desk.game)}
+      confirm=${spoiler}
       run=${() => desk.client.setState({ frozen: !frozen })}
       done=${t(frozen ? "didUnfreeze" : "didFreeze")}
     >
@@ -169,7 +190,7 @@ function Freeze({ desk, look }) {
   `;
 }
 
-/** @param {{desk: Desk, look: string}} props */
+/** @param {StepProps} props */
 function Close({ desk, look }) {
   const closed = desk.game.status === "closed";
 
@@ -191,22 +212,22 @@ function Close({ desk, look }) {
   `;
 }
 
-/** @param {{desk: Desk, look: string}} props */
-function Publish({ desk, look }) {
+/** @param {StepProps} props */
+function Publish({ desk, look, spoiler }) {
   const { client, game } = desk;
 
   async function publish() {
     // In this order, so that the projector never returns to the frozen table.
     await client.setState({ frozen: false });
-    await client.setPodium({ shown: false, revealed: PLACES.length });
+    await client.setPodium({ shown: false, revealed: 0 });
   }
 
   return html`
     <${Action}
       desk=${desk}
       look=${look}
-      disabled=${game.status !== "closed" || currentStep(game) === "download"}
-      confirm=${spoilerWarning(game)}
+      disabled=${game.status !== "closed" || !(game.frozen || game.podium.shown)}
+      confirm=${spoiler}
       run=${publish}
       done=${t("didPublish")}
     >

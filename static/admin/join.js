@@ -2,6 +2,7 @@
 import { withQuery } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
+import { GAME_QUERY } from "./client.js";
 import { Card, CopyableLink, NewTabLink } from "./parts.js";
 
 /** @import { Desk } from "./types.js" */
@@ -38,36 +39,42 @@ const t = translator({
     zh: "用手机逐个尝试下面的网址。哪个能打开，就点它旁边的“投影页”，大屏上的二维码会改用该网址。",
   },
   noAddress: {
-    en: "That computer is not on any network. Connect it to the Wi-Fi.",
-    zh: "那台电脑还没有联网，请先连接 Wi-Fi。",
+    en: "Phones cannot reach this address. Check that the computer running Ladder is on the Wi-Fi.",
+    zh: "手机无法访问这个网址，请确认运行 Ladder 的电脑已连接 Wi-Fi。",
   },
   projectorAt: { en: "Projector", zh: "投影页" },
 });
 
+/** @param {string} address */
+const reachesPhones = (address) => !/^(127\.|localhost$|\[::1\]$)/.test(new URL(address).hostname);
+
 /** @param {{desk: Desk}} props */
 export function Join({ desk }) {
-  const { joinUrl, addresses } = desk.site;
-  // The query only makes the browser fetch a new picture when the address changes.
-  const qrCode = withQuery("/api/join/qr.png", { of: joinUrl });
+  const { joinUrl } = desk.site;
+  const addresses = desk.site.addresses.filter(reachesPhones);
+  // `of` only makes the browser fetch a new picture when the address changes.
+  const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, of: joinUrl });
+  const projector = withQuery("/projector", GAME_QUERY);
   return html`
     <${Card} title=${t("title")} hint=${t(desk.game.submit)}>
+      ${!reachesPhones(joinUrl) && html`<p class="notice warn">${t("noAddress")}</p>`}
       <img class="join-code" src=${qrCode} alt=${t("qr")} />
       <${CopyableLink} desk=${desk} label=${t("address")} link=${joinUrl} />
-      <${NewTabLink} class="button primary" href="/projector">${t("projector")}<//>
-      <${NewTabLink} class="button" href="/">${t("player")}<//>
+      <${NewTabLink} class="button primary" href=${projector}>${t("projector")}<//>
+      <${NewTabLink} class="button" href=${withQuery("/", GAME_QUERY)}>${t("player")}<//>
       <details>
         <summary>${t("trouble")}</summary>
         <ol class="numbered hint">
           <li>${t("network")}</li>
           <li>${t("firewall")}</li>
-          <li>${t(addresses.length ? "addresses" : "noAddress")}</li>
+          ${addresses.length > 0 && html`<li>${t("addresses")}</li>`}
         </ol>
         <ul class="rows">
           ${addresses.map(
             (address) => html`
               <li>
                 <code class="grow">${address}</code>
-                <${NewTabLink} class="button small" href=${new URL("/projector", address).href}>
+                <${NewTabLink} class="button small" href=${new URL(projector, address).href}>
                   ${t("projectorAt")}
                 <//>
               </li>

@@ -1,7 +1,7 @@
 import { translator, useLanguage } from "../lib/i18n.js";
 import { usePolling } from "../lib/polling.js";
 import { html, render, useMemo } from "../lib/ui.js";
-import { adminClient } from "./client.js";
+import { adminClient, GAME_QUERY } from "./client.js";
 import { Console } from "./console.js";
 import { Loaded, REFRESH_INTERVAL } from "./loading.js";
 import { useSession } from "./session.js";
@@ -29,7 +29,7 @@ function SignedIn({ token, refuse, signOut }) {
   const site = usePolling(admin.site, REFRESH_INTERVAL);
   if (!site.data) return html`<${Doorway}><${Loaded} polled=${site} /><//>`;
 
-  const id = new URLSearchParams(location.search).get("game") ?? site.data.games[0].game_id;
+  const id = GAME_QUERY.game ?? site.data.games[0].game_id;
   const game = site.data.games.find(({ game_id }) => game_id === id);
   if (game) return html`<${Console} admin=${admin} site=${site} game=${game} signOut=${signOut} />`;
   return html`

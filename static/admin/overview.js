@@ -17,7 +17,7 @@ const t = translator({
   open: { en: "Anyone", zh: "所有人" },
   server: { en: "Only you", zh: "仅组织者" },
   roster: { en: "Roster", zh: "仅名单" },
-  attempts: { en: "Attempts", zh: "每人次数" },
+  attempts: { en: "Attempts each", zh: "每人次数" },
   unlimited: { en: "No limit", zh: "不限" },
   prizes: { en: "Prizes", zh: "奖项" },
   standings: { en: "Standings", zh: "当前排名" },

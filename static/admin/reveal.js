@@ -22,8 +22,8 @@ const t = translator({
 /** In the order of the reveal. */
 export const PLACES = /** @type {const} */ ([3, 2, 1]);
 
-/** @param {{desk: Desk, entries?: Entry[]}} props */
-export function Reveal({ desk, entries }) {
+/** @param {{desk: Desk, look: string, entries?: Entry[]}} props */
+export function Reveal({ desk, look, entries }) {
   const { shown, revealed } = desk.game.podium;
   const closed = desk.game.status === "closed";
 
@@ -53,7 +53,7 @@ export function Reveal({ desk, entries }) {
   return html`
     <${Action}
       desk=${desk}
-      look=${closed && !shown && revealed < PLACES.length && "primary"}
+      look=${look}
       disabled=${!closed}
       run=${() => desk.client.setPodium({ shown: !shown, revealed: 0 })}
     >

@@ -124,10 +124,7 @@ function useSettings(desk) {
 
   /** @param {HTMLFormElement} element */
   function save(element) {
-    // A half-typed time reads as empty, which would silently clear the setting.
-    const halfTyped = [...element.querySelectorAll("input")].find(
-      (input) => input.validity.badInput,
-    );
+    const [halfTyped] = halfTypedIn(element);
     if (halfTyped) return form.blame({ field: halfTyped.name, message: t("halfTyped") });
     const values = Object.fromEntries(
       edited.map((name) => [name, CODECS[name].read(form.text(name))]),
@@ -144,7 +141,13 @@ function useSettings(desk) {
   /** @param {Setting} name */
   const bind = (name) => ({ ...form.bind(name), label: t(name) });
 
-  return { bind, save, dirty: edited.length > 0, busy: form.busy, discard: form.discard };
+  /** @param {{currentTarget: HTMLButtonElement}} event */
+  function discard({ currentTarget }) {
+    clearHalfTyped(currentTarget.form);
+    form.discard();
+  }
+
+  return { bind, save, dirty: edited.length > 0, busy: form.busy, discard };
 }
 
 /** @param {{desk: Desk}} props */
@@ -228,20 +231,45 @@ function Entrants({ name, label, value, onValue }) {
 /** @param {Bound & {shortcuts?: number[]}} props */
 function TimeField({ shortcuts = [], ...field }) {
   /** @type {(label: string, text: () => string) => unknown} */
-  const shortcut = (label, text) =>
-    html`<button type="button" class="button small" onClick=${() => field.onValue(text())}>
-      ${label}
-    </button>`;
+  function shortcut(label, text) {
+    /** @param {{currentTarget: HTMLButtonElement}} event */
+    function fill({ currentTarget: { form } }) {
+      clearHalfTyped(form);
+      field.onValue(text());
+    }
+    return html`<button type="button" class="button small" onClick=${fill}>${label}</button>`;
+  }
 
   return html`
     <div class="time-field" role="group" aria-label=${field.label}>
       <${Field} ...${field} type="datetime-local" max=${LAST_MOMENT} />
       <div class="cluster">
         ${shortcuts.map((count) =>
-          shortcut(t("inMinutes", { count }), () => MOMENT.show(Date.now() + count * 60_000)),
+          shortcut(t("inMinutes", { count }), () => minutesFromNow(count)),
         )}
-        ${field.value && shortcut(t("clear"), () => "")}
+        ${shortcut(t("clear"), () => "")}
       </div>
     </div>
   `;
+}
+
+/**
+ * Rounded up to the whole minute that the field can hold, so that players get no less than that.
+ * @param {number} count
+ */
+function minutesFromNow(count) {
+  return MOMENT.show((Math.ceil(Date.now() / 60_000) + count) * 60_000);
+}
+
+/**
+ * A half-typed time reads as empty, though the field still shows it.
+ * @param {HTMLFormElement | null} form
+ */
+function halfTypedIn(form) {
+  return [...(form?.querySelectorAll("input") ?? [])].filter((input) => input.validity.badInput);
+}
+
+/** @param {HTMLFormElement | null} form */
+function clearHalfTyped(form) {
+  for (const input of halfTypedIn(form)) input.value = "";
 }

@@ -18,6 +18,7 @@ const t = translator({
     zh: "无法读取 {file}。请保存并关闭该文件后重新选择。",
   },
   preview: { en: "Preview of {file}", zh: "预览：{file}" },
+  refused: { en: "Nothing was imported.", zh: "没有导入任何内容。" },
   fix: {
     en: "Correct these lines in {file}, save it, and choose it again.",
     zh: "请在 {file} 中改正以下各行，保存后重新选择。",
@@ -124,19 +125,19 @@ async function check(file, send) {
 
 /** @param {{file: string, error: Failure}} props */
 function Rejection({ file, error: { message, rows = [] } }) {
+  if (rows.length === 0) return html`<p class="notice bad refusal" role="alert">${message}</p>`;
   return html`
     <div class="notice bad" role="alert">
-      <p><strong>${message}</strong></p>
-      ${rows.length > 0 && html`<p>${t("fix", { file })}</p>`}
+      <h3>${t("refused")}</h3>
+      <p>${t("fix", { file })}</p>
     </div>
-    ${
-      rows.length > 0 &&
-      html`<${SheetTable}
+    <div class="causes">
+      <${SheetTable}
         label=${t("cause")}
         headings=${[t("line"), t("cause")]}
         rows=${rows.map((row) => [row.line, row.message])}
-      />`
-    }
+      />
+    </div>
   `;
 }
 

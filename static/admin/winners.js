@@ -66,7 +66,8 @@ function TieNotice({ tie: { entries, decided_by }, prizes }) {
     <div class="notice warn stack">
       <div role="status">
         <h3>${t("tie", { count: entries.length, score: formatNumber(entries[0].score) })}</h3>
-        <p>${t(decided_by)} ${t("advice")}</p>
+        <p>${t(decided_by)}</p>
+        <p class="hint">${t("advice")}</p>
       </div>
       <${SheetTable}
         label=${t("tied")}

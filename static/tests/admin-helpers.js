@@ -1,0 +1,75 @@
+// What the specs of the organiser's console share.
+
+import { readFile } from "node:fs/promises";
+import { expect } from "./harness.js";
+
+export const GAME = "/api/admin/games/quiz";
+export const SETTINGS = "/api/admin/leaderboards/quiz";
+
+export function goTo(page, name) {
+  return page.getByRole("navigation").getByRole("link", { name }).click();
+}
+
+export async function openConsole(page, ladder, name = "Overview") {
+  await page.goto(ladder.adminUrl);
+  await goTo(page, name);
+}
+
+export const card = (page, name) => page.getByRole("region", { name, exact: true });
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+export const toast = (page) => page.locator(".toast");
+
+export const attempt = (page, text) =>
+  card(page, "Attempts").getByRole("listitem").filter({ hasText: text });
+
+/** Presses a button and waits for the console to say that it worked. */
+export async function press(page, target, outcome) {
+  await (typeof target === "string" ? button(page, target) : target).click();
+  await expect(toast(page)).toContainText(outcome);
+}
+
+/** Makes the page poll now, as it does when the network comes back. */
+export function refresh(page) {
+  return page.evaluate(() => dispatchEvent(new Event("online")));
+}
+
+export function chooseSheet(scope, lines, name = "sheet.csv") {
+  const file = { name, mimeType: "text/csv", buffer: Buffer.from(lines.join("\n")) };
+  return scope.locator("input[type=file]").setInputFiles(file);
+}
+
+export async function download(page, scope, format) {
+  const started = page.waitForEvent("download");
+  await button(scope, `Download ${format}`).click();
+  const file = await started;
+  const bytes = await readFile(await file.path());
+  return { name: file.suggestedFilename(), bytes, text: bytes.toString() };
+}
+
+export async function enterScore(page, { name, department = "技术部", score, time }) {
+  const form = card(page, "Enter a score for someone");
+  await form.getByLabel("Name").fill(name);
+  await form.getByLabel("Department").selectOption(department);
+  await form.getByLabel("Score").fill(score);
+  await form.getByLabel("Time").fill(time);
+  await button(form, "Add the score").click();
+}
+
+/** Submits `[name, score, time_spent?]` rows one after another. */
+export async function seed(ladder, ...rows) {
+  for (const [name, score, time_spent = 30] of rows) {
+    await ladder.submit({ name, score, time_spent });
+  }
+}
+
+/** The public board, as "name score". */
+export async function publicBoard(ladder) {
+  const { entries } = await ladder.get("/api/leaderboard");
+  return entries.map(({ name, score }) => `${name} ${score}`);
+}
+
+export async function gameOf(ladder) {
+  return (await ladder.get("/api/games")).games[0];
+}
