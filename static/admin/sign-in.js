@@ -16,6 +16,10 @@ const t = translator({
   findLink: { en: "Copy the whole line that looks like this:", zh: "复制形如下面这样的一整行：" },
   paste: { en: "Paste it below.", zh: "粘贴到下方。" },
   label: { en: "Admin link or token", zh: "管理链接或令牌" },
+  ask: {
+    en: "If someone else runs Ladder, ask them for it.",
+    zh: "如果 Ladder 由别人运行，请向对方索取。",
+  },
   refused: {
     en: "That link was not accepted. Copy it again, right to the end of the line.",
     zh: "这个链接无效。请重新复制，注意一直复制到行尾。",
@@ -56,6 +60,7 @@ export function SignIn({ refused, signIn }) {
       <${Form} onSubmit=${() => signIn(text)}>
         <${Field}
           label=${t("label")}
+          hint=${t("ask")}
           name="token"
           type="password"
           value=${text}
