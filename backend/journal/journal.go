@@ -78,27 +78,34 @@ func create(path string) error {
 	return disk.Rename(staged, path)
 }
 
-// open turns the panics and faults by which bbolt meets a damaged file into an error.
-func open(path string) (db *bolt.DB, err error) {
+func open(path string) (*bolt.DB, error) {
+	if err := verify(path); err != nil {
+		return nil, err
+	}
+	return bolt.Open(path, 0o600, options)
+}
+
+// verify walks the file, and turns the panics and faults by which bbolt meets damage into an error.
+// Opening it for writing walks it too, but on a goroutine whose panic nobody can recover.
+func verify(path string) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("%v", problem)
 		}
 	}()
-	if db, err = bolt.Open(path, 0o600, options); err != nil {
-		return nil, err
-	}
-	err = db.View(func(tx *bolt.Tx) error {
-		if tx.Bucket(bucket) == nil {
-			return errors.New("it is empty, or of a later format")
-		}
-		return nil
-	})
+	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: options.Timeout, ReadOnly: true})
 	if err != nil {
-		return nil, errors.Join(err, db.Close())
+		return err
 	}
-	return db, nil
+	defer db.Close()
+	return db.View(func(tx *bolt.Tx) error {
+		appends := tx.Bucket(bucket)
+		if appends == nil {
+			return errors.New("it is of a later format")
+		}
+		return appends.ForEach(func(_, _ []byte) error { return nil })
+	})
 }
 
 // Close waits for the appends that are under way.
