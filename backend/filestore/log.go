@@ -152,7 +152,7 @@ func (l *Log) candidates(selection backend.Selection) []*backend.Record {
 			seqs = append(seqs, l.byID[id])
 		}
 	case len(selection.Users) > 0:
-		for _, userID := range selection.Users {
+		for _, userID := range slices.Compact(slices.Sorted(slices.Values(selection.Users))) {
 			for seq := l.latest[userID]; seq > after; seq = l.previous[seq-1] {
 				seqs = append(seqs, seq)
 			}
@@ -173,8 +173,11 @@ func (l *Log) candidates(selection backend.Selection) []*backend.Record {
 }
 
 func matches(record *backend.Record, selection *backend.Selection) bool {
-	if selection.Only != 0 && (record.Kind == backend.KindScore) != (selection.Only == backend.Scores) {
+	if selection.Only != 0 && record.Kind.Class() != selection.Only {
 		return false
+	}
+	if len(selection.IDs) > 0 && len(selection.Users) > 0 && !slices.Contains(selection.Users, record.UserID) {
+		return false // only one of the two was used as an index
 	}
 	return selection.NameContains == "" || strings.Contains(ranking.SearchKey(record, true), selection.NameContains)
 }
