@@ -96,7 +96,7 @@ func mean(sum, count int64) float64 { return math.Round(float64(sum*100)/float64
 
 // departmentRows ranks departments by their exact averages; of two that are level, the larger is first.
 func departmentRows(tallies []backend.Tally) []backend.DepartmentRow {
-	tallies = slices.DeleteFunc(tallies, func(t backend.Tally) bool { return t.Name == "" })
+	tallies = slices.DeleteFunc(slices.Clone(tallies), func(t backend.Tally) bool { return t.Name == "" })
 	slices.SortFunc(tallies, func(a, b backend.Tally) int {
 		return cmp.Or(cmp.Compare(b.Sum*a.Players, a.Sum*b.Players), cmp.Compare(b.Players, a.Players), cmp.Compare(a.Scope, b.Scope))
 	})
