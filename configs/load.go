@@ -84,6 +84,8 @@ func refuseBareNumbers(from, to reflect.Type, value any) (any, error) {
 		return nil, errors.New("it must be text: put it in quotes")
 	case to == reflect.TypeFor[time.Duration]():
 		return nil, errors.New("it needs a unit, as in 30s or 24h")
+	case to.Kind() == reflect.Int && (from.Kind() == reflect.Bool || from.Kind() == reflect.Float64):
+		return nil, errors.New("it must be a whole number")
 	}
 	return value, nil
 }
