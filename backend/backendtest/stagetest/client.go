@@ -16,8 +16,8 @@ import (
 // Object is a JSON object in a request.
 type Object = map[string]any
 
-// Client makes requests of one server. It is safe for concurrent use, but only Try may be called off
-// the test's goroutine.
+// Client makes requests of one server. It is safe for concurrent use, but only Try and Open may be
+// called off the test's goroutine.
 type Client struct {
 	t      testing.TB
 	http   *http.Client
@@ -74,6 +74,26 @@ func (c *Client) Admin() *Client {
 // Try makes a request that may get no reply. A body that is a string or bytes goes as it is, nil is
 // none, and anything else goes as JSON.
 func (c *Client) Try(method, path string, body any) (*Reply, error) {
+	response, err := c.Open(method, path, body)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	return &Reply{Status: response.StatusCode, Header: response.Header, Body: content, t: c.t, request: method + " " + path}, err
+}
+
+// Status makes a request with no body, and does not wait for the reply's, which may be a stream.
+func (c *Client) Status(method, path string) int {
+	c.t.Helper()
+	response, err := c.Open(method, path, nil)
+	require.NoError(c.t, err)
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+// Open is Try for a caller that reads and closes the body itself.
+func (c *Client) Open(method, path string, body any) (*http.Response, error) {
 	payload, err := encode(body)
 	if err != nil {
 		return nil, err
@@ -87,13 +107,7 @@ func (c *Client) Try(method, path string, body any) (*Reply, error) {
 	if c.admin {
 		request.Header.Set("Authorization", "Bearer "+to.adminToken)
 	}
-	response, err := c.http.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
-	return &Reply{Status: response.StatusCode, Header: response.Header, Body: content, t: c.t, request: method + " " + path}, err
+	return c.http.Do(request)
 }
 
 func encode(body any) ([]byte, error) {

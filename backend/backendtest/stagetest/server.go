@@ -64,7 +64,7 @@ func (s *Server) TryStart() error {
 	}
 	s.App, s.listener = app, httptest.NewServer(app.Handler)
 	t.Cleanup(s.Stop)
-	s.aim(s.listener.URL, app.Secrets().AdminToken)
+	s.aim(s.listener.URL, app.Secrets()["admin_token"])
 	return app.Listening(s.listener.URL)
 }
 

@@ -1,0 +1,9 @@
+package httpapi_test
+
+import (
+	"testing"
+
+	"ladder/backend/backendtest"
+)
+
+func TestMain(m *testing.M) { backendtest.Main(m) }

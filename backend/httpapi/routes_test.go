@@ -1,0 +1,141 @@
+package httpapi_test
+
+import (
+	"bytes"
+	"image/png"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend/backendtest/stagetest"
+	"ladder/backend/httpapi"
+)
+
+// rules says who may call each route. It is written by hand, apart from the routes' own roles, so that
+// a route cannot be added or opened without a decision here. Callers are named in credentials.
+var rules = map[string][]string{
+	"GET /healthz":          anyone,
+	"GET /readyz":           anyone,
+	"GET /api/capabilities": anyone,
+
+	"POST /api/scores":                anyone,
+	"GET /api/scores/:id":             anyone,
+	"GET /api/leaderboard":            anyone,
+	"GET /api/leaderboard/me":         anyone,
+	"GET /api/stats":                  anyone,
+	"GET /api/games":                  anyone,
+	"GET /api/games/:game":            anyone,
+	"GET /api/games/:game/podium":     anyone,
+	"GET /api/join":                   anyone,
+	"GET /api/join/qr.png":            anyone,
+	"GET /api/games/:game/invitation": {"invitee"},
+
+	"GET /api/admin/addresses":                 adminOnly,
+	"PATCH /api/admin/leaderboards/:game":      adminOnly,
+	"PUT /api/admin/games/:game/state":         adminOnly,
+	"PUT /api/admin/games/:game/podium":        adminOnly,
+	"POST /api/admin/games/:game/reset":        adminOnly,
+	"GET /api/admin/games/:game/standings":     adminOnly,
+	"GET /api/admin/games/:game/scores":        adminOnly,
+	"POST /api/admin/games/:game/scores":       adminOnly,
+	"DELETE /api/admin/scores/:id":             adminOnly,
+	"POST /api/admin/scores/:id/restore":       adminOnly,
+	"PUT /api/admin/games/:game/players/:user": adminOnly,
+	"GET /api/admin/games/:game/hidden":        adminOnly,
+	"GET /api/admin/games/:game/changes":       adminOnly,
+	"GET /api/admin/games/:game/rounds":        adminOnly,
+	"POST /api/admin/games/:game/import":       adminOnly,
+	"GET /api/admin/games/:game/export":        adminOnly,
+	"PUT /api/admin/games/:game/roster":        adminOnly,
+	"GET /api/admin/games/:game/roster":        adminOnly,
+
+	"GET /api/admin/performance":   adminOnly,
+	"GET /metrics":                 adminOnly,
+	"GET /api/leaderboard/live":    anyone,
+	"GET /api/leaderboard/live/me": anyone,
+}
+
+var (
+	anyone    = []string{"stranger", "invitee", "admin"}
+	adminOnly = []string{"admin"}
+)
+
+// credentials returns a client for each kind of caller. One that no rule names is refused everywhere.
+func credentials(s *server) map[string]*stagetest.Client {
+	link := s.Admin().Put(quizAdmin+"/roster", "name\nMei\n").OK().Text("people.0.link")
+	_, invitation, _ := strings.Cut(link, "#invitation=")
+	return map[string]*stagetest.Client{
+		"stranger":     s.Client,
+		"invitee":      s.As(invitation),
+		"admin":        s.Admin(),
+		"wrong token":  s.As(strings.ToUpper(stagetest.AdminToken)),
+		"short token":  s.As(stagetest.AdminToken[:10]),
+		"empty bearer": s.As(""),
+	}
+}
+
+func TestEveryRouteHasARule(t *testing.T) {
+	for _, route := range httpapi.Routes() {
+		name := route.Method + " " + route.Path
+		assert.NotEmpty(t, rules[name], "add a rule for %s", name)
+	}
+}
+
+var pathParameter = regexp.MustCompile(`:\w+`)
+
+func TestEveryRouteKeepsItsRule(t *testing.T) {
+	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
+		callers, capabilities := credentials(s), s.Get("/api/capabilities").Value("capabilities").([]any)
+		for _, route := range httpapi.Routes() {
+			// The token in the URL must count for nothing.
+			path := pathParameter.ReplaceAllString(route.Path, "quiz") + "?token=" + stagetest.AdminToken
+			if route.Capability != "" && !slices.Contains(capabilities, any(string(route.Capability))) {
+				assert.Regexp(t, `stage v\d; `, s.Do(route.Method, path, nil).Fails(404, "later_stage").Text("error.message"))
+				continue
+			}
+			for name, caller := range callers {
+				status := caller.Status(route.Method, path)
+				refused := status == http.StatusUnauthorized || status == http.StatusForbidden
+				assert.Equal(t, slices.Contains(rules[route.Method+" "+route.Path], name), !refused, "%s %s answered %s %d", route.Method, route.Path, name, status)
+				assert.Less(t, status, http.StatusInternalServerError, "%s %s", route.Method, route.Path)
+			}
+		}
+		assert.Equal(t, "Bearer", s.Get(quizAdmin+"/export").Fails(401, "unauthorized").Header.Get("WWW-Authenticate"))
+	})
+}
+
+func TestTheOfflineStageServesOnlyItsPage(t *testing.T) {
+	s := stagetest.Start(t, "v1")
+	s.Get("/api/capabilities").Has(`{"stage": "v1", "capabilities": ["offline"]}`)
+	assert.NotContains(t, string(s.Get("/").OK().Body), `src="/`)
+	for _, path := range []string{"/api/leaderboard", "/admin"} {
+		assert.Contains(t, s.Get(path).Fails(404, "later_stage").Text("error.message"), "stage v2")
+	}
+}
+
+func TestPagesAndTheAddressToJoin(t *testing.T) {
+	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
+		for _, path := range []string{"/", "/projector", "/admin", "/admin/"} {
+			page := s.Get(path).OK()
+			assert.Contains(t, page.Header.Get("Content-Security-Policy"), "default-src 'self'")
+			assert.NotContains(t, page.Header.Get("Content-Security-Policy"), "unsafe")
+			assert.NotContains(t, string(page.Body), stagetest.AdminToken)
+			s.With("If-None-Match", page.Header.Get("ETag")).Get(path).Is(304)
+		}
+		assert.Contains(t, s.Get("/static/lib/api.js").OK().Header.Get("Content-Type"), "text/javascript")
+		s.Get("/static/package.json").Is(404)
+
+		s.With("Host", "localhost:1").Get("/api/join").Has(`{"url": %q}`, s.URL())
+		s.With("Host", "quiz.example:81").Get("/api/join").Has(`{"url": "http://quiz.example:81"}`)
+		_, err := png.Decode(bytes.NewReader(s.Get("/api/join/qr.png").OK().Body))
+		require.NoError(t, err)
+		s.Settings["public_url"] = "https://scores.example"
+		s.Restart()
+		s.With("Host", "quiz.example:81").Get("/api/join").Has(`{"url": "https://scores.example"}`)
+	})
+}

@@ -1,0 +1,90 @@
+package httpapi_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"ladder/backend/backendtest/stagetest"
+)
+
+func TestAnImportCountsEachRowOnce(t *testing.T) {
+	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
+		const sheet = "姓名,部门,分数,用时\nm,Legal,90,0:30\nz,LEGAL,90,30\na," + tech + ",90,30\nuntimed,,90,\nm,legal,20,5\nm,legal,20,5\n"
+		const report = `{"imported": 6, "duplicates": 0, "players": 4, "new_departments": ["Legal"],
+			"preview": [{"line": 2, "name": "m", "score": 90, "time_spent": 30}, {"department": "Legal"}, {}, {}, {}, {"line": 7}]}`
+		for _, query := range []string{"?dry_run=true", "?dry_run"} {
+			s.Admin().Post(quizAdmin+"/import"+query, sheet).OK().Has(report)
+		}
+		s.Board().Ranks()
+		s.Post("/api/scores", stagetest.Score("A", "Legal", 1, 5)).Fails(400, "unknown_department")
+
+		s.Import(sheet).OK().Has(report)
+		board := s.Board().Ranks("1 m 90", "2 z 90", "3 a 90", "4 untimed 90")
+		assert.Equal(t, "- -", board.List("entries", "department", "time_spent")[3])
+		s.Post("/api/scores", stagetest.Score("A", "legal", 1, 5)).OK()
+		s.Restart()
+		s.Import(sheet).OK().Has(`{"imported": 0, "duplicates": 6, "new_departments": []}`)
+		s.Import(sheet + "late,Legal,5,5\n").OK().Has(`{"imported": 1, "duplicates": 6}`)
+		s.Admin().Post(quizAdmin+"/reset", nil).OK()
+		s.Import(sheet).OK().Has(`{"imported": 6, "duplicates": 0}`)
+	})
+}
+
+func TestImports(t *testing.T) {
+	scenarios(t, map[string]func(*testing.T, *stagetest.Client){
+		"one bad row stops them all": func(t *testing.T, c *stagetest.Client) {
+			reply := c.Import("name,department,score,time_spent\nfine,Stores,50,5\n\nhigh,,101,5\n,,50,5\nslow,,50,soon\nnone,,,5\n")
+			assert.Equal(t, []string{"4 score", "5 name", "6 time_spent", "7 score"}, reply.Fails(400, "invalid_rows").List("error.rows", "line", "field"))
+			c.Import("").Is(400)
+			c.Import("name,department\nA,Stores\n").Is(400)
+			c.Board().Ranks()
+			assert.NotContains(t, c.Get("/api/games").String(), "Stores")
+		},
+		"a file that is wrong throughout gets a bounded reply": func(t *testing.T, c *stagetest.Client) {
+			reply := c.Import("name,score\n"+strings.Repeat("A,500\n", 1001)).Fails(400, "invalid_rows")
+			assert.Len(t, reply.List("error.rows"), 1000)
+			assert.Contains(t, reply.Text("error.message"), "1001")
+		},
+		"dated rows rank by their dates, in the game's zone": func(_ *testing.T, c *stagetest.Client) {
+			c.Play("now", 50, 5)
+			c.Import("name,score,time_spent,submitted_at\nlater,50,5,2027-01-14 09:00\nsooner,50,5,2027-01-14T00:59:59Z\n").OK()
+			c.Board().Has(`{"entries": [{"name": "sooner"}, {"name": "later", "submitted_at": "2027-01-14T01:00:00Z"}, {"name": "now"}]}`)
+		},
+	})
+}
+
+func TestEachExportImportsAgainToTheSameTable(t *testing.T) {
+	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
+		admin := s.Admin()
+		for _, name := range []string{"=1+1", "<img src=x onerror=alert(1)>", `'Zoë, "Z"`, "007", "-5", "合计", "李娜"} {
+			s.Play(name, 90, 30.125)
+		}
+		s.Clock.Advance(1001 * time.Millisecond)
+		s.Import("name,score\nuntimed,0\n").OK()
+		s.SetVoided(s.Play("李娜", 100, 5).Text("id"), true)
+		s.SetHidden(s.Play("rude", 99, 5).Text("user_id"), true)
+		want := string(s.Board().OK().Body)
+
+		csv := string(admin.Get(quizAdmin + "/export?format=csv").OK().Body)
+		assert.True(t, strings.HasPrefix(csv, "\uFEFF"), "Excel needs the byte-order mark")
+		assert.Contains(t, csv, ",'=1+1,")
+		assert.NotContains(t, csv, "rude")
+		s.Import(admin.Get(quizAdmin + "/export?format=json").OK().Body).OK().Has(`{"imported": 0, "duplicates": 10}`)
+		s.Import(csv).OK()
+		assert.JSONEq(t, want, string(s.Board().Body), "in the same round")
+
+		for _, format := range []string{"csv", "xlsx", "json"} {
+			for _, language := range []string{"en", "zh"} {
+				file := admin.With("Accept-Language", language).Get(quizAdmin + "/export?round=1&format=" + format).OK().Body
+				admin.Post(quizAdmin+"/reset", nil).OK()
+				s.Clock.Advance(time.Minute)
+				s.Import(file).OK()
+				assert.JSONEq(t, want, string(s.Board().Body), "%s in %s", format, language)
+			}
+		}
+		admin.Get(quizAdmin + "/hidden").Has(`{"players": [{"name": "rude"}]}`)
+	})
+}
