@@ -49,6 +49,7 @@ test("the overview has the way in, and pages through the standings", async ({ pa
 test("the performance panel is loaded only with the metrics capability", async ({
   page,
   ladder,
+  startLadder,
 }) => {
   const requested = [];
   page.on("request", (request) => requested.push(request.url()));
@@ -56,17 +57,9 @@ test("the performance panel is loaded only with the metrics capability", async (
   await expect(card(page, "Standings")).toContainText("No scores yet");
   expect(requested.filter((url) => url.includes("performance"))).toEqual([]);
 
-  const answer = (url, json) => page.route(url, (route) => route.fulfill({ json }));
-  await answer("**/api/capabilities", { capabilities: ["scores", "organiser", "metrics"] });
-  await answer("**/api/admin/performance", {
-    sse_connections: 1200,
-    submissions_per_second: 35,
-    redis_latency_ms: 0.416,
-    write_queue_length: 0,
-  });
-  await refresh(page);
+  await openConsole(page, await startLadder("v3"));
   const figures = card(page, "Server performance").getByRole("definition");
-  await expect(figures).toHaveText(["1,200", "35", "0.42", "0"]);
+  await expect(figures).toHaveText(Array(4).fill(/^[\d.,]+$/));
 });
 
 test("every setting is saved, and a time can be cleared", async ({ page, ladder }) => {
