@@ -23,7 +23,8 @@ type Capabilities struct {
 	Results     Results
 	Roster      Roster
 
-	Live Live
+	Live    Live
+	Metrics Metrics
 }
 
 // Capability names a group of features, for the pages and for a caller who asks too early a stage.

@@ -34,6 +34,10 @@ var (
 		"nothing was imported; bad rows: %d. The first, on line %d: %s", "未导入任何数据：有 %d 行有误。第 %d 行：%s")
 	ErrUnauthorized = Define(Unauthorized, "unauthorized",
 		"this needs a valid credential in the Authorization header", "需要有效的凭证")
+	ErrTokenExpired = Define(Unauthorized, "token_expired",
+		"this player token has expired", "玩家令牌已过期")
+	ErrKeyConfigured = Define(Conflict, "key_configured",
+		"auth.%s is set in the configuration; change it there and restart", "auth.%s 由配置指定，请修改配置后重启")
 	ErrForbidden = Define(Forbidden, "forbidden",
 		"this credential may not do that", "该凭证无权执行此操作")
 	ErrOrganiserOnly = Define(Unauthorized, "organiser_only",

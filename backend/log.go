@@ -35,7 +35,7 @@ type Selection struct {
 // Class divides records into scores and facts.
 type Class int
 
-// The classes of record.
+// The classes of record. Their numbers are stored.
 const (
 	Scores Class = iota + 1
 	Facts

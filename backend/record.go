@@ -31,6 +31,14 @@ const (
 	KindEntry  RecordKind = "entry"
 )
 
+// Class returns the class of records of this kind.
+func (k RecordKind) Class() Class {
+	if k == KindScore {
+		return Scores
+	}
+	return Facts
+}
+
 // Corrects reports whether records of this kind change what a player's scores add up to.
 func (k RecordKind) Corrects() bool {
 	return k == KindVoid || k == KindRestore || k == KindHide || k == KindUnhide

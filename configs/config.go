@@ -60,7 +60,7 @@ type Live struct {
 }
 
 // Stages lists the stages in order.
-var Stages = []string{"v1", "v2"}
+var Stages = []string{"v1", "v2", "v3"}
 
 // Default returns the configuration of a first run.
 func Default() Config {

@@ -13,6 +13,9 @@ import (
 	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/httpapi"
+	"ladder/backend/metrics"
+	"ladder/backend/pgstore"
+	"ladder/backend/redisrank"
 	"ladder/backend/scores"
 	"ladder/configs"
 )
@@ -39,12 +42,17 @@ type App struct {
 	can    backend.Capabilities
 	meters backend.Meters
 
-	dir     *dataDir
-	keys    *auth.Keys
-	log     backend.Log
-	ranks   backend.Ranks
-	archive backend.Archive
-	scores  *scores.Service
+	dir      *dataDir
+	keys     *auth.Keys
+	log      backend.Log
+	ranks    backend.Ranks
+	db       *pgstore.Store
+	dbInfo   pgstore.Description
+	redis    *redisrank.Store
+	redisURL string
+	metrics  *metrics.Service
+	archive  backend.Archive
+	scores   *scores.Service
 
 	// listeners hear of each change to a game. They must not block.
 	listeners atomic.Pointer[[]func(gameID string)]

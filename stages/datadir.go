@@ -16,10 +16,11 @@ import (
 
 // The data directory's own files. The stores name theirs.
 const (
-	lockFile     = "ladder.lock"
-	secretsFile  = "secrets.json"
-	stateFile    = "store.json"
-	filesJournal = "journal.db"
+	lockFile        = "ladder.lock"
+	secretsFile     = "secrets.json"
+	stateFile       = "store.json"
+	filesJournal    = "journal.db"
+	postgresJournal = "journal-postgres.db"
 )
 
 // ErrInUse means that another Ladder is running on the data directory.
@@ -28,6 +29,9 @@ var ErrInUse = errors.New("another Ladder is using the data directory")
 // State is what a data directory remembers of its last start.
 type State struct {
 	Stage string `json:"stage"`
+	// Database identifies the PostgreSQL database that holds the truth. It is empty while the files do.
+	Database string `json:"database,omitempty"`
+	Private  bool   `json:"private,omitempty"` // that database is in this directory
 	// URL is where that server listened, for the commands that talk to it.
 	URL string `json:"url,omitempty"`
 }
@@ -43,7 +47,7 @@ func ReadState(dir string) (State, error) {
 func KeptAdminToken(dir string) (string, error) {
 	var secrets backend.Secrets
 	err := disk.LoadJSON(filepath.Join(dir, secretsFile), &secrets)
-	return secrets.AdminToken, err
+	return secrets[backend.AdminToken], err
 }
 
 // dataDir is a data directory that this process has locked.
@@ -79,7 +83,7 @@ func dataDirectory(_ context.Context, app *App) (err error) {
 		return err
 	}
 	app.dir = dir
-	app.keys, err = auth.Open(dir.file(secretsFile), backend.Secrets{AdminToken: app.config.Auth.AdminToken})
+	app.keys, err = auth.Open(dir.file(secretsFile), backend.Secrets{backend.AdminToken: app.config.Auth.AdminToken})
 	app.can.Auth = app.keys
 	return err
 }

@@ -15,12 +15,15 @@ import (
 )
 
 // jsonFiles acknowledges from a journal, and writes scores.json behind it.
-func jsonFiles(_ context.Context, app *App) error {
+func jsonFiles(ctx context.Context, app *App) error {
 	wal, err := journal.Open(app.dir.file(filesJournal))
 	if err != nil {
 		return err
 	}
 	app.onClose(wal.Close)
+	if err := app.moveToFiles(ctx, wal); err != nil {
+		return err
+	}
 	log, err := filestore.Open(app.dir.path, wal)
 	if err != nil {
 		return err

@@ -6,44 +6,116 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"maps"
 	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/disk"
 )
 
-// Keys implements backend.Authenticator.
+// Keys implements backend.Authenticator and backend.Keyring.
 type Keys struct {
-	secrets backend.Secrets
+	path       string
+	configured backend.Secrets
+	inForce    atomic.Pointer[backend.Secrets]
+
+	mu    sync.Mutex // guards the two below
+	kept  backend.Secrets
+	vault backend.Vault
+
+	// Players is set once, before any request, at the stages that have the server key and player tokens.
+	Players *PlayerOptions
+}
+
+// PlayerOptions configure player tokens.
+type PlayerOptions struct {
+	Lifetime time.Duration
+	Clock    backend.Clock
+	// Rotated is told when a key has been replaced.
+	Rotated func()
 }
 
 // Open reads the secrets that are kept in a file, making any that it lacks. Those that the operator
 // configured take their place, and are never written down.
 func Open(path string, configured backend.Secrets) (*Keys, error) {
-	var kept backend.Secrets
-	if err := disk.LoadJSON(path, &kept); err != nil {
+	k := &Keys{path: path, configured: configured}
+	if err := disk.LoadJSON(path, &k.kept); err != nil {
 		return nil, err
 	}
-	if kept.AdminToken == "" {
-		kept.AdminToken = rand.Text()
-		if err := disk.SaveJSON(path, kept); err != nil {
-			return nil, err
-		}
+	complete := backend.Secrets{}
+	for _, name := range backend.SecretNames {
+		complete[name] = cmp.Or(k.kept[name], rand.Text())
 	}
-	return &Keys{backend.Secrets{AdminToken: cmp.Or(configured.AdminToken, kept.AdminToken)}}, nil
+	return k, k.adopt(complete)
 }
 
-// Secrets returns the credentials in force.
-func (k *Keys) Secrets() backend.Secrets { return k.secrets }
+// adopt puts secrets in force, and keeps them in the file for the commands and for a return to v2.
+func (k *Keys) adopt(secrets backend.Secrets) error {
+	kept, inForce := backend.Secrets{}, backend.Secrets{}
+	for _, name := range backend.SecretNames {
+		kept[name], inForce[name] = secrets[name], cmp.Or(k.configured[name], secrets[name])
+	}
+	k.inForce.Store(&inForce)
+	if maps.Equal(kept, k.kept) {
+		return nil
+	}
+	k.kept = kept
+	return disk.SaveJSON(k.path, kept)
+}
+
+// Share makes a vault the home of the secrets. The first instance to come brings its own along.
+func (k *Keys) Share(ctx context.Context, vault backend.Vault) error {
+	k.mu.Lock()
+	k.vault = vault
+	k.mu.Unlock()
+	return k.Refresh(ctx)
+}
+
+// Refresh picks up keys that another instance has rotated.
+func (k *Keys) Refresh(ctx context.Context) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	agreed, err := k.vault.Agree(ctx, k.kept)
+	if err != nil {
+		return err
+	}
+	return k.adopt(agreed)
+}
+
+// Secrets implements backend.Keyring.
+func (k *Keys) Secrets() backend.Secrets { return *k.inForce.Load() }
+
+// Rotate implements backend.Keyring.
+func (k *Keys) Rotate(ctx context.Context, name string) error {
+	if k.configured[name] != "" {
+		return backend.ErrKeyConfigured.With(name)
+	}
+	if err := k.vault.Replace(ctx, name, rand.Text()); err != nil {
+		return err
+	}
+	k.Players.Rotated()
+	return k.Refresh(ctx)
+}
 
 // Identify implements backend.Authenticator.
 func (k *Keys) Identify(_ context.Context, credential string) (backend.Caller, error) {
+	secrets := k.Secrets()
+	is := func(name string) bool {
+		return subtle.ConstantTimeCompare([]byte(credential), []byte(secrets[name])) == 1
+	}
 	switch {
-	case subtle.ConstantTimeCompare([]byte(credential), []byte(k.secrets.AdminToken)) == 1:
+	case is(backend.AdminToken):
 		return backend.Caller{Role: backend.RoleAdmin}, nil
 	case strings.HasPrefix(credential, backend.InvitationPrefix):
 		return backend.Caller{Invitation: credential}, nil
-	default:
+	case k.Players == nil:
 		return backend.Caller{}, backend.ErrUnauthorized
+	case is(backend.ServerKey):
+		return backend.Caller{Role: backend.RoleServer}, nil
+	default:
+		return k.identifyPlayer(credential, secrets[backend.PlayerTokens])
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/skip2/go-qrcode"
 
+	"ladder/backend"
 	"ladder/configs"
 )
 
@@ -22,7 +23,7 @@ func printBanner(w io.Writer, config configs.Config, s *server) {
 		fmt.Fprintln(w, code.ToSmallString(false))
 	}
 	fmt.Fprintf(w, "  Players    选手    %s\n", join)
-	if token := s.Secrets().AdminToken; token != "" {
+	if token := s.Secrets()[backend.AdminToken]; token != "" {
 		link := local + "/admin#token=" + url.QueryEscape(token)
 		// Output that is not a terminal is a log, and the operator already knows a token that they chose.
 		if config.Auth.AdminToken != "" && !isTerminal(w) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ladder/backend"
 	"ladder/configs"
 	"ladder/stages"
 )
@@ -42,7 +43,7 @@ func withServer(cmd *cobra.Command, config configs.Config, use func(client) erro
 		config.Listen = "127.0.0.1:0"
 		s, err := startServer(cmd.Context(), config, stages.Options{})
 		if err == nil {
-			return errors.Join(use(client{localURL(s.address), s.Secrets().AdminToken}), s.stop())
+			return errors.Join(use(client{localURL(s.address), s.Secrets()[backend.AdminToken]}), s.stop())
 		}
 		if url = state.URL; !errors.Is(err, stages.ErrInUse) || url == "" {
 			return err

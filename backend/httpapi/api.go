@@ -66,6 +66,7 @@ func (a *api) routes() []Route {
 	add(backend.CanScore, a.quizRoutes(), a.joinRoutes())
 	add(backend.CanOrganise, a.controlRoutes(), a.correctionRoutes(), a.sheetRoutes())
 	add(backend.CanPush, a.quizStreamRoutes())
+	add(backend.CanMeasure, a.metricsRoutes())
 	add(backend.CanHostGames, a.gameStreamRoutes())
 	add(backend.CanFanOut, a.fanOutRoutes())
 	return routes

@@ -1,0 +1,86 @@
+package pgstore
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"ladder/backend"
+)
+
+const uniqueViolation = "23505"
+
+// Create implements backend.Log.
+func (s *Store) Create(ctx context.Context, first backend.Record) error {
+	game := first.Details().State
+	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, "INSERT INTO leaderboard_registry VALUES ($1, $2, $3, $4, $5, $6, 1, $7, 1, 0, 0)",
+			int64(game.Key), game.ID, game.Name, game.Description, string(game.ScoreType), game.CreatedAt, first.At.Time())
+		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
+			return backend.ErrGameExists.With(game.ID)
+		} else if err != nil {
+			return err
+		}
+		return copyRecords(ctx, tx, []backend.Record{first}, func(backend.GameKey) *backend.Game { return game })
+	})
+}
+
+// Append implements backend.Log, in three round trips: lock the game's row, COPY, and commit.
+func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(backend.Head) ([]backend.Record, error)) error {
+	locking, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	conn, err := s.writes.Acquire(locking)
+	if err != nil {
+		return unavailable(err)
+	}
+	defer conn.Release() // which closes a connection that is still in a transaction
+
+	var rows []headRow
+	var begin pgx.Batch
+	begin.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+	begin.Queue(selectHeads+" WHERE id = $1 FOR NO KEY UPDATE", int64(game)).Query(func(result pgx.Rows) (err error) {
+		rows, err = pgx.CollectRows(result, scanHead)
+		return err
+	})
+	err = conn.SendBatch(locking, &begin).Close()
+	head, err := s.one(ctx, rows, err)
+	var records []backend.Record
+	if err == nil {
+		records, err = decide(head)
+	}
+
+	writing, cancel := context.WithTimeout(ctx, timeFor(len(records)))
+	defer cancel()
+	if err != nil || len(records) == 0 {
+		_, _ = conn.Exec(writing, "ROLLBACK")
+		return err
+	}
+	if err := copyRecords(writing, conn, records, func(backend.GameKey) *backend.Game { return head.Game }); err != nil {
+		return unavailable(err)
+	}
+	for i := range records {
+		head.Advance(&records[i])
+	}
+	var commit pgx.Batch
+	queueHead(&commit, head)
+	commit.Queue("COMMIT")
+	return unavailable(conn.SendBatch(writing, &commit).Close())
+}
+
+// Delete removes a game with all that is stored of it.
+func (s *Store) Delete(ctx context.Context, game backend.GameKey) error {
+	defer s.games.Delete(game)
+	return s.transact(ctx, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		deleted, err := tx.Exec(ctx, "DELETE FROM leaderboard_registry WHERE id = $1", int64(game))
+		if err != nil {
+			return err
+		}
+		if deleted.RowsAffected() == 0 {
+			return backend.ErrUnknownGame
+		}
+		_, err = tx.Exec(ctx, "DELETE FROM records WHERE game = $1", int64(game))
+		return err
+	})
+}

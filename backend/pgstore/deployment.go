@@ -1,0 +1,62 @@
+package pgstore
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Description is what the operator may want to know of the database.
+type Description struct {
+	ID      string // tells this database from any other; empty before its first use
+	Version string
+	Fsync   bool
+}
+
+// Describe changes nothing, and works before the schema is there.
+func (s *Store) Describe(ctx context.Context) (Description, error) {
+	var d Description
+	var used bool
+	err := s.reads.QueryRow(ctx, `SELECT current_setting('server_version'), current_setting('fsync') = 'on',
+		to_regclass('deployment') IS NOT NULL`).Scan(&d.Version, &d.Fsync, &used)
+	if err == nil && used {
+		err = s.reads.QueryRow(ctx, "SELECT value FROM deployment WHERE name = 'id'").Scan(&d.ID)
+	}
+	return d, unavailable(err)
+}
+
+// Agree implements backend.Vault.
+func (s *Store) Agree(ctx context.Context, proposed map[string]string) (map[string]string, error) {
+	type setting struct{ Name, Value string }
+	for {
+		settings, err := selectAll(ctx, s, pgx.RowToStructByPos[setting], "SELECT name, value FROM deployment")
+		if err != nil {
+			return nil, err
+		}
+		agreed := map[string]string{}
+		for _, setting := range settings {
+			agreed[setting.Name] = setting.Value
+		}
+		complete := true
+		for name, value := range proposed {
+			if _, there := agreed[name]; there {
+				continue
+			}
+			complete = false
+			if _, err := s.writes.Exec(ctx, "INSERT INTO deployment VALUES ($1, $2) ON CONFLICT DO NOTHING", name, value); err != nil {
+				return nil, unavailable(err)
+			}
+		}
+		if complete {
+			return agreed, nil
+		}
+	}
+}
+
+// Replace implements backend.Vault.
+func (s *Store) Replace(ctx context.Context, name, value string) error {
+	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, "UPDATE deployment SET value = $2 WHERE name = $1", name, value)
+		return err
+	})
+}

@@ -1,0 +1,88 @@
+package pgstore
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"ladder/backend"
+)
+
+const (
+	// flushRecords is the backlog that is copied without waiting for the interval.
+	flushRecords = 100
+	// flushRest lets a busy journal gather a larger, and so cheaper, COPY.
+	flushRest = 50 * time.Millisecond
+)
+
+func (w *WriteBehind) flushSoon() {
+	select {
+	case w.due <- struct{}{}:
+	default:
+	}
+}
+
+// Run copies the journal into the database until ctx ends: at once when enough has gathered, and
+// otherwise at the interval.
+func (w *WriteBehind) Run(ctx context.Context, interval time.Duration) error {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for due := w.due; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		case <-due:
+		}
+		switch err := w.Flush(ctx); {
+		case err != nil && due != nil && ctx.Err() == nil:
+			slog.Warn("cannot write to PostgreSQL; scores wait in the journal meanwhile", "error", err)
+			due = nil // until it works again, try only at the interval
+		case err == nil && due == nil:
+			slog.Info("writing to PostgreSQL again")
+			due = w.due
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(min(flushRest, interval)):
+		}
+	}
+}
+
+// Close makes a last try to empty the journal. What stays in it is copied at the next start.
+func (w *WriteBehind) Close() error {
+	if err := w.Flush(context.Background()); err != nil {
+		slog.Warn("stopping with scores in the journal; the next start on this directory stores them",
+			"records", w.meters.Backlog.Load(), "error", err)
+	}
+	return nil
+}
+
+// Flush returns once the database has every append that had returned before the call.
+func (w *WriteBehind) Flush(ctx context.Context) error {
+	w.mu.RLock()
+	upTo := w.position
+	w.mu.RUnlock()
+	select {
+	case w.flushing <- struct{}{}:
+		defer func() { <-w.flushing }()
+	case <-ctx.Done():
+		return unavailable(ctx.Err())
+	}
+	return unavailable(drain(w.journal, &w.flushed, upTo, func(records []backend.Record) error {
+		started := time.Now()
+		if err := w.store.Extend(ctx, records); err != nil {
+			return err
+		}
+		w.meters.Copies.Observe(len(records), time.Since(started))
+		w.meters.Backlog.Add(-int64(len(records)))
+		w.mu.RLock()
+		defer w.mu.RUnlock()
+		for i := range records {
+			if game := w.games[records[i].Game]; game != nil {
+				game.stored.Store(records[i].Seq)
+			}
+		}
+		return nil
+	}))
+}

@@ -1,0 +1,136 @@
+// Package redisrank keeps ranks in Redis sorted sets. Each change and each read is one Lua script that
+// also checks the game's cursor, so a Redis that was flushed or rolled back is never believed.
+package redisrank
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"ladder/backend"
+	"ladder/backend/batch"
+)
+
+// callTimeout bounds one round trip.
+const callTimeout = 3 * time.Second
+
+// Store implements backend.Ranks on one Redis server.
+type Store struct {
+	client *redis.Client
+	meters *backend.Meters
+	reads  *batch.Queue[*read]
+	last   atomic.Pointer[decodedCursor]
+
+	mu    sync.Mutex
+	runID string
+	epoch atomic.Uint64 // counts the server's restarts and failovers, as far as we have seen them
+}
+
+// Open connects to Redis, and refuses one that may evict keys.
+func Open(ctx context.Context, url string, meters *backend.Meters) (*Store, error) {
+	s, err := Dial(url, meters)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.Describe(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// Dial returns a store that connects when it is first used.
+func Dial(url string, meters *backend.Meters) (*Store, error) {
+	options, err := redis.ParseURL(url)
+	if err != nil {
+		return nil, fmt.Errorf("the Redis URL: %w", err)
+	}
+	quietDriver()
+	s := &Store{meters: meters}
+	options.Protocol = 2
+	options.ContextTimeoutEnabled = true
+	options.DialTimeout = cmp.Or(options.DialTimeout, 2*time.Second)
+	options.MaxRetries, options.DialerRetries = 1, 1 // every command is safe to repeat
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	options.OnConnect = s.noteServer
+	s.client = redis.NewClient(options)
+	s.reads = batch.NewQueue(maxWaitingReads, s.readAll)
+	return s, nil
+}
+
+// Close waits for the reads that are under way.
+func (s *Store) Close() error {
+	s.reads.Wait()
+	return s.client.Close()
+}
+
+// noteServer starts a new epoch if a connection leads to another process than the last one did.
+func (s *Store) noteServer(ctx context.Context, conn *redis.Conn) error {
+	runID := conn.InfoMap(ctx, "server").Item("Server", "run_id")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if runID != s.runID || runID == "" {
+		s.runID = runID
+		s.epoch.Add(1)
+	}
+	return nil
+}
+
+// Description is what the operator may want to know of a server.
+type Description struct {
+	Address, Version string
+	Keys, Bytes      int64
+}
+
+// Describe fails if the server cannot be reached or is not fit to hold ranks.
+func (s *Store) Describe(ctx context.Context) (Description, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	address, info := s.client.Options().Addr, s.client.InfoMap(ctx)
+	if err := info.Err(); err != nil {
+		return Description{}, fmt.Errorf("cannot use Redis at %s; check that it runs, and the URL: %w", address, err)
+	}
+	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" && policy != "" {
+		return Description{}, fmt.Errorf("the Redis at %s may evict ranks (maxmemory-policy is %s); set it to noeviction", address, policy)
+	}
+	if info.Item("Cluster", "cluster_enabled") == "1" {
+		return Description{}, fmt.Errorf("the Redis at %s is in cluster mode; Ladder needs plain servers, and shards across them itself", address)
+	}
+	description := Description{Address: address, Version: info.Item("Server", "redis_version"), Keys: s.client.DBSize(ctx).Val()}
+	_, _ = fmt.Sscan(info.Item("Memory", "used_memory"), &description.Bytes)
+	return description, nil
+}
+
+// decodedCursor saves decoding the same cursor for one read after another.
+type decodedCursor struct {
+	text   any
+	cursor backend.Cursor
+}
+
+// markOf must be called after the reply has come, as a new epoch starts with the connection it came by.
+func (s *Store) markOf(text any) backend.Mark {
+	last := s.last.Load()
+	if last == nil || last.text != text {
+		last = &decodedCursor{text, decodeCursor(text)}
+		s.last.Store(last)
+	}
+	return backend.Mark{Cursor: last.cursor, Epoch: s.epoch.Load()}
+}
+
+func unavailable(err error) error { return backend.ErrCatchingUp.Because(fmt.Errorf("redis: %w", err)) }
+
+// quietDriver sends go-redis's own messages, which repeat the errors that it returns, to the debug log.
+var quietDriver = sync.OnceFunc(func() { redis.SetLogger(debugLogger{}) })
+
+type debugLogger struct{}
+
+func (debugLogger) Printf(ctx context.Context, format string, args ...any) {
+	slog.DebugContext(ctx, "redis client", "message", fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,180 @@
+package redisrank
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"ladder/backend"
+)
+
+const (
+	maxWaitingReads = 50_000
+	// scriptRows is how many rows one script gathers for different readers, so that it stays short.
+	scriptRows = 2000
+	// windowValues is how many values read.lua returns for each query.
+	windowValues = 6
+)
+
+// read is one caller's request. Concurrent ones share a script and a round trip.
+type read struct {
+	game    *backend.Game
+	request backend.Request
+
+	done    chan struct{}
+	mark    backend.Mark
+	tallies any
+	windows []any
+	err     error
+}
+
+// Read implements backend.Ranks.
+func (s *Store) Read(ctx context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
+	r := &read{game: game, request: request, done: make(chan struct{})}
+	if !s.reads.Add(r) {
+		return backend.Reading{}, backend.ErrOverloaded
+	}
+	<-r.done // within two calls' timeouts
+	if r.err != nil {
+		return backend.Reading{}, unavailable(r.err)
+	}
+	reading := backend.Reading{Mark: r.mark, Windows: make([]backend.Window, len(request.Queries))}
+	if r.mark.Cursor == (backend.Cursor{}) {
+		return reading, nil // whatever is there is not to be believed
+	}
+	for i := range reading.Windows {
+		var err error
+		if reading.Windows[i], err = decodeWindow(game, request.Queries[i], r.windows[i*windowValues:]); err != nil {
+			return backend.Reading{}, s.distrust(ctx, game, err)
+		}
+	}
+	if request.Tallies {
+		reading.Tallies = decodeTallies(r.tallies)
+	}
+	return reading, nil
+}
+
+// script is one run of read.lua, for reads of one game.
+type script struct {
+	reads []*read
+	rows  int
+	args  []any
+	reply *redis.Cmd
+}
+
+func (sc *script) add(r *read) {
+	sc.reads = append(sc.reads, r)
+	if r.request.Tallies {
+		sc.args[2] = true
+	}
+	for _, query := range r.request.Queries {
+		var argument any = query.Offset
+		if query.Anchor == backend.AtPlayer {
+			argument = query.UserID
+		}
+		sc.args = append(sc.args, boardKey(r.game, query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))
+		sc.rows += query.Size + 1
+	}
+}
+
+func (s *Store) readAll(reads []*read) {
+	var scripts []*script
+	open := map[*backend.Game]*script{}
+	for _, r := range reads {
+		sc := open[r.game]
+		if sc == nil || sc.rows >= scriptRows {
+			sc = &script{args: append(make([]any, 0, 3+5*len(reads)/(len(open)+1)),
+				r.game.Order == backend.Descending, r.game.Ties == backend.SharedRank, false)}
+			open[r.game], scripts = sc, append(scripts, sc)
+		}
+		sc.add(r)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	defer cancel()
+	started := time.Now()
+	err := s.runScripts(ctx, scripts, readScript.EvalSha)
+	if redis.HasErrorPrefix(err, "NOSCRIPT") { // a pipeline does not fall back by itself
+		err = s.runScripts(ctx, scripts, readScript.Eval)
+	}
+	if err == nil {
+		s.meters.RankCalls.Observe(len(reads), time.Since(started))
+	}
+	for _, sc := range scripts {
+		s.share(sc, err)
+	}
+}
+
+func (s *Store) runScripts(ctx context.Context, scripts []*script, run func(context.Context, redis.Scripter, []string, ...any) *redis.Cmd) error {
+	_, err := s.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		for _, sc := range scripts {
+			sc.reply = run(ctx, pipe, gameKeys(sc.reads[0].game), sc.args...)
+		}
+		return nil
+	})
+	return err
+}
+
+// share hands each reader its part of a script's reply, to be decoded on its own goroutine.
+func (s *Store) share(sc *script, pipelineErr error) {
+	values, err := sc.reply.Slice()
+	var mark backend.Mark
+	var tallies any
+	if err == nil {
+		mark, tallies, values = s.markOf(values[0]), values[1], values[2:]
+	} else if sc.reply.Err() == nil && pipelineErr != nil {
+		err = pipelineErr
+	}
+	for _, r := range sc.reads {
+		if r.err = err; err == nil {
+			r.mark, r.tallies, r.windows = mark, tallies, values
+			values = values[len(r.request.Queries)*windowValues:]
+		}
+		close(r.done)
+	}
+}
+
+func decodeWindow(game *backend.Game, query backend.Query, values []any) (backend.Window, error) {
+	number := func(i int) int {
+		n, _ := values[i].(int64)
+		return int(n)
+	}
+	window := backend.Window{Total: number(0), Start: number(1), TieStart: number(2), TieEnd: number(3)}
+	users, _ := values[4].([]any)
+	players, _ := values[5].([]any)
+	if _, alone := values[5].(string); alone {
+		users, players = []any{query.UserID}, values[5:6]
+	}
+	if len(players) > 0 {
+		window.Players = make([]*backend.Player, len(players))
+	}
+	for i, value := range players {
+		userID, _ := users[i].(string)
+		player, err := decodePlayer(game.Order, userID, value)
+		if err != nil || player.Entry(query.Board.Period) == nil {
+			return window, errUnreadable
+		}
+		window.Players[i] = player
+	}
+	return window, nil
+}
+
+func decodeTallies(value any) []backend.Tally {
+	pairs, _ := value.([]any)
+	fields := make(map[string]string, len(pairs)/2)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		field, _ := pairs[i].(string)
+		fields[field], _ = pairs[i+1].(string)
+	}
+	var tallies []backend.Tally
+	for field, name := range fields {
+		if scope, ok := strings.CutPrefix(field, tallyName); ok {
+			players, _ := strconv.ParseInt(fields[tallyPlayers+scope], 10, 64)
+			sum, _ := strconv.ParseInt(fields[tallySum+scope], 10, 64)
+			tallies = append(tallies, backend.Tally{Scope: backend.Scope(scope), Name: name, Players: players, Sum: sum})
+		}
+	}
+	return tallies
+}

@@ -1,0 +1,153 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"ladder/backend"
+	"ladder/backend/filestore"
+	"ladder/backend/journal"
+	"ladder/backend/pgstore"
+	"ladder/configs"
+)
+
+// The quiz's log moves between the files of v2 and PostgreSQL. The data directory's state says which
+// holds the truth, and changes last, so a move that was interrupted is simply made again.
+
+// moveChunk is how many records go into one transaction.
+const moveChunk = 20_000
+
+// expectDatabase refuses to start an empty private PostgreSQL for a directory whose scores are in another.
+func (d *dataDir) expectDatabase(config configs.Config) error {
+	if d.state.Database != "" && !d.state.Private && config.Postgres.URL == "" {
+		return fmt.Errorf("the scores of %s are in a PostgreSQL server; set postgres.url to it, as before", d.path)
+	}
+	return nil
+}
+
+// matchDatabase refuses a database other than the one that holds the directory's scores.
+func (s State) matchDatabase(database pgstore.Description, dir string) error {
+	if s.Database == "" || s.Database == database.ID {
+		return nil
+	}
+	fix := "set postgres.url to that one"
+	if s.Private {
+		fix = "leave postgres.url unset to use the private one (restoring its postgres directory if that was removed)"
+	}
+	return fmt.Errorf("the scores of %s are in another PostgreSQL database than this one; %s, "+
+		"or restore a dump of it here, or start afresh with a new --data directory", dir, fix)
+}
+
+func (app *App) recoverJournal(ctx context.Context) error {
+	path := app.dir.file(postgresJournal)
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	wal, err := journal.Open(path)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(app.db.Recover(ctx, wal), wal.Close()); err != nil {
+		return err
+	}
+	return os.Remove(path) // it is empty, but as large as its longest backlog was
+}
+
+// moveToDatabase takes in the files of v2, if they hold the truth.
+func (app *App) moveToDatabase(ctx context.Context) error {
+	if app.dir.state.Database == "" && hasFiles(app.dir.path) {
+		if err := app.takeInFiles(ctx); err != nil {
+			return err
+		}
+	}
+	return app.dir.update(func(state *State) { state.Database, state.Private = app.dbInfo.ID, app.config.Postgres.URL == "" })
+}
+
+func hasFiles(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, filesJournal))
+	return err == nil || filestore.Exists(dir)
+}
+
+func (app *App) takeInFiles(ctx context.Context) error {
+	wal, err := journal.Open(app.dir.file(filesJournal))
+	if err != nil {
+		return err
+	}
+	defer wal.Close()
+	files, err := filestore.Inspect(app.dir.path, wal)
+	if err != nil {
+		return err
+	}
+	ours, err := files.Head(ctx, backend.QuizID)
+	if errors.Is(err, backend.ErrUnknownGame) {
+		return nil
+	}
+	conflict := fmt.Errorf("%s and the database each hold a quiz with scores that the other lacks; to merge them, run "+
+		"`ladder export --stage v2 quiz.json`, start on a new --data directory, and `ladder import quiz.json`", app.dir.path)
+	switch theirs, err := app.db.Head(ctx, backend.QuizID); {
+	case errors.Is(err, backend.ErrUnknownGame):
+	case err != nil:
+		return err
+	case theirs.Game.Key == ours.Game.Key:
+	case ours.Scores == 0 && theirs.Seq > 1:
+		return nil
+	case theirs.Scores > 0:
+		return conflict
+	default:
+		if err := app.db.Delete(ctx, theirs.Game.Key); err != nil {
+			return err
+		}
+	}
+
+	slog.Info("taking the quiz from the files into PostgreSQL", "scores", ours.Scores)
+	for after := int64(0); after < ours.Seq; after += moveChunk {
+		records, err := files.Read(ctx, backend.Selection{Game: ours.Game.Key, After: after, Limit: moveChunk})
+		if err == nil && after == 0 {
+			if err = app.db.Create(ctx, records[0]); errors.Is(err, backend.ErrGameExists) {
+				err = nil
+			}
+		}
+		if err == nil {
+			err = app.db.Extend(ctx, records)
+		}
+		if errors.Is(err, pgstore.ErrDiverged) {
+			return conflict
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moveToFiles brings the quiz back from PostgreSQL, if that holds the truth. Other games stay there.
+func (app *App) moveToFiles(ctx context.Context, wal backend.Journal) (err error) {
+	if app.dir.state.Database == "" {
+		return nil
+	}
+	visit := &App{config: app.config, Options: app.Options, dir: app.dir, keys: app.keys}
+	defer func() { err = errors.Join(err, visit.Close()) }()
+	if _, err := visit.database(ctx, false); err != nil {
+		return fmt.Errorf("going back to v2 needs the quiz from PostgreSQL: %w", err)
+	}
+	var records []*backend.Record
+	switch head, err := visit.db.Head(ctx, backend.QuizID); {
+	case err == nil:
+		slog.Info("bringing the quiz back from PostgreSQL", "scores", head.Scores)
+		for record, err := range backend.Scan(ctx, visit.db, backend.Selection{Game: head.Game.Key}) {
+			if err != nil {
+				return err
+			}
+			records = append(records, record)
+		}
+	case !errors.Is(err, backend.ErrUnknownGame):
+		return err
+	}
+	if err := filestore.Replace(app.dir.path, wal, records); err != nil {
+		return err
+	}
+	return app.dir.update(func(state *State) { state.Database, state.Private = "", false })
+}

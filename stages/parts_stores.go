@@ -1,0 +1,105 @@
+package stages
+
+import (
+	"context"
+	"time"
+
+	"ladder/backend/batch"
+	"ladder/backend/journal"
+	"ladder/backend/local"
+	"ladder/backend/metrics"
+	"ladder/backend/pgstore"
+	"ladder/backend/redisrank"
+)
+
+// serviceURL returns the configured URL, or else starts a private server in the data directory.
+func (app *App) serviceURL(ctx context.Context, name, configured string, start func(context.Context, string) (*local.Service, error)) (string, error) {
+	if configured != "" {
+		return configured, nil
+	}
+	service, err := start(ctx, app.dir.path)
+	if err != nil {
+		return "", err
+	}
+	app.onClose(service.Stop)
+	app.background(service.Run)
+	app.Notes = append(app.Notes, name+" is private: Ladder runs it in the data directory, and stops it too. "+service.URL())
+	return service.URL(), nil
+}
+
+// database connects to PostgreSQL and claims it. Whatever the data directory still holds for it, in
+// the journal, is stored first.
+func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, error) {
+	if err := app.dir.expectDatabase(app.config); err != nil {
+		return nil, err
+	}
+	url, err := app.serviceURL(ctx, "PostgreSQL", app.config.Postgres.URL, local.StartPostgres)
+	if err != nil {
+		return nil, err
+	}
+	if app.db, err = pgstore.Open(ctx, url); err != nil {
+		return nil, err
+	}
+	app.onClose(app.db.Close)
+	if app.dbInfo, err = app.db.Describe(ctx); err != nil {
+		return nil, err
+	}
+	if err := app.dir.state.matchDatabase(app.dbInfo, app.dir.path); err != nil {
+		return nil, err
+	}
+	claim, err := app.db.Claim(ctx, shared)
+	if err != nil {
+		return nil, err
+	}
+	app.onClose(claim.Close)
+	app.background(func(ctx context.Context) error {
+		return batch.Every(ctx, app.every(time.Second), "hold the database", claim.Renew)
+	})
+	if err := app.keys.Share(ctx, app.db); err != nil {
+		return nil, err
+	}
+	return claim, app.recoverJournal(ctx)
+}
+
+// writeBehindPostgres acknowledges from a journal, and copies it to PostgreSQL in batches.
+func writeBehindPostgres(ctx context.Context, app *App) error {
+	claim, err := app.database(ctx, false)
+	if err != nil {
+		return err
+	}
+	if err := app.moveToDatabase(ctx); err != nil {
+		return err
+	}
+	wal, err := journal.Open(app.dir.file(postgresJournal))
+	if err != nil {
+		return err
+	}
+	app.onClose(wal.Close)
+	log, err := pgstore.NewWriteBehind(ctx, app.db, claim, wal, &app.meters, app.config.Postgres.MaxBacklog)
+	if err != nil {
+		return err
+	}
+	app.log = log
+	app.onClose(log.Close)
+	app.background(func(ctx context.Context) error { return log.Run(ctx, app.every(time.Second)) })
+	return nil
+}
+
+func redisSortedSets(ctx context.Context, app *App) (err error) {
+	if app.redisURL, err = app.serviceURL(ctx, "Redis", app.config.Redis.URL, local.StartRedis); err != nil {
+		return err
+	}
+	if app.redis, err = redisrank.Open(ctx, app.redisURL, &app.meters); err != nil {
+		return err
+	}
+	app.ranks = app.redis
+	app.onClose(app.redis.Close)
+	return nil
+}
+
+func measurements(_ context.Context, app *App) error {
+	app.metrics = metrics.New(&app.meters, app.can.Live)
+	app.can.Metrics = app.metrics
+	app.background(app.metrics.Run)
+	return nil
+}
