@@ -25,6 +25,11 @@ type Capabilities struct {
 
 	Live    Live
 	Metrics Metrics
+
+	Registry Registry
+	History  History
+	Users    Users
+	Keyring  Keyring
 }
 
 // Capability names a group of features, for the pages and for a caller who asks too early a stage.
@@ -123,6 +128,11 @@ type Ledger interface {
 	// Commit appends what decide adds to the batch, and returns once that is ranked. If decide fails,
 	// nothing is appended.
 	Commit(ctx context.Context, gameID string, decide func(*Batch) error) (*Game, error)
+	// Notice has this instance look at a game that has been changed elsewhere, or just registered.
+	Notice(ctx context.Context, gameID string, registered bool)
+	// Forget drops the ranks of a game that has been deleted from the log.
+	Forget(ctx context.Context, game *Game)
+	Overview(ctx context.Context, gameID string) (Overview, error)
 	// TrueTable is the overall board with the scores that a freeze holds back.
 	TrueTable(ctx context.Context, gameID string, page Page) (Table, error)
 }

@@ -58,6 +58,16 @@ var (
 		"%s cannot change once a game has scores, nor ever for the quiz", "游戏已有成绩（或是内置竞赛），不能再修改 %s")
 	ErrGameExists = Define(Conflict, "game_exists",
 		"a game called %q already exists", "游戏 %q 已存在")
+	ErrBuiltIn = Define(Conflict, "built_in",
+		"the quiz cannot be deleted; start a new round to clear it", "内置竞赛不能删除，可以开始新一轮来清空")
+	ErrNoSignUp = Define(Forbidden, "signup_closed",
+		"this server does not let players sign themselves up", "此服务器不开放自助注册")
+	ErrRegisteredUser = Define(Unauthorized, "registered_user",
+		"that user is registered, so their scores need their token or the server key", "该用户已注册，提交成绩需要其令牌或服务器密钥")
+	ErrTooManyPeriods = Define(Invalid, "too_many_periods",
+		"from and to take in more than %d periods; ask for fewer", "from 与 to 之间超过 %d 个周期，请缩小范围")
+	ErrUnknownUser = Define(NotFound, "unknown_user",
+		"there is no such user", "没有这个用户")
 	ErrUnknownGame = Define(NotFound, "unknown_game",
 		"there is no such game", "没有这个游戏")
 	ErrUnknownScore = Define(NotFound, "unknown_score",

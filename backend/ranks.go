@@ -36,7 +36,21 @@ type Cursor struct {
 	Owed int64 `json:"owed"`
 	// Thawed is how far an unfreeze has got through the records that were held back.
 	Thawed int64 `json:"thawed"`
+	// Since is where the log ended when these boards were begun.
+	Since int64 `json:"since"`
+
+	Day Day `json:"day"`
 }
+
+// Day counts the scores of the latest day that has any.
+type Day struct {
+	Start  Millis `json:"start"`
+	End    Millis `json:"end"`
+	Scores int64  `json:"scores"`
+}
+
+// Holds reports whether a moment falls within the day.
+func (d Day) Holds(at Millis) bool { return at >= d.Start && at < d.End }
 
 // Mark is a cursor as one reader found it.
 type Mark struct {
@@ -69,6 +83,7 @@ var Overall = Board{Global, Forever}
 // Player is the fold of one player's records. A stored Player is never modified.
 type Player struct {
 	Person
+	Region  string
 	Hidden  bool
 	Entries []Entry // one for each current period in which they have a score
 }
@@ -185,8 +200,25 @@ type Window struct {
 	TieStart, TieEnd int
 }
 
-// Archive answers for periods that have left the ranks, in the same order that the ranks gave.
+// Archive answers for finished periods, in the same order that the ranks gave.
 type Archive interface {
-	// Read reflects every record that was logged before the call.
-	Read(ctx context.Context, game GameKey, period Period, queries []Query) ([]Window, error)
+	// Read answers the same queries, whatever boards they name, for each selected period that has anyone
+	// ranked, oldest first. It reflects every record that was logged before the call. Its players have
+	// only their ids and entries.
+	Read(ctx context.Context, game GameKey, selection PeriodSelection, queries []Query) ([]ArchivedPeriod, error)
+}
+
+// MaxPeriods bounds one read of an Archive.
+const MaxPeriods = 1000
+
+// PeriodSelection picks the periods of one dimension that lie wholly between two moments.
+type PeriodSelection struct {
+	Dimension  Dimension
+	Start, End time.Time
+}
+
+// ArchivedPeriod answers queries of one finished period.
+type ArchivedPeriod struct {
+	Period  Period
+	Windows []Window
 }

@@ -2,7 +2,7 @@ package backend
 
 import "time"
 
-// RecordKind says what a Record stands for. Every kind but KindScore is a fact.
+// RecordKind says what a Record stands for.
 type RecordKind string
 
 // The kinds of record.
@@ -14,6 +14,11 @@ const (
 	KindRestore RecordKind = "restore"
 	KindHide    RecordKind = "hide"
 	KindUnhide  RecordKind = "unhide"
+	KindProfile RecordKind = "profile" // a new name or region
+	KindErase   RecordKind = "erase"   // loses its user id once it has been applied
+
+	// KindErased is what is left of a record about an erased player.
+	KindErased RecordKind = "erased"
 
 	// Facts that carry the game's new state.
 	KindCreate   RecordKind = "create"
@@ -33,15 +38,19 @@ const (
 
 // Class returns the class of records of this kind.
 func (k RecordKind) Class() Class {
-	if k == KindScore {
+	switch k {
+	case KindScore:
 		return Scores
+	case KindErased:
+		return 0
+	default:
+		return Facts
 	}
-	return Facts
 }
 
 // Corrects reports whether records of this kind change what a player's scores add up to.
 func (k RecordKind) Corrects() bool {
-	return k == KindVoid || k == KindRestore || k == KindHide || k == KindUnhide
+	return k == KindVoid || k == KindRestore || k == KindHide || k == KindUnhide || k == KindProfile || k == KindErase
 }
 
 // Millis is a moment, in milliseconds since 1970.
@@ -64,6 +73,7 @@ type Record struct {
 	UserID      string `json:"user_id,omitempty"`
 	Name        string `json:"name,omitempty"`
 	Department  string `json:"department,omitempty"`
+	Region      string `json:"region,omitempty"` // the player's, when this was logged
 	Score       int64  `json:"score,omitempty"`
 	TimeSpent   int64  `json:"time_spent_ms,omitempty"` // 0 is absent
 	SubmittedAt Millis `json:"submitted_at,omitempty"`  // when a score counts as received
@@ -162,4 +172,9 @@ func (b *Batch) Change(kind RecordKind, edit func(*Game)) *Detail {
 	state.Revision = b.Seq + 1
 	edit(&state)
 	return b.Add(Record{Kind: kind, Detail: &Detail{State: &state}}).Detail
+}
+
+// SetRoster adds the fact that replaces the game's roster.
+func (b *Batch) SetRoster(people []Person) {
+	b.Change(KindRoster, func(game *Game) { game.RosterAt = game.Revision }).Roster = people
 }

@@ -11,6 +11,7 @@ type Row struct {
 	UserID      string          `json:"user_id"`
 	Name        string          `json:"name"`
 	Department  string          `json:"department,omitempty"`
+	Region      string          `json:"region,omitempty"`
 	Score       Decimal         `json:"score"`
 	TimeSpent   Decimal         `json:"time_spent,omitzero"`
 	SubmittedAt time.Time       `json:"submitted_at"`

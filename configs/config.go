@@ -2,6 +2,8 @@
 package configs
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -9,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"ladder/backend/ranking"
 )
@@ -25,6 +28,8 @@ type Config struct {
 	Redis     Redis    `koanf:"redis"`
 	Postgres  Postgres `koanf:"postgres"`
 	Live      Live     `koanf:"live"`
+	CORS      CORS     `koanf:"cors"`
+	Regions   Regions  `koanf:"regions"`
 
 	// StageGiven tells a stage that was asked for from the default one.
 	StageGiven bool `koanf:"-"`
@@ -39,6 +44,10 @@ type Log struct {
 // Auth configures the credentials. One that is unset is generated once and kept.
 type Auth struct {
 	AdminToken string `koanf:"admin_token"`
+	ServerKey  string `koanf:"server_key"`
+	// SignUp lets anyone register as a user.
+	SignUp        bool          `koanf:"signup"`
+	TokenLifetime time.Duration `koanf:"token_lifetime"`
 }
 
 // Redis says where the ranks are kept from v3. With no URL, Ladder runs a private server.
@@ -59,14 +68,22 @@ type Live struct {
 	MaxConnections int `koanf:"max_connections"`
 }
 
+// CORS lets browser games on other sites use the API.
+type CORS struct {
+	// Origins are URLs without a path, or "*" for any.
+	Origins []string `koanf:"origins"`
+}
+
 // Stages lists the stages in order.
-var Stages = []string{"v1", "v2", "v3"}
+var Stages = []string{"v1", "v2", "v3", "v4", "v5"}
 
 // Default returns the configuration of a first run.
 func Default() Config {
 	return Config{
 		Stage: "v2", Listen: ":8080", Data: "./ladder-data", Timezone: "Asia/Shanghai",
 		Log:      Log{Level: "info", Format: "text"},
+		Auth:     Auth{SignUp: true, TokenLifetime: 30 * 24 * time.Hour},
+		Regions:  Regions{IDs: slices.Clone(chineseDivisions)},
 		Postgres: Postgres{MaxBacklog: 5_000_000},
 	}
 }
@@ -82,14 +99,24 @@ func (l Log) SlogLevel() slog.Level {
 func (c *Config) problems() map[string]error {
 	_, zoneErr := ranking.Zone(c.Timezone)
 	return map[string]error{
-		"stage":                oneOf(c.Stage, Stages...),
-		"listen":               checkAddress(c.Listen),
-		"data":                 require(c.Data != "", "it must name a directory"),
-		"public_url":           checkOrigin(c.PublicURL),
-		"timezone":             zoneErr,
-		"log.level":            oneOf(c.Log.Level, "debug", "info", "warn", "error"),
-		"log.format":           oneOf(c.Log.Format, "text", "json"),
-		"auth.admin_token":     checkCredential(c.Auth.AdminToken),
+		"stage":            oneOf(c.Stage, Stages...),
+		"listen":           checkAddress(c.Listen),
+		"data":             require(c.Data != "", "it must name a directory"),
+		"public_url":       checkOrigin(c.PublicURL),
+		"timezone":         zoneErr,
+		"log.level":        oneOf(c.Log.Level, "debug", "info", "warn", "error"),
+		"log.format":       oneOf(c.Log.Format, "text", "json"),
+		"auth.admin_token": checkCredential(c.Auth.AdminToken),
+		"auth.server_key": cmp.Or(checkCredential(c.Auth.ServerKey),
+			require(c.Auth.ServerKey == "" || c.Auth.ServerKey != c.Auth.AdminToken, "it must differ from auth.admin_token")),
+		"auth.token_lifetime": require(c.Auth.TokenLifetime >= time.Second, "it must be at least 1s"),
+		"cors.origins": each(c.CORS.Origins, func(origin string) error {
+			if origin == "*" {
+				return nil
+			}
+			return checkOrigin(origin)
+		}),
+		"regions.ids":          each(c.Regions.IDs, checkSlug),
 		"redis.url":            checkScheme(c.Redis.URL, "redis", "rediss", "unix"),
 		"postgres.url":         checkScheme(c.Postgres.URL, "postgres", "postgresql"),
 		"postgres.max_backlog": require(c.Postgres.MaxBacklog > 0, "it must be at least 1"),
@@ -102,6 +129,18 @@ func require(ok bool, format string, args ...any) error {
 		return nil
 	}
 	return fmt.Errorf(format, args...)
+}
+
+func each(values []string, check func(string) error) error {
+	var problems []error
+	for _, value := range values {
+		problems = append(problems, check(value))
+	}
+	return errors.Join(problems...)
+}
+
+func checkSlug(slug string) error {
+	return require(ranking.IsGameID(slug), "%q is not 1 to 64 of a-z, 0-9, _ and -", slug)
 }
 
 func oneOf(value string, allowed ...string) error {

@@ -51,6 +51,7 @@ func Load(sources Sources) (Config, error) {
 	var decoded mapstructure.Metadata
 	err := k.UnmarshalWithConf("", &config, koanf.UnmarshalConf{DecoderConfig: &mapstructure.DecoderConfig{
 		Result: &config, Metadata: &decoded, WeaklyTypedInput: true,
+		ZeroFields: true, // a list replaces the default one
 		DecodeHook: mapstructure.ComposeDecodeHookFunc(refuseBareNumbers,
 			mapstructure.StringToTimeDurationHookFunc(), mapstructure.StringToSliceHookFunc(",")),
 	}})

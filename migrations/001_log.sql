@@ -32,13 +32,14 @@ CREATE TABLE records (
     submitted_at  timestamptz,
     score         bigint NOT NULL, -- in units of the game's last decimal
     time_spent_ms bigint NOT NULL, -- 0 is absent
-    class         smallint NOT NULL, -- 1 for a score, 2 for a fact
+    class         smallint NOT NULL, -- 1 for a score, 2 for a fact, 0 once erased
     id            text COLLATE "C" NOT NULL,
     kind          text NOT NULL,
     source        text NOT NULL,
     user_id       text COLLATE "C" NOT NULL,
     name          text NOT NULL,
     department    text NOT NULL,
+    region        text NOT NULL,
     search        text NOT NULL, -- the player, as names are compared
     detail        json,
     PRIMARY KEY (game, seq)

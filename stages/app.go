@@ -17,6 +17,7 @@ import (
 	"ladder/backend/pgstore"
 	"ladder/backend/redisrank"
 	"ladder/backend/scores"
+	"ladder/backend/users"
 	"ladder/configs"
 )
 
@@ -42,17 +43,21 @@ type App struct {
 	can    backend.Capabilities
 	meters backend.Meters
 
-	dir      *dataDir
-	keys     *auth.Keys
-	log      backend.Log
-	ranks    backend.Ranks
-	db       *pgstore.Store
-	dbInfo   pgstore.Description
-	redis    *redisrank.Store
-	redisURL string
-	metrics  *metrics.Service
-	archive  backend.Archive
-	scores   *scores.Service
+	dir       *dataDir
+	keys      *auth.Keys
+	log       backend.Log
+	ranks     backend.Ranks
+	db        *pgstore.Store
+	dbInfo    pgstore.Description
+	redis     *redisrank.Store
+	redisURL  string
+	metrics   *metrics.Service
+	platform  backend.PlatformLog
+	directory backend.Directory
+	archive   *pgstore.Archive
+	users     *users.Service
+	hints     atomic.Pointer[redisrank.Hints]
+	scores    *scores.Service
 
 	// listeners hear of each change to a game. They must not block.
 	listeners atomic.Pointer[[]func(gameID string)]
@@ -88,9 +93,15 @@ func (app *App) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if app.dir != nil {
+		if err := app.dir.starting.Close(); err != nil {
+			return err
+		}
+	}
 	app.Handler, err = httpapi.New(httpapi.Options{
 		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Clock: app.Clock,
 		PublicURL: app.config.PublicURL, Addresses: app.Addresses,
+		SignUp: app.config.Auth.SignUp, Origins: app.config.CORS.Origins,
 	})
 	return err
 }

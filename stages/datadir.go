@@ -17,6 +17,7 @@ import (
 // The data directory's own files. The stores name theirs.
 const (
 	lockFile        = "ladder.lock"
+	startLockFile   = "starting.lock"
 	secretsFile     = "secrets.json"
 	stateFile       = "store.json"
 	filesJournal    = "journal.db"
@@ -54,6 +55,8 @@ func KeptAdminToken(dir string) (string, error) {
 type dataDir struct {
 	path  string
 	state State
+	// starting is held during a start, so that instances which share the directory take turns at it.
+	starting *flock.Flock
 }
 
 func (d *dataDir) file(name string) string { return filepath.Join(d.path, name) }
@@ -73,17 +76,28 @@ func dataDirectory(_ context.Context, app *App) (err error) {
 		return fmt.Errorf("cannot create the data directory; choose another with --data: %w", err)
 	}
 	lock := flock.New(dir.file(lockFile))
-	if locked, err := lock.TryLock(); err != nil {
+	tryLock := lock.TryLock
+	if app.plan.has(backend.CanFanOut) && app.config.Postgres.URL != "" && app.config.Redis.URL != "" {
+		tryLock = lock.TryRLock // such an instance keeps nothing here
+	}
+	if locked, err := tryLock(); err != nil {
 		return fmt.Errorf("cannot write to the data directory; choose another with --data: %w", err)
 	} else if !locked {
 		return fmt.Errorf("%w %s; stop it, or give this one its own with --data", ErrInUse, dir.path)
 	}
 	app.onClose(lock.Close)
+	dir.starting = flock.New(dir.file(startLockFile))
+	app.onClose(dir.starting.Close)
+	if err := dir.starting.Lock(); err != nil {
+		return err
+	}
 	if dir.state, err = ReadState(dir.path); err != nil {
 		return err
 	}
 	app.dir = dir
-	app.keys, err = auth.Open(dir.file(secretsFile), backend.Secrets{backend.AdminToken: app.config.Auth.AdminToken})
+	app.keys, err = auth.Open(dir.file(secretsFile), backend.Secrets{
+		backend.AdminToken: app.config.Auth.AdminToken, backend.ServerKey: app.config.Auth.ServerKey,
+	})
 	app.can.Auth = app.keys
 	return err
 }
@@ -93,5 +107,9 @@ func (app *App) Listening(url string) error {
 	if app.dir == nil {
 		return nil
 	}
+	if err := app.dir.starting.Lock(); err != nil {
+		return err
+	}
+	defer app.dir.starting.Close()
 	return app.dir.update(func(state *State) { state.Stage, state.URL = app.config.Stage, url })
 }

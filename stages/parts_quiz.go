@@ -49,7 +49,7 @@ func sharedQuiz(ctx context.Context, app *App) error {
 	}
 	service := scores.New(scores.Options{
 		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Changed: app.changed,
-		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive,
+		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive, Directory: app.directory, Applied: app.hint,
 		Reconcile: app.every(3 * time.Second),
 	})
 	app.scores = service

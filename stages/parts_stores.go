@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"ladder/backend"
 	"ladder/backend/batch"
 	"ladder/backend/journal"
 	"ladder/backend/local"
@@ -79,10 +80,14 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 	if err != nil {
 		return err
 	}
-	app.log = log
+	app.log, app.platform = log, log
+	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock, Flush: log.Flush}
 	app.onClose(log.Close)
 	app.background(func(ctx context.Context) error { return log.Run(ctx, app.every(time.Second)) })
-	return nil
+	if app.plan.has(backend.CanKnowUsers) {
+		app.directory, err = pgstore.NewLocalDirectory(ctx, app.db)
+	}
+	return err
 }
 
 func redisSortedSets(ctx context.Context, app *App) (err error) {

@@ -42,6 +42,7 @@ type score struct {
 	Seq         int64           `json:"seq"`
 	ID          string          `json:"id"`
 	UserID      string          `json:"user_id"`
+	Region      string          `json:"region,omitempty"`
 	Source      backend.Source  `json:"source"`
 	LoggedAt    time.Time       `json:"logged_at,omitzero"` // where that is not SubmittedAt
 	Detail      *backend.Detail `json:"detail,omitempty"`
@@ -62,7 +63,7 @@ func appendScores(w io.Writer, records []*backend.Record, first bool) error {
 		}
 		element := score{
 			Name: record.Name, Department: record.Department, Score: &record.Score, SubmittedAt: record.SubmittedAt.Time(),
-			Seq: record.Seq, ID: record.ID, UserID: record.UserID, Source: record.Source, Detail: record.Detail,
+			Seq: record.Seq, ID: record.ID, UserID: record.UserID, Region: record.Region, Source: record.Source, Detail: record.Detail,
 		}
 		if record.TimeSpent != 0 {
 			element.TimeSpent = json.Number(backend.Seconds(record.TimeSpent).String())
@@ -121,7 +122,7 @@ func (s *score) record() (*backend.Record, error) {
 	}
 	record := &backend.Record{
 		Seq: s.Seq, ID: s.ID, Kind: backend.KindScore, UserID: s.UserID, Name: s.Name, Department: s.Department,
-		Score: *s.Score, SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
+		Region: s.Region, Score: *s.Score, SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
 	}
 	if record.At = record.SubmittedAt; !s.LoggedAt.IsZero() {
 		record.At = backend.MillisOf(s.LoggedAt)

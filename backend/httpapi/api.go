@@ -23,6 +23,10 @@ type Options struct {
 	PublicURL string
 	// Addresses lists the server's own URLs, the likeliest to work from a phone first.
 	Addresses func() []string
+	// SignUp lets anyone register as a user.
+	SignUp bool
+	// Origins are the sites whose scripts may read the API's replies.
+	Origins []string
 }
 
 type api struct {
@@ -67,7 +71,9 @@ func (a *api) routes() []Route {
 	add(backend.CanOrganise, a.controlRoutes(), a.correctionRoutes(), a.sheetRoutes())
 	add(backend.CanPush, a.quizStreamRoutes())
 	add(backend.CanMeasure, a.metricsRoutes())
-	add(backend.CanHostGames, a.gameStreamRoutes())
+	add(backend.CanHostGames, a.registryRoutes(), a.gameRoutes(), a.gameStreamRoutes())
+	add(backend.CanKeepHistory, a.historyRoutes())
+	add(backend.CanKnowUsers, a.userRoutes())
 	add(backend.CanFanOut, a.fanOutRoutes())
 	return routes
 }
@@ -79,6 +85,12 @@ func New(options Options) (http.Handler, error) {
 	e.HTTPErrorHandler = replyWithError
 	e.Pre(keepPathEscaped)
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: notePanic}))
+	if len(a.Origins) > 0 {
+		e.Use(middleware.CORSWithConfig(middleware.CORSConfig{
+			AllowOrigins: a.Origins, MaxAge: 7200,
+			ExposeHeaders: []string{echo.HeaderRetryAfter, echo.HeaderContentDisposition},
+		}))
+	}
 	for _, r := range a.routes() {
 		if r.Capability == "" || a.has(r.Capability) {
 			e.Add(r.Method, r.Path, a.guard(r.Role, r.handle))

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -29,7 +30,6 @@ func (b *scoreBody) draft() (backend.Draft, *backend.Error) {
 	}, problem
 }
 
-// submitOne answers 200 for a score that was waited for and confirmed, and 202 for any other.
 func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
 	var body scoreBody
 	if err := bind(c, smallBody, &body); err != nil {
@@ -44,11 +44,15 @@ func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
 	if err != nil {
 		return err
 	}
-	status := http.StatusAccepted
-	if submission.Wait && receipts[0].Status == backend.Confirmed {
-		status = http.StatusOK
+	return reply(c, statusOf(submission, receipts), &receipts[0])
+}
+
+// statusOf is 200 for scores that were waited for and confirmed, and 202 for any others.
+func statusOf(submission backend.Submission, receipts []backend.Receipt) int {
+	if submission.Wait && !slices.ContainsFunc(receipts, func(r backend.Receipt) bool { return r.Status != backend.Confirmed }) {
+		return http.StatusOK
 	}
-	return reply(c, status, &receipts[0])
+	return http.StatusAccepted
 }
 
 func (a *api) receipt(c echo.Context) error {

@@ -31,10 +31,13 @@ func (s *Service) Export(ctx context.Context, gameID string, number int) (backen
 	if err != nil {
 		return backend.Export{}, err
 	}
+	rulings := ranking.RulingsOf(facts)
 	selection.Only = backend.Scores
-	scores, rulings := backend.Scan(ctx, s.log, selection), ranking.RulingsOf(facts)
+	scores := backend.Scan(ctx, s.log, selection)
+	selection.Only = 0
+	records := backend.Scan(ctx, s.log, selection)
 	return backend.Export{
-		Game: game, Round: number, Standings: standings(game, scores, rulings), Attempts: attempts(game, scores, rulings),
+		Game: game, Round: number, Standings: standings(game, records, rulings), Attempts: attempts(game, scores, rulings),
 	}, nil
 }
 
@@ -52,18 +55,18 @@ func attempts(game *backend.Game, scores iter.Seq2[*backend.Record, error], ruli
 	}
 }
 
-func standings(game *backend.Game, scores iter.Seq2[*backend.Record, error], rulings *ranking.Rulings) iter.Seq2[backend.Row, error] {
+func standings(game *backend.Game, records iter.Seq2[*backend.Record, error], rulings *ranking.Rulings) iter.Seq2[backend.Row, error] {
 	return func(yield func(backend.Row, error) bool) {
 		folder, players := ranking.FolderFor(game, ranking.Always), map[string]*backend.Player{}
-		for score, err := range scores {
+		for record, err := range records {
 			if err != nil {
 				yield(backend.Row{}, err)
 				return
 			}
-			if players[score.UserID] == nil {
-				players[score.UserID] = rulings.NewPlayer(score.UserID)
+			if players[record.UserID] == nil {
+				players[record.UserID] = rulings.NewPlayer(record.UserID)
 			}
-			folder.Count(players[score.UserID], score, rulings)
+			folder.Count(players[record.UserID], record, rulings)
 		}
 		numbering := ranking.NumberFrom(game, backend.Forever, 0, 0)
 		for _, placed := range ranking.Sort(game, backend.Forever, slices.Collect(maps.Values(players))) {

@@ -32,7 +32,7 @@ func (s *Service) SetRoster(ctx context.Context, gameID string, rows []backend.S
 		if err := problems.err(); err != nil {
 			return err
 		}
-		batch.Change(backend.KindRoster, func(game *backend.Game) { game.RosterAt = game.Revision }).Roster = people
+		batch.SetRoster(people)
 		return nil
 	})
 	return game, people, err

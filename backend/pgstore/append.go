@@ -39,7 +39,7 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 
 	var rows []headRow
 	var begin pgx.Batch
-	begin.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+	begin.Queue("BEGIN")
 	begin.Queue(selectHeads+" WHERE id = $1 FOR NO KEY UPDATE", int64(game)).Query(func(result pgx.Rows) (err error) {
 		rows, err = pgx.CollectRows(result, scanHead)
 		return err
@@ -69,10 +69,18 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 	return unavailable(conn.SendBatch(writing, &commit).Close())
 }
 
-// Delete removes a game with all that is stored of it.
+// Delete implements backend.PlatformLog.
 func (s *Store) Delete(ctx context.Context, game backend.GameKey) error {
 	defer s.games.Delete(game)
 	return s.transact(ctx, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		// Locking the periods first waits out any build, whose rows would otherwise be left behind.
+		var periods pgx.Batch
+		periods.Queue("SELECT FROM period_cursors WHERE game = $1 FOR UPDATE", int64(game))
+		periods.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR UPDATE", int64(game))
+		periods.Queue("DELETE FROM period_standings WHERE period_id IN (SELECT id FROM periods WHERE game = $1)", int64(game))
+		if err := tx.SendBatch(ctx, &periods).Close(); err != nil {
+			return err
+		}
 		deleted, err := tx.Exec(ctx, "DELETE FROM leaderboard_registry WHERE id = $1", int64(game))
 		if err != nil {
 			return err

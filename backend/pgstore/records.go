@@ -18,7 +18,7 @@ import (
 )
 
 // recordColumns are those that are read back. A row is written with two more.
-const recordColumns = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, department, detail"
+const recordColumns = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, department, region, detail"
 
 var copyColumns = append(strings.Split(recordColumns, ", "), "class", "search")
 
@@ -28,7 +28,7 @@ func scanRecord(row pgx.CollectableRow) (backend.Record, error) {
 	var submittedAt pgtype.Timestamptz
 	var detail []byte
 	err := row.Scan((*int64)(&r.Game), &r.Seq, &at, &submittedAt, &r.Score, &r.TimeSpent, &r.ID,
-		(*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name, &r.Department, &detail)
+		(*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name, &r.Department, &r.Region, &detail)
 	if r.At = backend.MillisOf(at); submittedAt.Valid {
 		r.SubmittedAt = backend.MillisOf(submittedAt.Time)
 	}
@@ -60,7 +60,7 @@ func copyRecords(ctx context.Context, to copier, records []backend.Record, gameO
 			detail = encoded
 		}
 		return append(row[:0], int64(r.Game), r.Seq, r.At.Time(), submittedAt, r.Score, r.TimeSpent, r.ID,
-			string(r.Kind), string(r.Source), r.UserID, r.Name, r.Department, detail,
+			string(r.Kind), string(r.Source), r.UserID, r.Name, r.Department, r.Region, detail,
 			int16(r.Kind.Class()), ranking.SearchKey(r, gameOf(r.Game).IsQuiz())), nil
 	}))
 	return err

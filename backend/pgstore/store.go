@@ -35,14 +35,16 @@ const sessionSettings = `
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
 	SET idle_in_transaction_session_timeout = '60s';
 	SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3;
+	SET default_transaction_isolation = 'read committed';
 	SET jit = off;
 	SET plan_cache_mode = force_custom_plan`
 
 // Store is one database. As a backend.Log it commits each append before it returns.
 type Store struct {
-	// An append reads while it holds a connection, so one pool could run out and deadlock.
-	reads, writes *pgxpool.Pool
-	games         sync.Map // backend.GameKey → the latest *backend.Game seen
+	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
+	// of the archive must not keep appends waiting.
+	reads, writes, archiving *pgxpool.Pool
+	games                    sync.Map // backend.GameKey → the latest *backend.Game seen
 }
 
 // Connect opens the database without changing it.
@@ -61,13 +63,12 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		return err
 	}
 	s := &Store{}
-	if s.reads, err = pgxpool.NewWithConfig(ctx, config); err != nil {
-		return nil, err
-	}
-	if s.writes, err = pgxpool.NewWithConfig(ctx, config.Copy()); err != nil {
-		s.reads.Close()
-		return nil, err
-	}
+	archiving := config.Copy()
+	archiving.MaxConns = 2
+	// These fail only on a size below 1, which ParseConfig has refused.
+	s.reads, _ = pgxpool.NewWithConfig(ctx, config)
+	s.writes, _ = pgxpool.NewWithConfig(ctx, config.Copy())
+	s.archiving, _ = pgxpool.NewWithConfig(ctx, archiving)
 	var encoding string
 	if err := s.reads.QueryRow(ctx, "SHOW server_encoding").Scan(&encoding); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use PostgreSQL; check that it runs, and postgres.url: %w", err), s.Close())
@@ -116,6 +117,7 @@ func (s *Store) migrate(ctx context.Context) error {
 func (s *Store) Close() error {
 	s.reads.Close()
 	s.writes.Close()
+	s.archiving.Close()
 	return nil
 }
 
@@ -142,9 +144,13 @@ func selectWithin[T any](ctx context.Context, s *Store, limit time.Duration, sca
 
 // transact runs do in a transaction.
 func (s *Store) transact(ctx context.Context, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
+	return s.transactIn(ctx, s.writes, limit, do)
+}
+
+func (s *Store) transactIn(ctx context.Context, pool *pgxpool.Pool, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	return unavailable(pgx.BeginFunc(ctx, s.writes, func(tx pgx.Tx) error { return do(ctx, tx) }))
+	return unavailable(pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return do(ctx, tx) }))
 }
 
 func timeFor(rows int) time.Duration { return callTimeout + time.Duration(rows)*rowTimeout }

@@ -157,7 +157,7 @@ func (w *WriteBehind) exclusively(key backend.GameKey, do func(*journalled, back
 	return backend.ErrUnknownGame
 }
 
-// Delete removes a game with all that is stored of it. It needs the database.
+// Delete implements backend.PlatformLog. It needs the database.
 func (w *WriteBehind) Delete(ctx context.Context, key backend.GameKey) error {
 	return w.exclusively(key, func(_ *journalled, head backend.Head) error {
 		if err := w.Flush(ctx); err != nil {

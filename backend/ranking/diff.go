@@ -29,7 +29,7 @@ func (d *Differ) Change(before, after *backend.Player) {
 		before = &backend.Player{}
 	}
 	after.Entries = slices.DeleteFunc(after.Entries, func(e backend.Entry) bool { return d.expired(e.Period) })
-	if before.Person == after.Person && before.Hidden == after.Hidden && slices.Equal(before.Entries, after.Entries) {
+	if before.Person == after.Person && before.Region == after.Region && before.Hidden == after.Hidden && slices.Equal(before.Entries, after.Entries) {
 		return
 	}
 	d.update.Players = append(d.update.Players, after)

@@ -1,6 +1,7 @@
 package ranking
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -57,6 +58,7 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	if len(player.Entries) == 0 {
 		player.Department = score.Department
 	}
+	player.Region = cmp.Or(score.Region, player.Region)
 	attempt := backend.Entry{
 		Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
 		ImprovedBy: score.Seq, Moved: score.Score != 0, Metadata: detail.Metadata,
@@ -112,17 +114,22 @@ func (f *Folder) Replay(userID string, history []backend.Record, frozenAt int64)
 	rulings := RulingsOf(history)
 	player := rulings.NewPlayer(userID)
 	for i := range history {
-		if frozenAt == 0 || history[i].Seq < frozenAt {
+		if frozenAt == 0 || history[i].Seq < frozenAt || history[i].Kind != backend.KindScore {
 			f.Count(player, &history[i], rulings)
 		}
 	}
 	return player
 }
 
-// Count folds a record into a player if it is a score that the rulings let stand.
+// Count folds any of a player's records into them: a score only if the rulings let it stand.
 func (f *Folder) Count(player *backend.Player, record *backend.Record, rulings *Rulings) {
-	if record.Kind == backend.KindScore && !rulings.Voided(record.ID) {
+	switch {
+	case record.Kind == backend.KindScore && !rulings.Voided(record.ID):
 		f.Add(player, record)
+	case record.Kind == backend.KindProfile && len(player.Entries) > 0:
+		player.Name, player.Region = cmp.Or(record.Name, player.Name), record.Region
+	case record.Kind == backend.KindErase:
+		*player = *rulings.NewPlayer(player.UserID)
 	}
 }
 

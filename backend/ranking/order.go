@@ -111,7 +111,7 @@ func (n *Numbering) Next(player *backend.Player) backend.Row {
 	n.previous = entry
 	return backend.Row{
 		Rank: n.rank, UserID: player.UserID, Name: cmp.Or(player.Name, player.UserID),
-		Department: player.Department, Score: n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
+		Department: player.Department, Region: player.Region, Score: n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
 		SubmittedAt: entry.ReachedAt.Time(), Metadata: json.RawMessage(entry.Metadata),
 	}
 }

@@ -30,7 +30,7 @@ func (r *Rulings) Note(record *backend.Record) {
 			r.hidden = map[string]backend.Person{}
 		}
 		r.hidden[record.UserID] = record.Person()
-	case backend.KindUnhide:
+	case backend.KindUnhide, backend.KindErase:
 		delete(r.hidden, record.UserID)
 	}
 }

@@ -30,7 +30,7 @@ func encodePlayer(order backend.Order, player *backend.Player) []byte {
 		data = ranking.AppendTieBreak(append(data, marker(player.Entries[i].Period)...), order, &player.Entries[i])
 	}
 	data = append(data, '\n')
-	data = appendText(appendText(appendFlag(data, player.Hidden), player.Name), player.Department)
+	data = appendText(appendText(appendText(appendFlag(data, player.Hidden), player.Region), player.Name), player.Department)
 	for _, entry := range player.Entries {
 		data = binary.AppendVarint(binary.AppendVarint(data, entry.Score), entry.ImprovedBy-entry.Seq)
 		data = appendText(appendFlag(data, entry.Moved), entry.Metadata)
@@ -53,7 +53,9 @@ func decodePlayer(order backend.Order, userID string, value any) (*backend.Playe
 	data, _ := value.(string)
 	index, rest, ok := strings.Cut(data, "\n")
 	r := reader{rest: rest, failed: !ok}
-	player := &backend.Player{Hidden: r.number() == 1, Person: backend.Person{UserID: userID, Name: r.text(), Department: r.text()}}
+	player := &backend.Player{
+		Hidden: r.number() == 1, Region: r.text(), Person: backend.Person{UserID: userID, Name: r.text(), Department: r.text()},
+	}
 	if count := strings.Count(index, "["); count > 0 {
 		player.Entries = make([]backend.Entry, count)
 	}

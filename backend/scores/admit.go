@@ -1,6 +1,8 @@
 package scores
 
 import (
+	"cmp"
+
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
@@ -15,6 +17,9 @@ type admission struct {
 
 	usage    map[string]ranking.Usage // nil when no limit is in sight
 	usageErr error
+
+	users    map[string]backend.User
+	usersErr error
 }
 
 func (l *lane) admit(batch *backend.Batch, jobs []*job) {
@@ -35,13 +40,50 @@ func (l *lane) admit(batch *backend.Batch, jobs []*job) {
 	if batch.Game.MaxAttempts > 0 || ranking.MayOverflow(batch.Head, scores) {
 		a.usage, a.usageErr = ranking.UsageOf(l.work, l.Log, batch.Game, scores)
 	}
+	a.users, a.usersErr = l.findUsers(batch.Game, scores)
 	for _, j := range jobs {
 		if j.err == nil {
-			if j.err = a.vet(j.submission); j.err == nil {
-				a.add(j.submission)
-			}
+			j.err = a.recognise(j.submission)
+		}
+		if j.err == nil {
+			j.err = a.vet(j.submission)
+		}
+		if j.err == nil {
+			a.add(j.submission)
 		}
 	}
+}
+
+func (l *lane) findUsers(game *backend.Game, scores []*backend.Record) (map[string]backend.User, error) {
+	if l.Directory == nil || game.IsQuiz() || len(scores) == 0 {
+		return nil, nil
+	}
+	userIDs := make([]string, len(scores))
+	for i, score := range scores {
+		userIDs[i] = score.UserID
+	}
+	return l.Directory.Lookup(l.work, userIDs)
+}
+
+// recognise keeps strangers from a registered user's id, and gives that user's scores their name.
+func (a *admission) recognise(sub *submission) error {
+	if a.batch.Game.IsQuiz() {
+		return nil
+	}
+	for i := range sub.scores {
+		score, caller := &sub.scores[i], sub.Caller
+		user, registered := a.users[score.UserID]
+		switch {
+		case !registered && a.usersErr != nil:
+			return a.usersErr
+		case caller.Role == backend.RolePlayer && (!registered || user.Incarnation != caller.Incarnation):
+			return backend.ErrUnauthorized
+		case caller.Role == backend.Anonymous && caller.Invitation == "" && registered:
+			return backend.ErrRegisteredUser
+		}
+		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
+	}
+	return nil
 }
 
 func (l *lane) findLogged(scores []*backend.Record) (map[string]backend.Record, error) {

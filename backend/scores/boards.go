@@ -55,7 +55,7 @@ func (s *Service) view(ctx context.Context, view backend.View, queries ...backen
 			queries[i].Board = backend.Board{Scope: backend.Global, Period: span.Period}
 		}
 		if span.ExpiredAt(s.Clock().Add(expiryMargin)) {
-			windows, err := s.Archive.Read(ctx, game.Key, span.Period, queries)
+			windows, err := l.archived(ctx, span, queries)
 			return viewing{game, span, windows, game.FrozenAt != 0}, err
 		}
 		game, reading, err := l.read(ctx, backend.Request{Queries: queries})
@@ -84,17 +84,9 @@ func (s *Service) Around(ctx context.Context, view backend.View, userID string, 
 	return v.table(), nil
 }
 
-func playerQueries(userIDs []string) []backend.Query {
-	queries := make([]backend.Query, len(userIDs))
-	for i, userID := range userIDs {
-		queries[i] = backend.Query{Anchor: backend.AtPlayer, UserID: userID, Size: 1}
-	}
-	return queries
-}
-
 // Standings implements backend.Boards.
 func (s *Service) Standings(ctx context.Context, view backend.View, userIDs []string) ([]*backend.Standing, error) {
-	v, err := s.view(ctx, view, playerQueries(userIDs)...)
+	v, err := s.view(ctx, view, playerQueries(backend.Board{}, userIDs)...)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +100,7 @@ func (s *Service) Standings(ctx context.Context, view backend.View, userIDs []st
 // Players implements backend.Boards.
 func (s *Service) Players(ctx context.Context, view backend.View, userIDs []string) (backend.Table, error) {
 	userIDs = slices.Compact(slices.Sorted(slices.Values(userIDs)))
-	v, err := s.view(ctx, view, playerQueries(userIDs)...)
+	v, err := s.view(ctx, view, playerQueries(backend.Board{}, userIDs)...)
 	if err != nil {
 		return backend.Table{}, err
 	}

@@ -80,11 +80,9 @@ func (f *follower) locate(ctx context.Context) error {
 			return err
 		}
 		if !sound {
-			start := backend.Cursor{Lineage: f.lineage, Seq: head.Game.RoundStart - 1, Owed: head.Seq}
-			if err := f.Ranks.Apply(ctx, head.Game, backend.Update{From: mark.Cursor, To: start, Clear: true}); err != nil {
+			if mark.Cursor, err = f.startAfresh(ctx, mark.Cursor, head); err != nil {
 				return err
 			}
-			mark.Cursor = start
 		}
 		f.mu.Lock()
 		f.state.checked, f.state.epoch, f.state.floor = true, mark.Epoch, max(f.state.floor, head.Seq)
@@ -92,6 +90,12 @@ func (f *follower) locate(ctx context.Context) error {
 	}
 	f.mark = mark
 	return nil
+}
+
+// startAfresh clears the game's ranks, and leaves them unreadable until they have reached the head.
+func (f *follower) startAfresh(ctx context.Context, from backend.Cursor, head backend.Head) (backend.Cursor, error) {
+	start := backend.Cursor{Lineage: f.lineage, Seq: head.Game.RoundStart - 1, Owed: head.Seq, Since: head.Seq}
+	return start, f.Ranks.Apply(ctx, head.Game, backend.Update{From: from, To: start, Clear: true})
 }
 
 // onThisLog reports whether ranks at that cursor can be carried on from there.

@@ -53,7 +53,7 @@ type laneState struct {
 func newLane(s *Service, head backend.Head) *lane {
 	l := &lane{
 		Service: s, key: head.Game.Key, id: head.Game.ID,
-		lineage: lineageOf(head.Game.Key, s.Periods),
+		lineage: s.lineageOf(head.Game.Key),
 		state:   laneState{head: head, moved: make(chan struct{})},
 	}
 	l.appends = batch.NewQueue(maxWaiting, l.appendAll)
@@ -62,8 +62,8 @@ func newLane(s *Service, head backend.Head) *lane {
 	return l
 }
 
-func lineageOf(key backend.GameKey, periods bool) string {
-	if periods {
+func (s *Service) lineageOf(key backend.GameKey) string {
+	if s.Periods {
 		return fmt.Sprintf("%d/periods", key)
 	}
 	return fmt.Sprintf("%d/alltime", key)

@@ -47,6 +47,14 @@ func playerQuery(board backend.Board, userID string) backend.Query {
 	return backend.Query{Board: board, Anchor: backend.AtPlayer, UserID: userID, Size: 1}
 }
 
+func playerQueries(board backend.Board, userIDs []string) []backend.Query {
+	queries := make([]backend.Query, len(userIDs))
+	for i, userID := range userIDs {
+		queries[i] = playerQuery(board, userID)
+	}
+	return queries
+}
+
 func pageQuery(board backend.Board, page backend.Page) backend.Query {
 	return backend.Query{Board: board, Offset: page.Offset, Size: page.Size}
 }

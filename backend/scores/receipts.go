@@ -56,30 +56,26 @@ func unranked(scores []backend.Record) []backend.Receipt {
 // complete adds to receipts what has become of their scores. Only old scores can have been voided,
 // so new ones need nothing from the log.
 func (l *lane) complete(ctx context.Context, receipts []backend.Receipt, scores []backend.Record, old bool) error {
-	queries := make([]backend.Query, len(scores))
+	users := make([]string, len(scores))
 	for i := range scores {
-		queries[i] = playerQuery(backend.Overall, scores[i].UserID)
+		users[i] = scores[i].UserID
 	}
 	var facts []backend.Record
 	if old {
-		users := make([]string, len(scores))
-		for i := range scores {
-			users[i] = scores[i].UserID
-		}
 		var err error
 		if facts, err = l.Log.Read(ctx, backend.Selection{Game: l.key, Users: users, Only: backend.Facts}); err != nil {
 			return err
 		}
 	}
 	rulings := ranking.RulingsOf(facts)
-	_, reading, err := l.read(ctx, backend.Request{Queries: queries})
+	_, reading, err := l.read(ctx, backend.Request{Queries: playerQueries(backend.Overall, users)})
 	if err != nil {
 		return err
 	}
 	for i, window := range reading.Windows {
 		receipt, score := &receipts[i], &scores[i]
 		switch {
-		case rulings.Voided(score.ID):
+		case rulings.Voided(score.ID), score.Kind == backend.KindErased:
 			receipt.Status = backend.Voided
 		case score.Seq <= reading.Seq:
 			receipt.Status = backend.Confirmed

@@ -30,6 +30,10 @@ type Options struct {
 	Archive backend.Archive
 	// Changed is told when a game's boards or settings have changed, or it is gone. It must not block.
 	Changed func(gameID string)
+	// Applied is told when it was this instance that changed them. It must not block.
+	Applied func(gameID string)
+	// Directory knows the registered users, at the stages that have any.
+	Directory backend.Directory
 
 	RankWait  time.Duration // how long a submission waits for its rank; 5 s
 	ReadWait  time.Duration // how long a read waits for the ranks to catch up; 1 s
@@ -54,6 +58,9 @@ func New(options Options) *Service {
 	options.Reconcile = cmp.Or(options.Reconcile, 3*time.Second)
 	if options.Changed == nil {
 		options.Changed = func(string) {}
+	}
+	if options.Applied == nil {
+		options.Applied = func(string) {}
 	}
 	s := &Service{Options: options, lanes: map[string]*lane{}}
 	s.work, s.stop = context.WithCancel(context.Background())

@@ -12,6 +12,7 @@ import (
 
 // plan is one update of the ranks, before the players' states are known.
 type plan struct {
+	game  *backend.Game
 	to    backend.Cursor
 	clear bool
 
@@ -44,6 +45,19 @@ func (p *plan) pass(record *backend.Record) {
 		p.to.Owed = max(p.to.Owed, record.Seq+detail.Spans)
 	}
 	p.upTo, p.frozenAt = p.to.Seq, p.to.FrozenAt
+	if record.Kind == backend.KindScore {
+		p.countToday(record.SubmittedAt)
+	}
+}
+
+func (p *plan) countToday(at backend.Millis) {
+	if at >= p.to.Day.End {
+		day := ranking.SpanAt(backend.Daily, at.Time(), ranking.ZoneOf(p.game))
+		p.to.Day = backend.Day{Start: backend.MillisOf(day.Start), End: backend.MillisOf(day.End)}
+	}
+	if p.to.Day.Holds(at) {
+		p.to.Day.Scores++
+	}
 }
 
 // step applies the next records to the ranks, reading them from the log if none are given.
@@ -60,10 +74,16 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 			return fmt.Errorf("the log lacks records between %d and %d", next.After, next.UpTo)
 		}
 	}
-	p := &plan{to: f.mark.Cursor, scores: make(map[string][]*backend.Record, len(records)), replay: map[string]bool{}}
+	if f.missedErasure(records) {
+		if _, err := f.startAfresh(ctx, f.mark.Cursor, head); err != nil {
+			return err
+		}
+		return backend.ErrCursorMoved
+	}
+	p := &plan{game: head.Game, to: f.mark.Cursor, scores: make(map[string][]*backend.Record, len(records)), replay: map[string]bool{}}
 	switch first := &records[0]; first.Kind {
 	case backend.KindReset:
-		p.clear = true
+		p.clear, p.to.Day = true, backend.Day{}
 		p.pass(first)
 	case backend.KindUnfreeze:
 		if err := f.planThaw(ctx, p, first); err != nil {
@@ -77,8 +97,16 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 	}
 	f.mark.Cursor = p.to
 	f.steps.Add(1)
+	f.Applied(f.id)
 	f.logProgress(head)
 	return nil
+}
+
+// missedErasure reports whether the ranks may hold a player whom the log no longer names.
+func (f *follower) missedErasure(records []backend.Record) bool {
+	return slices.ContainsFunc(records, func(r backend.Record) bool {
+		return r.Kind == backend.KindErase && r.UserID == "" && r.Seq > f.mark.Since
+	})
 }
 
 // cover plans records up to the next one that needs a step of its own.
@@ -90,7 +118,7 @@ func (p *plan) cover(records []backend.Record) {
 		case record.Kind == backend.KindScore && p.to.FrozenAt == 0:
 			p.touch(record.UserID)
 			p.scores[record.UserID] = append(p.scores[record.UserID], record)
-		case record.Kind.Corrects():
+		case record.Kind.Corrects() && record.UserID != "":
 			p.recompute(record.UserID)
 		}
 		p.pass(&records[i])

@@ -78,6 +78,16 @@ func (l *lane) checkDraft(game *backend.Game, sub *submission, invitee *backend.
 	if err != nil {
 		return score, err
 	}
+	if game.IsQuiz() && draft.UserID != "" && draft.UserID != score.UserID {
+		return score, backend.ErrBadValue.On("user_id", backend.Text{
+			English: "left out: the quiz knows its players by name and department", Chinese: "空的：内置竞赛按姓名和部门识别选手",
+		})
+	}
+	if !game.IsQuiz() && draft.Department != "" {
+		return score, backend.ErrBadValue.On("department", backend.Text{
+			English: "left out: only the quiz has departments", Chinese: "空的：只有内置竞赛有部门",
+		})
+	}
 	score.Source = backend.FromPlayer
 	if sub.ByOrganiser {
 		score.Source = backend.FromOrganiser

@@ -1,0 +1,81 @@
+// Package games is the registry: it adds games, removes them and sums them up.
+package games
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// dashboardReaders is how many games are read at once. Their reads share round trips.
+const dashboardReaders = 250
+
+// Registry implements backend.Registry.
+type Registry struct {
+	Ledger   backend.Ledger
+	Log      backend.PlatformLog
+	Clock    backend.Clock
+	Timezone string // of new games
+}
+
+// Register implements backend.Registry.
+func (r *Registry) Register(ctx context.Context, gameID string, edit backend.Edit) (*backend.Game, error) {
+	switch {
+	case gameID == "":
+		return nil, backend.ErrRequired.On("game_id")
+	case !ranking.IsGameID(gameID):
+		return nil, backend.ErrBadValue.On("game_id",
+			backend.Text{English: "1 to 64 of a-z, 0-9, _ and -", Chinese: " 1 到 64 个小写字母、数字、_ 或 -"})
+	case gameID == backend.QuizID:
+		return nil, backend.ErrGameExists.With(gameID)
+	case edit.Name == nil:
+		return nil, backend.ErrRequired.On("game_name")
+	}
+	game, _, err := ranking.ApplyEdit(ranking.NewGame(gameID, r.Timezone, r.Clock()), edit, false)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Log.Create(ctx, ranking.FirstRecord(game)); err != nil {
+		return nil, err
+	}
+	r.Ledger.Notice(ctx, gameID, true)
+	return game, nil
+}
+
+// Unregister implements backend.Registry.
+func (r *Registry) Unregister(ctx context.Context, gameID string) error {
+	if gameID == backend.QuizID {
+		return backend.ErrBuiltIn
+	}
+	head, err := r.Ledger.Head(ctx, gameID)
+	if err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // half a deletion would leave keys behind
+	if err := r.Log.Delete(ctx, head.Game.Key); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
+		return err
+	}
+	r.Ledger.Forget(ctx, head.Game)
+	return nil
+}
+
+// Dashboard implements backend.Registry.
+func (r *Registry) Dashboard(ctx context.Context) []backend.Overview {
+	games := r.Ledger.AllGames(ctx)
+	overviews := make([]backend.Overview, len(games))
+	var readers errgroup.Group
+	readers.SetLimit(dashboardReaders)
+	for i, game := range games {
+		readers.Go(func() error {
+			overviews[i], _ = r.Ledger.Overview(ctx, game.ID) // one game's trouble must not hide the others
+			overviews[i].GameID, overviews[i].Name, overviews[i].Game = game.ID, game.Name, game
+			return nil
+		})
+	}
+	_ = readers.Wait()
+	return overviews
+}

@@ -1,0 +1,138 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+const maxBatch = 1000
+
+func (a *api) gameRoutes() []Route {
+	return []Route{
+		public(http.MethodPost, "/api/games/:game/scores", a.submitToGame),
+		route(backend.RoleServer, http.MethodPost, "/api/games/:game/scores/batch", a.submitBatch),
+		public(http.MethodGet, "/api/games/:game/leaderboard", a.table),
+		public(http.MethodGet, "/api/games/:game/leaderboard/me", a.profile),
+		public(http.MethodGet, "/api/games/:game/leaderboard/around", a.around),
+		public(http.MethodGet, "/api/games/:game/leaderboard/players", a.players),
+	}
+}
+
+func (a *api) historyRoutes() []Route {
+	return []Route{public(http.MethodGet, "/api/games/:game/leaderboard/history", a.history)}
+}
+
+func (a *api) submitToGame(c echo.Context) error {
+	q := queryOf(c)
+	wait := q.flag("wait")
+	if q.err != nil {
+		return q.err
+	}
+	return a.submitOne(c, backend.Submission{GameID: gameParam(c), Wait: wait})
+}
+
+func (a *api) submitBatch(c echo.Context) error {
+	q := queryOf(c)
+	submission := backend.Submission{GameID: gameParam(c), Caller: callerOf(c), Wait: q.flag("wait")}
+	var body struct {
+		Scores []scoreBody `json:"scores"`
+	}
+	if err := cmp.Or(q.err, bind(c, batchBody, &body)); err != nil {
+		return err
+	}
+	if len(body.Scores) == 0 {
+		return backend.ErrRequired.On("scores")
+	} else if len(body.Scores) > maxBatch {
+		return backend.ErrTooMany.On("scores", maxBatch)
+	}
+	for i := range body.Scores {
+		draft, problem := body.Scores[i].draft()
+		if problem != nil {
+			return problem.In("scores", i)
+		}
+		submission.Drafts = append(submission.Drafts, draft)
+	}
+	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
+	if err != nil {
+		return err
+	}
+	return reply(c, statusOf(submission, receipts), map[string][]backend.Receipt{"receipts": receipts})
+}
+
+func (a *api) table(c echo.Context) error {
+	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) {
+		q := queryOf(c)
+		view, page := viewOf(c, q), q.page()
+		if q.err != nil {
+			return nil, q.err
+		}
+		return a.can.Boards.Table(ctx, view, page)
+	})
+}
+
+// userID reads the player that a request is about, who is by default the holder of its token.
+func (q *query) userID(c echo.Context) string {
+	userID := cmp.Or(q.Get("user_id"), callerOf(c).UserID)
+	q.fail(ranking.CheckUserID(userID))
+	return userID
+}
+
+func (a *api) profile(c echo.Context) error {
+	q := queryOf(c)
+	userID := q.userID(c)
+	if q.err != nil {
+		return q.err
+	}
+	dimensions, err := a.can.Boards.Profile(c.Request().Context(), viewOf(c, q), userID)
+	if err != nil {
+		return err
+	}
+	return reply(c, http.StatusOK, struct {
+		UserID     string                                  `json:"user_id"`
+		Dimensions map[backend.Dimension]*backend.Standing `json:"dimensions"`
+	}{userID, dimensions})
+}
+
+func (a *api) around(c echo.Context) error {
+	q := queryOf(c)
+	userID, size := q.userID(c), q.number("size", 11, 1, maxPageSize)
+	if q.err != nil {
+		return q.err
+	}
+	return answer[backend.Table](c)(a.can.Boards.Around(c.Request().Context(), viewOf(c, q), userID, size))
+}
+
+func (a *api) players(c echo.Context) error {
+	q := queryOf(c)
+	userIDs := q.Values["user_id"]
+	if len(userIDs) == 0 {
+		q.fail(backend.ErrRequired.On("user_id"))
+	} else if len(userIDs) > maxPageSize {
+		q.fail(backend.ErrTooMany.On("user_id", maxPageSize))
+	}
+	for _, userID := range userIDs {
+		q.fail(ranking.CheckUserID(userID))
+	}
+	if q.err != nil {
+		return q.err
+	}
+	return answer[backend.Table](c)(a.can.Boards.Players(c.Request().Context(), viewOf(c, q), userIDs))
+}
+
+func (a *api) history(c echo.Context) error {
+	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) {
+		q := queryOf(c)
+		userID := q.Get("user_id")
+		if q.fail(ranking.CheckText("user_id", userID, ranking.MaxUserID)); q.err != nil {
+			return nil, q.err
+		}
+		periods, err := a.can.History.History(ctx, viewOf(c, q), q.Get("from"), q.Get("to"), userID)
+		return map[string][]backend.PastPeriod{"periods": periods}, err
+	})
+}

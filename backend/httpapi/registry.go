@@ -1,0 +1,58 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"ladder/backend"
+)
+
+func (a *api) registryRoutes() []Route {
+	return []Route{
+		admin(http.MethodPost, "/api/admin/leaderboards", a.register),
+		admin(http.MethodGet, "/api/admin/leaderboards", a.registered),
+		admin(http.MethodDelete, "/api/admin/leaderboards/:game", a.unregister),
+		admin(http.MethodGet, "/api/admin/dashboard", a.dashboard),
+	}
+}
+
+func (a *api) register(c echo.Context) error {
+	var body struct {
+		ID string `json:"game_id"`
+		backend.Edit
+	}
+	if err := bind(c, smallBody, &body); err != nil {
+		return err
+	}
+	game, err := a.can.Registry.Register(c.Request().Context(), body.ID, body.Edit)
+	if err != nil {
+		return err
+	}
+	return reply(c, http.StatusCreated, game.Info(a.Clock()))
+}
+
+func (a *api) registered(c echo.Context) error {
+	type listing struct {
+		backend.GameInfo
+		Participants *int `json:"participants"` // nil while the game's boards cannot be read
+	}
+	var listings []listing
+	for _, overview := range a.can.Registry.Dashboard(c.Request().Context()) {
+		item := listing{GameInfo: overview.Game.Info(a.Clock())}
+		if participants, ok := overview.Participants[backend.AllTime]; ok {
+			item.Participants = &participants
+		}
+		listings = append(listings, item)
+	}
+	return list[listing](c, "games")(listings, nil)
+}
+
+func (a *api) unregister(c echo.Context) error {
+	err := a.can.Registry.Unregister(c.Request().Context(), gameParam(c))
+	return answer[map[string]any](c)(map[string]any{"game_id": gameParam(c), "deleted": true}, err)
+}
+
+func (a *api) dashboard(c echo.Context) error {
+	return list[backend.Overview](c, "games")(a.can.Registry.Dashboard(c.Request().Context()), nil)
+}

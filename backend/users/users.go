@@ -1,0 +1,145 @@
+// Package users registers, renames and erases players across all games.
+package users
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Service implements backend.Users.
+type Service struct {
+	Ledger    backend.Ledger
+	Log       backend.PlatformLog
+	Directory backend.Directory
+	Regions   []string // the ids that a user may be bound to
+	// Erasers remove what other capabilities hold of a user.
+	Erasers []func(ctx context.Context, userID string) error
+}
+
+// SignUp implements backend.Users.
+func (s *Service) SignUp(ctx context.Context, edit backend.UserEdit) (backend.User, error) {
+	if edit.Name == nil {
+		return backend.User{}, backend.ErrRequired.On("name")
+	}
+	return s.save(ctx, "u_"+strings.ToLower(rand.Text()[:16]), edit)
+}
+
+func (s *Service) save(ctx context.Context, userID string, edit backend.UserEdit) (backend.User, error) {
+	if err := ranking.CheckUserID(userID); err != nil {
+		return backend.User{}, err
+	}
+	if edit.Name != nil {
+		name, err := ranking.CleanText("name", *edit.Name, ranking.MaxName)
+		if err != nil {
+			return backend.User{}, err
+		} else if name == "" {
+			return backend.User{}, backend.ErrRequired.On("name")
+		}
+		edit.Name = &name
+	}
+	if region := edit.Region; region != nil && *region != "" && !slices.Contains(s.Regions, *region) {
+		return backend.User{}, backend.ErrNotOneOf.On("region_id", fmt.Sprint(s.Regions), *region)
+	}
+	return s.Directory.Save(ctx, userID, rand.Text()[:8], edit)
+}
+
+// SetUser implements backend.Users. If it fails half way, repeating it finishes the job.
+func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserEdit) (backend.User, error) {
+	user, err := s.save(ctx, userID, edit)
+	if err != nil || edit == (backend.UserEdit{}) {
+		return user, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	_, err = s.inEachGame(ctx, userID, func(gameID string) error {
+		_, err := s.Ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+			// Read again under the game's lock, so that of two racing edits the last fact has the last word.
+			latest, err := s.Directory.Lookup(ctx, []string{userID})
+			if current, ok := latest[userID]; ok {
+				batch.Add(profileOf(batch.Game, current, edit.Name != nil))
+			}
+			return err
+		})
+		return err
+	})
+	return user, err
+}
+
+func profileOf(game *backend.Game, user backend.User, renamed bool) backend.Record {
+	fact := backend.Record{Kind: backend.KindProfile, UserID: user.UserID, Region: user.Region}
+	if renamed && !game.IsQuiz() { // a quiz player's name is who they are
+		fact.Name = user.Name
+	}
+	return fact
+}
+
+// inEachGame returns how many games mention the user.
+func (s *Service) inEachGame(ctx context.Context, userID string, do func(gameID string) error) (int, error) {
+	gameIDs, err := s.Log.GamesOf(ctx, userID)
+	for _, gameID := range gameIDs {
+		if err := do(gameID); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
+			return 0, err
+		}
+	}
+	return len(gameIDs), err
+}
+
+// User implements backend.Users.
+func (s *Service) User(ctx context.Context, userID string) (backend.User, error) {
+	if err := ranking.CheckUserID(userID); err != nil {
+		return backend.User{}, err
+	}
+	users, err := s.Directory.Lookup(ctx, []string{userID})
+	user, ok := users[userID]
+	if err == nil && !ok {
+		err = backend.ErrUnknownUser
+	}
+	return user, err
+}
+
+// Erase implements backend.Users. If it fails half way, repeating it finishes the job.
+func (s *Service) Erase(ctx context.Context, userID string) error {
+	if err := ranking.CheckUserID(userID); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	for _, erase := range s.Erasers {
+		if err := erase(ctx, userID); err != nil {
+			return err
+		}
+	}
+	registered, err := s.Directory.Remove(ctx, userID) // before the scores, so that their token adds no more
+	if err != nil {
+		return err
+	}
+	games, err := s.inEachGame(ctx, userID, func(gameID string) error {
+		// The fact takes them off the boards. Once it has, it is blanked with the rest.
+		var fact backend.Record
+		_, err := s.Ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
+			return dropFromRoster(ctx, s.Log, batch, userID)
+		})
+		if err != nil {
+			return err
+		}
+		return s.Log.Scrub(ctx, fact.Game, userID, fact.Seq)
+	})
+	if err == nil && !registered && games == 0 {
+		return backend.ErrUnknownUser
+	}
+	return err
+}
+
+func dropFromRoster(ctx context.Context, log backend.Log, batch *backend.Batch, userID string) error {
+	people, err := backend.RosterOf(ctx, log, batch.Game)
+	if others := slices.DeleteFunc(slices.Clone(people), func(p backend.Person) bool { return p.UserID == userID }); len(others) < len(people) {
+		batch.SetRoster(others)
+	}
+	return err
+}

@@ -1,0 +1,51 @@
+package stages
+
+import (
+	"context"
+	"time"
+
+	"ladder/backend/batch"
+	"ladder/backend/pgstore"
+	"ladder/backend/ranking"
+)
+
+// keysTopic announces a rotated key. No game can have this id.
+const keysTopic = "#keys"
+
+// sharedPostgres commits each batch to PostgreSQL before it is acknowledged.
+func sharedPostgres(ctx context.Context, app *App) error {
+	if _, err := app.database(ctx, true); err != nil {
+		return err
+	}
+	app.log, app.platform, app.directory = app.db, app.db, app.db
+	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock}
+	return app.moveToDatabase(ctx)
+}
+
+// pubSubHints lets instances learn of each other's changes at once. Without it they still would, at
+// their next survey.
+func pubSubHints(_ context.Context, app *App) error {
+	hints := app.redis.NewHints()
+	app.hints.Store(hints)
+	app.background(hints.Publish)
+	app.background(func(ctx context.Context) error {
+		return hints.Listen(ctx, func(ctx context.Context, topic string) {
+			if topic == keysTopic {
+				_ = app.keys.Refresh(ctx) // tried again below
+			} else if ranking.IsGameID(topic) {
+				app.scores.Notice(ctx, topic, false)
+			}
+		})
+	})
+	app.background(func(ctx context.Context) error {
+		return batch.Every(ctx, app.every(3*time.Second), "read the keys", app.keys.Refresh)
+	})
+	return nil
+}
+
+// hint tells the other instances, if there can be any, that something has changed.
+func (app *App) hint(topic string) {
+	if hints := app.hints.Load(); hints != nil {
+		hints.Send(topic)
+	}
+}

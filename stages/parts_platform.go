@@ -1,0 +1,33 @@
+package stages
+
+import (
+	"context"
+	"time"
+
+	"ladder/backend/auth"
+	"ladder/backend/batch"
+	"ladder/backend/games"
+	"ladder/backend/users"
+)
+
+func gameRegistry(_ context.Context, app *App) error {
+	app.can.Registry = &games.Registry{Ledger: app.scores, Log: app.platform, Clock: app.Clock, Timezone: app.config.Timezone}
+	return nil
+}
+
+func periodHistory(_ context.Context, app *App) error {
+	app.can.History = app.scores
+	app.background(func(ctx context.Context) error {
+		return batch.Every(ctx, app.every(3*time.Second), "archive finished periods", app.archive.Sweep)
+	})
+	return nil
+}
+
+func registeredUsers(_ context.Context, app *App) error {
+	app.keys.Players = &auth.PlayerOptions{
+		Lifetime: app.config.Auth.TokenLifetime, Clock: app.Clock, Rotated: func() { app.hint(keysTopic) },
+	}
+	app.users = &users.Service{Ledger: app.scores, Log: app.platform, Directory: app.directory, Regions: app.config.Regions.IDs}
+	app.can.Users, app.can.Keyring = app.users, app.keys
+	return nil
+}
