@@ -1,5 +1,35 @@
 package stages
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"fmt"
 
-func serverSentEvents(context.Context, *App) error { return nil }
+	"ladder/backend"
+	"ladder/backend/live"
+)
+
+// streamsPerInstance is the default cap where more watchers can be met with more instances.
+const streamsPerInstance = 5000
+
+// serverSentEvents pushes each change to those who watch, so that nobody polls.
+func serverSentEvents(_ context.Context, app *App) error {
+	fansOut, capacity := app.plan.has(backend.CanFanOut), live.Capacity()
+	usual := capacity
+	if fansOut {
+		usual = min(capacity, streamsPerInstance)
+	}
+	limit := cmp.Or(app.config.Live.MaxConnections, usual)
+	if limit > capacity {
+		app.Notes = append(app.Notes, fmt.Sprintf(
+			"live.max_connections is %d, but the limit on open files leaves room for about %d; raise it with ulimit -n", limit, capacity))
+	}
+	hub := live.New(live.Options{
+		Games: app.can.Games, Boards: app.can.Boards, Quiz: app.can.Quiz, Clock: app.Clock, Meters: &app.meters,
+		Timing: live.Paced(app.every), MaxStreams: limit, Resumable: fansOut,
+	})
+	app.onChange(hub.Changed)
+	app.onClose(hub.Close)
+	app.can.Live, app.can.Intake = hub, hub.Noticing(app.can.Intake)
+	return nil
+}

@@ -1,7 +1,97 @@
 package httpapi
 
-func (a *api) quizStreamRoutes() []Route { return nil }
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
 
-func (a *api) gameStreamRoutes() []Route { return nil }
+	"github.com/labstack/echo/v4"
 
-func (a *api) fanOutRoutes() []Route { return nil }
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// quizStreamTop is the length of the table that the quiz's stream calls top20.
+const quizStreamTop = 20
+
+var errNotWebSocket = backend.Define(backend.Invalid, "not_websocket",
+	"this endpoint takes only WebSocket connections; a proxy must pass the Upgrade header on",
+	"该接口只接受 WebSocket 连接；代理必须转发 Upgrade 请求头")
+
+func (a *api) quizStreamRoutes() []Route {
+	return []Route{
+		public(http.MethodGet, "/api/leaderboard/live", a.quizStream),
+		public(http.MethodGet, "/api/leaderboard/live/me", a.quizStandingStream),
+	}
+}
+
+func (a *api) gameStreamRoutes() []Route {
+	return []Route{public(http.MethodGet, "/api/games/:game/leaderboard/live", a.gameStream)}
+}
+
+func (a *api) fanOutRoutes() []Route {
+	return []Route{
+		public(http.MethodGet, "/api/leaderboard/snapshot/:game/:dimension", a.liveSnapshot),
+		public(http.MethodGet, "/ws/leaderboard/:game", a.gameSocket),
+	}
+}
+
+func (a *api) quizStream(c echo.Context) error {
+	q := queryOf(c)
+	watch := backend.Watch{GameID: backend.QuizID, AsQuiz: true, Top: quizStreamTop}
+	if q.Get("name") != "" {
+		watch.Player = q.quizPlayer()
+	}
+	return serveStream(c, q, watch, a.can.Live.ServeEvents)
+}
+
+func (a *api) quizStandingStream(c echo.Context) error {
+	q := queryOf(c)
+	return serveStream(c, q, backend.Watch{GameID: backend.QuizID, AsQuiz: true, Player: q.quizPlayer()}, a.can.Live.ServeEvents)
+}
+
+func (a *api) gameStream(c echo.Context) error {
+	q := queryOf(c)
+	return serveStream(c, q, watchOf(c, q), a.can.Live.ServeEvents)
+}
+
+func (a *api) gameSocket(c echo.Context) error {
+	if !strings.EqualFold(c.Request().Header.Get(echo.HeaderUpgrade), "websocket") {
+		return errNotWebSocket
+	}
+	q := queryOf(c)
+	return serveStream(c, q, watchOf(c, q), a.can.Live.ServeSocket)
+}
+
+func (a *api) liveSnapshot(c echo.Context) error {
+	q := queryOf(c)
+	watch := backend.Watch{GameID: gameParam(c), Dimension: backend.Dimension(pathParam(c, "dimension")), Top: q.page().Size}
+	if q.err != nil {
+		return q.err
+	}
+	return a.shared(c, watch.GameID, func(ctx context.Context) (any, error) { return a.can.Live.Snapshot(ctx, watch) })
+}
+
+// watchOf reads what a stream of any game is to carry.
+func watchOf(c echo.Context, q *query) backend.Watch {
+	view := viewOf(c, q)
+	watch := backend.Watch{
+		GameID: view.GameID, Dimension: view.Dimension, Top: q.page().Size,
+		// A browser that reconnects repeats the URL, so the header is the newer of the two.
+		LastEventID: cmp.Or(c.Request().Header.Get("Last-Event-ID"), q.Get("last_event_id")),
+	}
+	watch.Deltas = q.flag("deltas") || watch.LastEventID != "" && !q.Has("deltas")
+	if userID := q.Get("user_id"); userID != "" {
+		q.fail(ranking.CheckUserID(userID))
+		watch.Player.UserID = userID
+	}
+	return watch
+}
+
+func serveStream(c echo.Context, q *query, watch backend.Watch, serve func(http.ResponseWriter, *http.Request, backend.Watch) error) error {
+	if q.err != nil {
+		return q.err
+	}
+	return serve(c.Response(), c.Request(), watch)
+}

@@ -1,0 +1,142 @@
+package live
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+	"unique"
+
+	"ladder/backend"
+)
+
+// message is encoded once, for every stream that sends it.
+type message struct {
+	data  []byte // JSON, as a WebSocket carries it
+	event []byte // as an event stream carries it
+	// filler is not counted as a delivery.
+	filler bool
+}
+
+var pingMessage = &message{data: []byte(`{"type":"ping"}`), event: []byte(": ping\n\n"), filler: true}
+
+func newMessage(id string, data []byte) *message {
+	head := "data: "
+	if id != "" {
+		head = "id: " + id + "\n" + head
+	}
+	event := slices.Concat([]byte(head), data, []byte("\n\n"))
+	return &message{data: event[len(head):][:len(data)], event: event}
+}
+
+func errorMessage(problem *backend.Error, language string) *message {
+	return newMessage("", fmt.Appendf(nil, `{"type":"error","error":{"code":%s,"message":%s}}`,
+		encode(problem.Code), encode(problem.Text.In(language))))
+}
+
+// edition is a table as it is sent at one moment.
+type edition struct {
+	table  *table
+	online int
+	at     time.Time
+
+	mu       sync.Mutex
+	messages map[*table]*message // by the table that they start from
+}
+
+// since returns the message for those who have base, or with nil the one that needs nothing.
+func (e *edition) since(base *table) *message {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if m := e.messages[base]; m != nil {
+		return m
+	}
+	b := scratch.Get().(*bytes.Buffer)
+	defer scratch.Put(b)
+	b.Reset()
+	if base == nil {
+		e.writeWhole(b)
+	} else {
+		e.writeDelta(b, base)
+	}
+	if e.table.id != "" {
+		fmt.Fprintf(b, `,"id":"%s"`, e.table.id)
+	}
+	fmt.Fprintf(b, `,"online":%d}`, e.online)
+	if e.messages == nil {
+		e.messages = map[*table]*message{}
+	}
+	e.messages[base] = newMessage(e.table.id, b.Bytes())
+	return e.messages[base]
+}
+
+// scratch spares each newcomer the growing of a buffer to the size of a table.
+var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (e *edition) writeWhole(b *bytes.Buffer) {
+	if e.table.asQuiz {
+		b.WriteString(`{"type":"update","top20":`)
+	} else {
+		b.WriteString(`{"type":"snapshot","entries":`)
+	}
+	writeRows(b, e.table.rows, nil)
+	for _, f := range e.table.fields {
+		f.write(b)
+	}
+	fieldOf("timestamp", backend.MillisOf(e.at).Time()).write(b)
+}
+
+func (e *edition) writeDelta(b *bytes.Buffer, base *table) {
+	fmt.Fprintf(b, `{"type":"delta","base":"%s","edits":`, base.id)
+	writeRows(b, e.table.rows, base.rows)
+	for i, f := range e.table.fields {
+		if f != base.fields[i] {
+			f.write(b)
+		}
+	}
+}
+
+func (f field) write(b *bytes.Buffer) {
+	b.WriteString(`,"` + f.name + `":`)
+	b.WriteString(f.json)
+}
+
+// writeRows lists rows. A run of them that known has too is written as [start, count, change of rank].
+func writeRows(b *bytes.Buffer, rows, known []row) {
+	positions := positionsOf(known)
+	b.WriteByte('[')
+	for i := 0; i < len(rows); {
+		if i > 0 {
+			b.WriteByte(',')
+		}
+		if start, ok := positions[rows[i].entry]; ok {
+			count, shift := commonRun(rows[i:], known[start:])
+			fmt.Fprintf(b, "[%d,%d,%d]", start, count, shift)
+			i += count
+			continue
+		}
+		b.WriteString(`{"rank":` + strconv.Itoa(rows[i].rank) + ",")
+		b.WriteString(rows[i].entry.Value().json[1:])
+		i++
+	}
+	b.WriteByte(']')
+}
+
+func positionsOf(rows []row) map[unique.Handle[entry]]int {
+	positions := make(map[unique.Handle[entry]]int, len(rows))
+	for i, r := range rows {
+		positions[r.entry] = i
+	}
+	return positions
+}
+
+// commonRun counts the leading rows that are the same in both lists, but for one shift of rank.
+func commonRun(rows, known []row) (count, shift int) {
+	shift = rows[0].rank - known[0].rank
+	for count < min(len(rows), len(known)) && rows[count] == (row{known[count].rank + shift, known[count].entry}) {
+		count++
+	}
+	return count, shift
+}
