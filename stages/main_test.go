@@ -9,13 +9,6 @@ import (
 
 func TestMain(m *testing.M) { backendtest.Main(m) }
 
-func TestEveryStageStartsAndStops(t *testing.T) {
-	stagetest.EachStage(t, "v1", func(t *testing.T, stage string) {
-		s := stagetest.Start(t, stage)
-		s.Get("/api/capabilities").OK().Has(`{"stage": %q}`, stage)
-		p := stagetest.Launch(t, stage)
-		p.Get("/healthz").OK()
-		p.Get("/").OK()
-		p.Stop()
-	})
-}
+const quizAdmin = stagetest.QuizAdmin
+
+type settings = stagetest.Settings

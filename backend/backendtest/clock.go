@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -37,10 +36,4 @@ func Until(t testing.TB, what string, condition func() bool) {
 	for deadline := time.Now().Add(Patience); !condition(); <-ticker.C {
 		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)
 	}
-}
-
-// Eventually waits until none of check's assertions fails, and otherwise reports the last that did.
-func Eventually(t testing.TB, check func(*assert.CollectT)) {
-	t.Helper()
-	require.EventuallyWithT(t, check, Patience, pollInterval)
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/local"
@@ -87,6 +88,16 @@ func NewDatabase(t testing.TB) string {
 	require.NoError(t, err)
 	address.Path = "/" + name
 	return address.String()
+}
+
+// DialRedis returns a client of a test's Redis, which is closed when the test ends.
+func DialRedis(t testing.TB, service *local.Service) *redis.Client {
+	t.Helper()
+	options, err := redis.ParseURL(service.URL())
+	require.NoError(t, err)
+	client := redis.NewClient(options)
+	t.Cleanup(func() { client.Close() })
+	return client
 }
 
 // Connect opens a connection to PostgreSQL, which is closed when the test ends.

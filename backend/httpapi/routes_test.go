@@ -8,15 +8,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"ladder/backend"
 	"ladder/backend/backendtest/stagetest"
 	"ladder/backend/httpapi"
 )
 
-// rules says who may call each route. It is written by hand, apart from the routes' own roles, so that
+// rules says who may call each route. It is kept apart from the routes' own roles, so that
 // a route cannot be added or opened without a decision here. Callers are named in credentials.
 var rules = map[string][]string{
 	"GET /healthz":          anyone,
@@ -58,25 +60,66 @@ var rules = map[string][]string{
 	"GET /metrics":                 adminOnly,
 	"GET /api/leaderboard/live":    anyone,
 	"GET /api/leaderboard/live/me": anyone,
+
+	"POST /api/admin/leaderboards":             adminOnly,
+	"GET /api/admin/leaderboards":              adminOnly,
+	"DELETE /api/admin/leaderboards/:game":     adminOnly,
+	"GET /api/admin/dashboard":                 adminOnly,
+	"GET /api/admin/keys":                      adminOnly,
+	"POST /api/admin/keys/:name/rotate":        adminOnly,
+	"POST /api/games/:game/scores":             anyone, // then the game's own policy
+	"POST /api/games/:game/scores/batch":       serverOnly,
+	"GET /api/games/:game/leaderboard":         anyone,
+	"GET /api/games/:game/leaderboard/me":      anyone,
+	"GET /api/games/:game/leaderboard/around":  anyone,
+	"GET /api/games/:game/leaderboard/players": anyone,
+	"GET /api/games/:game/leaderboard/history": anyone,
+	"GET /api/games/:game/leaderboard/live":    anyone,
+	"POST /api/users":                          anyone,
+	"GET /api/users/:user":                     thatPlayer,
+	"PUT /api/users/:user":                     thatPlayer,
+	"POST /api/users/:user/token":              thatPlayer,
+	"DELETE /api/users/:user":                  serverOnly,
+
+	"GET /api/leaderboard/snapshot/:game/:dimension": anyone,
+	"GET /ws/leaderboard/:game":                      anyone,
 }
 
 var (
-	anyone    = []string{"stranger", "invitee", "admin"}
-	adminOnly = []string{"admin"}
+	anyone     = []string{"stranger", "invitee", "another player", "that player", "server", "admin"}
+	thatPlayer = []string{"that player", "server", "admin"}
+	serverOnly = []string{"server", "admin"}
+	adminOnly  = []string{"admin"}
 )
+
+// everyParameter fills each parameter of a route's path: it is a game, and credentials makes it a user.
+const everyParameter = "quiz"
 
 // credentials returns a client for each kind of caller. One that no rule names is refused everywhere.
 func credentials(s *server) map[string]*stagetest.Client {
-	link := s.Admin().Put(quizAdmin+"/roster", "name\nMei\n").OK().Text("people.0.link")
-	_, invitation, _ := strings.Cut(link, "#invitation=")
-	return map[string]*stagetest.Client{
+	admin := s.Admin()
+	_, invitation, _ := strings.Cut(admin.Put(quizAdmin+"/roster", "name\nMei\n").OK().Text("people.0.link"), "#invitation=")
+	callers := map[string]*stagetest.Client{
 		"stranger":     s.Client,
 		"invitee":      s.As(invitation),
-		"admin":        s.Admin(),
+		"admin":        admin,
 		"wrong token":  s.As(strings.ToUpper(stagetest.AdminToken)),
 		"short token":  s.As(stagetest.AdminToken[:10]),
 		"empty bearer": s.As(""),
 	}
+	serverKey := s.As(s.App.Secrets()[backend.ServerKey])
+	if s.Stage() < "v4" {
+		callers["server too early"] = serverKey
+		return callers
+	}
+	player := func(userID string) *stagetest.Client {
+		admin.Put("/api/users/"+userID, `{"name": "Mei"}`).OK()
+		return s.As(admin.Post("/api/users/"+userID+"/token", nil).OK().Text("token"))
+	}
+	callers["expired player"] = player(everyParameter)
+	s.Clock.Advance(400 * 24 * time.Hour)
+	callers["server"], callers["that player"], callers["another player"] = serverKey, player(everyParameter), player("other")
+	return callers
 }
 
 func TestEveryRouteHasARule(t *testing.T) {
@@ -93,7 +136,7 @@ func TestEveryRouteKeepsItsRule(t *testing.T) {
 		callers, capabilities := credentials(s), s.Get("/api/capabilities").Value("capabilities").([]any)
 		for _, route := range httpapi.Routes() {
 			// The token in the URL must count for nothing.
-			path := pathParameter.ReplaceAllString(route.Path, "quiz") + "?token=" + stagetest.AdminToken
+			path := pathParameter.ReplaceAllString(route.Path, everyParameter) + "?token=" + stagetest.AdminToken
 			if route.Capability != "" && !slices.Contains(capabilities, any(string(route.Capability))) {
 				assert.Regexp(t, `stage v\d; `, s.Do(route.Method, path, nil).Fails(404, "later_stage").Text("error.message"))
 				continue
@@ -103,6 +146,9 @@ func TestEveryRouteKeepsItsRule(t *testing.T) {
 				refused := status == http.StatusUnauthorized || status == http.StatusForbidden
 				assert.Equal(t, slices.Contains(rules[route.Method+" "+route.Path], name), !refused, "%s %s answered %s %d", route.Method, route.Path, name, status)
 				assert.Less(t, status, http.StatusInternalServerError, "%s %s", route.Method, route.Path)
+			}
+			if route.Method == http.MethodDelete { // it may have erased that player
+				callers = credentials(s)
 			}
 		}
 		assert.Equal(t, "Bearer", s.Get(quizAdmin+"/export").Fails(401, "unauthorized").Header.Get("WWW-Authenticate"))

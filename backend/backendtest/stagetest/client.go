@@ -42,6 +42,9 @@ func (c *Client) aim(url, adminToken string) { c.target.Store(&target{url, admin
 // URL returns where the server listens now.
 func (c *Client) URL() string { return c.target.Load().url }
 
+// AdminToken returns the token that the server runs with now.
+func (c *Client) AdminToken() string { return c.target.Load().adminToken }
+
 // For returns a client whose failures are a subtest's.
 func (c *Client) For(t testing.TB) *Client {
 	other := *c

@@ -1,0 +1,150 @@
+package cli_test
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend/backendtest"
+	"ladder/backend/backendtest/stagetest"
+)
+
+func TestMain(m *testing.M) { backendtest.Main(m) }
+
+// generated leaves the admin token to the server.
+var generated = stagetest.Settings{"auth.admin_token": ""}
+
+func succeeds(t *testing.T, outcome stagetest.Outcome) string {
+	t.Helper()
+	require.Zero(t, outcome.Status, outcome)
+	return outcome.Stdout
+}
+
+func fails(t *testing.T, outcome stagetest.Outcome, cause string) {
+	t.Helper()
+	assert.Equal(t, 1, outcome.Status, outcome)
+	assert.Contains(t, outcome.Stdout+outcome.Stderr, cause)
+}
+
+func write(t *testing.T, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func TestVersion(t *testing.T) {
+	t.Parallel()
+	assert.Regexp(t, `^ladder \S+ \(go1\.`, succeeds(t, stagetest.NewDeployment(t, "v2").Run("version")))
+}
+
+func TestAStartThatCannotWorkNamesTheFix(t *testing.T) {
+	t.Parallel()
+	taken, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+	d := stagetest.NewDeployment(t, "v2")
+	fails(t, d.Run("--stage", "v9"), "configuration key stage")
+	fails(t, d.Run("--config", write(t, "ladder.yaml", "colour: red")), "configuration key colour")
+	fails(t, d.Run("--listen", taken.Addr().String()), "choose one with --listen")
+	fails(t, d.Run("--data", write(t, "file", "")), "choose another with --data")
+	fails(t, d.Run("serve-now"), "serve-now")
+	fails(t, d.Run("export"), "there is no contest")
+	assert.Contains(t, succeeds(t, d.Run("check")), "none yet")
+	left, err := os.ReadDir(d.Dir())
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestASecondInstanceOnADirectoryIsRefused(t *testing.T) {
+	t.Parallel()
+	p := stagetest.Launch(t, "v2")
+	fails(t, p.Run(), "another Ladder is using the data directory")
+	p.Play("A", 1, 1)
+}
+
+func TestTheBannerHasTheAdminLinkAndTheLogHasNoToken(t *testing.T) {
+	stagetest.EachStage(t, "v2", func(t *testing.T, stage string) {
+		p := stagetest.Launch(t, stage, generated, stagetest.Settings{"log.level": "debug"})
+		token := p.AdminToken()
+		require.GreaterOrEqual(t, len(token), 16)
+		p.Import("name,score\nA,1\n").OK()
+		p.Get("/api/admin/addresses?token="+token).Fails(401, "unauthorized")
+		p.As(token+"x").Get("/api/admin/addresses").Fails(401, "unauthorized")
+		first := p.Stop()
+		for _, part := range []string{"stage " + stage, p.URL() + "/admin#token=" + token, p.URL() + "/projector", "█"} {
+			assert.Contains(t, first.Stdout, part)
+		}
+		assert.NotContains(t, first.Stderr, token)
+		secrets, err := os.Stat(filepath.Join(p.Dir(), "secrets.json"))
+		require.NoError(t, err)
+		assert.Equal(t, os.FileMode(0o600), secrets.Mode())
+
+		p.Settings["auth.admin_token"], p.Settings["log.format"] = stagetest.AdminToken, "json"
+		p.Restart()
+		p.As(token).Get("/api/admin/addresses").Fails(401, "unauthorized")
+		second := p.Stop()
+		assert.NotContains(t, second.Stdout+second.Stderr, stagetest.AdminToken, "output that is not a terminal is a log")
+		assert.Contains(t, second.Stderr, `"msg":"listening"`)
+
+		p.Settings["auth.admin_token"] = ""
+		p.Restart()
+		p.As(token).Get("/api/admin/addresses").OK()
+	})
+}
+
+func TestCommandsWorkWithAndWithoutARunningServer(t *testing.T) {
+	stagetest.EachStage(t, "v2", func(t *testing.T, stage string) {
+		d := stagetest.NewDeployment(t, stage, generated)
+		sheet := write(t, "results.csv", "name,department,score\nMei,Legal,90\nOmar,Legal,80\n")
+		assert.Contains(t, succeeds(t, d.Run("import", sheet)), "Imported: 2. Already there: 0. Players in the file: 2.\nNew departments: Legal")
+
+		p := d.Launch()
+		p.Board().Ranks("1 Mei 90", "2 Omar 80")
+		assert.Contains(t, succeeds(t, d.Run("import", sheet)), "Imported: 0. Already there: 2.")
+		assert.Contains(t, succeeds(t, d.Pipe("name,score\nNever,1\n", "import", "--dry-run", "-")), "Would import: 1.")
+		fails(t, d.Pipe("name,score\nNever,1\nPia,101\n", "import", "-"), "line 3: score must be from 0 to 100")
+		succeeds(t, d.Pipe("name,score\nPia,85\n", "import", "-"))
+		p.Board().Ranks("1 Mei 90", "2 Pia 85", "3 Omar 80")
+		running := succeeds(t, d.Run("export"))
+		assert.Contains(t, running, "\n2,Pia,")
+		assert.NotContains(t, succeeds(t, d.Run("check")), "FAIL")
+
+		p.Kill()
+		assert.NotContains(t, succeeds(t, d.Run("check")), "FAIL")
+		d.Settings["stage"] = "" // a command keeps to the directory's own
+		assert.Equal(t, running, succeeds(t, d.Run("export")))
+		state, err := os.ReadFile(filepath.Join(d.Dir(), "store.json"))
+		require.NoError(t, err)
+		assert.Contains(t, string(state), `"`+stage+`"`)
+	})
+}
+
+func TestExportToAFileAndImportByURL(t *testing.T) {
+	t.Parallel()
+	source, target := stagetest.Launch(t, "v2", generated), stagetest.Launch(t, "v2")
+	source.Play("Mei", 90, 5)
+	source.Admin().Post(stagetest.QuizAdmin+"/reset", nil).OK()
+	source.Stop()
+	assert.Contains(t, succeeds(t, source.Run("check")), "1 scores")
+
+	file := write(t, "Results.XLSX", "older")
+	fails(t, source.Run("export", file, "--round", "3"), "there is no round 3")
+	fails(t, source.Run("export", file, "--game", "chess"), "no such game")
+	content, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, "older", string(content))
+	succeeds(t, source.Run("export", file, "--round", "1"))
+	content, err = os.ReadFile(file)
+	require.NoError(t, err)
+	assert.True(t, strings.HasPrefix(string(content), "PK"), "a workbook is a zip file")
+
+	fails(t, source.Run("import", file, "--url", target.URL()), "refused the admin token")
+	source.Settings["auth.admin_token"] = stagetest.AdminToken
+	succeeds(t, source.Run("import", file, "--url", target.URL()+"/"))
+	target.Board().Ranks("1 Mei 90")
+}
