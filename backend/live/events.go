@@ -2,6 +2,7 @@ package live
 
 import (
 	"bytes"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -43,9 +44,16 @@ func (h *Hub) ServeEvents(w http.ResponseWriter, r *http.Request, watch backend.
 func languageOf(r *http.Request) string { return r.Header.Get("Accept-Language") }
 
 func limitSendBuffer(conn net.Conn) {
-	if tcp, ok := conn.(*net.TCPConn); ok {
+	if tcp, ok := beneathTLS(conn).(*net.TCPConn); ok {
 		_ = tcp.SetWriteBuffer(sendBuffer) // the stream works without
 	}
+}
+
+func beneathTLS(conn net.Conn) net.Conn {
+	if secure, ok := conn.(*tls.Conn); ok {
+		return secure.NetConn()
+	}
+	return conn
 }
 
 // eventHead starts a reply whose body ends with the connection, so that events need no chunk framing.
@@ -100,10 +108,5 @@ func (p *eventPeer) write(data []byte, patience time.Duration) error {
 
 func (p *eventPeer) hasLeft() bool { return p.socket != nil && p.socket.hasLeft() }
 
-func (p *eventPeer) close() {
-	conn := p.conn
-	if wrapper, ok := conn.(interface{ NetConn() net.Conn }); ok {
-		conn = wrapper.NetConn() // TLS would wait to say goodbye to a peer that is not reading
-	}
-	_ = conn.Close()
-}
+// close goes beneath TLS, which would wait to say goodbye to a peer that is not reading.
+func (p *eventPeer) close() { _ = beneathTLS(p.conn).Close() }
