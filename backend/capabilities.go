@@ -30,6 +30,12 @@ type Capabilities struct {
 	History  History
 	Users    Users
 	Keyring  Keyring
+
+	Regional Regional
+	Tiered   Tiered
+	Shards   Shards
+	Friends  Friends
+	Review   Review
 }
 
 // Capability names a group of features, for the pages and for a caller who asks too early a stage.
@@ -46,6 +52,11 @@ const (
 	CanKeepHistory Capability = "periods"
 	CanKnowUsers   Capability = "users"
 	CanFanOut      Capability = "cluster"
+	CanScreen      Capability = "anticheat"
+	CanBefriend    Capability = "friends"
+	CanLocate      Capability = "regions"
+	CanTier        Capability = "tiers"
+	CanShard       Capability = "shards"
 )
 
 // Games finds games.
@@ -90,6 +101,7 @@ type View struct {
 	GameID    string
 	Dimension Dimension
 	Date      string
+	Region    string // empty for the global board
 }
 
 // Page picks rows by position.
@@ -133,6 +145,8 @@ type Ledger interface {
 	// Forget drops the ranks of a game that has been deleted from the log.
 	Forget(ctx context.Context, game *Game)
 	Overview(ctx context.Context, gameID string) (Overview, error)
+	// Among ranks some players against each other, leaving out those who have no entry.
+	Among(ctx context.Context, view View, userIDs []string) (Table, error)
 	// TrueTable is the overall board with the scores that a freeze holds back.
 	TrueTable(ctx context.Context, gameID string, page Page) (Table, error)
 }

@@ -66,6 +66,18 @@ var (
 		"that user is registered, so their scores need their token or the server key", "该用户已注册，提交成绩需要其令牌或服务器密钥")
 	ErrTooManyPeriods = Define(Invalid, "too_many_periods",
 		"from and to take in more than %d periods; ask for fewer", "from 与 to 之间超过 %d 个周期，请缩小范围")
+	ErrUnknownRegion = Define(NotFound, "unknown_region",
+		"there is no region %.64q; /api/regions lists them", "没有地区 %.64q，可用地区见 /api/regions")
+	ErrUnknownTier = Define(NotFound, "unknown_tier",
+		"this game has no such tier", "该游戏没有这个段位")
+	ErrUnknownShard = Define(NotFound, "unknown_shard",
+		"there is no shard %.64q", "没有分片 %.64q")
+	ErrUnfitRedis = Define(Conflict, "unfit_redis",
+		"the Redis at %s %s", "位于 %s 的 Redis 不可用：%s")
+	ErrShardsBusy = Define(Conflict, "shards_busy",
+		"another change of shards is under way", "另一项分片操作正在进行")
+	ErrShardRefused = Define(Conflict, "shard_refused",
+		"that cannot be done: %v", "无法执行：%v")
 	ErrUnknownUser = Define(NotFound, "unknown_user",
 		"there is no such user", "没有这个用户")
 	ErrUnknownGame = Define(NotFound, "unknown_game",

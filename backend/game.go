@@ -76,6 +76,7 @@ type Rules struct {
 	Decimals   int         `json:"decimals"`
 	Dimensions []Dimension `json:"dimensions"`
 	Timezone   string      `json:"timezone"`
+	Partitions int         `json:"partitions"` // how many shards its players are spread over
 }
 
 // Settings are what the organiser may change at any time.
@@ -88,6 +89,7 @@ type Settings struct {
 	OpensAt     *time.Time `json:"opens_at"`
 	ClosesAt    *time.Time `json:"closes_at"`
 	Prizes      int        `json:"prizes"`
+	Tiers       []Tier     `json:"tiers"`
 }
 
 // Podium is the state of the prize-giving. Places are revealed from third to first.
@@ -107,11 +109,12 @@ type Game struct {
 	CreatedAt time.Time `json:"created_at"`
 	Rules
 	Settings
-	MinScore int64  `json:"min_score"` // in units of the last decimal, as all scores are
-	MaxScore int64  `json:"max_score"`
-	Round    int    `json:"round"`
-	Closed   bool   `json:"closed"`
-	Podium   Podium `json:"podium"`
+	MinScore int64    `json:"min_score"` // in units of the last decimal, as all scores are
+	MaxScore int64    `json:"max_score"`
+	Round    int      `json:"round"`
+	Closed   bool     `json:"closed"`
+	Podium   Podium   `json:"podium"`
+	Shards   []string `json:"shards,omitempty"` // where each partition is, once that has been fixed
 
 	// Positions in the log, 0 for none.
 	Revision   int64 `json:"revision"` // the record that made this state

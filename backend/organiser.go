@@ -65,6 +65,8 @@ type Edit struct {
 	Decimals    *int                  `json:"decimals"`
 	Dimensions  *[]Dimension          `json:"dimensions"`
 	Timezone    *string               `json:"timezone"`
+	Partitions  *int                  `json:"partitions"`
+	Tiers       *[]Tier               `json:"tiers"`
 	MinScore    Nullable[json.Number] `json:"min_score"`
 	MaxScore    Nullable[json.Number] `json:"max_score"`
 }

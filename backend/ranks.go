@@ -14,6 +14,9 @@ type Ranks interface {
 	// Apply makes an update in one atomic step. It fails with ErrCursorMoved, and changes nothing,
 	// unless the cursor is at update.From. A retry is therefore harmless.
 	Apply(ctx context.Context, game *Game, update Update) error
+	// Scan returns some players and a token to go on from, which is 0 at first and again at the end.
+	// Everyone who is there throughout is returned at least once.
+	Scan(ctx context.Context, game *Game, token uint64) (Mark, []*Player, uint64, error)
 	// Read answers all of a request from one moment.
 	Read(ctx context.Context, game *Game, request Request) (Reading, error)
 }
@@ -38,6 +41,10 @@ type Cursor struct {
 	Thawed int64 `json:"thawed"`
 	// Since is where the log ended when these boards were begun.
 	Since int64 `json:"since"`
+	// Corrected is the last record that changed a board other than by adding a score, and Profiled the
+	// last that renamed or moved a player. They tell when something computed from the boards is stale.
+	Corrected int64 `json:"corrected"`
+	Profiled  int64 `json:"profiled"`
 
 	Day Day `json:"day"`
 }
@@ -65,7 +72,7 @@ type Period string
 // Forever is the period of the all-time board.
 const Forever = Period(AllTime)
 
-// Scope names a group of players: Global, or a department.
+// Scope names a group of players: Global, a department or a region.
 type Scope string
 
 // Global is the scope of all players.
@@ -97,6 +104,7 @@ type Entry struct {
 	Seq        int64 // of the attempt that reached it
 	ImprovedBy int64 // the last attempt that made it better
 	Moved      bool  // a cumulative total has had a score other than 0
+	Change     int64 // by how much the score last changed
 	Metadata   string
 }
 
@@ -150,6 +158,7 @@ const (
 	AtPlayer        // centred on a player, kept full at either end; empty if they are unranked
 	AtMiddle        // starting at position (total-1)/2
 	AtBottom
+	AtKey // Offset, which may be negative, from the first entry that is not ahead of a key
 )
 
 // Query asks for consecutive entries of a board.
@@ -158,15 +167,18 @@ type Query struct {
 	Anchor Anchor
 	Offset int
 	UserID string
+	Key    Key
 	Size   int
 }
 
 // Start returns the position of the query's first entry, given the board's size and, for AtPlayer,
-// the player's position.
+// the player's position or, for AtKey, how many entries are ahead of the key.
 func (q Query) Start(total, position int) int {
 	switch q.Anchor {
 	case AtPlayer:
 		return max(0, min(position-q.Size/2, total-q.Size))
+	case AtKey:
+		return max(0, position+q.Offset)
 	case AtMiddle:
 		return max(0, total-1) / 2
 	case AtBottom:
@@ -194,6 +206,7 @@ type Window struct {
 	Total   int
 	Start   int
 	Players []*Player
+	Ahead   int // of the key, for AtKey
 
 	// Where ranks are shared, TieStart is the first position that ties with the first entry, and
 	// TieEnd is one past the last position that ties with it. Otherwise they are Start and Start+1.

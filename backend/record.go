@@ -21,15 +21,16 @@ const (
 	KindErased RecordKind = "erased"
 
 	// Facts that carry the game's new state.
-	KindCreate   RecordKind = "create"
-	KindSettings RecordKind = "settings"
-	KindFreeze   RecordKind = "freeze"
-	KindUnfreeze RecordKind = "unfreeze"
-	KindClose    RecordKind = "close"
-	KindReopen   RecordKind = "reopen"
-	KindPodium   RecordKind = "podium"
-	KindReset    RecordKind = "reset"
-	KindRoster   RecordKind = "roster"
+	KindCreate    RecordKind = "create"
+	KindSettings  RecordKind = "settings"
+	KindFreeze    RecordKind = "freeze"
+	KindUnfreeze  RecordKind = "unfreeze"
+	KindClose     RecordKind = "close"
+	KindReopen    RecordKind = "reopen"
+	KindPodium    RecordKind = "podium"
+	KindReset     RecordKind = "reset"
+	KindRoster    RecordKind = "roster"
+	KindPlacement RecordKind = "placement" // its ranks are on other shards
 
 	// Facts that only tell the organiser what was done.
 	KindImport RecordKind = "import"
@@ -41,7 +42,7 @@ func (k RecordKind) Class() Class {
 	switch k {
 	case KindScore:
 		return Scores
-	case KindErased:
+	case KindErased, KindProfile, KindPlacement: // none of the organiser's doing
 		return 0
 	default:
 		return Facts

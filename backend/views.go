@@ -16,6 +16,7 @@ type Row struct {
 	TimeSpent   Decimal         `json:"time_spent,omitzero"`
 	SubmittedAt time.Time       `json:"submitted_at"`
 	Metadata    json.RawMessage `json:"metadata,omitempty"`
+	ScoreChange *Decimal        `json:"score_change,omitempty"` // on a board of chosen players
 }
 
 // Table is part of a leaderboard.
@@ -31,6 +32,8 @@ type PeriodInfo struct {
 	Dimension Dimension  `json:"dimension"`
 	Period    string     `json:"period"`
 	ResetsAt  *time.Time `json:"resets_at"`
+	// AsOf is set on a regional board that was filtered from the global one, and may lack later scores.
+	AsOf time.Time `json:"as_of,omitzero"`
 }
 
 // Standing is one player's place on a board.
@@ -38,6 +41,9 @@ type Standing struct {
 	Row
 	Total      int     `json:"total"`
 	Percentile Decimal `json:"percentile"`
+	Tier       string  `json:"tier,omitempty"`
+	TierRank   int     `json:"tier_rank,omitempty"`
+	TierTotal  int     `json:"tier_total,omitempty"`
 	PeriodInfo
 }
 

@@ -53,7 +53,14 @@ type Auth struct {
 // Redis says where the ranks are kept from v3. With no URL, Ladder runs a private server.
 type Redis struct {
 	URL string `koanf:"url"`
+	// Shards are added to the database's list of them at v6.
+	Shards []string `koanf:"shards"`
+	// SocialURL is where friends are kept at v6.
+	SocialURL string `koanf:"social_url"`
 }
+
+// Main returns the server for whatever has no other: redis.url, or else the first shard.
+func (r Redis) Main() string { return cmp.Or(append([]string{r.URL}, r.Shards...)...) }
 
 // Postgres says where the log is kept from v3. With no URL, Ladder runs a private server.
 type Postgres struct {
@@ -75,7 +82,7 @@ type CORS struct {
 }
 
 // Stages lists the stages in order.
-var Stages = []string{"v1", "v2", "v3", "v4", "v5"}
+var Stages = []string{"v1", "v2", "v3", "v4", "v5", "v6"}
 
 // Default returns the configuration of a first run.
 func Default() Config {
@@ -116,8 +123,13 @@ func (c *Config) problems() map[string]error {
 			}
 			return checkOrigin(origin)
 		}),
-		"regions.ids":          each(c.Regions.IDs, checkSlug),
-		"redis.url":            checkScheme(c.Redis.URL, "redis", "rediss", "unix"),
+		"regions.ids":      each(c.Regions.IDs, checkSlug),
+		"redis.url":        checkRedis(c.Redis.URL),
+		"redis.shards":     each(c.Redis.Shards, checkRedis),
+		"redis.social_url": checkRedis(c.Redis.SocialURL),
+		"regions.cold": each(c.Regions.Cold, func(id string) error {
+			return require(slices.Contains(c.Regions.IDs, id), "%q is not one of regions.ids", id)
+		}),
 		"postgres.url":         checkScheme(c.Postgres.URL, "postgres", "postgresql"),
 		"postgres.max_backlog": require(c.Postgres.MaxBacklog > 0, "it must be at least 1"),
 		"live.max_connections": require(c.Live.MaxConnections >= 0, "it must not be negative"),
@@ -161,6 +173,8 @@ func checkOrigin(text string) error {
 	return require(text == "" || err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Scheme+"://"+u.Host == text && u.Host != "",
 		"%q is not a URL without a path, such as https://scores.example.com", text)
 }
+
+func checkRedis(text string) error { return checkScheme(text, "redis", "rediss", "unix") }
 
 // checkScheme never quotes the URL, which may hold a password.
 func checkScheme(text string, schemes ...string) error {

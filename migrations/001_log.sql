@@ -32,7 +32,7 @@ CREATE TABLE records (
     submitted_at  timestamptz,
     score         bigint NOT NULL, -- in units of the game's last decimal
     time_spent_ms bigint NOT NULL, -- 0 is absent
-    class         smallint NOT NULL, -- 1 for a score, 2 for a fact, 0 once erased
+    class         smallint NOT NULL, -- 1 for a score, 2 for a fact, 0 for anything else
     id            text COLLATE "C" NOT NULL,
     kind          text NOT NULL,
     source        text NOT NULL,

@@ -51,6 +51,8 @@ type App struct {
 	dbInfo    pgstore.Description
 	redis     *redisrank.Store
 	redisURL  string
+	router    backend.Router
+	regionMap []byte
 	metrics   *metrics.Service
 	platform  backend.PlatformLog
 	directory backend.Directory
@@ -101,7 +103,7 @@ func (app *App) build(ctx context.Context) (err error) {
 	app.Handler, err = httpapi.New(httpapi.Options{
 		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Clock: app.Clock,
 		PublicURL: app.config.PublicURL, Addresses: app.Addresses,
-		SignUp: app.config.Auth.SignUp, Origins: app.config.CORS.Origins,
+		SignUp: app.config.Auth.SignUp, Origins: app.config.CORS.Origins, Regions: app.regions(), RegionMap: app.regionMap,
 	})
 	return err
 }

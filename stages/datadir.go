@@ -77,7 +77,7 @@ func dataDirectory(_ context.Context, app *App) (err error) {
 	}
 	lock := flock.New(dir.file(lockFile))
 	tryLock := lock.TryLock
-	if app.plan.has(backend.CanFanOut) && app.config.Postgres.URL != "" && app.config.Redis.URL != "" {
+	if app.plan.has(backend.CanFanOut) && app.config.Postgres.URL != "" && app.config.Redis.Main() != "" {
 		tryLock = lock.TryRLock // such an instance keeps nothing here
 	}
 	if locked, err := tryLock(); err != nil {

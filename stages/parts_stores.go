@@ -91,7 +91,7 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 }
 
 func redisSortedSets(ctx context.Context, app *App) (err error) {
-	if app.redisURL, err = app.serviceURL(ctx, "Redis", app.config.Redis.URL, local.StartRedis); err != nil {
+	if app.redisURL, err = app.serviceURL(ctx, "Redis", app.config.Redis.Main(), local.StartRedis); err != nil {
 		return err
 	}
 	if app.redis, err = redisrank.Open(ctx, app.redisURL, &app.meters); err != nil {

@@ -34,7 +34,7 @@ func (p *plan) has(name backend.Capability) bool {
 	return slices.ContainsFunc(p.features, func(f feature) bool { return f.name == name })
 }
 
-var plans = map[string]func() plan{"v1": v1, "v2": v2, "v3": v3, "v4": v4, "v5": v5}
+var plans = map[string]func() plan{"v1": v1, "v2": v2, "v3": v3, "v4": v4, "v5": v5, "v6": v6}
 
 // firstStageWith names the stage that introduces a capability.
 func firstStageWith(name backend.Capability) string {

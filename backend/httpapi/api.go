@@ -25,6 +25,9 @@ type Options struct {
 	Addresses func() []string
 	// SignUp lets anyone register as a user.
 	SignUp bool
+	// Regions are listed to the pages, with the operator's own map of them if there is one.
+	Regions   backend.Regions
+	RegionMap []byte
 	// Origins are the sites whose scripts may read the API's replies.
 	Origins []string
 }
@@ -75,6 +78,11 @@ func (a *api) routes() []Route {
 	add(backend.CanKeepHistory, a.historyRoutes())
 	add(backend.CanKnowUsers, a.userRoutes())
 	add(backend.CanFanOut, a.fanOutRoutes())
+	add(backend.CanScreen, a.screeningRoutes())
+	add(backend.CanBefriend, a.friendRoutes())
+	add(backend.CanLocate, a.regionRoutes())
+	add(backend.CanTier, a.tierRoutes())
+	add(backend.CanShard, a.shardRoutes())
 	return routes
 }
 

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -170,7 +171,10 @@ func (q *query) page() backend.Page {
 
 // viewOf reads which of a game's boards a request is about.
 func viewOf(c echo.Context, q *query) backend.View {
-	return backend.View{GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Date: q.Get("date")}
+	return backend.View{
+		GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Date: q.Get("date"),
+		Region: cmp.Or(pathParam(c, "region"), q.Get("region")),
+	}
 }
 
 // quizPlayer reads name and department.

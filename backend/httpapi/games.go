@@ -65,10 +65,20 @@ func (a *api) submitBatch(c echo.Context) error {
 	return reply(c, statusOf(submission, receipts), map[string][]backend.Receipt{"receipts": receipts})
 }
 
-func (a *api) table(c echo.Context) error {
+// sharedView is shared for a read of one of a game's boards.
+func (a *api) sharedView(c echo.Context, read func(context.Context, backend.View, *query) (any, error)) error {
 	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) {
 		q := queryOf(c)
-		view, page := viewOf(c, q), q.page()
+		if q.err != nil {
+			return nil, q.err
+		}
+		return read(ctx, viewOf(c, q), q)
+	})
+}
+
+func (a *api) table(c echo.Context) error {
+	return a.sharedView(c, func(ctx context.Context, view backend.View, q *query) (any, error) {
+		page := q.page()
 		if q.err != nil {
 			return nil, q.err
 		}
@@ -126,13 +136,12 @@ func (a *api) players(c echo.Context) error {
 }
 
 func (a *api) history(c echo.Context) error {
-	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) {
-		q := queryOf(c)
+	return a.sharedView(c, func(ctx context.Context, view backend.View, q *query) (any, error) {
 		userID := q.Get("user_id")
 		if q.fail(ranking.CheckText("user_id", userID, ranking.MaxUserID)); q.err != nil {
 			return nil, q.err
 		}
-		periods, err := a.can.History.History(ctx, viewOf(c, q), q.Get("from"), q.Get("to"), userID)
+		periods, err := a.can.History.History(ctx, view, q.Get("from"), q.Get("to"), userID)
 		return map[string][]backend.PastPeriod{"periods": periods}, err
 	})
 }

@@ -52,6 +52,14 @@ func (s *Store) Load(_ context.Context, game *backend.Game, userIDs []string) (b
 	return backend.Mark{Cursor: t.cursor}, players, nil
 }
 
+// Scan implements backend.Ranks.
+func (s *Store) Scan(_ context.Context, game *backend.Game, _ uint64) (backend.Mark, []*backend.Player, uint64, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	t := s.tablesOf(game)
+	return backend.Mark{Cursor: t.cursor}, slices.Collect(maps.Values(t.players)), 0, nil
+}
+
 // Apply implements backend.Ranks.
 func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Update) error {
 	s.mu.Lock()
@@ -137,16 +145,21 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		key, _ := keys.GetAt(position)
 		return key
 	}
+	find := func(key backend.Key) (int, bool) {
+		return sort.Find(window.Total, func(i int) int { return ranking.Compare(game.Order, key, at(i)) })
+	}
 	position := 0
 	if query.Anchor == backend.AtPlayer {
-		key, ok := t.keyOf(game, query)
-		if !ok {
+		key, ranked := t.keyOf(game, query)
+		if ranked {
+			position, ranked = find(key)
+		}
+		if !ranked {
 			return window
 		}
-		position, ok = sort.Find(window.Total, func(i int) int { return ranking.Compare(game.Order, key, at(i)) })
-		if !ok {
-			return window
-		}
+	} else if query.Anchor == backend.AtKey {
+		position, _ = find(query.Key)
+		window.Ahead = position
 	}
 	start := query.Start(window.Total, position)
 	if start >= window.Total || query.Size == 0 {
@@ -160,8 +173,9 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		return len(window.Players) < query.Size
 	})
 	if game.Ties == backend.SharedRank {
-		window.TieStart = sort.Search(start, func(i int) bool { return ranking.Tied(at(i), first) })
-		window.TieEnd = start + sort.Search(window.Total-start, func(i int) bool { return !ranking.Tied(at(start+i), first) })
+		from, to := ranking.TieBounds(game.Order, first)
+		window.TieStart, _ = find(from)
+		window.TieEnd, _ = find(to)
 	}
 	return window
 }

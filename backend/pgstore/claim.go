@@ -23,13 +23,14 @@ var ErrClaimed = errors.New("another Ladder is using this database, and before v
 type Claim struct {
 	config *pgx.ConnConfig
 	lock   string
+	key    int64
 	conn   *pgx.Conn
 	lost   atomic.Bool
 }
 
 // Claim takes the database for this instance alone, or for it and others that share.
 func (s *Store) Claim(ctx context.Context, shared bool) (*Claim, error) {
-	c := &Claim{config: s.writes.Config().ConnConfig, lock: "SELECT pg_advisory_lock($1)"}
+	c := &Claim{config: s.writes.Config().ConnConfig, lock: "SELECT pg_advisory_lock($1)", key: claimLock}
 	if shared {
 		c.lock = "SELECT pg_advisory_lock_shared($1)"
 	}
@@ -45,7 +46,7 @@ func (c *Claim) take(ctx context.Context) error {
 		return unavailable(err)
 	}
 	if _, err = conn.Exec(ctx, sessionSettings+"; SET lock_timeout = '1s'"); err == nil {
-		_, err = conn.Exec(ctx, c.lock, int64(claimLock))
+		_, err = conn.Exec(ctx, c.lock, c.key)
 	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == lockNotAvailable {
 		c.lost.Store(true)

@@ -81,8 +81,9 @@ func queueHead(batch *pgx.Batch, head backend.Head) {
 	game := head.Game
 	batch.Queue(`
 		UPDATE leaderboard_registry
-		SET head = $2, head_at = $3, revision = $4, scores = $5, volume = $6, game_name = $7, description = $8, score_type = $9
+		SET head = $2, head_at = $3, revision = $4, scores = $5, volume = $6, game_name = $7, description = $8, score_type = $9,
+			shards = $10
 		WHERE id = $1`,
 		int64(game.Key), head.Seq, head.At.Time(), game.Revision, head.Scores, head.Volume,
-		game.Name, game.Description, string(game.ScoreType))
+		game.Name, game.Description, string(game.ScoreType), game.Shards)
 }

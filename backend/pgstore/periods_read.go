@@ -89,18 +89,50 @@ func (a *Archive) readBuilt(ctx context.Context, game *backend.Game, queries []b
 		if err != nil {
 			return err
 		}
+		if err := findKeys(ctx, tx, game, periods, queries, positions); err != nil {
+			return err
+		}
 		answers, err = readWindows(ctx, tx, game, periods, queries, positions)
 		return err
 	})
 	return answers, err
 }
 
-type playerIn struct {
+// anchorIn is a query's player or key in one period.
+type anchorIn struct {
 	period int64
 	userID string
+	key    backend.Key
 }
 
-func findPlayers(ctx context.Context, tx pgx.Tx, periods []builtPeriod, queries []backend.Query) (map[playerIn]int, error) {
+// findKeys counts the entries ahead of keys. Only tiers ask for that here, and their keys are bare scores.
+func findKeys(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchorIn]int) error {
+	// Either way, look for the first entry that is not ahead.
+	sql := "SELECT min(position) FROM period_standings WHERE period_id = $1 AND score = " + map[backend.Order]string{
+		backend.Descending: "(SELECT max(score) FROM period_standings WHERE period_id = $1 AND score < $2)",
+		backend.Ascending:  "(SELECT min(score) FROM period_standings WHERE period_id = $1 AND score >= $2)",
+	}[game.Order]
+	var batch pgx.Batch
+	for _, period := range periods {
+		for _, query := range queries {
+			if query.Anchor != backend.AtKey {
+				continue
+			}
+			batch.Queue("SELECT coalesce(("+sql+"), $3)", period.ID, query.Key.Score, period.Total).QueryRow(func(row pgx.Row) error {
+				var ahead int
+				err := row.Scan(&ahead)
+				positions[anchorIn{period: period.ID, key: query.Key}] = ahead
+				return err
+			})
+		}
+	}
+	if batch.Len() == 0 {
+		return nil
+	}
+	return tx.SendBatch(ctx, &batch).Close()
+}
+
+func findPlayers(ctx context.Context, tx pgx.Tx, periods []builtPeriod, queries []backend.Query) (map[anchorIn]int, error) {
 	var ids []int64
 	var userIDs []string
 	for _, period := range periods {
@@ -111,12 +143,12 @@ func findPlayers(ctx context.Context, tx pgx.Tx, periods []builtPeriod, queries 
 			userIDs = append(userIDs, query.UserID)
 		}
 	}
-	positions := map[playerIn]int{}
+	positions := map[anchorIn]int{}
 	if len(userIDs) == 0 {
 		return positions, nil
 	}
 	rows, _ := tx.Query(ctx, "SELECT period_id, user_id, position FROM period_standings WHERE user_id = ANY($1) AND period_id + 0 = ANY($2)", userIDs, ids)
-	var who playerIn
+	var who anchorIn
 	var position int
 	_, err := pgx.ForEachRow(rows, []any{&who.period, &who.userID, &position}, func() error {
 		positions[who] = position
@@ -125,14 +157,17 @@ func findPlayers(ctx context.Context, tx pgx.Tx, periods []builtPeriod, queries 
 	return positions, err
 }
 
-func readWindows(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[playerIn]int) ([]backend.ArchivedPeriod, error) {
+func readWindows(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchorIn]int) ([]backend.ArchivedPeriod, error) {
 	answers := make([]backend.ArchivedPeriod, len(periods))
 	var wanted struct{ window, period, first, end []int64 }
 	for p, period := range periods {
 		answers[p] = backend.ArchivedPeriod{Period: period.Period, Windows: make([]backend.Window, len(queries))}
 		for q, query := range queries {
 			answers[p].Windows[q].Total = period.Total
-			if position, ranked := positions[playerIn{period.ID, query.UserID}]; ranked || query.Anchor != backend.AtPlayer {
+			if position, ranked := positions[anchorIn{period.ID, query.UserID, query.Key}]; ranked || query.Anchor != backend.AtPlayer {
+				if query.Anchor == backend.AtKey {
+					answers[p].Windows[q].Ahead = position
+				}
 				start := int64(query.Start(period.Total, position))
 				wanted.window, wanted.period = append(wanted.window, int64(p*len(queries)+q)), append(wanted.period, period.ID)
 				wanted.first, wanted.end = append(wanted.first, start), append(wanted.end, start+int64(query.Size))

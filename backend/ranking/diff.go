@@ -10,6 +10,7 @@ import (
 // Differ collects what the ranks must do for players to go from one state to another.
 type Differ struct {
 	game    *backend.Game
+	regions backend.Regions
 	now     time.Time
 	update  *backend.Update
 	spans   map[backend.Period]Span
@@ -17,9 +18,9 @@ type Differ struct {
 }
 
 // NewDiffer returns a differ that adds to update.
-func NewDiffer(game *backend.Game, now time.Time, update *backend.Update) *Differ {
+func NewDiffer(game *backend.Game, regions backend.Regions, now time.Time, update *backend.Update) *Differ {
 	update.Boards = map[backend.Board]*backend.BoardChange{}
-	return &Differ{game, now, update, map[backend.Period]Span{}, map[backend.Scope]int{}}
+	return &Differ{game, regions, now, update, map[backend.Period]Span{}, map[backend.Scope]int{}}
 }
 
 // Change records that a player has become after. before is nil for a newcomer. It drops from after
@@ -45,10 +46,18 @@ func (d *Differ) place(player, other *backend.Player, sign int64) {
 	}
 	for i := range player.Entries {
 		entry := &player.Entries[i]
-		if twin := other.Entry(entry.Period); d.expired(entry.Period) || twin != nil && !other.Hidden && *twin == *entry {
+		twin := other.Entry(entry.Period)
+		same := twin != nil && !other.Hidden && *twin == *entry
+		if d.expired(entry.Period) || same && player.Region == other.Region {
 			continue
 		}
 		key := KeyOf(d.game.Order, player.UserID, entry)
+		if player.Region != "" && d.regions.Hot(player.Region, d.span(entry.Period).Dimension) {
+			d.move(backend.Board{Scope: RegionScope(player.Region), Period: entry.Period}, key, sign)
+		}
+		if same {
+			continue
+		}
 		d.move(backend.Board{Scope: backend.Global, Period: entry.Period}, key, sign)
 		if d.game.IsQuiz() && entry.Period == backend.Forever {
 			scope := DepartmentScope(player.Department)

@@ -20,6 +20,7 @@ const (
 	MaxDecimals    = 6
 	maxAttempts    = 1_000_000
 	maxPrizes      = 1000
+	maxPartitions  = 64
 )
 
 // ApplyEdit returns a copy of the game with the edit made, and the names of the fields that changed.
@@ -29,6 +30,7 @@ func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.
 	e.settings(edit)
 	e.rules(edit)
 	e.bounds(edit, game)
+	e.tiers(edit.Tiers)
 	if e.err != nil {
 		return nil, nil, e.err
 	}
@@ -46,6 +48,8 @@ func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.
 		{"opens_at", game.OpensAt, e.OpensAt, false},
 		{"closes_at", game.ClosesAt, e.ClosesAt, false},
 		{"prizes", game.Prizes, e.Prizes, false},
+		{"tiers", game.Tiers, e.Tiers, false},
+		{"partitions", game.Partitions, e.Partitions, hasScores},
 		{"ties", game.Ties, e.Ties, false},
 		{"score_type", game.ScoreType, e.ScoreType, hasScores || game.IsQuiz()},
 		{"order", game.Order, e.Order, hasScores || game.IsQuiz()},
@@ -108,6 +112,11 @@ func (e *editor) rules(edit backend.Edit) {
 	choose(e, "order", &e.Order, edit.Order, backend.Descending, backend.Ascending)
 	choose(e, "ties", &e.Ties, edit.Ties, backend.EarliestWins, backend.SharedRank)
 	e.count("decimals", &e.Decimals, edit.Decimals, MaxDecimals)
+	if n := edit.Partitions; n != nil {
+		if e.Partitions = *n; *n < 1 || *n > maxPartitions {
+			e.fail(backend.ErrOutOfRange.On("partitions", 1, maxPartitions, strconv.Itoa(*n)))
+		}
+	}
 	if edit.Timezone != nil {
 		if _, err := Zone(*edit.Timezone); err != nil {
 			e.fail(backend.ErrBadValue.On("timezone",

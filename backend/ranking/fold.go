@@ -61,7 +61,7 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	player.Region = cmp.Or(score.Region, player.Region)
 	attempt := backend.Entry{
 		Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
-		ImprovedBy: score.Seq, Moved: score.Score != 0, Metadata: detail.Metadata,
+		ImprovedBy: score.Seq, Moved: score.Score != 0, Change: score.Score, Metadata: detail.Metadata,
 	}
 	for _, attempt.Period = range f.periodsAt(score.SubmittedAt) {
 		if entry := player.Entry(attempt.Period); entry != nil {
@@ -93,7 +93,7 @@ func (f *Folder) merge(entry, attempt backend.Entry) backend.Entry {
 			merged = attempt
 		}
 	}
-	merged.ImprovedBy = entry.ImprovedBy
+	merged.ImprovedBy, merged.Change = entry.ImprovedBy, cmp.Or(merged.Score-entry.Score, entry.Change)
 	if merged != entry && f.ahead(&merged, &entry) {
 		merged.ImprovedBy = attempt.Seq
 	}

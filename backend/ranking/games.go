@@ -17,9 +17,11 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 		Rules: backend.Rules{
 			ScoreType: backend.Highest, Order: backend.Descending, Ties: backend.EarliestWins,
 			Dimensions: []backend.Dimension{backend.Daily, backend.Weekly, backend.AllTime}, Timezone: timezone,
+			Partitions: 1,
 		},
 		Settings: backend.Settings{
 			Name: id, Departments: []string{}, Submit: backend.ServerOnly, Prizes: backend.PodiumPlaces,
+			Tiers: []backend.Tier{},
 		},
 		MinScore: -backend.MaxScore, MaxScore: backend.MaxScore,
 		Round: 1, Revision: 1, RoundStart: 1,

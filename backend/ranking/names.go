@@ -52,6 +52,9 @@ func DepartmentScope(department string) backend.Scope {
 	return backend.Scope("dept:" + Comparable(department))
 }
 
+// RegionScope returns the scope of a region.
+func RegionScope(region string) backend.Scope { return backend.Scope("region:" + region) }
+
 // CheckText refuses text that is too long, or that not every store and spreadsheet can hold.
 func CheckText(field, text string, limit int) *backend.Error {
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, unprintable) {

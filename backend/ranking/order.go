@@ -125,3 +125,21 @@ func Rows(game *backend.Game, period backend.Period, window backend.Window) []ba
 	}
 	return rows
 }
+
+// Top returns a key that no entry is ahead of.
+func Top(order backend.Order) backend.Key {
+	if order == backend.Descending {
+		return backend.Key{Score: backend.MaxScore + 1}
+	}
+	return backend.Key{Score: -backend.MaxScore - 1}
+}
+
+// TieBounds returns two keys: the entries that tie with key are ahead of the second but not the first.
+func TieBounds(order backend.Order, key backend.Key) (first, last backend.Key) {
+	low := backend.Key{Score: key.Score, Member: key.Member[:TiePrefixLength]}
+	high := backend.Key{Score: key.Score, Member: low.Member + "~"}
+	if order == backend.Descending {
+		return high, low
+	}
+	return low, high
+}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,19 @@ const callTimeout = 3 * time.Second
 
 // Store implements backend.Ranks on one Redis server.
 type Store struct {
+	*connection
+	partition string // the part of each key that tells a partition from the others on this server
+}
+
+// Partition returns the store of one partition of each game. It shares the connection.
+func (s *Store) Partition(index, of int) backend.Ranks {
+	if of == 1 {
+		return s
+	}
+	return &Store{s.connection, "p" + strconv.Itoa(index) + ":"}
+}
+
+type connection struct {
 	client *redis.Client
 	meters *backend.Meters
 	reads  *batch.Queue[*read]
@@ -53,7 +67,7 @@ func Dial(url string, meters *backend.Meters) (*Store, error) {
 		return nil, fmt.Errorf("the Redis URL: %w", err)
 	}
 	quietDriver()
-	s := &Store{meters: meters}
+	s := &Store{connection: &connection{meters: meters}}
 	options.Protocol = 2
 	options.ContextTimeoutEnabled = true
 	options.DialTimeout = cmp.Or(options.DialTimeout, 2*time.Second)
@@ -83,29 +97,34 @@ func (s *Store) noteServer(ctx context.Context, conn *redis.Conn) error {
 	return nil
 }
 
-// Description is what the operator may want to know of a server.
-type Description struct {
-	Address, Version string
-	Keys, Bytes      int64
+// Location returns the server's address and database, which unlike its URL hold no password.
+func (s *Store) Location() string {
+	return fmt.Sprintf("%s/%d", s.client.Options().Addr, s.client.Options().DB)
 }
 
 // Describe fails if the server cannot be reached or is not fit to hold ranks.
-func (s *Store) Describe(ctx context.Context) (Description, error) {
+func (s *Store) Describe(ctx context.Context) (backend.ServerInfo, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	address, info := s.client.Options().Addr, s.client.InfoMap(ctx)
 	if err := info.Err(); err != nil {
-		return Description{}, fmt.Errorf("cannot use Redis at %s; check that it runs, and the URL: %w", address, err)
+		return backend.ServerInfo{}, fmt.Errorf("cannot use Redis at %s; check that it runs, and the URL: %w", address, err)
 	}
 	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" && policy != "" {
-		return Description{}, fmt.Errorf("the Redis at %s may evict ranks (maxmemory-policy is %s); set it to noeviction", address, policy)
+		return backend.ServerInfo{}, backend.ErrUnfitRedis.With(address, "may evict ranks (maxmemory-policy is "+policy+"); set it to noeviction")
 	}
 	if info.Item("Cluster", "cluster_enabled") == "1" {
-		return Description{}, fmt.Errorf("the Redis at %s is in cluster mode; Ladder needs plain servers, and shards across them itself", address)
+		return backend.ServerInfo{}, backend.ErrUnfitRedis.With(address, "is in cluster mode; Ladder needs plain servers, and shards across them itself")
 	}
-	description := Description{Address: address, Version: info.Item("Server", "redis_version"), Keys: s.client.DBSize(ctx).Val()}
-	_, _ = fmt.Sscan(info.Item("Memory", "used_memory"), &description.Bytes)
-	return description, nil
+	number := func(section, name string) int64 {
+		n, _ := strconv.ParseInt(info.Item(section, name), 10, 64)
+		return n
+	}
+	return backend.ServerInfo{
+		Version: info.Item("Server", "redis_version"), Keys: s.client.DBSize(ctx).Val(),
+		Bytes: number("Memory", "used_memory"), OpsPerSecond: number("Stats", "instantaneous_ops_per_sec"),
+		Identity: fmt.Sprintf("%s/%d", cmp.Or(info.Item("Server", "run_id"), address), s.client.Options().DB),
+	}, nil
 }
 
 // decodedCursor saves decoding the same cursor for one read after another.

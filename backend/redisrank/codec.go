@@ -33,6 +33,7 @@ func encodePlayer(order backend.Order, player *backend.Player) []byte {
 	data = appendText(appendText(appendText(appendFlag(data, player.Hidden), player.Region), player.Name), player.Department)
 	for _, entry := range player.Entries {
 		data = binary.AppendVarint(binary.AppendVarint(data, entry.Score), entry.ImprovedBy-entry.Seq)
+		data = binary.AppendVarint(data, entry.Change)
 		data = appendText(appendFlag(data, entry.Moved), entry.Metadata)
 	}
 	return data
@@ -67,7 +68,8 @@ func decodePlayer(order backend.Order, userID string, value any) (*backend.Playe
 		}
 		index = after[ranking.TieBreakLength:]
 		entry.Period = cmp.Or(backend.Period(period), backend.Forever)
-		entry.Score, entry.ImprovedBy, entry.Moved, entry.Metadata = r.number(), entry.Seq+r.number(), r.number() == 1, r.text()
+		entry.Score, entry.ImprovedBy, entry.Change = r.number(), entry.Seq+r.number(), r.number()
+		entry.Moved, entry.Metadata = r.number() == 1, r.text()
 	}
 	if r.failed {
 		return nil, errUnreadable

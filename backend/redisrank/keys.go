@@ -3,16 +3,17 @@ package redisrank
 import "ladder/backend"
 
 // Every key of a game starts with its prefix.
-func prefix(game *backend.Game) string { return "leaderboard:" + game.ID + ":" }
+func (s *Store) prefix(game *backend.Game) string {
+	return "leaderboard:" + game.ID + ":" + s.partition
+}
 
 // boardKey is a sorted set. Its scores are the real ones; its members are a tie-break and a user id.
-func boardKey(game *backend.Game, board backend.Board) string {
-	return prefix(game) + string(board.Scope) + ":" + string(board.Period)
+func boardKey(prefix string, board backend.Board) string {
+	return prefix + string(board.Scope) + ":" + string(board.Period)
 }
 
 // gameKeys are the KEYS of every script, in the order that cursor.lua names them.
-func gameKeys(game *backend.Game) []string {
-	p := prefix(game)
+func gameKeys(p string) []string {
 	return []string{
 		p + "cursor",  // a string: how far along the log all the others are
 		p + "sizes",   // a hash: how many items each other key should have

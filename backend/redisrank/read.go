@@ -2,6 +2,7 @@ package redisrank
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -16,12 +17,18 @@ const (
 	// scriptRows is how many rows one script gathers for different readers, so that it stays short.
 	scriptRows = 2000
 	// windowValues is how many values read.lua returns for each query.
-	windowValues = 6
+	windowValues = 7
 )
+
+// source is what the reads that share a script have in common.
+type source struct {
+	game   *backend.Game
+	prefix string
+}
 
 // read is one caller's request. Concurrent ones share a script and a round trip.
 type read struct {
-	game    *backend.Game
+	source
 	request backend.Request
 
 	done    chan struct{}
@@ -33,7 +40,7 @@ type read struct {
 
 // Read implements backend.Ranks.
 func (s *Store) Read(ctx context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
-	r := &read{game: game, request: request, done: make(chan struct{})}
+	r := &read{source: source{game, s.prefix(game)}, request: request, done: make(chan struct{})}
 	if !s.reads.Add(r) {
 		return backend.Reading{}, backend.ErrOverloaded
 	}
@@ -74,21 +81,23 @@ func (sc *script) add(r *read) {
 		var argument any = query.Offset
 		if query.Anchor == backend.AtPlayer {
 			argument = query.UserID
+		} else if query.Anchor == backend.AtKey {
+			argument = fmt.Sprint(query.Offset, " ", query.Key.Score, " ", query.Key.Member)
 		}
-		sc.args = append(sc.args, boardKey(r.game, query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))
+		sc.args = append(sc.args, boardKey(r.prefix, query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))
 		sc.rows += query.Size + 1
 	}
 }
 
 func (s *Store) readAll(reads []*read) {
 	var scripts []*script
-	open := map[*backend.Game]*script{}
+	open := map[source]*script{}
 	for _, r := range reads {
-		sc := open[r.game]
+		sc := open[r.source]
 		if sc == nil || sc.rows >= scriptRows {
 			sc = &script{args: append(make([]any, 0, 3+5*len(reads)/(len(open)+1)),
 				r.game.Order == backend.Descending, r.game.Ties == backend.SharedRank, false)}
-			open[r.game], scripts = sc, append(scripts, sc)
+			open[r.source], scripts = sc, append(scripts, sc)
 		}
 		sc.add(r)
 	}
@@ -110,7 +119,7 @@ func (s *Store) readAll(reads []*read) {
 func (s *Store) runScripts(ctx context.Context, scripts []*script, run func(context.Context, redis.Scripter, []string, ...any) *redis.Cmd) error {
 	_, err := s.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for _, sc := range scripts {
-			sc.reply = run(ctx, pipe, gameKeys(sc.reads[0].game), sc.args...)
+			sc.reply = run(ctx, pipe, gameKeys(sc.reads[0].prefix), sc.args...)
 		}
 		return nil
 	})
@@ -141,7 +150,7 @@ func decodeWindow(game *backend.Game, query backend.Query, values []any) (backen
 		n, _ := values[i].(int64)
 		return int(n)
 	}
-	window := backend.Window{Total: number(0), Start: number(1), TieStart: number(2), TieEnd: number(3)}
+	window := backend.Window{Total: number(0), Start: number(1), TieStart: number(2), TieEnd: number(3), Ahead: number(6)}
 	users, _ := values[4].([]any)
 	players, _ := values[5].([]any)
 	if _, alone := values[5].(string); alone {

@@ -1,11 +1,12 @@
 -- ARGV: whether boards run from the highest score down, whether ranks are shared, whether the tallies
--- are wanted, and then for each query its board, anchor, offset or user id, size, and the marker of
--- its period in an encoded player.
+-- are wanted, and then for each query its board, its anchor, that anchor's argument, its size, and the
+-- marker of its period in an encoded player. The argument is an offset, a user id, or for a key
+-- "OFFSET SCORE MEMBER".
 --
--- Returns the cursor, the tallies, and for each query six values: the board's size, the first position,
--- where that entry's ties start and end, the user ids, and the encoded players.
+-- Returns the cursor, the tallies, and for each query seven values: the board's size, the first position,
+-- where that entry's ties start and end, the user ids, the encoded players, and the count ahead of a key.
 local descending, shared, wants_tallies = ARGV[1] == '1', ARGV[2] == '1', ARGV[3] == '1'
-local AT_PLAYER, AT_MIDDLE, AT_BOTTOM = '1', '2', '3'
+local AT_PLAYER, AT_MIDDLE, AT_BOTTOM, AT_KEY = '1', '2', '3', '4'
 local TIE_BREAK_LENGTH, TIE_PREFIX_LENGTH = 24, 8
 local RANGE = descending and 'ZREVRANGE' or 'ZRANGE'
 local RANK = descending and 'ZREVRANK' or 'ZRANK'
@@ -42,33 +43,55 @@ local function find(board, user, marker)
   end
 end
 
--- Returns the bounds of the run of entries that tie with the one at a position. ZLEXCOUNT cannot say,
--- as it assumes one score throughout, so this searches among the entries with that score.
+-- Compares by bytes, as Redis does; Lua's own < follows the server's locale.
+local function sorts_before(a, b)
+  for i = 1, math.min(#a, #b) do
+    local x, y = string.byte(a, i), string.byte(b, i)
+    if x ~= y then
+      return x < y
+    end
+  end
+  return #a < #b
+end
+
+-- Returns how many entries are ahead of a key. ZLEXCOUNT cannot say, as it assumes one score
+-- throughout, so this searches among the entries with the key's score.
+local function count_ahead(board, score, member)
+  local low = descending and redis.call('ZCOUNT', board, '(' .. score, '+inf')
+    or redis.call('ZCOUNT', board, '-inf', '(' .. score)
+  local high = low + redis.call('ZCOUNT', board, score, score)
+  if member == '' then
+    return descending and high or low
+  end
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    local other = redis.call(RANGE, board, middle, middle)[1]
+    if descending and sorts_before(member, other) or not descending and sorts_before(other, member) then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return low
+end
+
+-- Returns the bounds of the run of entries that tie with the one at a position.
 local function ties_at(board, position)
   local entry = redis.call(RANGE, board, position, position, 'WITHSCORES')
-  local prefix, score = string.sub(entry[1], 1, TIE_PREFIX_LENGTH), entry[2]
-  local function first_where(tied, low, high)
-    while low < high do
-      local middle = math.floor((low + high) / 2)
-      if (string.sub(redis.call(RANGE, board, middle, middle)[1], 1, TIE_PREFIX_LENGTH) == prefix) == tied then
-        high = middle
-      else
-        low = middle + 1
-      end
-    end
-    return low
-  end
-  local better = descending and redis.call('ZCOUNT', board, '(' .. score, '+inf')
-    or redis.call('ZCOUNT', board, '-inf', '(' .. score)
-  local equal = redis.call('ZCOUNT', board, score, score)
-  return first_where(true, better, position), first_where(false, position + 1, better + equal)
+  local prefix = string.sub(entry[1], 1, TIE_PREFIX_LENGTH)
+  local a, b = count_ahead(board, entry[2], prefix), count_ahead(board, entry[2], prefix .. '~')
+  return math.min(a, b), math.max(a, b)
 end
 
 local function answer(board, anchor, argument, size, marker)
-  local total, start, player = total_of(board), nil, nil
+  local total, ahead, start, player = total_of(board), 0, nil, nil
   if anchor == AT_PLAYER then
     start, player = find(board, argument, marker)
     start = start and math.max(0, math.min(start - math.floor(size / 2), total - size))
+  elseif anchor == AT_KEY then
+    local offset, score, member = string.match(argument, '^(%S+) (%S+) (.*)$')
+    ahead = count_ahead(board, score, member)
+    start = math.max(0, ahead + tonumber(offset))
   elseif anchor == AT_MIDDLE then
     start = math.floor(math.max(0, total - 1) / 2)
   elseif anchor == AT_BOTTOM then
@@ -77,7 +100,7 @@ local function answer(board, anchor, argument, size, marker)
     start = tonumber(argument)
   end
   if not start or start >= total or size == 0 then
-    return total, 0, 0, 0, false, false
+    return total, 0, 0, 0, false, false, ahead
   end
 
   local tie_start, tie_end = start, start + 1
@@ -85,19 +108,19 @@ local function answer(board, anchor, argument, size, marker)
     tie_start, tie_end = ties_at(board, start)
   end
   if player and size == 1 then
-    return total, start, tie_start, tie_end, false, player
+    return total, start, tie_start, tie_end, false, player, ahead
   end
   local users = redis.call(RANGE, board, start, math.min(total, start + size) - 1)
   for i = 1, #users do
     users[i] = string.sub(users[i], TIE_BREAK_LENGTH + 1)
   end
-  return total, start, tie_start, tie_end, users, read_players(users, 1, #users)
+  return total, start, tie_start, tie_end, users, read_players(users, 1, #users), ahead
 end
 
 local n = 2
 for i = 4, #ARGV, 5 do
-  reply[n + 1], reply[n + 2], reply[n + 3], reply[n + 4], reply[n + 5], reply[n + 6] =
+  reply[n + 1], reply[n + 2], reply[n + 3], reply[n + 4], reply[n + 5], reply[n + 6], reply[n + 7] =
     answer(ARGV[i], ARGV[i + 1], ARGV[i + 2], tonumber(ARGV[i + 3]), ARGV[i + 4])
-  n = n + 6
+  n = n + 7
 end
 return reply

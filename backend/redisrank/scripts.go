@@ -11,12 +11,15 @@ var (
 	cursorSource string
 	//go:embed load.lua
 	loadSource string
+	//go:embed scan.lua
+	scanSource string
 	//go:embed apply.lua
 	applySource string
 	//go:embed read.lua
 	readSource string
 
 	loadScript  = redis.NewScript(cursorSource + loadSource)
+	scanScript  = redis.NewScript(cursorSource + scanSource)
 	applyScript = redis.NewScript(cursorSource + applySource)
 	readScript  = redis.NewScript(cursorSource + readSource)
 )

@@ -3,6 +3,7 @@ package redisrank
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"ladder/backend"
@@ -20,7 +21,7 @@ func (s *Store) Load(ctx context.Context, game *backend.Game, userIDs []string) 
 		args[i] = userID
 	}
 	started := time.Now()
-	reply, err := loadScript.Run(ctx, s.client, gameKeys(game), args...).Slice()
+	reply, err := loadScript.Run(ctx, s.client, gameKeys(s.prefix(game)), args...).Slice()
 	if err != nil {
 		return backend.Mark{}, nil, unavailable(err)
 	}
@@ -38,9 +39,30 @@ func (s *Store) Load(ctx context.Context, game *backend.Game, userIDs []string) 
 	return s.markOf(reply[0]), players, nil
 }
 
+// Scan implements backend.Ranks.
+func (s *Store) Scan(ctx context.Context, game *backend.Game, token uint64) (backend.Mark, []*backend.Player, uint64, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	reply, err := scanScript.Run(ctx, s.client, gameKeys(s.prefix(game)), token, commandItems).Slice()
+	if err != nil {
+		return backend.Mark{}, nil, 0, unavailable(err)
+	}
+	pairs, _ := reply[2].([]any)
+	players := make([]*backend.Player, len(pairs)/2)
+	for i := range players {
+		userID, _ := pairs[2*i].(string)
+		if players[i], err = decodePlayer(game.Order, userID, pairs[2*i+1]); err != nil {
+			return backend.Mark{}, nil, 0, s.distrust(ctx, game, err)
+		}
+	}
+	next, _ := reply[1].(string)
+	token, err = strconv.ParseUint(next, 10, 64)
+	return s.markOf(reply[0]), players, token, err
+}
+
 // distrust drops the cursor of a game whose keys make no sense, so that it is rebuilt.
 func (s *Store) distrust(ctx context.Context, game *backend.Game, cause error) error {
-	s.client.Del(ctx, gameKeys(game)[0])
+	s.client.Del(ctx, gameKeys(s.prefix(game))[0])
 	return unavailable(cause)
 }
 
@@ -48,11 +70,11 @@ func (s *Store) distrust(ctx context.Context, game *backend.Game, cause error) e
 func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	keys := gameKeys(game)
+	keys := gameKeys(s.prefix(game))
 	args := make(arguments, 0, 16+16*len(update.Players))
 	args = append(args, encodeCursor(update.From), encodeCursor(update.To), update.Clear, len(update.Boards))
 	for board := range update.Boards {
-		args = append(args, boardKey(game, board))
+		args = append(args, boardKey(s.prefix(game), board))
 	}
 	args = append(args, len(update.Tallies))
 	for _, tally := range update.Tallies {
@@ -60,7 +82,7 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 	}
 	args.players(keys[2], game.Order, update.Players)
 	for board, change := range update.Boards {
-		args.board(boardKey(game, board), change)
+		args.board(boardKey(s.prefix(game), board), change)
 	}
 	args.tallies(keys[3], update.Tallies)
 

@@ -55,7 +55,7 @@ func (l *lane) admit(batch *backend.Batch, jobs []*job) {
 }
 
 func (l *lane) findUsers(game *backend.Game, scores []*backend.Record) (map[string]backend.User, error) {
-	if l.Directory == nil || game.IsQuiz() || len(scores) == 0 {
+	if l.Directory == nil || game.IsQuiz() && len(l.Regions.IDs) == 0 || len(scores) == 0 {
 		return nil, nil
 	}
 	userIDs := make([]string, len(scores))
@@ -65,17 +65,15 @@ func (l *lane) findUsers(game *backend.Game, scores []*backend.Record) (map[stri
 	return l.Directory.Lookup(l.work, userIDs)
 }
 
-// recognise keeps strangers from a registered user's id, and gives that user's scores their name.
+// recognise keeps strangers from a registered user's id, and gives that user's scores their name and region.
 func (a *admission) recognise(sub *submission) error {
-	if a.batch.Game.IsQuiz() {
-		return nil
-	}
 	for i := range sub.scores {
 		score, caller := &sub.scores[i], sub.Caller
 		user, registered := a.users[score.UserID]
 		switch {
 		case !registered && a.usersErr != nil:
 			return a.usersErr
+		case a.batch.Game.IsQuiz(): // anyone may type any name there, so being registered gives only a region
 		case caller.Role == backend.RolePlayer && (!registered || user.Incarnation != caller.Incarnation):
 			return backend.ErrUnauthorized
 		case caller.Role == backend.Anonymous && caller.Invitation == "" && registered:

@@ -39,11 +39,26 @@ type viewing struct {
 	span    ranking.Span
 	windows []backend.Window
 	frozen  bool
+	asOf    time.Time
 }
 
-func (v viewing) table() backend.Table { return tableOf(v.game, v.span, v.windows[0], v.frozen) }
+func (v viewing) info() backend.PeriodInfo {
+	info := v.span.Info()
+	info.AsOf = v.asOf
+	return info
+}
 
-// view answers queries, whose boards it fills in, from the ranks or else from the archive.
+func (v viewing) table() backend.Table {
+	table := tableOf(v.game, v.span, v.windows[0], v.frozen)
+	table.AsOf = v.asOf
+	return table
+}
+
+func (l *lane) hasExpired(span ranking.Span) bool {
+	return span.Period != backend.Forever && span.ExpiredAt(l.Clock().Add(expiryMargin))
+}
+
+// view answers queries, whose boards it fills in, from the ranks, the archive or a filtered board.
 func (s *Service) view(ctx context.Context, view backend.View, queries ...backend.Query) (viewing, error) {
 	return onLane(ctx, s, view.GameID, func(l *lane) (viewing, error) {
 		game := l.now().head.Game
@@ -51,15 +66,36 @@ func (s *Service) view(ctx context.Context, view backend.View, queries ...backen
 		if err != nil {
 			return viewing{}, err
 		}
+		board := backend.Board{Scope: backend.Global, Period: span.Period}
+		if view.Region != "" {
+			if !slices.Contains(s.Regions.IDs, view.Region) {
+				return viewing{}, backend.ErrUnknownRegion.With(view.Region)
+			}
+			board.Scope = ranking.RegionScope(view.Region)
+		}
 		for i := range queries {
-			queries[i].Board = backend.Board{Scope: backend.Global, Period: span.Period}
+			queries[i].Board = board
 		}
-		if span.ExpiredAt(s.Clock().Add(expiryMargin)) {
-			windows, err := l.archived(ctx, span, queries)
-			return viewing{game, span, windows, game.FrozenAt != 0}, err
+		v, request := viewing{game: game, span: span, frozen: game.FrozenAt != 0}, backend.Request{Queries: queries}
+		var reading backend.Reading
+		switch {
+		case view.Region != "" && !l.keeps(view.Region, span):
+			var cold *filtered
+			if cold, err = l.filteredBoard(ctx, span, view.Region); err == nil {
+				reading, err = cold.ranks.Read(ctx, game, request)
+				v.asOf = cold.asOf
+			}
+		case l.hasExpired(span):
+			reading.Windows, err = l.archived(ctx, span, queries)
+		default:
+			if view.Region != "" {
+				s.filtered.count(view.Region, span.Dimension, func(use *backend.RegionUse) { use.Kept++ })
+			}
+			v.game, reading, err = l.read(ctx, request)
+			v.frozen = reading.FrozenAt != 0
 		}
-		game, reading, err := l.read(ctx, backend.Request{Queries: queries})
-		return viewing{game, span, reading.Windows, reading.FrozenAt != 0}, err
+		v.windows = reading.Windows
+		return v, err
 	})
 }
 
@@ -86,13 +122,20 @@ func (s *Service) Around(ctx context.Context, view backend.View, userID string, 
 
 // Standings implements backend.Boards.
 func (s *Service) Standings(ctx context.Context, view backend.View, userIDs []string) ([]*backend.Standing, error) {
-	v, err := s.view(ctx, view, playerQueries(backend.Board{}, userIDs)...)
+	bands, err := s.bandsOf(ctx, view.GameID)
+	if err != nil {
+		return nil, err
+	}
+	v, err := s.view(ctx, view, append(playerQueries(backend.Board{}, userIDs), boundaryQueries(bands)...)...)
 	if err != nil {
 		return nil, err
 	}
 	standings := make([]*backend.Standing, len(userIDs))
-	for i, window := range v.windows {
-		standings[i] = standingOf(v.game, v.span, window)
+	for i := range standings {
+		if standings[i] = standingOf(v.game, v.span, v.windows[i]); standings[i] != nil {
+			standings[i].AsOf = v.asOf
+			placeInTier(standings[i], bands, v.windows[len(userIDs):])
+		}
 	}
 	return standings, nil
 }

@@ -3,56 +3,123 @@ package scores
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"slices"
 	"sort"
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
-// stepSize bounds one update of the ranks, so that Redis is never blocked for long.
-const stepSize = 1000
+const (
+	// stepSize bounds one update of the ranks, so that Redis is never blocked for long.
+	stepSize = 1000
+	// maxFresh bounds the records that wait in memory for the ranks. The rest are read back from the log.
+	maxFresh = 50_000
+)
 
-// follower keeps one game's ranks level with its log. The same catching up serves new scores, crash
-// recovery, a Redis that was flushed or rolled back, and a change of stage. Followers on several
-// instances may race: each update names the cursor it starts from, so only one of them applies.
+// errRehomed stops a follower whose partition has moved to another shard.
+var errRehomed = errors.New("the game has moved")
+
+// follower keeps the ranks in one home level with a game's log. The same catching up serves new scores,
+// crash recovery, a Redis that was flushed or rolled back, a change of stage and a move between shards.
+// Followers on several instances may race: each update names the cursor it starts from, so only one
+// of them applies.
 type follower struct {
 	*lane
+	home    backend.Home
+	ranks   backend.Ranks
+	lineage string
+	passes  *batch.Queue[struct{}]
+	// copying is set on a follower that fills a home which nobody reads yet. It is told of each step.
+	copying func(done, of int64)
+
+	// Guarded by the lane's lock.
+	status followerStatus
+	fresh  []backend.Record // appended here and not yet ranked, in order
+
+	// Touched only during a pass.
 	mark     backend.Mark // where the ranks stood when last seen
 	reported time.Time    // when a long catch-up last logged its progress
 }
 
+// followerStatus is what a reader needs to know of a follower.
+type followerStatus struct {
+	ranked, floor int64
+	// The ranks have been compared with the log in this epoch.
+	checked bool
+	epoch   uint64
+	failure error // of the last pass
+}
+
+func newFollower(l *lane, home backend.Home) *follower {
+	f := &follower{lane: l, home: home, ranks: l.Router.Ranks(home), lineage: l.lineageOf(l.key, home)}
+	f.passes = batch.NewQueue(1, func([]struct{}) { f.pass(l.work) })
+	return f
+}
+
+// lineageOf names a game and the set of boards that is kept for it. It starts with the game's key.
+func (s *Service) lineageOf(key backend.GameKey, home backend.Home) string {
+	return fmt.Sprintf("%d/periods=%t/regions=%s/%d of %d", key, s.Periods, s.Regions.Digest(), home.Partition+1, home.Of)
+}
+
+func (f *follower) wake() { f.passes.Add(struct{}{}) }
+
+// hold keeps records for the next pass. The lane's lock is held.
+func (f *follower) hold(records []backend.Record) {
+	if len(f.fresh) == 0 {
+		f.fresh = slices.Clip(records)
+	} else if len(f.fresh) < maxFresh {
+		f.fresh = append(f.fresh, records...)
+	}
+}
+
+func (f *follower) snapshot() (laneState, followerStatus) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	status := f.status
+	status.floor = max(status.floor, f.state.floor)
+	return f.state, status
+}
+
+func (f *follower) rehomed() bool { return f.copying == nil && !slices.Contains(f.now().followers, f) }
+
 func (f *follower) pass(ctx context.Context) {
 	err := f.catchUp(ctx)
-	if errors.Is(err, backend.ErrUnknownGame) {
+	_, before := f.snapshot()
+	switch {
+	case errors.Is(err, backend.ErrUnknownGame):
 		f.retire(f.lane)
-	} else if before := f.now().failure; ctx.Err() == nil && (err == nil) != (before == nil) {
-		if err != nil {
-			slog.Warn("the ranks cannot follow the log; scores are still kept", "game", f.id, "error", err)
-		} else {
-			slog.Info("the ranks follow the log again", "game", f.id)
-		}
+	case errors.Is(err, errRehomed), ctx.Err() != nil:
+	case err != nil && before.failure == nil:
+		slog.Warn("the ranks cannot follow the log; scores are still kept", "game", f.id, "error", err)
+	case err == nil && before.failure != nil:
+		slog.Info("the ranks follow the log again", "game", f.id)
 	}
-	f.announce(func(state *laneState) { state.failure = err })
+	f.announce(func(*laneState) { f.status.failure = err })
 }
 
 func (f *follower) catchUp(ctx context.Context) error {
 	// With new records in hand, the first step looks at the cursor anyway.
-	state := f.now()
+	state, status := f.snapshot()
 	err := backend.ErrCursorMoved
-	if state.checked && state.failure == nil && state.head.Seq > f.mark.Seq {
+	if status.checked && status.failure == nil && state.head.Seq > f.mark.Seq {
 		err = nil
 	}
 	for ctx.Err() == nil {
-		if errors.Is(err, backend.ErrCursorMoved) {
+		switch {
+		case f.rehomed():
+			return errRehomed
+		case errors.Is(err, backend.ErrCursorMoved):
 			err = f.locate(ctx)
 			continue
-		}
-		if err != nil {
+		case err != nil:
 			return err
 		}
 		head, fresh := f.progress()
-		if f.mark.Seq >= head.Seq {
+		if f.mark.Seq >= head.Seq || f.copying != nil && f.mark.Seq >= max(state.head.Seq, f.mark.Owed) {
 			return nil
 		}
 		err = f.step(ctx, head, fresh)
@@ -62,13 +129,13 @@ func (f *follower) catchUp(ctx context.Context) error {
 
 // locate finds where the ranks stand, and starts them afresh unless that is a point on this log.
 func (f *follower) locate(ctx context.Context) error {
-	state := f.now()
-	mark, _, err := f.Ranks.Load(ctx, state.head.Game, nil)
+	state, status := f.snapshot()
+	mark, _, err := f.ranks.Load(ctx, state.head.Game, nil)
 	if err != nil {
 		return err
 	}
 	head := state.head
-	doubtful := !state.checked || mark.Epoch != state.epoch || mark.Lineage != f.lineage || mark.Seq < state.floor
+	doubtful := !status.checked || mark.Epoch != status.epoch || mark.Lineage != f.lineage || mark.Seq < status.floor
 	if doubtful || mark.Revision > head.Game.Revision || mark.Owed > head.Seq {
 		if head, err = f.refresh(ctx); err != nil {
 			return err
@@ -79,13 +146,16 @@ func (f *follower) locate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if f.rehomed() {
+			return errRehomed
+		}
 		if !sound {
 			if mark.Cursor, err = f.startAfresh(ctx, mark.Cursor, head); err != nil {
 				return err
 			}
 		}
 		f.mu.Lock()
-		f.state.checked, f.state.epoch, f.state.floor = true, mark.Epoch, max(f.state.floor, head.Seq)
+		f.status.checked, f.status.epoch, f.status.floor = true, mark.Epoch, max(f.status.floor, head.Seq)
 		f.mu.Unlock()
 	}
 	f.mark = mark
@@ -95,7 +165,7 @@ func (f *follower) locate(ctx context.Context) error {
 // startAfresh clears the game's ranks, and leaves them unreadable until they have reached the head.
 func (f *follower) startAfresh(ctx context.Context, from backend.Cursor, head backend.Head) (backend.Cursor, error) {
 	start := backend.Cursor{Lineage: f.lineage, Seq: head.Game.RoundStart - 1, Owed: head.Seq, Since: head.Seq}
-	return start, f.Ranks.Apply(ctx, head.Game, backend.Update{From: from, To: start, Clear: true})
+	return start, f.ranks.Apply(ctx, head.Game, backend.Update{From: from, To: start, Clear: true})
 }
 
 // onThisLog reports whether ranks at that cursor can be carried on from there.
@@ -114,8 +184,17 @@ func (f *follower) onThisLog(ctx context.Context, cursor backend.Cursor, head ba
 // they are still in memory.
 func (f *follower) progress() (backend.Head, []backend.Record) {
 	seq := f.mark.Seq
-	if seq >= f.mark.Owed && seq > f.now().ranked {
-		f.announce(func(state *laneState) { state.ranked, state.floor = seq, max(state.floor, seq) })
+	if state, status := f.snapshot(); f.copying != nil {
+		f.copying(seq, state.head.Seq)
+	} else if seq >= f.mark.Owed && seq > status.ranked {
+		f.announce(func(state *laneState) {
+			f.status.ranked, f.status.floor = seq, max(f.status.floor, seq)
+			all := seq
+			for _, other := range state.followers {
+				all = min(all, other.status.ranked)
+			}
+			state.ranked, state.floor = max(state.ranked, all), max(state.floor, all)
+		})
 		f.Changed(f.id)
 	}
 	f.mu.Lock()

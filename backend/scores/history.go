@@ -41,15 +41,13 @@ func (l *lane) readArchive(ctx context.Context, selection backend.PeriodSelectio
 		}
 	}
 	for userIDs := range slices.Chunk(slices.Collect(maps.Keys(players)), stepSize) {
-		_, reading, err := l.read(ctx, backend.Request{Queries: playerQueries(backend.Overall, userIDs)})
+		found, _, err := l.lookUp(ctx, userIDs)
 		if err != nil {
 			return nil, err
 		}
-		for _, window := range reading.Windows {
-			for _, current := range window.Players {
-				for _, player := range players[current.UserID] {
-					player.Person, player.Region = current.Person, current.Region
-				}
+		for _, current := range found {
+			for _, player := range players[current.UserID] {
+				player.Person, player.Region = current.Person, current.Region
 			}
 		}
 	}

@@ -2,7 +2,7 @@ package scores
 
 import (
 	"context"
-	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,62 +11,53 @@ import (
 	"ladder/backend/batch"
 )
 
-const (
-	// maxWaiting bounds the requests queued for one game's log. Past it they get a 503.
-	maxWaiting = 20_000
-	// maxFresh bounds the records that wait in memory for the ranks. The rest are read back from the log.
-	maxFresh = 50_000
-)
+// maxWaiting bounds the requests queued for one game's log. Past it they get a 503.
+const maxWaiting = 20_000
 
 // lane is one game's share of the service.
 type lane struct {
 	*Service
-	key     backend.GameKey
-	id      string
-	lineage string
+	key backend.GameKey
+	id  string
 
 	appends *batch.Queue[*job]
-	passes  *batch.Queue[struct{}]
-	steps   atomic.Int64 // taken by the follower, to tell slow from stuck
+	steps   atomic.Int64 // taken by the followers, to tell slow from stuck
 	roster  atomic.Pointer[roster]
 	held    atomic.Pointer[heldBack]
 
-	mu    sync.Mutex
+	mu    sync.Mutex // also guards what the followers publish
 	state laneState
-	fresh []backend.Record // appended here and not yet ranked, in order
 }
 
 // laneState is what this instance knows of a game.
 type laneState struct {
-	head   backend.Head
-	ranked int64 // the furthest that the ranks have been seen to get
-	floor  int64 // ranks that are behind this may not be read
+	head      backend.Head
+	followers []*follower // one for each partition; nearly always just one
+	ranked    int64       // the furthest that all of them have been seen to get
+	floor     int64       // ranks that are behind this may not be read
 
-	// The ranks have been compared with the log in this epoch.
-	checked bool
-	epoch   uint64
-
-	failure error         // of the follower's last pass
-	moved   chan struct{} // closed when the follower next has news
+	moved chan struct{} // closed when a follower next has news
 }
 
 func newLane(s *Service, head backend.Head) *lane {
-	l := &lane{
-		Service: s, key: head.Game.Key, id: head.Game.ID,
-		lineage: s.lineageOf(head.Game.Key),
-		state:   laneState{head: head, moved: make(chan struct{})},
-	}
+	l := &lane{Service: s, key: head.Game.Key, id: head.Game.ID, state: laneState{head: head, moved: make(chan struct{})}}
 	l.appends = batch.NewQueue(maxWaiting, l.appendAll)
-	follower := &follower{lane: l}
-	l.passes = batch.NewQueue(1, func([]struct{}) { follower.pass(s.work) })
+	l.place()
 	return l
 }
 
-func (s *Service) lineageOf(key backend.GameKey) string {
-	if s.Periods {
-		return fmt.Sprintf("%d/periods", key)
+// place gives each of the game's homes a follower, keeping those whose homes have not changed.
+func (l *lane) place() {
+	homes := l.Router.Homes(l.state.head.Game)
+	followers := make([]*follower, len(homes))
+	for i, home := range homes {
+		if old := l.state.followers; i < len(old) && old[i].home == home {
+			followers[i] = old[i]
+		} else {
+			followers[i] = newFollower(l, home)
+		}
 	}
-	return fmt.Sprintf("%d/alltime", key)
+	l.state.followers = followers
 }
 
 // dimensions returns those that the ranks keep for the game.
@@ -83,22 +74,34 @@ func (l *lane) now() laneState {
 	return l.state
 }
 
-// wake has the follower make a pass that starts after this call.
-func (l *lane) wake() { l.passes.Add(struct{}{}) }
+// wake has each follower make a pass that starts after this call.
+func (l *lane) wake() {
+	for _, f := range l.now().followers {
+		f.wake()
+	}
+}
+
+// settle returns once the followers are idle.
+func (l *lane) settle() {
+	for _, f := range l.now().followers {
+		f.passes.Wait()
+	}
+}
 
 // learn notes how far the log has got, with the records that this instance has just added to it.
 func (l *lane) learn(head backend.Head, records []backend.Record) backend.Head {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if head.Seq > l.state.head.Seq {
-		l.state.head = head
+	if old := l.state.head; head.Seq > old.Seq {
+		if l.state.head = head; head.Game.Revision != old.Game.Revision {
+			before := l.state.followers
+			if l.place(); !slices.Equal(before, l.state.followers) {
+				go l.wake()
+			}
+		}
 	}
-	switch {
-	case len(records) == 0:
-	case len(l.fresh) == 0:
-		l.fresh = records[:len(records):len(records)]
-	case len(l.fresh) < maxFresh:
-		l.fresh = append(l.fresh, records...)
+	for _, f := range l.state.followers {
+		f.hold(records)
 	}
 	return l.state.head
 }
@@ -115,7 +118,7 @@ func (l *lane) refresh(ctx context.Context) (backend.Head, error) {
 	return l.learn(head, nil), nil
 }
 
-// announce changes the state and wakes everyone who waits on the follower.
+// announce changes the state and wakes everyone who waits on a follower.
 func (l *lane) announce(change func(*laneState)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -2,7 +2,6 @@ package scores
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 
 	"ladder/backend"
@@ -23,18 +22,12 @@ func (s *Service) Notice(ctx context.Context, gameID string, registered bool) {
 func (s *Service) Forget(ctx context.Context, game *backend.Game) {
 	if l, err := s.lane(ctx, game.ID); err == nil && l.key == game.Key {
 		s.retire(l)
-		l.passes.Wait()
+		l.settle()
 	}
-	err := backend.ErrCursorMoved
-	for errors.Is(err, backend.ErrCursorMoved) {
-		var mark backend.Mark
-		mark, _, err = s.Ranks.Load(ctx, game, nil)
-		if err == nil && (mark.Lineage == "" || mark.Lineage == s.lineageOf(game.Key)) {
-			err = s.Ranks.Apply(ctx, game, backend.Update{From: mark.Cursor, Clear: true})
+	for _, home := range s.Router.Homes(game) {
+		if err := s.Evict(ctx, game, home); err != nil {
+			slog.Warn("a deleted game's keys stay in Redis; nothing reads them", "game", game.ID, "error", err)
 		}
-	}
-	if err != nil {
-		slog.Warn("a deleted game's keys stay in Redis; nothing reads them", "game", game.ID, "error", err)
 	}
 	s.Applied(game.ID)
 }

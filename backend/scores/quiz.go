@@ -44,10 +44,18 @@ func (s *Service) QuizTable(ctx context.Context, department string, page backend
 
 // QuizStandings implements backend.Quiz.
 func (s *Service) QuizStandings(ctx context.Context, people []backend.Person) ([]*backend.QuizStanding, error) {
-	queries := make([]backend.Query, 0, 2*len(people))
+	bands, err := s.bandsOf(ctx, backend.QuizID)
+	if err != nil {
+		return nil, err
+	}
+	queries := make([]backend.Query, 0, 2*len(people)+2*len(bands))
 	for _, person := range people {
 		queries = append(queries,
 			playerQuery(backend.Overall, person.UserID), playerQuery(departmentBoard(person.Department), person.UserID))
+	}
+	for _, boundary := range boundaryQueries(bands) {
+		boundary.Board = backend.Overall
+		queries = append(queries, boundary)
 	}
 	game, reading, err := s.readQuiz(ctx, backend.Request{Queries: queries})
 	if err != nil {
@@ -56,6 +64,7 @@ func (s *Service) QuizStandings(ctx context.Context, people []backend.Person) ([
 	standings := make([]*backend.QuizStanding, len(people))
 	for i := range people {
 		if overall := standingOf(game, ranking.Always, reading.Windows[2*i]); overall != nil {
+			placeInTier(overall, bands, reading.Windows[2*len(people):])
 			within := reading.Windows[2*i+1]
 			standings[i] = &backend.QuizStanding{
 				Standing: *overall, DepartmentRank: within.TieStart + 1, DepartmentTotal: within.Total,
@@ -86,7 +95,7 @@ func (s *Service) Stats(ctx context.Context) (backend.Stats, error) {
 		sum += tally.Sum
 	}
 	stats.Average = new(mean(sum, int64(top.Total)))
-	stats.Median = new(mean(score(middle, 0)+score(middle, 1-top.Total%2), 2))
+	stats.Median = new(mean(score(middle, 0)+score(middle, min(1-middle.Total%2, len(middle.Players)-1)), 2))
 	stats.Highest, stats.Lowest = new(score(top, 0)), new(score(bottom, 0))
 	return stats, nil
 }

@@ -6,39 +6,73 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/partition"
 	"ladder/backend/ranking"
 )
 
 // read answers a request from ranks that are whole and no older than this instance has seen them, or
 // fails. It also returns the game that the answer belongs to.
-func (l *lane) read(ctx context.Context, request backend.Request) (*backend.Game, backend.Reading, error) {
-	var patience <-chan time.Time
+func (l *lane) read(ctx context.Context, request backend.Request) (game *backend.Game, reading backend.Reading, err error) {
 	for {
 		state := l.now()
-		game := state.head.Game
-		reading, err := l.Ranks.Read(ctx, game, request)
-		if err != nil {
-			return nil, reading, err
+		if len(state.followers) == 1 {
+			game, reading, err = state.followers[0].read(ctx, request)
+		} else {
+			readers := make([]partition.Reader, len(state.followers))
+			for i, f := range state.followers {
+				readers[i] = func(ctx context.Context, request backend.Request) (backend.Reading, error) {
+					_, reading, err := f.read(ctx, request)
+					return reading, err
+				}
+			}
+			game = state.head.Game
+			if reading, err = partition.Read(ctx, game, readers, request); err == nil && reading.Revision > game.Revision {
+				continue
+			}
 		}
-		if state.checked && reading.Epoch == state.epoch && reading.Lineage == l.lineage &&
-			reading.Seq >= max(state.floor, reading.Owed) && reading.Revision <= game.Revision {
-			return game, reading, nil
+		if !errors.Is(err, errRehomed) {
+			return game, reading, err
+		}
+	}
+}
+
+func (f *follower) read(ctx context.Context, request backend.Request) (game *backend.Game, reading backend.Reading, err error) {
+	game, err = f.guarded(ctx, func(game *backend.Game) (_ backend.Mark, err error) {
+		reading, err = f.ranks.Read(ctx, game, request)
+		return reading.Mark, err
+	})
+	return game, reading, err
+}
+
+// guarded repeats a read until the mark that it found can be believed, for as long as a read may wait.
+func (f *follower) guarded(ctx context.Context, read func(*backend.Game) (backend.Mark, error)) (*backend.Game, error) {
+	var patience <-chan time.Time
+	for {
+		state, status := f.snapshot()
+		game := state.head.Game
+		mark, err := read(game)
+		if err != nil {
+			return nil, err
+		}
+		if status.checked && mark.Epoch == status.epoch && mark.Lineage == f.lineage &&
+			mark.Seq >= max(status.floor, mark.Owed) && mark.Revision <= game.Revision {
+			return game, nil
 		}
 		if patience == nil {
-			patience = time.After(l.ReadWait)
+			patience = time.After(f.ReadWait)
 		}
-		l.wake()
+		f.wake()
 		select {
 		case <-state.moved:
 		case <-patience:
-			return nil, reading, backend.ErrCatchingUp
+			return nil, backend.ErrCatchingUp
 		case <-ctx.Done():
-			return nil, reading, backend.ErrCatchingUp.Because(ctx.Err())
+			return nil, backend.ErrCatchingUp.Because(ctx.Err())
 		}
-		if failure := l.now().failure; errors.Is(failure, backend.ErrUnknownGame) {
-			return nil, reading, failure
-		} else if failure != nil {
-			return nil, reading, backend.ErrCatchingUp.Because(failure)
+		if _, status = f.snapshot(); errors.Is(status.failure, backend.ErrUnknownGame) {
+			return nil, status.failure
+		} else if status.failure != nil {
+			return nil, backend.ErrCatchingUp.Because(status.failure)
 		}
 	}
 }

@@ -20,12 +20,17 @@ import (
 
 // Options wire a Service. A zero duration takes its default.
 type Options struct {
-	Log    backend.Log
+	Log backend.Log
+	// Ranks holds every game's ranks, unless there is a Router to spread them.
 	Ranks  backend.Ranks
+	Router backend.Router
 	Clock  backend.Clock
 	Meters *backend.Meters
 	// Periods keeps each game's daily, weekly and monthly boards as well as its all-time one.
 	Periods bool
+	// Regions says which regional boards there are, and Scratch makes a store for one that is filtered.
+	Regions backend.Regions
+	Scratch func() backend.Ranks
 	// Archive serves the periods that have expired.
 	Archive backend.Archive
 	// Changed is told when a game's boards or settings have changed, or it is gone. It must not block.
@@ -49,6 +54,8 @@ type Service struct {
 
 	mu    sync.RWMutex
 	lanes map[string]*lane
+
+	filtered filteredBoards
 }
 
 // New returns a service that is usable at once. Run keeps it level.
@@ -62,7 +69,11 @@ func New(options Options) *Service {
 	if options.Applied == nil {
 		options.Applied = func(string) {}
 	}
+	if options.Router == nil {
+		options.Router = oneHome{options.Ranks}
+	}
 	s := &Service{Options: options, lanes: map[string]*lane{}}
+	s.filtered.boards, s.filtered.use = map[filteredKey]*filtered{}, map[useKey]*backend.RegionUse{}
 	s.work, s.stop = context.WithCancel(context.Background())
 	return s
 }
@@ -89,7 +100,7 @@ func (s *Service) Close() error {
 	}
 	s.stop()
 	for _, l := range lanes {
-		l.passes.Wait()
+		l.settle()
 	}
 	return nil
 }
@@ -211,8 +222,21 @@ func (s *Service) Version(ctx context.Context, gameID string) (backend.Version, 
 	return backend.Version{Game: l.key, Seq: l.now().floor}, nil
 }
 
-// Ready implements backend.Games.
+// Ready implements backend.Games. One dead shard must not take every instance out of service, so any
+// shard that answers will do.
 func (s *Service) Ready(ctx context.Context) error {
-	_, err := s.Table(ctx, backend.View{GameID: backend.QuizID}, backend.Page{})
+	_, _, err := s.readQuiz(ctx, backend.Request{})
+	if err == nil {
+		return nil
+	}
+	tried := map[string]bool{}
+	for _, l := range s.allLanes() {
+		if f := l.now().followers[0]; f.home.Shard != "" && l.id != backend.QuizID && !tried[f.home.Shard] {
+			tried[f.home.Shard] = true
+			if _, _, err := l.read(ctx, backend.Request{}); err == nil {
+				return nil
+			}
+		}
+	}
 	return err
 }

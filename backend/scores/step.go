@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/partition"
 	"ladder/backend/ranking"
 )
 
 // plan is one update of the ranks, before the players' states are known.
 type plan struct {
+	home  backend.Home
 	game  *backend.Game
 	to    backend.Cursor
 	clear bool
@@ -23,15 +25,21 @@ type plan struct {
 	upTo, frozenAt int64
 }
 
-func (p *plan) touch(userID string) {
+// touch reports whether the player is in this partition.
+func (p *plan) touch(userID string) bool {
+	if partition.Of(userID, p.home.Of) != p.home.Partition {
+		return false
+	}
 	if _, seen := p.scores[userID]; !seen {
 		p.users, p.scores[userID] = append(p.users, userID), nil
 	}
+	return true
 }
 
 func (p *plan) recompute(userID string) {
-	p.touch(userID)
-	p.replay[userID] = true
+	if p.touch(userID) {
+		p.replay[userID] = true
+	}
 }
 
 // pass moves the plan's cursor over a record.
@@ -45,8 +53,13 @@ func (p *plan) pass(record *backend.Record) {
 		p.to.Owed = max(p.to.Owed, record.Seq+detail.Spans)
 	}
 	p.upTo, p.frozenAt = p.to.Seq, p.to.FrozenAt
-	if record.Kind == backend.KindScore {
+	switch kind := record.Kind; {
+	case kind == backend.KindScore:
 		p.countToday(record.SubmittedAt)
+	case kind == backend.KindProfile:
+		p.to.Profiled = record.Seq
+	case kind.Corrects(), kind == backend.KindReset, kind == backend.KindUnfreeze:
+		p.to.Corrected = record.Seq
 	}
 }
 
@@ -80,7 +93,10 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 		}
 		return backend.ErrCursorMoved
 	}
-	p := &plan{game: head.Game, to: f.mark.Cursor, scores: make(map[string][]*backend.Record, len(records)), replay: map[string]bool{}}
+	p := &plan{
+		home: f.home, game: head.Game, to: f.mark.Cursor,
+		scores: make(map[string][]*backend.Record, len(records)), replay: map[string]bool{},
+	}
 	switch first := &records[0]; first.Kind {
 	case backend.KindReset:
 		p.clear, p.to.Day = true, backend.Day{}
@@ -96,8 +112,10 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 		return err
 	}
 	f.mark.Cursor = p.to
-	f.steps.Add(1)
-	f.Applied(f.id)
+	if f.copying == nil {
+		f.steps.Add(1)
+		f.Applied(f.id)
+	}
 	f.logProgress(head)
 	return nil
 }
@@ -116,8 +134,9 @@ func (p *plan) cover(records []backend.Record) {
 		case record.Kind == backend.KindReset, record.Kind == backend.KindUnfreeze:
 			return
 		case record.Kind == backend.KindScore && p.to.FrozenAt == 0:
-			p.touch(record.UserID)
-			p.scores[record.UserID] = append(p.scores[record.UserID], record)
+			if p.touch(record.UserID) {
+				p.scores[record.UserID] = append(p.scores[record.UserID], record)
+			}
 		case record.Kind.Corrects() && record.UserID != "":
 			p.recompute(record.UserID)
 		}
@@ -143,7 +162,7 @@ func (f *follower) planThaw(ctx context.Context, p *plan, unfreeze *backend.Reco
 }
 
 func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) error {
-	mark, before, err := f.Ranks.Load(ctx, game, p.users)
+	mark, before, err := f.ranks.Load(ctx, game, p.users)
 	if err != nil {
 		return err
 	}
@@ -156,7 +175,7 @@ func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) er
 	}
 	now := f.Clock()
 	update := backend.Update{From: mark.Cursor, To: p.to, Clear: p.clear}
-	folder, differ := ranking.CurrentFolder(game, f.dimensions(game), now), ranking.NewDiffer(game, now, &update)
+	folder, differ := ranking.CurrentFolder(game, f.dimensions(game), now), ranking.NewDiffer(game, f.Regions, now, &update)
 	for i, userID := range p.users {
 		if p.replay[userID] {
 			differ.Change(before[i], folder.Replay(userID, histories[userID], p.frozenAt))
@@ -172,7 +191,7 @@ func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) er
 		}
 		differ.Change(before[i], after)
 	}
-	return f.Ranks.Apply(ctx, game, update)
+	return f.ranks.Apply(ctx, game, update)
 }
 
 // histories returns the users' records in a stretch of the log.

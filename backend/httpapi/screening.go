@@ -1,0 +1,3 @@
+package httpapi
+
+func (a *api) screeningRoutes() []Route { return nil }

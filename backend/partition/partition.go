@@ -1,0 +1,130 @@
+// Package partition reads a game whose players are spread over several stores as if it were in one.
+// The top is a merge of each partition's top; a rank is the sum of each one's count of better entries.
+package partition
+
+import (
+	"context"
+	"errors"
+	"hash/crc32"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"ladder/backend"
+)
+
+// Of returns the partition that a player belongs to. Stored ranks depend on it.
+func Of(userID string, partitions int) int {
+	if partitions == 1 {
+		return 0
+	}
+	return int(crc32.ChecksumIEEE([]byte(userID)) % uint32(partitions))
+}
+
+// Reader reads one partition.
+type Reader func(context.Context, backend.Request) (backend.Reading, error)
+
+// errShifted means that the partitions changed between two rounds in a way that would show.
+var errShifted = errors.New("the board changed while it was being read")
+
+const (
+	maxTries = 8
+	// concurrentQueries is how many of a request's queries are under way at once. They share round trips.
+	concurrentQueries = 128
+)
+
+// Read answers a request from all partitions, or fails if any of them does. Each player is in exactly
+// one, so although new scores may arrive between its rounds, nobody is ever missed or counted twice.
+func Read(ctx context.Context, game *backend.Game, readers []Reader, request backend.Request) (backend.Reading, error) {
+	for range maxTries {
+		g := &gathering{game: game, readers: readers}
+		if reading, err := g.read(ctx, request); !errors.Is(err, errShifted) {
+			return reading, err
+		}
+	}
+	return backend.Reading{}, backend.ErrCatchingUp.Because(errShifted)
+}
+
+// gathering is one try at a request.
+type gathering struct {
+	game    *backend.Game
+	readers []Reader
+
+	mu     sync.Mutex
+	oldest *backend.Mark
+}
+
+func (g *gathering) read(ctx context.Context, request backend.Request) (backend.Reading, error) {
+	reading := backend.Reading{Windows: make([]backend.Window, len(request.Queries))}
+	var work errgroup.Group
+	work.SetLimit(concurrentQueries)
+	for i, query := range request.Queries {
+		work.Go(func() (err error) {
+			reading.Windows[i], err = g.answer(ctx, query)
+			return err
+		})
+	}
+	if request.Tallies || len(request.Queries) == 0 {
+		work.Go(func() error {
+			parts, err := g.scatter(ctx, backend.Request{Tallies: request.Tallies})
+			reading.Tallies = addTallies(parts)
+			return err
+		})
+	}
+	if err := work.Wait(); err != nil {
+		return backend.Reading{}, err
+	}
+	reading.Mark = *g.oldest
+	return reading, nil
+}
+
+// ask reads one partition, and makes sure that it has had the same corrections and settings as the others.
+func (g *gathering) ask(ctx context.Context, partition int, request backend.Request) (backend.Reading, error) {
+	reading, err := g.readers[partition](ctx, request)
+	if err != nil {
+		return reading, err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.oldest != nil && (g.oldest.Revision != reading.Revision || g.oldest.Corrected != reading.Corrected) {
+		return reading, errShifted
+	}
+	if g.oldest == nil || reading.Seq < g.oldest.Seq {
+		g.oldest = &reading.Mark
+	}
+	return reading, nil
+}
+
+// scatter asks every partition the same, at once.
+func (g *gathering) scatter(ctx context.Context, request backend.Request) ([]backend.Reading, error) {
+	return g.scatterExcept(ctx, -1, request)
+}
+
+func (g *gathering) scatterExcept(ctx context.Context, skipped int, request backend.Request) ([]backend.Reading, error) {
+	readings := make([]backend.Reading, len(g.readers))
+	var work errgroup.Group
+	for i := range g.readers {
+		if i != skipped {
+			work.Go(func() (err error) {
+				readings[i], err = g.ask(ctx, i, request)
+				return err
+			})
+		}
+	}
+	return readings, work.Wait()
+}
+
+func addTallies(readings []backend.Reading) []backend.Tally {
+	var tallies []backend.Tally
+	index := map[backend.Scope]int{}
+	for _, reading := range readings {
+		for _, tally := range reading.Tallies {
+			if i, ok := index[tally.Scope]; ok {
+				tallies[i].Players, tallies[i].Sum = tallies[i].Players+tally.Players, tallies[i].Sum+tally.Sum
+			} else {
+				index[tally.Scope], tallies = len(tallies), append(tallies, tally)
+			}
+		}
+	}
+	return tallies
+}

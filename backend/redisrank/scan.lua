@@ -1,0 +1,3 @@
+-- ARGV: HSCAN's token, and how many to take. Returns the cursor, the next token, and some players.
+local page = redis.call('HSCAN', players_key, ARGV[1], 'COUNT', ARGV[2])
+return { read_cursor(), page[1], page[2] }

@@ -1,0 +1,4 @@
+package backend
+
+// Review decides on screened scores.
+type Review interface{}

@@ -1,0 +1,89 @@
+package shards
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ladder/backend"
+)
+
+// The operations.
+const (
+	move      = "move"
+	drain     = "drain"
+	rebalance = "rebalance"
+)
+
+func (m *Mover) plan(ctx context.Context, request backend.Rearrangement, games []*backend.Game) ([]backend.Move, error) {
+	shards := slices.Clone(m.known())
+	switch request.Operation {
+	case move:
+		return m.planMove(ctx, request, games)
+	case drain:
+		if _, err := m.shard(ctx, request.Shard); err != nil {
+			return nil, err
+		}
+		shards = slices.DeleteFunc(shards, func(s backend.Shard) bool { return s.Drained || s.ID == request.Shard })
+		if len(shards) == 0 {
+			return nil, backend.ErrShardRefused.With(backend.Text{
+				English: "it is the last shard in service; add another first", Chinese: "这是最后一个在用的分片，请先添加新分片",
+			})
+		}
+	case rebalance:
+	default:
+		return nil, backend.ErrNotOneOf.On("operation", fmt.Sprint([]string{move, drain, rebalance}), request.Operation)
+	}
+	var moves []backend.Move
+	for _, game := range games {
+		for _, candidate := range movesTo(game, m.Homes(game), preferred(game, shards)) {
+			if request.Operation == rebalance || candidate.From == request.Shard {
+				moves = append(moves, candidate)
+			}
+		}
+	}
+	return moves, nil
+}
+
+// movesTo returns the fewest moves that put a game on the wanted shards. Which partition is on which of
+// them makes no difference.
+func movesTo(game *backend.Game, homes []backend.Home, wanted []string) []backend.Move {
+	var moves []backend.Move
+	for _, home := range homes {
+		if i := slices.Index(wanted, home.Shard); i >= 0 {
+			wanted = slices.Delete(wanted, i, i+1)
+		} else {
+			moves = append(moves, backend.Move{GameID: game.ID, Partition: home.Partition, Of: home.Of, From: home.Shard})
+		}
+	}
+	for i := range moves {
+		moves[i].To = wanted[i]
+	}
+	return moves
+}
+
+func (m *Mover) planMove(ctx context.Context, request backend.Rearrangement, games []*backend.Game) ([]backend.Move, error) {
+	target, err := m.shard(ctx, request.Shard)
+	if err != nil {
+		return nil, err
+	}
+	if target.Drained {
+		return nil, backend.ErrShardRefused.With(backend.Text{
+			English: "that shard was drained; add it again first", Chinese: "该分片已排空，请先重新添加",
+		})
+	}
+	i := slices.IndexFunc(games, func(game *backend.Game) bool { return game.ID == request.GameID })
+	if i < 0 {
+		return nil, backend.ErrUnknownGame
+	}
+	homes, partition := m.Homes(games[i]), 0
+	if request.Partition != nil {
+		partition = *request.Partition
+	} else if len(homes) > 1 {
+		return nil, backend.ErrRequired.On("partition")
+	}
+	if partition < 0 || partition >= len(homes) {
+		return nil, backend.ErrOutOfRange.On("partition", 0, len(homes)-1, fmt.Sprint(partition))
+	}
+	return movesTo(games[i], homes[partition:partition+1], []string{target.ID}), nil
+}

@@ -1,0 +1,61 @@
+package shards
+
+import (
+	"context"
+
+	"ladder/backend"
+)
+
+// Ranks implements backend.Router.
+func (r *Router) Ranks(home backend.Home) backend.Ranks { return routed{r, home} }
+
+// routed is a home's backend.Ranks. It finds the server at each call, so it may be made before this
+// instance has heard of the shard, and follows a change of its URL.
+type routed struct {
+	router *Router
+	home   backend.Home
+}
+
+func (r routed) ranks(ctx context.Context) (backend.Ranks, error) {
+	shard, err := r.router.shard(ctx, r.home.Shard)
+	if err != nil {
+		return nil, backend.ErrCatchingUp.Because(err)
+	}
+	server, err := r.router.serverAt(shard.URL)
+	if err != nil {
+		return nil, backend.ErrCatchingUp.Because(err)
+	}
+	return server.Partition(r.home.Partition, r.home.Of), nil
+}
+
+func (r routed) Load(ctx context.Context, game *backend.Game, userIDs []string) (backend.Mark, []*backend.Player, error) {
+	ranks, err := r.ranks(ctx)
+	if err != nil {
+		return backend.Mark{}, nil, err
+	}
+	return ranks.Load(ctx, game, userIDs)
+}
+
+func (r routed) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
+	ranks, err := r.ranks(ctx)
+	if err != nil {
+		return err
+	}
+	return ranks.Apply(ctx, game, update)
+}
+
+func (r routed) Scan(ctx context.Context, game *backend.Game, token uint64) (backend.Mark, []*backend.Player, uint64, error) {
+	ranks, err := r.ranks(ctx)
+	if err != nil {
+		return backend.Mark{}, nil, 0, err
+	}
+	return ranks.Scan(ctx, game, token)
+}
+
+func (r routed) Read(ctx context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
+	ranks, err := r.ranks(ctx)
+	if err != nil {
+		return backend.Reading{}, err
+	}
+	return ranks.Read(ctx, game, request)
+}

@@ -1,0 +1,189 @@
+// Package shards spreads games over Redis servers, and moves them while they are in use.
+package shards
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"ladder/backend"
+)
+
+// mainLocation stands for each instance's own redis.url, which for a private server is new at each start.
+const mainLocation = "redis.url"
+
+// Server is one Redis.
+type Server interface {
+	Partition(index, of int) backend.Ranks
+	Location() string
+	// Describe fails if the server cannot be reached or is not fit to hold ranks.
+	Describe(ctx context.Context) (backend.ServerInfo, error)
+	Close() error
+}
+
+// Router implements backend.Router.
+type Router struct {
+	table backend.ShardTable
+	main  Server
+	dial  func(url string) (Server, error)
+
+	mu      sync.RWMutex
+	shards  []backend.Shard
+	servers map[string]Server // by URL
+}
+
+// NewRouter returns a router that is ready once it has been seeded. It does not close main.
+func NewRouter(table backend.ShardTable, main Server, dial func(url string) (Server, error)) *Router {
+	return &Router{table: table, main: main, dial: dial, servers: map[string]Server{}}
+}
+
+// Seed adds the configured shards to the table, or the main server if there are none anywhere.
+func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error {
+	known, err := r.table.Shards(ctx)
+	if err != nil {
+		return err
+	}
+	if len(known) == 0 && len(urls) == 0 {
+		urls = []string{mainURL}
+	}
+	for _, url := range urls {
+		location := mainLocation
+		if url == mainURL {
+			url = ""
+		} else if server, err := r.serverAt(url); err != nil {
+			return fmt.Errorf("configuration key redis.shards: %w", err)
+		} else if location = server.Location(); location == r.main.Location() && slices.ContainsFunc(known, isMain) {
+			continue
+		}
+		if url == "" && slices.ContainsFunc(known, func(s backend.Shard) bool { return s.Location == r.main.Location() }) {
+			continue
+		}
+		if _, err := r.table.PutShard(ctx, location, url); err != nil {
+			return err
+		}
+	}
+	shards, err := r.refresh(ctx)
+	for _, shard := range shards {
+		if _, problem := r.describe(ctx, shard); errors.Is(problem, backend.ErrUnfitRedis) && !shard.Drained {
+			return fmt.Errorf("shard %s: %w", shard.ID, problem)
+		} else if problem != nil && !shard.Drained {
+			slog.Warn("a shard is down; only its own games are affected", "shard", shard.ID, "error", problem)
+		}
+	}
+	return err
+}
+
+func isMain(shard backend.Shard) bool { return shard.Location == mainLocation }
+
+func (r *Router) refresh(ctx context.Context) ([]backend.Shard, error) {
+	shards, err := r.table.Shards(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.shards = shards
+	return shards, nil
+}
+
+func (r *Router) known() []backend.Shard {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.shards
+}
+
+func (r *Router) serverAt(url string) (Server, error) {
+	if url == "" {
+		return r.main, nil
+	}
+	r.mu.RLock()
+	server := r.servers[url]
+	r.mu.RUnlock()
+	if server != nil {
+		return server, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.servers[url] == nil {
+		server, err := r.dial(url)
+		if err != nil {
+			return nil, err
+		}
+		r.servers[url] = server
+	}
+	return r.servers[url], nil
+}
+
+// shard finds a shard, also one that another instance has only just added.
+func (r *Router) shard(ctx context.Context, id string) (backend.Shard, error) {
+	has := func(shard backend.Shard) bool { return shard.ID == id }
+	shards := r.known()
+	if !slices.ContainsFunc(shards, has) {
+		var err error
+		if shards, err = r.refresh(ctx); err != nil {
+			return backend.Shard{}, err
+		}
+	}
+	if i := slices.IndexFunc(shards, has); i >= 0 {
+		return shards[i], nil
+	}
+	return backend.Shard{}, backend.ErrUnknownShard.With(id)
+}
+
+func (r *Router) describe(ctx context.Context, shard backend.Shard) (backend.ServerInfo, error) {
+	server, err := r.serverAt(shard.URL)
+	if err != nil {
+		return backend.ServerInfo{}, err
+	}
+	return server.Describe(ctx)
+}
+
+// Close closes the servers that the router dialled.
+func (r *Router) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var problems []error
+	for _, server := range r.servers {
+		problems = append(problems, server.Close())
+	}
+	return errors.Join(problems...)
+}
+
+// Homes implements backend.Router. A game whose place has not been fixed yet is where hashing puts it.
+func (r *Router) Homes(game *backend.Game) []backend.Home {
+	ids := game.Shards
+	if !isPlaced(game) {
+		ids = preferred(game, r.known())
+	}
+	homes := make([]backend.Home, len(ids))
+	for i, id := range ids {
+		homes[i] = backend.Home{Shard: id, Partition: i, Of: len(ids)}
+	}
+	return homes
+}
+
+func isPlaced(game *backend.Game) bool { return len(game.Shards) == game.Partitions }
+
+// preferred returns a shard for each of a game's partitions, by rendezvous hashing: the game ranks the
+// shards by a hash of the pair, so a new shard takes only those games that rank it first.
+func preferred(game *backend.Game, shards []backend.Shard) []string {
+	type candidate struct{ id, weight string }
+	var candidates []candidate
+	for _, shard := range shards {
+		if !shard.Drained {
+			weight := sha256.Sum256([]byte(game.ID + "\x00" + shard.ID))
+			candidates = append(candidates, candidate{shard.ID, string(weight[:])})
+		}
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.weight, a.weight) })
+	ids := make([]string, game.Partitions)
+	for i := range ids {
+		ids[i] = candidates[i%len(candidates)].id
+	}
+	return ids
+}

@@ -1,0 +1,4 @@
+package backend
+
+// Friends keeps who follows whom.
+type Friends interface{}

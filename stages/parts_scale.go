@@ -1,0 +1,62 @@
+package stages
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/batch"
+	"ladder/backend/redisrank"
+	"ladder/backend/shards"
+)
+
+// redisShards routes each game to the Redis that the database says it is on.
+func redisShards(ctx context.Context, app *App) error {
+	if err := redisSortedSets(ctx, app); err != nil {
+		return err
+	}
+	router := shards.NewRouter(app.db, app.redis, func(url string) (shards.Server, error) { return redisrank.Dial(url, &app.meters) })
+	app.router = router
+	app.onClose(router.Close)
+	return router.Seed(ctx, app.config.Redis.URL, app.config.Redis.Shards)
+}
+
+func shardMoves(ctx context.Context, app *App) error {
+	mover := &shards.Mover{Router: app.router.(*shards.Router), Log: app.log, Ledger: app.scores, Rehomer: app.scores, Clock: app.Clock}
+	app.can.Shards = mover
+	app.metrics.WatchShards(mover)
+	app.background(func(ctx context.Context) error {
+		return batch.Every(ctx, app.every(3*time.Second), "place new games", mover.PlaceNewGames)
+	})
+	return mover.PlaceNewGames(ctx)
+}
+
+// regions returns none at a stage without regional boards.
+func (app *App) regions() backend.Regions {
+	if !app.plan.has(backend.CanLocate) {
+		return backend.Regions{}
+	}
+	return backend.Regions{IDs: app.config.Regions.IDs, Cold: append([]string{}, app.config.Regions.Cold...)}
+}
+
+func regionalBoards(_ context.Context, app *App) (err error) {
+	app.can.Regional = app.scores
+	app.metrics.WatchRegions(app.scores)
+	if path := app.config.Regions.MapFile; path != "" {
+		if app.regionMap, err = os.ReadFile(path); err != nil {
+			return fmt.Errorf("configuration key regions.map_file: %w", err)
+		}
+		if !json.Valid(app.regionMap) {
+			return fmt.Errorf("configuration key regions.map_file: %s is not JSON", path)
+		}
+	}
+	return nil
+}
+
+func tierBoards(_ context.Context, app *App) error {
+	app.can.Tiered = app.scores
+	return nil
+}

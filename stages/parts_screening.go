@@ -1,0 +1,5 @@
+package stages
+
+import "context"
+
+func kafkaScreening(context.Context, *App) error { return nil }

@@ -1,0 +1,5 @@
+package stages
+
+import "context"
+
+func friendsBoards(context.Context, *App) error { return nil }
