@@ -39,7 +39,7 @@ func (s *shelf) player(id string, score int64) *backend.Player {
 
 func (s *shelf) update(players ...*backend.Player) backend.Update {
 	update := backend.Update{From: s.cursor, To: backend.Cursor{Lineage: "shelf", Seq: s.cursor.Seq + 1}}
-	differ := ranking.NewDiffer(s.game, backend.Regions{}, backend.Regions{}, Epoch, &update)
+	differ := ranking.NewDiffer(s.game, backend.Regions{}, Epoch, &update)
 	for _, player := range players {
 		differ.Change(s.players[player.UserID], player)
 	}
