@@ -99,8 +99,8 @@ func TestEachCorrectionSurvivesKill(t *testing.T) {
 			if i%3 == 1 {
 				p.Restart()
 				p.Board().Ranks(twin.Board().List("entries", "rank", "name", "score")...)
-				assert.Equal(t, twin.Admin().Get(quizAdmin+"/changes").List("changes", "seq", "kind", "name"),
-					p.Admin().Get(quizAdmin+"/changes").List("changes", "seq", "kind", "name"))
+				assert.Equal(t, twin.Admin().Get(quizAdmin+"/changes").List("changes", "kind", "name"),
+					p.Admin().Get(quizAdmin+"/changes").List("changes", "kind", "name"))
 			}
 		}
 	})

@@ -120,6 +120,24 @@ func TestAJournalLeftBehindJoinsALogThatHasMovedOn(t *testing.T) {
 	s.Board().Ranks("1 stranded 90", "2 meanwhile 80")
 }
 
+// No restart gives this rollback away: only the cursor can.
+func TestARedisRolledBackInPlaceIsNotBelieved(t *testing.T) {
+	stagetest.EachServer(t, "v3", func(t *testing.T, s *stagetest.Server) {
+		const copyAside = `for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1) end return 1`
+		redis := backendtest.DialRedis(t, s.Redis)
+		s.Play("A", 80, 5)
+		require.NoError(t, redis.Eval(t.Context(), copyAside, nil).Err())
+		s.Play("B", 90, 5)
+		require.NoError(t, redis.Do(t.Context(), "SWAPDB", 0, 1).Err())
+		var reply *stagetest.Reply
+		backendtest.Until(t, "a rank is served", func() bool {
+			reply = s.Me("A", stagetest.Tech)
+			return reply.Status != http.StatusServiceUnavailable
+		})
+		reply.OK().Has(`{"rank": 2, "total": 2}`)
+	})
+}
+
 func TestARedisThatMayEvictIsRefused(t *testing.T) {
 	t.Parallel()
 	redis := backendtest.NewRedis(t)

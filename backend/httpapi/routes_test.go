@@ -83,6 +83,18 @@ var rules = map[string][]string{
 
 	"GET /api/leaderboard/snapshot/:game/:dimension": anyone,
 	"GET /ws/leaderboard/:game":                      anyone,
+
+	"GET /api/regions":                                anyone,
+	"GET /api/regions/map":                            anyone,
+	"GET /api/games/:game/leaderboard/region/:region": anyone,
+	"GET /api/games/:game/leaderboard/composite":      anyone,
+	"GET /api/games/:game/leaderboard/regions":        anyone,
+	"GET /api/games/:game/leaderboard/tiers":          anyone,
+	"GET /api/games/:game/leaderboard/tier/:tier":     anyone,
+	"GET /api/admin/regions/use":                      adminOnly,
+	"GET /api/admin/shards":                           adminOnly,
+	"POST /api/admin/shards":                          adminOnly,
+	"POST /api/admin/shards/moves":                    adminOnly,
 }
 
 var (

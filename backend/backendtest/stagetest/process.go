@@ -54,7 +54,7 @@ func (d *Deployment) spawn(stdin string, args ...string) *child {
 	d.t.Helper()
 	c := &child{command: exec.CommandContext(d.t.Context(), args[0], args[1:]...), exited: make(chan struct{})}
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "LADDER_") })
-	c.command.Env, c.command.Dir = append(inherited, d.environment()...), d.t.TempDir()
+	c.command.Env, c.command.Dir = slices.Concat(inherited, d.environment()), d.t.TempDir()
 	c.command.Stdin, c.command.Stdout, c.command.Stderr = strings.NewReader(stdin), &c.stdout, &c.stderr
 	require.NoError(d.t, c.command.Start())
 	go func() {
