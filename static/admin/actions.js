@@ -1,13 +1,14 @@
 // Buttons that change something, and the message that says how it went.
 import { translator } from "../lib/i18n.js";
-import { classes, html, useEffect, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { Icon } from "./parts.js";
+import { classes, html, useEffect, useId, useRef, useState } from "../lib/ui.js";
+import { Icon, Modal } from "./parts.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Desk, Toast } from "./types.js" */
 
 const t = translator({
   cancel: { en: "Cancel", zh: "取消" },
+  type: { en: "Type {word} to confirm", zh: "请输入 {word} 以确认" },
   undo: { en: "Undo", zh: "撤销" },
   undone: { en: "Undone.", zh: "已撤销。" },
   dismiss: { en: "Dismiss", zh: "关闭提示" },
@@ -57,7 +58,10 @@ export function complain(desk, error) {
   desk.say({ text: error.message, failed: true });
 }
 
-/** @typedef {{title: string, text: string, answer: string}} Question */
+/**
+ * With a `word`, the answer counts only once that has been typed.
+ * @typedef {{title: string, text: string, answer: string, word?: string}} Question
+ */
 
 /**
  * @param {object} props
@@ -105,21 +109,30 @@ export function Action({ desk, run, done, undo, confirm, disabled, look, childre
 }
 
 /** @param {Question & {onYes: () => void, onClose: () => void}} props */
-function Confirmation({ title, text, answer, onYes, onClose }) {
+function Confirmation({ title, text, answer, word = "", onYes, onClose }) {
   const id = useId();
-  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const [typed, setTyped] = useState("");
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  const type = ({ currentTarget }) => setTyped(currentTarget.value.trim());
+  /** @param {{currentTarget: HTMLElement}} event */
+  const cancel = ({ currentTarget }) => currentTarget.closest("dialog")?.close();
   return html`
-    <dialog ref=${dialog} aria-labelledby=${id} onClose=${onClose}>
-      <form method="dialog" class="stack">
-        <h2 id=${id}>${title}</h2>
+    <${Modal} title=${title} onClose=${onClose}>
+      <form method="dialog" class="stack" onSubmit=${onYes}>
         <p class="muted">${text}</p>
+        ${
+          word &&
+          html`<div class="field">
+            <label for=${id}>${t("type", { word })}</label>
+            <input id=${id} autocomplete="off" autocapitalize="off" onInput=${type} />
+          </div>`
+        }
         <div class="cluster end">
-          <button class="button">${t("cancel")}</button>
-          <button class="button danger" onClick=${onYes}>${answer}</button>
+          <button type="button" class="button" onClick=${cancel}>${t("cancel")}</button>
+          <button class="button danger" disabled=${typed !== word}>${answer}</button>
         </div>
       </form>
-    </dialog>
+    <//>
   `;
 }
 

@@ -4,6 +4,7 @@ import { translator } from "../lib/i18n.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Field } from "./form.js";
+import { isQuiz, nameOf } from "./game.js";
 import { HideSwitch } from "./hiding.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, PlayerButton, ShowMore } from "./parts.js";
@@ -19,6 +20,7 @@ const t = translator({
   },
   find: { en: "Find a player", zh: "查找选手" },
   partOfName: { en: "Any part of a name", zh: "输入姓名中的任意字" },
+  nameOrId: { en: "Any part of a name or user ID", zh: "名字或用户 ID 中的任意字" },
   allOf: { en: "Attempts by {name}, oldest first", zh: "{name} 的提交记录，从早到晚" },
   everyone: { en: "Show everyone", zh: "查看所有人" },
   none: { en: "No attempts in this round yet.", zh: "本轮还没有提交记录。" },
@@ -69,7 +71,7 @@ export function Attempts({ desk }) {
       ${
         player
           ? html`<div class="notice cluster spread">
-              <p>${t("allOf", { name: player.name })}</p>
+              <p>${t("allOf", { name: nameOf(player) })}</p>
               <button type="button" class="button small" onClick=${() => desk.inspect(null)}>
                 ${t("everyone")}
               </button>
@@ -77,7 +79,7 @@ export function Attempts({ desk }) {
           : html`<${Field}
               type="search"
               label=${t("find")}
-              placeholder=${t("partOfName")}
+              placeholder=${t(isQuiz(desk.game) ? "partOfName" : "nameOrId")}
               value=${typed}
               onValue=${setTyped}
             />`
@@ -111,7 +113,7 @@ function Row({ desk, attempt }) {
           look="small"
           run=${() => desk.client.setVoided(attempt.id, !voided)}
           undo=${() => desk.client.setVoided(attempt.id, voided)}
-          done=${t(voided ? "didRestore" : "didVoid", { name: attempt.name, score })}
+          done=${t(voided ? "didRestore" : "didVoid", { name: nameOf(attempt), score })}
         >
           ${t(voided ? "restore" : "void")}
         <//>

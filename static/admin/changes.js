@@ -4,7 +4,7 @@ import { translator } from "../lib/i18n.js";
 import { html, useState } from "../lib/ui.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, listOf, ShowMore } from "./parts.js";
-import { settingLabel } from "./setup.js";
+import { settingLabel } from "./settings.js";
 
 /** @import { Change, Desk } from "./types.js" */
 
@@ -13,6 +13,7 @@ const t = translator({
   none: { en: "Nothing has been changed.", zh: "还没有任何操作。" },
   podiumDown: { en: "Took the podium down", zh: "收起领奖台" },
   revealed: { en: "Revealed place {place}", zh: "揭晓第 {place} 名" },
+  other: { en: "Another change ({kind})", zh: "其他操作（{kind}）" },
   person: { en: "{name} ({department})", zh: "{name}（{department}）" },
 });
 
@@ -31,6 +32,8 @@ const KINDS = {
   hide: { en: "Hid {who}", zh: "隐藏{who}" },
   unhide: { en: "Showed {who} again", zh: "恢复显示{who}" },
   import: { en: "Imported {count} scores", one: "Imported 1 score", zh: "导入 {count} 条成绩" },
+  erase: { en: "Erased a user", zh: "删除了一位用户" },
+  profile: { en: "Updated the profile of {who}", zh: "更新了{who}的资料" },
   roster: { en: "Set a roster of {count}", zh: "导入 {count} 人的名单" },
 };
 
@@ -46,7 +49,7 @@ function describe({ kind, game, fields = [], name = "", department, score, count
     if (!shown) return t("podiumDown");
     if (revealed > 0) return t("revealed", { place: 4 - revealed });
   }
-  if (!(kind in KINDS)) return kind;
+  if (!Object.hasOwn(KINDS, kind)) return t("other", { kind });
   return phrase(/** @type {keyof typeof KINDS} */ (kind), {
     who: department ? t("person", { name, department }) : name,
     score: formatNumber(score),

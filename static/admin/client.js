@@ -1,15 +1,13 @@
-// Every request that the console makes.
+// The console's connection to the server, and the requests of the organiser's tools.
 import { api, ApiError, exchange } from "../lib/api.js";
+import { GAME_ID, GAME_QUERY } from "./game.js";
 
 /** @import { Query, RequestOptions } from "../lib/api.js" */
 /** @import { Attempt, Game, Person, Receipt } from "../lib/types.js" */
-/** @import { Change, ImportResult, Invitation, Round, Site, Standings } from "./types.js" */
+/** @import { Change, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 const FILE_TIMEOUT = 10 * 60_000;
-
-/** The query that names this page's game to other pages. Without one, they mean the first game. */
-export const GAME_QUERY = { game: new URLSearchParams(location.search).get("game") };
 
 /** @typedef {ReturnType<typeof adminClient>} AdminClient */
 /** @typedef {ReturnType<typeof gameClient>} GameClient */
@@ -17,20 +15,45 @@ export const GAME_QUERY = { game: new URLSearchParams(location.search).get("game
 /**
  * @param {string} token
  * @param {() => void} onRefused called when the server does not accept the token
+ * @param {(token: string) => void} onRotated
  */
-export function adminClient(token, onRefused) {
+export function adminClient(token, onRefused, onRotated) {
+  let credential = Promise.resolve(token);
+  /** @type {number | undefined} */
+  let clockOffset;
+
   /**
-   * @param {string} path under /api/admin
+   * @param {string} path
    * @param {RequestOptions} [options]
    * @param {(response: Response) => Promise<any>} [read]
+   * @returns {Promise<any>}
    */
-  async function call(path, options, read = (response) => response.json()) {
+  async function request(path, options, read = (response) => response.json()) {
+    const token = await credential;
     try {
-      return await exchange(`/api/admin${path}`, { ...options, token }, read);
+      return await exchange(path, { ...options, token }, read);
     } catch (error) {
-      if (error instanceof ApiError && error.status === 401) onRefused();
+      if (!(error instanceof ApiError && error.status === 401)) throw error;
+      // A rotation overtook the request, which must not sign the organiser out.
+      if (token !== (await credential)) return request(path, options, read);
+      onRefused();
       throw error;
     }
+  }
+
+  /** @type {typeof request} */
+  const call = (path, options, read) => request(`/api/admin${path}`, options, read);
+
+  /** Replaces the admin token and returns the new one. Other requests wait for it. */
+  function rotateToken() {
+    const before = credential;
+    const rotated = before.then(async (token) => {
+      const { value } = await api("/api/admin/keys/admin_token/rotate", { method: "POST", token });
+      onRotated(value);
+      return /** @type {string} */ (value);
+    });
+    credential = rotated.catch(() => before);
+    return rotated;
   }
 
   /**
@@ -38,17 +61,32 @@ export function adminClient(token, onRefused) {
    * @returns {Promise<Site>}
    */
   async function site() {
-    const [{ urls }, { games, now }, { capabilities }, { url }] = await Promise.all([
+    const [{ urls }, game, { capabilities }, { url }] = await Promise.all([
       call("/addresses"),
-      api("/api/games"),
+      api(`/api/games/${encodeURIComponent(GAME_ID)}`).catch(nullIfUnknown),
       api("/api/capabilities"),
       api("/api/join", { query: GAME_QUERY }),
     ]);
-    const clockOffset = Date.parse(now) - Date.now();
-    return { games, capabilities, joinUrl: url, addresses: urls, clockOffset };
+    clockOffset ??= await readClockOffset();
+    return { game, capabilities, joinUrl: url, addresses: urls, clockOffset };
   }
 
-  return { call, site };
+  return { request, call, rotateToken, site };
+}
+
+/** The clock comes with the list of all games, which is too long to poll. */
+async function readClockOffset() {
+  const { now } = await api("/api/games");
+  return Date.parse(now) - Date.now();
+}
+
+/**
+ * Turns "there is no such thing" from a failure into an answer.
+ * @param {ApiError} error
+ */
+export function nullIfUnknown(error) {
+  if (error.status !== 404) throw error;
+  return null;
 }
 
 /**
@@ -109,7 +147,7 @@ export function gameClient({ call }, gameId) {
     /** @type {(format: string) => Promise<File>} */
     exportRoster: (format) => fetchFile(`${game}/roster`, { format }),
 
-    /** @type {() => Promise<Record<string, number>>} */
+    /** @type {() => Promise<Performance>} */
     performance: () => call("/performance"),
   };
 }

@@ -1,63 +1,27 @@
 // The frame round the tools: navigation, the contest's state, and what they share.
 import { formatMoment } from "../lib/format.js";
-import { LanguageSwitch, translator } from "../lib/i18n.js";
+import { translator } from "../lib/i18n.js";
 import { ThemeSwitch } from "../lib/theme.js";
-import { html, useEffect, useMemo, useRef, useState } from "../lib/ui.js";
+import { html, useMemo, useRef, useState } from "../lib/ui.js";
 import { Toaster } from "./actions.js";
 import { gameClient } from "./client.js";
-import { Corrections } from "./corrections.js";
-import { Files } from "./files.js";
-import { Finish } from "./finish.js";
-import { Overview } from "./overview.js";
-import { Brand, Icon, useTitle } from "./parts.js";
-import { Setup } from "./setup.js";
-import { StateBadges } from "./state.js";
+import { partingToast } from "./game.js";
+import { Masthead, Navigation } from "./navigation.js";
+import { pagesFor, titleOf, usePage } from "./pages.js";
+import { useTitle } from "./parts.js";
 
 /** @import { Polled } from "../lib/polling.js" */
 /** @import { Game, Person } from "../lib/types.js" */
 /** @import { AdminClient } from "./client.js" */
-/** @import { Desk, Site, Toast } from "./types.js" */
+/** @import { Desk, Site } from "./types.js" */
 
 const t = translator({
-  overview: { en: "Overview", zh: "总览" },
-  setup: { en: "Set-up", zh: "设置" },
-  corrections: { en: "Corrections", zh: "更正" },
-  files: { en: "Files", zh: "导入导出" },
-  finish: { en: "Finish", zh: "颁奖" },
-  tools: { en: "Tools", zh: "功能" },
   signOut: { en: "Sign out", zh: "退出" },
   stale: {
     en: "This page was last updated at {time}. Is Ladder still running? It will catch up by itself.",
     zh: "页面最后更新于 {time}。请确认 Ladder 仍在运行，恢复后会自动更新。",
   },
 });
-
-const PAGES = {
-  overview: Overview,
-  setup: Setup,
-  corrections: Corrections,
-  files: Files,
-  finish: Finish,
-};
-
-/** @typedef {keyof typeof PAGES} Page */
-
-const PAGE_NAMES = /** @type {Page[]} */ (Object.keys(PAGES));
-
-const pageInAddress = () => PAGE_NAMES.find((name) => location.hash === `#${name}`) ?? "overview";
-
-function usePage() {
-  const [page, setPage] = useState(pageInAddress);
-  useEffect(() => {
-    const follow = () => {
-      setPage(pageInAddress());
-      scrollTo(0, 0);
-    };
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-  return page;
-}
 
 /**
  * @param {object} props
@@ -67,17 +31,19 @@ function usePage() {
  * @param {() => void} props.signOut
  */
 export function Console({ admin, site, game, signOut }) {
-  const page = usePage();
+  const pages = pagesFor(site.data.capabilities);
+  const page = usePage(pages);
   const client = useMemo(() => gameClient(admin, game.game_id), [game.game_id]);
   const [revision, setRevision] = useState(0);
-  const [toast, say] = useState(/** @type {Toast | null} */ (null));
+  const [toast, say] = useState(partingToast);
   const [player, setPlayer] = useState(/** @type {Person | null} */ (null));
   // A page that was left is only hidden, so that what was typed or chosen on it stays.
-  const visited = useRef(/** @type {Set<Page>} */ (new Set())).current.add(page);
-  useTitle(`${t(page)} · ${game.game_name}`);
+  const visited = useRef(new Set()).current.add(page);
+  useTitle(page.scope === "game" ? `${titleOf(page)} · ${game.game_name}` : titleOf(page));
 
   /** @type {Desk} */
   const desk = {
+    admin,
     client,
     game,
     site: site.data,
@@ -99,12 +65,8 @@ export function Console({ admin, site, game, signOut }) {
 
   return html`
     <div class="console">
-      <${Navigation} page=${page} />
-      <header class="masthead">
-        <h1>${game.game_name}</h1>
-        <${StateBadges} desk=${desk} />
-        <${LanguageSwitch} />
-      </header>
+      <${Navigation} pages=${pages} page=${page} game=${game} />
+      <${Masthead} desk=${desk} page=${page} />
       <main class="stack">
         ${
           site.error &&
@@ -113,13 +75,15 @@ export function Console({ admin, site, game, signOut }) {
             ${t("stale", { time: formatMoment(site.updatedAt ?? 0) })}
           </p>`
         }
-        ${PAGE_NAMES.filter((name) => visited.has(name)).map(
-          (name) => html`
-            <div key=${name} hidden=${name !== page}>
-              <${PAGES[name]} desk=${{ ...desk, active: name === page }} />
-            </div>
-          `,
-        )}
+        ${pages
+          .filter((each) => visited.has(each))
+          .map(
+            (each) => html`
+              <div key=${each.name} data-page=${each.name} hidden=${each !== page}>
+                <${each.view} desk=${{ ...desk, active: each === page }} />
+              </div>
+            `,
+          )}
       </main>
       <footer class="cluster">
         <${ThemeSwitch} />
@@ -127,21 +91,5 @@ export function Console({ admin, site, game, signOut }) {
       </footer>
       <${Toaster} desk=${desk} toast=${toast} />
     </div>
-  `;
-}
-
-/** @param {{page: Page}} props */
-function Navigation({ page }) {
-  return html`
-    <nav aria-label=${t("tools")}>
-      <${Brand} />
-      ${PAGE_NAMES.map(
-        (name) => html`
-          <a href="#${name}" aria-current=${name === page ? "page" : undefined}>
-            <${Icon} name=${name} />${t(name)}
-          </a>
-        `,
-      )}
-    </nav>
   `;
 }

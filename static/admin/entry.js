@@ -4,6 +4,7 @@ import { formatNumber, parseDuration, parseNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html, useRef } from "../lib/ui.js";
 import { Field, Form, useForm } from "./form.js";
+import { isQuiz } from "./game.js";
 import { Card } from "./parts.js";
 
 /** @import { Desk } from "./types.js" */
@@ -15,6 +16,8 @@ const t = translator({
     zh: "比赛结束后也可录入，且不受提交次数限制。",
   },
   name: { en: "Name", zh: "姓名" },
+  user_id: { en: "User ID", zh: "用户 ID" },
+  optional: { en: "Optional", zh: "可不填" },
   department: { en: "Department", zh: "部门" },
   choose: { en: "Choose…", zh: "请选择" },
   score: { en: "Score", zh: "分数" },
@@ -30,21 +33,24 @@ const t = translator({
   done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score} 分。" },
 });
 
-const FIELDS = /** @type {const} */ (["name", "department", "score", "time_spent"]);
+const FIELDS = /** @type {const} */ (["user_id", "name", "department", "score", "time_spent"]);
 
 /** @param {{desk: Desk}} props */
 export function Entry({ desk }) {
   const { client, game, player } = desk;
+  const quiz = isQuiz(game);
   // The player whose attempts are on show is the likeliest one to be given a corrected score.
   const form = useForm(desk, FIELDS, (field) =>
-    field === "name" || field === "department" ? (player?.[field] ?? "") : "",
+    field === "score" || field === "time_spent" ? "" : (player?.[field] ?? ""),
   );
   // One id for each attempt until it is answered, so that trying again cannot count it twice.
   const ids = useRef(/** @type {Map<string, string>} */ (new Map())).current;
 
   /** @param {HTMLFormElement} element */
   async function add(element) {
-    const [name, department, scoreText, timeText] = FIELDS.map((field) => form.text(field).trim());
+    const [user_id, name, department, scoreText, timeText] = FIELDS.map((field) =>
+      form.text(field).trim(),
+    );
     const [score, time_spent] = [parseNumber(scoreText), parseDuration(timeText)];
     if (score === null) return form.blame({ field: "score", message: t("needScore") });
     // Whether a time is required is for the game to say.
@@ -52,14 +58,16 @@ export function Entry({ desk }) {
       return form.blame({ field: "time_spent", message: t("needTime") });
     }
 
-    const attempt = { name, department, score, time_spent: time_spent ?? undefined };
+    const who = quiz ? { name, department } : { user_id, name };
+    const attempt = { ...who, score, time_spent: time_spent ?? undefined };
     const key = JSON.stringify(attempt);
     ids.set(key, ids.get(key) ?? newSubmissionId());
     const added = await form.submit(async () => {
       const { id, improved } = await client.enter({ ...attempt, submission_id: ids.get(key) });
       ids.delete(key);
-      const text = t(improved === false ? "outranked" : "done", {
-        name,
+      const outranked = improved === false && game.score_type === "highest";
+      const text = t(outranked ? "outranked" : "done", {
+        name: name || user_id,
         score: formatNumber(score),
       });
       return { text, undo: () => client.setVoided(id, true) };
@@ -69,14 +77,17 @@ export function Entry({ desk }) {
 
   /** @param {(typeof FIELDS)[number]} name */
   const bind = (name) => ({ ...form.bind(name), label: t(name) });
+  // A phone's number pad has no minus sign.
+  const keypad = (game.min_score ?? -1) < 0 ? "text" : "decimal";
 
   return html`
     <${Card} title=${t("title")} hint=${t("hint")}>
       <${Form} onSubmit=${add}>
         <div class="pair narrow">
-          <${Field} ...${bind("name")} />
-          <${DepartmentField} ...${bind("department")} departments=${game.departments} />
-          <${Field} ...${bind("score")} inputmode="decimal" />
+          ${!quiz && html`<${Field} ...${bind("user_id")} autocapitalize="off" />`}
+          <${Field} ...${bind("name")} placeholder=${quiz ? undefined : t("optional")} />
+          ${quiz && html`<${DepartmentField} ...${bind("department")} departments=${game.departments} />`}
+          <${Field} ...${bind("score")} inputmode=${keypad} />
           <${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${t("timeExample")} />
         </div>
         <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>

@@ -3,6 +3,7 @@ import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Downloads } from "./download.js";
+import { columnsOf, isQuiz } from "./game.js";
 import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
 import { Card, Figures, listOf } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
@@ -15,6 +16,10 @@ const t = translator({
     en: "An Excel or CSV sheet with the headings Name, Department, Score and Time, or a JSON export from Ladder. The scores join the present round.",
     zh: "支持含“姓名、部门、分数、用时”列的 Excel 或 CSV 表格，以及 Ladder 导出的 JSON。成绩将计入本轮。",
   },
+  gameHint: {
+    en: "An Excel or CSV sheet with the headings User ID and Score, or a JSON export from Ladder. Name, Time and Date are optional; a date puts the score in that day’s boards.",
+    zh: "支持含“用户ID、分数”列的 Excel 或 CSV 表格，以及 Ladder 导出的 JSON。“姓名、用时、日期”可选；带日期的成绩会计入当时的榜单。",
+  },
   choose: { en: "Choose a file of results", zh: "选择成绩文件" },
   scores: { en: "New scores", zh: "新增成绩" },
   players: { en: "Players", zh: "选手" },
@@ -25,8 +30,6 @@ const t = translator({
     zh: "这个文件里的成绩都已导入过，无需重复导入。",
   },
   line: { en: "Line", zh: "行号" },
-  name: { en: "Name", zh: "姓名" },
-  department: { en: "Department", zh: "部门" },
   score: { en: "Score", zh: "分数" },
   time: { en: "Time", zh: "用时" },
   firstRows: { en: "The first {count} rows are shown.", zh: "仅显示前 {count} 行。" },
@@ -50,13 +53,13 @@ export function Files({ desk }) {
 /** @param {{desk: Desk}} props */
 function Import({ desk }) {
   return html`
-    <${Card} title=${t("import")} hint=${t("importHint")}>
+    <${Card} title=${t("import")} hint=${t(isQuiz(desk.game) ? "importHint" : "gameHint")}>
       <${SheetUpload}
         desk=${desk}
         label=${t("choose")}
         accept=".xlsx,.csv,.tsv,.txt,.json"
         send=${desk.client.importResults}
-        preview=${previewImport}
+        preview=${(/** @type {ImportResult} */ result) => previewImport(desk, result)}
         commitLabel=${(/** @type {ImportResult} */ { imported: count }) => count > 0 && t("commit", { count })}
         done=${(/** @type {ImportResult} */ { imported: count }) => t("done", { count })}
       />
@@ -64,8 +67,12 @@ function Import({ desk }) {
   `;
 }
 
-/** @param {ImportResult} result */
-function previewImport({ imported, duplicates, players, new_departments, preview }) {
+/**
+ * @param {Desk} desk
+ * @param {ImportResult} result
+ */
+function previewImport({ game }, { imported, duplicates, players, new_departments, preview }) {
+  const who = columnsOf(game);
   const figures = [
     [t("scores"), formatNumber(imported)],
     [t("players"), formatNumber(players)],
@@ -73,12 +80,11 @@ function previewImport({ imported, duplicates, players, new_departments, preview
   ];
   const rows = preview.map((row) => [
     row.line,
-    row.name,
-    row.department,
+    ...who.cells(row),
     formatNumber(row.score),
     formatDuration(row.time_spent),
   ]);
-  const headings = [t("line"), t("name"), t("department"), t("score"), t("time")];
+  const headings = [t("line"), ...who.headings, t("score"), t("time")];
   return html`
     <${Figures} figures=${figures} />
     ${imported === 0 && html`<p class="notice">${t("nothingNew")}</p>`}

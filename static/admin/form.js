@@ -73,6 +73,55 @@ export function Field({ label, onValue, as = "input", hint, mistake, ...attribut
 }
 
 /**
+ * What ties a control to its form.
+ * @typedef {object} Bound
+ * @property {string} name
+ * @property {string} label
+ * @property {string} value
+ * @property {(text: string) => void} onValue
+ * @property {Mistake | false} [mistake]
+ */
+
+/** @typedef {{value: string, label: string, hint: string, fixed?: boolean}} Choice */
+
+/**
+ * Choices that explain themselves. With `several`, the value lists the chosen, separated by spaces.
+ * @param {Bound & {choices: Choice[], several?: boolean, disabled?: boolean}} props
+ */
+export function Choices({ name, label, value, onValue, mistake, choices, several, disabled }) {
+  const chosen = value.split(" ");
+
+  /** @param {string} pressed */
+  function choose(pressed) {
+    const stays = (/** @type {string} */ each) => chosen.includes(each) !== (each === pressed);
+    const all = choices.map((choice) => choice.value);
+    onValue(several ? all.filter(stays).join(" ") : pressed);
+  }
+
+  /** @param {Choice} choice */
+  const option = (choice) => html`
+    <label class="choice">
+      <input
+        type=${several ? "checkbox" : "radio"}
+        name=${name}
+        checked=${chosen.includes(choice.value)}
+        disabled=${choice.fixed}
+        onChange=${() => choose(choice.value)}
+      />
+      <span><strong>${choice.label}</strong><span class="hint">${choice.hint}</span></span>
+    </label>
+  `;
+
+  return html`
+    <fieldset class="field" disabled=${disabled}>
+      <legend>${label}</legend>
+      ${choices.map(option)}
+      ${mistake && html`<p class="field-error" role="alert">${mistake.message}</p>`}
+    </fieldset>
+  `;
+}
+
+/**
  * The text typed into a form, and its last mistake. It holds only what was edited, so that a
  * refresh touches none of it.
  * @template {string} Name

@@ -2,6 +2,7 @@
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Action } from "./actions.js";
+import { nameOf } from "./game.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, PlayerButton } from "./parts.js";
 
@@ -28,7 +29,7 @@ export function HideSwitch({ desk, person, hidden, look }) {
       look=${look}
       run=${() => desk.client.setHidden(person.user_id, !hidden)}
       undo=${() => desk.client.setHidden(person.user_id, hidden)}
-      done=${t(hidden ? "didShow" : "didHide", { name: person.name })}
+      done=${t(hidden ? "didShow" : "didHide", { name: nameOf(person) })}
     >
       ${t(hidden ? "show" : "hide")}
     <//>

@@ -2,8 +2,8 @@
 import { withQuery } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
-import { GAME_QUERY } from "./client.js";
-import { Card, CopyableLink, NewTabLink } from "./parts.js";
+import { GAME_QUERY, isQuiz } from "./game.js";
+import { Card, Copyable, NewTabLink } from "./parts.js";
 
 /** @import { Desk } from "./types.js" */
 
@@ -21,10 +21,14 @@ const t = translator({
     en: "This code shows the leaderboard. Entering a score takes a personal link, from Set-up.",
     zh: "扫码可查看排行榜；录入成绩需使用专属链接，请到“设置”中获取。",
   },
+  game: {
+    en: "This code shows the leaderboard. Scores come from the game itself.",
+    zh: "扫码可查看排行榜，成绩由游戏提交。",
+  },
   qr: { en: "QR code of the player’s page", zh: "选手页面的二维码" },
   address: { en: "Address of the player’s page", zh: "选手页面的网址" },
   projector: { en: "Open the projector", zh: "打开投影页" },
-  player: { en: "Open the player’s page", zh: "打开选手页面" },
+  playerPage: { en: "Open the player’s page", zh: "打开选手页面" },
   trouble: { en: "Phones cannot connect?", zh: "手机连不上？" },
   network: {
     en: "Put them on the same Wi-Fi as the computer that runs Ladder. Guest Wi-Fi often keeps devices apart.",
@@ -51,17 +55,19 @@ const reachesPhones = (address) => !/^(127\.|localhost$|\[::1\]$)/.test(new URL(
 /** @param {{desk: Desk}} props */
 export function Join({ desk }) {
   const { joinUrl } = desk.site;
+  const submit = /** @type {"open" | "server" | "roster"} */ (desk.game.submit);
+  const hint = isQuiz(desk.game) || submit === "roster" ? submit : "game";
   const addresses = desk.site.addresses.filter(reachesPhones);
   // `of` only makes the browser fetch a new picture when the address changes.
   const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, of: joinUrl });
   const projector = withQuery("/projector", GAME_QUERY);
   return html`
-    <${Card} title=${t("title")} hint=${t(desk.game.submit)}>
+    <${Card} title=${t("title")} hint=${t(hint)}>
       ${!reachesPhones(joinUrl) && html`<p class="notice warn">${t("noAddress")}</p>`}
       <img class="join-code" src=${qrCode} alt=${t("qr")} />
-      <${CopyableLink} desk=${desk} label=${t("address")} link=${joinUrl} />
+      <${Copyable} desk=${desk} label=${t("address")} text=${joinUrl} />
       <${NewTabLink} class="button primary" href=${projector}>${t("projector")}<//>
-      <${NewTabLink} class="button" href=${withQuery("/", GAME_QUERY)}>${t("player")}<//>
+      <${NewTabLink} class="button" href=${withQuery("/", GAME_QUERY)}>${t("playerPage")}<//>
       <details>
         <summary>${t("trouble")}</summary>
         <ol class="numbered hint">

@@ -9,6 +9,10 @@ import { html } from "../lib/ui.js";
 const t = translator({
   loading: { en: "Loading…", zh: "加载中…" },
   stale: { en: "This may be out of date.", zh: "以下内容可能不是最新的。" },
+  notLoaded: {
+    en: "This tool could not be loaded. Check your connection, then reload the page.",
+    zh: "该功能加载失败，请检查网络后刷新页面。",
+  },
   retry: { en: "Try again", zh: "重试" },
 });
 
@@ -53,4 +57,17 @@ export function Loaded({ polled: { data, error, refresh }, children }) {
     }
     ${data && children?.(data)}
   `;
+}
+
+/**
+ * A component whose code is fetched when it is first drawn, so never on a server that lacks it.
+ * @param {() => Promise<Function>} load
+ */
+export function lazy(load) {
+  /** @param {object} props */
+  return function Lazy(props) {
+    const { data: Tool, error } = usePolling(load, SLOW_INTERVAL);
+    if (Tool) return html`<${Tool} ...${props} />`;
+    return error && html`<p class="notice bad" role="alert">${t("notLoaded")}</p>`;
+  };
 }

@@ -1,8 +1,9 @@
 import { translator, useLanguage } from "../lib/i18n.js";
 import { usePolling } from "../lib/polling.js";
 import { html, render, useMemo } from "../lib/ui.js";
-import { adminClient, GAME_QUERY } from "./client.js";
+import { adminClient } from "./client.js";
 import { Console } from "./console.js";
+import { GAME_ID } from "./game.js";
 import { Loaded, REFRESH_INTERVAL } from "./loading.js";
 import { useSession } from "./session.js";
 import { Doorway, SignIn } from "./sign-in.js";
@@ -23,18 +24,17 @@ function App() {
     : html`<${SignIn} refused=${session.refused} signIn=${session.signIn} />`;
 }
 
-/** @param {{token: string, refuse: () => void, signOut: () => void}} props */
-function SignedIn({ token, refuse, signOut }) {
-  const admin = useMemo(() => adminClient(token, refuse), [token]);
+/** @param {{token: string, refuse: () => void, renew: (token: string) => void, signOut: () => void}} props */
+function SignedIn({ token, refuse, renew, signOut }) {
+  const admin = useMemo(() => adminClient(token, refuse, renew), [token]);
   const site = usePolling(admin.site, REFRESH_INTERVAL);
   if (!site.data) return html`<${Doorway}><${Loaded} polled=${site} /><//>`;
 
-  const id = GAME_QUERY.game ?? site.data.games[0].game_id;
-  const game = site.data.games.find(({ game_id }) => game_id === id);
+  const { game } = site.data;
   if (game) return html`<${Console} admin=${admin} site=${site} game=${game} signOut=${signOut} />`;
   return html`
     <${Doorway}>
-      <p class="notice bad" role="alert">${t("unknownGame", { id })}</p>
+      <p class="notice bad" role="alert">${t("unknownGame", { id: GAME_ID })}</p>
       <a class="button" href="/admin">${t("firstGame")}</a>
     <//>
   `;

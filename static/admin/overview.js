@@ -1,10 +1,12 @@
 import { formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { usePolling } from "../lib/polling.js";
 import { html, useState } from "../lib/ui.js";
+import { isQuiz } from "./game.js";
 import { Join } from "./join.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
+import { lazy, Loaded, useLoad } from "./loading.js";
+import { Pager } from "./pager.js";
 import { Card, Figures } from "./parts.js";
+import { shortPolicy } from "./policy.js";
 import { StandingsTable } from "./standings.js";
 import { Schedule } from "./state.js";
 
@@ -14,9 +16,6 @@ const t = translator({
   summary: { en: "At a glance", zh: "比赛概况" },
   players: { en: "Players", zh: "参赛人数" },
   entry: { en: "Scores from", zh: "成绩录入" },
-  open: { en: "Anyone", zh: "所有人" },
-  server: { en: "Only you", zh: "仅组织者" },
-  roster: { en: "Roster", zh: "仅名单" },
   attempts: { en: "Attempts each", zh: "每人次数" },
   unlimited: { en: "No limit", zh: "不限" },
   prizes: { en: "Prizes", zh: "奖项" },
@@ -32,14 +31,18 @@ const t = translator({
   empty: { en: "No scores yet. Three things to get going:", zh: "还没有成绩。三步即可开始：" },
   stepSetup: { en: "Name the contest and set its rules", zh: "设置比赛名称和规则" },
   stepProjector: { en: "Open the projector page on the big screen", zh: "在大屏上打开投影页" },
+  stepRules: {
+    en: "Check the ranking rules: the first score locks them",
+    zh: "核对排名规则：有成绩后即锁定",
+  },
+  stepSend: { en: "Send a first score with curl", zh: "用 curl 提交第一条成绩" },
+  stepImport: { en: "Import any scores that you already have", zh: "导入已有的成绩（如有）" },
   stepJoin: { en: "Ask the players to scan the QR code", zh: "请选手扫描二维码" },
-  previous: { en: "Previous", zh: "上一页" },
-  next: { en: "Next", zh: "下一页" },
-  range: { en: "{first}–{last} of {total}", zh: "第 {first}–{last} 位，共 {total} 人" },
-  panelFailed: { en: "The performance panel could not be loaded.", zh: "性能面板加载失败。" },
 });
 
 const PAGE_SIZE = 10;
+
+const Performance = lazy(async () => (await import("./performance.js")).Performance);
 
 /** @param {{desk: Desk}} props */
 export function Overview({ desk }) {
@@ -61,16 +64,16 @@ export function Overview({ desk }) {
         <${Loaded} polled=${standings}>
           ${(/** @type {Standings & {offset: number}} */ board) =>
             board.total === 0
-              ? html`<${FirstSteps} />`
+              ? html`<${FirstSteps} quiz=${isQuiz(desk.game)} />`
               : html`
                   <${StandingsTable} desk=${desk} entries=${board.entries} />
-                  <${Pager} ...${board} turnTo=${setOffset} />
+                  <${Pager} ...${board} size=${PAGE_SIZE} turnTo=${setOffset} />
                 `}
         <//>
       <//>
       <div class="stack">
         <${Join} desk=${desk} />
-        ${desk.site.capabilities.includes("metrics") && html`<${LazyPerformance} desk=${desk} />`}
+        ${desk.site.capabilities.includes("metrics") && html`<${Performance} desk=${desk} />`}
       </div>
     </div>
   `;
@@ -81,7 +84,7 @@ function Summary({ desk, total }) {
   const { game } = desk;
   const figures = [
     [t("players"), formatNumber(total)],
-    [t("entry"), t(game.submit)],
+    [t("entry"), shortPolicy(game)],
     [t("attempts"), game.max_attempts || t("unlimited")],
     [t("prizes"), game.prizes],
   ];
@@ -93,45 +96,22 @@ function Summary({ desk, total }) {
   `;
 }
 
-function FirstSteps() {
+/** @param {{quiz: boolean}} props */
+function FirstSteps({ quiz }) {
+  /** @type {[step: Parameters<typeof t>[0], href?: string][]} */
+  const steps = quiz
+    ? [["stepSetup", "#setup"], ["stepProjector"], ["stepJoin"]]
+    : [
+        ["stepRules", "#ranking"],
+        ["stepSend", "#keys"],
+        ["stepImport", "#files"],
+      ];
   return html`
     <div class="empty first-steps stack">
       <p>${t("empty")}</p>
       <ol class="numbered">
-        <li><a href="#setup">${t("stepSetup")}</a></li>
-        <li>${t("stepProjector")}</li>
-        <li>${t("stepJoin")}</li>
+        ${steps.map(([step, href]) => html`<li>${href ? html`<a href=${href}>${t(step)}</a>` : t(step)}</li>`)}
       </ol>
     </div>
   `;
-}
-
-/** @param {{offset: number, total: number, turnTo: (offset: number) => void}} props */
-function Pager({ offset, total, turnTo }) {
-  if (total <= PAGE_SIZE) return null;
-  const last = Math.min(offset + PAGE_SIZE, total);
-
-  /** @type {(label: string, target: number) => unknown} */
-  const button = (label, target) => {
-    const exists = target >= 0 && target < total;
-    const turn = () => exists && turnTo(target);
-    return html`<button type="button" class="button small" aria-disabled=${!exists} onClick=${turn}>
-      ${label}
-    </button>`;
-  };
-
-  return html`
-    <div class="cluster spread">
-      ${button(t("previous"), offset - PAGE_SIZE)}
-      <span class="hint">${t("range", { first: offset + 1, last, total })}</span>
-      ${button(t("next"), offset + PAGE_SIZE)}
-    </div>
-  `;
-}
-
-/** @param {{desk: Desk}} props */
-function LazyPerformance({ desk }) {
-  const { data, error } = usePolling(() => import("./performance.js"), SLOW_INTERVAL);
-  if (data) return html`<${data.Performance} desk=${desk} />`;
-  return error && html`<p class="notice bad" role="alert">${t("panelFailed")}</p>`;
 }

@@ -1,15 +1,17 @@
 // Small pieces that several tools draw.
 import { locale, translator } from "../lib/i18n.js";
-import { html, useEffect, useId, useRef, useState } from "../lib/ui.js";
+import { html, useEffect, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { isQuiz, nameOf } from "./game.js";
 
+/** @import { Game, Person } from "../lib/types.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
   copy: { en: "Copy", zh: "复制" },
   copied: { en: "Copied", zh: "已复制" },
   copyFailed: {
-    en: "The browser refused to copy. The link is selected: copy it yourself.",
-    zh: "浏览器不允许自动复制。链接已选中，请手动复制。",
+    en: "The browser refused to copy. The text is selected: copy it yourself.",
+    zh: "浏览器不允许自动复制。内容已选中，请手动复制。",
   },
   more: { en: "Show more", zh: "显示更多" },
 });
@@ -21,6 +23,15 @@ const ICONS = {
   corrections: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
   files: "M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4",
   finish: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+  ranking: "M4 6h16M4 12h11M4 18h6",
+  history: "M4 6h16v14H4zM4 10h16M8 3v4M16 3v4",
+  games: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
+  register: "M12 5v14M5 12h14",
+  keys: "M4 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0M11 13l9-9M16 8l3 3",
+  users: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c0-4 4-6 8-6s8 2 8 6",
+  monitor: "M3 12h4l3-7 4 14 3-7h4",
+  lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
+  switch: "M8 9l4-4 4 4M8 15l4 4 4-4",
   upload: "M12 15V4M8 8l4-4 4 4M4 15v5h16v-5",
   download: "M12 4v11M8 11l4 4 4-4M4 15v5h16v-5",
   external: "M14 4h6v6M20 4l-9 9M10 6H4v14h14v-6",
@@ -28,7 +39,9 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
 };
 
-/** @param {{name: keyof typeof ICONS}} props */
+/** @typedef {keyof typeof ICONS} IconName */
+
+/** @param {{name: IconName}} props */
 export function Icon({ name }) {
   return html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
     <path d=${ICONS[name]} />
@@ -63,12 +76,36 @@ export function Card({ title, hint, aside, children }) {
   `;
 }
 
-/** @param {{person: {name: string, department?: string}}} props */
-export function Who({ person }) {
+/**
+ * A dialog that is open for as long as it is drawn.
+ * @param {{title: string, onClose: () => void, children: unknown}} props
+ */
+export function Modal({ title, onClose, children }) {
+  const id = useId();
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return html`
+    <dialog ref=${dialog} aria-labelledby=${id} onClose=${onClose}>
+      <div class="stack">
+        <h2 id=${id}>${title}</h2>
+        ${children}
+      </div>
+    </dialog>
+  `;
+}
+
+/**
+ * A name, and what tells it from a namesake: the department in the quiz, and elsewhere the id.
+ * @param {{person: Person, game?: Pick<Game, "game_id">}} props
+ */
+export function Who({ person, game }) {
+  const name = nameOf(person);
+  const detail =
+    game && isQuiz(game) ? person.department : person.user_id !== name && person.user_id;
   return html`
     <span class="person">
-      <bdi>${person.name}</bdi>
-      ${person.department && html`<bdi class="hint">${person.department}</bdi>`}
+      <bdi>${name}</bdi>
+      ${detail && html`<bdi class="hint">${detail}</bdi>`}
     </span>
   `;
 }
@@ -88,8 +125,9 @@ export function ShowMore({ onClick }) {
   return html`<button type="button" class="button quiet" onClick=${onClick}>${t("more")}</button>`;
 }
 
-/** @param {{desk: Desk, label: string, link: string}} props */
-export function CopyableLink({ desk, label, link }) {
+/** @param {{desk: Desk, label: string, text: string}} props */
+export function Copyable({ desk, label, text }) {
+  const rows = text.split("\n").length;
   const field = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [copied, setCopied] = useState(false);
 
@@ -104,7 +142,13 @@ export function CopyableLink({ desk, label, link }) {
 
   return html`
     <div class="copyable">
-      <input readonly ref=${field} aria-label=${label} value=${link} />
+      <${rows > 1 ? "textarea" : "input"}
+        readonly
+        ref=${field}
+        aria-label=${label}
+        rows=${rows}
+        value=${text}
+      />
       <button
         type="button"
         class="button small"
@@ -143,10 +187,10 @@ export function listOf(items) {
 
 /**
  * A name that leads to that player's attempts.
- * @param {{desk: Desk, person: import("../lib/types.js").Person}} props
+ * @param {{desk: Desk, person: Person}} props
  */
 export function PlayerButton({ desk, person }) {
   return html`<button type="button" class="player" onClick=${() => desk.inspect(person)}>
-    <${Who} person=${person} />
+    <${Who} person=${person} game=${desk.game} />
   </button>`;
 }

@@ -25,7 +25,7 @@ const MEASURES = /** @type {const} */ ([
 export function Performance({ desk }) {
   const measured = useLoad(desk, desk.client.performance);
 
-  /** @param {Record<string, number>} values */
+  /** @param {import("./types.js").Performance} values */
   const draw = (values) =>
     html`<${Figures} figures=${MEASURES.map((key) => [t(key), formatNumber(values[key], 2)])} />`;
 

@@ -35,7 +35,7 @@ export function Reveal({ desk, look, entries }) {
       <li class=${metal(rank)}>
         <span class="medal">${rank}</span>
         <div class="grow">
-          ${holder && html`<${Who} person=${holder} />`}
+          ${holder && html`<${Who} person=${holder} game=${desk.game} />`}
           ${entries && !holder && html`<span class="muted">${t("vacant")}</span>`}
         </div>
         <${Action}

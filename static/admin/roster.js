@@ -4,8 +4,9 @@ import { html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Downloads } from "./download.js";
 import { Field } from "./form.js";
+import { columnsOf, isQuiz, nameOf } from "./game.js";
 import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
-import { Card, CopyableLink, ShowMore, Who } from "./parts.js";
+import { Card, Copyable, ShowMore, Who } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
 
 /** @import { Desk, Invitation } from "./types.js" */
@@ -17,8 +18,10 @@ const t = translator({
     zh: "需要专属链接时才用得上。表格需包含“姓名”和“部门”两列。",
   },
   choose: { en: "Choose a roster", zh: "选择名单文件" },
-  name: { en: "Name", zh: "姓名" },
-  department: { en: "Department", zh: "部门" },
+  gameHint: {
+    en: "Only needed for personal links. Use a sheet with the headings Name and User ID.",
+    zh: "需要专属链接时才用得上。表格需包含“姓名”和“用户ID”两列。",
+  },
   firstRows: { en: "The first {count} are shown.", zh: "仅显示前 {count} 人。" },
   replaces: {
     en: "This replaces the present roster. Links of people who are no longer on it stop working.",
@@ -66,13 +69,14 @@ const PAGE_SIZE = 6;
 /** @param {{desk: Desk}} props */
 export function Roster({ desk }) {
   const roster = useLoad(desk, desk.client.roster, [desk.site.joinUrl], SLOW_INTERVAL);
+  const who = columnsOf(desk.game);
 
   /** @param {People} sheet */
   const preview = ({ people }) => html`
     <${SheetTable}
       label=${t("title")}
-      headings=${[t("name"), t("department")]}
-      rows=${people.slice(0, PREVIEW_ROWS).map((person) => [person.name, person.department])}
+      headings=${who.headings}
+      rows=${people.slice(0, PREVIEW_ROWS).map(who.cells)}
     />
     ${
       people.length > PREVIEW_ROWS &&
@@ -90,7 +94,7 @@ export function Roster({ desk }) {
 
   return html`
     <div class="columns even">
-      <${Card} title=${t("title")} hint=${t("hint")}>
+      <${Card} title=${t("title")} hint=${t(isQuiz(desk.game) ? "hint" : "gameHint")}>
         <${SheetUpload}
           desk=${desk}
           label=${t("choose")}
@@ -113,9 +117,8 @@ function Links({ desk, people }) {
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
   const wanted = query.trim().toLowerCase();
-  const found = people.filter(({ name, department = "" }) =>
-    `${name} ${department}`.toLowerCase().includes(wanted),
-  );
+  const { cells } = columnsOf(desk.game);
+  const found = people.filter((person) => cells(person).join(" ").toLowerCase().includes(wanted));
   const enforce = () => desk.client.configure({ submit: "roster" });
 
   return html`
@@ -139,11 +142,11 @@ function Links({ desk, people }) {
       ${found.slice(0, limit).map(
         (person) => html`
           <li key=${person.user_id} class="invitation">
-            <${Who} person=${person} />
-            <${CopyableLink}
+            <${Who} person=${person} game=${desk.game} />
+            <${Copyable}
               desk=${desk}
-              label=${t("linkOf", { name: person.name })}
-              link=${person.link}
+              label=${t("linkOf", { name: nameOf(person) })}
+              text=${person.link}
             />
           </li>
         `,

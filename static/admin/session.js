@@ -60,6 +60,8 @@ export function useSession() {
   return {
     ...session,
     signIn: (/** @type {string} */ text) => setSession(offer(text)),
+    /** Keeps a rotated token for the next reload. The open console already uses it. */
+    renew: (/** @type {string} */ token) => void keep(token),
     signOut: () => setSession(keep(null)),
     refuse: () => setSession(keep(null, true)),
   };

@@ -19,9 +19,15 @@ const t = translator({
 
 const COLUMNS = /** @type {const} */ (["rank", "who", "score", "time"]);
 
-/** @param {{desk: Desk, entries: Entry[]}} props */
-export function StandingsTable({ desk, entries }) {
-  const { prizes } = desk.game;
+/** @param {{desk: Desk, entries: Entry[], label?: string, prizes?: number}} props */
+export function StandingsTable({
+  desk,
+  entries,
+  label = t("standings"),
+  prizes = desk.game.prizes,
+}) {
+  const timed = entries.some((entry) => entry.time_spent);
+  const columns = COLUMNS.filter((column) => timed || column !== "time");
 
   /** @type {(entry: Entry, index: number) => unknown} */
   function row(entry, index) {
@@ -36,16 +42,16 @@ export function StandingsTable({ desk, entries }) {
         <td class="rank">${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}</td>
         <td class="who"><${PlayerButton} desk=${desk} person=${entry} /></td>
         <td class="score">${formatNumber(entry.score)}</td>
-        <td class="time">${formatDuration(entry.time_spent)}</td>
+        ${timed && html`<td class="time">${formatDuration(entry.time_spent)}</td>`}
       </tr>
     `;
   }
 
   return html`
-    <table class="board settled" aria-label=${t("standings")}>
+    <table class="board settled" aria-label=${label}>
       <thead>
         <tr>
-          ${COLUMNS.map((column) => html`<th class=${column}><span>${t(column)}</span></th>`)}
+          ${columns.map((column) => html`<th class=${column}><span>${t(column)}</span></th>`)}
         </tr>
       </thead>
       <tbody>

@@ -1,10 +1,11 @@
 // The shapes of the admin API's replies, and what the console hands to each tool.
 
 /** @import { Board, Entry, Game, Person } from "../lib/types.js" */
-/** @import { GameClient } from "./client.js" */
+/** @import { AdminClient, GameClient } from "./client.js" */
 
 /**
  * @typedef {object} Desk
+ * @property {AdminClient} admin
  * @property {GameClient} client
  * @property {Game} game
  * @property {Site} site
@@ -19,7 +20,7 @@
 
 /**
  * @typedef {object} Site
- * @property {Game[]} games
+ * @property {Game | null} game the one that the address names
  * @property {string[]} capabilities
  * @property {string} joinUrl
  * @property {string[]} addresses on the local network, best first
@@ -45,8 +46,19 @@
  * @property {SheetRow[]} preview
  */
 
+/** @typedef {Person & {line: number, score: number, time_spent?: number}} SheetRow */
+
+/** @typedef {{GameID: string, Dimension: string, Watchers: number}} WatchGroup */
+
 /**
- * @typedef {{line: number, name: string, department?: string, score: number, time_spent?: number}} SheetRow
+ * One instance's load.
+ * @typedef {Record<Measure, number> & {sse_groups: WatchGroup[]}} Performance
+ */
+
+/**
+ * @typedef {"submissions_per_second" | "write_queue_length" | "flushes_per_second"
+ *   | "flush_latency_ms" | "redis_latency_ms" | "redis_batch_size" | "pubsub_latency_ms"
+ *   | "sse_connections" | "deliveries_per_second" | "dropped_messages" | "refused_connections"} Measure
  */
 
 /**

@@ -7,6 +7,7 @@ import { SheetTable } from "./sheet.js";
 import { StandingsTable } from "./standings.js";
 
 /** @import { Polled } from "../lib/polling.js" */
+/** @import { Game } from "../lib/types.js" */
 /** @import { Desk, Standings, Tie } from "./types.js" */
 
 const t = translator({
@@ -21,6 +22,8 @@ const t = translator({
     en: "Their times are equal too, so whoever entered first is ahead.",
     zh: "用时也相同，目前按提交先后排序。",
   },
+  untimed: { en: "Whoever reached it first is ahead.", zh: "目前按达到该分数的先后排序。" },
+  shared: { en: "Those who share a place all take a prize.", zh: "名次并列的选手都获奖。" },
   advice: {
     en: "You can leave it so, or raise the number of prizes in Set-up.",
     zh: "你可以维持现状，也可以在“设置”中增加获奖名额。",
@@ -37,36 +40,45 @@ const t = translator({
 
 /** @param {{desk: Desk, standings: Polled<Standings>}} props */
 export function Winners({ desk, standings }) {
-  const { prizes } = desk.game;
-
   /** @param {Standings} board */
   function draw({ entries, tie }) {
     if (entries.length === 0) return html`<p class="empty">${t("nobody")}</p>`;
     return html`
       <${StandingsTable} desk=${desk} entries=${entries} />
-      ${tie ? html`<${TieNotice} tie=${tie} prizes=${prizes} />` : html`<p class="hint">${t("noTie")}</p>`}
+      ${tie ? html`<${TieNotice} tie=${tie} game=${desk.game} />` : html`<p class="hint">${t("noTie")}</p>`}
     `;
   }
 
   return html`<div class="stack full"><${Loaded} polled=${standings}>${draw}<//></div>`;
 }
 
-/** @param {{tie: Tie, prizes: number}} props */
-function TieNotice({ tie: { entries, decided_by }, prizes }) {
+/**
+ * @param {Tie} tie
+ * @param {Game} game
+ */
+function outcome({ entries, decided_by }, { ties }) {
+  if (decided_by === "time_spent") return decided_by;
+  if (ties === "shared") return "shared";
+  return entries.some((entry) => entry.time_spent) ? decided_by : "untimed";
+}
+
+/** @param {{tie: Tie, game: Game}} props */
+function TieNotice({ tie, game }) {
+  const { entries, decided_by } = tie;
   const rows = entries.map((entry) => [
     entry.rank,
     entry.name,
     decided_by === "time_spent"
       ? formatDuration(entry.time_spent)
       : formatMoment(entry.submitted_at),
-    t(entry.rank <= prizes ? "yes" : "no"),
+    t(entry.rank <= game.prizes ? "yes" : "no"),
   ]);
   const decider = t(decided_by === "time_spent" ? "time" : "entered");
   return html`
     <div class="notice warn stack">
       <div role="status">
         <h3>${t("tie", { count: entries.length, score: formatNumber(entries[0].score) })}</h3>
-        <p>${t(decided_by)}</p>
+        <p>${t(outcome(tie, game))}</p>
         <p class="hint">${t("advice")}</p>
       </div>
       <${SheetTable}

@@ -1,0 +1,68 @@
+// Which game the console is about, and how the quiz differs from the others.
+import { withQuery } from "../lib/api.js";
+import { translator } from "../lib/i18n.js";
+import { recall, remember } from "../lib/storage.js";
+
+/** @import { Game, Person } from "../lib/types.js" */
+/** @import { Toast } from "./types.js" */
+
+const t = translator({
+  name: { en: "Name", zh: "姓名" },
+  department: { en: "Department", zh: "部门" },
+  user_id: { en: "User ID", zh: "用户 ID" },
+});
+
+const QUIZ = "quiz";
+const PARTING_TOAST = "admin-toast";
+
+/** The query that names this page's game to other pages. Without one, they mean the quiz. */
+export const GAME_QUERY = { game: new URLSearchParams(location.search).get("game") };
+
+export const GAME_ID = GAME_QUERY.game ?? QUIZ;
+
+/**
+ * The quiz is built in, and knows its players by name and department. Other games use ids.
+ * @param {Pick<Game, "game_id">} game
+ */
+export const isQuiz = (game) => game.game_id === QUIZ;
+
+/** @param {Person} person */
+export const nameOf = (person) => person.name || person.user_id;
+
+/**
+ * The columns of a sheet that say who a row is about.
+ * @param {Game} game
+ */
+export function columnsOf(game) {
+  /** @type {(keyof Person & Parameters<typeof t>[0])[]} */
+  const columns = isQuiz(game) ? ["name", "department"] : ["user_id", "name"];
+  return {
+    headings: columns.map((column) => t(column)),
+    cells: (/** @type {Person} */ person) => columns.map((column) => person[column]),
+  };
+}
+
+/**
+ * @param {string | null} game an id, or null for the quiz
+ * @param {string} page
+ */
+export const addressOf = (game, page) => `${withQuery("/admin", { game })}#${page}`;
+
+/**
+ * Goes to another game's console, which then says `text`. It never resolves, as this page ends.
+ * @param {string} address
+ * @param {string} text
+ * @returns {Promise<never>}
+ */
+export function leaveFor(address, text) {
+  remember(PARTING_TOAST, { text }, "sessionStorage");
+  location.replace(address);
+  return new Promise(() => {});
+}
+
+/** @returns {Toast | null} what `leaveFor` left to be said, once */
+export function partingToast() {
+  const toast = recall(PARTING_TOAST, "sessionStorage");
+  remember(PARTING_TOAST, null, "sessionStorage");
+  return toast;
+}

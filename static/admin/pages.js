@@ -1,0 +1,84 @@
+// The console's pages. A new one needs a line in PAGES, a title here and an icon in parts.js.
+import { translator } from "../lib/i18n.js";
+import { useEffect, useState } from "../lib/ui.js";
+import { Corrections } from "./corrections.js";
+import { Files } from "./files.js";
+import { Finish } from "./finish.js";
+import { lazy } from "./loading.js";
+import { Overview } from "./overview.js";
+import { Setup } from "./setup.js";
+
+/** @import { IconName } from "./parts.js" */
+
+const t = translator({
+  overview: { en: "Overview", zh: "总览" },
+  setup: { en: "Set-up", zh: "设置" },
+  ranking: { en: "Ranking", zh: "排名规则" },
+  corrections: { en: "Corrections", zh: "更正" },
+  history: { en: "History", zh: "历史快照" },
+  files: { en: "Files", zh: "导入导出" },
+  finish: { en: "Finish", zh: "颁奖" },
+  games: { en: "All games", zh: "全部游戏" },
+  register: { en: "New game", zh: "注册游戏" },
+  keys: { en: "Keys", zh: "密钥" },
+  users: { en: "Users", zh: "用户" },
+  monitor: { en: "Monitor", zh: "监控" },
+});
+
+/**
+ * @typedef {object} Page
+ * @property {Parameters<typeof t>[0] & IconName} name also its fragment in the address
+ * @property {"game" | "server"} scope what it is about
+ * @property {string} [needs] a capability, without which it is neither listed nor loaded
+ * @property {Function} view a component that takes `desk`
+ */
+
+const Ranking = lazy(async () => (await import("./platform/ranking.js")).Ranking);
+const History = lazy(async () => (await import("./platform/history.js")).History);
+const Dashboard = lazy(async () => (await import("./platform/dashboard.js")).Dashboard);
+const Register = lazy(async () => (await import("./platform/register.js")).Register);
+const Keys = lazy(async () => (await import("./platform/keys.js")).Keys);
+const Users = lazy(async () => (await import("./platform/users.js")).Users);
+const Monitor = lazy(async () => (await import("./platform/monitor.js")).Monitor);
+
+/** @type {Page[]} */
+const PAGES = [
+  { name: "overview", scope: "game", view: Overview },
+  { name: "setup", scope: "game", view: Setup },
+  { name: "ranking", scope: "game", needs: "games", view: Ranking },
+  { name: "corrections", scope: "game", view: Corrections },
+  { name: "history", scope: "game", needs: "periods", view: History },
+  { name: "files", scope: "game", view: Files },
+  { name: "finish", scope: "game", view: Finish },
+
+  { name: "games", scope: "server", needs: "games", view: Dashboard },
+  { name: "register", scope: "server", needs: "games", view: Register },
+  { name: "keys", scope: "server", needs: "users", view: Keys },
+  { name: "users", scope: "server", needs: "users", view: Users },
+  { name: "monitor", scope: "server", needs: "cluster", view: Monitor },
+];
+
+/** @param {string[]} capabilities */
+export const pagesFor = (capabilities) =>
+  PAGES.filter(({ needs }) => !needs || capabilities.includes(needs));
+
+/** @param {Pick<Page, "name">} page */
+export const titleOf = ({ name }) => t(name);
+
+/**
+ * The page that the address names, or else the first.
+ * @param {Page[]} pages
+ */
+export function usePage(pages) {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = () => {
+      setHash(location.hash);
+      scrollTo(0, 0);
+    };
+    setHash(location.hash);
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return pages.find(({ name }) => hash === `#${name}`) ?? pages[0];
+}

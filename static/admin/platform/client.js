@@ -1,0 +1,59 @@
+// The requests of a server with many games.
+import { api } from "../../lib/api.js";
+import { nullIfUnknown } from "../client.js";
+
+/** @import { Query } from "../../lib/api.js" */
+/** @import { Board, Entry, Game, Person } from "../../lib/types.js" */
+/** @import { Desk } from "../types.js" */
+
+/**
+ * A line of the dashboard. `participants` is null while the game's boards cannot be read.
+ * @typedef {object} GameSummary
+ * @property {string} game_id
+ * @property {string} game_name
+ * @property {Record<string, number> | null} participants by dimension
+ * @property {number} submissions_today
+ * @property {Entry | null} leader
+ */
+
+/** @typedef {{period: string, starts_at: string, total: number, entries: Entry[]}} PastPeriod */
+
+/** @param {Desk} desk */
+export function platform({ admin: { call, request }, game }) {
+  const board = `/api/games/${game.game_id}/leaderboard`;
+  /** @param {string} id */
+  const user = (id) => `/api/users/${encodeURIComponent(id)}`;
+
+  return {
+    /** @type {() => Promise<{games: GameSummary[]}>} */
+    dashboard: () => call("/dashboard"),
+    /** @type {(settings: object) => Promise<Game>} */
+    register: (settings) => call("/leaderboards", { method: "POST", body: settings }),
+    unregister: () => call(`/leaderboards/${game.game_id}`, { method: "DELETE" }),
+
+    /** @type {(query: Query) => Promise<{periods: PastPeriod[]}>} */
+    history: (query) => api(`${board}/history`, { query }),
+    /** @type {(query: Query) => Promise<Board>} */
+    table: (query) => api(board, { query }),
+
+    /** @type {() => Promise<{server_key: string}>} */
+    serverKey: () => call("/keys"),
+    /** @type {(name: "server_key" | "player_tokens") => Promise<unknown>} */
+    rotate: (name) => call(`/keys/${name}/rotate`, { method: "POST" }),
+
+    /** @type {(id: string) => Promise<Person | null>} */
+    registeredUser: (id) => request(user(id)).catch(nullIfUnknown),
+    /** @type {(id: string) => Promise<unknown>} */
+    erase: (id) => request(user(id), { method: "DELETE" }),
+  };
+}
+
+/**
+ * The games that have the text in their name or id.
+ * @param {GameSummary[]} games
+ * @param {string} text
+ */
+export function gamesMatching(games, text) {
+  const wanted = text.trim().toLowerCase();
+  return games.filter((game) => `${game.game_name} ${game.game_id}`.toLowerCase().includes(wanted));
+}

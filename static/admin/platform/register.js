@@ -1,0 +1,72 @@
+// Registering a game.
+import { translator } from "../../lib/i18n.js";
+import { html } from "../../lib/ui.js";
+import { Field, Form } from "../form.js";
+import { addressOf, leaveFor } from "../game.js";
+import { Card } from "../parts.js";
+import { Policy } from "../policy.js";
+import { TEXT, useSettings } from "../settings.js";
+import { platform } from "./client.js";
+import { RULES, Rules } from "./rules.js";
+
+/** @import { Desk } from "../types.js" */
+
+const t = translator({
+  game: { en: "The game", zh: "游戏信息" },
+  idHint: {
+    en: "Your code calls the game this, and it never changes. Use a–z, 0–9, _ and -.",
+    zh: "供代码调用，注册后不能修改。可用 a–z、0–9、_ 和 -。",
+  },
+  nameHint: { en: "What players see.", zh: "显示给玩家的名称。" },
+  optional: { en: "Optional.", zh: "可不填。" },
+  access: { en: "Where scores come from", zh: "成绩来源" },
+  changeable: {
+    en: "You can change the rules until the first score.",
+    zh: "第一条成绩提交前，规则都可以修改。",
+  },
+  register: { en: "Register the game", zh: "注册游戏" },
+  done: { en: "{name} is ready for scores.", zh: "{name} 已注册，可以提交成绩了。" },
+});
+
+const CODECS = { game_id: TEXT, game_name: TEXT, description: TEXT, submit: TEXT, ...RULES };
+
+const DEFAULTS = {
+  submit: "server",
+  score_type: "highest",
+  order: "desc",
+  ties: "earliest",
+  decimals: 0,
+  dimensions: ["daily", "weekly", "alltime"],
+};
+
+/** @param {{desk: Desk}} props */
+export function Register({ desk }) {
+  const settings = useSettings(desk, CODECS, DEFAULTS, async (edits) => {
+    const game = await platform(desk).register({ ...DEFAULTS, ...edits });
+    return leaveFor(addressOf(game.game_id, "overview"), t("done", { name: game.game_name }));
+  });
+  const { bind } = settings;
+
+  return html`
+    <${Form} onSubmit=${settings.save}>
+      <div class="columns even">
+        <${Card} title=${t("game")}>
+          <${Field}
+            ...${bind("game_id")}
+            placeholder="space-race"
+            autocapitalize="off"
+            hint=${t("idHint")}
+          />
+          <${Field} ...${bind("game_name")} hint=${t("nameHint")} />
+          <${Field} ...${bind("description")} hint=${t("optional")} />
+        <//>
+        <${Card} title=${t("access")}><${Policy} ...${bind("submit")} /><//>
+      </div>
+      <${Rules} settings=${settings} />
+      <div class="card save-bar cluster">
+        <span class="grow">${t("changeable")}</span>
+        <button class="button primary" aria-busy=${settings.busy}>${t("register")}</button>
+      </div>
+    <//>
+  `;
+}

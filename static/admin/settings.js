@@ -1,0 +1,155 @@
+// What the forms of a game's settings share: labels, text to value and back, and saving.
+import { parseNumber } from "../lib/format.js";
+import { translator } from "../lib/i18n.js";
+import { classes, html } from "../lib/ui.js";
+import { useForm } from "./form.js";
+
+/** @import { Desk, Toast } from "./types.js" */
+
+const t = translator({
+  notWhole: { en: "Enter a whole number, such as 3.", zh: "请填写整数，例如 3。" },
+  halfTyped: { en: "Fill in both the date and the time.", zh: "请把日期和时间都填写完整。" },
+  unsaved: { en: "Not saved yet", zh: "有修改尚未保存" },
+  upToDate: { en: "Everything is saved", zh: "所有设置均已保存" },
+  discard: { en: "Discard", zh: "放弃修改" },
+  save: { en: "Save", zh: "保存" },
+  saved: { en: "Settings saved.", zh: "设置已保存。" },
+});
+
+const LABELS = {
+  game_id: { en: "Game ID", zh: "游戏 ID" },
+  game_name: { en: "Title", zh: "比赛名称" },
+  description: { en: "Description", zh: "简介" },
+  departments: { en: "Departments", zh: "部门" },
+  prizes: { en: "Number of prizes", zh: "获奖名额" },
+  opens_at: { en: "Opening time", zh: "开始时间" },
+  closes_at: { en: "Closing time", zh: "结束时间" },
+  max_attempts: { en: "Attempts for each player", zh: "每人可提交次数" },
+  submit: { en: "Who may enter scores", zh: "谁可以录入成绩" },
+  score_type: { en: "Which score counts", zh: "计分方式" },
+  order: { en: "Which is better", zh: "排序方向" },
+  ties: { en: "When players are level", zh: "同分处理" },
+  decimals: { en: "Decimal places", zh: "小数位数" },
+  min_score: { en: "Lowest score allowed", zh: "单次分数下限" },
+  max_score: { en: "Highest score allowed", zh: "单次分数上限" },
+  dimensions: { en: "Boards to keep", zh: "榜单周期" },
+  timezone: { en: "Time zone", zh: "时区" },
+};
+
+const label = translator(LABELS);
+
+/** @param {string} name as the server calls the setting */
+export function settingLabel(name) {
+  return name in LABELS ? label(/** @type {keyof typeof LABELS} */ (name)) : name;
+}
+
+/**
+ * How each setting is shown as text, and read back. `read` gives undefined for unusable text,
+ * and `wanted` then says what to type.
+ * @typedef {object} Codec
+ * @property {(value: any) => string} show
+ * @property {(text: string) => unknown} read
+ * @property {() => string} [wanted]
+ */
+
+/** @type {Codec} */
+export const TEXT = { show: (text) => text ?? "", read: (text) => text };
+
+/** @type {Codec} */
+export const LINES = {
+  show: (lines) => lines.join("\n"),
+  read: (text) => text.split("\n").flatMap((line) => line.trim() || []),
+};
+
+/** @type {Codec} */
+export const COUNT = {
+  show: (count) => (count ? String(count) : ""),
+  read(text) {
+    const count = text.trim() ? parseNumber(text) : 0;
+    return count !== null && Number.isInteger(count) && count >= 0 ? count : undefined;
+  },
+  wanted: () => t("notWhole"),
+};
+
+/** @type {Codec} */
+export const MOMENT = {
+  show(moment) {
+    if (!moment) return "";
+    const date = new Date(moment);
+    return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  },
+  read: (text) => (text ? new Date(text).toISOString() : null),
+};
+
+/** @typedef {ReturnType<typeof useSettings>} Settings */
+
+/**
+ * A save sends only what was edited, so that it cannot undo a change made on another device.
+ * @param {Desk} desk
+ * @param {Record<string, Codec>} codecs of the settings in the form
+ * @param {Record<string, unknown>} [present] their values before any edit
+ * @param {(edits: object) => Promise<Toast>} [send]
+ */
+export function useSettings(desk, codecs, present = desk.game, send = configure(desk)) {
+  const names = Object.keys(codecs);
+  /** @param {string} name */
+  const saved = (name) => codecs[name].show(present[name]);
+  const form = useForm(desk, names, saved);
+  const edited = names.filter((name) => form.text(name) !== saved(name));
+
+  /** @param {HTMLFormElement} element */
+  function save(element) {
+    const [halfTyped] = halfTypedIn(element);
+    if (halfTyped) return form.blame({ field: halfTyped.name, message: t("halfTyped") });
+    const edits = Object.fromEntries(
+      edited.map((name) => [name, codecs[name].read(form.text(name))]),
+    );
+    const field = edited.find((name) => edits[name] === undefined);
+    if (field) return form.blame({ field, message: codecs[field].wanted?.() ?? "" });
+    form.submit(() => send(edits));
+  }
+
+  /** @param {string} name */
+  const bind = (name) => ({ ...form.bind(name), label: settingLabel(name) });
+
+  /** @param {{currentTarget: HTMLButtonElement}} event */
+  function discard({ currentTarget }) {
+    clearHalfTyped(currentTarget.form);
+    form.discard();
+  }
+
+  return { bind, save, dirty: edited.length > 0, busy: form.busy, discard };
+}
+
+/** @param {Desk} desk */
+const configure = (desk) => async (/** @type {object} */ edits) => {
+  if (Object.keys(edits).length > 0) await desk.client.configure(edits);
+  return { text: t("saved") };
+};
+
+/** @param {Settings} props */
+export function SaveBar({ dirty, busy, discard }) {
+  return html`
+    <div class=${classes("card save-bar cluster", dirty && "unsaved")}>
+      <span class="grow">${t(dirty ? "unsaved" : "upToDate")}</span>
+      ${
+        dirty &&
+        html`<button type="button" class="button quiet" onClick=${discard}>${t("discard")}</button>`
+      }
+      <button class=${classes("button", dirty && "primary")} aria-busy=${busy}>${t("save")}</button>
+    </div>
+  `;
+}
+
+/**
+ * A half-typed time reads as empty, though the field still shows it.
+ * @param {HTMLFormElement | null} form
+ */
+function halfTypedIn(form) {
+  return [...(form?.querySelectorAll("input") ?? [])].filter((input) => input.validity.badInput);
+}
+
+/** @param {HTMLFormElement | null} form */
+export function clearHalfTyped(form) {
+  for (const input of halfTypedIn(form)) input.value = "";
+}
