@@ -37,6 +37,10 @@ func (s *Store) Save(ctx context.Context, userID, incarnation string, edit backe
 // Remove implements backend.Directory.
 func (s *Store) Remove(ctx context.Context, userID string) (removed bool, err error) {
 	err = s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		// Also at a stage that has no friends, as a later one would show them again.
+		if _, err := eraseFriends(ctx, tx, userID); err != nil {
+			return err
+		}
 		deleted, err := tx.Exec(ctx, "DELETE FROM users WHERE user_id = $1", userID)
 		removed = deleted.RowsAffected() > 0
 		return err
@@ -48,7 +52,7 @@ func (s *Store) Remove(ctx context.Context, userID string) (removed bool, err er
 const maxCachedUsers = 200_000
 
 // LocalDirectory is the backend.Directory of a lone instance. As nobody else writes, it can tell who is
-// not registered, and who was seen lately, while the database is down.
+// not registered, and who is new or was seen lately, while the database is down.
 type LocalDirectory struct {
 	store      *Store
 	registered *filter
@@ -61,7 +65,16 @@ type LocalDirectory struct {
 // NewLocalDirectory reads which users exist.
 func NewLocalDirectory(ctx context.Context, store *Store) (*LocalDirectory, error) {
 	registered, err := store.loadFilter(ctx, "SELECT user_id FROM users")
-	return &LocalDirectory{store: store, registered: registered, recent: map[string]backend.User{}}, err
+	if err != nil {
+		return nil, err
+	}
+	newest, err := selectWithin(ctx, store, longTimeout, pgx.RowToStructByPos[backend.User],
+		"SELECT "+userColumns+" FROM users ORDER BY created_at DESC LIMIT $1", maxCachedUsers/2)
+	d := &LocalDirectory{store: store, registered: registered, recent: map[string]backend.User{}}
+	for _, user := range newest {
+		d.recent[user.UserID] = user
+	}
+	return d, err
 }
 
 // Lookup implements backend.Directory.
