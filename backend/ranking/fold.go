@@ -52,7 +52,8 @@ func (f *Folder) periodsAt(at backend.Millis) []backend.Period {
 // Add folds one score into a player, in place.
 func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	detail := score.Details()
-	if player.Name == "" || detail.Renames {
+	// A player who has gone by their id has no name for a stranger to fill in.
+	if detail.Renames || player.Name == "" && (len(player.Entries) == 0 || score.Source != backend.FromPlayer) {
 		player.Name = score.Name
 	}
 	if len(player.Entries) == 0 {
