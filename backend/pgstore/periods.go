@@ -71,8 +71,16 @@ func (a *Archive) follow(ctx context.Context, key backend.GameKey) error {
 			return err
 		}
 		var batch pgx.Batch
-		if err := a.queueChanges(ctx, &batch, head, max(after, head.Game.RoundStart)); err != nil {
-			return err
+		for round := head; ; { // back through any rounds that have ended since
+			if err := a.queueChanges(ctx, &batch, round, max(after, round.Game.RoundStart)); err != nil {
+				return err
+			}
+			if round.Game.Round == 1 || round.Game.RoundStart <= after {
+				break
+			}
+			if round.Game, round.Seq, err = a.gameInRound(ctx, periodRow{Game: key, Round: round.Game.Round - 1}); err != nil {
+				return err
+			}
 		}
 		batch.Queue("UPDATE period_cursors SET seq = $2 WHERE game = $1", int64(key), head.Seq)
 		return tx.SendBatch(ctx, &batch).Close()
@@ -105,9 +113,9 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backe
 			scoreIDs = append(scoreIDs, fact.Details().Target)
 		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide:
 			userIDs = append(userIDs, fact.UserID)
-		case fact.Kind == backend.KindUnfreeze, slices.Contains(fact.Details().Fields, "ties"):
+		case fact.Kind == backend.KindUnfreeze, fact.Kind == backend.KindReset, slices.Contains(fact.Details().Fields, "ties"):
 			batch.Queue("UPDATE periods SET changed_seq = $3 WHERE game = $1 AND round = $2 AND (held OR $4 OR built_seq < changed_seq)",
-				int64(game.Key), game.Round, head.Seq, fact.Kind != backend.KindUnfreeze)
+				int64(game.Key), game.Round, head.Seq, fact.Kind == backend.KindSettings)
 		}
 	}
 	stretches, err := selectWithin(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
