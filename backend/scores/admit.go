@@ -106,6 +106,7 @@ func (l *lane) findLogged(scores []*backend.Record) (map[string]backend.Record, 
 func (a *admission) vet(sub *submission) error {
 	game := a.batch.Game
 	var own map[string]ranking.Usage // with the submission's earlier scores counted in
+	counted := map[string]bool{}
 	for i := range sub.scores {
 		score := &sub.scores[i]
 		if score.ID != "" && a.loggedErr != nil {
@@ -122,9 +123,10 @@ func (a *admission) vet(sub *submission) error {
 		if a.usageErr != nil {
 			return a.usageErr
 		}
-		if a.usage == nil {
+		if a.usage == nil || counted[score.ID] {
 			continue
 		}
+		counted[score.ID] = score.ID != ""
 		used, ok := own[score.UserID]
 		if !ok {
 			used = a.usage[score.UserID]
