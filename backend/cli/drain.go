@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// idleGrace is how long a proxy has to close its idle connections. configs/nginx.conf takes 2 s.
+	idleGrace = 3 * time.Second
+	// acceptGrace is how long the connections that the system has already taken get to be accepted.
+	acceptGrace = 200 * time.Millisecond
+)
+
+// drain hands a proxy's traffic over to other instances. A proxy may not repeat a POST that it has
+// sent, so no connection may be closed under one, as http.Server.Shutdown can do to an idle one.
+type drain struct {
+	listener *net.TCPListener
+	next     http.Handler
+
+	begun   atomic.Bool
+	open    atomic.Int64 // connections, not counting streams
+	changed chan struct{}
+}
+
+func newDrain(listener *net.TCPListener, next http.Handler) *drain {
+	return &drain{listener: listener, next: next, changed: make(chan struct{}, 1)}
+}
+
+func (d *drain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if d.begun.Load() {
+		w.Header().Set("Connection", "close")
+		if r.URL.Path == "/readyz" {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+	}
+	d.next.ServeHTTP(w, r)
+}
+
+func (d *drain) track(_ net.Conn, state http.ConnState) {
+	switch state {
+	case http.StateNew:
+		d.open.Add(1)
+	case http.StateClosed, http.StateHijacked:
+		d.open.Add(-1)
+	}
+	if d.begun.Load() {
+		select {
+		case d.changed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// run refuses new connections, which a proxy takes elsewhere, and only then ends each open one with its
+// next reply. It returns when they are closed or quiet. served reports that the accepting is over.
+func (d *drain) run(served <-chan error) {
+	if holdOffConnections(d.listener) {
+		time.Sleep(acceptGrace)
+	}
+	_ = d.listener.Close() // it is of no more use either way
+	<-served
+	d.begun.Store(true)
+	for limit := time.After(shutdownGrace); d.open.Load() > 0; {
+		select {
+		case <-d.changed:
+		case <-time.After(idleGrace):
+			return
+		case <-limit:
+			return
+		}
+	}
+}
