@@ -1,6 +1,7 @@
 package stages_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -78,7 +79,15 @@ func runFaults(t *testing.T, stage string, passes int) {
 			}
 		}
 	}
+	for _, lost := range s.processes[1:] {
+		t.Log("an instance is killed for good")
+		lost.Kill()
+		require.NoError(t, os.RemoveAll(lost.Dir()))
+		s.awaitHealth()
+	}
 	for _, c := range s.crowds {
+		c.stop()
+		c.instances = c.instances[:1]
 		c.finish()
 	}
 }
