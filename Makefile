@@ -4,7 +4,7 @@ ARGS ?=
 # .ci/install fills .tools/bin with whatever the machine lacks, or has too old.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help build run test lint bench soak
+.PHONY: help build run test lint bench soak dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
@@ -35,6 +35,9 @@ lint: ## Lint Go and JavaScript, check types, and cross-compile
 bench: ## Run the benchmarks
 	@.ci/install redis postgres
 	go test -run '^$$' -bench . -timeout 2h ./...
+
+dist: ## Build archives for Linux, macOS and Windows in dist/, with their checksums
+	.ci/dist
 
 soak: ## Run the long tests under load
 	@.ci/install redis postgres

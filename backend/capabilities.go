@@ -22,6 +22,7 @@ type Capabilities struct {
 	Records     Records
 	Results     Results
 	Roster      Roster
+	Inspector   Inspector
 
 	Live    Live
 	Metrics Metrics

@@ -15,6 +15,15 @@ type Router interface {
 	Ranks(home Home) Ranks
 }
 
+// OneHome is the Router of the stages that have a single store.
+type OneHome struct{ Store Ranks }
+
+// Homes implements Router.
+func (OneHome) Homes(*Game) []Home { return []Home{{Of: 1}} }
+
+// Ranks implements Router.
+func (o OneHome) Ranks(Home) Ranks { return o.Store }
+
 // Rehomer moves ranks between shards.
 type Rehomer interface {
 	// Rehome copies a partition to a new home, verifies it, switches every instance over and clears the

@@ -43,23 +43,24 @@ type App struct {
 	can    backend.Capabilities
 	meters backend.Meters
 
-	dir       *dataDir
-	keys      *auth.Keys
-	log       backend.Log
-	ranks     backend.Ranks
-	db        *pgstore.Store
-	dbInfo    pgstore.Description
-	redis     *redisrank.Store
-	redisURL  string
-	router    backend.Router
-	regionMap []byte
-	metrics   *metrics.Service
-	platform  backend.PlatformLog
-	directory backend.Directory
-	archive   *pgstore.Archive
-	users     *users.Service
-	hints     atomic.Pointer[redisrank.Hints]
-	scores    *scores.Service
+	dir         *dataDir
+	keys        *auth.Keys
+	log         backend.Log
+	ranks       backend.Ranks
+	db          *pgstore.Store
+	dbInfo      pgstore.Description
+	postgresURL string
+	redis       *redisrank.Store
+	redisURL    string
+	router      backend.Router
+	regionMap   []byte
+	metrics     *metrics.Service
+	platform    backend.PlatformLog
+	directory   backend.Directory
+	archive     *pgstore.Archive
+	users       *users.Service
+	hints       atomic.Pointer[redisrank.Hints]
+	scores      *scores.Service
 
 	// listeners hear of each change to a game. They must not block.
 	listeners atomic.Pointer[[]func(gameID string)]

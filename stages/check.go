@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 
 	"ladder/backend"
 	"ladder/backend/filestore"
@@ -16,40 +13,68 @@ import (
 	"ladder/configs"
 )
 
-// Finding is the outcome of one check.
+// Finding is the outcome of one check. A Warning is worth a look, but would not stop a start.
 type Finding struct {
 	Subject, Detail string
+	Warning         bool
 	Err             error
 }
 
 // HasData reports whether the configuration points at anything that Ladder has stored.
 func HasData(config configs.Config) bool {
 	state, err := ReadState(config.Data)
-	return err != nil || state != State{} || filestore.Exists(config.Data)
+	return err != nil || state != State{} || filestore.Exists(config.Data) || config.Postgres.URL != ""
+}
+
+// AsLastRun fills in the stage that the data directory last ran, unless one was asked for: looking at a
+// directory must not move it to another stage.
+func AsLastRun(config configs.Config) configs.Config {
+	if state, _ := ReadState(config.Data); !config.StageGiven && plans[state.Stage] != nil {
+		config.Stage = state.Stage
+	}
+	return config
+}
+
+// checker looks at what a start would depend on.
+type checker struct {
+	config  configs.Config
+	plan    plan
+	state   State
+	running bool // a server holds the data directory
+	report  func(Finding)
 }
 
 // Check looks at everything that a start with this configuration depends on, and changes none of it.
-func Check(ctx context.Context, config configs.Config) iter.Seq[Finding] {
-	return func(yield func(Finding) bool) {
-		if !yield(Finding{Subject: "configuration", Detail: "stage " + config.Stage}) || plans[config.Stage]().log == nil {
-			return
-		}
-		detail, err := checkFiles(ctx, config)
-		yield(Finding{"data", detail, err})
+func Check(ctx context.Context, config configs.Config, report func(Finding)) {
+	config = AsLastRun(config)
+	c := &checker{config: config, plan: plans[config.Stage](), running: InUse(config.Data), report: report}
+	report(Finding{Subject: "configuration", Detail: "stage " + config.Stage})
+	if c.plan.log == nil {
+		return
+	}
+	var err error
+	if c.state, err = ReadState(config.Data); err != nil {
+		report(Finding{Subject: "data", Err: err})
+		return
+	}
+	detail, err := c.files(ctx)
+	report(Finding{Subject: "data", Detail: detail, Err: err})
+	if c.plan.has(backend.CanPush) {
+		c.fileLimit()
+		c.services(ctx)
 	}
 }
 
-func checkFiles(ctx context.Context, config configs.Config) (string, error) {
-	if !HasData(config) {
-		return "none yet in " + config.Data, nil
-	}
-	lock := flock.New(filepath.Join(config.Data, lockFile))
-	defer lock.Close()
-	if locked, err := lock.TryLock(); err != nil || !locked {
-		return "a running Ladder holds " + config.Data + ", and checked it when it started", err
+func (c *checker) files(ctx context.Context) (string, error) {
+	dir := c.config.Data
+	switch {
+	case c.running:
+		return "a running Ladder holds " + dir + ", and checked it when it started", nil
+	case c.state.Database != "":
+		return "the scores of " + dir + " are in PostgreSQL", c.state.expectDatabase(c.config)
 	}
 	var wal backend.Journal
-	path := filepath.Join(config.Data, filesJournal)
+	path := filepath.Join(dir, filesJournal)
 	if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
 		file, err := journal.Open(path)
 		if err != nil {
@@ -58,15 +83,15 @@ func checkFiles(ctx context.Context, config configs.Config) (string, error) {
 		defer file.Close()
 		wal = file
 	}
-	log, err := filestore.Inspect(config.Data, wal)
+	log, err := filestore.Inspect(dir, wal)
 	if err != nil {
 		return "", err
 	}
 	heads, _ := log.Heads(ctx)
 	if len(heads) == 0 {
-		return "none yet in " + config.Data, nil
+		return "none yet in " + dir, nil
 	}
-	detail := fmt.Sprintf("%d scores in %s, none missing", heads[0].Scores, config.Data)
+	detail := fmt.Sprintf("%d scores in %s, none missing", heads[0].Scores, dir)
 	if log.NeedsRepair() {
 		detail += "; a damaged or deleted file will be restored from its backup at the next start"
 	}

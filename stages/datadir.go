@@ -33,8 +33,13 @@ type State struct {
 	// Database identifies the PostgreSQL database that holds the truth. It is empty while the files do.
 	Database string `json:"database,omitempty"`
 	Private  bool   `json:"private,omitempty"` // that database is in this directory
+	// Generation is the database's count of starts and stops, as last seen.
+	Generation int64 `json:"generation,omitempty"`
 	// URL is where that server listened, for the commands that talk to it.
 	URL string `json:"url,omitempty"`
+	// Where its private servers listened, for `ladder check`. Only their owner can open these sockets.
+	PrivatePostgres string `json:"private_postgres,omitempty"`
+	PrivateRedis    string `json:"private_redis,omitempty"`
 }
 
 // ReadState returns the zero State for a directory that was never used.
@@ -42,6 +47,14 @@ func ReadState(dir string) (State, error) {
 	var state State
 	err := disk.LoadJSON(filepath.Join(dir, stateFile), &state)
 	return state, err
+}
+
+// InUse reports whether a Ladder is running on a directory.
+func InUse(dir string) bool {
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY)) // which creates nothing
+	defer lock.Close()
+	locked, err := lock.TryLock()
+	return err == nil && !locked
 }
 
 // KeptAdminToken returns the admin token that was generated for a directory, if any was.
@@ -62,12 +75,14 @@ type dataDir struct {
 func (d *dataDir) file(name string) string { return filepath.Join(d.path, name) }
 
 func (d *dataDir) update(change func(*State)) error {
-	state := d.state
-	if change(&state); state == d.state {
-		return nil
+	if !d.starting.Locked() {
+		if err := d.starting.Lock(); err != nil {
+			return err
+		}
+		defer d.starting.Close()
 	}
-	d.state = state
-	return disk.SaveJSON(d.file(stateFile), state)
+	change(&d.state)
+	return disk.SaveJSON(d.file(stateFile), d.state)
 }
 
 func dataDirectory(_ context.Context, app *App) (err error) {
@@ -107,9 +122,13 @@ func (app *App) Listening(url string) error {
 	if app.dir == nil {
 		return nil
 	}
-	if err := app.dir.starting.Lock(); err != nil {
-		return err
-	}
-	defer app.dir.starting.Close()
-	return app.dir.update(func(state *State) { state.Stage, state.URL = app.config.Stage, url })
+	return app.dir.update(func(state *State) {
+		state.Stage, state.URL, state.PrivatePostgres, state.PrivateRedis = app.config.Stage, url, "", ""
+		if app.config.Postgres.URL == "" {
+			state.PrivatePostgres = app.postgresURL
+		}
+		if app.config.Redis.Main() == "" {
+			state.PrivateRedis = app.redisURL
+		}
+	})
 }

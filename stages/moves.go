@@ -22,15 +22,19 @@ import (
 const moveChunk = 20_000
 
 // expectDatabase refuses to start an empty private PostgreSQL for a directory whose scores are in another.
-func (d *dataDir) expectDatabase(config configs.Config) error {
-	if d.state.Database != "" && !d.state.Private && config.Postgres.URL == "" {
-		return fmt.Errorf("the scores of %s are in a PostgreSQL server; set postgres.url to it, as before", d.path)
+func (s State) expectDatabase(config configs.Config) error {
+	if s.Database != "" && !s.Private && config.Postgres.URL == "" {
+		return fmt.Errorf("the scores of %s are in a PostgreSQL server; set postgres.url to it, as before", config.Data)
 	}
 	return nil
 }
 
 // matchDatabase refuses a database other than the one that holds the directory's scores.
 func (s State) matchDatabase(database pgstore.Description, dir string) error {
+	if s.Database == database.ID && s.Generation > database.Generation {
+		return fmt.Errorf("the database is older than when %s last used it, so it may lack scores; point postgres.url at the current one "+
+			"or, if you restored it on purpose, delete %s from that directory and start again at this stage", dir, stateFile)
+	}
 	if s.Database == "" || s.Database == database.ID {
 		return nil
 	}
@@ -64,7 +68,21 @@ func (app *App) moveToDatabase(ctx context.Context) error {
 			return err
 		}
 	}
-	return app.dir.update(func(state *State) { state.Database, state.Private = app.dbInfo.ID, app.config.Postgres.URL == "" })
+	app.onClose(func() error {
+		_ = app.noteDatabase(context.Background()) // a database that is down is noted at the next start
+		return nil
+	})
+	return app.noteDatabase(ctx)
+}
+
+func (app *App) noteDatabase(ctx context.Context) error {
+	generation, err := app.db.NextGeneration(ctx)
+	if err != nil {
+		return err
+	}
+	return app.dir.update(func(state *State) {
+		state.Database, state.Private, state.Generation = app.dbInfo.ID, app.config.Postgres.URL == "", generation
+	})
 }
 
 func hasFiles(dir string) bool {
@@ -149,5 +167,5 @@ func (app *App) moveToFiles(ctx context.Context, wal backend.Journal) (err error
 	if err := filestore.Replace(app.dir.path, wal, records); err != nil {
 		return err
 	}
-	return app.dir.update(func(state *State) { state.Database, state.Private = "", false })
+	return app.dir.update(func(state *State) { state.Database, state.Private, state.Generation = "", false, 0 })
 }

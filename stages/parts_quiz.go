@@ -3,6 +3,7 @@ package stages
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"ladder/backend"
@@ -27,6 +28,10 @@ func jsonFiles(ctx context.Context, app *App) error {
 	log, err := filestore.Open(app.dir.path, wal)
 	if err != nil {
 		return err
+	}
+	if heads, _ := log.Heads(ctx); len(heads) == 0 && app.dir.state.Stage != "" {
+		return fmt.Errorf("%s has held a contest, but its files are gone; restore them from a backup, "+
+			"or start afresh by deleting %s there too", app.dir.path, stateFile)
 	}
 	app.log = log
 	app.onClose(log.Close)
@@ -64,7 +69,9 @@ func sharedQuiz(ctx context.Context, app *App) error {
 }
 
 func organiserTools(_ context.Context, app *App) error {
+	app.can.Inspector = app
 	tools := organiser.New(app.scores, app.log, app.Clock)
+	tools.Directory = app.directory
 	app.can.Control, app.can.Corrections, app.can.Records, app.can.Results, app.can.Roster = tools, tools, tools, tools, tools
 	return nil
 }

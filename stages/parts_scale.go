@@ -18,10 +18,14 @@ func redisShards(ctx context.Context, app *App) error {
 	if err := redisSortedSets(ctx, app); err != nil {
 		return err
 	}
-	router := shards.NewRouter(app.db, app.redis, func(url string) (shards.Server, error) { return redisrank.Dial(url, &app.meters) })
+	router := shards.NewRouter(app.db, app.redis, dialShard(&app.meters))
 	app.router = router
 	app.onClose(router.Close)
 	return router.Seed(ctx, app.config.Redis.URL, app.config.Redis.Shards)
+}
+
+func dialShard(meters *backend.Meters) func(string) (shards.Server, error) {
+	return func(url string) (shards.Server, error) { return redisrank.Dial(url, meters) }
 }
 
 func shardMoves(ctx context.Context, app *App) error {

@@ -31,13 +31,14 @@ func (app *App) serviceURL(ctx context.Context, name, configured string, start f
 // database connects to PostgreSQL and claims it. Whatever the data directory still holds for it, in
 // the journal, is stored first.
 func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, error) {
-	if err := app.dir.expectDatabase(app.config); err != nil {
+	if err := app.dir.state.expectDatabase(app.config); err != nil {
 		return nil, err
 	}
 	url, err := app.serviceURL(ctx, "PostgreSQL", app.config.Postgres.URL, local.StartPostgres)
 	if err != nil {
 		return nil, err
 	}
+	app.postgresURL = url
 	if app.db, err = pgstore.Open(ctx, url); err != nil {
 		return nil, err
 	}

@@ -15,13 +15,15 @@ func checkCommand() *cobra.Command {
 		Use: "check", Short: "Check the configuration, the stored data and the services, changing nothing", Args: cobra.NoArgs,
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
 			var failure error
-			for finding := range stages.Check(cmd.Context(), config) {
+			stages.Check(cmd.Context(), config, func(finding stages.Finding) {
 				verdict, detail := "ok  ", finding.Detail
 				if finding.Err != nil {
 					verdict, detail, failure = "FAIL", finding.Err.Error(), errors.New("the check failed")
+				} else if finding.Warning {
+					verdict = "warn"
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "%s  %-14s %s\n", verdict, finding.Subject, detail)
-			}
+			})
 			return failure
 		}),
 	}

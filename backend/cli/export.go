@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
+	"ladder/backend/client"
 	"ladder/backend/disk"
 	"ladder/configs"
 	"ladder/stages"
@@ -35,8 +36,8 @@ func exportCommand() *cobra.Command {
 			if round != 0 {
 				query.Set("round", strconv.Itoa(round))
 			}
-			return withServer(cmd, config, func(c client) error {
-				body, err := c.do(cmd.Context(), http.MethodGet, "/api/admin/games/"+url.PathEscape(game)+"/export?"+query.Encode(), nil)
+			return withServer(cmd, config, func(c client.Client) error {
+				body, err := c.Open(cmd.Context(), http.MethodGet, "/api/admin/games/"+url.PathEscape(game)+"/export?"+query.Encode(), nil)
 				if err != nil {
 					return err
 				}

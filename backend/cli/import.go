@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
+	"ladder/backend/client"
 	"ladder/configs"
 )
 
@@ -34,10 +34,10 @@ func importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return withServer(cmd, config, func(c client) error {
+			return withServer(cmd, config, func(c client.Client) error {
 				var report importReport
 				path := fmt.Sprintf("/api/admin/games/%s/import?dry_run=%t", url.PathEscape(game), dryRun)
-				if err := c.call(cmd.Context(), http.MethodPost, path, bytes.NewReader(file), &report); err != nil {
+				if err := c.Call(cmd.Context(), http.MethodPost, path, file, &report); err != nil {
 					return err
 				}
 				report.print(cmd.OutOrStdout(), dryRun)

@@ -23,35 +23,45 @@ type server struct {
 	*stages.App
 	address *net.TCPAddr
 	http    *http.Server
+	drain   *drain
 	failed  chan error
 }
 
 func serve(cmd *cobra.Command, config configs.Config, _ []string) error {
-	s, err := startServer(cmd.Context(), config, stages.Options{})
+	s, err := startServer(cmd.Context(), config, nil)
 	if err != nil {
 		return err
 	}
+	return s.announceAndWait(cmd, config)
+}
+
+func (s *server) announceAndWait(cmd *cobra.Command, config configs.Config) error {
 	slog.Info("listening", "addr", s.address.String(), "stage", config.Stage)
 	printBanner(cmd.OutOrStdout(), config, s)
 	return s.wait(cmd.Context())
 }
 
-func startServer(ctx context.Context, config configs.Config, options stages.Options) (*server, error) {
+// startServer puts wrap, unless it is nil, in front of the stage's handler.
+func startServer(ctx context.Context, config configs.Config, wrap func(stage string, next http.Handler) http.Handler) (*server, error) {
 	// The port comes first: a start that cannot serve should not have changed the data's stage.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s; if another program has the port, choose one with --listen :8081 (%w)", config.Listen, err)
 	}
 	s := &server{address: listener.Addr().(*net.TCPAddr), failed: make(chan error, 1)}
-	options.Addresses = func() []string { return urlsOf(s.address) }
+	options := stages.Options{Addresses: func() []string { return urlsOf(s.address) }}
 	if s.App, err = stages.Start(ctx, config, options); err != nil {
 		return nil, errors.Join(err, listener.Close())
+	}
+	if wrap != nil {
+		s.Handler = wrap(config.Stage, s.Handler)
 	}
 	if err := s.Listening(localURL(s.address)); err != nil {
 		slog.Warn("cannot note the address in the data directory", "error", err)
 	}
+	s.drain = newDrain(listener.(*net.TCPListener), s.Handler)
 	s.http = &http.Server{
-		Handler: s.Handler, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		Handler: s.drain, ConnState: s.drain.track, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
 		ReadTimeout: 10 * time.Minute, // a large import over poor Wi-Fi
 	}
@@ -66,6 +76,9 @@ func (s *server) wait(ctx context.Context) error {
 		return errors.Join(err, s.stop())
 	case <-ctx.Done():
 		slog.Info("stopping")
+		if s.HasPeers() {
+			s.drain.run(s.failed)
+		}
 		return s.stop()
 	}
 }

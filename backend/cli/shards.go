@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
+	"ladder/backend/client"
 	"ladder/configs"
 )
 
@@ -23,11 +23,11 @@ func shardsCommand() *cobra.Command {
 		Long: "List the Redis shards, and move games between them while they run.\nA move that is interrupted can simply be run again.",
 	}
 	shards.PersistentFlags().BoolVar(&dryRun, "dry-run", false, "show what would be done, and change nothing")
-	add := func(use, short string, args int, run func(*cobra.Command, client, []string) error) *cobra.Command {
+	add := func(use, short string, args int, run func(*cobra.Command, client.Client, []string) error) *cobra.Command {
 		cmd := &cobra.Command{
 			Use: use, Short: short, Args: cobra.ExactArgs(args),
 			RunE: configured(func(cmd *cobra.Command, config configs.Config, args []string) error {
-				return withServer(cmd, config, func(c client) error { return run(cmd, c, args) })
+				return withServer(cmd, config, func(c client.Client) error { return run(cmd, c, args) })
 			}),
 		}
 		addURLFlag(cmd)
@@ -36,26 +36,28 @@ func shardsCommand() *cobra.Command {
 	}
 	add("list", "Show each shard's games and load", 0, listShards)
 	add("add REDIS_URL", "Add a shard for new games; rebalance then brings it a share of the others", 1,
-		func(cmd *cobra.Command, c client, args []string) error { return addShard(cmd, c, args[0], dryRun) })
-	add("move GAME SHARD", "Move a game, or one partition of it", 2, func(cmd *cobra.Command, c client, args []string) error {
+		func(cmd *cobra.Command, c client.Client, args []string) error {
+			return addShard(cmd, c, args[0], dryRun)
+		})
+	add("move GAME SHARD", "Move a game, or one partition of it", 2, func(cmd *cobra.Command, c client.Client, args []string) error {
 		request := backend.Rearrangement{Operation: "move", GameID: args[0], Shard: args[1], DryRun: dryRun}
 		if cmd.Flag("partition").Changed {
 			request.Partition = &partition
 		}
 		return rearrange(cmd, c, request)
 	}).Flags().IntVar(&partition, "partition", 0, "`number` of the partition, from 0, for a game that has several")
-	add("rebalance", "Move every game to where hashing puts it", 0, func(cmd *cobra.Command, c client, _ []string) error {
+	add("rebalance", "Move every game to where hashing puts it", 0, func(cmd *cobra.Command, c client.Client, _ []string) error {
 		return rearrange(cmd, c, backend.Rearrangement{Operation: "rebalance", DryRun: dryRun})
 	})
-	add("drain SHARD", "Move everything off a shard, alive or dead, and give it no new games", 1, func(cmd *cobra.Command, c client, args []string) error {
+	add("drain SHARD", "Move everything off a shard, alive or dead, and give it no new games", 1, func(cmd *cobra.Command, c client.Client, args []string) error {
 		return rearrange(cmd, c, backend.Rearrangement{Operation: "drain", Shard: args[0], DryRun: dryRun})
 	})
 	return shards
 }
 
-func listShards(cmd *cobra.Command, c client, _ []string) error {
+func listShards(cmd *cobra.Command, c client.Client, _ []string) error {
 	var report backend.ShardReport
-	if err := c.call(cmd.Context(), http.MethodGet, "/api/admin/shards", nil, &report); err != nil {
+	if err := c.Call(cmd.Context(), http.MethodGet, "/api/admin/shards", nil, &report); err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
@@ -74,9 +76,9 @@ func listShards(cmd *cobra.Command, c client, _ []string) error {
 	return table.Flush()
 }
 
-func addShard(cmd *cobra.Command, c client, url string, dryRun bool) error {
+func addShard(cmd *cobra.Command, c client.Client, url string, dryRun bool) error {
 	var shard backend.Shard
-	if err := c.call(cmd.Context(), http.MethodPost, "/api/admin/shards", jsonBody(map[string]any{"url": url, "dry_run": dryRun}), &shard); err != nil {
+	if err := c.Call(cmd.Context(), http.MethodPost, "/api/admin/shards", client.Object{"url": url, "dry_run": dryRun}, &shard); err != nil {
 		return err
 	}
 	if dryRun {
@@ -87,13 +89,8 @@ func addShard(cmd *cobra.Command, c client, url string, dryRun bool) error {
 	return nil
 }
 
-func jsonBody(value any) io.Reader {
-	body, _ := json.Marshal(value) // the commands send only plain values
-	return bytes.NewReader(body)
-}
-
-func rearrange(cmd *cobra.Command, c client, request backend.Rearrangement) error {
-	reply, err := c.do(cmd.Context(), http.MethodPost, "/api/admin/shards/moves", jsonBody(request))
+func rearrange(cmd *cobra.Command, c client.Client, request backend.Rearrangement) error {
+	reply, err := c.Open(cmd.Context(), http.MethodPost, "/api/admin/shards/moves", request)
 	if err != nil {
 		return err
 	}
@@ -104,7 +101,7 @@ func rearrange(cmd *cobra.Command, c client, request backend.Rearrangement) erro
 	for events := json.NewDecoder(reply); ; {
 		var event struct {
 			backend.MoveEvent
-			Error *apiError `json:"error"`
+			Error *client.Refusal `json:"error"`
 		}
 		if err := events.Decode(&event); err != nil {
 			return errors.New("the server went away before the moves were finished; nothing is lost, so run this again")

@@ -19,6 +19,9 @@ const (
 	backupEnd   = ".bak"
 )
 
+// Names lists the store's files.
+var Names = []string{ScoresFile, ScoresFile + backupEnd, ContestFile, ContestFile + backupEnd}
+
 // contestFormat is the version of both files.
 const contestFormat = 1
 

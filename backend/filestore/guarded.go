@@ -29,7 +29,7 @@ func (f *fingerprint) Write(p []byte) (int, error) {
 type contents struct {
 	records []*backend.Record
 	head    int64
-	print   fingerprint
+	seen    fingerprint
 }
 
 func readFile(path string, parse func(io.Reader) (contents, error)) (contents, error) {
@@ -38,9 +38,9 @@ func readFile(path string, parse func(io.Reader) (contents, error)) (contents, e
 		return contents{}, err
 	}
 	defer file.Close()
-	var print fingerprint
-	read, err := parse(bufio.NewReaderSize(io.TeeReader(file, &print), 256<<10))
-	read.print = print
+	var seen fingerprint
+	read, err := parse(bufio.NewReaderSize(io.TeeReader(file, &seen), 256<<10))
+	read.seen = seen
 	return read, err
 }
 
@@ -60,9 +60,9 @@ func (g *guarded) intact() bool {
 		return false
 	}
 	defer file.Close()
-	var print fingerprint
-	_, err = io.Copy(&print, file)
-	return err == nil && print == g.good && print.size > 0
+	var seen fingerprint
+	_, err = io.Copy(&seen, file)
+	return err == nil && seen == g.good && seen.size > 0
 }
 
 // looksIntact is a cheap guess at intact.
@@ -74,8 +74,8 @@ func (g *guarded) looksIntact() bool {
 // replace writes the version that covers a position. write is told whether the last one may be read.
 func (g *guarded) replace(position uint64, write func(w io.Writer, intact bool) error) error {
 	intact := g.intact()
-	var print fingerprint
-	staged, err := disk.Stage(g.path, func(w io.Writer) error { return write(io.MultiWriter(w, &print), intact) })
+	var seen fingerprint
+	staged, err := disk.Stage(g.path, func(w io.Writer) error { return write(io.MultiWriter(w, &seen), intact) })
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (g *guarded) replace(position uint64, write func(w io.Writer, intact bool) 
 	if err := disk.Rename(staged, g.path); err != nil {
 		return err
 	}
-	g.good, g.covers = print, position
+	g.good, g.covers = seen, position
 	return nil
 }
 

@@ -113,10 +113,10 @@ func lacks(versions [2]version, choice int) bool {
 func (l *Log) adopt(choice [2]int, scores, facts contents) {
 	s := &l.saver
 	if choice[0] == 0 {
-		s.scores.good = scores.print
+		s.scores.good = scores.seen
 	}
 	if choice[1] == 0 {
-		s.contest.good = facts.print
+		s.contest.good = facts.seen
 	}
 	l.recovered = choice != [2]int{}
 	if !l.recovered && int64(len(scores.records)) == l.head.Scores {
@@ -187,6 +187,9 @@ func Remove(dir string) error {
 }
 
 func paths(dir string) []string {
-	scores, contest := filepath.Join(dir, ScoresFile), filepath.Join(dir, ContestFile)
-	return []string{scores, scores + backupEnd, contest, contest + backupEnd}
+	paths := make([]string, len(Names))
+	for i, name := range Names {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
 }

@@ -16,6 +16,7 @@ func (a *api) controlRoutes() []Route {
 		admin(http.MethodPut, "/api/admin/games/:game/podium", a.setPodium),
 		admin(http.MethodPost, "/api/admin/games/:game/reset", a.reset),
 		admin(http.MethodGet, "/api/admin/games/:game/standings", a.trueStandings),
+		admin(http.MethodGet, "/api/admin/internals", a.internals),
 		public(http.MethodGet, "/api/games/:game/podium", a.podium),
 	}
 }
@@ -62,4 +63,8 @@ func (a *api) trueStandings(c echo.Context) error {
 
 func (a *api) podium(c echo.Context) error {
 	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) { return a.can.Results.Reveal(ctx, gameParam(c)) })
+}
+
+func (a *api) internals(c echo.Context) error {
+	return reply(c, http.StatusOK, a.can.Inspector.Internals(c.Request().Context()))
 }

@@ -174,13 +174,15 @@ func (f *File) Release(upTo uint64) error {
 	for deleted := releaseChunk; deleted == releaseChunk && upTo > 0; {
 		err := f.db.Update(func(tx *bolt.Tx) error {
 			cursor := tx.Bucket(bucket).Cursor()
-			for deleted = 0; deleted < releaseChunk; deleted++ {
+			deleted = 0
+			for range releaseChunk {
 				if k, _ := cursor.First(); k == nil || binary.BigEndian.Uint64(k) > upTo {
 					break
 				}
 				if err := cursor.Delete(); err != nil {
 					return err
 				}
+				deleted++
 			}
 			return nil
 		})

@@ -33,6 +33,9 @@ func (s *Service) Import(ctx context.Context, gameID string, rows []backend.Shee
 		if err := im.checkTotals(ctx); err != nil {
 			return err
 		}
+		if err := im.recognise(ctx); err != nil {
+			return err
+		}
 		im.add()
 		report = im.report()
 		return nil
@@ -157,6 +160,28 @@ func (im *importer) checkTotals(ctx context.Context) error {
 		}
 	}
 	return problems.err()
+}
+
+// recognise gives registered users' scores their region, and their name where the sheet has none.
+func (im *importer) recognise(ctx context.Context) error {
+	if im.Directory == nil {
+		return nil
+	}
+	for rows := range slices.Chunk(im.news, lookupChunk) {
+		userIDs := make([]string, len(rows))
+		for n, i := range rows {
+			userIDs[n] = im.scores[i].UserID
+		}
+		users, err := im.Directory.Lookup(ctx, userIDs)
+		if err != nil {
+			return err
+		}
+		for _, i := range rows {
+			score := &im.scores[i]
+			score.Name, score.Region = cmp.Or(score.Name, users[score.UserID].Name), users[score.UserID].Region
+		}
+	}
+	return nil
 }
 
 func (im *importer) add() {

@@ -13,11 +13,13 @@ type Service struct {
 	ledger backend.Ledger
 	log    backend.Log
 	clock  backend.Clock
+	// Directory knows the registered users, at the stages that have any.
+	Directory backend.Directory
 }
 
 // New returns the organiser's tools for the games of a ledger.
 func New(ledger backend.Ledger, log backend.Log, clock backend.Clock) *Service {
-	return &Service{ledger, log, clock}
+	return &Service{ledger: ledger, log: log, clock: clock}
 }
 
 // facts returns the current round's facts, all of them or those about some users.

@@ -4,13 +4,16 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+
+	"ladder/backend"
 )
 
 // Description is what the operator may want to know of the database.
 type Description struct {
-	ID      string // tells this database from any other; empty before its first use
-	Version string
-	Fsync   bool
+	ID         string // tells this database from any other; empty before its first use
+	Generation int64  // see NextGeneration
+	Version    string
+	Fsync      bool
 }
 
 // Describe changes nothing, and works before the schema is there.
@@ -20,7 +23,8 @@ func (s *Store) Describe(ctx context.Context) (Description, error) {
 	err := s.reads.QueryRow(ctx, `SELECT current_setting('server_version'), current_setting('fsync') = 'on',
 		to_regclass('deployment') IS NOT NULL`).Scan(&d.Version, &d.Fsync, &used)
 	if err == nil && used {
-		err = s.reads.QueryRow(ctx, "SELECT value FROM deployment WHERE name = 'id'").Scan(&d.ID)
+		err = s.reads.QueryRow(ctx, `SELECT value, coalesce((SELECT value::bigint FROM deployment WHERE name = 'generation'), 0)
+			FROM deployment WHERE name = 'id'`).Scan(&d.ID, &d.Generation)
 	}
 	return d, unavailable(err)
 }
@@ -59,4 +63,29 @@ func (s *Store) Replace(ctx context.Context, name, value string) error {
 		_, err := tx.Exec(ctx, "UPDATE deployment SET value = $2 WHERE name = $1", name, value)
 		return err
 	})
+}
+
+// Inspect describes what the database holds.
+func (s *Store) Inspect(ctx context.Context) *backend.PostgresInfo {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	var info backend.PostgresInfo
+	info.Up = s.reads.QueryRow(ctx, `
+		SELECT pg_database_size(current_database()),
+			(SELECT coalesce(sum(head), 0) FROM leaderboard_registry),
+			(SELECT count(*) FROM periods WHERE built_seq > 0),
+			(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted AND (classid::bigint << 32) + objid::bigint = $1
+				AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`, int64(claimLock),
+	).Scan(&info.Bytes, &info.Records, &info.Periods, &info.Instances) == nil
+	return &info
+}
+
+// NextGeneration counts a start or a stop. A database whose count has gone down was restored from a backup.
+func (s *Store) NextGeneration(ctx context.Context) (generation int64, err error) {
+	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		return tx.QueryRow(ctx, `
+			INSERT INTO deployment VALUES ('generation', '1')
+			ON CONFLICT (name) DO UPDATE SET value = (deployment.value::bigint + 1)::text RETURNING value::bigint`).Scan(&generation)
+	})
+	return generation, err
 }

@@ -120,9 +120,3 @@ func (s *Service) Evict(ctx context.Context, game *backend.Game, home backend.Ho
 		}
 	}
 }
-
-// oneHome is the backend.Router of the stages that have a single store.
-type oneHome struct{ ranks backend.Ranks }
-
-func (oneHome) Homes(*backend.Game) []backend.Home { return []backend.Home{{Of: 1}} }
-func (o oneHome) Ranks(backend.Home) backend.Ranks { return o.ranks }

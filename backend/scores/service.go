@@ -70,7 +70,7 @@ func New(options Options) *Service {
 		options.Applied = func(string) {}
 	}
 	if options.Router == nil {
-		options.Router = oneHome{options.Ranks}
+		options.Router = backend.OneHome{Store: options.Ranks}
 	}
 	s := &Service{Options: options, lanes: map[string]*lane{}}
 	s.filtered.boards, s.filtered.use = map[filteredKey]*filtered{}, map[useKey]*backend.RegionUse{}

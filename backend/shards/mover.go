@@ -35,7 +35,7 @@ func (m *Mover) games(ctx context.Context) ([]*backend.Game, error) {
 // PlaceNewGames fixes each game that is not placed yet where hashing puts it, so that it stays there
 // when the shards change.
 func (m *Mover) PlaceNewGames(ctx context.Context) error {
-	if _, err := m.refresh(ctx); err != nil {
+	if _, err := m.Refresh(ctx); err != nil {
 		return err
 	}
 	return m.place(ctx, m.Ledger.AllGames(ctx))
@@ -64,7 +64,7 @@ func (m *Mover) place(ctx context.Context, games []*backend.Game) error {
 
 // List implements backend.Shards.
 func (m *Mover) List(ctx context.Context) (backend.ShardReport, error) {
-	shards, err := m.refresh(ctx)
+	shards, err := m.Refresh(ctx)
 	if err != nil {
 		return backend.ShardReport{}, err
 	}
@@ -80,7 +80,7 @@ func (m *Mover) List(ctx context.Context) (backend.ShardReport, error) {
 		load.Shard, load.Games, byID[shard.ID] = shard, []string{}, load
 		asking.Go(func() {
 			var err error
-			if load.ServerInfo, err = m.describe(ctx, shard); err != nil {
+			if load.ServerInfo, err = m.Describe(ctx, shard); err != nil {
 				load.Problem = err.Error()
 			}
 		})
@@ -114,7 +114,7 @@ func (m *Mover) begin(ctx context.Context, dryRun bool) (games []*backend.Game, 
 			return nil, nil, err
 		}
 	}
-	if _, err = m.refresh(ctx); err == nil {
+	if _, err = m.Refresh(ctx); err == nil {
 		games, err = m.games(ctx)
 	}
 	if err == nil && !dryRun {
@@ -149,7 +149,7 @@ func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (backend.Shard
 	defer unlock()
 	shard := backend.Shard{Location: server.Location(), URL: url}
 	for _, known := range m.known() {
-		if theirs, err := m.describe(ctx, known); known.Location == shard.Location || err == nil && theirs.Identity == info.Identity {
+		if theirs, err := m.Describe(ctx, known); known.Location == shard.Location || err == nil && theirs.Identity == info.Identity {
 			if shard.ID, shard.Location = known.ID, known.Location; isMain(known) {
 				shard.URL = ""
 			}
@@ -165,7 +165,7 @@ func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (backend.Shard
 	if err := m.table.SetDrained(ctx, shard.ID, false); err != nil {
 		return shard, err
 	}
-	_, err = m.refresh(ctx)
+	_, err = m.Refresh(ctx)
 	return shard, err
 }
 
@@ -184,7 +184,7 @@ func (m *Mover) Rearrange(ctx context.Context, request backend.Rearrangement, re
 		if err := m.table.SetDrained(ctx, request.Shard, true); err != nil {
 			return err
 		}
-		if _, err := m.refresh(ctx); err != nil {
+		if _, err := m.Refresh(ctx); err != nil {
 			return err
 		}
 	}

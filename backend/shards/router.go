@@ -67,9 +67,9 @@ func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error 
 			return err
 		}
 	}
-	shards, err := r.refresh(ctx)
+	shards, err := r.Refresh(ctx)
 	for _, shard := range shards {
-		if _, problem := r.describe(ctx, shard); errors.Is(problem, backend.ErrUnfitRedis) && !shard.Drained {
+		if _, problem := r.Describe(ctx, shard); errors.Is(problem, backend.ErrUnfitRedis) && !shard.Drained {
 			return fmt.Errorf("shard %s: %w", shard.ID, problem)
 		} else if problem != nil && !shard.Drained {
 			slog.Warn("a shard is down; only its own games are affected", "shard", shard.ID, "error", problem)
@@ -80,7 +80,8 @@ func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error 
 
 func isMain(shard backend.Shard) bool { return shard.Location == mainLocation }
 
-func (r *Router) refresh(ctx context.Context) ([]backend.Shard, error) {
+// Refresh reads the list of shards again.
+func (r *Router) Refresh(ctx context.Context) ([]backend.Shard, error) {
 	shards, err := r.table.Shards(ctx)
 	if err != nil {
 		return nil, err
@@ -125,7 +126,7 @@ func (r *Router) shard(ctx context.Context, id string) (backend.Shard, error) {
 	shards := r.known()
 	if !slices.ContainsFunc(shards, has) {
 		var err error
-		if shards, err = r.refresh(ctx); err != nil {
+		if shards, err = r.Refresh(ctx); err != nil {
 			return backend.Shard{}, err
 		}
 	}
@@ -135,7 +136,8 @@ func (r *Router) shard(ctx context.Context, id string) (backend.Shard, error) {
 	return backend.Shard{}, backend.ErrUnknownShard.With(id)
 }
 
-func (r *Router) describe(ctx context.Context, shard backend.Shard) (backend.ServerInfo, error) {
+// Describe fails if a shard cannot be used.
+func (r *Router) Describe(ctx context.Context, shard backend.Shard) (backend.ServerInfo, error) {
 	server, err := r.serverAt(shard.URL)
 	if err != nil {
 		return backend.ServerInfo{}, err

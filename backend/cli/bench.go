@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ladder/backend"
+	"ladder/backend/bench"
+	"ladder/backend/client"
+	"ladder/configs"
+)
+
+func benchCommand() *cobra.Command {
+	var options bench.Options
+	cmd := &cobra.Command{
+		Use: "bench", Short: "Measure a deployment's rates, latency and push lag", Args: cobra.NoArgs,
+		Long: "Measure a deployment's rates, latency and push lag. From v4 it works in a temporary game, unscreened,\n" +
+			"and deletes it. Before v4, or with nothing deployed, it starts a scratch instance of the stage on this machine.\n" +
+			"Real boards are never written to, but share the machines with the load.",
+		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
+			if options.Players < 1 || options.Connections < 1 || options.Watchers < 0 || options.Duration <= 0 {
+				return errors.New("--players, --connections and --duration must be above 0, and --watchers at least 0")
+			}
+			return withBenchServer(cmd, config, func(c client.Client) error { return measure(cmd, c, options) })
+		}),
+	}
+	cmd.Flags().IntVar(&options.Players, "players", 100_000, "`number` of players on the board")
+	cmd.Flags().IntVar(&options.Connections, "connections", 64, "`number` of requests under way at once")
+	cmd.Flags().IntVar(&options.Watchers, "watchers", 500, "`number` of streams for the push lag")
+	cmd.Flags().DurationVar(&options.Duration, "duration", 5*time.Second, "`time` for each operation")
+	addURLFlag(cmd)
+	return cmd
+}
+
+// withBenchServer aims at the deployment if that can have a temporary game, and else at a scratch one.
+func withBenchServer(cmd *cobra.Command, config configs.Config, use func(client.Client) error) error {
+	running, err := runningServer(cmd, config)
+	if err != nil {
+		return err
+	}
+	stage, err := running.Stage(cmd.Context())
+	switch {
+	case err != nil && cmd.Flag("url").Changed:
+		return err
+	case err != nil && config.Postgres.URL != "" && config.Stage >= "v4":
+		return withServer(cmd, config, use)
+	case err == nil && (cmd.Flag("url").Changed || !config.StageGiven || config.Stage == stage.Name):
+		if stage.Can(backend.CanHostGames) {
+			return use(running)
+		}
+		config.Stage = stage.Name
+	}
+	if config.Stage == "v1" {
+		return errors.New("v1 ranks in the browser, so there is no server to measure")
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Using a scratch instance of %s on this machine.\n", config.Stage)
+	return withScratch(config.Stage, func(scratch configs.Config) error { return serveFor(cmd.Context(), scratch, use) })
+}
+
+func measure(cmd *cobra.Command, c client.Client, options bench.Options) error {
+	out, bar := cmd.OutOrStdout(), newProgressBar(cmd.ErrOrStderr())
+	defer bar.clear()
+	options.Progress = bar.show
+	const row = "%-14s %10s %9s %9s %9s %9s %7s\n"
+	fmt.Fprintf(out, "%s: %d players, %d connections, %s each\n\n", c.URL, options.Players, options.Connections, options.Duration)
+	fmt.Fprintf(out, row, "OPERATION", "A SECOND", "P50 MS", "P95 MS", "P99 MS", "MAX MS", "FAILED")
+	var failures []error
+	err := bench.Run(cmd.Context(), c, options, func(r bench.Result) {
+		ms := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
+		rate := "-"
+		if r.PerSecond > 0 {
+			rate = fmt.Sprintf("%.0f", r.PerSecond)
+		}
+		bar.clear()
+		fmt.Fprintf(out, row, r.Operation, rate, ms(r.P50), ms(r.P95), ms(r.P99), ms(r.Max), fmt.Sprint(r.Failed))
+		if r.Failure != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", r.Operation, r.Failure))
+		}
+	})
+	return errors.Join(append(failures, err)...)
+}

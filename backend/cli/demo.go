@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ladder/backend/client"
+	"ladder/backend/demo"
+	"ladder/configs"
+)
+
+// demoListen is not a real contest's port, because v1 keeps its scores in the browser by address.
+const demoListen = ":8090"
+
+func demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "demo", Short: "Run a stage with simulated players, in a scratch directory", Args: cobra.NoArgs,
+		Long: "Run a stage with simulated players, on " + demoListen + " unless --listen says otherwise.\n" +
+			"It uses private services in a scratch directory, which is removed at the end, and never touches real data.",
+		RunE: configured(func(cmd *cobra.Command, given configs.Config, _ []string) error {
+			if cmd.Flag("data").Changed {
+				return errors.New("the demo keeps its simulated scores in a scratch directory, so it takes no --data")
+			}
+			return withScratch(given.Stage, func(config configs.Config) error {
+				config.Listen, config.PublicURL, config.Auth = demoListen, given.PublicURL, given.Auth
+				if given.Listen != configs.Default().Listen || cmd.Flag("listen").Changed {
+					config.Listen = given.Listen
+				}
+				return runDemo(cmd, config)
+			})
+		}),
+	}
+}
+
+func runDemo(cmd *cobra.Command, config configs.Config) error {
+	s, err := startServer(cmd.Context(), config, demo.WithOfflinePlayers)
+	if err != nil {
+		return err
+	}
+	crowd, err := demo.Gather(cmd.Context(), s.client())
+	if err != nil {
+		return errors.Join(fmt.Errorf("setting up the demo: %w", err), s.stop())
+	}
+	s.Notes = append(s.Notes, "This is a demo: its players are simulated, and its data goes when it stops. 演示模式：选手均为模拟，停止后数据即删除。")
+	s.Notes = append(s.Notes, crowd.Hints()...)
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	go func() {
+		crowd.Play(ctx)
+		client.CloseIdle()
+	}()
+	return s.announceAndWait(cmd, config)
+}

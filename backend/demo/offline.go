@@ -1,0 +1,38 @@
+package demo
+
+import (
+	"bytes"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+
+	"ladder/static"
+)
+
+const offlineScript = "/demo/offline.js"
+
+// WithOfflinePlayers adds simulated players to v1's page. It leaves every other stage as it is.
+func WithOfflinePlayers(stage string, next http.Handler) http.Handler {
+	if stage != "v1" {
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case offlineScript:
+			w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+			_, _ = w.Write(static.OfflinePlayers)
+		case "/":
+			page := httptest.NewRecorder()
+			next.ServeHTTP(page, httptest.NewRequestWithContext(r.Context(), http.MethodGet, "/", nil))
+			maps.Copy(w.Header(), page.Header())
+			w.Header().Del("Content-Length")
+			w.Header().Del("ETag")
+			content := page.Body.Bytes()
+			end := bytes.LastIndex(content, []byte("</body>"))
+			_, _ = w.Write(slices.Concat(content[:end], []byte(`<script type="module" src="`+offlineScript+`"></script>`), content[end:]))
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}

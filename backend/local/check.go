@@ -1,0 +1,18 @@
+package local
+
+import (
+	"context"
+	"path/filepath"
+)
+
+// CheckRedis fails as StartRedis would if the program is missing.
+func CheckRedis() error {
+	_, err := findRedis()
+	return err
+}
+
+// CheckPostgres fails as StartPostgres would if no installed version can open dir's database.
+func CheckPostgres(ctx context.Context, dir string) error {
+	_, err := findPostgres(ctx, postgresDirs(), filepath.Join(dir, "postgres", "data"))
+	return err
+}

@@ -1,0 +1,20 @@
+# Stage v2: one shared quiz, kept in JSON files. Every value here is the default.
+stage: v2
+listen: ":8080"
+
+# Holds scores.json, its backup, the journal and the admin token. Back this directory up.
+data: ./ladder-data
+
+# The quiz's zone, fixed when it is first created. Times in sheets are read and written in it.
+timezone: Asia/Shanghai
+
+# What the QR code leads to. Unset, it is this machine's address on the LAN.
+# public_url: https://scores.example.com
+
+auth:
+  # Unset, a token is generated once and kept in the data directory.
+  # admin_token: a-long-random-string
+
+log:
+  level: info # debug, info, warn or error
+  format: text # or json
