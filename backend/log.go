@@ -95,6 +95,14 @@ func RosterOf(ctx context.Context, log Log, game *Game) ([]Person, error) {
 	return records[0].Details().Roster, nil
 }
 
+// Sorter puts a game's worth of things in order, without Ladder having to hold them all at once.
+type Sorter interface {
+	// ByPlayer yields a stretch of a log, one player's records after another's.
+	ByPlayer(ctx context.Context, game GameKey, after, upTo int64) iter.Seq2[*Record, error]
+	// Sort yields players by their all-time entries, best first.
+	Sort(ctx context.Context, game *Game, players iter.Seq2[*Player, error]) iter.Seq2[*Player, error]
+}
+
 // Journal is a write-ahead file that holds records until a slower store has them.
 type Journal interface {
 	// Append returns once the records are on disk, with their position. Positions only grow.

@@ -46,6 +46,7 @@ type App struct {
 	dir         *dataDir
 	keys        *auth.Keys
 	log         backend.Log
+	sorter      backend.Sorter
 	ranks       backend.Ranks
 	db          *pgstore.Store
 	dbInfo      pgstore.Description

@@ -33,7 +33,7 @@ func jsonFiles(ctx context.Context, app *App) error {
 		return fmt.Errorf("%s has held a contest, but its files are gone; restore them from a backup, "+
 			"or start afresh by deleting %s there too", app.dir.path, stateFile)
 	}
-	app.log = log
+	app.log, app.sorter = log, log
 	app.onClose(log.Close)
 	app.background(log.Run)
 	return nil
@@ -71,7 +71,7 @@ func sharedQuiz(ctx context.Context, app *App) error {
 func organiserTools(_ context.Context, app *App) error {
 	app.can.Inspector = app
 	tools := organiser.New(app.scores, app.log, app.Clock)
-	tools.Directory = app.directory
+	tools.Sorter, tools.Directory = app.sorter, app.directory
 	app.can.Control, app.can.Corrections, app.can.Records, app.can.Results, app.can.Roster = tools, tools, tools, tools, tools
 	return nil
 }

@@ -42,6 +42,7 @@ func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, erro
 	if app.db, err = pgstore.Open(ctx, url); err != nil {
 		return nil, err
 	}
+	app.sorter = app.db
 	app.onClose(app.db.Close)
 	if app.dbInfo, err = app.db.Describe(ctx); err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"maps"
-	"slices"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -31,73 +29,76 @@ func (s *Service) Export(ctx context.Context, gameID string, number int) (backen
 	if err != nil {
 		return backend.Export{}, err
 	}
-	rulings := ranking.RulingsOf(facts)
 	selection.Only = backend.Scores
-	scores := backend.Scan(ctx, s.log, selection)
-	selection.Only = 0
-	records := backend.Scan(ctx, s.log, selection)
-	fold := func() (map[string]*backend.Player, error) { return foldPlayers(game, records, rulings) }
+	e := exporter{game, ranking.RulingsOf(facts), s.Sorter.ByPlayer(ctx, game.Key, r.after, r.upTo)}
 	return backend.Export{
-		Game: game, Round: number, Standings: standings(game, fold), Attempts: attempts(game, scores, rulings, fold),
+		Game: game, Round: number,
+		Standings: e.standings(s.Sorter.Sort(ctx, game, ranking.FolderFor(game, ranking.Always).Players(e.byPlayer, e.rulings))),
+		Attempts:  e.attempts(backend.Scan(ctx, s.log, selection)),
 	}, nil
 }
 
-// folding reads a round, and returns its players by id.
-type folding func() (map[string]*backend.Player, error)
+type exporter struct {
+	game     *backend.Game
+	rulings  *ranking.Rulings
+	byPlayer iter.Seq2[*backend.Record, error]
+}
 
-func foldPlayers(game *backend.Game, records iter.Seq2[*backend.Record, error], rulings *ranking.Rulings) (map[string]*backend.Player, error) {
-	folder, players := ranking.FolderFor(game, ranking.Always), map[string]*backend.Player{}
-	for record, err := range records {
-		if err != nil {
-			return nil, err
+func (e exporter) standings(sorted iter.Seq2[*backend.Player, error]) iter.Seq2[backend.Row, error] {
+	return func(yield func(backend.Row, error) bool) {
+		numbering := ranking.NumberFrom(e.game, backend.Forever, 0, 0)
+		for player, err := range sorted {
+			if err != nil {
+				yield(backend.Row{}, err)
+				return
+			}
+			if !yield(numbering.Next(player), nil) {
+				return
+			}
 		}
-		if players[record.UserID] == nil {
-			players[record.UserID] = rulings.NewPlayer(record.UserID)
-		}
-		folder.Count(players[record.UserID], record, rulings)
 	}
-	return players, nil
 }
 
 // attempts gives each score its player's last name, so that a rename survives an import.
-func attempts(game *backend.Game, scores iter.Seq2[*backend.Record, error], rulings *ranking.Rulings, fold folding) iter.Seq2[backend.Attempt, error] {
+func (e exporter) attempts(scores iter.Seq2[*backend.Record, error]) iter.Seq2[backend.Attempt, error] {
 	return func(yield func(backend.Attempt, error) bool) {
-		var players map[string]*backend.Player
-		if !game.IsQuiz() { // its players cannot be renamed
-			var err error
-			if players, err = fold(); err != nil {
-				yield(backend.Attempt{}, err)
-				return
-			}
+		names, err := e.changedNames()
+		if err != nil {
+			yield(backend.Attempt{}, err)
+			return
 		}
 		for score, err := range scores {
 			if err != nil {
 				yield(backend.Attempt{}, err)
 				return
 			}
-			attempt := rulings.Attempt(game, score)
-			if player := players[score.UserID]; player != nil {
-				attempt.Name = cmp.Or(player.Name, player.UserID)
-			}
-			if !yield(attempt, nil) {
+			attempt := e.rulings.Attempt(e.game, score)
+			if attempt.Name = cmp.Or(names[score.UserID], attempt.Name); !yield(attempt, nil) {
 				return
 			}
 		}
 	}
 }
 
-func standings(game *backend.Game, fold folding) iter.Seq2[backend.Row, error] {
-	return func(yield func(backend.Row, error) bool) {
-		players, err := fold()
+// changedNames returns the last names of just those players who have a score under another.
+func (e exporter) changedNames() (map[string]string, error) {
+	names := map[string]string{}
+	if e.game.IsQuiz() { // its players cannot be renamed
+		return names, nil
+	}
+	folder, player := ranking.FolderFor(e.game, ranking.Always), &backend.Player{}
+	var first string
+	for record, err := range e.byPlayer {
 		if err != nil {
-			yield(backend.Row{}, err)
-			return
+			return nil, err
 		}
-		numbering := ranking.NumberFrom(game, backend.Forever, 0, 0)
-		for _, placed := range ranking.Sort(game, backend.Forever, slices.Collect(maps.Values(players))) {
-			if !yield(numbering.Next(placed.Player), nil) {
-				return
-			}
+		if record.UserID != player.UserID {
+			player, first = e.rulings.NewPlayer(record.UserID), record.Name
+		}
+		folder.Count(player, record, e.rulings)
+		if _, changed := names[player.UserID]; changed || player.Name != first || record.Kind == backend.KindScore && record.Name != first {
+			names[player.UserID] = cmp.Or(player.Name, player.UserID)
 		}
 	}
+	return names, nil
 }

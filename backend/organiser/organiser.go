@@ -13,6 +13,8 @@ type Service struct {
 	ledger backend.Ledger
 	log    backend.Log
 	clock  backend.Clock
+	// Sorter must see every record that has been read from the log.
+	Sorter backend.Sorter
 	// Directory knows the registered users, at the stages that have any.
 	Directory backend.Directory
 }

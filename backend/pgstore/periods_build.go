@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/jackc/pgx/v5"
 
@@ -45,18 +44,24 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		if held {
 			period.LastSeq = game.FrozenAt
 		}
-		if err := a.stage(ctx, tx, game, span, a.foldPlayers(ctx, game, span, period, upTo)); err != nil {
+		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts})
+		if err != nil {
 			return err
 		}
-		direction := map[backend.Order]string{backend.Descending: "DESC", backend.Ascending: "ASC"}[game.Order]
+		scores := a.Store.byPlayer(ctx, game.Key, period.FirstSeq-1, period.LastSeq,
+			"class = 1 AND submitted_at >= $4 AND submitted_at < $5", span.Start, span.End)
+		if err := stage(ctx, tx, game, span.Period, ranking.FolderFor(game, span).Players(scores, ranking.RulingsOf(facts))); err != nil {
+			return err
+		}
 		var batch pgx.Batch
 		batch.Queue("DELETE FROM period_standings WHERE period_id = $1", id)
 		batch.Queue("DELETE FROM leaderboard_snapshots WHERE period_id = $1", id)
 		batch.Queue(fmt.Sprintf(`
 			INSERT INTO period_standings
-			SELECT $1, score, time_spent_ms, reached_at, seq, row_number() OVER (ORDER BY score %[1]s, tie %[1]s, rest %[1]s) - 1,
+			SELECT $1, score, time_spent_ms, reached_at, seq, row_number() OVER (ORDER BY %s) - 1,
 				rank() OVER ties - 1, count(*) OVER ties, user_id, metadata
-			FROM staged_standings WINDOW ties AS (ORDER BY score %[1]s, tie %[1]s)`, direction), id)
+			FROM staged_standings WINDOW ties AS (ORDER BY %s)`,
+			bestFirst(game, "score", "tie", "rest"), bestFirst(game, "score", "tie")), id)
 		batch.Queue(`
 			INSERT INTO leaderboard_snapshots (period_id, game_id, round, dimension, period, rank, user_id, score, snapshot_at)
 			SELECT $1, $2, $3, $4, $5, 1 + CASE WHEN $6 THEN tie_start ELSE position END, user_id,
@@ -88,69 +93,4 @@ func (a *Archive) gameInRound(ctx context.Context, period periodRow) (*backend.G
 		}
 	}
 	return nil, 0, backend.ErrUnknownGame
-}
-
-// foldPlayers yields everyone who has an entry in the period.
-func (a *Archive) foldPlayers(ctx context.Context, game *backend.Game, span ranking.Span, period periodRow, upTo int64) iter.Seq2[*backend.Player, error] {
-	return func(yield func(*backend.Player, error) bool) {
-		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts})
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		rulings, folder := ranking.RulingsOf(facts), ranking.FolderFor(game, span)
-		rows, _ := a.Store.reads.Query(ctx, "SELECT "+recordColumns+` FROM records
-			WHERE game = $1 AND seq BETWEEN $2 AND $3 AND class = 1 AND submitted_at >= $4 AND submitted_at < $5
-			ORDER BY user_id || '', seq`, int64(game.Key), period.FirstSeq, period.LastSeq, span.Start, span.End)
-		defer rows.Close()
-		player := &backend.Player{}
-		finish := func() bool { return player.Hidden || len(player.Entries) == 0 || yield(player, nil) }
-		for rows.Next() {
-			score, err := scanRecord(rows)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if score.UserID != player.UserID {
-				if !finish() {
-					return
-				}
-				player = rulings.NewPlayer(score.UserID)
-			}
-			folder.Count(player, &score, rulings)
-		}
-		if err := rows.Err(); err != nil {
-			yield(nil, err)
-			return
-		}
-		finish()
-	}
-}
-
-// stage copies players, with their sort keys, into a table that lasts for the transaction.
-func (a *Archive) stage(ctx context.Context, tx pgx.Tx, game *backend.Game, span ranking.Span, players iter.Seq2[*backend.Player, error]) error {
-	_, err := tx.Exec(ctx, `
-		CREATE TEMPORARY TABLE IF NOT EXISTS staged_standings (
-			score bigint, tie text COLLATE "C", rest text COLLATE "C", time_spent_ms bigint, reached_at timestamptz,
-			seq bigint, user_id text, metadata text
-		) ON COMMIT DELETE ROWS`)
-	if err != nil {
-		return err
-	}
-	next, stop := iter.Pull2(players)
-	defer stop()
-	columns := []string{"score", "tie", "rest", "time_spent_ms", "reached_at", "seq", "user_id", "metadata"}
-	_, err = tx.CopyFrom(ctx, pgx.Identifier{"staged_standings"}, columns, pgx.CopyFromFunc(func() ([]any, error) {
-		player, err, more := next()
-		if err != nil || !more {
-			return nil, err
-		}
-		entry := player.Entry(span.Period)
-		member := ranking.KeyOf(game.Order, "", entry).Member
-		return []any{
-			entry.Score, member[:ranking.TiePrefixLength], member[ranking.TiePrefixLength:], entry.TimeSpent,
-			entry.ReachedAt.Time(), entry.Seq, player.UserID, entry.Metadata,
-		}, nil
-	}))
-	return err
 }

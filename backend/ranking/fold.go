@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"time"
 
@@ -131,6 +132,28 @@ func (f *Folder) Count(player *backend.Player, record *backend.Record, rulings *
 		player.Name, player.Region = cmp.Or(record.Name, player.Name), record.Region
 	case record.Kind == backend.KindErase:
 		*player = *rulings.NewPlayer(player.UserID)
+	}
+}
+
+// Players folds records that come one player after another, and yields those who end up on a board.
+func (f *Folder) Players(records iter.Seq2[*backend.Record, error], rulings *Rulings) iter.Seq2[*backend.Player, error] {
+	return func(yield func(*backend.Player, error) bool) {
+		player := &backend.Player{}
+		finish := func() bool { return player.Hidden || len(player.Entries) == 0 || yield(player, nil) }
+		for record, err := range records {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if record.UserID != player.UserID {
+				if !finish() {
+					return
+				}
+				player = rulings.NewPlayer(record.UserID)
+			}
+			f.Count(player, record, rulings)
+		}
+		finish()
 	}
 }
 
