@@ -1,5 +1,5 @@
 // The console's connection to the server, and the requests of the organiser's tools.
-import { api, ApiError, exchange } from "../lib/api.js";
+import { api, ApiError, exchange, orNull, parseJson } from "../lib/api.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
 
 /** @import { Query, RequestOptions } from "../lib/api.js" */
@@ -28,7 +28,7 @@ export function adminClient(token, onRefused, onRotated) {
    * @param {(response: Response) => Promise<any>} [read]
    * @returns {Promise<any>}
    */
-  async function request(path, options, read = (response) => response.json()) {
+  async function request(path, options, read = (response) => response.text().then(parseJson)) {
     const token = await credential;
     try {
       return await exchange(path, { ...options, token }, read);
@@ -63,7 +63,7 @@ export function adminClient(token, onRefused, onRotated) {
   async function site() {
     const [{ urls }, game, { capabilities }, { url }] = await Promise.all([
       call("/addresses"),
-      api(`/api/games/${encodeURIComponent(GAME_ID)}`).catch(nullIfUnknown),
+      orNull("unknown_game", api(`/api/games/${encodeURIComponent(GAME_ID)}`)),
       api("/api/capabilities"),
       api("/api/join", { query: GAME_QUERY }),
     ]);
@@ -78,15 +78,6 @@ export function adminClient(token, onRefused, onRotated) {
 async function readClockOffset() {
   const { now } = await api("/api/games");
   return Date.parse(now) - Date.now();
-}
-
-/**
- * Turns "there is no such thing" from a failure into an answer.
- * @param {ApiError} error
- */
-export function nullIfUnknown(error) {
-  if (error.status !== 404) throw error;
-  return null;
 }
 
 /**
@@ -120,8 +111,12 @@ export function gameClient({ call }, gameId) {
     standings: (query) => call(`${game}/standings`, { query }),
     /** @type {(query: Query) => Promise<{scores: Attempt[]}>} */
     attempts: (query) => call(`${game}/scores`, { query }),
-    /** @type {(attempt: object) => Promise<Receipt>} */
-    enter: (attempt) => send("POST", `${game}/scores`, attempt),
+    /** @type {(attempt: {score: string, submission_id?: string}) => Promise<Receipt>} */
+    enter({ score, ...rest }) {
+      // The digits go as they were typed, which a double might round.
+      const json = `{"score":${score},${JSON.stringify(rest).slice(1)}`;
+      return send("POST", `${game}/scores`, new Blob([json], { type: "application/json" }));
+    },
     /** @type {(id: string, voided: boolean) => Promise<Attempt>} */
     setVoided: (id, voided) =>
       voided ? send("DELETE", `/scores/${id}`) : send("POST", `/scores/${id}/restore`),

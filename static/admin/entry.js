@@ -1,6 +1,6 @@
 // Entering a score on a player's behalf.
 import { newSubmissionId } from "../lib/api.js";
-import { formatNumber, parseDuration, parseNumber } from "../lib/format.js";
+import { parseDecimal, parseDuration } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html, useRef } from "../lib/ui.js";
 import { Field, Form, useForm } from "./form.js";
@@ -51,7 +51,7 @@ export function Entry({ desk }) {
     const [user_id, name, department, scoreText, timeText] = FIELDS.map((field) =>
       form.text(field).trim(),
     );
-    const [score, time_spent] = [parseNumber(scoreText), parseDuration(timeText)];
+    const [score, time_spent] = [parseDecimal(scoreText), parseDuration(timeText)];
     if (score === null) return form.blame({ field: "score", message: t("needScore") });
     // Whether a time is required is for the game to say.
     if (timeText && time_spent === null) {
@@ -68,7 +68,7 @@ export function Entry({ desk }) {
       const outranked = improved === false && game.score_type === "highest";
       const text = t(outranked ? "outranked" : "done", {
         name: name || user_id,
-        score: formatNumber(score),
+        score,
       });
       return { text, undo: () => client.setVoided(id, true) };
     });

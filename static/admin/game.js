@@ -1,5 +1,6 @@
 // Which game the console is about, and how the quiz differs from the others.
 import { withQuery } from "../lib/api.js";
+import { QUIZ } from "../lib/contest.js";
 import { translator } from "../lib/i18n.js";
 import { recall, remember } from "../lib/storage.js";
 
@@ -12,7 +13,6 @@ const t = translator({
   user_id: { en: "User ID", zh: "用户 ID" },
 });
 
-const QUIZ = "quiz";
 const PARTING_TOAST = "admin-toast";
 
 /** The query that names this page's game to other pages. Without one, they mean the quiz. */

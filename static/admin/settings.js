@@ -18,7 +18,7 @@ const t = translator({
 
 const LABELS = {
   game_id: { en: "Game ID", zh: "游戏 ID" },
-  game_name: { en: "Title", zh: "比赛名称" },
+  game_name: { en: "Title", zh: "名称" },
   description: { en: "Description", zh: "简介" },
   departments: { en: "Departments", zh: "部门" },
   prizes: { en: "Number of prizes", zh: "获奖名额" },

@@ -1,6 +1,6 @@
 // The shapes of the admin API's replies, and what the console hands to each tool.
 
-/** @import { Board, Entry, Game, Person } from "../lib/types.js" */
+/** @import { Board, Dimension, Entry, Game, Person } from "../lib/types.js" */
 /** @import { AdminClient, GameClient } from "./client.js" */
 
 /**
@@ -48,7 +48,7 @@
 
 /** @typedef {Person & {line: number, score: number, time_spent?: number}} SheetRow */
 
-/** @typedef {{GameID: string, Dimension: string, Watchers: number}} WatchGroup */
+/** @typedef {{game_id: string, dimension: Dimension, watchers: number}} WatchGroup */
 
 /**
  * One instance's load.

@@ -100,7 +100,7 @@ function options(chart, point) {
   return {
     width: 300,
     height: 150,
-    padding: [12, 24, 0, 0],
+    padding: [12, 32, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     hooks: { setCursor: [({ cursor }) => point(cursor.idx ?? null)] },

@@ -3,7 +3,7 @@
 import { attempt, button, card, download, enterScore, goTo, press, seed } from "./admin-helpers.js";
 import { expect, PHONE, test, WALL } from "./harness.js";
 
-const STAGES = ["v2"];
+const STAGES = ["v2", "v3"];
 
 const names = (page) => page.locator(".board tbody .name");
 

@@ -1,6 +1,5 @@
 // The requests of a server with many games.
-import { api } from "../../lib/api.js";
-import { nullIfUnknown } from "../client.js";
+import { api, orNull } from "../../lib/api.js";
 
 /** @import { Query } from "../../lib/api.js" */
 /** @import { Board, Entry, Game, Person } from "../../lib/types.js" */
@@ -42,7 +41,7 @@ export function platform({ admin: { call, request }, game }) {
     rotate: (name) => call(`/keys/${name}/rotate`, { method: "POST" }),
 
     /** @type {(id: string) => Promise<Person | null>} */
-    registeredUser: (id) => request(user(id)).catch(nullIfUnknown),
+    registeredUser: (id) => orNull("unknown_user", request(user(id))),
     /** @type {(id: string) => Promise<unknown>} */
     erase: (id) => request(user(id), { method: "DELETE" }),
   };

@@ -1,6 +1,7 @@
 // The snapshots of finished periods: a range of them, and the table of one.
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
+import { dimensionName } from "../../lib/platform/periods.js";
 import { html, useState } from "../../lib/ui.js";
 import { Field, Form } from "../form.js";
 import { nameOf } from "../game.js";
@@ -9,7 +10,6 @@ import { Pager } from "../pager.js";
 import { Card } from "../parts.js";
 import { StandingsTable } from "../standings.js";
 import { platform } from "./client.js";
-import { dimensionName } from "./words.js";
 
 /** @import { Board } from "../../lib/types.js" */
 /** @import { Desk } from "../types.js" */

@@ -69,7 +69,7 @@ export function Keys({ desk }) {
   }
 
   return html`
-    <div class="columns even">
+    <div class="columns keys">
       <div class="stack">
         <${Key}
           desk=${desk}

@@ -2,11 +2,11 @@
 import { LineChart } from "../../lib/chart.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
+import { dimensionName } from "../../lib/platform/periods.js";
 import { html, useRef } from "../../lib/ui.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
 import { SheetTable } from "../sheet.js";
-import { dimensionName } from "./words.js";
 
 /** @import { Desk, Measure, Performance, WatchGroup } from "../types.js" */
 
@@ -153,23 +153,28 @@ function Chart({ samples, measure, reading }) {
 /** @param {{samples: Sample[]}} props */
 function Boards({ samples }) {
   const groups = (samples.at(-1)?.figures?.sse_groups ?? []).toSorted(
-    (a, b) => b.Watchers - a.Watchers,
+    (a, b) => b.watchers - a.watchers,
   );
 
   /** @param {WatchGroup} group */
-  function line({ GameID: game_id, Dimension: dimension }) {
+  function line({ game_id, dimension }) {
     /** @param {Performance} figures */
     const watchers = ({ sse_groups }) =>
-      sse_groups.find((each) => each.GameID === game_id && each.Dimension === dimension)
-        ?.Watchers ?? 0;
+      sse_groups.find((each) => each.game_id === game_id && each.dimension === dimension)
+        ?.watchers ?? 0;
     const values = samples.map(({ figures }) => (figures ? watchers(figures) : null));
     return { label: `${game_id} · ${dimensionName(dimension)}`, values };
   }
 
+  // By name, so that a line keeps its colour when another overtakes it.
+  const lines = groups
+    .slice(0, CHARTED_BOARDS)
+    .map(line)
+    .sort((a, b) => a.label.localeCompare(b.label));
   const rows = groups.map((group) => [
-    group.GameID,
-    dimensionName(group.Dimension),
-    formatNumber(group.Watchers),
+    group.game_id,
+    dimensionName(group.dimension),
+    formatNumber(group.watchers),
   ]);
   return html`
     <${Card} title=${t("byBoard")}>
@@ -181,7 +186,7 @@ function Boards({ samples }) {
                 whole
                 label=${t("byBoard")}
                 x=${samples.map(({ at }) => at)}
-                lines=${groups.slice(0, CHARTED_BOARDS).map(line)}
+                lines=${lines}
               />
               <${SheetTable}
                 label=${t("streams")}

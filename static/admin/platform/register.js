@@ -15,7 +15,7 @@ const t = translator({
   game: { en: "The game", zh: "游戏信息" },
   idHint: {
     en: "Your code calls the game this, and it never changes. Use a–z, 0–9, _ and -.",
-    zh: "供代码调用，注册后不能修改。可用 a–z、0–9、_ 和 -。",
+    zh: "供代码调用，注册后不能修改。可用小写字母、数字、下划线和连字符。",
   },
   nameHint: { en: "What players see.", zh: "显示给玩家的名称。" },
   optional: { en: "Optional.", zh: "可不填。" },

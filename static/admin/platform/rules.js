@@ -1,11 +1,12 @@
 // The rules that rank a game, in plain words, for registering it and for editing it.
 import { parseNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
+import { dimensionName } from "../../lib/platform/periods.js";
 import { html, useId } from "../../lib/ui.js";
 import { Choices, Field } from "../form.js";
 import { Card, Icon } from "../parts.js";
 import { TEXT } from "../settings.js";
-import { dimensionName, DIMENSIONS } from "./words.js";
+import { DIMENSIONS } from "./words.js";
 
 /** @import { Codec, Settings } from "../settings.js" */
 
