@@ -85,7 +85,7 @@ func TestRankingRules(t *testing.T) {
 
 func TestSubmissions(t *testing.T) {
 	scenarios(t, map[string]func(*testing.T, game){
-		"receipts": func(t *testing.T, g game) {
+		"receipts": func(_ *testing.T, g game) {
 			g.register()
 			id := g.Admin().Post(g.path("/scores"), object{"user_id": "A", "score": 0}).Is(202).Text("id")
 			g.play("B", 5).Has(`{"status": "confirmed", "rank": 1, "total": 2, "percentile": 50, "improved": true}`)
