@@ -41,9 +41,9 @@ linters:
           deny:
             - { pkg: github.com/labstack/echo, desc: it belongs in backend/httpapi }
         redis:
-          files: ["!**/backend/redisrank/**", "!**/backend/backendtest/**", "!$test"]
+          files: ["!**/backend/redis*/**", "!**/backend/backendtest/**", "!$test"]
           deny:
-            - { pkg: github.com/redis/go-redis, desc: it belongs in backend/redisrank }
+            - { pkg: github.com/redis/go-redis, desc: "it belongs in backend/redisrank, redissocial or redisconn" }
         postgres:
           files: ["!**/backend/pgstore/**", "!**/backend/backendtest/**", "!$test"]
           deny:

@@ -24,6 +24,7 @@ var rules = map[string][]string{
 	"GET /healthz":          anyone,
 	"GET /readyz":           anyone,
 	"GET /api/capabilities": anyone,
+	"GET /api/openapi.json": anyone,
 
 	"POST /api/scores":                anyone,
 	"GET /api/scores/:id":             anyone,
@@ -84,6 +85,12 @@ var rules = map[string][]string{
 	"GET /api/leaderboard/snapshot/:game/:dimension": anyone,
 	"GET /ws/leaderboard/:game":                      anyone,
 
+	"GET /api/users/:user/friends":             thatPlayer,
+	"PUT /api/users/:user/friends/:friend":     thatPlayer,
+	"DELETE /api/users/:user/friends/:friend":  thatPlayer,
+	"GET /api/games/:game/leaderboard/friends": anyPlayer, // their own, as no user_id is given
+	"GET /api/admin/friends/stats":             adminOnly,
+
 	"GET /api/regions":                                anyone,
 	"GET /api/regions/map":                            anyone,
 	"GET /api/games/:game/leaderboard/region/:region": anyone,
@@ -99,6 +106,7 @@ var rules = map[string][]string{
 
 var (
 	anyone     = []string{"stranger", "invitee", "another player", "that player", "server", "admin"}
+	anyPlayer  = []string{"another player", "that player", "server", "admin"}
 	thatPlayer = []string{"that player", "server", "admin"}
 	serverOnly = []string{"server", "admin"}
 	adminOnly  = []string{"admin"}

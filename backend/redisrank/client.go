@@ -7,17 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"ladder/backend"
 	"ladder/backend/batch"
+	"ladder/backend/redisconn"
 )
 
 // callTimeout bounds one round trip.
@@ -62,17 +61,11 @@ func Open(ctx context.Context, url string, meters *backend.Meters) (*Store, erro
 
 // Dial returns a store that connects when it is first used.
 func Dial(url string, meters *backend.Meters) (*Store, error) {
-	options, err := redis.ParseURL(url)
+	options, err := redisconn.Options(url)
 	if err != nil {
-		return nil, fmt.Errorf("the Redis URL: %w", err)
+		return nil, err
 	}
-	quietDriver()
 	s := &Store{connection: &connection{meters: meters}}
-	options.Protocol = 2
-	options.ContextTimeoutEnabled = true
-	options.DialTimeout = cmp.Or(options.DialTimeout, 2*time.Second)
-	options.MaxRetries, options.DialerRetries = 1, 1 // every command is safe to repeat
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	options.OnConnect = s.noteServer
 	s.client = redis.NewClient(options)
 	s.reads = batch.NewQueue(maxWaitingReads, s.readAll)
@@ -144,12 +137,3 @@ func (s *Store) markOf(text any) backend.Mark {
 }
 
 func unavailable(err error) error { return backend.ErrCatchingUp.Because(fmt.Errorf("redis: %w", err)) }
-
-// quietDriver sends go-redis's own messages, which repeat the errors that it returns, to the debug log.
-var quietDriver = sync.OnceFunc(func() { redis.SetLogger(debugLogger{}) })
-
-type debugLogger struct{}
-
-func (debugLogger) Printf(ctx context.Context, format string, args ...any) {
-	slog.DebugContext(ctx, "redis client", "message", fmt.Sprintf(format, args...))
-}

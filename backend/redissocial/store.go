@@ -1,0 +1,52 @@
+// Package redissocial keeps copies of who follows whom, and who is online, in Redis. Each set has beside
+// it the stamp and size that it was copied with, so a Redis that was flushed or rolled back, or has
+// evicted a key, is never believed.
+package redissocial
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"ladder/backend"
+	"ladder/backend/redisconn"
+)
+
+// callTimeout bounds one round trip.
+const callTimeout = 2 * time.Second
+
+// Store implements backend.CircleCopies and backend.Presence.
+type Store struct{ client *redis.Client }
+
+// Dial returns a store that connects when it is first used.
+func Dial(url string) (*Store, error) {
+	options, err := redisconn.Options(url)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{redis.NewClient(options)}, nil
+}
+
+// Close closes the connections.
+func (s *Store) Close() error { return s.client.Close() }
+
+func (s *Store) pipelined(ctx context.Context, add func(context.Context, redis.Pipeliner)) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	pipe := s.client.Pipeline()
+	add(ctx, pipe)
+	_, err := pipe.Exec(ctx)
+	return err
+}
+
+// circleKeys are a set of user ids, "friends:USER" or "followers:USER", and its label: "STAMP SIZE".
+func circleKeys(circle backend.Circle) []string {
+	return []string{string(circle.Side) + ":" + circle.UserID, string(circle.Side) + "_stamp:" + circle.UserID}
+}
+
+// draftKey is where a set is put together before it replaces a circle's.
+func draftKey(circle backend.Circle) string { return "circle_draft:" + circle.Stamp }
+
+// onlineKey holds the moment, in milliseconds, until which a player counts as online.
+func onlineKey(userID string) string { return "online:" + userID }
