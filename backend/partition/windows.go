@@ -30,7 +30,7 @@ func (g *gathering) answer(ctx context.Context, query backend.Query) (window bac
 		window.Ahead = 0
 		window = cut(window, query.Offset, query.Size)
 	case query.Anchor == backend.AtKey && query.Offset <= nearby:
-		window, err = g.around(ctx, query.Board, query.Key, max(0, -query.Offset), max(0, query.Offset+query.Size))
+		window, err = g.around(ctx, query.Board, query.Key, max(0, -query.Offset), max(0, query.Offset)+query.Size)
 		window = cut(window, query.Start(window.Total, window.Ahead), query.Size)
 	default:
 		window, err = g.deep(ctx, query)
