@@ -49,6 +49,10 @@ type Cursor struct {
 	Day Day `json:"day"`
 }
 
+// Barrier is the end of the last change that a game's partitions must show together or not at all: new
+// settings, a correction or an import.
+func (c Cursor) Barrier() int64 { return max(c.Revision, c.Corrected, c.Owed) }
+
 // Day counts the scores of the latest day that has any.
 type Day struct {
 	Start  Millis `json:"start"`

@@ -50,8 +50,9 @@ type gathering struct {
 	game    *backend.Game
 	readers []Reader
 
-	mu     sync.Mutex
-	oldest *backend.Mark
+	mu      sync.Mutex
+	oldest  *backend.Mark
+	barrier int64 // the furthest of any partition
 }
 
 func (g *gathering) read(ctx context.Context, request backend.Request) (backend.Reading, error) {
@@ -78,7 +79,7 @@ func (g *gathering) read(ctx context.Context, request backend.Request) (backend.
 	return reading, nil
 }
 
-// ask reads one partition, and makes sure that it has had the same corrections and settings as the others.
+// ask reads one partition, and makes sure that none has been read from before another's barrier.
 func (g *gathering) ask(ctx context.Context, partition int, request backend.Request) (backend.Reading, error) {
 	reading, err := g.readers[partition](ctx, request)
 	if err != nil {
@@ -86,11 +87,11 @@ func (g *gathering) ask(ctx context.Context, partition int, request backend.Requ
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.oldest != nil && (g.oldest.Revision != reading.Revision || g.oldest.Corrected != reading.Corrected) {
-		return reading, errShifted
-	}
 	if g.oldest == nil || reading.Seq < g.oldest.Seq {
 		g.oldest = &reading.Mark
+	}
+	if g.barrier = max(g.barrier, reading.Barrier()); g.oldest.Seq < g.barrier {
+		return reading, errShifted
 	}
 	return reading, nil
 }

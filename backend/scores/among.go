@@ -3,6 +3,7 @@ package scores
 import (
 	"context"
 	"errors"
+	"math"
 
 	"ladder/backend"
 	"ladder/backend/partition"
@@ -17,22 +18,28 @@ func (l *lane) lookUp(ctx context.Context, userIDs []string) (players []*backend
 		i := partition.Of(userID, len(followers))
 		shares[i] = append(shares[i], userID)
 	}
+	oldest, barrier := int64(math.MaxInt64), int64(0)
 	for i, f := range followers {
+		var mark backend.Mark
 		var found []*backend.Player
-		if _, err := f.guarded(ctx, func(game *backend.Game) (mark backend.Mark, err error) {
+		if _, err := f.guarded(ctx, func(game *backend.Game) (_ backend.Mark, err error) {
 			mark, found, err = f.ranks.Load(ctx, game, shares[i])
-			frozen = mark.FrozenAt != 0
 			return mark, err
 		}); errors.Is(err, errRehomed) {
 			return l.lookUp(ctx, userIDs)
 		} else if err != nil {
 			return nil, false, err
 		}
+		frozen, oldest, barrier = mark.FrozenAt != 0, min(oldest, mark.Seq), max(barrier, mark.Barrier())
 		for _, player := range found {
 			if player != nil {
 				players = append(players, player)
 			}
 		}
+	}
+	if oldest < barrier {
+		l.raiseFloor(barrier)
+		return l.lookUp(ctx, userIDs)
 	}
 	return players, frozen, nil
 }

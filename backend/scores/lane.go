@@ -20,10 +20,11 @@ type lane struct {
 	key backend.GameKey
 	id  string
 
-	appends *batch.Queue[*job]
-	steps   atomic.Int64 // taken by the followers, to tell slow from stuck
-	roster  atomic.Pointer[roster]
-	held    atomic.Pointer[heldBack]
+	appends   *batch.Queue[*job]
+	inquiries *batch.Queue[*inquiry]
+	steps     atomic.Int64 // taken by the followers, to tell slow from stuck
+	roster    atomic.Pointer[roster]
+	held      atomic.Pointer[heldBack]
 
 	mu    sync.Mutex // also guards what the followers publish
 	state laneState
@@ -42,6 +43,7 @@ type laneState struct {
 func newLane(s *Service, head backend.Head) *lane {
 	l := &lane{Service: s, key: head.Game.Key, id: head.Game.ID, state: laneState{head: head, moved: make(chan struct{})}}
 	l.appends = batch.NewQueue(maxWaiting, l.appendAll)
+	l.inquiries = batch.NewQueue(maxWaiting, l.inquireAll)
 	l.place()
 	return l
 }
@@ -125,6 +127,13 @@ func (l *lane) announce(change func(*laneState)) {
 	change(&l.state)
 	close(l.state.moved)
 	l.state.moved = make(chan struct{})
+}
+
+// raiseFloor has readers wait for any ranks that are behind seq.
+func (l *lane) raiseFloor(seq int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.state.floor = max(l.state.floor, seq)
 }
 
 // awaitRank reports whether the ranks reached seq within the time that a submission waits.

@@ -22,6 +22,9 @@ func (l *lane) read(ctx context.Context, request backend.Request) (game *backend
 			for i, f := range state.followers {
 				readers[i] = func(ctx context.Context, request backend.Request) (backend.Reading, error) {
 					_, reading, err := f.read(ctx, request)
+					if err == nil {
+						l.raiseFloor(reading.Barrier()) // so that a second try waits for the other partitions
+					}
 					return reading, err
 				}
 			}
