@@ -37,7 +37,7 @@ type Watch struct {
 
 // WatchGroup is the audience of one board.
 type WatchGroup struct {
-	GameID    string
-	Dimension Dimension
-	Watchers  int
+	GameID    string    `json:"game_id"`
+	Dimension Dimension `json:"dimension"`
+	Watchers  int       `json:"watchers"`
 }
