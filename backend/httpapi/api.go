@@ -70,7 +70,7 @@ func (a *api) routes() []Route {
 		}
 	}
 	add("", a.statusRoutes())
-	add(backend.CanScore, a.quizRoutes(), a.joinRoutes())
+	add(backend.CanScore, a.quizRoutes(), a.joinRoutes(), a.documentRoutes())
 	add(backend.CanOrganise, a.controlRoutes(), a.correctionRoutes(), a.sheetRoutes())
 	add(backend.CanPush, a.quizStreamRoutes())
 	add(backend.CanMeasure, a.metricsRoutes())

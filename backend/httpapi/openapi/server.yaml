@@ -1,0 +1,116 @@
+tag: { name: Server, description: "What this instance is, and how it is doing." }
+
+values:
+  - &figure { type: number, example: 0.4 }
+
+responses:
+  Healthy: &healthy
+    description: It is.
+    content: { application/json: { schema: { type: object, required: [status], properties: { status: { type: string, enum: [ok] } } } } }
+
+paths:
+  /healthz:
+    get: { operationId: checkHealth, summary: Ask if the server is running, security: *anyone, responses: { "200": *healthy } }
+
+  /readyz:
+    get: { operationId: checkReadiness, summary: Ask if boards can be served, security: *anyone, responses: { "200": *healthy } }
+
+  /api/capabilities:
+    get:
+      operationId: getCapabilities
+      summary: Read the stage and capabilities
+      security: *anyone
+      responses:
+        "200":
+          description: Test for a capability, not for a stage.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stage, capabilities]
+                properties:
+                  stage: { type: string, example: v2 }
+                  capabilities:
+                    type: array
+                    items: { type: string, enum: [offline, scores, organiser, live, metrics, games, periods, users, cluster, shards, regions, tiers, friends, anticheat] }
+                    example: [scores, organiser]
+
+  /api/openapi.json:
+    get:
+      operationId: getOpenAPI
+      summary: Read this document
+      security: *anyone
+      responses:
+        "200":
+          description: OpenAPI 3 for the operations that the running stage has.
+          content: { application/json: { schema: { type: object, additionalProperties: true, example: { openapi: 3.0.3 } } } }
+
+  /api/admin/performance:
+    get:
+      operationId: getPerformance
+      summary: Read the load
+      security: *admin
+      responses:
+        "200":
+          description: This instance's figures. Rates and means are over the last five seconds.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [submissions_per_second, write_queue_length, redis_latency_ms, sse_connections]
+                properties:
+                  submissions_per_second: *figure
+                  write_queue_length: { type: integer, description: Scores on their way to PostgreSQL., example: 0 }
+                  flushes_per_second: *figure
+                  flush_size: { type: number, description: Records in a batch written to the log., example: 1 }
+                  flush_latency_ms: *figure
+                  copy_size: { type: number, description: Records in a copy from the journal to PostgreSQL., example: 1 }
+                  redis_latency_ms: *figure
+                  redis_batch_size: { type: number, example: 1 }
+                  pubsub_latency_ms: *figure
+                  sse_connections: *count
+                  sse_groups:
+                    type: array
+                    description: The boards being watched.
+                    items: { type: object, properties: { game_id: *gameID, dimension: *Dimension, watchers: *count } }
+                  deliveries_per_second: *figure
+                  dropped_messages: { type: integer, description: That slow watchers were spared., example: 0 }
+                  refused_connections: { type: integer, description: Streams turned away at the cap., example: 0 }
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Scrape the metrics
+      security: *admin
+      responses:
+        "200": { description: Prometheus's text format., content: { text/plain: { schema: { type: string } } } }
+
+  /api/admin/internals:
+    get:
+      operationId: getInternals
+      summary: Look inside the stores
+      security: *admin
+      responses:
+        "200":
+          description: What the "under the hood" page draws. Its fields differ by stage, and may change.
+          content: { application/json: { schema: { type: object, additionalProperties: true, example: { submissions: 40, appends: 12 } } } }
+
+  /api/admin/games/{game_id}/verify:
+    post:
+      operationId: verifyGame
+      summary: Check the ranks against the log
+      security: *admin
+      parameters: [*contest]
+      responses:
+        "200":
+          description: Whether the boards are what the game's log adds up to.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [agrees, players]
+                properties:
+                  agrees: { type: boolean, example: true }
+                  players: { type: integer, description: How many were compared., example: 12 }
+                  problem: { type: string, description: The first difference. }
+        "404": *unknownGame

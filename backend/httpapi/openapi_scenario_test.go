@@ -1,0 +1,191 @@
+package httpapi_test
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"ladder/backend"
+	"ladder/backend/backendtest"
+	"ladder/backend/backendtest/stagetest"
+)
+
+// playEverything calls each operation of the stage, mostly with the document's own examples. It fills
+// lists and optional fields before it reads them, since an empty reply would prove nothing.
+func (c *checker) playEverything() {
+	for _, act := range []struct {
+		needs backend.Capability
+		play  func()
+	}{
+		{backend.CanScore, c.playTheQuiz},
+		{backend.CanPush, c.watchTheQuiz},
+		{backend.CanOrganise, c.organise},
+		{backend.CanHostGames, c.playAGame},
+		{backend.CanFanOut, c.resumeStreams},
+		{backend.CanLocate, c.readRegionsAndTiers},
+		{backend.CanBefriend, c.makeFriends},
+		{backend.CanShard, c.moveShards},
+		{backend.CanHostGames, c.lookBackAndLeave},
+	} {
+		if c.can(act.needs) {
+			act.play()
+		}
+	}
+}
+
+var (
+	asStranger = with{"as": ""}
+	noSuchGame = with{"game_id": "missing"}
+)
+
+func body(format string, args ...any) with { return with{"body": fmt.Sprintf(format, args...)} }
+
+func firstOf(reply stagetest.Object, list string) stagetest.Object {
+	return reply[list].([]any)[0].(stagetest.Object)
+}
+
+func (c *checker) playTheQuiz() {
+	for _, id := range []string{"checkHealth", "checkReadiness", "getCapabilities", "getOpenAPI", "listGames", "getGame", "getQuizStats"} {
+		c.ok(id)
+	}
+	c.fails("getQuizStanding", 404, "not_ranked")
+	c.ok("getReceipt", with{"id": c.ok("submitQuizScore", asStranger)["id"]})
+	c.ok("getQuizBoard", with{"department": stagetest.Tech})
+	c.ok("getQuizStanding")
+	c.ok("getQuizStats")
+
+	c.fails("getGame", 404, "unknown_game", noSuchGame)
+	c.fails("getReceipt", 404, "unknown_score")
+	c.fails("getQuizBoard", 400, "out_of_range", with{"top": 0})
+	c.fails("getQuizBoard", 401, "unauthorized", with{"as": "nobody's"})
+	c.fails("submitQuizScore", 400, "unknown_field", body(`{"points": 1}`))
+	c.fails("submitQuizScore", 413, "too_large", body(`{"name": %q}`, strings.Repeat("a", 64<<10)))
+}
+
+func (c *checker) watchTheQuiz() {
+	c.ok("watchQuiz", with{"name": "Ann", "department": stagetest.Tech, "messages": 2})
+	c.ok("watchQuizStanding")
+	c.ok("watchQuizStanding", with{"name": "Nobody"})
+	c.ok("getPerformance")
+	c.ok("getMetrics")
+}
+
+func (c *checker) organise() {
+	c.ok("configureGame")
+	c.ok("configureGame", body(`{"prizes": 1, "opens_at": "2027-01-01T00:00:00Z", "closes_at": null}`))
+	c.fails("configureGame", 409, "rule_locked", body(`{"order": "asc"}`))
+	c.fails("configureGame", 401, "unauthorized", asStranger)
+
+	_, invitation, _ := strings.Cut(firstOf(c.ok("setRoster"), "people")["link"].(string), "#invitation=")
+	c.ok("getInvitee", with{"as": invitation})
+	c.fails("getInvitee", 401, "unauthorized", asStranger)
+	c.ok("importScores", with{"dry_run": true})
+	c.ok("importScores", body("name,score,time_spent\nTied,95,50\n"))
+	c.fails("importScores", 400, "invalid_rows", body("name,score\nBad,many\n"))
+
+	receipt := c.ok("enterScore")
+	c.ok("voidScore", with{"id": receipt["id"]})
+	c.ok("restoreScore", with{"id": receipt["id"]})
+	c.ok("setHidden", with{"user_id": receipt["user_id"]})
+	c.fails("setHidden", 404, "unknown_player")
+	assert.NotNil(c.t, c.ok("getTrueStandings")["tie"])
+	for _, format := range []string{"csv", "xlsx", "json"} {
+		c.ok("exportScores", with{"format": format})
+		c.ok("getRoster", with{"format": format})
+	}
+
+	c.fails("setPodium", 409, "not_closed")
+	c.ok("setState")
+	c.fails("submitQuizScore", 409, "closed", asStranger)
+	for _, id := range []string{
+		"setPodium", "getPodium", "listAttempts", "listHidden", "getJoinAddress", "getJoinCode", "listAddresses",
+		"getInternals", "startRound", "listRounds", "listChanges",
+	} {
+		c.ok(id)
+	}
+	c.fails("voidScore", 409, "past_round", with{"id": receipt["id"]})
+	c.fails("exportScores", 404, "unknown_round", with{"round": 9})
+}
+
+func (c *checker) playAGame() {
+	c.ok("registerGame")
+	c.fails("registerGame", 409, "game_exists")
+	asServer := with{"as": c.ok("getServerKey")["server_key"]}
+	c.ok("setUser", asServer)
+	asAnn := with{"as": c.ok("mintToken", asServer)["token"]}
+	c.ok("getUser", asAnn)
+	c.fails("getUser", 403, "forbidden", asAnn, with{"user_id": c.ok("signUp")["user_id"]})
+
+	c.ok("submitScore", asAnn)
+	c.ok("submitScore", asServer, with{"wait": false}, body(`{"user_id": "dee", "score": 5, "submitted_at": "2027-01-01T00:00:00Z"}`))
+	c.ok("submitScore", asAnn, body(`{"score": 99, "time_spent": 12.5, "metadata": {"level": 7}}`))
+	c.fails("submitScore", 401, "unauthorized", asStranger)
+	c.fails("submitScores", 403, "forbidden", asAnn)
+	c.ok("submitScores", asServer)
+	for _, id := range []string{"getBoard", "getStandings", "getNeighbours", "getPlayers", "listRegisteredGames", "getDashboard"} {
+		c.ok(id)
+	}
+	c.ok("getBoard", with{"dimension": "weekly", "date": "2027-01-15", "offset": 1})
+	c.ok("getStandings", with{"user_id": "nobody"})
+	c.ok("listAttempts", with{"game_id": "arcade"})
+	c.fails("getNeighbours", 404, "not_ranked", with{"user_id": "nobody"})
+	c.ok("watchBoard", with{"user_id": "ann", "messages": 2})
+	c.fails("watchBoard", 404, "unknown_game", noSuchGame)
+}
+
+func (c *checker) resumeStreams() {
+	assert.Equal(c.t, "delta", c.ok("watchBoard", with{"last_event_id": c.ok("getSnapshot")["id"]})["type"])
+	c.ok("watchBoardOverWebSocket")
+
+	stream, err := c.server.Open("GET", "/api/games/arcade/leaderboard/live", nil)
+	if assert.NoError(c.t, err) {
+		defer stream.Body.Close()
+		assert.NotEmpty(c.t, c.ok("getPerformance")["sse_groups"])
+	}
+}
+
+func (c *checker) readRegionsAndTiers() {
+	c.ok("configureGame", with{"game_id": "arcade"}, body(`{"tiers": [{"name": "gold", "min_score": 90}]}`))
+	for _, id := range []string{"listRegions", "getRegionMap", "getRegionBoard", "listRegionLeaders", "listTiers", "getTierBoard", "getStandings", "getRegionUse"} {
+		c.ok(id)
+	}
+	c.ok("getCompositeBoard", with{"region": "shanghai", "tier": "gold"})
+	c.fails("getRegionBoard", 404, "unknown_region", with{"region_id": "atlantis"})
+	c.fails("getTierBoard", 404, "unknown_tier", with{"tier": "lead"})
+}
+
+func (c *checker) makeFriends() {
+	c.ok("addFriend")
+	c.ok("addFriend", with{"user_id": "bo", "friend_id": "ann"})
+	c.ok("addFriend", with{"friend_id": c.ok("signUp")["user_id"]})
+	c.fails("addFriend", 404, "unknown_user", with{"friend_id": "nobody"})
+	for _, id := range []string{"listFriends", "getFriendsBoard", "getFriendStats", "removeFriend"} {
+		c.ok(id)
+	}
+}
+
+func (c *checker) moveShards() {
+	shard := c.ok("addShard", body(`{"url": %q}`, backendtest.NewRedis(c.t).URL()))["shard_id"]
+	c.ok("moveGames")
+	assert.NotEmpty(c.t, c.ok("moveGames", body(`{"operation": "move", "game_id": "arcade", "shard_id": %q}`, shard))["moves"])
+	c.fails("moveGames", 404, "unknown_shard", body(`{"operation": "drain", "shard_id": "s99"}`))
+	c.ok("listShards")
+}
+
+func (c *checker) lookBackAndLeave() {
+	asAnn := with{"as": c.ok("mintToken")["token"]}
+	c.server.Clock.Advance(40 * 24 * time.Hour)
+	assert.NotEmpty(c.t, c.ok("getHistory")["periods"])
+	c.fails("getUser", 401, "token_expired", asAnn)
+
+	c.ok("eraseUser")
+	c.fails("eraseUser", 404, "unknown_user")
+	c.ok("listChanges", with{"game_id": "arcade"})
+	c.ok("rotateKey")
+	c.ok("rotateKey", with{"name": "player_tokens"})
+	c.fails("rotateKey", 409, "key_configured", with{"name": "admin_token"})
+	c.ok("deleteGame")
+	c.fails("deleteGame", 409, "built_in", with{"game_id": "quiz"})
+}
