@@ -8,6 +8,15 @@ CREATE TABLE users (
     created_at  timestamptz NOT NULL DEFAULT now()
 );
 
+-- Games that were deleted lately. Their keys are cleared again if Redis was down, or comes back from a dump.
+CREATE TABLE deleted_games (
+    id         bigint PRIMARY KEY,
+    game_id    text NOT NULL,
+    partitions integer NOT NULL,
+    shards     text[],
+    deleted_at timestamptz NOT NULL DEFAULT now()
+);
+
 -- Everything below is derived from the log, and is rebuilt if these rows are deleted.
 
 -- How far each game's log has been sorted into periods.

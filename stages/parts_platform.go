@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -12,6 +13,15 @@ import (
 
 func gameRegistry(_ context.Context, app *App) error {
 	app.can.Registry = &games.Registry{Ledger: app.scores, Log: app.platform, Clock: app.Clock, Timezone: app.config.Timezone}
+	app.background(func(ctx context.Context) error {
+		return batch.Every(ctx, app.every(30*time.Second), "clear deleted games", func(ctx context.Context) error {
+			deleted, err := app.db.DeletedGames(ctx)
+			for _, game := range deleted {
+				err = cmp.Or(err, app.scores.Clear(ctx, game))
+			}
+			return err
+		})
+	})
 	return nil
 }
 

@@ -71,6 +71,10 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 
 // Delete implements backend.PlatformLog.
 func (s *Store) Delete(ctx context.Context, game backend.GameKey) error {
+	head, err := s.headByKey(ctx, game)
+	if err != nil {
+		return err
+	}
 	defer s.games.Delete(game)
 	return s.transact(ctx, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		// Locking the periods first waits out any build, whose rows would otherwise be left behind.
@@ -88,7 +92,19 @@ func (s *Store) Delete(ctx context.Context, game backend.GameKey) error {
 		if deleted.RowsAffected() == 0 {
 			return backend.ErrUnknownGame
 		}
-		_, err = tx.Exec(ctx, "DELETE FROM records WHERE game = $1", int64(game))
-		return err
+		var rest pgx.Batch
+		rest.Queue("DELETE FROM records WHERE game = $1", int64(game))
+		rest.Queue("INSERT INTO deleted_games VALUES ($1, $2, $3, $4)", int64(game), head.Game.ID, head.Game.Partitions, head.Game.Shards)
+		return tx.SendBatch(ctx, &rest).Close()
 	})
+}
+
+// DeletedGames returns enough of each game that was deleted in the last 30 days to find its ranks.
+func (s *Store) DeletedGames(ctx context.Context) ([]*backend.Game, error) {
+	return selectAll(ctx, s, func(row pgx.CollectableRow) (*backend.Game, error) {
+		var game backend.Game
+		err := row.Scan((*int64)(&game.Key), &game.ID, &game.Partitions, &game.Shards)
+		return &game, err
+	}, `WITH forgotten AS (DELETE FROM deleted_games WHERE deleted_at < now() - interval '30 days')
+		SELECT id, game_id, partitions, shards FROM deleted_games`)
 }

@@ -26,7 +26,8 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 	var batch pgx.Batch
 	batch.Queue(`
 		UPDATE records
-		SET kind = CASE kind WHEN 'erase' THEN kind ELSE 'erased' END, class = CASE kind WHEN 'erase' THEN class ELSE 0 END,
+		SET kind = CASE WHEN kind = 'erase' AND seq = $3 THEN kind ELSE 'erased' END,
+			class = CASE WHEN kind = 'erase' AND seq = $3 THEN class ELSE 0 END,
 			user_id = '', name = '', department = '', region = '', search = '', score = 0, time_spent_ms = 0,
 			submitted_at = NULL, detail = NULL
 		WHERE user_id = $1 AND game + 0 = $2 AND seq + 0 <= $3`, userID, int64(game), upTo)

@@ -2,6 +2,7 @@ package scores
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"ladder/backend"
@@ -24,12 +25,19 @@ func (s *Service) Forget(ctx context.Context, game *backend.Game) {
 		s.retire(l)
 		l.settle()
 	}
-	for _, home := range s.Router.Homes(game) {
-		if err := s.Evict(ctx, game, home); err != nil {
-			slog.Warn("a deleted game's keys stay in Redis; nothing reads them", "game", game.ID, "error", err)
-		}
+	if err := s.Clear(ctx, game); err != nil {
+		slog.Warn("a deleted game's keys stay in Redis until it answers again", "game", game.ID, "error", err)
 	}
 	s.Applied(game.ID)
+}
+
+// Clear removes a deleted game's ranks from all of its homes.
+func (s *Service) Clear(ctx context.Context, game *backend.Game) error {
+	var problems []error
+	for _, home := range s.Router.Homes(game) {
+		problems = append(problems, s.Evict(ctx, game, home))
+	}
+	return errors.Join(problems...)
 }
 
 // Overview implements backend.Ledger.

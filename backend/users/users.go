@@ -118,22 +118,31 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err != nil {
 		return err
 	}
-	games, err := s.inEachGame(ctx, userID, func(gameID string) error {
-		// The fact takes them off the boards. Once it has, it is blanked with the rest.
+	games, err := s.inEachGame(ctx, userID, func(gameID string) error { return s.eraseFrom(ctx, gameID, userID) })
+	if err == nil && !registered && games == 0 {
+		return backend.ErrUnknownUser
+	}
+	return err
+}
+
+// eraseFrom logs the erasure twice. The first fact takes the player off the boards, and still names them
+// if blanking their scores is interrupted. The second clears any rebuild that had read those scores
+// already, and is blanked last.
+func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
+	for _, spared := range []int64{1, 0} {
 		var fact backend.Record
 		_, err := s.Ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
 			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
 			return dropFromRoster(ctx, s.Log, batch, userID)
 		})
+		if err == nil {
+			err = s.Log.Scrub(ctx, fact.Game, userID, fact.Seq-spared)
+		}
 		if err != nil {
 			return err
 		}
-		return s.Log.Scrub(ctx, fact.Game, userID, fact.Seq)
-	})
-	if err == nil && !registered && games == 0 {
-		return backend.ErrUnknownUser
 	}
-	return err
+	return nil
 }
 
 func dropFromRoster(ctx context.Context, log backend.Log, batch *backend.Batch, userID string) error {
