@@ -86,15 +86,16 @@ func (s *Service) Stats(ctx context.Context) (backend.Stats, error) {
 	}
 	top, middle, bottom := reading.Windows[0], reading.Windows[1], reading.Windows[2]
 	stats := backend.Stats{Participants: top.Total, Departments: departmentRows(reading.Tallies)}
-	if top.Total == 0 {
-		return stats, nil
+	// A partitioned quiz is not read at one moment, so each figure uses only what was read with it.
+	var sum, players int64
+	for _, tally := range reading.Tallies {
+		sum, players = sum+tally.Sum, players+tally.Players
+	}
+	if players == 0 || slices.ContainsFunc(reading.Windows, func(w backend.Window) bool { return len(w.Players) == 0 }) {
+		return backend.Stats{Departments: departmentRows(nil)}, nil
 	}
 	score := func(window backend.Window, i int) int64 { return window.Players[i].Entry(backend.Forever).Score }
-	var sum int64
-	for _, tally := range reading.Tallies {
-		sum += tally.Sum
-	}
-	stats.Average = new(mean(sum, int64(top.Total)))
+	stats.Average = new(mean(sum, players))
 	stats.Median = new(mean(score(middle, 0)+score(middle, min(1-middle.Total%2, len(middle.Players)-1)), 2))
 	stats.Highest, stats.Lowest = new(score(top, 0)), new(score(bottom, 0))
 	return stats, nil
