@@ -150,6 +150,7 @@ type BoardChange struct {
 type Tally struct {
 	Scope        Scope
 	Name         string // as its first member spelt it
+	Since        int64  // the Seq of that member's entry, which tells whose spelling holds across partitions
 	Players, Sum int64
 }
 

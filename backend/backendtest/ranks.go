@@ -2,6 +2,7 @@ package backendtest
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"sync/atomic"
@@ -23,12 +24,14 @@ func Ranks(t *testing.T, ranks backend.Ranks) {
 				s := newShelf(t, ranks, fmt.Sprintf("%s-%s", order, ties))
 				s.game.Order, s.game.Ties = order, ties
 				ranksGiveEveryWindow(s)
+				ranksReachDeepWindows(s)
 			})
 		}
 	}
 	for name, test := range map[string]func(*shelf){
 		"empty": ranksStartEmpty, "players": ranksKeepPlayersWhole, "cursor": ranksApplyOnlyAtTheCursor,
 		"race": ranksLetOneRacerWin, "clear": ranksClearOneGame, "moment": ranksReadOneMoment, "large": ranksTakeLargeUpdates,
+		"scan": ranksScanEveryone,
 	} {
 		t.Run(name, func(t *testing.T) { test(newShelf(t, ranks, name)) })
 	}
@@ -70,6 +73,35 @@ func ranksGiveEveryWindow(s *shelf) {
 		s.put(changed...)
 		s.checkEveryWindow(backend.Forever)
 		s.checkEveryWindow(today)
+	}
+}
+
+// ranksReachDeepWindows has long runs of ties, and more entries than any store would read from the top.
+func ranksReachDeepWindows(s *shelf) {
+	random := rand.New(rand.NewPCG(3, 4))
+	players := make([]*backend.Player, 1200)
+	for i := range players {
+		players[i] = s.player(fmt.Sprint("deep-", i), random.Int64N(12)*random.Int64N(12))
+		players[i].Entries[0].TimeSpent = random.Int64N(3)
+	}
+	s.clear(players...)
+	s.checkWindows(backend.Forever, 239)
+}
+
+func ranksScanEveryone(s *shelf) {
+	assert.Empty(s, s.scan(func() {}))
+	players := make([]*backend.Player, 2500)
+	for i := range players {
+		players[i] = s.player(fmt.Sprint(i), int64(i))
+		players[i].Region, players[i].Hidden = "tibet", i == 0
+	}
+	s.put(append(players, s.player("gone", 1))...)
+	s.put(&backend.Player{Person: backend.Person{UserID: "gone"}})
+	found := s.scan(func() { s.put(s.player(fmt.Sprint("late-", s.entries), 1)) })
+	maps.DeleteFunc(found, func(id string, _ *backend.Player) bool { return strings.HasPrefix(id, "late-") })
+	require.Len(s, found, len(players))
+	for _, player := range players {
+		require.Equal(s, player, found[player.UserID])
 	}
 }
 
@@ -195,9 +227,9 @@ func ranksTallyDepartments(s *shelf) {
 	salesBoard := backend.Query{Board: backend.Board{Scope: sales, Period: backend.Forever}, Size: 10}
 	s.put(member("a", "Sales", 10), member("b", "技:术", 0), member("c", "", 5))
 	s.put(member("d", "SALES", 30), member("a", "Sales", 20))
-	nameless := backend.Tally{Scope: ranking.DepartmentScope(""), Players: 1, Sum: 5}
+	nameless := backend.Tally{Scope: ranking.DepartmentScope(""), Since: 3, Players: 1, Sum: 5}
 	assert.ElementsMatch(s, []backend.Tally{
-		{Scope: sales, Name: "Sales", Players: 2, Sum: 50}, {Scope: colon, Name: "技:术", Players: 1}, nameless,
+		{Scope: sales, Name: "Sales", Since: 1, Players: 2, Sum: 50}, {Scope: colon, Name: "技:术", Since: 2, Players: 1}, nameless,
 	}, s.read().Tallies)
 
 	outsider := salesBoard
@@ -207,7 +239,7 @@ func ranksTallyDepartments(s *shelf) {
 	assert.Empty(s, windows[1].Players, "a player of another department")
 
 	s.put(&backend.Player{Person: backend.Person{UserID: "b"}}, &backend.Player{Person: backend.Person{UserID: "d"}, Hidden: true})
-	assert.ElementsMatch(s, []backend.Tally{{Scope: sales, Name: "Sales", Players: 1, Sum: 20}, nameless}, s.read().Tallies)
+	assert.ElementsMatch(s, []backend.Tally{{Scope: sales, Name: "Sales", Since: 1, Players: 1, Sum: 20}, nameless}, s.read().Tallies)
 
 	s.clear()
 	reading := s.read(salesBoard)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -90,41 +91,87 @@ func (s *shelf) sorted(period backend.Period) (board []*backend.Player) {
 	return board
 }
 
-// checkEveryWindow asks for windows of several sizes at every anchor, offset and player.
-func (s *shelf) checkEveryWindow(period backend.Period) {
-	board := s.sorted(period)
-	total := len(board)
-	var queries []backend.Query
-	var starts []int // total stands for an empty window
-	for _, size := range []int{0, 1, 4, total + 3} {
-		ask := func(query backend.Query, start int) {
-			query.Board, query.Size = backend.Board{Scope: backend.Global, Period: period}, size
-			queries, starts = append(queries, query), append(starts, min(max(start, 0), total))
-		}
-		ask(backend.Query{Anchor: backend.AtMiddle}, (total-1)/2)
-		ask(backend.Query{Anchor: backend.AtBottom}, total-size)
-		ask(backend.Query{Anchor: backend.AtPlayer, UserID: "a stranger"}, total)
-		ask(backend.Query{Offset: math.MaxInt32}, total)
-		for offset := range total + 1 {
-			ask(backend.Query{Offset: offset}, offset)
-		}
-		for id, player := range s.players {
-			start := total
-			if position := slices.Index(board, player); position >= 0 {
-				start = min(position-size/2, total-size)
-			}
-			ask(backend.Query{Anchor: backend.AtPlayer, UserID: id}, start)
+// checkEveryWindow asks for windows of several sizes at every anchor, offset, player and key.
+func (s *shelf) checkEveryWindow(period backend.Period) { s.checkWindows(period, 1) }
+
+// placedQuery is a query with the position that its window must start at, and the count ahead of its key.
+type placedQuery struct {
+	backend.Query
+	start, ahead int
+}
+
+// queriesOf returns queries of one size, for one in every so many of a board's positions and players.
+func (s *shelf) queriesOf(board []*backend.Player, period backend.Period, size, stride int) []placedQuery {
+	total := len(board) // which as a start stands for an empty window
+	var queries []placedQuery
+	ask := func(query backend.Query, start, ahead int) {
+		query.Board, query.Size = backend.Board{Scope: backend.Global, Period: period}, size
+		queries = append(queries, placedQuery{query, min(max(start, 0), total), ahead})
+	}
+	askAround := func(key backend.Key, ahead int) {
+		for _, offset := range []int{-total / 2, -2, 0, 3, total / 2} {
+			ask(backend.Query{Anchor: backend.AtKey, Key: key, Offset: offset}, ahead+offset, ahead)
 		}
 	}
-	for i, window := range s.read(queries...).Windows {
-		start, query := starts[i], queries[i]
-		want := board[start:min(start+query.Size, total)]
-		require.Equal(s, total, window.Total, "total of %+v", query)
-		require.Equal(s, userIDs(want), userIDs(window.Players), "%+v", query)
-		if len(want) > 0 {
-			tieStart, tieEnd := s.tieAround(board, period, start)
-			require.Equal(s, want[0], window.Players[0])
-			require.Equal(s, []int{start, tieStart, tieEnd}, []int{window.Start, window.TieStart, window.TieEnd}, "positions of %+v", query)
+	ask(backend.Query{Anchor: backend.AtMiddle}, (total-1)/2, 0)
+	ask(backend.Query{Anchor: backend.AtBottom}, total-size, 0)
+	ask(backend.Query{Anchor: backend.AtPlayer, UserID: "a stranger"}, total, 0)
+	ask(backend.Query{Offset: math.MaxInt32}, total, 0)
+	ask(backend.Query{Offset: total}, total, 0)
+	askAround(ranking.Top(s.game.Order), 0)
+	for position := total - 1; position >= 0; position -= stride {
+		player, entry := board[position], board[position].Entry(period)
+		ask(backend.Query{Offset: position}, position, 0)
+		ask(backend.Query{Anchor: backend.AtPlayer, UserID: player.UserID}, min(position-size/2, total-size), 0)
+		askAround(ranking.KeyOf(s.game.Order, player.UserID, entry), position)
+		// A bare score lies just below the entries that have it.
+		askAround(backend.Key{Score: entry.Score}, sort.Search(total, func(i int) bool {
+			return board[i].Entry(period).Score < entry.Score == (s.game.Order == backend.Descending)
+		}))
+	}
+	for id, player := range s.players {
+		if player.Hidden || player.Entry(period) == nil {
+			ask(backend.Query{Anchor: backend.AtPlayer, UserID: id}, total, 0)
+		}
+	}
+	return queries
+}
+
+func (s *shelf) checkWindows(period backend.Period, stride int) {
+	board := s.sorted(period)
+	total := len(board)
+	for _, size := range []int{0, 1, 4, min(total+3, 50)} {
+		placed := s.queriesOf(board, period, size, stride)
+		queries := make([]backend.Query, len(placed))
+		for i := range placed {
+			queries[i] = placed[i].Query
+		}
+		for i, window := range s.read(queries...).Windows {
+			query := placed[i]
+			want := board[query.start:min(query.start+size, total)]
+			require.Equal(s, [2]int{total, query.ahead}, [2]int{window.Total, window.Ahead}, "total and count ahead of %+v", query)
+			require.Equal(s, userIDs(want), userIDs(window.Players), "%+v", query)
+			if len(want) > 0 {
+				tieStart, tieEnd := s.tieAround(board, period, query.start)
+				require.Equal(s, want[0], window.Players[0])
+				require.Equal(s, []int{query.start, tieStart, tieEnd}, []int{window.Start, window.TieStart, window.TieEnd}, "positions of %+v", query)
+			}
+		}
+	}
+}
+
+// scan returns everyone whom a whole scan finds. It calls between after each step.
+func (s *shelf) scan(between func()) map[string]*backend.Player {
+	found := map[string]*backend.Player{}
+	for token := uint64(0); ; between() {
+		mark, players, next, err := s.ranks.Scan(s.Context(), s.game, token)
+		require.NoError(s, err)
+		require.Equal(s, s.cursor, mark.Cursor)
+		for _, player := range players {
+			found[player.UserID] = player
+		}
+		if token = next; token == 0 {
+			return found
 		}
 	}
 }

@@ -113,7 +113,8 @@ func (t *tables) change(order backend.Order, board backend.Board, change *backen
 
 func (t *tables) count(change backend.Tally) {
 	if old, ok := t.tallies[change.Scope]; ok {
-		change.Name, change.Players, change.Sum = old.Name, old.Players+change.Players, old.Sum+change.Sum
+		change.Name, change.Since = old.Name, old.Since
+		change.Players, change.Sum = old.Players+change.Players, old.Sum+change.Sum
 	}
 	if t.tallies[change.Scope] = change; change.Players == 0 {
 		delete(t.tallies, change.Scope)

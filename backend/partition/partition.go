@@ -122,6 +122,9 @@ func addTallies(readings []backend.Reading) []backend.Tally {
 		for _, tally := range reading.Tallies {
 			if i, ok := index[tally.Scope]; ok {
 				tallies[i].Players, tallies[i].Sum = tallies[i].Players+tally.Players, tallies[i].Sum+tally.Sum
+				if tally.Since < tallies[i].Since {
+					tallies[i].Name, tallies[i].Since = tally.Name, tally.Since
+				}
 			} else {
 				index[tally.Scope], tallies = len(tallies), append(tallies, tally)
 			}

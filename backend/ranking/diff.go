@@ -62,7 +62,7 @@ func (d *Differ) place(player, other *backend.Player, sign int64) {
 		if d.game.IsQuiz() && entry.Period == backend.Forever {
 			scope := DepartmentScope(player.Department)
 			d.move(backend.Board{Scope: scope, Period: backend.Forever}, key, sign)
-			d.count(scope, player.Department, sign, entry.Score)
+			d.count(scope, player.Department, sign, entry)
 		}
 	}
 }
@@ -83,15 +83,15 @@ func (d *Differ) move(board backend.Board, key backend.Key, sign int64) {
 	}
 }
 
-func (d *Differ) count(scope backend.Scope, name string, sign, score int64) {
+func (d *Differ) count(scope backend.Scope, name string, sign int64, entry *backend.Entry) {
 	i, ok := d.tallies[scope]
 	if !ok {
 		i = len(d.update.Tallies)
 		d.tallies[scope] = i
-		d.update.Tallies = append(d.update.Tallies, backend.Tally{Scope: scope, Name: name})
+		d.update.Tallies = append(d.update.Tallies, backend.Tally{Scope: scope, Name: name, Since: entry.Seq})
 	}
 	d.update.Tallies[i].Players += sign
-	d.update.Tallies[i].Sum += sign * score
+	d.update.Tallies[i].Sum += sign * entry.Score
 }
 
 func (d *Differ) span(period backend.Period) Span {

@@ -51,7 +51,7 @@ end
 for i = scopes_first, scopes_last do
   local scope = ARGV[i]
   if redis.call('HGET', tallies_key, 'n' .. scope) == '0' then
-    redis.call('HDEL', tallies_key, 'd' .. scope, 'n' .. scope, 's' .. scope)
+    redis.call('HDEL', tallies_key, 'd' .. scope, 'f' .. scope, 'n' .. scope, 's' .. scope)
   end
 end
 if scopes_first <= scopes_last then

@@ -25,6 +25,7 @@ func gameKeys(p string) []string {
 // The fields of the tallies hash are one of these letters and a scope.
 const (
 	tallyName    = "d"
+	tallySince   = "f"
 	tallyPlayers = "n"
 	tallySum     = "s"
 )

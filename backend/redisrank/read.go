@@ -180,9 +180,13 @@ func decodeTallies(value any) []backend.Tally {
 	var tallies []backend.Tally
 	for field, name := range fields {
 		if scope, ok := strings.CutPrefix(field, tallyName); ok {
-			players, _ := strconv.ParseInt(fields[tallyPlayers+scope], 10, 64)
-			sum, _ := strconv.ParseInt(fields[tallySum+scope], 10, 64)
-			tallies = append(tallies, backend.Tally{Scope: backend.Scope(scope), Name: name, Players: players, Sum: sum})
+			number := func(letter string) int64 {
+				n, _ := strconv.ParseInt(fields[letter+scope], 10, 64)
+				return n
+			}
+			tallies = append(tallies, backend.Tally{
+				Scope: backend.Scope(scope), Name: name, Since: number(tallySince), Players: number(tallyPlayers), Sum: number(tallySum),
+			})
 		}
 	}
 	return tallies

@@ -136,6 +136,7 @@ func (a *arguments) board(key string, change *backend.BoardChange) {
 func (a *arguments) tallies(key string, tallies []backend.Tally) {
 	for _, tally := range tallies {
 		a.command("HSETNX", key, tallyName+string(tally.Scope), tally.Name)
+		a.command("HSETNX", key, tallySince+string(tally.Scope), tally.Since)
 		a.command("HINCRBY", key, tallyPlayers+string(tally.Scope), tally.Players)
 		a.command("HINCRBY", key, tallySum+string(tally.Scope), tally.Sum)
 	}
