@@ -18,16 +18,3 @@ export function standingsCsv(table) {
   const rows = table.map((entry) => CSV_COLUMNS.map((column) => csvCell(entry[column])));
   return "\ufeff" + [CSV_COLUMNS, ...rows].map((row) => `${row.join(",")}\r\n`).join("");
 }
-
-/**
- * @param {string} filename
- * @param {string} type
- * @param {string} text
- */
-export function download(filename, type, text) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type }));
-  link.download = filename;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}

@@ -1,3 +1,4 @@
+import { ignoreComposingEnter } from "../lib/browser.js";
 import { formatDuration, parseDuration, parseNumber } from "../lib/format.js";
 import { recall, remember } from "../lib/storage.js";
 import { addAttempt, attemptKey } from "./attempts.js";
@@ -18,11 +19,7 @@ export function setUpForm() {
   for (const input of Object.values(inputs)) input.value = draft?.[input.name] ?? "";
 
   form.addEventListener("input", keepDraft);
-  form.addEventListener("keydown", (event) => {
-    // While pinyin is being composed, Enter picks a candidate. Safari marks that only with 229.
-    const composing = event.isComposing || event.keyCode === 229;
-    if (composing && event.key === "Enter") event.preventDefault();
-  });
+  form.addEventListener("keydown", ignoreComposingEnter);
   form.addEventListener("click", (event) => {
     // The second half of a double click would find the form empty, and replace the receipt.
     if (event.detail > 1) event.preventDefault();

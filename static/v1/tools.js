@@ -1,9 +1,13 @@
 // The organiser's buttons: exports, backups, clearing, and the way out of damaged storage.
 
+import { saveFile } from "../lib/browser.js";
 import { clearAttempts, mergeAttempts, parseAttempts, setDamageAside } from "./attempts.js";
 import { readContest } from "./contest.js";
 import { bindActions, byId, report, trySaving } from "./dom.js";
-import { download, standingsCsv } from "./files.js";
+import { standingsCsv } from "./files.js";
+
+/** @type {(name: string, type: string, text: string) => void} */
+const download = (name, type, text) => saveFile(new File([text], name, { type }));
 
 /** @param {string} pageSource this page, as it was before anything was drawn in it */
 export function setUpTools(pageSource) {

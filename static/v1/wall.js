@@ -1,5 +1,6 @@
 // The projector's view: the whole table, a page at a time.
 
+import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
 import { bindActions, byId, element } from "./dom.js";
 import { boardTable, figureItems } from "./table.js";
 import { t } from "./words.js";
@@ -9,38 +10,18 @@ import { t } from "./words.js";
 
 const WALL_ROWS = 10;
 const PAGE_TIME = 10_000;
-const IDLE_AFTER = 4000;
 
 let wallPage = 0;
 let pageTimer = 0;
-let idleTimer = 0;
 
 export function setUpWall() {
   byId("full-screen").hidden = !document.fullscreenEnabled;
-  bindActions({
-    fullScreen: () =>
-      document.fullscreenElement
-        ? document.exitFullscreen()
-        : document.documentElement.requestFullscreen(),
-  });
-  for (const type of ["pointermove", "pointerdown", "hashchange"]) {
-    addEventListener(type, showControls);
-  }
-  showControls();
-  document.addEventListener("visibilitychange", keepAwake);
-  addEventListener("hashchange", keepAwake);
-  keepAwake();
-}
-
-/** The lock is lost whenever the page is hidden. If it is refused, the system's settings decide. */
-function keepAwake() {
-  if (location.hash && !document.hidden) navigator.wakeLock?.request().catch(console.warn);
-}
-
-function showControls() {
-  byId("wall").classList.remove("idle");
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => byId("wall").classList.add("idle"), IDLE_AFTER);
+  bindActions({ fullScreen: toggleFullScreen });
+  watchIdleness((idle) => byId("wall").classList.toggle("idle", idle));
+  const keepWallAwake = () => location.hash && keepAwake();
+  document.addEventListener("visibilitychange", keepWallAwake);
+  addEventListener("hashchange", keepWallAwake);
+  keepWallAwake();
 }
 
 /** @param {() => Contest} current */
