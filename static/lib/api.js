@@ -60,7 +60,21 @@ export function withQuery(path, query = {}) {
  * @throws {ApiError}
  */
 export function api(path, options = {}) {
-  return exchange(path, options, (response) => response.json());
+  return exchange(path, options, async (response) => parseJson(await response.text()));
+}
+
+/**
+ * A score of sixteen digits with a fraction may not fit a double. It then stays the text that the
+ * server wrote, which `formatNumber` shows exactly.
+ * @param {string} text
+ */
+export function parseJson(text) {
+  /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
+  const keepDigits = (key, value, { source } = {}) =>
+    /^score(_change)?$/.test(key) && typeof value === "number" && source && source !== String(value)
+      ? source
+      : value;
+  return JSON.parse(text, keepDigits);
 }
 
 /**
@@ -108,4 +122,16 @@ async function refusal(response) {
 export function newSubmissionId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * Turns the one refusal that is an answer, rather than a failure, into null.
+ * @param {string} code
+ * @param {Promise<any>} request
+ */
+export function orNull(code, request) {
+  return request.catch((error) => {
+    if (error instanceof ApiError && error.code === code) return null;
+    throw error;
+  });
 }

@@ -2,7 +2,7 @@ import { formatDuration, formatMoment, formatNumber } from "./format.js";
 import { translator } from "./i18n.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 
-/** @import { Contest } from "./contest.js" */
+/** @import { Occasion } from "./contest.js" */
 /** @import { Department, Entry } from "./types.js" */
 
 const t = translator({
@@ -34,6 +34,14 @@ export function metal(rank) {
 }
 
 /**
+ * A game's server may send scores without names.
+ * @param {{user_id: string, name?: string}} player
+ */
+export function nameOf({ name, user_id }) {
+  return name || user_id;
+}
+
+/**
  * Identifies a score on the board, whatever its rank. A player's better score is another one.
  * @param {Entry} entry
  */
@@ -44,9 +52,15 @@ export function entryKey({ user_id, submitted_at }) {
 /**
  * The ranked rows. Give each page of a board its own `key`: it then fades in afresh, and its ranks
  * are not compared with another page's.
- * @param {{entries: Entry[], contest: Contest, ownId?: string}} props
+ * @param {object} props
+ * @param {Entry[]} props.entries
+ * @param {Occasion} props.contest
+ * @param {boolean} [props.arrows] whether to mark the rows that have just risen or fallen
+ * @param {string} [props.ownId]
+ * @param {(entry: Entry) => unknown} [props.detail] what to add after a name
+ * @param {(entry: Entry) => void} [props.onPick] makes each row a button
  */
-export function BoardTable({ entries, contest, ownId }) {
+export function BoardTable({ entries, contest, arrows, ownId, detail, onPick }) {
   const moveOf = useMoves(entries);
   // Browsers replay the animation of a row that changes place, so the fade-in has to be ended.
   const [settled, setSettled] = useState(false);
@@ -59,17 +73,17 @@ export function BoardTable({ entries, contest, ownId }) {
     (entry, index) => html`
       <${Row}
         key=${entryKey(entry)}
-        entry=${entry}
-        index=${index}
-        move=${contest.Live ? moveOf(entry) : 0}
+        ...${{ entry, index, detail, onPick }}
+        move=${arrows ? moveOf(entry) : 0}
         marks=${classes(contest.isNew(entry) && "flash", entry.user_id === ownId && "mine")}
       />
     `,
   );
+  const isUntimed = entries.every(({ time_spent }) => !time_spent);
   const timeLengths = entries.map(({ time_spent }) => formatDuration(time_spent).length);
   return html`
     <table
-      class=${classes("board", settled && "settled")}
+      class=${classes("board", settled && "settled", isUntimed && "untimed")}
       style=${{ "--longest-time": Math.max(0, ...timeLengths) }}
       aria-label=${t("board")}
     >
@@ -89,9 +103,13 @@ export function BoardTable({ entries, contest, ownId }) {
   `;
 }
 
-/** @param {{entry: Entry, index: number, move: number, marks: string}} props */
-function Row({ entry, index, move, marks }) {
-  const { rank, name, department } = entry;
+/**
+ * @param {{entry: Entry, index: number, move: number, marks: string}
+ *   & Pick<Parameters<typeof BoardTable>[0], "detail" | "onPick">} props
+ */
+function Row({ entry, index, move, marks, detail, onPick }) {
+  const { rank, department } = entry;
+  const name = nameOf(entry);
   return html`
     <tr ref=${useSlide(index)} class=${classes(metal(rank), marks)} style=${{ "--row": index }}>
       <td class="rank">
@@ -99,8 +117,9 @@ function Row({ entry, index, move, marks }) {
         ${move !== 0 && html`<${Arrow} key=${rank} move=${move} />`}
       </td>
       <td class="who">
-        <span class="name" title=${name}>${name}</span>
+        ${onPick ? html`<button type="button" class="name" title=${name} onClick=${() => onPick(entry)}>${name}</button>` : html`<span class="name" title=${name}>${name}</span>`}
         ${department && html`<span class="department" title=${department}>${department}</span>`}
+        ${detail?.(entry)}
       </td>
       <td class="score">${formatNumber(entry.score)}</td>
       <td class="time">${formatDuration(entry.time_spent)}</td>

@@ -1,10 +1,11 @@
 import { api } from "./api.js";
+import { readCapabilities } from "./capabilities.js";
 import { useNewest, usePolling } from "./polling.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
 /** @import { Entry, Game, Standing, Update } from "./types.js" */
 
-const QUIZ = "quiz";
+export const QUIZ = "quiz";
 
 /** An entry counts as new for longer than the slowest poll, so that every page sees it so. */
 const NEW_FOR = 20_000;
@@ -20,8 +21,10 @@ const NEW_FOR = 20_000;
 
 /** @typedef {ReturnType<typeof useContest>} Contest */
 
+/** @typedef {Pick<Contest, "game" | "now" | "isNew" | "refresh" | "interval">} Occasion any game's */
+
 /**
- * The game's settings and state, the server's clock, and the live stream's feed.
+ * The quiz's settings and state, the server's clock, and the live stream's feed.
  * @param {{polling: number, live: number}} pace milliseconds between polls, without and with a
  *   connected stream
  */
@@ -29,14 +32,7 @@ export function useContest(pace) {
   const [feed, setFeed] = useState(/** @type {Feed} */ ({}));
   const interval = feed.connected ? pace.live : pace.polling;
   const { data, error, refresh } = useNewest(readGame, interval, [], feed.update, withGameOf);
-  const now = () => Date.now() + (data?.skew ?? 0);
-  const openedAt = useRef(/** @type {number | undefined} */ (undefined));
-  openedAt.current ??= data?.readAt;
-
-  const title = data?.game?.game_name;
-  useEffect(() => {
-    if (title) document.title = title;
-  }, [title]);
+  useTitle(data?.game);
 
   return {
     game: data?.game,
@@ -46,6 +42,23 @@ export function useContest(pace) {
     feed,
     setFeed,
     Live: useLiveModule(Boolean(error))?.Live,
+    ...useServerClock(data),
+  };
+}
+
+/** @param {Game | undefined} game */
+export function useTitle(game) {
+  useEffect(() => {
+    if (game) document.title = game.game_name;
+  }, [game?.game_name]);
+}
+
+/** @param {{readAt: number, skew: number} | undefined} reading */
+export function useServerClock(reading) {
+  const now = () => Date.now() + (reading?.skew ?? 0);
+  const openedAt = useRef(/** @type {number | undefined} */ (undefined));
+  openedAt.current ??= reading?.readAt;
+  return {
     /** The server's time, which a phone's own clock may miss by minutes. */
     now,
     /** @param {Entry} entry */
@@ -54,12 +67,16 @@ export function useContest(pace) {
   };
 }
 
-async function readGame() {
+export async function readGames() {
   /** @type {{games: Game[], now: string}} */
   const { games, now } = await api("/api/games");
-  const game = games.find(({ game_id }) => game_id === QUIZ);
   const readAt = Date.parse(now);
-  return { game, readAt, skew: readAt - Date.now() };
+  return { games, readAt, skew: readAt - Date.now() };
+}
+
+async function readGame() {
+  const { games, ...reading } = await readGames();
+  return { ...reading, game: games.find(({ game_id }) => game_id === QUIZ) };
 }
 
 /**
@@ -77,7 +94,9 @@ function withGameOf(read, { game }) {
  */
 function useLiveModule(isDown) {
   const load = async () => {
-    const { capabilities } = await api("/api/capabilities");
+    const capabilities = await readCapabilities();
+    // A server with many games has other pages.
+    if (capabilities.includes("games")) location.reload();
     return capabilities.includes("live") ? import("./live/live.js") : null;
   };
   return usePolling(load, 120_000, [isDown]).data;

@@ -3,11 +3,14 @@ import { language, locale } from "./i18n.js";
 const ABSENT = "–";
 
 /**
- * @param {number | null | undefined} value
+ * @param {number | string | null | undefined} value text is shown without passing through a double
  * @param {number} [maximumFractionDigits] scores have at most six
  */
 export function formatNumber(value, maximumFractionDigits = 6) {
-  return value?.toLocaleString(locale(), { maximumFractionDigits }) ?? ABSENT;
+  if (value === null || value === undefined) return ABSENT;
+  return new Intl.NumberFormat(locale(), { maximumFractionDigits }).format(
+    /** @type {number} */ (value),
+  );
 }
 
 /**
@@ -53,8 +56,20 @@ export function formatMoment(moment) {
  * @returns {number | null} null unless it is a plain decimal
  */
 export function parseNumber(text) {
-  const plain = plainDigits(text);
-  return /^-?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : null;
+  const digits = parseDecimal(text);
+  return digits === null ? null : Number(digits);
+}
+
+/**
+ * Reads a typed number without rounding it.
+ * @param {string} text
+ * @returns {string | null} the number as JSON writes one
+ */
+export function parseDecimal(text) {
+  const parts = /^(-?)(?=\.?\d)0*(\d*)(?:\.(\d*))?$/.exec(plainDigits(text));
+  if (!parts) return null;
+  const [, sign, whole, fraction] = parts;
+  return `${sign}${whole || 0}${fraction ? `.${fraction}` : ""}`;
 }
 
 /**

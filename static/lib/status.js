@@ -2,7 +2,7 @@ import { formatCountdown, formatMoment } from "./format.js";
 import { translator } from "./i18n.js";
 import { classes, html, useEffect, useState } from "./ui.js";
 
-/** @import { Contest } from "./contest.js" */
+/** @import { Occasion } from "./contest.js" */
 /** @import { Polled } from "./polling.js" */
 
 const t = translator({
@@ -20,7 +20,7 @@ const LAST_MINUTE = 60_000;
 
 /**
  * The badges that say where a contest stands, and its countdown.
- * @param {{contest: Contest}} props
+ * @param {{contest: Occasion}} props
  */
 export function ContestStatus({ contest }) {
   const { game } = contest;
@@ -34,8 +34,8 @@ export function ContestStatus({ contest }) {
   `;
 }
 
-/** @param {{label: string, until: string, contest: Contest}} props */
-function Countdown({ label, until, contest }) {
+/** @param {{label: string, until: string, contest: Occasion}} props */
+export function Countdown({ label, until, contest }) {
   const left = Date.parse(until) - contest.now();
   const [, redraw] = useState({});
   useEffect(() => {

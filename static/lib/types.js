@@ -12,8 +12,10 @@
  * @property {number | null} min_score
  * @property {number | null} max_score
  * @property {string} timezone
+ * @property {Dimension[]} dimensions
+ * @property {{name: string, min_score: number}[]} [tiers]
  * @property {string[]} departments empty means free text
- * @property {"open" | "server" | "roster"} submit `server` is the organiser alone
+ * @property {"open" | "player" | "server" | "roster"} submit `server` is the organiser alone
  * @property {number} max_attempts 0 means no cap
  * @property {string | null} opens_at
  * @property {string | null} closes_at
@@ -25,13 +27,50 @@
  * @property {{shown: boolean, revealed: number}} podium
  */
 
+/** @typedef {"daily" | "weekly" | "monthly" | "alltime"} Dimension */
+
 /** @typedef {{user_id: string, name: string, department?: string}} Person */
 
 /**
- * @typedef {Person & {rank: number, score: number, time_spent?: number, submitted_at: string}} Entry
+ * @typedef {object} Placing
+ * @property {number} rank
+ * @property {number} score
+ * @property {number} [time_spent]
+ * @property {string} submitted_at
+ * @property {string} [region]
+ * @property {number} [score_change] on a friends' board
+ * @property {boolean} [online] on a friends' board, for those who follow back
  */
 
-/** @typedef {Entry & {total: number, percentile: number, department_rank?: number}} Standing */
+/** @typedef {Person & Placing} Entry */
+
+/**
+ * @typedef {object} Comparison
+ * @property {number} total
+ * @property {number} percentile
+ * @property {string} period
+ * @property {number} [department_rank]
+ * @property {string} [tier]
+ * @property {number} [tier_rank]
+ * @property {number} [tier_total]
+ */
+
+/** @typedef {Entry & Comparison} Standing */
+
+/**
+ * Part of any game's board.
+ * @typedef {object} Table
+ * @property {Entry[]} entries
+ * @property {number} total
+ * @property {string} period
+ * @property {string | null} resets_at
+ * @property {string} [as_of] when a regional board was last worked out
+ */
+
+/**
+ * The top of a board as a game's stream has it. `receivedAt` is by this device's clock.
+ * @typedef {Table & {game: Game, online: number, id?: string, receivedAt: number}} Snapshot
+ */
 
 /** @typedef {{rank: number, name: string, participants: number, average: number}} Department */
 
@@ -55,7 +94,9 @@
  * @typedef {object} Receipt
  * @property {string} id
  * @property {string} user_id
- * @property {"accepted" | "confirmed" | "voided"} status
+ * @property {"accepted" | "confirmed" | "voided" | "pending" | "suspicious" | "rejected" | "appealed"} status
+ * @property {string} [reason] why screening has held or rejected it
+ * @property {boolean} [appealable]
  * @property {number | null} rank
  * @property {number | null} total
  * @property {number | null} percentile

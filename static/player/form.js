@@ -1,41 +1,55 @@
+import { ignoreComposingEnter } from "../lib/browser.js";
+import { QUIZ } from "../lib/contest.js";
 import { html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { useSubmission } from "./submission.js";
 import { t } from "./words.js";
 
 /** @import { Game, Receipt } from "../lib/types.js" */
 /** @import { Identity } from "./identity.js" */
-/** @import { Fields, Outcome } from "./submission.js" */
+/** @import { Fields, OnAnswer, Outcome } from "./submission.js" */
 
 /** @typedef {ReturnType<typeof useSubmission>} Submission */
 
+/** A bound this far out is the platform's limit, and no help as a hint. */
+const WIDE_BOUND = 1e9;
+
 /**
  * The score form or, for someone who may not submit, the reason and a way to look up a rank.
- * @param {{game: Game, identity: Identity, onAnswer: () => void}} props
+ * @param {object} props
+ * @param {Game} props.game
+ * @param {Identity} props.identity
+ * @param {OnAnswer} props.onAnswer
+ * @param {(form: unknown) => unknown} [props.frame] puts the form somewhere other than in line
  */
-export function Entry({ game, identity, onAnswer }) {
+export function Entry({ game, identity, onAnswer, frame = (form) => form }) {
   const submission = useSubmission(game, identity, onAnswer);
   if (identity.isChecking) return null;
   const obstacle = obstacleTo(game, identity);
-  const needsForm = !obstacle || (obstacle !== "upcoming" && !identity.player);
+  const isQuiz = game.game_id === QUIZ;
+  const needsForm = !obstacle || (isQuiz && obstacle !== "upcoming" && !identity.player);
+  // That a game sends its own scores is the usual thing, and needs no remark.
+  const isRemarkable = obstacle && (isQuiz || obstacle !== "organiserOnly");
   return html`
     ${identity.isRefused && html`<p class="notice bad" role="alert">${t("badInvitation")}</p>`}
-    ${obstacle && html`<p class="notice">${t(obstacle)}</p>`}
+    ${isRemarkable && html`<p class="notice">${t(obstacle)}</p>`}
     ${game.frozen && html`<p class="notice">${t("frozen")}</p>`}
     ${
       needsForm
-        ? html`<${Form} ...${{ game, identity, submission }} canSubmit=${!obstacle} />`
+        ? frame(html`<${Form} ...${{ game, identity, submission }} canSubmit=${!obstacle} />`)
         : html`<${Verdict} game=${game} outcome=${submission.outcome} />`
     }
   `;
 }
 
 /**
+ * Why this visitor may not submit, or null if they may.
  * @param {Game} game
  * @param {Identity} identity
  */
-function obstacleTo({ status, submit }, { invited }) {
+export function obstacleTo({ game_id, status, submit }, { invited }) {
   if (status !== "open") return status;
-  if (submit === "server") return "organiserOnly";
+  if (submit === "server" || (submit === "player" && game_id === QUIZ && !invited))
+    return "organiserOnly";
   return submit === "roster" && !invited ? "rosterOnly" : null;
 }
 
@@ -69,7 +83,7 @@ function Form({ game, identity, submission, canSubmit }) {
         ${canSubmit && html`<${FormAside} ...${{ game, identity, submission }} />`}
       </div>
       <div class="entry-fields">
-        <${PlayerFields} game=${game} submission=${submission} fixed=${Boolean(identity.invited)} />
+        <${PlayerFields} game=${game} submission=${submission} />
         ${canSubmit && html`<${ResultFields} game=${game} submission=${submission} />`}
         <button class="button primary" aria-disabled=${Boolean(outcome.sending)}>
           ${t(canSubmit ? submitLabel(outcome) : "findRank")}
@@ -78,15 +92,6 @@ function Form({ game, identity, submission, canSubmit }) {
       <${Verdict} game=${game} outcome=${outcome} />
     </form>
   `;
-}
-
-/**
- * Enter picks a candidate while pinyin is being composed. Safari has ended the composition by the
- * time it reports the key, and marks it only with the code 229.
- * @param {KeyboardEvent} event
- */
-function ignoreComposingEnter(event) {
-  if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
 }
 
 /** @param {{game: Game, identity: Identity, submission: Submission}} props */
@@ -98,6 +103,7 @@ function FormAside({ game, identity, submission }) {
     }
     ${
       !identity.player &&
+      game.game_id === QUIZ &&
       html`<button type="button" class="button quiet small" onClick=${submission.lookUp}>
         ${t("findRank")}
       </button>`
@@ -105,8 +111,9 @@ function FormAside({ game, identity, submission }) {
   `;
 }
 
-/** @param {{game: Game, submission: Submission, fixed: boolean}} props */
-function PlayerFields({ game, submission, fixed }) {
+/** @param {{game: Game, submission: Submission}} props */
+function PlayerFields({ game, submission }) {
+  const fixed = submission.isKnown;
   const isChoice = game.departments.length > 0 && !fixed;
   const department = isChoice
     ? { options: game.departments }
@@ -119,7 +126,7 @@ function PlayerFields({ game, submission, fixed }) {
       readonly=${fixed}
       autocomplete="name"
     />
-    <${Field} name="department" label=${t("department")} of=${submission} ...${department} />
+    ${game.game_id === QUIZ && html`<${Field} name="department" label=${t("department")} of=${submission} ...${department} />`}
   `;
 }
 
@@ -127,12 +134,24 @@ function PlayerFields({ game, submission, fixed }) {
  * These are text inputs, since a number input drops full-width digits and the colon of m:ss.
  * @param {{game: Game, submission: Submission}} props
  */
-function ResultFields({ game: { min_score, max_score }, submission }) {
-  const range = min_score === null || max_score === null ? "" : `${min_score}–${max_score}`;
-  const numeric = { of: submission, inputmode: "decimal", autocomplete: "off" };
+function ResultFields({ game: { game_id, min_score, max_score }, submission }) {
+  const isBounded = [min_score, max_score].every(
+    (bound) => Math.abs(bound ?? Infinity) < WIDE_BOUND,
+  );
+  // A phone's decimal keypad may have no minus sign.
+  const isSigned = (min_score ?? -1) < 0;
+  const score = {
+    placeholder: isBounded ? [min_score, max_score].join(isSigned ? " … " : "–") : "",
+    inputmode: isSigned ? "text" : "decimal",
+  };
+  const time = {
+    placeholder: t(game_id === QUIZ ? "timeExample" : "optional"),
+    inputmode: "decimal",
+  };
+  const numeric = { of: submission, autocomplete: "off" };
   return html`
-    <${Field} name="score" label=${t("score")} placeholder=${range} ...${numeric} />
-    <${Field} name="time_spent" label=${t("time")} placeholder=${t("timeExample")} ...${numeric} />
+    <${Field} name="score" label=${t("score")} ...${score} ...${numeric} />
+    <${Field} name="time_spent" label=${t("time")} ...${time} ...${numeric} />
   `;
 }
 
@@ -175,6 +194,8 @@ function Field({ name, label, of: { fields, outcome, type }, options, ...attribu
  */
 function Verdict({ game, outcome }) {
   const { receipt, error } = outcome;
+  // One that screening has not passed gets a notice of its own.
+  if (receipt && !["accepted", "confirmed", "voided"].includes(receipt.status)) return null;
   if (receipt) return html`<p class="notice good" role="status">${describe(receipt, game)}</p>`;
   if (!error || /^(name|department|score|time_spent)$/.test(error.field ?? "")) return null;
   return html`
@@ -190,7 +211,7 @@ function Verdict({ game, outcome }) {
  */
 function describe({ rank, total, improved }, game) {
   if (rank === null || total === null) return t(game.frozen ? "savedFrozen" : "saved");
-  return t(improved ? "ranked" : "bestStands", { rank, total });
+  return t(improved || game.score_type !== "highest" ? "ranked" : "bestStands", { rank, total });
 }
 
 /** @param {Outcome} outcome */

@@ -1,4 +1,4 @@
-import { ApiError, api } from "../lib/api.js";
+import { api, orNull } from "../lib/api.js";
 import { useNewest, usePolling } from "../lib/polling.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useState } from "../lib/ui.js";
@@ -13,18 +13,18 @@ const INVITATION_CHECK_INTERVAL = 600_000;
 
 /**
  * Who is at this browser: the holder of a personal link, or else whoever last gave their name.
- * @param {string | undefined} gameId
+ * @param {string} gameId
  */
 export function useIdentity(gameId) {
   const [named, setNamed] = useState(/** @type {() => Player | null} */ (() => recall("player")));
-  const [token, setToken] = useState(takeInvitation);
+  const [token, setToken] = useState(() => takeInvitation(gameId));
   useEffect(() => {
-    const take = () => setToken(takeInvitation());
+    const take = () => setToken(takeInvitation(gameId));
     addEventListener("hashchange", take);
     return () => removeEventListener("hashchange", take);
   }, []);
 
-  const check = async () => (gameId && token ? checkInvitation(gameId, token) : null);
+  const check = async () => (token ? checkInvitation(gameId, token) : null);
   const { data } = usePolling(check, INVITATION_CHECK_INTERVAL, [gameId, token]);
   const checked = data?.token === token ? data : null;
   const invited = checked?.person;
@@ -43,9 +43,15 @@ export function useIdentity(gameId) {
     isChecking: Boolean(token && !checked),
     isRefused: Boolean(checked && !invited),
     become,
+    /**
+     * What tells the server whose a score is.
+     * @param {Player} player as the form has them
+     * @returns {Promise<{who: object, token?: string | null}>}
+     */
+    vouch: async (player) => ({ who: player, token: invited && token }),
     forget() {
       become(null);
-      remember("invitation", null);
+      remember(`invitation.${gameId}`, null);
       setToken(null);
     },
   };
@@ -53,12 +59,13 @@ export function useIdentity(gameId) {
 
 /**
  * Moves a personal link's token out of the address bar, from where it would be shared by accident.
+ * @param {string} gameId
  * @returns {string | null}
  */
-function takeInvitation() {
+function takeInvitation(gameId) {
   const token = new URLSearchParams(location.hash.slice(1)).get("invitation");
-  if (!token) return recall("invitation");
-  remember("invitation", token);
+  if (!token) return recall(`invitation.${gameId}`);
+  remember(`invitation.${gameId}`, token);
   history.replaceState(null, "", location.pathname + location.search);
   return token;
 }
@@ -72,13 +79,13 @@ async function checkInvitation(gameId, token) {
   // A chat program may have glued text to the link, which no header could carry.
   const options = { token: encodeURIComponent(token) };
   const person = await orNull("unauthorized", api(`/api/games/${gameId}/invitation`, options));
-  if (!person) remember("invitation", null);
+  if (!person) remember(`invitation.${gameId}`, null);
   return { token, person };
 }
 
 /**
  * The player's own standing: null while they are unranked, undefined until it is known.
- * @param {Contest} contest
+ * @param {Pick<Contest, "feed" | "interval">} contest
  * @param {Player | null} player
  */
 export function useStanding({ feed, interval }, player) {
@@ -100,16 +107,4 @@ export function useStanding({ feed, interval }, player) {
     }),
   );
   return { standing: data?.who === who ? data.standing : undefined, error, refresh };
-}
-
-/**
- * Turns the one refusal that is an answer, rather than a failure, into null.
- * @param {string} code
- * @param {Promise<any>} request
- */
-function orNull(code, request) {
-  return request.catch((error) => {
-    if (error instanceof ApiError && error.code === code) return null;
-    throw error;
-  });
 }

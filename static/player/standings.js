@@ -6,7 +6,7 @@ import { t } from "./words.js";
 /** @import { BoardPage } from "../lib/board-page.js" */
 /** @import { Contest } from "../lib/contest.js" */
 
-const PAGE_SIZE = 50;
+export const PAGE_SIZE = 50;
 
 /** @typedef {ReturnType<typeof usePagedBoard>} PagedBoard */
 
@@ -44,31 +44,47 @@ export function usePagedBoard(contest) {
 /** @param {{contest: Contest, board: PagedBoard, page: BoardPage, ownId?: string}} props */
 export function Standings({ contest, board, page, ownId }) {
   const { entries, offset, department, total } = page;
+  /** @param {string} chosen */
+  const filter = (chosen) => board.turnTo({ offset: 0, department: chosen });
   return html`
     <section class="standings stack">
       <div class="cluster spread">
         <h2>${t("board")}</h2>
-        <${Filter} board=${board} offered=${contest.game?.departments} ranked=${page.departments} />
+        <${Filter}
+          department=${board.asked.department}
+          offered=${contest.game?.departments}
+          ranked=${page.departments}
+          onChoose=${filter}
+        />
       </div>
       ${
         total === 0
           ? html`<p class="empty">${t(department ? "emptyDepartment" : "empty")}</p>`
-          : html`<${BoardTable} key="${offset} ${department}" ...${{ entries, contest, ownId }} />`
+          : html`<${BoardTable}
+              key="${offset} ${department}"
+              ...${{ entries, contest, ownId }}
+              arrows=${Boolean(contest.Live)}
+            />`
       }
       ${total > PAGE_SIZE && html`<${Pager} page=${page} onTurn=${board.showFrom} />`}
     </section>
   `;
 }
 
-/** @param {{board: PagedBoard, offered: string[], ranked: BoardPage["departments"]}} props */
-function Filter({ board, offered, ranked }) {
-  const { department } = board.asked;
+/**
+ * @param {object} props
+ * @param {string} props.department
+ * @param {string[]} props.offered
+ * @param {BoardPage["departments"]} props.ranked
+ * @param {(department: string) => void} props.onChoose
+ */
+export function Filter({ department, offered, ranked, onChoose }) {
   // Sorted by name, so that the options keep their places while the ranks change.
   const others = ranked.map(({ name }) => name).sort(new Intl.Collator("zh").compare);
   const names = [...new Set([...offered, ...others, department])].filter(Boolean);
   if (names.length === 0) return null;
   /** @param {{currentTarget: HTMLSelectElement}} event */
-  const choose = (event) => board.turnTo({ offset: 0, department: event.currentTarget.value });
+  const choose = (event) => onChoose(event.currentTarget.value);
   return html`
     <select aria-label=${t("filter")} value=${department} onChange=${choose}>
       <option value="">${t("everyone")}</option>
@@ -77,8 +93,8 @@ function Filter({ board, offered, ranked }) {
   `;
 }
 
-/** @param {{page: BoardPage, onTurn: (offset: number) => void}} props */
-function Pager({ page: { offset, total }, onTurn }) {
+/** @param {{page: {offset: number, total: number}, onTurn: (offset: number) => void}} props */
+export function Pager({ page: { offset, total }, onTurn }) {
   const last = Math.min(offset + PAGE_SIZE, total);
   /**
    * @param {"previous" | "next"} label

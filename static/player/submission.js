@@ -1,5 +1,6 @@
 import { api, newSubmissionId } from "../lib/api.js";
-import { parseDuration, parseNumber } from "../lib/format.js";
+import { QUIZ } from "../lib/contest.js";
+import { parseDecimal, parseDuration } from "../lib/format.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
@@ -21,6 +22,11 @@ import { useEffect, useRef, useState } from "../lib/ui.js";
  * @property {Receipt} [receipt]
  */
 
+/**
+ * Called when the server has refused a score, or with what it has taken.
+ * @typedef {(taken?: {receipt: Receipt, score: string}) => void} OnAnswer
+ */
+
 /** The server takes up to 5 s to rank a score before it answers that it has kept it. */
 const SUBMIT_TIMEOUT = 15_000;
 
@@ -28,10 +34,10 @@ const SUBMIT_TIMEOUT = 15_000;
  * The form's text and what can be done with it. Range and length are for the server to judge.
  * @param {Game} game
  * @param {Identity} identity
- * @param {() => void} onAnswer called when the server has taken or refused a score
+ * @param {OnAnswer} onAnswer
  */
 export function useSubmission(game, identity, onAnswer) {
-  const { fields, edit } = useDraft(game, identity);
+  const { fields, edit, isKnown } = useDraft(game, identity);
   const [outcome, setOutcome] = useState(/** @type {Outcome} */ ({}));
   const player = { name: fields.name.trim(), department: fields.department.trim() };
 
@@ -48,28 +54,31 @@ export function useSubmission(game, identity, onAnswer) {
   async function submit() {
     // A double tap must neither send twice nor replace the receipt with complaints.
     if (outcome.sending || outcome.receipt) return;
-    const score = parseNumber(fields.score);
+    const score = parseDecimal(fields.score);
     const time_spent = parseDuration(fields.time_spent);
+    const needsTime = game.game_id === QUIZ || fields.time_spent.trim() !== "";
     const needsDepartment = !identity.invited && game.departments.length > 0;
     /** @type {Outcome["needs"]} */
     const needs = {
-      name: !player.name && "needName",
+      name: !player.name && !identity.invited && "needName",
       department: needsDepartment && !player.department && "needDepartment",
       score: score === null && "needScore",
-      time_spent: time_spent === null && "needTime",
+      time_spent: needsTime && time_spent === null && "needTime",
     };
-    if (Object.values(needs).some(Boolean)) return setOutcome({ needs });
+    if (score === null || Object.values(needs).some(Boolean)) return setOutcome({ needs });
 
     setOutcome({ sending: true });
     try {
-      const receipt = await send({ ...player, score, time_spent }, identity.token);
+      const { who, token } = await identity.vouch(player);
+      const receipt = await send(game, { ...who, time_spent }, score, token);
       identity.become(player);
       edit({ score: "", time_spent: "" });
       setOutcome({ receipt });
+      onAnswer({ receipt, score });
     } catch (error) {
       setOutcome({ error: /** @type {ApiError} */ (error) });
+      onAnswer();
     }
-    onAnswer();
   }
 
   function lookUp() {
@@ -88,7 +97,7 @@ export function useSubmission(game, identity, onAnswer) {
     else if (outcome.receipt || outcome.error?.field === field) setOutcome({});
   }
 
-  return { fields, outcome, type, submit, lookUp };
+  return { fields, isKnown, outcome, type, submit, lookUp };
 }
 
 /**
@@ -96,19 +105,20 @@ export function useSubmission(game, identity, onAnswer) {
  * @param {Game} game
  * @param {Identity} identity
  */
-function useDraft({ departments }, { player, invited }) {
+function useDraft({ game_id, departments }, { player, invited }) {
   const [typed, setTyped] = useState(
-    /** @type {() => Partial<Fields>} */ (() => recall("draft", "sessionStorage") ?? {}),
+    /** @type {() => Partial<Fields>} */ (() => recall(`draft.${game_id}`, "sessionStorage") ?? {}),
   );
   /** @param {Partial<Fields>} changes */
   const edit = (changes) =>
     setTyped((before) => {
       const after = { ...before, ...changes };
-      remember("draft", after, "sessionStorage");
+      remember(`draft.${game_id}`, after, "sessionStorage");
       return after;
     });
 
-  const { name = "", department = "" } = invited ?? { ...player, ...typed };
+  const known = invited ?? (game_id === QUIZ ? null : player);
+  const { name = "", department = "" } = known ?? { ...player, ...typed };
   const isOffered = invited || departments.length === 0 || departments.includes(department);
   /** @type {Fields} */
   const fields = {
@@ -117,7 +127,7 @@ function useDraft({ departments }, { player, invited }) {
     score: typed.score ?? "",
     time_spent: typed.time_spent ?? "",
   };
-  return { fields, edit };
+  return { fields, edit, isKnown: Boolean(known) };
 }
 
 /**
@@ -129,16 +139,21 @@ let unanswered = recall("unanswered", "sessionStorage");
 /**
  * Sends an attempt. Until its receipt has come, the same attempt goes with the same id, after a
  * reload too, so that it counts once even if it was only the answer that got lost.
+ * @param {Game} game
  * @param {object} attempt
+ * @param {string} score a JSON number
  * @param {string | null | undefined} token
  * @returns {Promise<Receipt>}
  */
-async function send(attempt, token) {
-  const text = JSON.stringify(attempt);
+async function send({ game_id }, attempt, score, token) {
+  const text = JSON.stringify([game_id, attempt, score]);
   if (unanswered?.attempt !== text) unanswered = { attempt: text, id: newSubmissionId() };
   remember("unanswered", unanswered, "sessionStorage");
-  const body = { ...attempt, submission_id: unanswered.id };
-  const receipt = await api("/api/scores", {
+  // The score goes as it was typed, since a double would round a long one.
+  const rest = JSON.stringify({ ...attempt, submission_id: unanswered.id }).slice(1);
+  const body = new Blob([`{"score":${score},${rest}`], { type: "application/json" });
+  const path = game_id === QUIZ ? "/api/scores" : `/api/games/${game_id}/scores?wait=true`;
+  const receipt = await api(path, {
     method: "POST",
     body,
     token,

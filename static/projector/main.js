@@ -1,54 +1,59 @@
 import { BoardTable } from "../lib/board.js";
-import { useContest } from "../lib/contest.js";
+import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
+import { can } from "../lib/capabilities.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
 import { ContestStatus, StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
-import { classes, html, render } from "../lib/ui.js";
-import { useTouringBoard, useTurn } from "./paging.js";
+import { classes, html, render, useEffect, useState } from "../lib/ui.js";
+import { useTour, useTurn } from "./paging.js";
 import { Podium } from "./podium.js";
-import { keepAwake, toggleFullScreen, useIdle } from "./screen.js";
 import { Departments, Join } from "./side.js";
 import { t } from "./words.js";
 
-/** @import { BoardPage } from "../lib/board-page.js" */
-/** @import { Contest } from "../lib/contest.js" */
+/** @import { Show } from "./paging.js" */
 
-/** The wall polls beside its stream too: nobody is there to notice one that has gone quiet. */
-const PACE = { polling: 2000, live: 5000 };
+const { useShow } = await (can("games") ? import("./game.js") : import("./quiz.js"));
 
 function Projector() {
   useLanguage();
-  const idle = useIdle();
+  const [idle, setIdle] = useState(false);
+  useEffect(() => watchIdleness(setIdle), []);
   const turn = useTurn();
-  const contest = useContest(PACE);
-  const board = useTouringBoard(contest, turn);
-  const { game, Live } = contest;
+  const show = useShow();
+  const { contest, board } = show;
+  const tour = useTour(show, turn);
+  const { game } = contest;
 
   return html`
     <main class=${classes("projector", idle && "idle")}>
       <header class="projector-head">
         <h1 class="neon">${game?.game_name}</h1>
-        <div class="projector-status"><${ContestStatus} contest=${contest} /></div>
+        <div class="projector-status">${show.period}<${ContestStatus} contest=${contest} /></div>
       </header>
-      <${Stage} contest=${contest} page=${board.data} error=${board.error} turn=${turn} />
+      <${Stage} show=${show} turn=${turn} />
       <footer class="projector-foot">
         ${
           board.error && board.data
             ? html`<${StaleNotice} polled=${board} />`
-            : html`<${Progress} board=${board} showsPages=${!game?.podium.shown} />`
+            : html`<${Progress}
+                total=${board.data?.total}
+                ...${tour}
+                showsPages=${!game?.podium.shown}
+              />`
         }
         <${Controls} />
-        ${Live && html`<${Live} contest=${contest} />`}
+        ${show.live}
       </footer>
     </main>
   `;
 }
 
-/** @param {{contest: Contest, page?: BoardPage, error?: Error, turn: number}} props */
-function Stage({ contest, page, error, turn }) {
+/** @param {{show: Show, turn: number}} props */
+function Stage({ show: { contest, board, departments, live, problem }, turn }) {
+  const page = board.data;
   const { game } = contest;
-  if (!game || !page) {
-    const waiting = t(error || contest.error ? "failed" : "loading");
+  if (!game || !page || problem) {
+    const waiting = problem ?? t(board.error ? "failed" : "loading");
     return html`<div class="projector-main"><p class="empty" role="status">${waiting}</p></div>`;
   }
   if (game.podium.shown) return html`<${Podium} game=${game} interval=${contest.interval} />`;
@@ -57,21 +62,26 @@ function Stage({ contest, page, error, turn }) {
       ${
         page.total === 0
           ? html`<p class="empty">${t(game.status === "upcoming" ? "upcoming" : "empty")}</p>`
-          : html`<${BoardTable} key=${page.offset} entries=${page.entries} contest=${contest} />`
+          : html`<${BoardTable}
+              key=${page.offset}
+              entries=${page.entries}
+              contest=${contest}
+              arrows=${Boolean(live)}
+            />`
       }
     </div>
     <aside class="projector-side">
       <${Join} game=${game} />
-      <${Departments} departments=${page.departments} turn=${turn} />
+      <${Departments} departments=${departments} turn=${turn} />
     </aside>
   `;
 }
 
-/** @param {{board: ReturnType<typeof useTouringBoard>, showsPages: boolean}} props */
-function Progress({ board: { data, page, pages }, showsPages }) {
+/** @param {{total?: number, page: number, pages: number, showsPages: boolean}} props */
+function Progress({ total, page, pages, showsPages }) {
   return html`
     <p>
-      ${data && t("players", { count: data.total })}
+      ${total !== undefined && t("players", { count: total })}
       ${showsPages && page < pages && pages > 1 && ` · ${t("page", { page: page + 1, pages })}`}
     </p>
   `;
@@ -93,6 +103,7 @@ function Controls() {
 }
 
 // An address adapted from the admin link may still end in its token, in view of the whole hall.
-history.replaceState(null, "", location.pathname);
+history.replaceState(null, "", location.pathname + location.search);
 keepAwake();
+document.addEventListener("visibilitychange", keepAwake);
 render(html`<${Projector} />`, document.body);

@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { metal } from "../lib/board.js";
+import { metal, nameOf } from "../lib/board.js";
 import { formatDuration, formatNumber } from "../lib/format.js";
 import { usePolling } from "../lib/polling.js";
 import { classes, html } from "../lib/ui.js";
@@ -33,10 +33,11 @@ export function Podium({ game, interval }) {
 }
 
 /** @param {{entry: Entry}} props */
-function Winner({ entry: { name, department, score, time_spent } }) {
+function Winner({ entry }) {
+  const { department, score, time_spent } = entry;
   return html`
     <div class="winner">
-      <p class="name">${name}</p>
+      <p class="name">${nameOf(entry)}</p>
       ${department && html`<p class="department">${department}</p>`}
       <p class="result">
         ${t("result", { score: formatNumber(score) })}${time_spent && ` · ${formatDuration(time_spent)}`}

@@ -14,14 +14,15 @@ const DEPARTMENT_ROWS = 5;
  * @param {{game: Game}} props
  */
 export function Join({ game }) {
-  const { data, updatedAt } = usePolling(() => api("/api/join"), JOIN_INTERVAL);
+  const query = { game: game.game_id };
+  const { data, updatedAt } = usePolling(() => api("/api/join", { query }), JOIN_INTERVAL);
   if (!data) return null;
-  const isOpenToAll = game.status !== "closed" && game.submit === "open";
+  const isOpenToAll = game.status !== "closed" && ["open", "player"].includes(game.submit);
   const invitation = t(isOpenToAll ? "scanToJoin" : "scanToFollow");
   return html`
     <section class="card join">
       <h2>${invitation}</h2>
-      <img src=${withQuery("/api/join/qr.png", { at: updatedAt })} alt=${invitation} />
+      <img src=${withQuery("/api/join/qr.png", { ...query, at: updatedAt })} alt=${invitation} />
       <p class="address">${data.url.replace(/^http:\/\/|\/$/g, "")}</p>
     </section>
   `;

@@ -3,6 +3,7 @@ import { translator } from "../lib/i18n.js";
 export const t = translator({
   loading: { en: "Loading the leaderboard…", zh: "正在加载排行榜…" },
   failed: { en: "Waiting for the server. Still trying.", zh: "暂时连不上服务器，正在重试。" },
+  unknownGame: { en: "There is no game called “{id}”.", zh: "没有名为“{id}”的游戏。" },
   empty: { en: "The top spot is waiting.", zh: "榜首虚位以待" },
   upcoming: { en: "Starting soon", zh: "比赛即将开始" },
   scanToJoin: { en: "Scan to join", zh: "扫码参赛" },

@@ -49,6 +49,7 @@ export async function openPaused(page, url, time = Date.now()) {
   await page.clock.install({ time: time - 3_600_000 });
   await page.clock.pauseAt(time);
   await page.goto(url);
+  await page.locator("main").first().waitFor();
   await nextFrames(page);
 }
 

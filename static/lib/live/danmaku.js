@@ -1,4 +1,4 @@
-import { entryKey, metal } from "../board.js";
+import { entryKey, metal, nameOf } from "../board.js";
 import { formatNumber } from "../format.js";
 import { translator } from "../i18n.js";
 import { classes, html, useEffect, useRef, useState } from "../ui.js";
@@ -54,7 +54,7 @@ function Bullet({ entry, lane, onLand }) {
       class=${classes("bullet", metal(entry.rank))}
       style=${{ "--lane": lane, "--flight": `${FLIGHT_TIME}ms` }}
     >
-      <bdi>${entry.name}</bdi>
+      <bdi>${nameOf(entry)}</bdi>
       ${t("arrival", { rank: entry.rank, score: formatNumber(entry.score) })}
     </p>
   `;

@@ -26,10 +26,15 @@ export function Live({ contest, player }) {
   const connection = useFeed(withQuery("/api/leaderboard/live", query), contest.setFeed);
   const { update } = contest.feed;
   return html`
-    <span class="badge connection ${TONES[connection]}">
-      ${t(connection, { count: update?.online ?? 1 })}
-    </span>
+    <${Indicator} connection=${connection} online=${update?.online} />
     ${update && html`<${Danmaku} leaders=${update.top20} isNew=${contest.isNew} />`}
+  `;
+}
+
+/** @param {{connection: Connection, online?: number}} props */
+export function Indicator({ connection, online = 1 }) {
+  return html`
+    <span class="badge connection ${TONES[connection]}">${t(connection, { count: online })}</span>
   `;
 }
 
@@ -49,7 +54,7 @@ function useFeed(url, setFeed) {
     };
 
     const stop = followStream(
-      url,
+      () => url,
       (message) => {
         if (message.type === "standing") report({ own: message });
         if (message.type !== "update") return;
@@ -75,6 +80,6 @@ function useFeed(url, setFeed) {
  * audience, so that all of them together average fewer than 334 refetches a second.
  * @param {number} online
  */
-function refetchDelay(online) {
+export function refetchDelay(online) {
   return (1000 + 3 * online) * (0.5 + Math.random());
 }

@@ -1,3 +1,5 @@
+import { parseJson } from "../api.js";
+
 /** @typedef {"connecting" | "online" | "reconnecting" | "offline"} Connection */
 
 const FIRST_RETRY = 1000;
@@ -10,8 +12,8 @@ const RETRIES_BEFORE_OFFLINE = 3;
  * browser allows only six connections to a host.
  *
  * EventSource's own reconnection is not used: it has no back-off, and gives up on a 503.
- * @param {string} url
- * @param {(message: any) => void} onMessage
+ * @param {() => string} url asked for at each connection
+ * @param {(message: any, reconnect: () => void) => void} onMessage
  * @param {(connection: Connection) => void} onConnection
  * @returns {() => void} ends it for good
  */
@@ -27,18 +29,20 @@ export function followStream(url, onMessage, onConnection) {
   }
 
   function open() {
-    source = new EventSource(url);
+    source = new EventSource(url());
     source.onmessage = ({ data }) => {
       failures = 0;
       onConnection("online");
-      onMessage(JSON.parse(data));
+      onMessage(parseJson(data), retry);
     };
-    source.onerror = () => {
-      close();
-      const pause = Math.min(FIRST_RETRY * 2 ** failures, LONGEST_RETRY);
-      retryTimer = window.setTimeout(open, pause + Math.random() * JITTER);
-      onConnection(++failures > RETRIES_BEFORE_OFFLINE ? "offline" : "reconnecting");
-    };
+    source.onerror = retry;
+  }
+
+  function retry() {
+    close();
+    const pause = Math.min(FIRST_RETRY * 2 ** failures, LONGEST_RETRY);
+    retryTimer = window.setTimeout(open, pause + Math.random() * JITTER);
+    onConnection(++failures > RETRIES_BEFORE_OFFLINE ? "offline" : "reconnecting");
   }
 
   function restart() {

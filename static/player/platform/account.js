@@ -1,0 +1,115 @@
+import { api, ApiError, newSubmissionId } from "../../lib/api.js";
+import { usePolling } from "../../lib/polling.js";
+import { recall, remember } from "../../lib/storage.js";
+import { useEffect, useState } from "../../lib/ui.js";
+
+/** @import { Game, Person } from "../../lib/types.js" */
+
+/**
+ * A guest, on a server that takes no sign-ups, has no token.
+ * @typedef {Person & {token?: string, expires_at?: string, region_id?: string}} User
+ */
+
+/** @typedef {ReturnType<typeof useAccount>} Account */
+
+const LONGEST_RENEWAL = 3_600_000;
+const SHORTEST_RENEWAL = 500;
+
+/** @returns {User | null} */
+const stored = () => recall("account");
+
+/**
+ * The player who has signed up in this browser, for all games and tabs.
+ * @param {() => number} now the server's time
+ */
+export function useAccount(now) {
+  const [user, setUser] = useState(stored);
+  const [hasLapsed, setHasLapsed] = useState(false);
+  useEffect(() => {
+    const follow = () => setUser(stored());
+    addEventListener("storage", follow);
+    return () => removeEventListener("storage", follow);
+  }, []);
+
+  /** @param {User | null} next */
+  function save(next) {
+    remember("account", next);
+    setUser(next);
+    setHasLapsed(false);
+  }
+
+  /**
+   * Takes in what the server says of a user, unless they have signed out meanwhile.
+   * @param {Partial<User>} news
+   */
+  const merge = (news) =>
+    setUser((before) => {
+      if (!before || before.user_id !== news.user_id) return before;
+      const after = { ...before, ...news };
+      remember("account", after);
+      return after;
+    });
+
+  async function renew() {
+    if (!user?.token) return;
+    const { token } = user;
+    try {
+      merge(await api(`${pathOf(user)}/token`, { method: "POST", token }));
+      merge({ region_id: "", ...(await api(pathOf(user), { token })) });
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 401)) throw error;
+      if (stored()?.user_id !== user.user_id) return;
+      save(null);
+      setHasLapsed(true);
+    }
+  }
+  const halfLife = (Date.parse(user?.expires_at ?? "") - now()) / 2 || LONGEST_RENEWAL;
+  const interval = Math.min(Math.max(halfLife, SHORTEST_RENEWAL), LONGEST_RENEWAL);
+  // Rounded, since a change of pace reschedules the poll.
+  usePolling(renew, 2 ** Math.floor(Math.log2(interval)), [user?.user_id]);
+
+  /**
+   * @param {{name: string, region_id?: string}} body
+   * @returns {Promise<User>}
+   */
+  async function signUp(body) {
+    const created = { ...body, ...(await api("/api/users", { method: "POST", body })) };
+    save(created);
+    return created;
+  }
+
+  return {
+    user,
+    /** The token has expired or been withdrawn. */
+    hasLapsed,
+    signUp,
+    signOut: () => save(null),
+    /** @param {{name?: string, region_id?: string}} body */
+    async edit(body) {
+      if (!user) return;
+      merge({ ...body, ...(await api(pathOf(user), { method: "PUT", body, token: user.token })) });
+    },
+    /**
+     * Who a score is from. A newcomer is signed up on the way, or made a guest if the game allows.
+     * @param {string} name
+     * @param {Game} game
+     */
+    async vouch(name, game) {
+      const { token, user_id } =
+        user ??
+        (await signUp({ name }).catch((error) => {
+          if (error.code !== "signup_closed" || game.submit !== "open") throw error;
+          /** @type {User} */
+          const guest = { user_id: `guest_${newSubmissionId()}`, name };
+          save(guest);
+          return guest;
+        }));
+      return { token, who: token ? {} : { user_id, name } };
+    },
+  };
+}
+
+/** @param {{user_id: string}} user */
+export function pathOf({ user_id }) {
+  return `/api/users/${encodeURIComponent(user_id)}`;
+}

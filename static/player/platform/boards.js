@@ -1,0 +1,142 @@
+import { QUIZ } from "../../lib/contest.js";
+import { translator } from "../../lib/i18n.js";
+import { ResetCountdown } from "../../lib/platform/periods.js";
+import { html } from "../../lib/ui.js";
+import { Filter, PAGE_SIZE } from "../standings.js";
+import { address, go, Link } from "./address.js";
+import { SignUp } from "./centre.js";
+import { friends, regions, tiers } from "./extras.js";
+import { DatePicker, PeriodTabs } from "./period-bar.js";
+import { Ranking } from "./ranking.js";
+
+/** @import { View } from "../../lib/platform/table.js" */
+/** @import { Department } from "../../lib/types.js" */
+/** @import { Scene } from "./game.js" */
+/** @import { Profile } from "./profile.js" */
+
+/** @typedef {"global" | "friends" | "region" | "map"} Scope */
+
+const t = translator({
+  board: { en: "Leaderboard", zh: "排行榜" },
+  scope: { en: "Compare with", zh: "榜单范围" },
+  global: { en: "Global", zh: "全球" },
+  friends: { en: "Friends", zh: "好友" },
+  region: { en: "My region", zh: "我的地区" },
+  map: { en: "Map", zh: "地图" },
+  joinForFriends: {
+    en: "Sign up to see how you and your friends compare.",
+    zh: "注册后即可和好友比一比。",
+  },
+  joinForRegion: {
+    en: "Sign up to see where you stand in your region.",
+    zh: "注册后即可查看你在本地区的排名。",
+  },
+  chooseRegion: {
+    en: "Choose your region. Your scores go with you.",
+    zh: "选择你的地区，已有的成绩会随你一起上榜。",
+  },
+});
+
+/**
+ * The controls that choose a board, and that board.
+ * @param {{scene: Scene, own: Profile, departments?: Department[]}} props
+ */
+export function Boards({ scene, own, departments }) {
+  const { game, arena, dimension, date } = scene;
+  const scopes = scopesOf(scene);
+  const scope = scopes.find((offered) => offered === address().scope) ?? "global";
+  const view = viewOf(scene, scope);
+  const hasFilter = departments && scope === "global";
+  return html`
+    <section class="standings stack" aria-label=${t("board")}>
+      <${ScopeTabs} scopes=${scopes} shown=${scope} />
+      <div class="board-controls">
+        <${PeriodTabs} scene=${scene} />
+        <${DatePicker} scene=${scene} />
+        ${!date && dimension !== "alltime" && html`<${ResetCountdown} arena=${arena} until=${arena.feed.table?.resets_at} />`}
+        ${
+          hasFilter &&
+          html`<${Filter}
+            department=${view.department ?? ""}
+            offered=${game.departments}
+            ranked=${departments}
+            onChoose=${(/** @type {string} */ department) => go({ department, tier: "" })}
+          />`
+        }
+      </div>
+      <${Body} ...${{ scene, scope, view, own }} />
+    </section>
+  `;
+}
+
+/**
+ * The quiz knows its players by name, so an account's friends and region mean nothing there.
+ * @param {Scene} scene
+ * @returns {Scope[]}
+ */
+function scopesOf({ visitor: { usesAccount } }) {
+  const offered = {
+    global: true,
+    friends: friends && usesAccount,
+    region: regions && usesAccount,
+    map: regions,
+  };
+  return /** @type {Scope[]} */ (Object.keys(offered)).filter((scope) => offered[scope]);
+}
+
+/**
+ * The board that the address names. Parts of it that do not go together are left out.
+ * @param {Scene} scene
+ * @param {Scope} scope
+ * @returns {View}
+ */
+function viewOf({ game, dimension, date, site: { account } }, scope) {
+  const asked = address();
+  const offset = Math.max(0, (Number.parseInt(asked.page ?? "") || 1) - 1) * PAGE_SIZE;
+  const base = { dimension, date, offset };
+  if (scope === "friends") return { ...base, friendsOf: account.user?.user_id };
+  if (asked.department && game.game_id === QUIZ && dimension === "alltime" && scope === "global") {
+    return { ...base, department: asked.department };
+  }
+  const region =
+    { global: "", region: account.user?.region_id, map: asked.region }[scope] || undefined;
+  if (asked.around) return { ...base, region, around: asked.around };
+  return { ...base, region, tier: game.tiers?.find(({ name }) => name === asked.tier)?.name };
+}
+
+/** @param {{scopes: Scope[], shown: Scope}} props */
+function ScopeTabs({ scopes, shown }) {
+  if (scopes.length < 2) return null;
+  const tabs = scopes.map((scope) => {
+    const to = { scope: scope === "global" ? "" : scope, region: "", tier: "", department: "" };
+    return html`<${Link} to=${to} current=${scope === shown}>${t(scope)}<//>`;
+  });
+  return html`<nav class="tabs" aria-label=${t("scope")}>${tabs}</nav>`;
+}
+
+/** @param {{scene: Scene, scope: Scope, view: View, own: Profile}} props */
+function Body({ scene, scope, view, own }) {
+  const { account } = scene.site;
+  if ((scope === "friends" || scope === "region") && !account.user?.token) {
+    const reason = t(scope === "friends" ? "joinForFriends" : "joinForRegion");
+    return html`<div class="card stack prompt">
+      <p>${reason}</p>
+      <${SignUp} account=${account} />
+    </div>`;
+  }
+  if (regions && scope === "region" && !view.region) {
+    return html`<div class="card stack prompt">
+      <p>${t("chooseRegion")}</p>
+      <${regions.RegionChoice} account=${account} />
+    </div>`;
+  }
+  if (regions && scope === "map" && !view.region) return html`<${regions.Atlas} scene=${scene} />`;
+
+  const hasTiers = Boolean(scene.game.tiers?.length) && !view.friendsOf && !view.department;
+  return html`
+    ${regions && view.region && html`<${regions.RegionHeading} id=${view.region} fromMap=${scope === "map"} />`}
+    ${tiers && hasTiers && html`<${tiers.TierStrip} scene=${scene} view=${view} />`}
+    <${Ranking} ...${{ scene, view, own }} />
+    ${friends && view.friendsOf && html`<${friends.ManageFriends} scene=${scene} />`}
+  `;
+}

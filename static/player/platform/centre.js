@@ -1,0 +1,137 @@
+import { api } from "../../lib/api.js";
+import { nameOf } from "../../lib/board.js";
+import { QUIZ } from "../../lib/contest.js";
+import { translator } from "../../lib/i18n.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
+import { t as common } from "../words.js";
+import { regions } from "./extras.js";
+import { LineForm, OwnId } from "./parts.js";
+import { Ranks } from "./profile.js";
+
+/** @import { Account, User } from "./account.js" */
+/** @import { Scene } from "./game.js" */
+/** @import { Profile } from "./profile.js" */
+
+const t = translator({
+  welcome: {
+    en: "A name is all it takes to follow your ranks in every game.",
+    zh: "取个名字，就能追踪你在每个游戏中的排名。",
+  },
+  lapsed: {
+    en: "Your sign-in has expired. Sign up again to go on playing.",
+    zh: "登录已失效，请重新注册后继续。",
+  },
+  quizWelcome: {
+    en: "Enter a score or find your rank, and your ranks will show here.",
+    zh: "提交成绩或查询排名后，这里会显示你的各榜排名。",
+  },
+  inDepartment: { en: "No. {rank} in {department}", zh: "{department}第 {rank} 名" },
+  yourName: { en: "Your name", zh: "你的名字" },
+  signUp: { en: "Sign up", zh: "注册" },
+  rename: { en: "Rename", zh: "改名" },
+  account: { en: "Account", zh: "账号设置" },
+  signOut: { en: "Sign out", zh: "退出登录" },
+  noWayBack: {
+    en: "This browser holds the only key to this account. Your scores stay on the boards, but you cannot sign in again.",
+    zh: "此账号的凭证只保存在这个浏览器里。退出后成绩仍在榜上，但无法再次登录。",
+  },
+  signOutForGood: { en: "Sign out for good", zh: "确定退出" },
+  stay: { en: "Stay", zh: "取消" },
+  playerId: { en: "Look up a player by ID", zh: "按 ID 查询玩家" },
+  lookUp: { en: "Look up", zh: "查询" },
+  notFound: {
+    en: "Nobody with that ID is ranked in this game.",
+    zh: "这个游戏的榜上没有该 ID 的玩家。",
+  },
+});
+
+/** @param {{scene: Scene, own: Profile}} props */
+export function Centre({ scene, own }) {
+  const {
+    game,
+    visitor,
+    site: { account },
+  } = scene;
+  const {
+    userId,
+    usesAccount,
+    identity: { player },
+  } = visitor;
+  return html`
+    <section class="card stack">
+      ${player ? html`<${Nameplate} scene=${scene} />` : html`<p class="muted">${t(usesAccount ? "welcome" : "quizWelcome")}</p>`}
+      ${!player && usesAccount && html`<${SignUp} account=${account} />`}
+      ${userId && html`<${Ranks} scene=${scene} userId=${userId} profile=${own} />`}
+      ${usesAccount && account.user && html`<${Settings} account=${account} user=${account.user} />`}
+    </section>
+    ${game.game_id !== QUIZ && html`<section class="card"><${LookUp} scene=${scene} /></section>`}
+  `;
+}
+
+/** @param {{scene: Scene}} props */
+function Nameplate({ scene: { visitor, site, arena } }) {
+  const { identity, quiz, usesAccount, userId = "" } = visitor;
+  useEffect(() => void quiz.refresh(), [arena.feed.standing?.rank]);
+  const { department, department_rank: rank } = quiz.standing ?? {};
+  const region = usesAccount && site.account.user?.region_id;
+  const about = region
+    ? regions?.nameOf(region)
+    : department && rank && t("inDepartment", { department, rank });
+  return html`
+    <div class="nameplate">
+      <p>
+        <bdi>${nameOf({ user_id: userId, ...identity.player })}</bdi>
+        ${about && html`<small class="muted">${about}</small>`}
+      </p>
+      ${!usesAccount && html`<button type="button" class="button quiet small" onClick=${identity.forget}>${common("notMe")}</button>`}
+    </div>
+  `;
+}
+
+/** @param {{account: Account}} props */
+export function SignUp({ account }) {
+  const [region, setRegion] = useState("");
+  /** @param {string} name */
+  const signUp = (name) => account.signUp({ name, region_id: region || undefined });
+  return html`
+    ${account.hasLapsed && html`<p class="notice warn" role="alert">${t("lapsed")}</p>`}
+    ${regions && html`<${regions.RegionSelect} value=${region} onChoose=${setRegion} />`}
+    <${LineForm} primary label=${t("yourName")} button=${t("signUp")} onSubmit=${signUp} />
+  `;
+}
+
+/** @param {{account: Account, user: User}} props */
+function Settings({ account, user }) {
+  const [isLeaving, setIsLeaving] = useState(false);
+  /** @param {string} name */
+  const rename = (name) => account.edit({ name });
+  return html`
+    <details class="settings">
+      <summary>${t("account")}</summary>
+      <div class="stack">
+        ${user.token && html`<${LineForm} label=${t("yourName")} button=${t("rename")} initial=${user.name} onSubmit=${rename} />`}
+        ${user.token && regions && html`<${regions.RegionChoice} account=${account} />`}
+        <${OwnId} id=${user.user_id} />
+        ${isLeaving && html`<p class="notice warn" role="alert">${t("noWayBack")}</p>`}
+        <div class="cluster actions">
+          <button type="button" class="button" onClick=${() => setIsLeaving(!isLeaving)}>
+            ${t(isLeaving ? "stay" : "signOut")}
+          </button>
+          ${isLeaving && html`<button type="button" class="button danger" onClick=${account.signOut}>${t("signOutForGood")}</button>`}
+        </div>
+      </div>
+    </details>
+  `;
+}
+
+/** @param {{scene: Scene}} props */
+function LookUp({ scene: { game, inspect } }) {
+  /** @param {string} user_id */
+  async function find(user_id) {
+    const query = { user_id, dimension: "alltime" };
+    const { dimensions } = await api(`/api/games/${game.game_id}/leaderboard/me`, { query });
+    if (!dimensions.alltime) throw new Error(t("notFound"));
+    inspect(dimensions.alltime);
+  }
+  return html`<${LineForm} label=${t("playerId")} button=${t("lookUp")} onSubmit=${find} />`;
+}

@@ -1,0 +1,109 @@
+import { nameOf } from "../../lib/board.js";
+import { QUIZ } from "../../lib/contest.js";
+import { translator } from "../../lib/i18n.js";
+import { LiveSigns, useArena, useQuizStats } from "../../lib/platform/arena.js";
+import { dimensionOf } from "../../lib/platform/periods.js";
+import { html, useState } from "../../lib/ui.js";
+import { Departments, Statistics } from "../cards.js";
+import { Entry, obstacleTo } from "../form.js";
+import { Masthead } from "../frame.js";
+import { t as common } from "../words.js";
+import { address } from "./address.js";
+import { Boards } from "./boards.js";
+import { Centre } from "./centre.js";
+import { Dock } from "./dock.js";
+import { screening } from "./extras.js";
+import { Sheet } from "./parts.js";
+import { pastDate } from "./period-bar.js";
+import { PlayerCard, useProfile } from "./profile.js";
+import { useVisitor } from "./visitor.js";
+
+/** @import { Arena } from "../../lib/platform/arena.js" */
+/** @import { Dimension, Game, Person } from "../../lib/types.js" */
+/** @import { OnAnswer } from "../submission.js" */
+/** @import { Site } from "./page.js" */
+/** @import { Visitor } from "./visitor.js" */
+
+/**
+ * The game and period on show, and who is looking.
+ * @typedef {object} Scene
+ * @property {Site} site
+ * @property {Arena} arena
+ * @property {Game} game
+ * @property {Dimension} dimension
+ * @property {string | undefined} date a day in the period, if that is a past one
+ * @property {Visitor} visitor
+ * @property {number} revision grows with each score of the visitor's, so that every view reloads
+ * @property {(player: Person) => void} inspect opens a player's card
+ */
+
+const t = translator({
+  centre: { en: "Personal centre", zh: "个人中心" },
+});
+
+const PACE = { polling: 10_000, live: 120_000 };
+
+/** @param {{listed: Game, site: Site}} props */
+export function GamePage({ listed, site }) {
+  const dimension = dimensionOf(listed, address().dimension);
+  const visitor = useVisitor(listed, site.account);
+  const arena = useArena(site.catalogue, listed, dimension, PACE, visitor.userId);
+  const game = arena.game ?? listed;
+  const date = pastDate(game, dimension, arena.now());
+  const [inspected, inspect] = useState(/** @type {Person | null} */ (null));
+  const [revision, setRevision] = useState(0);
+
+  /** @type {Scene} */
+  const scene = { site, arena, game, dimension, date, visitor, revision, inspect };
+  const own = useProfile(scene, visitor.userId);
+  const stats = useQuizStats(arena, dimension);
+
+  const reload = () => {
+    setRevision((count) => count + 1);
+    visitor.quiz.refresh();
+  };
+  const receipts = screening?.useReceipts(game.game_id, reload);
+  /** @type {OnAnswer} */
+  const onAnswer = (taken) => {
+    // A followed receipt's notice is on the page, behind the form's sheet.
+    if (taken && receipts?.follow(taken.receipt, taken.score)) site.open(null);
+    reload();
+  };
+
+  /** @type {(name: Site["sheet"], title: string, content: unknown) => unknown} */
+  const sheet = (name, title, content) =>
+    site.sheet === name &&
+    html`<${Sheet} title=${title} onClose=${() => site.open(null)}>${content}<//>`;
+  // People come to the quiz to enter a score, and to other games to see the board.
+  const docksForm = !site.isWide && game.game_id !== QUIZ && !obstacleTo(game, visitor.identity);
+  /** @param {unknown} form */
+  const frame = (form) => (docksForm ? sheet("entry", common("enterScore"), form) : form);
+  const centre = html`<${Centre} scene=${scene} own=${own} />`;
+  return html`
+    <main class="player stack">
+      <${Masthead} contest=${arena}>
+        <${LiveSigns} key=${dimension} arena=${arena} quiet=${Boolean(date)} />
+      <//>
+      <${Entry} game=${game} identity=${visitor.identity} onAnswer=${onAnswer} frame=${frame} />
+      ${screening && html`<${screening.Notices} scene=${scene} receipts=${receipts} />`}
+      <${Boards} scene=${scene} own=${own} departments=${stats?.departments} />
+      ${stats && html`<${Departments} departments=${stats.departments} />`}
+      ${Boolean(stats?.participants) && html`<${Statistics} stats=${stats} />`}
+    </main>
+    ${
+      site.isWide &&
+      html`<aside class="rail stack" aria-label=${t("centre")}>
+        <h2>${t("centre")}</h2>
+        ${centre}
+      </aside>`
+    }
+    ${!site.isWide && sheet("me", t("centre"), centre)}
+    <${Dock} site=${site} sheets=${docksForm ? ["games", "entry", "me"] : ["games", "me"]} />
+    ${
+      inspected &&
+      html`<${Sheet} title=${nameOf(inspected)} onClose=${() => inspect(null)}>
+        <${PlayerCard} scene=${scene} player=${inspected} onLeave=${() => inspect(null)} />
+      <//>`
+    }
+  `;
+}

@@ -1,0 +1,86 @@
+import { translator } from "../../lib/i18n.js";
+import { html, useState } from "../../lib/ui.js";
+import { Link } from "./address.js";
+
+/** @import { Game } from "../../lib/types.js" */
+
+const t = translator({
+  games: { en: "Games", zh: "游戏" },
+  search: { en: "Search {count} games", zh: "搜索 {count} 个游戏" },
+  none: { en: "No game has that name.", zh: "没有找到这个游戏。" },
+  more: { en: "Show more ({count} left)", zh: "显示更多（还有 {count} 个）" },
+  closed: { en: "Closed", zh: "已结束" },
+  upcoming: { en: "Soon", zh: "未开始" },
+});
+
+const SEARCH_FROM = 8;
+const STEP = 40;
+
+/** @param {string} text */
+const folded = (text) => text.normalize("NFKC").trim().toLowerCase();
+
+/** @param {{games: Game[], current: string, onChoose: () => void}} props */
+export function GameList({ games, current, onChoose }) {
+  const [search, setSearch] = useState("");
+  const [limit, setLimit] = useState(STEP);
+  const wanted = folded(search);
+  const found = games.filter((game) =>
+    folded(`${game.game_name} ${game.game_id}`).includes(wanted),
+  );
+  // The game on show is listed however far down it comes.
+  const shown = [
+    ...found.slice(limit).filter((game) => game.game_id === current),
+    ...found.slice(0, limit),
+  ];
+  const prompt = t("search", { count: games.length });
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  const type = (event) => setSearch(event.currentTarget.value);
+
+  return html`
+    ${
+      games.length >= SEARCH_FROM &&
+      html`<input
+        type="search"
+        aria-label=${prompt}
+        placeholder=${prompt}
+        value=${search}
+        onInput=${type}
+      />`
+    }
+    <nav class="games" aria-label=${t("games")}>
+      ${shown.map(
+        ({ game_id, game_name, status }) => html`
+          <${Link}
+            key=${game_id}
+            to=${{ game: game_id }}
+            current=${game_id === current}
+            onFollow=${onChoose}
+          >
+            <i aria-hidden="true" style=${{ "--hue": hueOf(game_id) }}>${[...game_name][0]}</i>
+            <bdi>${game_name}</bdi>
+            ${status !== "open" && html`<small>${t(status)}</small>`}
+          <//>
+        `,
+      )}
+      ${found.length === 0 && html`<p class="hint">${t("none")}</p>`}
+      ${
+        found.length > shown.length &&
+        html`<button
+          type="button"
+          class="button quiet small"
+          onClick=${() => setLimit(limit + STEP)}
+        >
+          ${t("more", { count: found.length - shown.length })}
+        </button>`
+      }
+    </nav>
+  `;
+}
+
+/**
+ * A game keeps its colour, which makes it easier to find again.
+ * @param {string} id
+ */
+function hueOf(id) {
+  return [...id].reduce((hue, letter) => (hue * 31 + letter.charCodeAt(0) * 47) % 360, 0);
+}

@@ -1,0 +1,93 @@
+// The `games` capability: every game's boards, with the list of games and the personal centre.
+import { QUIZ } from "../../lib/contest.js";
+import { translator, useLanguage } from "../../lib/i18n.js";
+import { useCatalogue } from "../../lib/platform/arena.js";
+import { html, useState } from "../../lib/ui.js";
+import { Waiting } from "../frame.js";
+import { useAccount } from "./account.js";
+import { useAddress } from "./address.js";
+import { Dock } from "./dock.js";
+import { friends } from "./extras.js";
+import { GamePage } from "./game.js";
+import { GameList } from "./games.js";
+import { Sheet, useMedia } from "./parts.js";
+
+/** @import { Catalogue } from "../../lib/platform/arena.js" */
+/** @import { Account } from "./account.js" */
+/** @import { Circle } from "./friends.js" */
+
+/**
+ * What stays the same from game to game.
+ * @typedef {object} Site
+ * @property {Catalogue} catalogue
+ * @property {Account} account
+ * @property {Circle | undefined} circle
+ * @property {boolean} isWide whether the game list and the personal centre fit beside the board
+ * @property {"games" | "entry" | "me" | null} sheet the one that is open on a narrow screen
+ * @property {(sheet: Site["sheet"]) => void} open
+ */
+
+const t = translator({
+  games: { en: "Games", zh: "游戏" },
+  unknown: { en: "There is no game called “{id}”.", zh: "没有名为“{id}”的游戏。" },
+  pickAnother: {
+    en: "It may have been removed. Choose one from the list.",
+    zh: "它可能已被删除，请从列表中另选一个。",
+  },
+});
+
+const CATALOGUE_INTERVAL = 300_000;
+
+await new Promise((loaded) => {
+  const href = new URL("platform.css", import.meta.url).href;
+  const link = { rel: "stylesheet", href, onload: loaded, onerror: loaded };
+  document.head.append(Object.assign(document.createElement("link"), link));
+});
+
+export function Page() {
+  useLanguage();
+  const id = useAddress().game || QUIZ;
+  const catalogue = useCatalogue(CATALOGUE_INTERVAL);
+  const account = useAccount(catalogue.clock.now);
+  const circle = friends?.useCircle(account.user);
+  const isWide = useMedia("(width >= 72rem)");
+  const [sheet, open] = useState(/** @type {Site["sheet"]} */ (null));
+
+  if (!catalogue.games) {
+    return html`<${Waiting} error=${catalogue.error} onRetry=${catalogue.refresh} />`;
+  }
+  const game = catalogue.find(id);
+  const site = { catalogue, account, circle, isWide, sheet, open };
+  const onChoose = () => {
+    open(null);
+    scrollTo({ top: 0, behavior: "instant" });
+  };
+  const list = html`<${GameList} games=${catalogue.games} current=${id} onChoose=${onChoose} />`;
+  return html`
+    <div class="platform">
+      ${
+        isWide &&
+        html`<aside class="rail stack">
+          <h2>${t("games")}</h2>
+          ${list}
+        </aside>`
+      }
+      ${game ? html`<${GamePage} key=${id} listed=${game} site=${site} />` : html`<${Unknown} id=${id} /><${Dock} site=${site} sheets=${["games"]} />`}
+      ${
+        !isWide &&
+        sheet === "games" &&
+        html`<${Sheet} title=${t("games")} onClose=${() => open(null)}>${list}<//>`
+      }
+    </div>
+  `;
+}
+
+/** @param {{id: string}} props */
+function Unknown({ id }) {
+  return html`
+    <main class="waiting">
+      <h2 role="alert">${t("unknown", { id })}</h2>
+      <p class="muted">${t("pickAnother")}</p>
+    </main>
+  `;
+}

@@ -1,0 +1,86 @@
+// The `periods` capability: a player's rank in past periods.
+import { api } from "../../lib/api.js";
+import { translator } from "../../lib/i18n.js";
+import {
+  dayAt,
+  dimensionName,
+  formatPeriodBriefly,
+  periodStart,
+} from "../../lib/platform/periods.js";
+import { usePolling } from "../../lib/polling.js";
+import { html, useState } from "../../lib/ui.js";
+import { useModule } from "./parts.js";
+
+/** @import { Dimension, Entry } from "../../lib/types.js" */
+/** @import { Scene } from "./game.js" */
+/** @import { Standings } from "./profile.js" */
+
+const t = translator({
+  trend: { en: "Rank trend", zh: "排名趋势" },
+  rank: { en: "Rank", zh: "排名" },
+  none: { en: "No rank in recent periods.", zh: "最近几期没有排名。" },
+  summary: { en: "Rank trend: {ranks}", zh: "排名趋势：{ranks}" },
+});
+
+const HISTORY_INTERVAL = 600_000;
+
+/** @param {{scene: Scene, userId: string, dimensions: Standings}} props */
+export function Trend({ scene, userId, dimensions }) {
+  const offered = scene.game.dimensions.filter((dimension) => dimension !== "alltime");
+  const [chosen, choose] = useState(/** @type {Dimension | null} */ (null));
+  const dimension = offered.find((each) => each === (chosen ?? scene.dimension)) ?? offered[0];
+  if (!dimension) return null;
+  const choices = offered.map(
+    (each) => html`
+      <button type="button" aria-pressed=${each === dimension} onClick=${() => choose(each)}>
+        ${dimensionName(each)}
+      </button>
+    `,
+  );
+  return html`
+    <div class="cluster spread">
+      <h3>${t("trend")}</h3>
+      ${offered.length > 1 && html`<div class="segments small">${choices}</div>`}
+    </div>
+    <${Chart} ...${{ scene, userId, dimension }} latest=${dimensions[dimension]?.rank} />
+  `;
+}
+
+/**
+ * The finished periods up to the one on show, and then that one.
+ * @param {{scene: Scene, userId: string, dimension: Dimension, latest?: number}} props
+ */
+function Chart({ scene: { game, arena, date }, userId, dimension, latest }) {
+  const last = periodStart(dimension, date ?? dayAt(game, arena.now()));
+  const query = { dimension, user_id: userId, to: last };
+  const key = JSON.stringify(query);
+  /** @returns {Promise<{key: string, periods: {starts_at: string, entries: Entry[]}[]}>} */
+  const load = async () => ({
+    key,
+    ...(await api(`/api/games/${game.game_id}/leaderboard/history`, { query })),
+  });
+  const { data, error } = usePolling(load, HISTORY_INTERVAL, [key]);
+  const chart = useModule(() => import("../../lib/chart.js"));
+  if (data?.key !== key || !chart) return html`<p class="trend hint">${error?.message}</p>`;
+
+  const ranks = new Map(
+    data.periods.map(({ starts_at, entries }) => [dayAt(game, starts_at), entries[0]?.rank]),
+  );
+  const points = [...ranks, /** @type {const} */ ([last, latest])]
+    .filter(([day, rank], i) => rank && (day !== last || i === ranks.size))
+    .map(([day, rank]) => ({ at: Date.parse(day), rank }));
+  if (points.length === 0) return html`<p class="hint">${t("none")}</p>`;
+
+  /** @param {number} at */
+  const formatX = (at) => formatPeriodBriefly(dimension, at);
+  const summary = points.map(({ at, rank }) => `${formatX(at)} #${rank}`).join(", ");
+  return html`
+    <${chart.LineChart}
+      ranks
+      label=${t("summary", { ranks: summary })}
+      x=${points.map(({ at }) => at)}
+      lines=${[{ label: t("rank"), values: points.map(({ rank }) => rank) }]}
+      formatX=${formatX}
+    />
+  `;
+}
