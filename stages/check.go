@@ -88,7 +88,9 @@ func (c *checker) files(ctx context.Context) (string, error) {
 		return "", err
 	}
 	heads, _ := log.Heads(ctx)
-	if len(heads) == 0 {
+	if len(heads) == 0 && c.state.Stage != "" {
+		return "", fmt.Errorf("the contest that %s has held is gone; restore the directory from a backup, or delete its %s to start afresh", dir, stateFile)
+	} else if len(heads) == 0 {
 		return "none yet in " + dir, nil
 	}
 	detail := fmt.Sprintf("%d scores in %s, none missing", heads[0].Scores, dir)

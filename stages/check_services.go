@@ -84,7 +84,11 @@ func (c *checker) postgres(ctx context.Context) *pgstore.Store {
 	if err == nil && !info.Fsync {
 		err = errors.New("fsync is off, so a power cut can lose acknowledged scores; turn it on in postgresql.conf")
 	}
-	c.report(Finding{Subject: "postgres", Detail: "version " + info.Version + ", fsync on", Err: err})
+	detail := "version " + info.Version + ", fsync on"
+	if c.config.Postgres.URL == "" {
+		detail += "; private, at " + url // for pg_dump. It holds no password
+	}
+	c.report(Finding{Subject: "postgres", Detail: detail, Err: err})
 	if err != nil || info.ID == "" {
 		_ = db.Close()
 		return nil

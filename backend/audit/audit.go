@@ -1,5 +1,5 @@
-// Package audit compares a game's ranks with its log. It only reads, and is exact while scores keep
-// coming: each part of the ranks is held against the log up to that read's own cursor.
+// Package audit compares a game's ranks with its log. It is exact while scores keep coming:
+// each part of the ranks is held against the log up to that read's own cursor.
 package audit
 
 import (
@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 )
 
 const (
-	chunk = 1000
+	chunk = 500
 	// logLag is how long a journal may take to reach the database.
 	logLag = 6 * time.Second
 )
@@ -93,7 +92,7 @@ func (a *audit) checkPlayers(ctx context.Context, users []string) error {
 	}
 	queries := make([]backend.Query, len(users))
 	for i, userID := range users {
-		queries[i] = backend.Query{Board: backend.Overall, Anchor: backend.AtPlayer, UserID: userID, Size: 1}
+		queries[i] = placeOf(userID)
 	}
 	reading, err := a.read(ctx, queries...)
 	if err != nil {
@@ -108,15 +107,48 @@ func (a *audit) checkPlayers(ctx context.Context, users []string) error {
 	}
 	histories, folder := ranking.ByUser(records), ranking.FolderFor(a.game, ranking.Always)
 	for i, userID := range users {
-		var want, have []backend.Entry
-		if player := folder.Replay(userID, histories[userID], reading.FrozenAt); !player.Hidden {
-			want = player.Entries
-		}
-		for _, player := range reading.Windows[i].Players {
-			have = append(have, *player.Entry(backend.Forever))
-		}
-		if !slices.Equal(want, have) {
+		if !agree(folder.Replay(userID, histories[userID], reading.FrozenAt), reading.Windows[i].Players) {
 			return fmt.Errorf("%w: the entry of %q", ErrDiffers, userID)
+		}
+	}
+	return a.checkScores(ctx, reading.Windows)
+}
+
+// agree reports whether a board holds a player as the log has them, or not at all if it should not.
+func agree(logged *backend.Player, ranked []*backend.Player) bool {
+	if logged.Hidden || len(logged.Entries) == 0 {
+		return len(ranked) == 0
+	}
+	return len(ranked) == 1 && ranked[0].Person == logged.Person && *ranked[0].Entry(backend.Forever) == logged.Entries[0]
+}
+
+func placeOf(userID string) backend.Query {
+	return backend.Query{Board: backend.Overall, Anchor: backend.AtPlayer, UserID: userID, Size: 1}
+}
+
+// checkScores finds a player who is filed under another score than their own. The board may still be
+// in order, but would put the next neighbour on the wrong side.
+func (a *audit) checkScores(ctx context.Context, found []backend.Window) error {
+	var queries []backend.Query
+	for _, window := range found {
+		for _, player := range window.Players {
+			score := player.Entry(backend.Forever).Score
+			queries = append(queries, placeOf(player.UserID),
+				backend.Query{Board: backend.Overall, Anchor: backend.AtKey, Key: backend.Key{Score: score}},
+				backend.Query{Board: backend.Overall, Anchor: backend.AtKey, Key: backend.Key{Score: score + 1}})
+		}
+	}
+	reading, err := a.read(ctx, queries...)
+	if err != nil {
+		return err
+	}
+	for i := 0; i < len(queries); i += 3 {
+		place, one, other := reading.Windows[i], reading.Windows[i+1].Ahead, reading.Windows[i+2].Ahead
+		if len(place.Players) == 0 || place.Players[0].Entry(backend.Forever).Score != queries[i+1].Key.Score {
+			continue // they have played again since
+		}
+		if place.Start < min(one, other) || place.Start >= max(one, other) {
+			return fmt.Errorf("%w: %q is filed under another score", ErrDiffers, queries[i].UserID)
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ import (
 // fillChunk is how many players one import brings.
 const fillChunk = 50_000
 
+var errInterrupted = errors.New("the benchmark was interrupted")
+
 // Options say how hard and how long to measure.
 type Options struct {
 	Players, Connections, Watchers int
@@ -74,15 +76,25 @@ func Run(ctx context.Context, c client.Client, options Options, report func(Resu
 	if stage.Can(backend.CanHostGames) {
 		t = gameTarget(options.Players)
 		game := client.Object{"game_id": t.gameID, "game_name": "Benchmark (temporary)", "anticheat": client.Object{"enabled": false}}
-		if err := c.Call(ctx, http.MethodPost, "/api/admin/leaderboards", game, nil); err != nil {
+		// Neither call may be interrupted, or the game could be left behind.
+		regardless := context.WithoutCancel(ctx)
+		if err := c.Call(regardless, http.MethodPost, "/api/admin/leaderboards", game, nil); err != nil {
 			return err
 		}
 		defer func() {
-			if removal := c.Call(context.WithoutCancel(ctx), http.MethodDelete, "/api/admin/leaderboards/"+t.gameID, nil, nil); removal != nil {
+			if removal := c.Call(regardless, http.MethodDelete, "/api/admin/leaderboards/"+t.gameID, nil, nil); removal != nil {
 				err = errors.Join(err, fmt.Errorf("delete the game %s by hand: %w", t.gameID, removal))
 			}
 		}()
 	}
+	err = t.measure(ctx, c, options, stage.Can(backend.CanPush), report)
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	return err
+}
+
+func (t target) measure(ctx context.Context, c client.Client, options Options, pushes bool, report func(Result)) error {
 	phases := len(t.operations) + 2
 	progress := func(phase int, doing string) func(float64) {
 		return func(fraction float64) { options.Progress((float64(phase)+fraction)/float64(phases), doing) }
@@ -97,7 +109,7 @@ func Run(ctx context.Context, c client.Client, options Options, report func(Resu
 		}
 		report(result)
 	}
-	if !stage.Can(backend.CanPush) || options.Watchers == 0 {
+	if !pushes || options.Watchers == 0 {
 		return nil
 	}
 	result, err := pushLag(ctx, c, t, options, progress(phases-1, "push lag"))

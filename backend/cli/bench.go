@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,14 +12,16 @@ import (
 	"ladder/backend/bench"
 	"ladder/backend/client"
 	"ladder/configs"
+	"ladder/stages"
 )
 
 func benchCommand() *cobra.Command {
 	var options bench.Options
 	cmd := &cobra.Command{
 		Use: "bench", Short: "Measure a deployment's rates, latency and push lag", Args: cobra.NoArgs,
-		Long: "Measure a deployment's rates, latency and push lag. From v4 it works in a temporary game, unscreened,\n" +
-			"and deletes it. Before v4, or with nothing deployed, it starts a scratch instance of the stage on this machine.\n" +
+		Long: "Measure a deployment's rates, latency and push lag. On a running server of v4 or later\n" +
+			"it works in a temporary game, unscreened, and deletes it. Otherwise it starts a scratch instance\n" +
+			"of the stage on this machine, with private services.\n" +
 			"Real boards are never written to, but share the machines with the load.",
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
 			if options.Players < 1 || options.Connections < 1 || options.Watchers < 0 || options.Duration <= 0 {
@@ -41,22 +44,23 @@ func withBenchServer(cmd *cobra.Command, config configs.Config, use func(client.
 	if err != nil {
 		return err
 	}
-	stage, err := running.Stage(cmd.Context())
-	switch {
-	case err != nil && cmd.Flag("url").Changed:
-		return err
-	case err != nil && config.Postgres.URL != "" && config.Stage >= "v4":
-		return withServer(cmd, config, use)
-	case err == nil && (cmd.Flag("url").Changed || !config.StageGiven || config.Stage == stage.Name):
-		if stage.Can(backend.CanHostGames) {
-			return use(running)
+	if running.URL != "" {
+		stage, err := running.Stage(cmd.Context())
+		if err != nil {
+			return fmt.Errorf("no Ladder answers at %s: %w", running.URL, err)
 		}
-		config.Stage = stage.Name
+		if cmd.Flag("url").Changed || !config.StageGiven || config.Stage == stage.Name {
+			if stage.Can(backend.CanHostGames) {
+				return use(running)
+			}
+			config.Stage, config.StageGiven = stage.Name, true
+		}
 	}
+	config = stages.AsLastRun(config)
 	if config.Stage == "v1" {
 		return errors.New("v1 ranks in the browser, so there is no server to measure")
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Using a scratch instance of %s on this machine.\n", config.Stage)
+	fmt.Fprintf(cmd.OutOrStdout(), "Using a scratch instance of %s on this machine, not the deployment.\n", config.Stage)
 	return withScratch(config.Stage, func(scratch configs.Config) error { return serveFor(cmd.Context(), scratch, use) })
 }
 
@@ -66,7 +70,7 @@ func measure(cmd *cobra.Command, c client.Client, options bench.Options) error {
 	options.Progress = bar.show
 	const row = "%-14s %10s %9s %9s %9s %9s %7s\n"
 	fmt.Fprintf(out, "%s: %d players, %d connections, %s each\n\n", c.URL, options.Players, options.Connections, options.Duration)
-	fmt.Fprintf(out, row, "OPERATION", "A SECOND", "P50 MS", "P95 MS", "P99 MS", "MAX MS", "FAILED")
+	var header sync.Once
 	var failures []error
 	err := bench.Run(cmd.Context(), c, options, func(r bench.Result) {
 		ms := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
@@ -75,6 +79,7 @@ func measure(cmd *cobra.Command, c client.Client, options bench.Options) error {
 			rate = fmt.Sprintf("%.0f", r.PerSecond)
 		}
 		bar.clear()
+		header.Do(func() { fmt.Fprintf(out, row, "OPERATION", "A SECOND", "P50 MS", "P95 MS", "P99 MS", "MAX MS", "FAILED") })
 		fmt.Fprintf(out, row, r.Operation, rate, ms(r.P50), ms(r.P95), ms(r.P99), ms(r.Max), fmt.Sprint(r.Failed))
 		if r.Failure != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", r.Operation, r.Failure))

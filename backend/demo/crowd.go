@@ -54,11 +54,15 @@ func Gather(ctx context.Context, admin client.Client) (*Crowd, error) {
 	return c, nil
 }
 
-// Hints says what there is to look at.
-func (c *Crowd) Hints() []string {
+// Hints says what there is to look at. Its links sign in with the token, unless that is empty.
+func (c *Crowd) Hints(token string) []string {
 	var hints []string
 	if c.stage.Can(backend.CanScore) {
-		hints = append(hints, "Under the hood 内部结构: "+c.admin.URL+"/internals#token="+url.QueryEscape(c.admin.Credential))
+		link := c.admin.URL + "/internals"
+		if token != "" {
+			link += "#token=" + url.QueryEscape(token)
+		}
+		hints = append(hints, "Under the hood 内部结构: "+link)
 	}
 	if c.stage.Can(backend.CanBefriend) {
 		hints = append(hints, "Sign up in the arcade and submit a score: some simulated players will befriend you. 注册并提交一次成绩，模拟玩家会加你为好友。")
@@ -77,7 +81,7 @@ func (c *Crowd) Play(ctx context.Context) {
 		{backend.CanScore, 800 * time.Millisecond, c.takeQuiz},
 		{backend.CanHostGames, 400 * time.Millisecond, c.playGame},
 		{backend.CanBefriend, 3 * time.Second, c.socialise},
-		{backend.CanScreen, 15 * time.Second, c.cheat},
+		{backend.CanScreen, 30 * time.Second, c.tryEachTrick},
 	} {
 		if !c.stage.Can(habit.needs) {
 			continue

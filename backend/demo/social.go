@@ -15,6 +15,8 @@ const (
 	// hosts are the players who befriend every visitor; the first onlineHosts of them stay online.
 	hosts       = 6
 	onlineHosts = 4
+	// tricks is how many ways there are to cheat.
+	tricks = 3
 )
 
 func (c *Crowd) befriend(ctx context.Context, a, b string) error {
@@ -55,12 +57,20 @@ func (c *Crowd) socialise(ctx context.Context, _ int) error {
 	return errors.Join(problems...)
 }
 
-// cheat has one player try one of the three tricks that screening looks for.
+func (c *Crowd) tryEachTrick(ctx context.Context, round int) error {
+	var problems []error
+	for trick := range tricks {
+		problems = append(problems, c.cheat(ctx, round*tricks+trick))
+	}
+	return errors.Join(problems...)
+}
+
+// cheat has one player try one of the tricks that screening looks for.
 func (c *Crowd) cheat(ctx context.Context, turn int) error {
 	player := memberCount - 1 - turn%(memberCount/2)
 	ordinary := client.Object{"score": games[0].score(form(player))}
 	var tries []client.Object
-	switch turn % 3 {
+	switch turn % tricks {
 	case 0: // answers faster than anyone reads
 		ordinary["summary"] = client.Object{"answers": slices.Repeat([]client.Object{{"seconds": 0.1, "correct": true}}, 10)}
 		tries = append(tries, ordinary)
