@@ -6,6 +6,7 @@ import { html, useMemo, useRef, useState } from "../lib/ui.js";
 import { Toaster } from "./actions.js";
 import { gameClient } from "./client.js";
 import { partingToast } from "./game.js";
+import { lazy } from "./loading.js";
 import { Masthead, Navigation } from "./navigation.js";
 import { pagesFor, titleOf, usePage } from "./pages.js";
 import { useTitle } from "./parts.js";
@@ -16,12 +17,15 @@ import { useTitle } from "./parts.js";
 /** @import { Desk, Site } from "./types.js" */
 
 const t = translator({
+  internals: { en: "Under the hood", zh: "内部结构" },
   signOut: { en: "Sign out", zh: "退出" },
   stale: {
     en: "This page was last updated at {time}. Is Ladder still running? It will catch up by itself.",
     zh: "页面最后更新于 {time}。请确认 Ladder 仍在运行，恢复后会自动更新。",
   },
 });
+
+const Notices = lazy(async () => (await import("./screening/notices.js")).Notices);
 
 /**
  * @param {object} props
@@ -35,6 +39,7 @@ export function Console({ admin, site, game, signOut }) {
   const page = usePage(pages);
   const client = useMemo(() => gameClient(admin, game.game_id), [game.game_id]);
   const [revision, setRevision] = useState(0);
+  const [waiting, setWaiting] = useState(0);
   const [toast, say] = useState(partingToast);
   const [player, setPlayer] = useState(/** @type {Person | null} */ (null));
   // A page that was left is only hidden, so that what was typed or chosen on it stays.
@@ -50,6 +55,7 @@ export function Console({ admin, site, game, signOut }) {
     active: true,
     offline: Boolean(site.error),
     revision,
+    waiting,
     changed() {
       setRevision((count) => count + 1);
       return site.refresh();
@@ -65,7 +71,7 @@ export function Console({ admin, site, game, signOut }) {
 
   return html`
     <div class="console">
-      <${Navigation} pages=${pages} page=${page} game=${game} />
+      <${Navigation} pages=${pages} page=${page} game=${game} waiting=${waiting} />
       <${Masthead} desk=${desk} page=${page} />
       <main class="stack">
         ${
@@ -86,9 +92,18 @@ export function Console({ admin, site, game, signOut }) {
           )}
       </main>
       <footer class="cluster">
+        <a class="button quiet" href="/internals">${t("internals")}</a>
         <${ThemeSwitch} />
         <button type="button" class="button quiet" onClick=${signOut}>${t("signOut")}</button>
       </footer>
+      ${
+        site.data.capabilities.includes("anticheat") &&
+        html`<${Notices}
+          desk=${desk}
+          reviewing=${page.name === "review"}
+          onWaiting=${setWaiting}
+        />`
+      }
       <${Toaster} desk=${desk} toast=${toast} />
     </div>
   `;

@@ -1,3 +1,4 @@
+import { saveFile } from "../lib/browser.js";
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { useAction } from "./actions.js";
@@ -47,14 +48,4 @@ export function Downloads({ desk, formats, fetchFile }) {
       )}
     </div>
   `;
-}
-
-/** @param {File} file */
-function saveFile(file) {
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: file.name,
-  });
-  link.click();
-  URL.revokeObjectURL(link.href);
 }

@@ -1,4 +1,5 @@
 // Forms whose mistakes are shown beside the field that has them.
+import { ignoreComposingEnter } from "../lib/browser.js";
 import { html, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { complain, useAction } from "./actions.js";
 
@@ -12,22 +13,13 @@ export function Form({ onSubmit, children }) {
     onSubmit(event.currentTarget);
   }
 
-  /**
-   * Enter belongs to the input method while it composes. Safari says so only by the code 229.
-   * @param {KeyboardEvent} event
-   */
-  function spareComposition(event) {
-    const composing = event.isComposing || event.keyCode === 229;
-    if (composing && event.key === "Enter") event.preventDefault();
-  }
-
   return html`
     <form
       class="stack"
       novalidate
       autocomplete="off"
       onSubmit=${submit}
-      onKeyDown=${spareComposition}
+      onKeyDown=${ignoreComposingEnter}
     >
       ${children}
     </form>

@@ -19,8 +19,8 @@ const t = translator({
 
 const Switcher = lazy(async () => (await import("./platform/switcher.js")).Switcher);
 
-/** @param {{pages: Page[], page: Page, game: Game}} props */
-export function Navigation({ pages, page, game }) {
+/** @param {{pages: Page[], page: Page, game: Game, waiting: number}} props */
+export function Navigation({ pages, page, game, waiting }) {
   const headings = { game: game.game_name, server: t("server") };
   const scopes = [...new Set(pages.map(({ scope }) => scope))];
 
@@ -28,6 +28,7 @@ export function Navigation({ pages, page, game }) {
   const link = (target) => html`
     <a href="#${target.name}" aria-current=${target === page ? "page" : undefined}>
       <${Icon} name=${target.name} />${titleOf(target)}
+      ${target.name === "review" && waiting > 0 && html`<span class="count">${waiting}</span>`}
     </a>
   `;
 

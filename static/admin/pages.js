@@ -14,15 +14,18 @@ const t = translator({
   overview: { en: "Overview", zh: "总览" },
   setup: { en: "Set-up", zh: "设置" },
   ranking: { en: "Ranking", zh: "排名规则" },
+  checks: { en: "Checks", zh: "反作弊" },
   corrections: { en: "Corrections", zh: "更正" },
   history: { en: "History", zh: "历史快照" },
   files: { en: "Files", zh: "导入导出" },
   finish: { en: "Finish", zh: "颁奖" },
   games: { en: "All games", zh: "全部游戏" },
+  review: { en: "Review", zh: "审核" },
   register: { en: "New game", zh: "注册游戏" },
   keys: { en: "Keys", zh: "密钥" },
   users: { en: "Users", zh: "用户" },
   monitor: { en: "Monitor", zh: "监控" },
+  scale: { en: "Scale", zh: "负载" },
 });
 
 /**
@@ -40,22 +43,28 @@ const Register = lazy(async () => (await import("./platform/register.js")).Regis
 const Keys = lazy(async () => (await import("./platform/keys.js")).Keys);
 const Users = lazy(async () => (await import("./platform/users.js")).Users);
 const Monitor = lazy(async () => (await import("./platform/monitor.js")).Monitor);
+const Checks = lazy(async () => (await import("./screening/checks.js")).Checks);
+const Review = lazy(async () => (await import("./screening/review.js")).Review);
+const Scale = lazy(async () => (await import("./scale/page.js")).Scale);
 
 /** @type {Page[]} */
 const PAGES = [
   { name: "overview", scope: "game", view: Overview },
   { name: "setup", scope: "game", view: Setup },
   { name: "ranking", scope: "game", needs: "games", view: Ranking },
+  { name: "checks", scope: "game", needs: "anticheat", view: Checks },
   { name: "corrections", scope: "game", view: Corrections },
   { name: "history", scope: "game", needs: "periods", view: History },
   { name: "files", scope: "game", view: Files },
   { name: "finish", scope: "game", view: Finish },
 
   { name: "games", scope: "server", needs: "games", view: Dashboard },
+  { name: "review", scope: "server", needs: "anticheat", view: Review },
   { name: "register", scope: "server", needs: "games", view: Register },
   { name: "keys", scope: "server", needs: "users", view: Keys },
   { name: "users", scope: "server", needs: "users", view: Users },
   { name: "monitor", scope: "server", needs: "cluster", view: Monitor },
+  { name: "scale", scope: "server", needs: "shards", view: Scale },
 ];
 
 /** @param {string[]} capabilities */

@@ -8,6 +8,7 @@ import { useForm } from "./form.js";
 
 const t = translator({
   notWhole: { en: "Enter a whole number, such as 3.", zh: "请填写整数，例如 3。" },
+  notNumber: { en: "Enter a number, or nothing for no limit.", zh: "请填写数字，留空表示不限。" },
   halfTyped: { en: "Fill in both the date and the time.", zh: "请把日期和时间都填写完整。" },
   unsaved: { en: "Not saved yet", zh: "有修改尚未保存" },
   upToDate: { en: "Everything is saved", zh: "所有设置均已保存" },
@@ -34,6 +35,9 @@ const LABELS = {
   max_score: { en: "Highest score allowed", zh: "单次分数上限" },
   dimensions: { en: "Boards to keep", zh: "榜单周期" },
   timezone: { en: "Time zone", zh: "时区" },
+  tiers: { en: "Tiers", zh: "段位" },
+  partitions: { en: "Partitions", zh: "分区数" },
+  anticheat: { en: "Screening", zh: "反作弊检查" },
 };
 
 const label = translator(LABELS);
@@ -69,6 +73,13 @@ export const COUNT = {
     return count !== null && Number.isInteger(count) && count >= 0 ? count : undefined;
   },
   wanted: () => t("notWhole"),
+};
+
+/** @type {Codec} */
+export const BOUND = {
+  show: (bound) => String(bound ?? ""),
+  read: (text) => (text.trim() ? (parseNumber(text) ?? undefined) : null),
+  wanted: () => t("notNumber"),
 };
 
 /** @type {Codec} */
@@ -122,7 +133,7 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
 }
 
 /** @param {Desk} desk */
-const configure = (desk) => async (/** @type {object} */ edits) => {
+export const configure = (desk) => async (/** @type {object} */ edits) => {
   if (Object.keys(edits).length > 0) await desk.client.configure(edits);
   return { text: t("saved") };
 };

@@ -12,6 +12,7 @@
  * @property {boolean} active whether the tool's page is the one on show
  * @property {boolean} offline whether the console already says that the server is out of reach
  * @property {number} revision grows with each change made here, so that every tool reloads
+ * @property {number} waiting how many scores wait for review
  * @property {() => Promise<void>} changed call after a change
  * @property {(toast: Toast | null) => void} say
  * @property {Person | null} player whose attempts the corrections page shows

@@ -7,6 +7,7 @@ import { html, useRef } from "../../lib/ui.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
 import { SheetTable } from "../sheet.js";
+import { formatMilliseconds } from "../units.js";
 
 /** @import { Desk, Measure, Performance, WatchGroup } from "../types.js" */
 
@@ -32,7 +33,6 @@ const t = translator({
   now: { en: "Count", zh: "数量" },
   total: { en: "Since start", zh: "启动以来" },
   mean: { en: "5 s mean", zh: "5 秒平均" },
-  milliseconds: { en: "{value} ms", zh: "{value} 毫秒" },
   byBoard: { en: "Streams by game and board", zh: "各游戏、各榜单的连接数" },
   game: { en: "Game", zh: "游戏" },
   board: { en: "Board", zh: "榜单" },
@@ -132,10 +132,10 @@ export function Monitor({ desk }) {
 function Chart({ samples, measure, reading }) {
   const values = samples.map(({ figures }) => figures?.[measure] ?? null);
   /** @param {number} figure */
-  function format(figure) {
-    const value = formatNumber(figure, figure < 100 ? 2 : 0);
-    return measure.endsWith("_ms") ? t("milliseconds", { value }) : value;
-  }
+  const format = (figure) =>
+    measure.endsWith("_ms")
+      ? formatMilliseconds(figure)
+      : formatNumber(figure, figure < 100 ? 2 : 0);
   return html`
     <section aria-label=${t(measure)}>
       <h3>${t(measure)}</h3>

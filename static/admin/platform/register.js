@@ -5,7 +5,7 @@ import { Field, Form } from "../form.js";
 import { addressOf, leaveFor } from "../game.js";
 import { Card } from "../parts.js";
 import { Policy } from "../policy.js";
-import { TEXT, useSettings } from "../settings.js";
+import { COUNT, TEXT, useSettings } from "../settings.js";
 import { platform } from "./client.js";
 import { RULES, Rules } from "./rules.js";
 
@@ -19,6 +19,10 @@ const t = translator({
   },
   nameHint: { en: "What players see.", zh: "显示给玩家的名称。" },
   optional: { en: "Optional.", zh: "可不填。" },
+  partitionsHint: {
+    en: "Leave this at 1 unless the players will not fit in one Redis. More spreads them over that many shards.",
+    zh: "除非一个 Redis 装不下全部玩家，否则保持 1 即可。大于 1 时，玩家会分散到多个分片。",
+  },
   access: { en: "Where scores come from", zh: "成绩来源" },
   changeable: {
     en: "You can change the rules until the first score.",
@@ -28,7 +32,14 @@ const t = translator({
   done: { en: "{name} is ready for scores.", zh: "{name} 已注册，可以提交成绩了。" },
 });
 
-const CODECS = { game_id: TEXT, game_name: TEXT, description: TEXT, submit: TEXT, ...RULES };
+const CODECS = {
+  game_id: TEXT,
+  game_name: TEXT,
+  description: TEXT,
+  submit: TEXT,
+  partitions: COUNT,
+  ...RULES,
+};
 
 const DEFAULTS = {
   submit: "server",
@@ -41,7 +52,7 @@ const DEFAULTS = {
 
 /** @param {{desk: Desk}} props */
 export function Register({ desk }) {
-  const settings = useSettings(desk, CODECS, DEFAULTS, async (edits) => {
+  const settings = useSettings(desk, CODECS, { ...DEFAULTS, partitions: 1 }, async (edits) => {
     const game = await platform(desk).register({ ...DEFAULTS, ...edits });
     return leaveFor(addressOf(game.game_id, "overview"), t("done", { name: game.game_name }));
   });
@@ -59,6 +70,14 @@ export function Register({ desk }) {
           />
           <${Field} ...${bind("game_name")} hint=${t("nameHint")} />
           <${Field} ...${bind("description")} hint=${t("optional")} />
+          ${
+            desk.site.capabilities.includes("shards") &&
+            html`<${Field}
+              ...${bind("partitions")}
+              inputmode="numeric"
+              hint=${t("partitionsHint")}
+            />`
+          }
         <//>
         <${Card} title=${t("access")}><${Policy} ...${bind("submit")} /><//>
       </div>

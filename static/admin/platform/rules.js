@@ -1,11 +1,10 @@
 // The rules that rank a game, in plain words, for registering it and for editing it.
-import { parseNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { dimensionName } from "../../lib/platform/periods.js";
 import { html, useId } from "../../lib/ui.js";
 import { Choices, Field } from "../form.js";
 import { Card, Icon } from "../parts.js";
-import { TEXT } from "../settings.js";
+import { BOUND, TEXT } from "../settings.js";
 import { DIMENSIONS } from "./words.js";
 
 /** @import { Codec, Settings } from "../settings.js" */
@@ -51,7 +50,6 @@ const t = translator({
     zh: "位数更多的分数会被拒绝，不会四舍五入。",
   },
   unbounded: { en: "No limit", zh: "不限" },
-  notNumber: { en: "Enter a number, or nothing for no limit.", zh: "请填写数字，留空表示不限。" },
   locked: { en: "Locked", zh: "已锁定" },
 });
 
@@ -62,13 +60,6 @@ const OPTIONS = /** @type {const} */ ({
 });
 
 const MOST_DECIMALS = 6;
-
-/** @type {Codec} */
-const BOUND = {
-  show: (bound) => String(bound ?? ""),
-  read: (text) => (text.trim() ? (parseNumber(text) ?? undefined) : null),
-  wanted: () => t("notNumber"),
-};
 
 /** @type {Record<string, Codec>} */
 export const RULES = {

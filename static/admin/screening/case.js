@@ -1,0 +1,109 @@
+// One screened score, with its evidence and the admin's verdict.
+import { formatDuration, formatMoment, formatNumber } from "../../lib/format.js";
+import { translator } from "../../lib/i18n.js";
+import { html, useState } from "../../lib/ui.js";
+import { Action } from "../actions.js";
+import { Field } from "../form.js";
+import { addressOf, nameOf } from "../game.js";
+import { useLoad } from "../loading.js";
+import { Who } from "../parts.js";
+import { isWaiting, screening } from "./client.js";
+import { Evidence } from "./evidence.js";
+
+/** @import { Desk } from "../types.js" */
+/** @import { Case } from "./client.js" */
+
+const t = translator({
+  title: { en: "The score under review", zh: "正在审核的成绩" },
+  pending: { en: "Pending", zh: "待检查" },
+  suspicious: { en: "Held", zh: "可疑" },
+  appealed: { en: "Appealed", zh: "已申诉" },
+  rejected: { en: "Rejected", zh: "未通过" },
+  confirmed: { en: "Confirmed", zh: "已通过" },
+  voided: { en: "Voided", zh: "已作废" },
+  took: { en: "Took {time}", zh: "用时 {time}" },
+  appeal: { en: "The player’s appeal, {time}", zh: "玩家的申诉，{time}" },
+  note: { en: "Note, for admins only", zh: "备注（仅管理员可见）" },
+  confirm: { en: "Confirm", zh: "通过" },
+  reject: { en: "Reject", zh: "不通过" },
+  confirmInstead: { en: "Confirm after all", zh: "改为通过" },
+  rejectInstead: { en: "Reject after all", zh: "改为不通过" },
+  confirmDone: { en: "Confirmed {name}’s score of {score}.", zh: "已通过 {name} 的 {score} 分。" },
+  rejectDone: { en: "Rejected {name}’s score of {score}.", zh: "未通过 {name} 的 {score} 分。" },
+  next: { en: "Next score", zh: "下一条" },
+});
+
+const TONES = {
+  pending: "",
+  suspicious: "warn",
+  appealed: "",
+  rejected: "bad",
+  confirmed: "good",
+  voided: "bad",
+};
+
+/** @param {Pick<Case, "status">} props */
+export function StatusBadge({ status }) {
+  return html`<span class="badge ${TONES[status]}">${t(status)}</span>`;
+}
+
+/** @param {{desk: Desk, listed: Case, onNext?: () => void}} props */
+export function CaseFile({ desk, listed, onNext }) {
+  const fresh = useLoad(desk, () => screening(desk).find(listed.id), [desk.waiting]);
+  const score = fresh.data ?? listed;
+  const { appeal, time_spent } = score;
+  return html`
+    <section class="card stack case" aria-label=${t("title")}>
+      <header>
+        <strong class="points">${formatNumber(score.score)}</strong>
+        <div class="grow">
+          <h2><${Who} person=${score} game=${score} /></h2>
+          <p class="hint">
+            <a href=${addressOf(score.game_id, "checks")}>${score.game_id}</a>
+            ${` · ${formatMoment(score.submitted_at)}`}
+            ${time_spent ? ` · ${t("took", { time: formatDuration(time_spent) })}` : ""}
+          </p>
+        </div>
+        <${StatusBadge} status=${score.status} />
+      </header>
+      <${Evidence} score=${score} />
+      ${
+        appeal &&
+        html`<blockquote class="notice">
+          <p class="hint">${t("appeal", { time: formatMoment(appeal.at) })}</p>
+          <p dir="auto">${appeal.message}</p>
+        </blockquote>`
+      }
+      <${Verdict} desk=${desk} score=${score} refresh=${fresh.refresh} onNext=${onNext} />
+    </section>
+  `;
+}
+
+/** @param {{desk: Desk, score: Case, refresh: () => Promise<void>, onNext?: () => void}} props */
+function Verdict({ desk, score, refresh, onNext }) {
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+  const note = typed ?? score.note ?? "";
+  const waiting = isWaiting(score);
+
+  /** @type {(verdict: "confirm" | "reject", look: string) => unknown} */
+  const action = (verdict, look) => html`
+    <${Action}
+      desk=${desk}
+      look=${look}
+      run=${() => screening(desk).decide(score.id, verdict, note).then(refresh)}
+      done=${t(`${verdict}Done`, { name: nameOf(score), score: formatNumber(score.score) })}
+    >
+      ${t(waiting ? verdict : `${verdict}Instead`)}
+    <//>
+  `;
+
+  return html`
+    <${Field} label=${t("note")} value=${note} onValue=${setTyped} autocomplete="off" />
+    <div class="cluster">
+      ${(waiting || score.status === "rejected") && action("confirm", waiting ? "primary" : "")}
+      ${(waiting || score.status === "confirmed") && action("reject", "danger")}
+      <span class="grow" />
+      ${onNext && !waiting && html`<button type="button" class="button primary" onClick=${onNext}>${t("next")}</button>`}
+    </div>
+  `;
+}

@@ -1,0 +1,99 @@
+// The review queue: a list of scores, and the one that is being judged.
+import { formatMoment, formatNumber } from "../../lib/format.js";
+import { translator } from "../../lib/i18n.js";
+import { html, useLayoutEffect, useState } from "../../lib/ui.js";
+import { nameOf } from "../game.js";
+import { Loaded, useLoad } from "../loading.js";
+import { Pager } from "../pager.js";
+import { Card } from "../parts.js";
+import { CaseFile, StatusBadge } from "./case.js";
+import { screening } from "./client.js";
+import { SetAside, Statistics } from "./statistics.js";
+
+/** @import { Desk } from "../types.js" */
+/** @import { Case, Cases } from "./client.js" */
+
+const t = translator({
+  title: { en: "Scores", zh: "成绩" },
+  waiting: { en: "Waiting", zh: "待审核" },
+  rejected: { en: "Rejected", zh: "未通过" },
+  nonewaiting: {
+    en: "Nothing is waiting. Held scores and appeals come here.",
+    zh: "没有待审核的成绩。可疑成绩和申诉会出现在这里。",
+  },
+  nonerejected: { en: "No score has been rejected.", zh: "没有未通过的成绩。" },
+});
+
+const LISTS = /** @type {const} */ (["waiting", "rejected"]);
+const PAGE_SIZE = 7;
+
+/** @typedef {(typeof LISTS)[number]} List */
+
+/** @param {{desk: Desk}} props */
+export function Review({ desk }) {
+  const [{ list, offset }, show] = useState({ list: /** @type {List} */ ("waiting"), offset: 0 });
+  // The open case stays put as the list changes, so that a verdict cannot land on another.
+  const [open, setOpen] = useState(/** @type {Case | undefined} */ (undefined));
+
+  async function load() {
+    const status = list === "rejected" ? list : null;
+    return { ...(await screening(desk).cases({ status, offset, top: PAGE_SIZE })), list };
+  }
+  const found = useLoad(desk, load, [list, offset, desk.waiting]);
+  const scores = found.data?.list === list ? found.data.scores : undefined;
+
+  useLayoutEffect(() => {
+    if (!open) setOpen(scores?.[0]);
+    if (scores?.length === 0 && offset > 0) show({ list, offset: 0 });
+  }, [scores, open]);
+
+  /** @param {List} name */
+  function tab(name) {
+    function choose() {
+      show({ list: name, offset: 0 });
+      setOpen(undefined);
+    }
+    return html`<button type="button" aria-pressed=${name === list} onClick=${choose}>
+      ${t(name)}
+    </button>`;
+  }
+
+  /** @param {Case} score */
+  const line = (score) => html`
+    <button
+      key=${score.id}
+      type="button"
+      aria-pressed=${score.id === open?.id}
+      onClick=${() => setOpen(score)}
+    >
+      <bdi>${nameOf(score)}</bdi><b>${formatNumber(score.score)}</b>
+      <span class="hint">${score.game_id} · ${formatMoment(score.submitted_at)}</span>
+      <${StatusBadge} status=${score.status} />
+    </button>
+  `;
+
+  /** @param {Cases} cases */
+  const draw = ({ scores, total }) => html`
+    ${total === 0 ? html`<p class="empty">${t(`none${list}`)}</p>` : html`<div class="cases">${scores.map(line)}</div>`}
+    <${Pager}
+      offset=${offset}
+      total=${total}
+      size=${PAGE_SIZE}
+      turnTo=${(/** @type {number} */ offset) => show({ list, offset })}
+    />
+  `;
+
+  const next = scores?.find(({ id }) => id !== open?.id);
+  return html`
+    <div class="stack">
+      <div class="columns review">
+        <${Card} title=${t("title")} aside=${html`<div class="toggle">${LISTS.map(tab)}</div>`}>
+          <${Loaded} polled=${found}>${draw}<//>
+        <//>
+        ${open && html`<${CaseFile} key=${open.id} desk=${desk} listed=${open} onNext=${next && (() => setOpen(next))} />`}
+      </div>
+      <${Statistics} desk=${desk} />
+      <${SetAside} desk=${desk} />
+    </div>
+  `;
+}
