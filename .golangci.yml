@@ -49,6 +49,14 @@ linters:
           deny:
             - { pkg: github.com/jackc/pgx, desc: it belongs in backend/pgstore }
             - { pkg: github.com/pressly/goose, desc: it belongs in backend/pgstore }
+        kafka:
+          files: ["!**/backend/kafkaqueue/**", "!**/backend/backendtest/**", "!$test"]
+          deny:
+            - { pkg: github.com/segmentio/kafka-go, desc: it belongs in backend/kafkaqueue }
+        kfake:
+          files: ["!**/backend/local/**", "!**/backend/backendtest/**", "!$test"]
+          deny:
+            - { pkg: github.com/twmb/franz-go, desc: it belongs in backend/local }
         koanf:
           files: ["!**/configs/**", "!**/backend/backendtest/**", "!$test"]
           deny:

@@ -109,12 +109,13 @@ type Game struct {
 	CreatedAt time.Time `json:"created_at"`
 	Rules
 	Settings
-	MinScore int64    `json:"min_score"` // in units of the last decimal, as all scores are
-	MaxScore int64    `json:"max_score"`
-	Round    int      `json:"round"`
-	Closed   bool     `json:"closed"`
-	Podium   Podium   `json:"podium"`
-	Shards   []string `json:"shards,omitempty"` // where each partition is, once that has been fixed
+	MinScore  int64     `json:"min_score"` // in units of the last decimal, as all scores are
+	MaxScore  int64     `json:"max_score"`
+	Round     int       `json:"round"`
+	Closed    bool      `json:"closed"`
+	Podium    Podium    `json:"podium"`
+	Anticheat Anticheat `json:"anticheat"`
+	Shards    []string  `json:"shards,omitempty"` // where each partition is, once that has been fixed
 
 	// Positions in the log, 0 for none.
 	Revision   int64 `json:"revision"` // the record that made this state
@@ -153,15 +154,23 @@ type GameInfo struct {
 	Status    Phase     `json:"status"`
 	Round     int       `json:"round"`
 	Podium    Podium    `json:"podium"`
+	Anticheat Anticheat `json:"anticheat"`
 	CreatedAt time.Time `json:"created_at"`
 }
 
 // Info returns what anyone may know of the game.
 func (g *Game) Info(now time.Time) GameInfo {
+	info := g.FullInfo(now)
+	info.Anticheat.Thresholds = nil
+	return info
+}
+
+// FullInfo adds what only the admin may know.
+func (g *Game) FullInfo(now time.Time) GameInfo {
 	return GameInfo{
 		ID: g.ID, Rules: g.Rules, Settings: g.Settings,
 		MinScore: g.Points(g.MinScore), MaxScore: g.Points(g.MaxScore),
 		Frozen: g.FrozenAt != 0, Closed: g.Closed, Status: g.PhaseAt(now),
-		Round: g.Round, Podium: g.Podium, CreatedAt: g.CreatedAt,
+		Round: g.Round, Podium: g.Podium, Anticheat: g.Anticheat, CreatedAt: g.CreatedAt,
 	}
 }

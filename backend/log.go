@@ -32,13 +32,14 @@ type Selection struct {
 	Limit        int
 }
 
-// Class divides records into scores and facts.
+// Class divides records into scores, facts and the steps of screening.
 type Class int
 
 // The classes of record. Their numbers are stored.
 const (
 	Scores Class = iota + 1
 	Facts
+	Screening
 )
 
 // scanChunk bounds the memory that a pass over a log takes.

@@ -66,6 +66,7 @@ type Edit struct {
 	Dimensions  *[]Dimension          `json:"dimensions"`
 	Timezone    *string               `json:"timezone"`
 	Partitions  *int                  `json:"partitions"`
+	Anticheat   *AnticheatEdit        `json:"anticheat"`
 	Tiers       *[]Tier               `json:"tiers"`
 	MinScore    Nullable[json.Number] `json:"min_score"`
 	MaxScore    Nullable[json.Number] `json:"max_score"`

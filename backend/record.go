@@ -9,6 +9,10 @@ type RecordKind string
 const (
 	KindScore RecordKind = "score"
 
+	// Screening. A pending record, its verdicts and the score that confirms it all have one id.
+	KindPending RecordKind = "pending"
+	KindVerdict RecordKind = "verdict"
+
 	// Facts about one player.
 	KindVoid    RecordKind = "void"
 	KindRestore RecordKind = "restore"
@@ -42,6 +46,8 @@ func (k RecordKind) Class() Class {
 	switch k {
 	case KindScore:
 		return Scores
+	case KindPending, KindVerdict:
+		return Screening
 	case KindErased, KindProfile, KindPlacement: // none of the organiser's doing
 		return 0
 	default:
@@ -93,6 +99,8 @@ type Detail struct {
 	Roster   []Person `json:"roster,omitempty"`
 	Metadata string   `json:"metadata,omitempty"` // a score's own JSON object
 	Renames  bool     `json:"renames,omitempty"`  // the score's name replaces the player's
+	Summary  *Summary `json:"summary,omitempty"`  // of a pending score
+	Verdict  *Verdict `json:"verdict,omitempty"`
 }
 
 // Details returns the record's detail, or an empty one.
@@ -112,16 +120,21 @@ type Head struct {
 	Seq    int64
 	At     Millis // of the last record
 	Scores int64  // how many were ever logged
-	// Volume is the sum of all absolute scores, capped just past MaxScore. Until it gets there no
-	// player's sum can, so cumulative games need not look anyone up.
+	// Volume is the sum of all absolute scores, pending ones too, capped just past MaxScore. Until it
+	// gets there no player's sum can, so cumulative games need not look anyone up.
 	Volume int64
 }
+
+// HasScores reports whether the log holds any score, ranked or pending, that new rules would distort.
+func (h *Head) HasScores() bool { return h.Scores > 0 || h.Volume > 0 }
 
 // Advance moves the head past the next record.
 func (h *Head) Advance(r *Record) {
 	h.Seq, h.At = r.Seq, r.At
 	if r.Kind == KindScore {
 		h.Scores++
+	}
+	if r.Kind == KindScore || r.Kind == KindPending {
 		h.Volume = AddVolume(h.Volume, r.Score)
 	}
 	if state := r.Details().State; state != nil {
@@ -157,7 +170,7 @@ func (b *Batch) Add(r Record) Record {
 	if r.ID == "" {
 		r.ID = NewID(r.At)
 	}
-	if r.Kind == KindScore && r.SubmittedAt == 0 {
+	if (r.Kind == KindScore || r.Kind == KindPending) && r.SubmittedAt == 0 {
 		r.SubmittedAt = r.At
 	}
 	b.Advance(&r)

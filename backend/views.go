@@ -88,6 +88,8 @@ type Receipt struct {
 	Total      *int     `json:"total"`
 	Percentile *Decimal `json:"percentile"`
 	Improved   *bool    `json:"improved"`
+	Explanation
+	Appealable bool `json:"appealable,omitempty"`
 }
 
 // Attempt is one submission as the organiser sees it.
@@ -113,6 +115,11 @@ const (
 	Accepted  Status = "accepted" // durable, not yet ranked
 	Confirmed Status = "confirmed"
 	Voided    Status = "voided"
+
+	Pending    Status = "pending" // durable, not yet screened
+	Suspicious Status = "suspicious"
+	Rejected   Status = "rejected"
+	Appealed   Status = "appealed"
 )
 
 // Source says who entered a score.
@@ -149,6 +156,7 @@ type Draft struct {
 	SubmittedAt  time.Time
 	SubmissionID string
 	Metadata     string // a JSON object
+	Summary      *Summary
 }
 
 // SheetRow is one row of an imported file.

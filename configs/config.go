@@ -18,18 +18,20 @@ import (
 
 // Config is every setting of the program.
 type Config struct {
-	Stage     string   `koanf:"stage"`
-	Listen    string   `koanf:"listen"`
-	Data      string   `koanf:"data"`
-	PublicURL string   `koanf:"public_url"`
-	Timezone  string   `koanf:"timezone"`
-	Log       Log      `koanf:"log"`
-	Auth      Auth     `koanf:"auth"`
-	Redis     Redis    `koanf:"redis"`
-	Postgres  Postgres `koanf:"postgres"`
-	Live      Live     `koanf:"live"`
-	CORS      CORS     `koanf:"cors"`
-	Regions   Regions  `koanf:"regions"`
+	Stage     string    `koanf:"stage"`
+	Listen    string    `koanf:"listen"`
+	Data      string    `koanf:"data"`
+	PublicURL string    `koanf:"public_url"`
+	Timezone  string    `koanf:"timezone"`
+	Log       Log       `koanf:"log"`
+	Auth      Auth      `koanf:"auth"`
+	Redis     Redis     `koanf:"redis"`
+	Postgres  Postgres  `koanf:"postgres"`
+	Live      Live      `koanf:"live"`
+	CORS      CORS      `koanf:"cors"`
+	Regions   Regions   `koanf:"regions"`
+	Kafka     Kafka     `koanf:"kafka"`
+	Anticheat Anticheat `koanf:"anticheat"`
 
 	// StageGiven tells a stage that was asked for from the default one.
 	StageGiven bool `koanf:"-"`
@@ -88,10 +90,12 @@ var Stages = []string{"v1", "v2", "v3", "v4", "v5", "v6"}
 func Default() Config {
 	return Config{
 		Stage: "v2", Listen: ":8080", Data: "./ladder-data", Timezone: "Asia/Shanghai",
-		Log:      Log{Level: "info", Format: "text"},
-		Auth:     Auth{SignUp: true, TokenLifetime: 30 * 24 * time.Hour},
-		Regions:  Regions{IDs: slices.Clone(chineseDivisions)},
-		Postgres: Postgres{MaxBacklog: 5_000_000},
+		Log:       Log{Level: "info", Format: "text"},
+		Auth:      Auth{SignUp: true, TokenLifetime: 30 * 24 * time.Hour},
+		Regions:   Regions{IDs: slices.Clone(chineseDivisions)},
+		Postgres:  Postgres{MaxBacklog: 5_000_000},
+		Kafka:     Kafka{Topic: "ladder.scores", Partitions: 4},
+		Anticheat: Anticheat{Enabled: true},
 	}
 }
 

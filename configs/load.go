@@ -62,6 +62,7 @@ func Load(sources Sources) (Config, error) {
 	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
 
 	problems := config.problems()
+	maps.Copy(problems, config.Kafka.problems())
 	for _, key := range k.Keys() {
 		if slices.ContainsFunc(decoded.Unused, func(unused string) bool { return strings.HasPrefix(key+".", unused+".") }) {
 			problems[key] = fmt.Errorf("there is no such key (in the environment it would be %s)", envName(key))

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
+	"ladder/backend/anticheat"
 	"ladder/backend/auth"
 	"ladder/backend/httpapi"
 	"ladder/backend/metrics"
@@ -62,6 +63,7 @@ type App struct {
 	users       *users.Service
 	hints       atomic.Pointer[redisrank.Hints]
 	scores      *scores.Service
+	screening   *anticheat.Service
 
 	// listeners hear of each change to a game. They must not block.
 	listeners atomic.Pointer[[]func(gameID string)]

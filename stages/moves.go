@@ -111,9 +111,9 @@ func (app *App) takeInFiles(ctx context.Context) error {
 	case err != nil:
 		return err
 	case theirs.Game.Key == ours.Game.Key:
-	case ours.Scores == 0 && theirs.Seq > 1:
+	case !ours.HasScores() && theirs.Seq > 1:
 		return nil
-	case theirs.Scores > 0:
+	case theirs.HasScores():
 		return conflict
 	default:
 		if err := app.db.Delete(ctx, theirs.Game.Key); err != nil {

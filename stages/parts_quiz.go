@@ -56,7 +56,7 @@ func sharedQuiz(ctx context.Context, app *App) error {
 		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Changed: app.changed,
 		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive, Directory: app.directory, Applied: app.hint,
 		Router: app.router, Regions: app.regions(), Scratch: func() backend.Ranks { return memrank.New() },
-		Reconcile: app.every(3 * time.Second),
+		Reconcile: app.every(3 * time.Second), Screen: app.screen(),
 	})
 	app.scores = service
 	app.can.Games, app.can.Intake, app.can.Boards, app.can.Quiz = service, service, service, service

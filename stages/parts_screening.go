@@ -1,5 +1,62 @@
 package stages
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"strings"
 
-func kafkaScreening(context.Context, *App) error { return nil }
+	"ladder/backend"
+	"ladder/backend/anticheat"
+	"ladder/backend/kafkaqueue"
+	"ladder/backend/local"
+	"ladder/configs"
+)
+
+// kafkaScreening has scores wait for a verdict. It needs no broker to be up in order to start.
+func kafkaScreening(_ context.Context, app *App) error {
+	options, err := kafkaOptions(app.config.Kafka)
+	if err != nil {
+		return err
+	}
+	options.Group = cmp.Or(options.Group, "ladder-"+strings.ReplaceAll(app.dbInfo.ID, "-", ""))
+	if len(options.Brokers) == 0 {
+		broker, err := local.StartBroker(app.dir.path)
+		if err != nil {
+			return err
+		}
+		app.onClose(broker.Stop)
+		options.Brokers, options.Dial = []string{local.BrokerAddress}, broker.Dial
+		app.Notes = append(app.Notes, "The Kafka broker is private: it runs inside Ladder, and is for trials only. Set kafka.brokers for production.")
+	}
+	queue, err := kafkaqueue.New(options)
+	if err != nil {
+		return err
+	}
+	app.onClose(queue.Close)
+	app.screening = anticheat.New(anticheat.Options{Ledger: app.scores, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
+	app.onClose(app.screening.Close)
+	app.background(app.screening.Consume)
+	app.background(app.screening.Sweep)
+	app.can.Review = app.screening
+	app.metrics.WatchScreening(app.screening)
+	if !app.config.Anticheat.Enabled {
+		app.Notes = append(app.Notes, "anticheat.enabled is false: new scores are ranked without being screened.")
+	}
+	return nil
+}
+
+func kafkaOptions(config configs.Kafka) (kafkaqueue.Options, error) {
+	secure, err := config.TLS.Load()
+	return kafkaqueue.Options{
+		Brokers: config.Brokers, Topic: config.Topic, Group: config.Group, Partitions: config.Partitions, TLS: secure,
+		Mechanism: config.SASL.Mechanism, Username: config.SASL.Username, Password: config.SASL.Password,
+	}, err
+}
+
+// screen returns what the scores service hands pending scores to, or nil if there are to be none.
+func (app *App) screen() func(*backend.Record) {
+	if !app.plan.has(backend.CanScreen) || !app.config.Anticheat.Enabled {
+		return nil
+	}
+	return func(pending *backend.Record) { app.screening.Relay(pending) }
+}

@@ -28,20 +28,20 @@ type Log struct {
 	appended time.Time // when that was
 	records  []*backend.Record
 	// Indexes, of sequence numbers.
-	byID     map[string]int64
-	latest   map[string]int64 // each user's last record
-	previous []int64          // for each record, the same user's one before
+	byID     map[string][]int64 // a screened score has several records
+	latest   map[string]int64   // each user's last record
+	previous []int64            // for each record, the same user's one before
 	facts    []int64
 }
 
 func newLog(dir string, journal backend.Journal) *Log {
-	return &Log{journal: journal, saver: newSaver(dir), byID: map[string]int64{}, latest: map[string]int64{}}
+	return &Log{journal: journal, saver: newSaver(dir), byID: map[string][]int64{}, latest: map[string]int64{}}
 }
 
 func (l *Log) index(record *backend.Record) {
 	l.head.Advance(record)
 	l.records = append(l.records, record)
-	l.byID[record.ID] = record.Seq
+	l.byID[record.ID] = append(l.byID[record.ID], record.Seq)
 	l.previous = append(l.previous, l.latest[record.UserID])
 	l.latest[record.UserID] = record.Seq
 	if record.Kind != backend.KindScore {
@@ -149,7 +149,7 @@ func (l *Log) candidates(selection backend.Selection) []*backend.Record {
 	switch {
 	case len(selection.IDs) > 0:
 		for _, id := range selection.IDs {
-			seqs = append(seqs, l.byID[id])
+			seqs = append(seqs, l.byID[id]...)
 		}
 	case len(selection.Users) > 0:
 		for _, userID := range slices.Compact(slices.Sorted(slices.Values(selection.Users))) {

@@ -58,7 +58,7 @@ func (a *api) submitBatch(c echo.Context) error {
 		}
 		submission.Drafts = append(submission.Drafts, draft)
 	}
-	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
+	receipts, err := a.submit(c, submission)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -60,7 +61,7 @@ func (a *api) games(c echo.Context) error {
 	now := a.Clock()
 	var games []backend.GameInfo
 	for _, game := range a.can.Games.AllGames(c.Request().Context()) {
-		games = append(games, game.Info(now))
+		games = append(games, infoFor(c, game, now))
 	}
 	return reply(c, http.StatusOK, map[string]any{"games": games, "now": backend.MillisOf(now).Time()})
 }
@@ -74,6 +75,14 @@ func (a *api) answerGame(c echo.Context) func(*backend.Game, error) error {
 		if err != nil {
 			return err
 		}
-		return reply(c, http.StatusOK, game.Info(a.Clock()))
+		return reply(c, http.StatusOK, infoFor(c, game, a.Clock()))
 	}
+}
+
+// infoFor shows a game's screening thresholds to the admin alone.
+func infoFor(c echo.Context, game *backend.Game, now time.Time) backend.GameInfo {
+	if callerOf(c).Role == backend.RoleAdmin {
+		return game.FullInfo(now)
+	}
+	return game.Info(now)
 }

@@ -12,21 +12,22 @@ import (
 
 // scoreBody is a submission to any game.
 type scoreBody struct {
-	UserID       string   `json:"user_id"`
-	Name         string   `json:"name"`
-	Department   string   `json:"department"`
-	Score        verbatim `json:"score"`
-	TimeSpent    verbatim `json:"time_spent"`
-	SubmittedAt  string   `json:"submitted_at"`
-	SubmissionID string   `json:"submission_id"`
-	Metadata     verbatim `json:"metadata"`
+	UserID       string           `json:"user_id"`
+	Name         string           `json:"name"`
+	Department   string           `json:"department"`
+	Score        verbatim         `json:"score"`
+	TimeSpent    verbatim         `json:"time_spent"`
+	SubmittedAt  string           `json:"submitted_at"`
+	SubmissionID string           `json:"submission_id"`
+	Metadata     verbatim         `json:"metadata"`
+	Summary      *backend.Summary `json:"summary"`
 }
 
 func (b *scoreBody) draft() (backend.Draft, *backend.Error) {
 	at, problem := ranking.ParseTime("submitted_at", b.SubmittedAt)
 	return backend.Draft{
 		UserID: b.UserID, Name: b.Name, Department: b.Department, Score: string(b.Score), TimeSpent: string(b.TimeSpent),
-		SubmittedAt: at, SubmissionID: b.SubmissionID, Metadata: string(b.Metadata),
+		SubmittedAt: at, SubmissionID: b.SubmissionID, Metadata: string(b.Metadata), Summary: b.Summary,
 	}, problem
 }
 
@@ -40,11 +41,19 @@ func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
 		return problem
 	}
 	submission.Drafts, submission.Caller = []backend.Draft{draft}, callerOf(c)
-	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
+	receipts, err := a.submit(c, submission)
 	if err != nil {
 		return err
 	}
 	return reply(c, statusOf(submission, receipts), &receipts[0])
+}
+
+func (a *api) submit(c echo.Context, submission backend.Submission) ([]backend.Receipt, error) {
+	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
+	for i := range receipts {
+		receipts[i].Translate(languageOf(c))
+	}
+	return receipts, err
 }
 
 // statusOf is 200 for scores that were waited for and confirmed, and 202 for any others.
@@ -56,5 +65,7 @@ func statusOf(submission backend.Submission, receipts []backend.Receipt) int {
 }
 
 func (a *api) receipt(c echo.Context) error {
-	return answer[backend.Receipt](c)(a.can.Intake.Receipt(c.Request().Context(), c.Param("id")))
+	receipt, err := a.can.Intake.Receipt(c.Request().Context(), c.Param("id"))
+	receipt.Translate(languageOf(c))
+	return answer[backend.Receipt](c)(receipt, err)
 }

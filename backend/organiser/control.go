@@ -10,7 +10,7 @@ import (
 // Configure implements backend.Control.
 func (s *Service) Configure(ctx context.Context, gameID string, edit backend.Edit) (*backend.Game, error) {
 	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.Scores > 0)
+		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.HasScores())
 		if err != nil {
 			return err
 		}

@@ -31,6 +31,7 @@ func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.
 	e.rules(edit)
 	e.bounds(edit, game)
 	e.tiers(edit.Tiers)
+	e.anticheat(edit.Anticheat)
 	if e.err != nil {
 		return nil, nil, e.err
 	}
@@ -49,6 +50,7 @@ func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.
 		{"closes_at", game.ClosesAt, e.ClosesAt, false},
 		{"prizes", game.Prizes, e.Prizes, false},
 		{"tiers", game.Tiers, e.Tiers, false},
+		{"anticheat", game.Anticheat, e.Anticheat, false},
 		{"partitions", game.Partitions, e.Partitions, hasScores},
 		{"ties", game.Ties, e.Ties, false},
 		{"score_type", game.ScoreType, e.ScoreType, hasScores || game.IsQuiz()},

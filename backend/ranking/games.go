@@ -24,7 +24,8 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 			Tiers: []backend.Tier{},
 		},
 		MinScore: -backend.MaxScore, MaxScore: backend.MaxScore,
-		Round: 1, Revision: 1, RoundStart: 1,
+		Anticheat: DefaultAnticheat(),
+		Round:     1, Revision: 1, RoundStart: 1,
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 
 // Usage is how much of a round's limits a player has used.
 type Usage struct {
-	Attempts int   // not counting voided ones
-	Volume   int64 // counting them, since they may be restored
+	Attempts int   // not counting voided or rejected ones
+	Volume   int64 // counting voided ones, since they may be restored
 }
 
 // Plus returns the usage after one more score.
@@ -48,15 +48,20 @@ func UsageOf(ctx context.Context, log backend.Log, game *backend.Game, scores []
 	history, err := log.Read(ctx, backend.Selection{
 		Game: game.Key, After: game.RoundStart, Users: slices.Collect(maps.Keys(usage)),
 	})
-	rulings := RulingsOf(history)
-	for i := range history {
-		if record := &history[i]; record.Kind == backend.KindScore {
-			used := usage[record.UserID].Plus(record)
-			if rulings.Voided(record.ID) {
-				used.Attempts--
-			}
-			usage[record.UserID] = used
-		}
-	}
+	AddUsage(usage, StoriesOf(history))
 	return usage, err
+}
+
+// AddUsage counts submissions against their players. One that still waits counts as if confirmed.
+func AddUsage(usage map[string]Usage, stories map[string]*Story) {
+	for _, story := range stories {
+		if story.Erased || story.Refused() && story.Score == nil {
+			continue
+		}
+		used := usage[story.Entry.UserID].Plus(story.Entry)
+		if story.Refused() || story.Status == backend.Voided {
+			used.Attempts--
+		}
+		usage[story.Entry.UserID] = used
+	}
 }

@@ -2,6 +2,7 @@ package scores
 
 import (
 	"cmp"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -70,14 +71,11 @@ func (a *admission) recognise(sub *submission) error {
 	for i := range sub.scores {
 		score, caller := &sub.scores[i], sub.Caller
 		user, registered := a.users[score.UserID]
-		switch {
-		case !registered && a.usersErr != nil:
+		if !registered && a.usersErr != nil {
 			return a.usersErr
-		case a.batch.Game.IsQuiz(): // anyone may type any name there, so being registered gives only a region
-		case caller.Role == backend.RolePlayer && (!registered || user.Incarnation != caller.Incarnation):
-			return backend.ErrUnauthorized
-		case caller.Role == backend.Anonymous && caller.Invitation == "" && registered:
-			return backend.ErrRegisteredUser
+		}
+		if err := checkIdentity(a.batch.Game, caller, user, registered); err != nil {
+			return err
 		}
 		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
 	}
@@ -96,7 +94,7 @@ func (l *lane) findLogged(scores []*backend.Record) (map[string]backend.Record, 
 	}
 	records, err := l.Log.Read(l.work, backend.Selection{Game: l.key, IDs: ids})
 	logged := make(map[string]backend.Record, len(ids))
-	for _, record := range records {
+	for _, record := range slices.Backward(records) { // the first with each id is the submission itself
 		logged[record.ID] = record
 	}
 	return logged, err

@@ -53,10 +53,14 @@ func (l *lane) place() {
 	homes := l.Router.Homes(l.state.head.Game)
 	followers := make([]*follower, len(homes))
 	for i, home := range homes {
-		if old := l.state.followers; i < len(old) && old[i].home == home {
+		old := l.state.followers
+		if i < len(old) && old[i].home == home {
 			followers[i] = old[i]
-		} else {
-			followers[i] = newFollower(l, home)
+			continue
+		}
+		followers[i] = newFollower(l, home)
+		if len(old) == len(homes) && old[i].status.failure == nil {
+			followers[i].vacated = &old[i].home
 		}
 	}
 	l.state.followers = followers

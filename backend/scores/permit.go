@@ -31,6 +31,41 @@ func (l *lane) permit(ctx context.Context, game *backend.Game, caller backend.Ca
 	}
 }
 
+// MayActFor fails unless the caller could submit a score for that player.
+func (s *Service) MayActFor(ctx context.Context, gameID string, caller backend.Caller, userID string) error {
+	_, err := onLane(ctx, s, gameID, func(l *lane) (struct{}, error) { return struct{}{}, l.mayActFor(ctx, caller, userID) })
+	return err
+}
+
+func (l *lane) mayActFor(ctx context.Context, caller backend.Caller, userID string) error {
+	game := l.now().head.Game
+	invitee, err := l.permit(ctx, game, caller)
+	switch {
+	case err != nil:
+		return err
+	case invitee != nil && invitee.UserID != userID, caller.Role == backend.RolePlayer && !game.IsQuiz() && caller.UserID != userID:
+		return backend.ErrForbidden
+	}
+	users, err := l.findUsers(game, []*backend.Record{{UserID: userID}})
+	if err != nil {
+		return err
+	}
+	user, registered := users[userID]
+	return checkIdentity(game, caller, user, registered)
+}
+
+// checkIdentity keeps strangers from a registered user's id, and an erased user's token from a new one's.
+func checkIdentity(game *backend.Game, caller backend.Caller, user backend.User, registered bool) error {
+	switch {
+	case game.IsQuiz(): // anyone may type any name there, so being registered gives only a region
+	case caller.Role == backend.RolePlayer && (!registered || user.Incarnation != caller.Incarnation):
+		return backend.ErrUnauthorized
+	case caller.Role == backend.Anonymous && caller.Invitation == "" && registered:
+		return backend.ErrRegisteredUser
+	}
+	return nil
+}
+
 // refuse asks a stranger for a credential, and tells someone who gave one that it is not enough.
 func refuse(caller backend.Caller, reason *backend.Error) error {
 	if caller.Role == backend.RolePlayer {

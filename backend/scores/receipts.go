@@ -9,18 +9,18 @@ import (
 
 // Receipt implements backend.Intake.
 func (s *Service) Receipt(ctx context.Context, id string) (backend.Receipt, error) {
-	score, err := backend.FindScore(ctx, s.Log, id)
+	story, err := ranking.FindStory(ctx, s.Log, id)
 	if err != nil {
 		return backend.Receipt{}, err
 	}
-	gameID, err := s.GameOf(ctx, score.Game)
+	gameID, err := s.GameOf(ctx, story.Entry.Game)
 	if err != nil {
 		return backend.Receipt{}, err
 	}
 	return onLane(ctx, s, gameID, func(l *lane) (backend.Receipt, error) {
-		scores := []backend.Record{score}
-		receipts := unranked(scores)
-		err := l.complete(ctx, receipts, scores, true)
+		stories := []ranking.Story{*story}
+		receipts := unranked(l.now().head.Game, stories)
+		err := l.complete(ctx, receipts, stories)
 		return receipts[0], err
 	})
 }
@@ -44,40 +44,37 @@ func (s *Service) GameOf(ctx context.Context, key backend.GameKey) (string, erro
 	}
 }
 
-// unranked returns receipts that promise only that the scores are durable.
-func unranked(scores []backend.Record) []backend.Receipt {
-	receipts := make([]backend.Receipt, len(scores))
-	for i := range scores {
-		receipts[i] = backend.Receipt{ID: scores[i].ID, UserID: scores[i].UserID, Status: backend.Accepted}
+// unranked returns receipts that say only what the log does: a score that stands is merely accepted.
+func unranked(game *backend.Game, stories []ranking.Story) []backend.Receipt {
+	receipts := make([]backend.Receipt, len(stories))
+	for i := range stories {
+		story, receipt := &stories[i], &receipts[i]
+		receipt.ID, receipt.UserID, receipt.Appealable = story.Entry.ID, story.Entry.UserID, story.AppealProblem(game) == nil
+		if receipt.Status, receipt.Reason = story.Outcome(game); receipt.Status == backend.Confirmed {
+			receipt.Status = backend.Accepted
+		}
 	}
 	return receipts
 }
 
-// complete adds to receipts what has become of their scores. Only old scores can have been voided,
-// so new ones need nothing from the log.
-func (l *lane) complete(ctx context.Context, receipts []backend.Receipt, scores []backend.Record, old bool) error {
-	users := make([]string, len(scores))
-	for i := range scores {
-		users[i] = scores[i].UserID
-	}
-	var facts []backend.Record
-	if old {
-		var err error
-		if facts, err = l.Log.Read(ctx, backend.Selection{Game: l.key, Users: users, Only: backend.Facts}); err != nil {
-			return err
+// complete confirms, and places, the accepted receipts whose scores the ranks have reached.
+func (l *lane) complete(ctx context.Context, receipts []backend.Receipt, stories []ranking.Story) error {
+	var accepted []int
+	var users []string
+	for i := range receipts {
+		if receipts[i].Status == backend.Accepted {
+			accepted, users = append(accepted, i), append(users, receipts[i].UserID)
 		}
 	}
-	rulings := ranking.RulingsOf(facts)
+	if len(accepted) == 0 {
+		return nil
+	}
 	_, reading, err := l.read(ctx, backend.Request{Queries: playerQueries(backend.Overall, users)})
 	if err != nil {
 		return err
 	}
-	for i, window := range reading.Windows {
-		receipt, score := &receipts[i], &scores[i]
-		switch {
-		case rulings.Voided(score.ID), score.Kind == backend.KindErased:
-			receipt.Status = backend.Voided
-		case score.Seq <= reading.Seq:
+	for n, window := range reading.Windows {
+		if receipt, score := &receipts[accepted[n]], stories[accepted[n]].Score; score.Seq <= reading.Seq {
 			receipt.Status = backend.Confirmed
 			if reading.FrozenAt == 0 && score.Seq > reading.RoundStart && len(window.Players) > 0 {
 				place(receipt, window, score.Seq)

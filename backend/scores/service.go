@@ -39,6 +39,8 @@ type Options struct {
 	Applied func(gameID string)
 	// Directory knows the registered users, at the stages that have any.
 	Directory backend.Directory
+	// Screen is told of each score that is logged as pending. It must not block. Without it, none is.
+	Screen func(pending *backend.Record)
 
 	RankWait  time.Duration // how long a submission waits for its rank; 5 s
 	ReadWait  time.Duration // how long a read waits for the ranks to catch up; 1 s

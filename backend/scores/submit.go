@@ -1,6 +1,7 @@
 package scores
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -33,13 +34,43 @@ func (s *Service) Submit(ctx context.Context, request backend.Submission) ([]bac
 		}
 		s.Meters.Submissions.Add(count)
 
-		// From here on the scores are safe, so a failure only costs the receipts their ranks.
-		receipts := unranked(sub.scores)
-		if sub.Wait && l.awaitRank(ctx, j.head.Seq) || sub.repeated {
-			_ = l.complete(ctx, receipts, sub.scores, sub.repeated)
-		}
-		return receipts, nil
+		return l.followUp(ctx, sub, j.head), nil
 	})
+}
+
+// followUp runs once the scores are safe, so a failure only leaves the receipts saying less.
+func (l *lane) followUp(ctx context.Context, sub *submission, head backend.Head) []backend.Receipt {
+	stories := make([]ranking.Story, len(sub.scores))
+	for i := range sub.scores {
+		stories[i] = ranking.NewStory(&sub.scores[i])
+	}
+	known := !sub.repeated || l.recall(ctx, stories) == nil
+	for _, story := range stories {
+		if isPending(story) && l.Screen != nil {
+			l.Screen(story.Entry)
+		}
+	}
+	ranked := known && sub.Wait && l.awaitOutcomes(ctx, stories, head.Seq)
+	receipts := unranked(head.Game, stories)
+	if ranked || known && sub.repeated {
+		_ = l.complete(ctx, receipts, stories)
+	}
+	return receipts
+}
+
+// recall brings the stories of repeated submissions up to date.
+func (l *lane) recall(ctx context.Context, stories []ranking.Story) error {
+	ids := make([]string, len(stories))
+	for i, story := range stories {
+		ids[i] = story.Entry.ID
+	}
+	latest, err := ranking.FindStories(ctx, l.Log, l.key, ids)
+	for i, id := range ids {
+		if story := latest[id]; story != nil {
+			stories[i] = *story
+		}
+	}
+	return err
 }
 
 // check refuses whatever can be refused without the log's history, and turns drafts into records.
@@ -57,8 +88,19 @@ func (l *lane) check(ctx context.Context, game *backend.Game, sub *submission) e
 			}
 			return problem
 		}
+		if l.Screen != nil && game.Anticheat.Enabled && !sub.ByOrganiser {
+			holdForScreening(&sub.scores[i], draft.Summary)
+		}
 	}
 	return nil
+}
+
+func holdForScreening(score *backend.Record, summary *backend.Summary) {
+	score.Kind = backend.KindPending
+	if summary != nil && len(summary.Answers) > 0 {
+		score.Detail = new(score.Details())
+		score.Detail.Summary = summary
+	}
 }
 
 func (l *lane) checkDraft(game *backend.Game, sub *submission, invitee *backend.Person, draft backend.Draft) (backend.Record, *backend.Error) {
@@ -75,7 +117,7 @@ func (l *lane) checkDraft(game *backend.Game, sub *submission, invitee *backend.
 		return backend.Record{}, backend.ErrForbidden
 	}
 	score, err := ranking.Check(game, &draft, l.Clock())
-	if err != nil {
+	if err = cmp.Or(err, ranking.CheckSummary(draft.Summary)); err != nil {
 		return score, err
 	}
 	if game.IsQuiz() && draft.UserID != "" && draft.UserID != score.UserID {

@@ -20,6 +20,9 @@ const AdminToken = "test-admin-token-0123456789"
 // leaves a key unset.
 type Settings map[string]string
 
+// Screened leaves screening at v6 as Ladder's defaults have it, which is on.
+var Screened = Settings{"anticheat.enabled": ""}
+
 // StagesFrom lists a stage and those after it, or none if there is no such stage yet.
 func StagesFrom(first string) []string {
 	return slices.DeleteFunc(slices.Clone(configs.Stages), func(stage string) bool { return stage < first })
@@ -57,6 +60,7 @@ type Deployment struct {
 func NewDeployment(t testing.TB, stage string, settings ...Settings) *Deployment {
 	d := &Deployment{t: t, Settings: Settings{
 		"stage": stage, "listen": "127.0.0.1:0", "data": t.TempDir(), "auth.admin_token": AdminToken,
+		"anticheat.enabled": "false", // most tests play as no honest player does; see Screened
 	}}
 	for _, more := range settings {
 		maps.Copy(d.Settings, more)

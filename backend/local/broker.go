@@ -1,0 +1,69 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+
+	"github.com/twmb/franz-go/pkg/kfake"
+)
+
+// BrokerAddress is what Broker.Dial is asked for. Nothing on the machine listens there.
+const BrokerAddress = "localhost:9092"
+
+// Broker speaks Kafka's protocol inside this process. It opens no socket, so nobody else can reach it.
+type Broker struct {
+	network kfake.VirtualNetwork
+	cluster *kfake.Cluster
+	claim   *os.File
+}
+
+// StartBroker runs a broker with its files in dir/kafka.
+func StartBroker(dir string) (*Broker, error) {
+	h, err := openHome(dir, "kafka")
+	if err != nil {
+		return nil, err
+	}
+	b := &Broker{}
+	if b.claim, err = h.claim(); err != nil {
+		return nil, err
+	}
+	data := h.file("data")
+	if err = b.open(data); err != nil {
+		// The messages only point at the log, from which they are sent again.
+		slog.Warn("the private broker's files are damaged; starting it empty", "error", err)
+		if err = os.RemoveAll(data); err == nil {
+			err = b.open(data)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("start the private broker in %s: %w", h.path, err), b.claim.Close())
+	}
+	return b, nil
+}
+
+func (b *Broker) open(data string) (err error) {
+	// The group's last member was an earlier run of this process, which the group would wait for.
+	if err := os.RemoveAll(data + "/session_state.json"); err != nil {
+		return err
+	}
+	b.cluster, err = kfake.NewCluster(kfake.Ports(9092), kfake.ListenFn(b.network.Listen), kfake.DataDir(data),
+		kfake.BrokerConfigs(map[string]string{
+			"log.retention.ms": "600000", "log.segment.bytes": "8388608", "log.cleaner.backoff.ms": "60000",
+		}))
+	return err
+}
+
+// Dial connects to the broker.
+func (b *Broker) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	return b.network.DialContext(ctx, network, address)
+}
+
+// Stop saves the broker's state and gives up its directory.
+func (b *Broker) Stop() error {
+	b.cluster.Close()
+	return b.claim.Close()
+}

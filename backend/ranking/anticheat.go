@@ -1,0 +1,110 @@
+package ranking
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"ladder/backend"
+)
+
+// Limits on screening.
+const (
+	// HistoryWindow is how many of a player's latest scores a new one is compared with.
+	HistoryWindow = 20
+	maxAnswers    = 1000
+	maxSeconds    = MaxTimeSpent / 1000
+	maxPerMinute  = 1_000_000_000
+)
+
+// DefaultAnticheat is how a new game is screened.
+func DefaultAnticheat() backend.Anticheat {
+	return backend.Anticheat{Enabled: true, MaxPerMinute: 3, Thresholds: &backend.Thresholds{
+		MinSeconds: 1, Sigmas: 3, MinHistory: 5, SigmaFloor: 0.1, MinAnswerSeconds: 0.6, MinSpread: 0.05,
+	}}
+}
+
+// PlausibleRange returns the scores that screening lets through, in the game's units.
+func PlausibleRange(game *backend.Game) (low, high int64, problem *backend.Error) {
+	bound := func(field string, given *json.Number, widest int64) int64 {
+		if given == nil || problem != nil {
+			return widest
+		}
+		widest, problem = ParseFixed(field, string(*given), game.Decimals, -backend.MaxScore, backend.MaxScore)
+		return widest
+	}
+	limits := game.Anticheat.Limits()
+	low = bound("anticheat.min_score", limits.MinScore, -backend.MaxScore)
+	high = bound("anticheat.max_score", limits.MaxScore, backend.MaxScore)
+	return low, high, problem
+}
+
+// CheckSummary refuses a summary that is too long or has an impossible time. It may be nil.
+func CheckSummary(summary *backend.Summary) *backend.Error {
+	if summary == nil {
+		return nil
+	}
+	if len(summary.Answers) > maxAnswers {
+		return backend.ErrTooMany.On("summary.answers", maxAnswers)
+	}
+	for i, answer := range summary.Answers {
+		if answer.Seconds < 0 || answer.Seconds > maxSeconds {
+			return backend.ErrOutOfRange.On("seconds", 0, maxSeconds, fmt.Sprint(answer.Seconds)).In("summary.answers", i)
+		}
+	}
+	return nil
+}
+
+func (e *editor) anticheat(edit *backend.AnticheatEdit) {
+	if edit != nil {
+		if edit.Enabled != nil {
+			e.Anticheat.Enabled = *edit.Enabled
+		}
+		if edit.RequireSummary != nil {
+			e.Anticheat.RequireSummary = *edit.RequireSummary
+		}
+		e.count("anticheat.max_per_minute", &e.Anticheat.MaxPerMinute, edit.MaxPerMinute, maxPerMinute)
+		e.Anticheat.Thresholds = new(e.thresholds(edit))
+	}
+	low, high, problem := PlausibleRange(&e.Game) // a change of decimals may have spoilt it
+	if e.fail(problem); low > high {
+		e.fail(backend.ErrBadValue.On("anticheat.max_score", backend.Text{English: "at least min_score", Chinese: "不小于 min_score 的数"}))
+	}
+}
+
+func (e *editor) thresholds(edit *backend.AnticheatEdit) backend.Thresholds {
+	limits := e.Anticheat.Limits()
+	number := func(field string, target, given *float64, limit int) {
+		if given == nil {
+			return
+		}
+		if *target = *given; *given < 0 || *given > float64(limit) {
+			e.fail(backend.ErrOutOfRange.On("anticheat."+field, 0, limit, fmt.Sprint(*given)))
+		}
+	}
+	bound := func(target **json.Number, given backend.Nullable[json.Number]) {
+		if given.Value != "" {
+			*target = &given.Value
+		} else if given.Present {
+			*target = nil
+		}
+	}
+	bound(&limits.MinScore, edit.MinScore)
+	bound(&limits.MaxScore, edit.MaxScore)
+	number("min_seconds", &limits.MinSeconds, edit.MinSeconds, maxSeconds)
+	number("max_seconds", &limits.MaxSeconds, edit.MaxSeconds, maxSeconds)
+	number("sigmas", &limits.Sigmas, edit.Sigmas, 1000)
+	number("sigma_floor", &limits.SigmaFloor, edit.SigmaFloor, 100)
+	number("min_answer_seconds", &limits.MinAnswerSeconds, edit.MinAnswerSeconds, maxSeconds)
+	number("min_spread", &limits.MinSpread, edit.MinSpread, 1)
+	if n := edit.MinHistory; n != nil {
+		if limits.MinHistory = *n; *n < 2 || *n > HistoryWindow {
+			e.fail(backend.ErrOutOfRange.On("anticheat.min_history", 2, HistoryWindow, strconv.Itoa(*n)))
+		}
+	}
+	if limits.MaxSeconds > 0 && limits.MaxSeconds < limits.MinSeconds {
+		e.fail(backend.ErrBadValue.On("anticheat.max_seconds",
+			backend.Text{English: "0, or at least min_seconds", Chinese: " 0 或不小于 min_seconds 的数"}))
+	}
+	return limits
+}
