@@ -15,7 +15,7 @@ import (
 
 // redisShards routes each game to the Redis that the database says it is on.
 func redisShards(ctx context.Context, app *App) error {
-	if err := redisSortedSets(ctx, app); err != nil {
+	if err := app.mainRedis(ctx, redisrank.Dial); err != nil {
 		return err
 	}
 	router := shards.NewRouter(app.db, app.redis, dialShard(&app.meters))

@@ -92,11 +92,17 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 	return err
 }
 
-func redisSortedSets(ctx context.Context, app *App) (err error) {
+func redisSortedSets(ctx context.Context, app *App) error {
+	return app.mainRedis(ctx, func(url string, meters *backend.Meters) (*redisrank.Store, error) {
+		return redisrank.Open(ctx, url, meters)
+	})
+}
+
+func (app *App) mainRedis(ctx context.Context, connect func(string, *backend.Meters) (*redisrank.Store, error)) (err error) {
 	if app.redisURL, err = app.serviceURL(ctx, "Redis", app.config.Redis.Main(), local.StartRedis); err != nil {
 		return err
 	}
-	if app.redis, err = redisrank.Open(ctx, app.redisURL, &app.meters); err != nil {
+	if app.redis, err = connect(app.redisURL, &app.meters); err != nil {
 		return err
 	}
 	app.ranks = app.redis

@@ -67,13 +67,32 @@ func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error 
 			return err
 		}
 	}
+	return r.checkAll(ctx)
+}
+
+// checkAll lets an instance start while shards are down, unless the main server is too and none is left.
+func (r *Router) checkAll(ctx context.Context) error {
 	shards, err := r.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	up := 0
 	for _, shard := range shards {
-		if _, problem := r.Describe(ctx, shard); errors.Is(problem, backend.ErrUnfitRedis) && !shard.Drained {
-			return fmt.Errorf("shard %s: %w", shard.ID, problem)
-		} else if problem != nil && !shard.Drained {
-			slog.Warn("a shard is down; only its own games are affected", "shard", shard.ID, "error", problem)
+		if shard.Drained {
+			continue
 		}
+		switch _, problem := r.Describe(ctx, shard); {
+		case errors.Is(problem, backend.ErrUnfitRedis):
+			return fmt.Errorf("shard %s: %w", shard.ID, problem)
+		case problem != nil:
+			slog.Warn("a shard is down; only its own games are affected", "shard", shard.ID, "error", problem)
+		default:
+			up++
+		}
+	}
+	if _, err = r.main.Describe(ctx); err != nil && up > 0 {
+		slog.Warn("the main Redis cannot be used; instances hear of each other's changes only every few seconds", "error", err)
+		return nil
 	}
 	return err
 }
