@@ -43,6 +43,9 @@ type follower struct {
 	// Touched only during a pass.
 	mark     backend.Mark // where the ranks stood when last seen
 	reported time.Time    // when a long catch-up last logged its progress
+	// vacated is where the partition has just moved from. An instance that has missed the news would go
+	// on reading there, so it is cleared before anything newer is ranked here.
+	vacated *backend.Home
 }
 
 // followerStatus is what a reader needs to know of a follower.
@@ -87,6 +90,10 @@ func (f *follower) snapshot() (laneState, followerStatus) {
 func (f *follower) rehomed() bool { return f.copying == nil && !slices.Contains(f.now().followers, f) }
 
 func (f *follower) pass(ctx context.Context) {
+	if f.vacated != nil && !f.rehomed() {
+		_ = f.Evict(ctx, f.now().head.Game, *f.vacated) // what cannot be reached cannot be read either
+		f.vacated = nil
+	}
 	err := f.catchUp(ctx)
 	_, before := f.snapshot()
 	switch {
