@@ -30,6 +30,7 @@ var variants = []struct {
 }{
 	{"journalled", "v4", 1, nil},
 	{"shared, with decimals", "v5", 2, object{"decimals": 2}},
+	{"partitioned", "v6", 3, merged(unscreened, object{"partitions": 3})},
 }
 
 const (
