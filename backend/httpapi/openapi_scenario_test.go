@@ -26,6 +26,7 @@ func (c *checker) playEverything() {
 		{backend.CanFanOut, c.resumeStreams},
 		{backend.CanLocate, c.readRegionsAndTiers},
 		{backend.CanBefriend, c.makeFriends},
+		{backend.CanScreen, c.screenScores},
 		{backend.CanShard, c.moveShards},
 		{backend.CanHostGames, c.lookBackAndLeave},
 	} {
@@ -162,6 +163,24 @@ func (c *checker) makeFriends() {
 	c.ok("addFriend", with{"friend_id": c.ok("signUp")["user_id"]})
 	c.fails("addFriend", 404, "unknown_user", with{"friend_id": "nobody"})
 	for _, id := range []string{"listFriends", "getFriendsBoard", "getFriendStats", "removeFriend"} {
+		c.ok(id)
+	}
+}
+
+func (c *checker) screenScores() {
+	c.ok("configureGame", with{"game_id": "arcade"}, body(`{"anticheat": {"max_score": 500, "max_per_minute": 0}}`))
+	rejected := c.ok("submitScore", body(`{"user_id": "bo", "score": 900, "summary": {"answers": [{"seconds": 2, "correct": true}]}}`))
+	score := with{"id": rejected["id"]}
+	backendtest.Until(c.t, "the score is rejected", func() bool { return c.ok("getReceipt", score)["status"] == "rejected" })
+	c.ok("appealScore", score)
+	c.fails("appealScore", 409, "already_appealed", score)
+	assert.NotEmpty(c.t, c.ok("listCases")["scores"])
+	c.ok("awaitNotices")
+	c.ok("giveVerdict", score)
+	c.ok("getCase", score)
+	c.ok("giveVerdict", score, body(`{"verdict": "reject"}`))
+	c.fails("getCase", 404, "unknown_score")
+	for _, id := range []string{"getScreeningStats", "listSetAside", "clearSetAside"} {
 		c.ok(id)
 	}
 }

@@ -16,7 +16,7 @@ var sourceFiles embed.FS
 // subjects names the files of the OpenAPI document, in the order in which it presents them.
 var subjects = []string{
 	"shared", "games", "scores", "boards", "users", "quiz", "streams", "contest", "corrections", "sheets",
-	"regions", "friends", "shards", "server",
+	"regions", "friends", "screening", "shards", "server",
 }
 
 // source is the hand-written document, and the components that have been taken from it.

@@ -23,7 +23,7 @@ func TestTheDocumentIsTrueToTheHandlers(t *testing.T) {
 	stagetest.EachStage(t, "v2", func(t *testing.T, stage string) {
 		regionMap := filepath.Join(t.TempDir(), "map.json")
 		require.NoError(t, os.WriteFile(regionMap, []byte(`{"type": "FeatureCollection", "features": []}`), 0o600))
-		c := newChecker(t, stagetest.Start(t, stage, stagetest.Settings{"regions.map_file": regionMap}))
+		c := newChecker(t, stagetest.Start(t, stage, stagetest.Screened, stagetest.Settings{"regions.map_file": regionMap}))
 		c.compareWithRoutes()
 		c.playEverything()
 		assert.ElementsMatch(t, slices.Collect(maps.Keys(c.operations)), slices.Collect(maps.Keys(c.succeeded)),

@@ -40,6 +40,7 @@ paths:
                 time_spent: *timeSpent
                 submission_id: *submissionID
                 metadata: *metadata
+                summary: *Summary
             example: { name: Ann, department: 技术部, score: 95, time_spent: 41.5 }
       responses:
         "200": *ranked

@@ -2,8 +2,21 @@ tag: { name: Scores, description: "A score that gets a 200 or 202 is durable. Wi
 
 values:
   - &submissionID { type: string, maxLength: 128, description: "Fresh for each attempt and the same on a retry. For one game and player it counts once, and gets the same receipt `id`.", example: run-0001 }
+  - &reason { type: string, description: "Why it is held or rejected, ready to show." }
 
 schemas:
+  Reason: &Reason
+    type: string
+    description: Why it is held or rejected.
+    enum: [implausible_score, implausible_time, too_frequent, summary_missing, unusual_score, instant_answers, uniform_answers, admin_rejected, round_over]
+  Summary: &Summary
+    type: object
+    description: "An account of the play, for screening at v6."
+    properties:
+      answers:
+        type: array
+        maxItems: 1000
+        items: { type: object, properties: { seconds: { type: number, minimum: 0, example: 4.2 }, correct: { type: boolean, example: true } } }
   Submission: &Submission
     type: object
     required: [score]
@@ -15,6 +28,7 @@ schemas:
       time_spent: *timeSpent
       submission_id: *submissionID
       metadata: *metadata
+      summary: *Summary
       submitted_at: { type: string, format: date-time, description: "A past moment at which the score counts as received. Needs the server key or the admin token." }
   Receipt: &Receipt
     type: object
@@ -22,11 +36,18 @@ schemas:
     properties:
       id: *scoreID
       user_id: { type: string, description: Empty once the player has been erased., example: ann }
-      status: { type: string, enum: [accepted, confirmed, voided], description: "`accepted` is durable but not yet ranked.", example: confirmed }
+      status:
+        type: string
+        enum: [accepted, confirmed, voided, pending, suspicious, rejected, appealed]
+        description: "`accepted` is durable but not yet ranked. The last four come from screening, at v6."
+        example: confirmed
       rank: { type: integer, nullable: true, description: "The player's, on the all-time board. This and the next three are null until the score is confirmed, under a freeze, and for a hidden player.", example: 1 }
       total: { type: integer, nullable: true, example: 12 }
       percentile: { type: number, nullable: true, example: 91.66 }
       improved: { type: boolean, nullable: true, description: Whether this score is the last to have bettered the player's entry., example: true }
+      reason_code: *Reason
+      reason: *reason
+      appealable: { type: boolean, description: Present while an appeal is possible. }
 
 parameters:
   Wait: &wait { name: wait, in: query, description: Wait up to 5 s for the rank., schema: { type: boolean, default: false }, example: true }

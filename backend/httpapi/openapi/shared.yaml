@@ -127,6 +127,22 @@ schemas:
     properties:
       shown: { type: boolean, example: false }
       revealed: { type: integer, minimum: 0, maximum: 3, description: "Places are revealed from third to first.", example: 0 }
+  Anticheat: &Anticheat
+    type: object
+    description: How scores are screened at v6. Only the admin is shown more than the first three.
+    properties:
+      enabled: { type: boolean, description: On by default., example: true }
+      max_per_minute: { type: integer, minimum: 0, description: "Submissions by one player; 3 by default, and 0 is no limit.", example: 3 }
+      require_summary: { type: boolean, description: "Reject a score that has no `summary`.", example: false }
+      min_score: { type: number, nullable: true, description: The least plausible score. }
+      max_score: { type: number, nullable: true, description: The greatest plausible score. }
+      min_seconds: { type: number, description: "The least plausible `time_spent`; 1 by default." }
+      max_seconds: { type: number, description: "The greatest; 0, the default, is no limit." }
+      sigmas: { type: number, description: "How many standard deviations better than the player's mean is held; 3 by default, and 0 is off." }
+      min_history: { type: integer, minimum: 2, maximum: 20, description: Confirmed scores needed before that applies; 5 by default. }
+      sigma_floor: { type: number, description: "The least standard deviation, as a share of the mean; 0.1 by default." }
+      min_answer_seconds: { type: number, description: "A quicker answer is instant; 0.6 by default, and 0 is off." }
+      min_spread: { type: number, description: "The least deviation of the answer times, as a share of their mean; 0.05 by default, and 0 is off." }
   Settings: &Settings
     type: object
     properties:
@@ -148,6 +164,7 @@ schemas:
       departments: { type: array, maxItems: 5000, items: *department, description: The quiz's departments. Empty accepts any., example: [] }
       tiers: { type: array, maxItems: 32, items: *Tier, description: "Named bands of scores, served from v6.", example: [] }
       partitions: { type: integer, minimum: 1, maximum: 64, description: How many shards the players are spread over at v6. Locks with the first score., example: 1 }
+      anticheat: *Anticheat
   Game: &Game
     allOf:
       - { type: object, required: [game_id], properties: { game_id: *gameID } }
