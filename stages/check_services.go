@@ -35,6 +35,9 @@ func (c *checker) services(ctx context.Context) {
 			_ = social.Close()
 		}
 	}
+	if c.plan.has(backend.CanScreen) {
+		c.kafka(ctx)
+	}
 	if db == nil || main == nil {
 		return
 	}

@@ -31,6 +31,7 @@ func pushLag(ctx context.Context, c client.Client, t target, options Options, pr
 		}
 		go watch(stream, &awaited)
 	}
+	time.Sleep(roundPause) // their arrival changes the number online, which is pushed too
 	var lags samples
 	for round, started := 0, time.Now(); round == 0 || time.Since(started) < options.Duration; round++ {
 		progress(float64(time.Since(started)) / float64(options.Duration))

@@ -45,7 +45,6 @@ func runDemo(cmd *cobra.Command, config configs.Config) error {
 		client.CloseIdle()
 		return errors.Join(fmt.Errorf("setting up the demo: %w", err), s.stop())
 	}
-	s.Notes = append(s.Notes, "This is a demo: its players are simulated, and its data goes when it stops. 演示模式：选手均为模拟，停止后数据即删除。")
 	token := s.client().Credential
 	if config.Auth.AdminToken != "" {
 		token = "" // it may be a real contest's too

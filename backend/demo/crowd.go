@@ -56,13 +56,16 @@ func Gather(ctx context.Context, admin client.Client) (*Crowd, error) {
 
 // Hints says what there is to look at. Its links sign in with the token, unless that is empty.
 func (c *Crowd) Hints(token string) []string {
-	var hints []string
-	if c.stage.Can(backend.CanScore) {
-		link := c.admin.URL + "/internals"
-		if token != "" {
-			link += "#token=" + url.QueryEscape(token)
-		}
-		hints = append(hints, "Under the hood 内部结构: "+link)
+	if !c.stage.Can(backend.CanScore) {
+		return []string{"This is a demo: its players are simulated, and their scores stay in the browser. 演示模式：选手均为模拟，成绩保存在浏览器中。"}
+	}
+	link := c.admin.URL + "/internals"
+	if token != "" {
+		link += "#token=" + url.QueryEscape(token)
+	}
+	hints := []string{
+		"This is a demo: its players are simulated, and its data goes when it stops. 演示模式：选手均为模拟，停止后数据即删除。",
+		"Under the hood 内部结构: " + link,
 	}
 	if c.stage.Can(backend.CanBefriend) {
 		hints = append(hints, "Sign up in the arcade and submit a score: some simulated players will befriend you. 注册并提交一次成绩，模拟玩家会加你为好友。")
@@ -105,9 +108,10 @@ func (c *Crowd) Play(ctx context.Context) {
 func nameOf(player int) string { return fmt.Sprintf("模拟 Sim %03d", player+1) }
 
 // form returns how well a player does this time, from 0 to 1: their own level, give or take.
+// The spread is even, as a bell curve's tail would get honest players held for review.
 func form(player int) float64 {
 	level := 0.35 + 0.45*float64(player*37%100)/100
-	return min(1, max(0, level+0.08*rand.NormFloat64()))
+	return level + 0.3*(rand.Float64()-0.5)
 }
 
 func (c *Crowd) setUpQuiz(ctx context.Context) error {

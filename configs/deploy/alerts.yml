@@ -72,3 +72,30 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "The games on shard {{ $labels.shard }} get 503. Start it, or run: ladder shards drain {{ $labels.shard }}"
+
+      - alert: LadderKafkaDown
+        expr: ladder_screening_brokers_up == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Kafka. New scores are kept, but stay pending."
+
+      - alert: LadderScreeningBehind
+        expr: max(ladder_screening_scores{outcome="pending"}) > 1000 or max(ladder_screening_consumer_lag) > 1000
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} scores wait for a verdict."
+
+      - alert: LadderMessagesSetAside
+        expr: max(ladder_screening_set_aside) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Screening could not process some messages. See /api/admin/anticheat/set-aside."
+
+      - alert: LadderReviewQueueWaiting
+        expr: max(ladder_screening_waiting) > 0
+        for: 24h
+        labels: { severity: info }
+        annotations:
+          summary: "The review queue has not been empty for a day. {{ $value }} cases wait in the console."
