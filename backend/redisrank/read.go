@@ -79,9 +79,10 @@ func (sc *script) add(r *read) {
 	}
 	for _, query := range r.request.Queries {
 		var argument any = query.Offset
-		if query.Anchor == backend.AtPlayer {
+		switch query.Anchor {
+		case backend.AtPlayer:
 			argument = query.UserID
-		} else if query.Anchor == backend.AtKey {
+		case backend.AtKey:
 			argument = fmt.Sprint(query.Offset, " ", query.Key.Score, " ", query.Key.Member)
 		}
 		sc.args = append(sc.args, boardKey(r.prefix, query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))

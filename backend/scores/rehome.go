@@ -73,7 +73,7 @@ func (l *lane) verify(ctx context.Context, game *backend.Game, from backend.Home
 	state := l.now()
 	source := state.followers[from.Partition]
 	if _, status := source.snapshot(); status.failure != nil {
-		return nil
+		return nil //nolint:nilerr // a dead shard leaves nothing to compare with
 	}
 	source.wake()
 	l.awaitRank(ctx, state.head.Seq)

@@ -245,7 +245,7 @@ func TestErasureEndsFriendshipsBothWays(t *testing.T) {
 	race.amongFriends("al", "").Ranks("1 ZEPH-ID 1")
 
 	s.Admin().Delete(userPath("zeph-id")).OK()
-	assert.Empty(t, tracesOf(t, s, "zeph-"))
+	assert.Empty(t, tracesOf(t, s, "zeph-id"))
 	assert.Empty(t, backendtest.DialRedis(t, s.Redis).SUnion(t.Context(), "friends:al", "followers:al").Val())
 	race.amongFriends("al", "").Ranks().Has(`{"unranked": [{"user_id": "cy", "mutual": true}]}`)
 

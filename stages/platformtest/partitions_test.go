@@ -67,12 +67,12 @@ func TestReadersOfAPartitionedGameSeeEachChangeWholeAndAreNotRefused(t *testing.
 	var organiser errgroup.Group
 	organiser.Go(func() error {
 		for round := range rounds {
-			sheet := "user_id,name,score\n"
+			sheet := []byte("user_id,name,score\n")
 			for row := range rows {
-				sheet += fmt.Sprintf("p%d-%d,P,1\n", round, row)
+				sheet = fmt.Appendf(sheet, "p%d-%d,P,1\n", round, row)
 			}
 			for _, request := range [][3]string{
-				{http.MethodPut, "/players/first", `{"hidden": true}`}, {http.MethodPut, "/players/first", `{"hidden": false}`}, {http.MethodPost, "/import", sheet},
+				{http.MethodPut, "/players/first", `{"hidden": true}`}, {http.MethodPut, "/players/first", `{"hidden": false}`}, {http.MethodPost, "/import", string(sheet)},
 			} {
 				if _, err := a.Admin().Try(request[0], race.adminPath(request[1]), request[2]); err != nil {
 					return err
