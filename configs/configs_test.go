@@ -59,6 +59,11 @@ func TestAnUnknownKeyOrBadValueIsNamed(t *testing.T) {
 		"postgres: {max_backlog: 1.5}":     "postgres.max_backlog",
 		"live: {max_connections: true}":    "live.max_connections",
 		"live: {max_connections: -1}":      "live.max_connections",
+		"kafka: {brokers: [kafka-1]}":      "kafka.brokers",
+		"kafka: {tls: {enabled: true}}":    "kafka.brokers",
+		"kafka: {topic: 'a b'}":            "kafka.topic",
+		"kafka: {sasl: {username: a}}":     "kafka.sasl.mechanism",
+		"kafka: {tls: {cert_file: a}}":     "kafka.tls.key_file",
 		"stage: [v2":                       "ladder.yaml",
 	} {
 		_, err := configs.Load(configs.Sources{File: yamlFile(t, text)})

@@ -14,6 +14,14 @@ redis:
 kafka:
   # With none, Ladder runs a broker of its own, which is for trials and not for production.
   # brokers: [localhost:9092]
+  # topic: ladder.scores
+  # partitions: 4 # of a topic that Ladder creates; no more instances than that screen at once
+  # tls: { enabled: true, ca_file: ca.pem }
+  # sasl: { mechanism: scram-sha-512, username: ladder } # and LADDER_KAFKA__SASL__PASSWORD
+
+anticheat:
+  # false ranks every new score at once. Thresholds are each game's own: see docs/anticheat.md.
+  enabled: true
 
 regions:
   # The default is China's 34 divisions. Every instance must have the same two lists.

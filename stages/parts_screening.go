@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/anticheat"
+	"ladder/backend/batch"
 	"ladder/backend/kafkaqueue"
 	"ladder/backend/local"
 	"ladder/configs"
@@ -20,11 +22,14 @@ func kafkaScreening(_ context.Context, app *App) error {
 	}
 	options.Group = cmp.Or(options.Group, "ladder-"+strings.ReplaceAll(app.dbInfo.ID, "-", ""))
 	if len(options.Brokers) == 0 {
-		broker, err := local.StartBroker(app.dir.path)
+		broker, err := local.StartBroker(app.dir.path, options.Topic, options.Partitions)
 		if err != nil {
 			return err
 		}
 		app.onClose(broker.Stop)
+		app.background(func(ctx context.Context) error {
+			return batch.Every(ctx, app.every(time.Minute), "trim the private broker", broker.Trim)
+		})
 		options.Brokers, options.Dial = []string{local.BrokerAddress}, broker.Dial
 		app.Notes = append(app.Notes, "The Kafka broker is private: it runs inside Ladder, and is for trials only. Set kafka.brokers for production.")
 	}

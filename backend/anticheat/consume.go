@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -76,11 +78,7 @@ func (s *Service) screen(ctx context.Context, game backend.GameKey, messages map
 	if err != nil {
 		return err
 	}
-	ids := make([]string, 0, len(messages))
-	for id := range messages {
-		ids = append(ids, id)
-	}
-	records, err := s.Read(ctx, backend.Selection{Game: game, IDs: ids})
+	records, err := s.Read(ctx, backend.Selection{Game: game, IDs: slices.Collect(maps.Keys(messages))})
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (j *judge) history(pending *backend.Record, player *past) *backend.Verdict 
 		return nil
 	}
 	mean, sigma := moments(scores)
-	sigma = max(sigma, j.SigmaFloor*math.Abs(mean), 1)
+	sigma = max(sigma*widening(len(scores)), j.SigmaFloor*math.Abs(mean), 1)
 	deviations := better * (float64(pending.Score) - mean) / sigma
 	if deviations <= j.Sigmas {
 		return nil
@@ -113,6 +113,13 @@ func (j *judge) history(pending *backend.Record, player *past) *backend.Verdict 
 	return hold(backend.UnusualScore, backend.Evidence{
 		"mean": j.points(mean), "sigma": j.points(sigma), "deviations": deviations, "sigmas": j.Sigmas, "scores": float64(len(scores)),
 	})
+}
+
+// widening allows for how little a few scores say of the next: it is the standard deviation of Student's
+// predictive distribution over the sample's. It falls from 1.55 for five scores to 1.08 for twenty.
+func widening(scores int) float64 {
+	n := float64(scores)
+	return math.Sqrt((1 + 1/n) * (n - 1) / max(n-3, 1))
 }
 
 // behaviour rejects only what no person does: many answers, all instant, and nearly all right.

@@ -21,8 +21,8 @@ type Broker struct {
 	claim   *os.File
 }
 
-// StartBroker runs a broker with its files in dir/kafka.
-func StartBroker(dir string) (*Broker, error) {
+// StartBroker runs a broker with its files in dir/kafka, and a topic that keeps messages for ten minutes.
+func StartBroker(dir, topic string, partitions int) (*Broker, error) {
 	h, err := openHome(dir, "kafka")
 	if err != nil {
 		return nil, err
@@ -32,11 +32,11 @@ func StartBroker(dir string) (*Broker, error) {
 		return nil, err
 	}
 	data := h.file("data")
-	if err = b.open(data); err != nil {
+	if err = b.open(data, topic, partitions); err != nil {
 		// The messages only point at the log, from which they are sent again.
 		slog.Warn("the private broker's files are damaged; starting it empty", "error", err)
 		if err = os.RemoveAll(data); err == nil {
-			err = b.open(data)
+			err = b.open(data, topic, partitions)
 		}
 	}
 	if err != nil {
@@ -45,21 +45,30 @@ func StartBroker(dir string) (*Broker, error) {
 	return b, nil
 }
 
-func (b *Broker) open(data string) (err error) {
+func (b *Broker) open(data, topic string, partitions int) (err error) {
 	// The group's last member was an earlier run of this process, which the group would wait for.
 	if err := os.RemoveAll(data + "/session_state.json"); err != nil {
 		return err
 	}
-	b.cluster, err = kfake.NewCluster(kfake.Ports(9092), kfake.ListenFn(b.network.Listen), kfake.DataDir(data),
-		kfake.BrokerConfigs(map[string]string{
-			"log.retention.ms": "600000", "log.segment.bytes": "8388608", "log.cleaner.backoff.ms": "60000",
-		}))
+	b.cluster, err = kfake.NewCluster(kfake.Ports(9092), kfake.ListenFn(b.network.Listen), kfake.DataDir(data))
+	if err != nil || b.cluster.TopicInfo(topic) != nil {
+		return err
+	}
+	if err = b.cluster.CreateTopic(topic, int32(partitions), map[string]string{"retention.ms": "600000", "segment.bytes": "8388608"}); err != nil {
+		b.cluster.Close()
+	}
 	return err
 }
 
 // Dial connects to the broker.
 func (b *Broker) Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	return b.network.DialContext(ctx, network, address)
+}
+
+// Trim drops the messages that have expired, which kfake does not do by itself once it has been restarted.
+func (b *Broker) Trim(context.Context) error {
+	b.cluster.ApplyRetention()
+	return nil
 }
 
 // Stop saves the broker's state and gives up its directory.

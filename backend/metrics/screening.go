@@ -2,11 +2,15 @@ package metrics
 
 import (
 	"context"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"ladder/backend"
 )
+
+// screeningTimeout keeps a database that does not answer from costing a scrape its other figures.
+const screeningTimeout = 5 * time.Second
 
 // WatchScreening adds the figures of the anti-cheat pipeline to /metrics.
 func (s *Service) WatchScreening(review backend.Review) {
@@ -23,7 +27,9 @@ func (s *Service) WatchScreening(review backend.Review) {
 	up, lag := describe("brokers_up", "Whether the brokers answer."), describe("consumer_lag", "Messages that no instance has handled yet.")
 
 	s.Registry.MustRegister(unchecked(func(metrics chan<- prometheus.Metric) {
-		stats, err := review.Stats(context.Background(), "")
+		ctx, cancel := context.WithTimeout(context.Background(), screeningTimeout)
+		defer cancel()
+		stats, err := review.Stats(ctx, "")
 		if err != nil {
 			return
 		}

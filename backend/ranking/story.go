@@ -3,6 +3,7 @@ package ranking
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"ladder/backend"
@@ -86,9 +87,7 @@ func FindStories(ctx context.Context, log backend.Log, game backend.GameKey, ids
 		}
 		own = append(own, facts...)
 		slices.SortFunc(own, func(a, b backend.Record) int { return cmp.Compare(a.Seq, b.Seq) })
-		for id, story := range StoriesOf(own) {
-			stories[id] = story
-		}
+		maps.Copy(stories, StoriesOf(own))
 	}
 	return stories, nil
 }
