@@ -36,6 +36,7 @@ var pages = []struct {
 	{"/", "player/index.html", backend.CanScore},
 	{"/projector", "projector/index.html", backend.CanOrganise},
 	{"/admin", "admin/index.html", backend.CanOrganise},
+	{"/internals", "internals/index.html", backend.CanOrganise},
 	{"/reference", "reference/index.html", backend.CanScore},
 }
 

@@ -19,7 +19,7 @@ const t = translator({
     zh: "本地日志照常接收成绩，积压会一直增长，直到数据库恢复。",
   },
   ahead: {
-    en: "Keeps every record for good, in one order that all instances agree on.",
+    en: "Keeps every record, in one order that all instances share.",
     zh: "永久保存全部记录，所有实例看到的顺序完全一致。",
   },
   withoutAhead: {
@@ -76,7 +76,6 @@ export function Postgres({ stores: { postgres }, plan }) {
     up=${up}
     without=${t(behind ? "withoutBehind" : "withoutAhead")}
     figures=${figures}
-    wire=${plan.log.at(-1) !== Postgres && "both"}
   />`;
 }
 

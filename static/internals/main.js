@@ -91,10 +91,14 @@ function Diagram({ plan, readings }) {
   return html`
     <main class=${classes("diagram", flowing && "flowing", readings.lost && "lost")}>
       ${draw(plan.entry)}
-      <div class="truth" role="group" aria-label=${t("log")}>
-        <p><b>${t("log")}</b>${log && t("logSize", { count: log.records })}</p>
-        ${draw(plan.log)}
-        <i class="wire down" />
+      <div class="keeping">
+        <div class="truth" role="group" aria-label=${t("log")}>
+          <p><b>${t("log")}</b>${log && t("logSize", { count: log.records })}</p>
+          ${draw(plan.log)}
+          <i class="wire" />
+          ${plan.screening && html`<i class="wire both" />`}
+        </div>
+        ${plan.screening && draw([plan.screening])}
       </div>
       ${draw([plan.ranks, ...plan.delivery])}
     </main>

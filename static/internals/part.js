@@ -12,7 +12,7 @@ const t = translator({
  * @param {object} props
  * @param {string} props.title
  * @param {string} props.purpose
- * @param {"right" | "left" | "up" | "both"} [props.wire] where its work goes next
+ * @param {"right" | "left" | "up" | "onward"} [props.wire] where its work goes next
  * @param {boolean} [props.up] absent for what cannot fail by itself
  * @param {string} [props.without] what happens while it is down
  * @param {[label: string, value: unknown][]} [props.figures]

@@ -9,6 +9,7 @@ import { firstPlan } from "./one-process.js";
  * @property {boolean} [metered] whether the server measures its performance
  * @property {Function[]} entry
  * @property {Function[]} log
+ * @property {Function} [screening] beside the log
  * @property {Function} ranks
  * @property {Function} [shards] drawn inside the ranks
  * @property {Function[]} delivery

@@ -27,7 +27,7 @@ const t = translator({
 
 /** @param {Plan} plan */
 export function swap(plan) {
-  plan.log.push(Kafka);
+  plan.screening = Kafka;
 }
 
 /** @param {Readings} props */
@@ -51,5 +51,6 @@ function Kafka({ admin }) {
     up=${up}
     without=${t("without")}
     figures=${figures}
+    wire="onward"
   />`;
 }

@@ -1,7 +1,7 @@
 // What the specs of the organiser's console share.
 
 import { readFile } from "node:fs/promises";
-import { expect } from "./harness.js";
+import { expect, test } from "./harness.js";
 
 export const GAME = "/api/admin/games/quiz";
 export const SETTINGS = "/api/admin/leaderboards/quiz";
@@ -18,6 +18,8 @@ export async function openConsole(page, ladder, name = "Overview") {
 export const card = (page, name) => page.getByRole("region", { name, exact: true });
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+export const field = (page, name) => page.getByLabel(name).filter({ visible: true });
 
 export const toast = (page) => page.locator(".toast");
 
@@ -72,4 +74,31 @@ export async function publicBoard(ladder) {
 
 export async function gameOf(ladder) {
   return (await ladder.get("/api/games")).games[0];
+}
+
+/** Runs each part of a story as a step. */
+export async function tell(story, cast) {
+  for (const [name, part] of Object.entries(story)) await test.step(name, () => part(cast));
+}
+
+/** Sends a score to the game "run", with the seconds that each answer took, and awaits its verdict. */
+export async function run(ladder, user_id, score, times) {
+  const summary = times && { answers: times.map((seconds) => ({ seconds, correct: true })) };
+  const body = { user_id, score, summary };
+  const { id } = await ladder.admin("POST", "/api/games/run/scores", body);
+  const status = async () => (await ladder.admin("GET", `/api/scores/${id}`)).status;
+  await expect.poll(status, { intervals: [20], timeout: 60_000 }).not.toBe("pending");
+  return id;
+}
+
+/** Gives Ada five ordinary scores in "run", then one that is held. */
+export async function tooGood(ladder) {
+  for (const score of [50, 54, 48, 52, 46]) await run(ladder, "ada", score);
+  await run(ladder, "ada", 95, [4, 7.5, 3, 9, 5]);
+}
+
+/** Sends a scripted score to "run", and appeals its rejection. */
+export async function appealed(ladder, message) {
+  const id = await run(ladder, "bot", 99, Array(10).fill(0.1));
+  await ladder.admin("POST", `/api/scores/${id}/appeal`, { message });
 }

@@ -6,10 +6,12 @@ import {
   button,
   card,
   chooseSheet,
+  field,
   goTo,
   openConsole,
   press,
   refresh,
+  tell,
   toast,
 } from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
@@ -18,7 +20,6 @@ const GAMES = "/api/admin/leaderboards";
 const BOARD = "/api/games/golf/leaderboard";
 
 const dialog = (page) => page.getByRole("dialog");
-const field = (page, name) => page.getByLabel(name).filter({ visible: true });
 const rows = (scope) => scope.locator("tbody tr");
 
 /** Presses a button, then the answer to its question. */
@@ -27,17 +28,15 @@ async function confirm(page, target, answer, outcome) {
   await press(page, button(dialog(page), answer), outcome);
 }
 
-async function tell(story, cast) {
-  for (const [name, part] of Object.entries(story)) await test.step(name, () => part(cast));
-}
-
 test("a server with one contest loads none of the platform's code", async ({ page, ladder }) => {
   const requested = [];
   page.on("request", (request) => requested.push(request.url()));
   await openConsole(page, ladder, "Set-up");
   await expect(card(page, "Personal links")).toContainText("once there is a roster");
   await expect(page.getByRole("navigation").getByRole("link")).toHaveCount(5);
-  expect(requested.filter((url) => /platform\/.*\.js|chart|uplot/.test(url))).toEqual([]);
+  expect(
+    requested.filter((url) => /(platform|screening|scale)\/.*\.js|chart|uplot/.test(url)),
+  ).toEqual([]);
 });
 
 test.describe("v4", () => {

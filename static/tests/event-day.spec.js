@@ -1,24 +1,45 @@
 // A whole event on three devices: the organiser's laptop, the projector and a player's phone.
 
-import { attempt, button, card, download, enterScore, goTo, press, seed } from "./admin-helpers.js";
-import { expect, PHONE, test, WALL } from "./harness.js";
+import {
+  attempt,
+  button,
+  card,
+  download,
+  enterScore,
+  goTo,
+  press,
+  refresh,
+  seed,
+  tell,
+} from "./admin-helpers.js";
+import { expect, PHONE, test } from "./harness.js";
 
 const STAGES = ["v2", "v3"];
+
+// Animating three screens without a GPU costs more than all the rest. The projector's spec has motion.
+const STILL = { reducedMotion: "reduce" };
 
 const names = (page) => page.locator(".board tbody .name");
 
 for (const stage of STAGES) {
   test.describe(stage, () => {
-    test.use({ stage });
+    test.use({ stage, ...STILL });
 
     test("the event day, from set-up to the next round", async ({ page, ladder, openPage }) => {
-      await page.goto(ladder.adminUrl);
-      const wall = await openPage("/projector", WALL);
-      const phone = await openPage(null, PHONE);
-      const day = { ladder, organiser: page, wall, phone };
-      for (const [name, part] of Object.entries(PROGRAMME)) await test.step(name, () => part(day));
+      const [wall, phone] = await Promise.all([
+        openPage("/projector", STILL),
+        openPage(null, { ...PHONE, ...STILL }),
+        page.goto(ladder.adminUrl),
+      ]);
+      // Without a stream, each change would wait for the projector's next poll.
+      if (stage === "v2") page.on("response", (reply) => hurry(wall, reply));
+      await tell(PROGRAMME, { ladder, organiser: page, wall, phone });
     });
   });
+}
+
+function hurry(wall, reply) {
+  if (reply.request().method() !== "GET") refresh(wall);
 }
 
 async function play(phone, score, time) {

@@ -23,7 +23,7 @@ const t = translator({
   cached: { en: "From the cache", zh: "缓存命中率" },
   half: { en: "Half within", zh: "P50 不超过" },
   most: { en: "99% within", zh: "P99 不超过" },
-  distribution: { en: "Boards by time taken, up to so many ms", zh: "耗时分布（上限，毫秒）" },
+  distribution: { en: "Boards by time taken (upper bound, ms)", zh: "耗时分布（上限，毫秒）" },
 });
 
 /** @param {{desk: import("../types.js").Desk}} props */

@@ -1,5 +1,4 @@
 // Each Redis shard's load, and how evenly they share it.
-import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Loaded, useLoad } from "../loading.js";
@@ -61,9 +60,8 @@ export function ShardList({ shards, located }) {
   const load = ({ bytes, games, keys, ops_per_second }) => html`
     <div class="meter" style=${{ "--share": bytes / largest }} />
     <p class="hint" title=${games.join(", ")}>
-      ${t("games", { count: games.length })} · ${t("keys", { count: keys })}
+      ${[t("games", { count: games.length }), t("keys", { count: keys }), t("commands", { count: ops_per_second })].join(" · ")}
     </p>
-    <p class="hint">${t("commands", { count: formatNumber(ops_per_second) })}</p>
   `;
 
   /** @param {Shard} shard */
