@@ -1,4 +1,4 @@
-import { formatDuration, formatMoment, formatNumber } from "./format.js";
+import { formatDuration, formatNumber, formatSubmitted } from "./format.js";
 import { translator } from "./i18n.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 
@@ -123,7 +123,7 @@ function Row({ entry, index, move, marks, detail, onPick }) {
       </td>
       <td class="score">${formatNumber(entry.score)}</td>
       <td class="time">${formatDuration(entry.time_spent)}</td>
-      <td class="when">${formatMoment(entry.submitted_at)}</td>
+      <td class="when">${formatSubmitted(entry.submitted_at)}</td>
     </tr>
   `;
 }

@@ -1,6 +1,7 @@
-import { language, locale } from "./i18n.js";
+import { language, locale } from "./language.js";
 
 const ABSENT = "–";
+const HALF_A_YEAR = 183 * 86_400_000;
 
 /**
  * @param {number | string | null | undefined} value text is shown without passing through a double
@@ -48,6 +49,17 @@ export function formatMoment(moment) {
     minute: "2-digit",
     hourCycle: "h23",
   });
+}
+
+/**
+ * When a score was made. Once that is months ago, the year says more than the hour.
+ * @param {string} moment
+ */
+export function formatSubmitted(moment) {
+  const isOld = Date.now() - Date.parse(moment) > HALF_A_YEAR;
+  return isOld
+    ? new Date(moment).toLocaleDateString(locale(), { dateStyle: "medium" })
+    : formatMoment(moment);
 }
 
 /**

@@ -1,8 +1,8 @@
 // The contest's title, the theme and the language.
 
+import { locale, switchLanguage } from "../lib/language.js";
 import { recall, remember } from "../lib/storage.js";
 import { bindActions, byId, selectAll } from "./dom.js";
-import { locale, switchLanguage } from "./language.js";
 import { t } from "./words.js";
 
 /** @import { Word } from "./words.js" */
@@ -33,7 +33,7 @@ export function setUpSettings(redraw) {
       drawLabels();
     },
     language() {
-      remember("language", switchLanguage());
+      switchLanguage();
       drawLabels();
       redraw();
     },

@@ -1,4 +1,4 @@
-import { language } from "./language.js";
+import { translator } from "../lib/language.js";
 
 const WORDS = {
   defaultTitle: { en: "Quiz Leaderboard", zh: "答题竞赛排行榜" },
@@ -146,11 +146,4 @@ const WORDS = {
 
 /** @typedef {keyof typeof WORDS} Word */
 
-/**
- * A phrase in the page's language, with each `{name}` in it filled in.
- * @param {Word} word
- * @param {Record<string, string | number>} [values]
- */
-export function t(word, values = {}) {
-  return WORDS[word][language()].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
-}
+export const t = translator(WORDS);
