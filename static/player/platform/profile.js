@@ -2,7 +2,7 @@ import { api } from "../../lib/api.js";
 import { metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/platform/periods.js";
+import { dimensionName, formatPeriod } from "../../lib/platform/periods.js";
 import { usePolling } from "../../lib/polling.js";
 import { classes, html } from "../../lib/ui.js";
 import { t as common } from "../words.js";
@@ -18,6 +18,7 @@ import { Trend } from "./trend.js";
 
 const t = translator({
   unranked: { en: "Not ranked", zh: "未上榜" },
+  on: { en: "In the periods of {day}", zh: "{day}所在周期的排名" },
   id: { en: "ID", zh: "ID" },
   tier: { en: "No. {rank} of {total} in this tier", zh: "本段位 {total} 人中第 {rank} 名" },
   aheadOf: { en: "Ahead of {percentile}% of players", zh: "超过 {percentile}% 的玩家" },
@@ -55,6 +56,7 @@ export function Ranks({ scene, userId, profile: { dimensions, error } }) {
     return html`<p class="hint" role="status">${error?.message ?? common("loading")}</p>`;
   const shown = dimensions[scene.dimension];
   return html`
+    ${scene.date && html`<p class="hint">${t("on", { day: formatPeriod("daily", scene.date) })}</p>`}
     <dl class="ranks">
       ${scene.game.dimensions.map((dimension) => html`<${Rank} dimension=${dimension} standing=${dimensions[dimension]} />`)}
     </dl>

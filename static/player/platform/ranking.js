@@ -16,7 +16,7 @@ import { useProfile } from "./profile.js";
 /** @import { Profile } from "./profile.js" */
 
 const t = translator({
-  you: { en: "You", zh: "我" },
+  you: { en: "You", zh: "我排第" },
   aroundMe: { en: "Around me", zh: "我的附近" },
   toTop: { en: "Back to the top", zh: "回到榜首" },
   players: { en: "{count} players", one: "1 player", zh: "共 {count} 人" },

@@ -44,8 +44,8 @@ export function TierStrip({
         style=${{ "--share": count / (data.total || 1) }}
       >
         <span
-          ><b><bdi>${name}</bdi></b>
-          <small>${t("from", { score: formatNumber(min_score) })}</small></span
+          ><b><bdi>${name}</bdi></b
+          >${" "} <small>${t("from", { score: formatNumber(min_score) })}</small></span
         >
         <small>${t("players", { count })}</small>
       <//>
