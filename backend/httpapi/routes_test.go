@@ -39,6 +39,7 @@ var rules = map[string][]string{
 	"GET /api/games/:game/invitation": {"invitee"},
 
 	"GET /api/admin/addresses":                 adminOnly,
+	"GET /api/admin/internals":                 adminOnly,
 	"PATCH /api/admin/leaderboards/:game":      adminOnly,
 	"PUT /api/admin/games/:game/state":         adminOnly,
 	"PUT /api/admin/games/:game/podium":        adminOnly,
