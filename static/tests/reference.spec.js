@@ -33,16 +33,13 @@ test("shows the running stage's operations, and finds and links them", async ({
   expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 
-test("offers to try again when the document cannot be had", async ({ page }) => {
+test("recovers from a failed load, and gives curl commands that work", async ({ page, ladder }) => {
   await page.route("/api/openapi.json", (route) => route.abort(), { times: 1 });
   await page.goto("/reference");
   await expect(page.getByRole("alert")).toContainText("cannot be reached");
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Ladder API reference");
-});
 
-test("gives curl commands that work as they stand", async ({ page, ladder }) => {
-  await page.goto("/reference");
   async function run(operationId) {
     const command = await page.locator(`#${operationId} pre`).first().textContent();
     const env = { PATH: process.env.PATH, ADMIN_TOKEN: ladder.token };
