@@ -1,0 +1,68 @@
+//go:build soak
+
+package operatortest
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend/backendtest/stagetest"
+)
+
+func run(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), args[0], args[1:]...)
+	command.Dir = dir
+	output, err := command.CombinedOutput()
+	require.NoError(t, err, "%v: %s", args, output)
+	return string(output)
+}
+
+// doMainJob imports a sheet and serves it, with nothing beside the program and no configuration file.
+func doMainJob(t *testing.T, built string) {
+	program, sheet := filepath.Join(t.TempDir(), "ladder"), filepath.Join(t.TempDir(), "results.csv")
+	require.NoError(t, os.Rename(built, program))
+	require.NoError(t, os.WriteFile(sheet, []byte("姓名,部门,分数,用时\n王芳,技术部,90,40\nOmar,市场部,90,35\n"), 0o600))
+	d := stagetest.NewDeployment(t, "v2", settings{"stage": "", "auth.admin_token": ""})
+	assert.Contains(t, passes(t, d.BeginProgram(program, "import", sheet).Wait()), "Imported: 2.")
+
+	server := d.BeginProgram(program)
+	c := stagetest.ClientOf(t, server.Await(`(http://\S+)/admin`), server.Await(`#token=(\S+)\n`))
+	c.AwaitReady()
+	c.Admin().Get(quizAdmin+"/standings").Ranks("1 Omar 90", "2 王芳 90")
+	for _, page := range []string{"/", "/projector", "/admin", "/static/player/main.js"} {
+		c.Get(page).OK()
+	}
+	passes(t, server.Interrupt())
+}
+
+func TestSoakTheArchiveDoesTheMainJob(t *testing.T) {
+	dist, name := t.TempDir(), fmt.Sprintf("ladder-9.9.9-%s-%s", runtime.GOOS, runtime.GOARCH)
+	run(t, root, "env", "DIST="+dist, "VERSION=9.9.9", "TARGETS="+runtime.GOOS+"/"+runtime.GOARCH, "make", "dist")
+	assert.Equal(t, fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256([]byte(read(t, dist, name+".tar.gz"))), name), read(t, dist, "SHA256SUMS"))
+	run(t, dist, "tar", "-xzf", name+".tar.gz")
+	for _, file := range []string{"README.md", "CHANGELOG.md", "docs/operations.md", "configs/v6.yaml", "configs/deploy/alerts.yml"} {
+		assert.FileExists(t, filepath.Join(dist, name, file))
+	}
+	assert.Contains(t, read(t, dist, name, "THIRD-PARTY-LICENCES.txt"), "github.com/spf13/cobra")
+	program := filepath.Join(dist, name, "ladder")
+	assert.Contains(t, run(t, dist, program, "version"), "ladder 9.9.9 ")
+	doMainJob(t, program)
+}
+
+func TestSoakAFreshCloneDoesTheMainJob(t *testing.T) {
+	repository, err := filepath.Abs(root)
+	require.NoError(t, err)
+	clone := t.TempDir()
+	run(t, clone, "git", "clone", "--quiet", "file://"+repository, ".")
+	run(t, clone, "make", "build")
+	doMainJob(t, filepath.Join(clone, "ladder"))
+}
