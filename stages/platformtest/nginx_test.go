@@ -3,11 +3,8 @@ package platformtest_test
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -25,45 +22,6 @@ import (
 
 func addressOf(c *client) string { return strings.TrimPrefix(c.URL(), "http://") }
 
-// startNginx runs the configuration that Ladder ships in front of two instances, and returns a client of
-// it. edits are further pairs of old and new text.
-func startNginx(t *testing.T, a, b *client, edits ...string) *client {
-	shipped, err := os.ReadFile("../../configs/nginx.conf")
-	require.NoError(t, err)
-	spare, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, spare.Close())
-	edits = append(edits, "listen 8080", "listen "+spare.Addr().String(), "127.0.0.1:8081", addressOf(a), "127.0.0.1:8082", addressOf(b))
-	for i := 0; i < len(edits); i += 2 {
-		require.Contains(t, string(shipped), edits[i])
-	}
-	dir, globals := t.TempDir(), "daemon off;"
-	config := filepath.Join(dir, "nginx.conf")
-	require.NoError(t, os.WriteFile(config, []byte(strings.NewReplacer(edits...).Replace(string(shipped))), 0o600))
-	if os.Geteuid() == 0 {
-		globals += "user root root;" // nobody else may enter the test's directory
-	}
-	program, err := exec.LookPath("nginx")
-	if err != nil {
-		program = "/usr/sbin/nginx" // not on an ordinary user's PATH in Debian
-	}
-	nginx := exec.CommandContext(t.Context(), program, "-p", dir, "-c", config, "-g", globals)
-	nginx.Stderr, nginx.Cancel = t.Output(), func() error { return nginx.Process.Signal(syscall.SIGTERM) }
-	require.NoError(t, nginx.Start(), "install it with: .ci/install nginx")
-	t.Cleanup(func() {
-		_ = nginx.Wait() // the end of the test's context has stopped it
-		if log, _ := os.ReadFile(filepath.Join(dir, "error.log")); t.Failed() {
-			t.Logf("nginx logged:\n%.5000s", log)
-		}
-	})
-	front := stagetest.ClientOf(t, "http://"+spare.Addr().String(), a.AdminToken())
-	backendtest.Until(t, "nginx serves", func() bool {
-		reply, err := front.Try(http.MethodGet, "/readyz", nil)
-		return err == nil && reply.Status == http.StatusOK
-	})
-	return front
-}
-
 // launchBehindNginx runs two processes that keep their ports across restarts.
 func launchBehindNginx(t *testing.T) (front *client, instances []*stagetest.Process) {
 	a := stagetest.Launch(t, "v5")
@@ -73,7 +31,7 @@ func launchBehindNginx(t *testing.T) (front *client, instances []*stagetest.Proc
 		p.Client = p.With("Connection", "close") // a stopping instance would wait for an idle one
 		p.AwaitReady()
 	}
-	return startNginx(t, a.Client, instances[1].Client), instances
+	return stagetest.StartNginx(t, a.Client, instances[1].Client), instances
 }
 
 func TestNginxPassesEveryKindOfRequest(t *testing.T) {
@@ -110,7 +68,7 @@ func TestAnIdleStreamOutlastsNginxsReadTimeout(t *testing.T) {
 	const readTimeout, heartbeat = 60 * time.Second, 15 * time.Second
 	a, b := startPair(t)
 	scaled := fmt.Sprintf("proxy_read_timeout %dms", readTimeout.Milliseconds()/int64(a.Pace))
-	g := register(startNginx(t, a.Client, b.Client, "proxy_read_timeout 60s", scaled), "race")
+	g := register(stagetest.StartNginx(t, a.Client, b.Client, "proxy_read_timeout 60s", scaled), "race")
 	stream := watch(t, g)
 	stream.await()
 	for range 2*readTimeout/heartbeat + 1 {

@@ -94,23 +94,3 @@ paths:
         "200":
           description: What the "under the hood" page draws. Its fields differ by stage, and may change.
           content: { application/json: { schema: { type: object, additionalProperties: true, example: { submissions: 40, appends: 12 } } } }
-
-  /api/admin/games/{game_id}/verify:
-    post:
-      operationId: verifyGame
-      summary: Check the ranks against the log
-      security: *admin
-      parameters: [*contest]
-      responses:
-        "200":
-          description: Whether the boards are what the game's log adds up to.
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [agrees, players]
-                properties:
-                  agrees: { type: boolean, example: true }
-                  players: { type: integer, description: How many were compared., example: 12 }
-                  problem: { type: string, description: The first difference. }
-        "404": *unknownGame
