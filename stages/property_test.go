@@ -29,6 +29,14 @@ func TestEveryViewAgreesWithAPlainModel(t *testing.T) {
 	})
 }
 
+func TestScreeningThatPassesEverythingChangesNoView(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6", stagetest.Screened)
+	s.Configure(`{"anticheat": {"max_per_minute": 0, "min_seconds": 0, "sigmas": 0}}`)
+	newContestDay(t, s, 7).play(120)
+	assert.NotEqual(t, "0", s.Admin().Get("/api/admin/anticheat/stats").OK().Text("passed"))
+}
+
 // contestDay does random things to a server and to the model, and compares them after each.
 type contestDay struct {
 	*stagetest.Server

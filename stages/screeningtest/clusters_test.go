@@ -78,6 +78,6 @@ func TestLibrdkafkasMockCluster(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v6", stagetest.Screened, settings{"kafka.brokers": mockCluster(t)})
 	g := sums(s.Client)
-	g.sendCrowd(crowd)
+	g.sendCrowd()
 	requireOneOutcomeEach(t, s.Deployment, g, 1)
 }

@@ -85,10 +85,10 @@ func (g game) send(userID string, score any, more ...object) string {
 		Is(http.StatusAccepted).Has(`{"status": "pending", "rank": null}`).Text("id")
 }
 
-// sendCrowd submits a score of 1 for each of some players, of whom every tenth is a script.
-func (g game) sendCrowd(players int) {
+// sendCrowd submits a score of 1 for each of a crowd, of whom every tenth is a script.
+func (g game) sendCrowd() {
 	var scores []object
-	for i := range players {
+	for i := range crowd {
 		summary := human
 		if i%10 == 0 {
 			summary = scripted

@@ -68,7 +68,10 @@ func TestOnlyWhoeverMaySubmitForAPlayerMayAppeal(t *testing.T) {
 	appeal(s.Client, strings.Repeat("0", 32)).Fails(404, "unknown_score")
 
 	links := s.Admin().Put(stagetest.QuizAdmin+"/roster", "name\nMei\nLin\n").OK().List("people", "link")
-	invitee := func(i int) *client { return s.As(links[i][strings.Index(links[i], "inv_"):]) }
+	invitee := func(i int) *client {
+		_, token, _ := strings.Cut(links[i], "#invitation=")
+		return s.As(token)
+	}
 	s.Configure(`{"submit": "roster"}`)
 	id = stopped(invitee(0).Post("/api/scores", `{"score": 100, "time_spent": 0.1}`), "rejected", "implausible_time")
 	appeal(invitee(1), id).Is(403)
