@@ -32,6 +32,9 @@ import { useRef } from "../lib/ui.js";
 export const INTERVAL = 1000;
 const RATE_SAMPLES = 6;
 
+/** The server waits for each hung store before it calls it down, and is not itself down meanwhile. */
+const STORES_TIMEOUT = 20_000;
+
 /**
  * @param {AdminClient} admin
  * @param {Plan | undefined} plan
@@ -51,7 +54,7 @@ export function useReadings(admin, plan) {
   /** @returns {Promise<Omit<Readings, "lost">>} */
   async function read() {
     const [stores, performance] = await Promise.all([
-      admin.call("/internals"),
+      admin.call("/internals", { timeout: STORES_TIMEOUT }),
       plan?.metered ? admin.call("/performance") : undefined,
     ]);
     return { admin, stores, performance, rate: rateAt(stores.submissions) };
