@@ -1,7 +1,6 @@
 package static
 
 import (
-	"cmp"
 	"embed"
 	"encoding/base64"
 	"fmt"
@@ -21,9 +20,6 @@ var (
 	importLine    = regexp.MustCompile(`(?m)^import \{[\w\s,]+\} from "([^"]+)";\n`)
 	exportKeyword = regexp.MustCompile(`(?m)^export `)
 )
-
-// standIns replaces the shared modules that need the view library, which the offline page omits.
-var standIns = map[string]string{"lib/i18n.js": "v1/language.js"}
 
 // OfflinePage returns stage v1 as one HTML file that needs nothing else, even when opened from disk.
 func OfflinePage() ([]byte, error) {
@@ -68,7 +64,6 @@ func (in *inliner) read(name string) string {
 // module returns a module's code after that of its imports, each once. They all share one scope,
 // so modules use plain named imports and no two declare the same top-level name.
 func (in *inliner) module(name string) string {
-	name = cmp.Or(standIns[name], name)
 	if in.seen[name] {
 		return ""
 	}
