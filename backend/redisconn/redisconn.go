@@ -4,8 +4,10 @@ package redisconn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,7 +18,9 @@ import (
 // Options returns those of a client that gives up quickly, and whose commands are all safe to repeat.
 func Options(url string) (*redis.Options, error) {
 	options, err := redis.ParseURL(url)
-	if err != nil {
+	if err != nil && strings.Contains(url, "@") { // the error quotes parts of the URL
+		return nil, errors.New("the Redis URL is not valid; check its database number and options, and percent-encode any punctuation in its password")
+	} else if err != nil {
 		return nil, fmt.Errorf("the Redis URL: %w", err)
 	}
 	quietDriver()
