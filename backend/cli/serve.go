@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,10 @@ import (
 // shutdownGrace is how long requests under way may take to finish.
 const shutdownGrace = 15 * time.Second
 
+// heapFloor is the size of a slice that is never touched, and so takes no memory, but that the collector
+// counts. Without it a heap of a few megabytes is collected hundreds of times a second under load.
+const heapFloor = 16 << 20
+
 // server is a stage that is listening.
 type server struct {
 	*stages.App
@@ -28,6 +33,7 @@ type server struct {
 }
 
 func serve(cmd *cobra.Command, config configs.Config, _ []string) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	s, err := startServer(cmd.Context(), config, nil)
 	if err != nil {
 		return err
@@ -45,7 +51,9 @@ func (s *server) announceAndWait(cmd *cobra.Command, config configs.Config) erro
 func startServer(ctx context.Context, config configs.Config, wrap func(stage string, next http.Handler) http.Handler) (*server, error) {
 	// The port comes first: a start that cannot serve should not have changed the data's stage.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
-	if err != nil {
+	if err != nil && stages.InUse(config.Data) {
+		return nil, fmt.Errorf("it is already running in another window; use that one. 程序已在另一个窗口中运行，请使用那个窗口。(%w)", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s; if another program has the port, choose one with --listen :8081 (%w)", config.Listen, err)
 	}
 	s := &server{address: listener.Addr().(*net.TCPAddr), failed: make(chan error, 1)}

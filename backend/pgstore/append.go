@@ -31,7 +31,7 @@ func (s *Store) Create(ctx context.Context, first backend.Record) error {
 func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(backend.Head) ([]backend.Record, error)) error {
 	locking, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	conn, err := s.writes.Acquire(locking)
+	conn, err := s.appends.Acquire(locking)
 	if err != nil {
 		return unavailable(err)
 	}

@@ -51,7 +51,7 @@ func (s *Store) Sort(ctx context.Context, game *backend.Game, players iter.Seq2[
 			yield(nil, unavailable(err))
 			return
 		}
-		defer conn.Close(context.WithoutCancel(ctx))
+		defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
 		tx, err := conn.Begin(ctx)
 		if err == nil {
 			err = stage(ctx, tx, game, backend.Forever, players)

@@ -39,12 +39,15 @@ const sessionSettings = `
 	SET jit = off;
 	SET plan_cache_mode = force_custom_plan`
 
+// appendSettings spare each append the planning of statements that can only go by the primary key.
+const appendSettings = sessionSettings + "; SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off"
+
 // Store is one database. As a backend.Log it commits each append before it returns.
 type Store struct {
 	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
 	// of the archive must not keep appends waiting.
-	reads, writes, archiving *pgxpool.Pool
-	games                    sync.Map // backend.GameKey → the latest *backend.Game seen
+	reads, appends, writes, archiving *pgxpool.Pool
+	games                             sync.Map // backend.GameKey → the latest *backend.Game seen
 }
 
 // Connect opens the database without changing it.
@@ -58,17 +61,20 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, callTimeout)
 	config.ConnConfig.RuntimeParams["application_name"] = cmp.Or(config.ConnConfig.RuntimeParams["application_name"], "ladder")
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sessionSettings)
-		return err
+	pool := func(size int32, settings string) *pgxpool.Pool {
+		config := config.Copy()
+		config.MaxConns = size
+		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, settings)
+			return err
+		}
+		pool, _ := pgxpool.NewWithConfig(ctx, config) // fails only on a size below 1, which ParseConfig has refused
+		return pool
 	}
-	s := &Store{}
-	archiving := config.Copy()
-	archiving.MaxConns = 2
-	// These fail only on a size below 1, which ParseConfig has refused.
-	s.reads, _ = pgxpool.NewWithConfig(ctx, config)
-	s.writes, _ = pgxpool.NewWithConfig(ctx, config.Copy())
-	s.archiving, _ = pgxpool.NewWithConfig(ctx, archiving)
+	s := &Store{
+		reads: pool(config.MaxConns, sessionSettings), appends: pool(config.MaxConns, appendSettings),
+		writes: pool(4, sessionSettings), archiving: pool(2, sessionSettings),
+	}
 	var encoding string
 	if err := s.reads.QueryRow(ctx, "SHOW server_encoding").Scan(&encoding); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use PostgreSQL; check that it runs, and postgres.url: %w", err), s.Close())
@@ -116,6 +122,7 @@ func (s *Store) migrate(ctx context.Context) error {
 // Close closes the connections.
 func (s *Store) Close() error {
 	s.reads.Close()
+	s.appends.Close()
 	s.writes.Close()
 	s.archiving.Close()
 	return nil

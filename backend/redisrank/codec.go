@@ -52,11 +52,18 @@ func appendText(data []byte, text string) []byte {
 
 func decodePlayer(order backend.Order, userID string, value any) (*backend.Player, error) {
 	data, _ := value.(string)
-	index, rest, ok := strings.Cut(data, "\n")
-	r := reader{rest: rest, failed: !ok}
-	player := &backend.Player{
-		Hidden: r.number() == 1, Region: r.text(), Person: backend.Person{UserID: userID, Name: r.text(), Department: r.text()},
+	r, player := reader{rest: data}, &backend.Player{Person: backend.Person{UserID: userID}}
+	if r.player(order, player); r.failed {
+		return nil, errUnreadable
 	}
+	return player, nil
+}
+
+// player reads the next of any number of encoded players.
+func (r *reader) player(order backend.Order, player *backend.Player) {
+	index, rest, found := strings.Cut(r.rest, "\n")
+	r.rest, r.failed = rest, r.failed || !found
+	player.Hidden, player.Region, player.Name, player.Department = r.number() == 1, r.text(), r.text(), r.text()
 	if count := strings.Count(index, "["); count > 0 {
 		player.Entries = make([]backend.Entry, count)
 	}
@@ -64,17 +71,14 @@ func decodePlayer(order backend.Order, userID string, value any) (*backend.Playe
 		entry := &player.Entries[i]
 		period, after, _ := strings.Cut(strings.TrimPrefix(index, "["), "]")
 		if len(after) < ranking.TieBreakLength || ranking.ReadTieBreak(after, order, entry) != nil {
-			return nil, errUnreadable
+			r.failed = true
+			return
 		}
 		index = after[ranking.TieBreakLength:]
 		entry.Period = cmp.Or(backend.Period(period), backend.Forever)
 		entry.Score, entry.ImprovedBy, entry.Change = r.number(), entry.Seq+r.number(), r.number()
 		entry.Moved, entry.Metadata = r.number() == 1, r.text()
 	}
-	if r.failed {
-		return nil, errUnreadable
-	}
-	return player, nil
 }
 
 type reader struct {

@@ -152,18 +152,19 @@ func decodeWindow(game *backend.Game, query backend.Query, values []any) (backen
 		return int(n)
 	}
 	window := backend.Window{Total: number(0), Start: number(1), TieStart: number(2), TieEnd: number(3), Ahead: number(6)}
-	users, _ := values[4].([]any)
-	players, _ := values[5].([]any)
-	if _, alone := values[5].(string); alone {
-		users, players = []any{query.UserID}, values[5:6]
+	users, listed := values[4].(string)
+	encoded, found := values[5].(string)
+	if !listed && !found {
+		return window, nil
+	} else if !listed {
+		users = query.UserID
 	}
-	if len(players) > 0 {
-		window.Players = make([]*backend.Player, len(players))
-	}
-	for i, value := range players {
-		userID, _ := users[i].(string)
-		player, err := decodePlayer(game.Order, userID, value)
-		if err != nil || player.Entry(query.Board.Period) == nil {
+	players, r := make([]backend.Player, 1+strings.Count(users, "\n")), reader{rest: encoded}
+	window.Players = make([]*backend.Player, len(players))
+	for i := range players {
+		player := &players[i]
+		player.UserID, users, _ = strings.Cut(users, "\n")
+		if r.player(game.Order, player); r.failed || player.Entry(query.Board.Period) == nil {
 			return window, errUnreadable
 		}
 		window.Players[i] = player

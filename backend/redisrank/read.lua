@@ -4,7 +4,7 @@
 -- "OFFSET SCORE MEMBER".
 --
 -- Returns the cursor, the tallies, and for each query seven values: the board's size, the first position,
--- where that entry's ties start and end, the user ids, the encoded players, and the count ahead of a key.
+-- where that entry's ties start and end, the user ids on a line each, the players joined, and the count ahead of a key.
 local descending, shared, wants_tallies = ARGV[1] == '1', ARGV[2] == '1', ARGV[3] == '1'
 local AT_PLAYER, AT_MIDDLE, AT_BOTTOM, AT_KEY = '1', '2', '3', '4'
 local TIE_BREAK_LENGTH, TIE_PREFIX_LENGTH = 24, 8
@@ -114,7 +114,9 @@ local function answer(board, anchor, argument, size, marker)
   for i = 1, #users do
     users[i] = string.sub(users[i], TIE_BREAK_LENGTH + 1)
   end
-  return total, start, tie_start, tie_end, users, read_players(users, 1, #users), ahead
+  -- Two strings cost far less to send than two lists. A missing player is false, and cannot be joined.
+  local whole, players = pcall(table.concat, read_players(users, 1, #users))
+  return total, start, tie_start, tie_end, table.concat(users, '\n'), whole and players, ahead
 end
 
 local n = 2
