@@ -56,7 +56,7 @@ func (d docket) decide(batch *backend.Batch, histories []backend.Record) (done t
 				verdict = judge.verdict(pending, player, &done.stages)
 			}
 			if verdict != nil {
-				batch.Add(verdictOn(pending, verdict))
+				batch.Add(ranking.VerdictOn(pending, verdict))
 			} else {
 				batch.Add(confirmation(pending, changes[pending.UserID]))
 				player.scores = append(player.scores, pending.Score)
@@ -68,10 +68,6 @@ func (d docket) decide(batch *backend.Batch, histories []backend.Record) (done t
 		}
 	}
 	return done
-}
-
-func verdictOn(entry *backend.Record, verdict *backend.Verdict) backend.Record {
-	return backend.Record{Kind: backend.KindVerdict, ID: entry.ID, UserID: entry.UserID, Detail: &backend.Detail{Verdict: verdict}}
 }
 
 // changesPlayer reports whether a record can give its player another name or region.

@@ -30,7 +30,7 @@ func (s *Service) Appeal(ctx context.Context, scoreID, message string, caller ba
 			return problem
 		}
 		_, reason := story.Outcome(batch.Game)
-		batch.Add(verdictOn(entry, &backend.Verdict{Status: backend.Appealed, Was: story.Status, Reason: reason, Text: message}))
+		batch.Add(ranking.VerdictOn(entry, &backend.Verdict{Status: backend.Appealed, Was: story.Status, Reason: reason, Text: message}))
 		return nil
 	})
 }
@@ -56,7 +56,7 @@ func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note s
 		case story.Outlived(batch.Game):
 			return backend.ErrPastRound
 		}
-		batch.Add(verdictOn(entry, verdict))
+		batch.Add(ranking.VerdictOn(entry, verdict))
 		switch {
 		case confirm && story.Score == nil:
 			return confirmLate(batch, story, history)

@@ -31,6 +31,8 @@ func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (b
 			kind := backend.KindRestore
 			if voided {
 				kind = backend.KindVoid
+			} else if err := s.overturn(ctx, batch, &score); err != nil {
+				return err
 			}
 			rulings.Note(new(batch.Add(ranking.About(kind, &score))))
 		}
@@ -38,6 +40,15 @@ func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (b
 		return nil
 	})
 	return attempt, err
+}
+
+// overturn closes the case of a score that a verdict took off the boards, as the review queue goes by verdicts.
+func (s *Service) overturn(ctx context.Context, batch *backend.Batch, score *backend.Record) error {
+	stories, err := ranking.FindStories(ctx, s.log, score.Game, []string{score.ID})
+	if story := stories[score.ID]; story != nil && story.Refused() {
+		batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: story.Status}))
+	}
+	return err
 }
 
 // SetHidden implements backend.Corrections.

@@ -104,6 +104,11 @@ func FindStory(ctx context.Context, log backend.Log, id string) (*Story, error) 
 	return nil, cmp.Or[error](err, backend.ErrUnknownScore)
 }
 
+// VerdictOn returns the record that adds a verdict to a submission's story.
+func VerdictOn(entry *backend.Record, verdict *backend.Verdict) backend.Record {
+	return backend.Record{Kind: backend.KindVerdict, ID: entry.ID, UserID: entry.UserID, Detail: &backend.Detail{Verdict: verdict}}
+}
+
 // Refused reports whether the score was rejected, and that has not been overturned.
 func (s *Story) Refused() bool { return s.Status == backend.Rejected || s.Status == backend.Appealed }
 

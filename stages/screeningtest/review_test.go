@@ -108,6 +108,18 @@ func TestAVerdictCanBeRepeatedAndReversed(t *testing.T) {
 	g.board().Ranks("1 ada 11")
 }
 
+func TestRestoringARejectedScoreClosesItsCase(t *testing.T) {
+	s := start(t)
+	g := register(s.Client, "g")
+	id := g.play("ada", 7).OK().Text("id")
+	rule(s.Client, id, "reject").OK()
+	appeal(s.Admin(), id).OK()
+	s.SetVoided(id, false)
+	g.board().Ranks("1 ada 7")
+	s.Admin().Get(review + "/suspicious").Has(`{"total": 0}`)
+	stats(s.Client).Has(`{"waiting": 0, "overturned": 1}`)
+}
+
 func TestAHeldScoreNeverCountsInTheNextRound(t *testing.T) {
 	s := start(t)
 	g := register(s.Client, "g")
