@@ -32,8 +32,8 @@ func (m *Mover) games(ctx context.Context) ([]*backend.Game, error) {
 	return games, err
 }
 
-// PlaceNewGames fixes each game that is not placed yet where hashing puts it, so that it stays there
-// when the shards change.
+// PlaceNewGames fixes each game that is not placed yet where hashing puts it among the shards that
+// answer, so that it stays there when the shards change.
 func (m *Mover) PlaceNewGames(ctx context.Context) error {
 	if _, err := m.Refresh(ctx); err != nil {
 		return err
@@ -42,15 +42,20 @@ func (m *Mover) PlaceNewGames(ctx context.Context) error {
 }
 
 func (m *Mover) place(ctx context.Context, games []*backend.Game) error {
-	for _, game := range games {
-		if isPlaced(game) {
-			continue
-		}
+	unplaced := slices.DeleteFunc(slices.Clone(games), isPlaced)
+	if len(unplaced) == 0 {
+		return nil
+	}
+	shards, err := m.answering(ctx)
+	if err != nil {
+		return err
+	}
+	for _, game := range unplaced {
 		// Straight to the log: this must not wait for ranks, whose shard may be the reason for it.
 		err := m.Log.Append(ctx, game.Key, func(head backend.Head) ([]backend.Record, error) {
 			batch := backend.NewBatch(head, m.Clock())
 			if !isPlaced(head.Game) {
-				batch.Place(m.Homes(head.Game))
+				batch.Place(homesOn(preferred(head.Game, shards)))
 			}
 			return batch.Records, nil
 		})
@@ -60,6 +65,21 @@ func (m *Mover) place(ctx context.Context, games []*backend.Game) error {
 		m.Ledger.Notice(ctx, game.ID, true)
 	}
 	return nil
+}
+
+// answering returns the shards in service that can be used, or all shards if there is none.
+func (m *Mover) answering(ctx context.Context) ([]backend.Shard, error) {
+	report, err := m.List(ctx)
+	var shards []backend.Shard
+	for _, load := range report.Shards {
+		if !load.Drained && load.Problem == "" {
+			shards = append(shards, load.Shard)
+		}
+	}
+	if len(shards) == 0 {
+		shards = m.known()
+	}
+	return shards, err
 }
 
 // List implements backend.Shards.

@@ -177,10 +177,13 @@ func (r *Router) Close() error {
 
 // Homes implements backend.Router. A game whose place has not been fixed yet is where hashing puts it.
 func (r *Router) Homes(game *backend.Game) []backend.Home {
-	ids := game.Shards
-	if !isPlaced(game) {
-		ids = preferred(game, r.known())
+	if isPlaced(game) {
+		return homesOn(game.Shards)
 	}
+	return homesOn(preferred(game, r.known()))
+}
+
+func homesOn(ids []string) []backend.Home {
 	homes := make([]backend.Home, len(ids))
 	for i, id := range ids {
 		homes[i] = backend.Home{Shard: id, Partition: i, Of: len(ids)}

@@ -265,6 +265,17 @@ func TestADeadShardAffectsOnlyItsOwnGamesAndIsReplacedFromTheLog(t *testing.T) {
 	}
 }
 
+func TestANewGameIsNotPlacedOnADeadShard(t *testing.T) {
+	t.Parallel()
+	d := newSharded(t, 2)
+	s := d.start()
+	require.NoError(t, d.shards["s2"].Kill())
+	g := register(s.Client, "split", adding, object{"partitions": 2}) // hashing gives it both shards
+	g.awaitRead(t, "")
+	g.play("al", 5).Has(`{"rank": 1}`)
+	assert.Equal(t, "s1", placesOf(s.Client)["split"])
+}
+
 func TestAnInstanceWithNoRedisAtAllRefusesToStart(t *testing.T) {
 	t.Parallel()
 	d := newSharded(t, 2)
