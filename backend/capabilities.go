@@ -63,6 +63,8 @@ const (
 // Games finds games.
 type Games interface {
 	Game(ctx context.Context, gameID string) (*Game, error)
+	// HasScores reports whether any round of the game has had a score, which locks its rules.
+	HasScores(ctx context.Context, gameID string) bool
 	// AllGames returns the oldest first.
 	AllGames(ctx context.Context) []*Game
 	// Version changes with each change to the game's boards that this instance has seen.

@@ -156,6 +156,7 @@ type GameInfo struct {
 	Podium    Podium    `json:"podium"`
 	Anticheat Anticheat `json:"anticheat"`
 	CreatedAt time.Time `json:"created_at"`
+	HasScores *bool     `json:"has_scores,omitempty"` // for the admin alone: a freeze hides even the first score
 }
 
 // Info returns what anyone may know of the game.

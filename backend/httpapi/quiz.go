@@ -61,7 +61,7 @@ func (a *api) games(c echo.Context) error {
 	now := a.Clock()
 	var games []backend.GameInfo
 	for _, game := range a.can.Games.AllGames(c.Request().Context()) {
-		games = append(games, infoFor(c, game, now))
+		games = append(games, a.infoFor(c, game, now))
 	}
 	return reply(c, http.StatusOK, map[string]any{"games": games, "now": backend.MillisOf(now).Time()})
 }
@@ -75,14 +75,16 @@ func (a *api) answerGame(c echo.Context) func(*backend.Game, error) error {
 		if err != nil {
 			return err
 		}
-		return reply(c, http.StatusOK, infoFor(c, game, a.Clock()))
+		return reply(c, http.StatusOK, a.infoFor(c, game, a.Clock()))
 	}
 }
 
-// infoFor shows a game's screening thresholds to the admin alone.
-func infoFor(c echo.Context, game *backend.Game, now time.Time) backend.GameInfo {
-	if callerOf(c).Role == backend.RoleAdmin {
-		return game.FullInfo(now)
+// infoFor shows a game's screening thresholds, and whether it has scores, to the admin alone.
+func (a *api) infoFor(c echo.Context, game *backend.Game, now time.Time) backend.GameInfo {
+	if callerOf(c).Role != backend.RoleAdmin {
+		return game.Info(now)
 	}
-	return game.Info(now)
+	info := game.FullInfo(now)
+	info.HasScores = new(a.can.Games.HasScores(c.Request().Context(), game.ID))
+	return info
 }

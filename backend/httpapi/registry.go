@@ -29,7 +29,7 @@ func (a *api) register(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return reply(c, http.StatusCreated, game.FullInfo(a.Clock()))
+	return reply(c, http.StatusCreated, a.infoFor(c, game, a.Clock()))
 }
 
 func (a *api) registered(c echo.Context) error {
@@ -39,7 +39,7 @@ func (a *api) registered(c echo.Context) error {
 	}
 	var listings []listing
 	for _, overview := range a.can.Registry.Dashboard(c.Request().Context()) {
-		item := listing{GameInfo: overview.Game.FullInfo(a.Clock())}
+		item := listing{GameInfo: a.infoFor(c, overview.Game, a.Clock())}
 		if participants, ok := overview.Participants[backend.AllTime]; ok {
 			item.Participants = &participants
 		}

@@ -203,6 +203,16 @@ func (s *Service) Game(ctx context.Context, gameID string) (*backend.Game, error
 	return l.now().head.Game, nil
 }
 
+// HasScores implements backend.Games.
+func (s *Service) HasScores(ctx context.Context, gameID string) bool {
+	l, err := s.lane(ctx, gameID)
+	if err != nil {
+		return false
+	}
+	head := l.now().head
+	return head.HasScores()
+}
+
 // AllGames implements backend.Games.
 func (s *Service) AllGames(context.Context) []*backend.Game {
 	var games []*backend.Game
@@ -225,19 +235,28 @@ func (s *Service) Version(ctx context.Context, gameID string) (backend.Version, 
 }
 
 // Ready implements backend.Games. One dead shard must not take every instance out of service, so any
-// shard that answers will do.
-func (s *Service) Ready(ctx context.Context) error {
-	_, _, err := s.readQuiz(ctx, backend.Request{})
-	if err == nil {
-		return nil
-	}
-	tried := map[string]bool{}
+// shard that answers will do. They are asked at once, as one that hangs would outlast the probe.
+func (s *Service) Ready(ctx context.Context) (err error) {
+	byShard := map[string]*follower{}
 	for _, l := range s.allLanes() {
-		if f := l.now().followers[0]; f.home.Shard != "" && l.id != backend.QuizID && !tried[f.home.Shard] {
-			tried[f.home.Shard] = true
-			if _, _, err := l.read(ctx, backend.Request{}); err == nil {
-				return nil
+		for _, f := range l.now().followers {
+			if f.home.Shard != "" && l.id != backend.QuizID {
+				byShard[f.home.Shard] = f
 			}
+		}
+	}
+	answers := make(chan error, 1+len(byShard))
+	ask := func(read func(context.Context, backend.Request) (*backend.Game, backend.Reading, error)) {
+		_, _, err := read(ctx, backend.Request{})
+		answers <- err
+	}
+	go ask(s.readQuiz)
+	for _, f := range byShard {
+		go ask(f.read)
+	}
+	for range cap(answers) {
+		if err = <-answers; err == nil {
+			break
 		}
 	}
 	return err

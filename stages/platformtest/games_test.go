@@ -161,9 +161,9 @@ func TestTheRegistry(t *testing.T) {
 			}
 			g.Get(g.path("")).Fails(404, "unknown_game")
 		},
-		"locks": func(_ *testing.T, g game) {
+		"locks": func(t *testing.T, g game) {
 			chosen := object{"score_type": "latest", "order": "asc", "decimals": 1, "dimensions": []string{"monthly"}, "timezone": "UTC"}
-			g.register().edit(chosen).OK()
+			g.register().edit(chosen).OK().Has(`{"has_scores": false}`)
 			g.play("A", 1.5)
 			g.play("B", 1.5)
 			g.play("A", 2.5)
@@ -172,6 +172,9 @@ func TestTheRegistry(t *testing.T) {
 			}
 			g.edit(merged(chosen, object{"ties": "shared", "max_score": 2})).OK()
 			g.read("?dimension=monthly").Ranks("1 B 1.5", "2 A 2.5").Has(`{"resets_at": "2027-02-01T00:00:00Z"}`)
+			g.Admin().Post(g.adminPath("/reset"), nil).OK().Has(`{"has_scores": true}`)
+			g.edit(object{"order": "desc"}).Fails(409, "rule_locked")
+			assert.NotContains(t, g.Get(g.path("")).OK().String(), "has_scores")
 		},
 	})
 }

@@ -84,7 +84,7 @@ async function readClockOffset() {
  * @param {AdminClient} admin
  * @param {string} gameId
  */
-export function gameClient({ call }, gameId) {
+export function gameClient({ call, request }, gameId) {
   const game = `/games/${gameId}`;
 
   /** @type {(method: string, path: string, body?: unknown) => Promise<any>} */
@@ -98,6 +98,8 @@ export function gameClient({ call }, gameId) {
   const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
 
   return {
+    /** @type {() => Promise<Game & {has_scores: boolean}>} with what only the admin may know */
+    inFull: () => request(`/api${game}`),
     /** @type {(settings: Partial<Game>) => Promise<Game>} */
     configure: (settings) => send("PATCH", `/leaderboards/${gameId}`, settings),
     /** @type {(state: {frozen?: boolean, closed?: boolean}) => Promise<Game>} */

@@ -216,6 +216,13 @@ const LIFE = {
     await expect(field(page, "Title")).toHaveValue("<b>Golf</b>");
   },
 
+  async "its rules stay locked in a new round"({ page, ladder }) {
+    await ladder.admin("POST", "/api/admin/games/golf/reset");
+    await goTo(page, "Ranking");
+    await expect(field(page, "The latest")).toBeDisabled();
+    await goTo(page, "Set-up");
+  },
+
   async "it is deleted by typing its id"({ page, ladder }) {
     await button(page, "Delete…").click();
     await field(page, "Type golf").fill("gol");

@@ -178,6 +178,7 @@ schemas:
           round: { type: integer, minimum: 1, example: 1 }
           podium: *Podium
           created_at: *time
+          has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score, which locks the rules.", example: false }
 
 parameters:
   Game: &game { name: game_id, in: path, required: true, schema: *gameID, example: arcade }

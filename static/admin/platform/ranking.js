@@ -51,12 +51,11 @@ const TIERS = {
 /** @param {{desk: Desk}} props */
 export function Ranking({ desk }) {
   const settings = useSettings(desk, { ...RULES, tiers: TIERS }, withOpenBounds(desk.game));
-  const newest = useLoad(desk, () => desk.client.attempts({ limit: 1 }));
+  const game = useLoad(desk, desk.client.inFull);
   const quiz = isQuiz(desk.game);
 
-  /** @param {{scores: unknown[]}} found */
-  function draw({ scores }) {
-    const scored = scores.length > 0;
+  /** @param {{has_scores: boolean}} found */
+  function draw({ has_scores: scored }) {
     const locked = [...(scored ? LOCKED_BY_SCORES : []), ...(quiz ? LOCKED_IN_QUIZ : [])];
     const state = scored ? "scored" : "free";
     return html`
@@ -67,7 +66,7 @@ export function Ranking({ desk }) {
     `;
   }
 
-  return html`<${Form} onSubmit=${settings.save}><${Loaded} polled=${newest}>${draw}<//><//>`;
+  return html`<${Form} onSubmit=${settings.save}><${Loaded} polled=${game}>${draw}<//><//>`;
 }
 
 /**
