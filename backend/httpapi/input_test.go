@@ -42,6 +42,7 @@ var badScores = []refusal{
 	badScore(`"time_spent": 1e300`, "400 out_of_range time_spent"),
 	badScore(`"time_spent": 1.0005`, "400 too_precise time_spent"),
 	badScore(`"name": " \u200b "`, "400 required name"),
+	badScore(`"name": "\u3164\u2800 \ufe0f"`, "400 required name"),
 	badScore(`"name": "a\u0000b"`, "400 invalid_text name"),
 	badScore(`"name": 7`, "400 invalid_value name"),
 	badScore(`"name": "`+strings.Repeat("名", 129)+`"`, "400 too_long name"),

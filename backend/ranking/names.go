@@ -74,10 +74,17 @@ func CleanText(field, text string, limit int) (string, *backend.Error) {
 	if err := CheckText(field, text, limit); err != nil {
 		return "", err
 	}
-	if Comparable(text) == "" {
+	if !strings.ContainsFunc(text, leavesInk) {
 		return "", nil
 	}
 	return text, nil
+}
+
+// leavesInk is false for spaces, and for the fillers that people paste in to get a blank name.
+func leavesInk(r rune) bool {
+	const brailleBlank = 0x2800
+	return r != brailleBlank &&
+		!unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // CheckUserID refuses an id that a game may not give to a player.

@@ -83,6 +83,7 @@ servedAndFromDisk(() => {
     for (const [typed, field, cause] of [
       [["", "50", "30"], "name", "Enter a name"],
       [["   ", "50", "30"], "name", "Enter a name"],
+      [["\u3164\u2800", "50", "30"], "name", "Enter a name"],
       [["A\0", "50", "30"], "name", "control characters"],
       [["A", "", "30"], "score", "from 0 to 100"],
       [["A", "-1", "30"], "score", "from 0 to 100"],

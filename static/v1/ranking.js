@@ -29,13 +29,16 @@ export function playerKey(name) {
   return folded.normalize("NFKC").replace(/\s+/g, " ").trim();
 }
 
+/** Spaces, and the fillers that people paste in to get a blank name. */
+const BLANK = /^[\s\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]*$/u;
+
 /**
  * The first rule that an attempt breaks, if any.
  * @param {Omit<Attempt, "submitted_at">} attempt
  * @returns {Fault | undefined}
  */
 export function findFault({ name, score, time_spent }) {
-  if (playerKey(name) === "") return { field: "name", code: "nameEmpty" };
+  if (BLANK.test(name)) return { field: "name", code: "nameEmpty" };
   if ([...name].length > MAX_NAME_LENGTH) return { field: "name", code: "nameLong" };
   if (/[\p{Cc}\p{Cs}\ufffe\uffff]/u.test(name)) return { field: "name", code: "nameControl" };
   if (!Number.isInteger(score) || score < 0 || score > MAX_SCORE) {
