@@ -73,7 +73,8 @@ func TestEachExportImportsAgainToTheSameTable(t *testing.T) {
 		assert.Contains(t, csv, ",'=1+1,")
 		assert.NotContains(t, csv, "rude")
 		s.Import(admin.Get(quizAdmin + "/export?format=json").OK().Body).OK().Has(`{"imported": 0, "duplicates": 10}`)
-		s.Import(csv).OK()
+		s.Import(csv).OK().Has(`{"imported": 0, "duplicates": 8}`)
+		s.Import(admin.Get(quizAdmin + "/export?format=xlsx").OK().Body).OK().Has(`{"imported": 0, "duplicates": 8}`)
 		assert.JSONEq(t, want, string(s.Board().Body), "in the same round")
 
 		for _, format := range []string{"csv", "xlsx", "json"} {

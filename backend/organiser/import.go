@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -132,12 +133,47 @@ func (im *importer) dropKnown(ctx context.Context) error {
 			known[records[i].ID] = true
 		}
 	}
+	logged, err := im.loggedResults(ctx)
 	for i := range im.scores {
-		if !known[im.scores[i].ID] && !known[im.rows[i].ID] {
+		if result := resultOf(&im.scores[i]); logged[result] > 0 {
+			logged[result]--
+		} else if !known[im.scores[i].ID] && !known[im.rows[i].ID] {
 			im.news = append(im.news, i)
 		}
 	}
-	return nil
+	return err
+}
+
+// result is all that an exported table, which has no ids, says about an attempt.
+type result struct {
+	userID           string
+	score, timeSpent int64
+	submittedAt      backend.Millis
+}
+
+func resultOf(score *backend.Record) result {
+	return result{score.UserID, score.Score, score.TimeSpent, score.SubmittedAt}
+}
+
+// loggedResults counts the round's attempts by the players of the dated rows.
+func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
+	dated := map[string]bool{}
+	for i := range im.scores {
+		if im.scores[i].SubmittedAt != 0 {
+			dated[im.scores[i].UserID] = true
+		}
+	}
+	game, logged := im.batch.Game, map[result]int{}
+	for users := range slices.Chunk(slices.Collect(maps.Keys(dated)), lookupChunk) {
+		scores, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users, Only: backend.Scores})
+		if err != nil {
+			return nil, err
+		}
+		for i := range scores {
+			logged[resultOf(&scores[i])]++
+		}
+	}
+	return logged, nil
 }
 
 func (im *importer) checkTotals(ctx context.Context) error {
