@@ -9,6 +9,9 @@ import (
 
 // Faults of a whole file.
 var (
+	errTooLong = invalid("sheet_too_long",
+		"The file has more than %d rows. Split it, and import each part.",
+		"文件超过 %d 行。请拆分后分别导入。")
 	errNoRows = invalid("sheet_empty",
 		"The file has no rows to import.",
 		"文件里没有可导入的行。")

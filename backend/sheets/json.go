@@ -69,7 +69,9 @@ func readJSON(data []byte, want purpose) (*table, error) {
 		if err := decoder.Decode(&attempt); err != nil {
 			return nil, errJSON.With(line).At(line).Because(err)
 		}
-		found.entries = append(found.entries, attempt.entry(line, want))
+		if err := found.add(attempt.entry(line, want)); err != nil {
+			return nil, err
+		}
 	}
 	if _, err := decoder.Token(); err != nil {
 		return nil, damaged(err)

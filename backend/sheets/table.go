@@ -71,8 +71,21 @@ func (t *table) fill(rows iter.Seq2[record, error], want purpose) error {
 		case next.isTotals():
 			next.problem = errTotalsRow.With(quoted(next.who()))
 		}
-		t.entries = append(t.entries, next)
+		if err := t.add(next); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// maxRows bounds an import's memory, which the size of a file of very short rows does not.
+const maxRows = 2_000_000
+
+func (t *table) add(e entry) error {
+	if len(t.entries) == maxRows {
+		return errTooLong.With(maxRows)
+	}
+	t.entries = append(t.entries, e)
 	return nil
 }
 
