@@ -2,6 +2,8 @@ package cli_test
 
 import (
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,7 +145,13 @@ func TestExportToAFileAndImportByURL(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, strings.HasPrefix(string(content), "PK"), "a workbook is a zip file")
 
-	fails(t, source.Run("import", file, "--url", target.URL()), "refused the admin token")
+	stranger := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Empty(t, r.Header.Get("Authorization"), "the directory's token is not for other servers")
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	defer stranger.Close()
+	fails(t, source.Run("import", file, "--url", stranger.URL), "404")
+	fails(t, source.Run("import", file, "--url", target.URL()), "admin token in LADDER_AUTH__ADMIN_TOKEN")
 	source.Settings["auth.admin_token"] = stagetest.AdminToken
 	succeeds(t, source.Run("import", file, "--url", target.URL()+"/"))
 	target.Board().Ranks("1 Mei 90")

@@ -26,9 +26,13 @@ func runningServer(cmd *cobra.Command, config configs.Config) (client.Client, er
 	if err != nil {
 		return client.Client{}, err
 	}
-	url := strings.TrimRight(cmd.Flag("url").Value.String(), "/")
-	if url == "" && stages.InUse(config.Data) {
-		url = state.URL
+	var own string
+	if stages.InUse(config.Data) {
+		own = state.URL
+	}
+	url := cmp.Or(strings.TrimRight(cmd.Flag("url").Value.String(), "/"), own)
+	if url != own { // the directory's token is for its own server alone
+		return client.Client{URL: url, Credential: config.Auth.AdminToken}, nil
 	}
 	kept, err := stages.KeptAdminToken(config.Data)
 	return client.Client{URL: url, Credential: cmp.Or(config.Auth.AdminToken, kept)}, err
