@@ -66,6 +66,7 @@ func TestASecondInstanceOnADirectoryIsRefused(t *testing.T) {
 	t.Parallel()
 	p := stagetest.Launch(t, "v2")
 	fails(t, p.Run(), "another Ladder is using the data directory")
+	fails(t, p.Run("--listen", strings.TrimPrefix(p.URL(), "http://")), "already running in another window")
 	p.Play("A", 1, 1)
 }
 
