@@ -25,6 +25,7 @@ const t = translator({
   players: { en: "Players", zh: "选手" },
   duplicates: { en: "Already here", zh: "已导入过" },
   newDepartments: { en: "These departments will be added: {names}.", zh: "将新增部门：{names}。" },
+  others: { en: "{count} more", zh: "另外 {count} 个" },
   nothingNew: {
     en: "All of this file is here already, so there is nothing to import.",
     zh: "这个文件里的成绩都已导入过，无需重复导入。",
@@ -90,7 +91,7 @@ function previewImport({ game }, { imported, duplicates, players, new_department
     ${imported === 0 && html`<p class="notice">${t("nothingNew")}</p>`}
     ${
       new_departments.length > 0 &&
-      html`<p class="notice warn">${t("newDepartments", { names: listOf(new_departments) })}</p>`
+      html`<p class="notice warn">${t("newDepartments", { names: someOf(new_departments) })}</p>`
     }
     <${SheetTable} label=${t("scores")} headings=${headings} rows=${rows} />
     ${
@@ -138,4 +139,15 @@ export function ResultDownloads({ desk, round }) {
     formats=${["xlsx", "csv", "json"]}
     fetchFile=${(/** @type {string} */ format) => desk.client.exportResults(format, round)}
   />`;
+}
+
+/**
+ * A list short enough to leave the Import button in sight.
+ * @param {string[]} names
+ */
+function someOf(names) {
+  const shown = 10;
+  if (names.length <= shown) return listOf(names);
+  const others = t("others", { count: formatNumber(names.length - shown) });
+  return listOf([...names.slice(0, shown), others]);
 }

@@ -179,6 +179,9 @@ test("an import names bad rows, previews good ones, and counts once", async ({ p
   await expect(tool.locator("tbody tr")).toHaveText([/^3.*score/i, /^4.*name/i]);
   await expect(tool.getByRole("button", { name: /^Import/ })).toHaveCount(0);
 
+  await chooseSheet(tool, [heading, ...[..."ABCDEFGHIJKL"].map((team) => `Ann,${team},90,30`)]);
+  await expect(tool).toContainText(/I, J,? and 2 more\./);
+
   const corrected = [heading, "Ann,技术部,90,30", "<b>Bob</b>,Legal,100,75"];
   await chooseSheet(tool, corrected);
   await expect(tool.locator("tbody tr")).toHaveText([/Ann/, /<b>Bob<\/b>Legal1001:15/]);
