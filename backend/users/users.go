@@ -109,20 +109,29 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	for _, erase := range s.Erasers {
-		if err := erase(ctx, userID); err != nil {
-			return err
-		}
+	if err := s.runErasers(ctx, userID); err != nil {
+		return err
 	}
 	registered, err := s.Directory.Remove(ctx, userID) // before the scores, so that their token adds no more
 	if err != nil {
 		return err
 	}
 	games, err := s.inEachGame(ctx, userID, func(gameID string) error { return s.eraseFrom(ctx, gameID, userID) })
-	if err == nil && !registered && games == 0 {
+	if err != nil {
+		return err
+	} else if !registered && games == 0 {
 		return backend.ErrUnknownUser
 	}
-	return err
+	return s.runErasers(ctx, userID) // again, as anyone could follow them while they still had scores
+}
+
+func (s *Service) runErasers(ctx context.Context, userID string) error {
+	for _, erase := range s.Erasers {
+		if err := erase(ctx, userID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // eraseFrom logs the erasure twice. The first fact takes the player off the boards, and still names them

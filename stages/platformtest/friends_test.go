@@ -258,6 +258,27 @@ func TestErasureEndsFriendshipsBothWays(t *testing.T) {
 	}
 }
 
+func TestAFriendshipMadeDuringAnErasureEndsWithIt(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6")
+	enrolAll(s.Client, "al", "zeph")
+	register(s.Client, "race", unscreened).play("zeph", 1)
+	holdUp, err := databaseOf(t, s).Begin(t.Context())
+	require.NoError(t, err)
+	_, err = holdUp.Exec(t.Context(), "SELECT FROM leaderboard_registry WHERE game_id = 'race' FOR NO KEY UPDATE")
+	require.NoError(t, err)
+
+	erased := make(chan int, 1)
+	go func() { erased <- s.Admin().Status(http.MethodDelete, userPath("zeph")) }()
+	backendtest.Until(t, "only the scores are left", func() bool {
+		return s.Admin().Status(http.MethodGet, userPath("zeph")) == http.StatusNotFound
+	})
+	befriend(s.Client, "al", "zeph")
+	require.NoError(t, holdUp.Rollback(t.Context()))
+	assert.Equal(t, http.StatusOK, <-erased)
+	assert.Empty(t, friendsOf(s.Client, "al"))
+}
+
 func TestAStarsScoreDoesNoWorkForTheirFollowers(t *testing.T) {
 	t.Parallel()
 	social := backendtest.NewRedis(t)
