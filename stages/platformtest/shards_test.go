@@ -276,6 +276,17 @@ func TestANewGameIsNotPlacedOnADeadShard(t *testing.T) {
 	assert.Equal(t, "s1", placesOf(s.Client)["split"])
 }
 
+func TestALiveShardThatHoldsOnlyAPartitionKeepsTheInstanceReady(t *testing.T) {
+	t.Parallel()
+	d := newSharded(t, 2)
+	s := d.start()
+	split := register(s.Client, "split", adding, object{"partitions": 2})
+	rearrange(t, s.Client, object{"operation": "move", "game_id": "quiz", "shard_id": "s2"})
+	split.awaitRead(t, "")
+	require.NoError(t, d.shards["s2"].Kill())
+	s.Get("/readyz").OK()
+}
+
 func TestAnInstanceWithNoRedisAtAllRefusesToStart(t *testing.T) {
 	t.Parallel()
 	d := newSharded(t, 2)
