@@ -98,7 +98,7 @@ export function gameClient({ call, request }, gameId) {
   const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
 
   return {
-    /** @type {() => Promise<Game & {has_scores: boolean}>} with what only the admin may know */
+    /** @type {() => Promise<Game & {has_scores: boolean, anticheat: Record<string, unknown>}>} */
     inFull: () => request(`/api${game}`),
     /** @type {(settings: Partial<Game>) => Promise<Game>} */
     configure: (settings) => send("PATCH", `/leaderboards/${gameId}`, settings),

@@ -92,12 +92,7 @@ const CODECS = renamed(
 
 /** @param {{desk: Desk}} props */
 export function Checks({ desk }) {
-  // Only the admin's list of games has the thresholds.
-  async function load() {
-    /** @type {{games: {game_id: string, anticheat: Record<string, unknown>}[]}} */
-    const { games } = await desk.admin.call("/leaderboards");
-    return games.find(({ game_id }) => game_id === desk.game.game_id)?.anticheat;
-  }
+  const load = async () => (await desk.client.inFull()).anticheat;
   const saved = useLoad(desk, load, [], SLOW_INTERVAL);
   const present = renamed(saved.data ?? {}, (name) => PREFIX + name);
 
