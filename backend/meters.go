@@ -12,6 +12,8 @@ type Meters struct {
 	Waiting     atomic.Int64 // scores that are queued for the log right now
 	Backlog     atomic.Int64 // records in the journal that PostgreSQL does not have yet
 
+	Unavailable atomic.Int64 // requests that were answered 500 or 503
+
 	Watchers   atomic.Int64 // open streams
 	Deliveries atomic.Int64 // messages written to them
 	Dropped    atomic.Int64 // messages that a slow watcher was spared

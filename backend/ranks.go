@@ -70,7 +70,7 @@ type Mark struct {
 	Epoch uint64
 }
 
-// Period names a stretch of time: "alltime", "daily:2027-01-15", "weekly:2027-W02", "monthly:2027-01".
+// Period names a stretch of time: Forever, "daily:2027-01-15", "weekly:2027-W02" or "monthly:2027-01".
 type Period string
 
 // Forever is the period of the all-time board.

@@ -105,7 +105,7 @@ func (app *App) build(ctx context.Context) (err error) {
 		}
 	}
 	app.Handler, err = httpapi.New(httpapi.Options{
-		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Clock: app.Clock,
+		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Meters: &app.meters, Clock: app.Clock,
 		PublicURL: app.config.PublicURL, Addresses: app.Addresses,
 		SignUp: app.config.Auth.SignUp, Origins: app.config.CORS.Origins, Regions: app.regions(), RegionMap: app.regionMap,
 	})

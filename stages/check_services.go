@@ -164,6 +164,10 @@ func (c *checker) ranks(ctx context.Context, db *pgstore.Store, router backend.R
 		}
 	}
 	if agreeing > 0 {
-		c.report(Finding{Subject: "ranks", Detail: fmt.Sprintf("Redis agrees with the log; games: %d, players: %d", agreeing, players)})
+		detail := fmt.Sprintf("Redis agrees with the log; games: %d, players: %d", agreeing, players)
+		if agreeing < len(heads) {
+			detail = "for the other games, " + detail
+		}
+		c.report(Finding{Subject: "ranks", Detail: detail})
 	}
 }

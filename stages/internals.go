@@ -3,6 +3,7 @@ package stages
 import (
 	"context"
 	"os"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/filestore"
@@ -13,6 +14,8 @@ const sampleKeys = 60
 
 // Internals implements backend.Inspector, from whichever stores the stage has.
 func (app *App) Internals(ctx context.Context) backend.Internals {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second) // a store that hangs shows as down
+	defer cancel()
 	internals := backend.Internals{Files: []backend.FileInfo{}, Submissions: app.meters.Submissions.Load(), Appends: app.meters.Appends.Calls.Load()}
 	if heads, err := app.log.Heads(ctx); err == nil {
 		internals.Log = &backend.LogInfo{Games: len(heads)}
@@ -32,7 +35,7 @@ func (app *App) Internals(ctx context.Context) backend.Internals {
 	if app.db != nil {
 		internals.Postgres = app.db.Inspect(ctx)
 		internals.Postgres.Backlog = app.meters.Backlog.Load()
-		internals.Redis = app.redis.Inspect(ctx, sampleKeys)
+		internals.Redis = app.redis.Inspect(context.WithoutCancel(ctx), sampleKeys)
 	}
 	return internals
 }

@@ -63,7 +63,7 @@ func (app *App) recoverJournal(ctx context.Context) error {
 
 // moveToDatabase takes in the files of v2, if they hold the truth.
 func (app *App) moveToDatabase(ctx context.Context) error {
-	if app.dir.state.Database == "" && hasFiles(app.dir.path) {
+	if app.dir.state.Database == "" {
 		if err := app.takeInFiles(ctx); err != nil {
 			return err
 		}
@@ -85,12 +85,24 @@ func (app *App) noteDatabase(ctx context.Context) error {
 	})
 }
 
+// mayBeEmpty refuses to take a directory for a new one if it has run before.
+func (d *dataDir) mayBeEmpty() error {
+	if d.state.Stage == "" {
+		return nil
+	}
+	return fmt.Errorf("%s has held a contest, but its files are gone; restore them from a backup, "+
+		"or start afresh by deleting %s there too", d.path, stateFile)
+}
+
 func hasFiles(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, filesJournal))
 	return err == nil || filestore.Exists(dir)
 }
 
 func (app *App) takeInFiles(ctx context.Context) error {
+	if !hasFiles(app.dir.path) {
+		return app.dir.mayBeEmpty()
+	}
 	wal, err := journal.Open(app.dir.file(filesJournal))
 	if err != nil {
 		return err
@@ -102,7 +114,7 @@ func (app *App) takeInFiles(ctx context.Context) error {
 	}
 	ours, err := files.Head(ctx, backend.QuizID)
 	if errors.Is(err, backend.ErrUnknownGame) {
-		return nil
+		return app.dir.mayBeEmpty()
 	}
 	conflict := fmt.Errorf("%s and the database each hold a quiz with scores that the other lacks; to merge them, run "+
 		"`ladder export --stage v2 quiz.json`, start on a new --data directory, and `ladder import quiz.json`", app.dir.path)

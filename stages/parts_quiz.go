@@ -3,7 +3,6 @@ package stages
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"ladder/backend"
@@ -29,9 +28,10 @@ func jsonFiles(ctx context.Context, app *App) error {
 	if err != nil {
 		return err
 	}
-	if heads, _ := log.Heads(ctx); len(heads) == 0 && app.dir.state.Stage != "" {
-		return fmt.Errorf("%s has held a contest, but its files are gone; restore them from a backup, "+
-			"or start afresh by deleting %s there too", app.dir.path, stateFile)
+	if heads, _ := log.Heads(ctx); len(heads) == 0 {
+		if err := app.dir.mayBeEmpty(); err != nil {
+			return err
+		}
 	}
 	app.log, app.sorter = log, log
 	app.onClose(log.Close)

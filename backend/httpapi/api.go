@@ -19,6 +19,7 @@ type Options struct {
 	// StageOf names the first stage that has a capability.
 	StageOf func(backend.Capability) string
 	Clock   backend.Clock
+	Meters  *backend.Meters
 	// PublicURL is where players reach the server, if the operator said so.
 	PublicURL string
 	// Addresses lists the server's own URLs, the likeliest to work from a phone first.
@@ -90,7 +91,7 @@ func (a *api) routes() []Route {
 func New(options Options) (http.Handler, error) {
 	a := &api{Options: options, can: &options.Capabilities}
 	e := echo.New()
-	e.HTTPErrorHandler = replyWithError
+	e.HTTPErrorHandler = a.replyWithError
 	e.Pre(keepPathEscaped)
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: notePanic}))
 	if len(a.Origins) > 0 {

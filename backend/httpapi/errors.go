@@ -62,8 +62,11 @@ func bodyOf(err *backend.Error, language string) errorBody {
 // outageLog keeps an outage from writing a line for every request.
 var outageLog = rate.Sometimes{Interval: time.Second}
 
-func replyWithError(err error, c echo.Context) {
+func (a *api) replyWithError(err error, c echo.Context) {
 	known, status := classify(err)
+	if status >= http.StatusInternalServerError && c.Request().Context().Err() == nil {
+		a.Meters.Unavailable.Add(1)
+	}
 	switch {
 	case c.Request().Context().Err() != nil:
 	case status == http.StatusInternalServerError:

@@ -35,6 +35,7 @@ func newPrometheusHandler(m *backend.Meters, groups func() []backend.WatchGroup)
 		counter(name+"_seconds_total", "Time taken by "+what+".", &t.Nanoseconds, 1e-9)
 	}
 	counter("submissions_total", "Scores made durable.", &m.Submissions, 1)
+	counter("requests_failed_total", "Requests that were answered 500 or 503.", &m.Unavailable, 1)
 	gauge("intake_waiting", "Scores queued for the log.", &m.Waiting)
 	gauge("journal_backlog", "Records in the journal that PostgreSQL does not have yet.", &m.Backlog)
 	timer("log_appends", "batches appended to the log", &m.Appends)

@@ -3,6 +3,7 @@ package pgstore
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -48,7 +49,9 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 	head, err := s.one(ctx, rows, err)
 	var records []backend.Record
 	if err == nil {
+		stop := keepAlive(ctx, conn.Conn())
 		records, err = decide(head)
+		stop()
 	}
 
 	writing, cancel := context.WithTimeout(ctx, timeFor(len(records)))
@@ -67,6 +70,28 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 	queueHead(&commit, head)
 	commit.Queue("COMMIT")
 	return unavailable(conn.SendBatch(writing, &commit).Close())
+}
+
+// keepAlive shows the server that a transaction which is idle, as during a large import, has not hung.
+func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for ticks := time.Tick(time.Second); ; {
+			select {
+			case <-stopping:
+				return
+			case <-ticks:
+				pinging, cancel := context.WithTimeout(ctx, callTimeout)
+				_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
+				cancel()
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
 }
 
 // Delete implements backend.PlatformLog.

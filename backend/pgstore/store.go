@@ -29,7 +29,7 @@ const (
 	poolSize    = 8
 )
 
-// sessionSettings make a commit mean durable, free a game's lock from an instance that has hung, and
+// sessionSettings make a commit mean durable, free the locks of an instance that has hung, and
 // keep a plan that was made for an empty table from being used on a full one.
 const sessionSettings = `
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
@@ -39,8 +39,11 @@ const sessionSettings = `
 	SET jit = off;
 	SET plan_cache_mode = force_custom_plan`
 
-// appendSettings spare each append the planning of statements that can only go by the primary key.
-const appendSettings = sessionSettings + "; SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off"
+// appendSettings spare each append the planning of statements that can only go by the primary key, and
+// soon take a game's lock from an instance that has hung while holding it.
+const appendSettings = sessionSettings + `;
+	SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+	SET idle_in_transaction_session_timeout = '5s'`
 
 // Store is one database. As a backend.Log it commits each append before it returns.
 type Store struct {

@@ -9,6 +9,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} does not answer, or refuses the scrape's admin token."
 
+      - alert: LadderRefusingRequests
+        expr: rate(ladder_requests_failed_total[2m]) > 0
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} keeps answering 503. Its log names the store that is failing."
+
       - alert: LadderJournalNotDraining
         expr: ladder_journal_backlog > 0 and rate(ladder_journal_copies_total[2m]) == 0
         for: 1m

@@ -77,6 +77,7 @@ func TestDeletedFilesRefuseTheStartUntilRestoredOrGivenUp(t *testing.T) {
 			require.NoError(t, os.Remove(filepath.Join(p.Dir(), name)))
 		}
 		refuses(t, p.Run(), `its files are gone; restore them from a backup, or .* deleting store\.json`)
+		refuses(t, p.Run("--stage", "v3"), `its files are gone`)
 		refuses(t, p.Run("check"), `FAIL  data .*is gone; restore`)
 	}
 	loseFiles()
