@@ -139,7 +139,13 @@ func (d *contestDay) importRows(count, names int) {
 		}
 		row := fmt.Sprintf("%s,%s,%d,%s,%s\n", a.name, a.department, a.score, seconds, date)
 		sheet, row = append(sheet, row...), strings.ToLower(row)
-		if seen[row]++; seen[row] > d.imported[row] {
+		known := d.imported[row]
+		if date != "" { // such a row may have come from an export, so any equal attempt is the same one
+			known = len(slices.DeleteFunc(slices.Clone(d.attempts[:before]), func(b *attempt) bool {
+				return b.score != a.score || b.seconds != a.seconds || !b.at.Equal(a.at) || b.player() != a.player()
+			}))
+		}
+		if seen[row]++; seen[row] > known {
 			d.imported[row], d.attempts = seen[row], append(d.attempts, a)
 		}
 	}
