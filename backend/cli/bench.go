@@ -79,7 +79,9 @@ func measure(cmd *cobra.Command, c client.Client, options bench.Options) error {
 			rate = fmt.Sprintf("%.0f", r.PerSecond)
 		}
 		bar.clear()
-		header.Do(func() { fmt.Fprintf(out, row, "OPERATION", "A SECOND", "P50 MS", "P95 MS", "P99 MS", "MAX MS", "FAILED") })
+		header.Do(func() {
+			fmt.Fprintf(out, row, "OPERATION", "A SECOND", "P50 MS", "P95 MS", "P99 MS", "MAX MS", "FAILED")
+		})
 		fmt.Fprintf(out, row, r.Operation, rate, ms(r.P50), ms(r.P95), ms(r.P99), ms(r.Max), fmt.Sprint(r.Failed))
 		if r.Failure != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", r.Operation, r.Failure))

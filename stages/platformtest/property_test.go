@@ -191,7 +191,7 @@ func startMemory(t *testing.T, s *server) *memoryRanks {
 	})
 	t.Cleanup(func() { service.Close() })
 	handler, err := httpapi.New(httpapi.Options{
-		Meters: new(backend.Meters),
+		Meters:       new(backend.Meters),
 		Clock:        s.Clock.Now,
 		Capabilities: backend.Capabilities{Names: []backend.Capability{backend.CanHostGames}, Games: service, Boards: service},
 	})
