@@ -137,7 +137,14 @@ type Update struct {
 	Clear    bool      // first forget all of the game
 	Players  []*Player // new states; a blank one is forgotten
 	Boards   map[Board]*BoardChange
-	Tallies  []Tally // to be added to the stored ones
+	Tallies  []Tally     // to be added to the stored ones
+	Then     *Afterwards // nil for no read
+}
+
+// Afterwards is a read to make straight after an update, by a store that can save a round trip so.
+type Afterwards struct {
+	Request
+	Answer *Reading // nil unless the store has made it
 }
 
 // BoardChange lists the keys that leave a board and those that then join it.

@@ -48,10 +48,12 @@ func Load(sources Sources) (Config, error) {
 	}
 
 	config := Default()
+	if k.Exists("regions.ids") {
+		config.Regions.IDs = nil // or a shorter list would only replace the start of the default one
+	}
 	var decoded mapstructure.Metadata
 	err := k.UnmarshalWithConf("", &config, koanf.UnmarshalConf{DecoderConfig: &mapstructure.DecoderConfig{
 		Result: &config, Metadata: &decoded, WeaklyTypedInput: true,
-		ZeroFields: true, // a list replaces the default one
 		DecodeHook: mapstructure.ComposeDecodeHookFunc(refuseBareNumbers,
 			mapstructure.StringToTimeDurationHookFunc(), mapstructure.StringToSliceHookFunc(",")),
 	}})

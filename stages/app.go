@@ -59,6 +59,7 @@ type App struct {
 	metrics     *metrics.Service
 	platform    backend.PlatformLog
 	directory   backend.Directory
+	noUsers     func() bool
 	archive     *pgstore.Archive
 	users       *users.Service
 	hints       atomic.Pointer[redisrank.Hints]

@@ -18,6 +18,7 @@ func sharedPostgres(ctx context.Context, app *App) error {
 		return err
 	}
 	app.log, app.platform, app.directory = app.db, app.db, app.db
+	app.noUsers = app.db.NoUsers
 	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock}
 	return app.moveToDatabase(ctx)
 }

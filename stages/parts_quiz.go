@@ -54,7 +54,7 @@ func sharedQuiz(ctx context.Context, app *App) error {
 	}
 	service := scores.New(scores.Options{
 		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Changed: app.changed,
-		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive, Directory: app.directory, Applied: app.hint,
+		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive, Directory: app.directory, NoUsers: app.noUsers, Applied: app.hint,
 		Router: app.router, Regions: app.regions(), Scratch: func() backend.Ranks { return memrank.New() },
 		Reconcile: app.every(3 * time.Second), Screen: app.screen(),
 	})

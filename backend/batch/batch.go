@@ -1,7 +1,10 @@
 // Package batch schedules background work: in batches as it arrives, or at an interval.
 package batch
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+)
 
 // Queue hands its items to one function, a batch at a time. A batch is whatever gathered while the
 // last one was being handled, so a lone item waits for nothing. An idle Queue has no goroutine.
@@ -60,6 +63,7 @@ func (q *Queue[T]) drain() {
 }
 
 func (q *Queue[T]) take() []T {
+	runtime.Gosched() // requests that are ready to run join this batch; when there are none it costs nothing
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	items := q.pending

@@ -69,11 +69,15 @@ func startServer(ctx context.Context, config configs.Config, wrap func(stage str
 	}
 	s.drain = newDrain(listener.(*net.TCPListener), s.Handler)
 	s.http = &http.Server{
-		Handler: s.drain, ConnState: s.drain.track, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		Handler: s.drain, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		ConnState: func(conn net.Conn, state http.ConnState) {
+			finishReply(conn, state)
+			s.drain.track(conn, state)
+		},
 		ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
 		ReadTimeout: 10 * time.Minute, // a large import over poor Wi-Fi
 	}
-	go func() { s.failed <- s.http.Serve(listener) }()
+	go func() { s.failed <- s.http.Serve(joiningListener{listener.(*net.TCPListener)}) }()
 	return s, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"ladder/backend"
@@ -138,7 +139,7 @@ func merge(parts ...[]*backend.Record) ([]*backend.Record, bool) {
 }
 
 func refusal(dir string, versions []version) error {
-	message := "the files in " + dir + " do not add up to the whole contest, and were left as they are:"
+	lines := []string{"the files in " + dir + " do not add up to the whole contest, and were left as they are:"}
 	for _, v := range versions {
 		read, err := v.read()
 		state := fmt.Sprintf("readable, with %d records", len(read.records))
@@ -147,9 +148,9 @@ func refusal(dir string, versions []version) error {
 		} else if err != nil {
 			state = "damaged: " + err.Error()
 		}
-		message += fmt.Sprintf("\n  %s is %s", filepath.Base(v.path), state)
+		lines = append(lines, fmt.Sprintf("  %s is %s", filepath.Base(v.path), state))
 	}
-	return errors.New(message + "\nRestore them from a backup, or start afresh with --data and a new directory")
+	return errors.New(strings.Join(lines, "\n") + "\nRestore them from a backup, or start afresh with --data and a new directory")
 }
 
 // Replace makes dir hold just the given log, which must start with its game's first record. The

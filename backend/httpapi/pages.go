@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -97,13 +98,14 @@ var inlineElement = regexp.MustCompile(`(?s)<(?:script|style)[^>]*>(.*?)</(?:scr
 
 // policyFor allows a page its own files and exactly the inline elements that it ships with.
 func policyFor(page []byte) string {
-	sources := "'self'"
+	allowed := []string{"'self'"}
 	// A browser turns each line ending into LF before it takes the digest.
 	for _, match := range inlineElement.FindAllSubmatch(bytes.ReplaceAll(page, []byte("\r\n"), []byte("\n")), -1) {
 		if len(match[1]) > 0 {
-			sources += " 'sha256-" + digest(match[1]) + "'"
+			allowed = append(allowed, "'sha256-"+digest(match[1])+"'")
 		}
 	}
+	sources := strings.Join(allowed, " ")
 	return "default-src 'self'; script-src " + sources + "; style-src " + sources +
 		"; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 }

@@ -90,6 +90,9 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 		t.count(tally)
 	}
 	t.cursor = update.To
+	if then := update.Then; then != nil {
+		then.Answer = new(t.read(game, then.Request))
+	}
 	return nil
 }
 
@@ -125,7 +128,10 @@ func (t *tables) count(change backend.Tally) {
 func (s *Store) Read(_ context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	t := s.tablesOf(game)
+	return s.tablesOf(game).read(game, request), nil
+}
+
+func (t *tables) read(game *backend.Game, request backend.Request) backend.Reading {
 	reading := backend.Reading{Mark: backend.Mark{Cursor: t.cursor}, Windows: make([]backend.Window, len(request.Queries))}
 	for i, query := range request.Queries {
 		reading.Windows[i] = t.window(game, query)
@@ -133,7 +139,7 @@ func (s *Store) Read(_ context.Context, game *backend.Game, request backend.Requ
 	if request.Tallies {
 		reading.Tallies = slices.Collect(maps.Values(t.tallies))
 	}
-	return reading, nil
+	return reading
 }
 
 func (t *tables) window(game *backend.Game, query backend.Query) backend.Window {
@@ -150,7 +156,8 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		return sort.Find(window.Total, func(i int) int { return ranking.Compare(game.Order, key, at(i)) })
 	}
 	position := 0
-	if query.Anchor == backend.AtPlayer {
+	switch query.Anchor {
+	case backend.AtPlayer:
 		key, ranked := t.keyOf(game, query)
 		if ranked {
 			position, ranked = find(key)
@@ -158,7 +165,7 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		if !ranked {
 			return window
 		}
-	} else if query.Anchor == backend.AtKey {
+	case backend.AtKey:
 		position, _ = find(query.Key)
 		window.Ahead = position
 	}

@@ -3,6 +3,7 @@ package pgstore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,11 +25,11 @@ func (s *Store) Create(ctx context.Context, first backend.Record) error {
 		} else if err != nil {
 			return err
 		}
-		return copyRecords(ctx, tx, []backend.Record{first}, func(backend.GameKey) *backend.Game { return game })
+		return copyRecords(ctx, tx.Conn().PgConn(), []backend.Record{first}, func(backend.GameKey) *backend.Game { return game }, "")
 	})
 }
 
-// Append implements backend.Log, in three round trips: lock the game's row, COPY, and commit.
+// Append implements backend.Log, in two round trips: one locks the game's row, and one copies and commits.
 func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(backend.Head) ([]backend.Record, error)) error {
 	locking, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -45,6 +46,14 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 		rows, err = pgx.CollectRows(result, scanHead)
 		return err
 	})
+	if s.NoUsers() {
+		begin.Queue("SELECT FROM users ORDER BY user_id LIMIT 1").Query(func(result pgx.Rows) error {
+			if result.Next() {
+				s.hasUsers.Store(true)
+			}
+			return nil
+		})
+	}
 	err = conn.SendBatch(locking, &begin).Close()
 	head, err := s.one(ctx, rows, err)
 	var records []backend.Record
@@ -60,17 +69,32 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 		_, _ = conn.Exec(writing, "ROLLBACK")
 		return err
 	}
-	if err := copyRecords(writing, conn, records, func(backend.GameKey) *backend.Game { return head.Game }); err != nil {
-		return unavailable(err)
-	}
+	return unavailable(commit(writing, conn.Conn(), head, records))
+}
+
+func commit(ctx context.Context, conn *pgx.Conn, head backend.Head, records []backend.Record) error {
+	before := head.Game
 	for i := range records {
 		head.Advance(&records[i])
 	}
-	var commit pgx.Batch
-	queueHead(&commit, head)
-	commit.Queue("COMMIT")
-	return unavailable(conn.SendBatch(writing, &commit).Close())
+	gameOf := func(backend.GameKey) *backend.Game { return before }
+	if head.Game == before { // only numbers have changed, and those are safe to write into a statement
+		return copyRecords(ctx, conn.PgConn(), records, gameOf, fmt.Sprintf(
+			"UPDATE leaderboard_registry SET head = %d, head_at = '%s', scores = %d, volume = %d WHERE id = %d; COMMIT",
+			head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume, before.Key))
+	}
+	if err := copyRecords(ctx, conn.PgConn(), records, gameOf, ""); err != nil {
+		return err
+	}
+	var rest pgx.Batch
+	queueHead(&rest, head)
+	rest.Queue("COMMIT")
+	return conn.SendBatch(ctx, &rest).Close()
 }
+
+// NoUsers reports whether nobody was registered when an append last took its lock. During an append it
+// spares a look-up in deployments whose players are all their game servers' own.
+func (s *Store) NoUsers() bool { return !s.hasUsers.Load() }
 
 // keepAlive shows the server that a transaction which is idle, as during a large import, has not hung.
 func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {

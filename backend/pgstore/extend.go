@@ -46,7 +46,7 @@ func (s *Store) Extend(ctx context.Context, records []backend.Record) error {
 			queueHead(&heads, head)
 			games[row.key], missing = head.Game, append(missing, news...)
 		}
-		if err := copyRecords(ctx, tx, missing, func(key backend.GameKey) *backend.Game { return games[key] }); err != nil {
+		if err := copyRecords(ctx, tx.Conn().PgConn(), missing, func(key backend.GameKey) *backend.Game { return games[key] }, ""); err != nil {
 			return err
 		}
 		return tx.SendBatch(ctx, &heads).Close()

@@ -14,13 +14,10 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"ladder/backend"
-	"ladder/backend/ranking"
 )
 
 // recordColumns are those that are read back. A row is written with two more.
 const recordColumns = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, department, region, detail"
-
-var copyColumns = append(strings.Split(recordColumns, ", "), "class", "search")
 
 func scanRecord(row pgx.CollectableRow) (backend.Record, error) {
 	var r backend.Record
@@ -36,34 +33,6 @@ func scanRecord(row pgx.CollectableRow) (backend.Record, error) {
 		err = json.Unmarshal(detail, &r.Detail)
 	}
 	return r, err
-}
-
-// copier is a connection or a transaction.
-type copier interface {
-	CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (int64, error)
-}
-
-// copyRecords writes rows by COPY. Records were checked at the door, so none can fail the others.
-func copyRecords(ctx context.Context, to copier, records []backend.Record, gameOf func(backend.GameKey) *backend.Game) error {
-	row := make([]any, len(copyColumns))
-	_, err := to.CopyFrom(ctx, pgx.Identifier{"records"}, copyColumns, pgx.CopyFromSlice(len(records), func(i int) ([]any, error) {
-		r := &records[i]
-		var submittedAt, detail any
-		if r.SubmittedAt != 0 {
-			submittedAt = r.SubmittedAt.Time()
-		}
-		if r.Detail != nil {
-			encoded, err := json.Marshal(r.Detail)
-			if err != nil {
-				return nil, err
-			}
-			detail = encoded
-		}
-		return append(row[:0], int64(r.Game), r.Seq, r.At.Time(), submittedAt, r.Score, r.TimeSpent, r.ID,
-			string(r.Kind), string(r.Source), r.UserID, r.Name, r.Department, r.Region, detail,
-			int16(r.Kind.Class()), ranking.SearchKey(r, gameOf(r.Game).IsQuiz())), nil
-	}))
-	return err
 }
 
 // Read implements backend.Log.

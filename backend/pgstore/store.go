@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -51,6 +52,7 @@ type Store struct {
 	// of the archive must not keep appends waiting.
 	reads, appends, writes, archiving *pgxpool.Pool
 	games                             sync.Map // backend.GameKey → the latest *backend.Game seen
+	hasUsers                          atomic.Bool
 }
 
 // Connect opens the database without changing it.

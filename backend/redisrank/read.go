@@ -40,11 +40,20 @@ type read struct {
 
 // Read implements backend.Ranks.
 func (s *Store) Read(ctx context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
-	r := &read{source: source{game, s.prefix(game)}, request: request, done: make(chan struct{})}
+	r := s.newRead(game, request)
 	if !s.reads.Add(r) {
 		return backend.Reading{}, backend.ErrOverloaded
 	}
 	<-r.done // within two calls' timeouts
+	return s.decode(ctx, r)
+}
+
+func (s *Store) newRead(game *backend.Game, request backend.Request) *read {
+	return &read{source: source{game, s.prefix(game)}, request: request, done: make(chan struct{})}
+}
+
+func (s *Store) decode(ctx context.Context, r *read) (backend.Reading, error) {
+	game, request := r.game, r.request
 	if r.err != nil {
 		return backend.Reading{}, unavailable(r.err)
 	}
@@ -72,6 +81,10 @@ type script struct {
 	reply *redis.Cmd
 }
 
+func newScript(game *backend.Game, queries int) *script {
+	return &script{args: append(make([]any, 0, 3+5*queries), game.Order == backend.Descending, game.Ties == backend.SharedRank, false)}
+}
+
 func (sc *script) add(r *read) {
 	sc.reads = append(sc.reads, r)
 	if r.request.Tallies {
@@ -96,8 +109,7 @@ func (s *Store) readAll(reads []*read) {
 	for _, r := range reads {
 		sc := open[r.source]
 		if sc == nil || sc.rows >= scriptRows {
-			sc = &script{args: append(make([]any, 0, 3+5*len(reads)/(len(open)+1)),
-				r.game.Order == backend.Descending, r.game.Ties == backend.SharedRank, false)}
+			sc = newScript(r.game, len(reads)/(len(open)+1))
 			open[r.source], scripts = sc, append(scripts, sc)
 		}
 		sc.add(r)
@@ -105,26 +117,17 @@ func (s *Store) readAll(reads []*read) {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	started := time.Now()
-	err := s.runScripts(ctx, scripts, readScript.EvalSha)
-	if redis.HasErrorPrefix(err, "NOSCRIPT") { // a pipeline does not fall back by itself
-		err = s.runScripts(ctx, scripts, readScript.Eval)
-	}
+	err := s.pipeline(ctx, func(run runner) {
+		for _, sc := range scripts {
+			sc.reply = run(readScript, gameKeys(sc.reads[0].prefix), sc.args)
+		}
+	})
 	if err == nil {
 		s.meters.RankCalls.Observe(len(reads), time.Since(started))
 	}
 	for _, sc := range scripts {
 		s.share(sc, err)
 	}
-}
-
-func (s *Store) runScripts(ctx context.Context, scripts []*script, run func(context.Context, redis.Scripter, []string, ...any) *redis.Cmd) error {
-	_, err := s.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-		for _, sc := range scripts {
-			sc.reply = run(ctx, pipe, gameKeys(sc.reads[0].prefix), sc.args...)
-		}
-		return nil
-	})
-	return err
 }
 
 // share hands each reader its part of a script's reply, to be decoded on its own goroutine.

@@ -1,10 +1,13 @@
 package redisrank
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 
 	"ladder/backend"
 )
@@ -86,14 +89,34 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 	}
 	args.tallies(keys[3], update.Tallies)
 
+	var then *script
+	if update.Then != nil {
+		then = newScript(game, len(update.Then.Queries))
+		then.add(s.newRead(game, update.Then.Request))
+	}
 	started := time.Now()
-	applied, err := applyScript.Run(ctx, s.client, keys, args...).Bool()
+	var reply *redis.Cmd
+	pipelineErr := s.pipeline(ctx, func(run runner) {
+		if reply == nil || reply.Err() != nil { // it may be only the read that has to be sent again
+			reply = run(applyScript, keys, args)
+		}
+		if then != nil {
+			then.reply = run(readScript, keys, then.args)
+		}
+	})
+	applied, err := reply.Bool()
 	if err != nil {
-		return unavailable(err)
+		return unavailable(cmp.Or(pipelineErr, err))
 	}
 	s.meters.RankCalls.Observe(len(update.Players), time.Since(started))
 	if !applied {
 		return backend.ErrCursorMoved
+	}
+	if then != nil {
+		s.share(then, pipelineErr)
+		if reading, err := s.decode(ctx, then.reads[0]); err == nil {
+			update.Then.Answer = &reading
+		}
 	}
 	return nil
 }

@@ -56,7 +56,7 @@ func (l *lane) admit(batch *backend.Batch, jobs []*job) {
 }
 
 func (l *lane) findUsers(game *backend.Game, scores []*backend.Record) (map[string]backend.User, error) {
-	if l.Directory == nil || game.IsQuiz() && len(l.Regions.IDs) == 0 || len(scores) == 0 {
+	if l.Directory == nil || game.IsQuiz() && len(l.Regions.IDs) == 0 || len(scores) == 0 || l.NoUsers != nil && l.NoUsers() {
 		return nil, nil
 	}
 	userIDs := make([]string, len(scores))

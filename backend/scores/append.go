@@ -19,11 +19,19 @@ type job struct {
 	err  error
 }
 
+func (j *job) scores() int64 {
+	if j.submission == nil {
+		return 0
+	}
+	return int64(len(j.submission.Drafts))
+}
+
 // run queues a job and waits for its outcome. It does not give up when the caller does, as the job
 // would be carried out all the same.
 func (l *lane) run(j *job) error {
 	j.done = make(chan struct{})
-	if !l.appends.Add(j) {
+	if l.Meters.Waiting.Add(j.scores()); !l.appends.Add(j) {
+		l.Meters.Waiting.Add(-j.scores())
 		return backend.ErrOverloaded
 	}
 	<-j.done
@@ -57,17 +65,31 @@ func (l *lane) appendRun(jobs []*job) {
 		}
 		return batch.Records, nil
 	})
-	if err == nil {
-		l.learn(batch.Head, batch.Records)
-		l.wake()
-		l.Meters.Appends.Observe(len(batch.Records), time.Since(started))
-	}
+	var waiting, answered []*job
 	for _, j := range jobs {
 		if err != nil {
 			j.err = err
 		} else {
 			j.head = batch.Head
 		}
+		if l.Meters.Waiting.Add(-j.scores()); j.err == nil {
+			l.Meters.Submissions.Add(j.scores())
+		}
+		if j.waitsPlainly() {
+			waiting = append(waiting, j)
+		} else {
+			answered = append(answered, j)
+		}
+	}
+	if len(waiting) > 0 {
+		l.await(waiting, batch.Seq)
+	}
+	if err == nil {
+		l.learn(batch.Head, batch.Records)
+		l.wake()
+		l.Meters.Appends.Observe(len(batch.Records), time.Since(started))
+	}
+	for _, j := range answered {
 		close(j.done)
 	}
 }

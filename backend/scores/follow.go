@@ -43,6 +43,9 @@ type follower struct {
 	// Touched only during a pass.
 	mark     backend.Mark // where the ranks stood when last seen
 	reported time.Time    // when a long catch-up last logged its progress
+	// Those whose places the last step has read. They are told once every reader would see the same.
+	placed []*awaiting
+	places *backend.Reading
 	// vacated is where the partition has just moved from. An instance that has missed the news would go
 	// on reading there, so it is cleared before anything newer is ranked here.
 	vacated *backend.Home
@@ -105,6 +108,7 @@ func (f *follower) pass(ctx context.Context) {
 	case err == nil && before.failure != nil:
 		slog.Info("the ranks follow the log again", "game", f.id)
 	}
+	f.placed, f.places = nil, nil
 	f.announce(func(*laneState) { f.status.failure = err })
 }
 
@@ -204,6 +208,11 @@ func (f *follower) progress() (backend.Head, []backend.Record) {
 		})
 		f.Changed(f.id)
 	}
+	if f.places != nil {
+		releasePlaced(f.placed, f.places)
+		f.placed, f.places = nil, nil
+	}
+	f.releaseRanked()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.fresh = f.fresh[sort.Search(len(f.fresh), func(i int) bool { return f.fresh[i].Seq > seq }):]

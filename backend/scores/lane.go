@@ -26,8 +26,9 @@ type lane struct {
 	roster    atomic.Pointer[roster]
 	held      atomic.Pointer[heldBack]
 
-	mu    sync.Mutex // also guards what the followers publish
-	state laneState
+	mu       sync.Mutex // also guards what the followers publish
+	state    laneState
+	awaiting []*awaiting // in the order of the log
 }
 
 // laneState is what this instance knows of a game.

@@ -74,14 +74,18 @@ func (l *lane) complete(ctx context.Context, receipts []backend.Receipt, stories
 		return err
 	}
 	for n, window := range reading.Windows {
-		if receipt, score := &receipts[accepted[n]], stories[accepted[n]].Score; score.Seq <= reading.Seq {
-			receipt.Status = backend.Confirmed
-			if reading.FrozenAt == 0 && score.Seq > reading.RoundStart && len(window.Players) > 0 {
-				place(receipt, window, score.Seq)
-			}
-		}
+		confirm(&receipts[accepted[n]], stories[accepted[n]].Score, &reading.Cursor, window)
 	}
 	return nil
+}
+
+func confirm(receipt *backend.Receipt, score *backend.Record, at *backend.Cursor, window backend.Window) {
+	if score.Seq <= at.Seq {
+		receipt.Status = backend.Confirmed
+		if at.FrozenAt == 0 && score.Seq > at.RoundStart && len(window.Players) > 0 {
+			place(receipt, window, score.Seq)
+		}
+	}
 }
 
 func place(receipt *backend.Receipt, window backend.Window, seq int64) {

@@ -39,6 +39,8 @@ type Options struct {
 	Applied func(gameID string)
 	// Directory knows the registered users, at the stages that have any.
 	Directory backend.Directory
+	// NoUsers, if set, may tell an append that there is nobody to look up.
+	NoUsers func() bool
 	// Screen is told of each score that is logged as pending. It must not block. Without it, none is.
 	Screen func(pending *backend.Record)
 

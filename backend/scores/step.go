@@ -191,7 +191,16 @@ func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) er
 		}
 		differ.Change(before[i], after)
 	}
-	return f.ranks.Apply(ctx, game, update)
+	var waiting []*awaiting
+	if _, status := f.snapshot(); f.home.Of == 1 && f.copying == nil && p.to.Seq >= max(p.to.Owed, status.floor) {
+		waiting = f.awaitedBy(p.to.Seq)
+		update.Then = placesWanted(waiting)
+	}
+	err = f.ranks.Apply(ctx, game, update)
+	if then := update.Then; err == nil && then != nil && then.Answer != nil && then.Answer.Cursor == p.to && p.to.Revision <= game.Revision {
+		f.placed, f.places = waiting, then.Answer
+	}
+	return err
 }
 
 // histories returns the users' records in a stretch of the log.

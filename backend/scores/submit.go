@@ -15,6 +15,10 @@ type submission struct {
 	revision int64            // of the game that it was checked against
 	scores   []backend.Record // once admitted, as they stand in the log
 	repeated bool             // some of them were there already
+
+	// Set for one that waited plainly, if it was ranked in time.
+	ranked bool
+	places *backend.Reading // nil if it has to read them itself
 }
 
 // Submit implements backend.Intake.
@@ -25,21 +29,16 @@ func (s *Service) Submit(ctx context.Context, request backend.Submission) ([]bac
 			return nil, err
 		}
 		j := &job{submission: sub}
-		count := int64(len(sub.scores))
-		s.Meters.Waiting.Add(count)
-		err := l.run(j)
-		s.Meters.Waiting.Add(-count)
-		if err != nil {
+		if err := l.run(j); err != nil {
 			return nil, err
 		}
-		s.Meters.Submissions.Add(count)
-
-		return l.followUp(ctx, sub, j.head), nil
+		return l.followUp(ctx, j), nil
 	})
 }
 
 // followUp runs once the scores are safe, so a failure only leaves the receipts saying less.
-func (l *lane) followUp(ctx context.Context, sub *submission, head backend.Head) []backend.Receipt {
+func (l *lane) followUp(ctx context.Context, j *job) []backend.Receipt {
+	sub, head := j.submission, j.head
 	stories := make([]ranking.Story, len(sub.scores))
 	for i := range sub.scores {
 		stories[i] = ranking.NewStory(&sub.scores[i])
@@ -50,9 +49,13 @@ func (l *lane) followUp(ctx context.Context, sub *submission, head backend.Head)
 			l.Screen(story.Entry)
 		}
 	}
-	ranked := known && sub.Wait && l.awaitOutcomes(ctx, stories, head.Seq)
+	ranked := sub.ranked || known && sub.Wait && !j.waitsPlainly() && l.awaitOutcomes(ctx, stories, head.Seq)
 	receipts := unranked(head.Game, stories)
-	if ranked || known && sub.repeated {
+	if sub.places != nil {
+		for i, window := range sub.places.Windows {
+			confirm(&receipts[i], &sub.scores[i], &sub.places.Cursor, window)
+		}
+	} else if ranked || known && sub.repeated {
 		_ = l.complete(ctx, receipts, stories)
 	}
 	return receipts

@@ -128,7 +128,8 @@ func TestCheckFindsTamperedRanksAndNamesTheCure(t *testing.T) {
 	ctx, client := t.Context(), backendtest.DialRedis(t, s.Redis)
 	refile := func(position int64, score float64) func() error {
 		return func() error {
-			return client.ZAdd(ctx, quizBoard, redis.Z{Member: client.ZRevRange(ctx, quizBoard, position, position).Val()[0], Score: score}).Err()
+			member := client.ZRangeArgs(ctx, redis.ZRangeArgs{Key: quizBoard, Start: position, Stop: position, Rev: true}).Val()[0]
+			return client.ZAdd(ctx, quizBoard, redis.Z{Member: member, Score: score}).Err()
 		}
 	}
 	for name, tamper := range map[string]func() error{

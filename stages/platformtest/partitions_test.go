@@ -100,6 +100,7 @@ func TestWithAPartitionDownReadsAreRefusedAndScoresStillTaken(t *testing.T) {
 	race.fill(8, func(player int) int { return player })
 	befriend(s.Client, "p0", strings.Fields("p1 p2 p3 p4 p5 p6 p7")...)
 
+	awaitPlacement(t, s)
 	require.NoError(t, d.shards["s2"].Kill())
 	for player := range 8 {
 		userID := fmt.Sprint("p", player)

@@ -265,6 +265,14 @@ func TestADeadShardAffectsOnlyItsOwnGamesAndIsReplacedFromTheLog(t *testing.T) {
 	}
 }
 
+// awaitPlacement returns once every game's shards are fixed. Until then a game avoids one that is down.
+func awaitPlacement(t *testing.T, s *server) {
+	database := databaseOf(t, s)
+	backendtest.Until(t, "every game is placed", func() bool {
+		return len(column(t, database, "SELECT game_id FROM leaderboard_registry WHERE shards IS NULL")) == 0
+	})
+}
+
 func TestANewGameIsNotPlacedOnADeadShard(t *testing.T) {
 	t.Parallel()
 	d := newSharded(t, 2)
