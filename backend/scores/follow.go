@@ -119,12 +119,12 @@ func (f *follower) catchUp(ctx context.Context) error {
 	if status.checked && status.failure == nil && state.head.Seq > f.mark.Seq {
 		err = nil
 	}
-	for ctx.Err() == nil {
+	for located := false; ctx.Err() == nil; {
 		switch {
 		case f.rehomed():
 			return errRehomed
 		case errors.Is(err, backend.ErrCursorMoved):
-			err = f.locate(ctx)
+			err, located = f.locate(ctx), true
 			continue
 		case err != nil:
 			return err
@@ -133,7 +133,11 @@ func (f *follower) catchUp(ctx context.Context) error {
 		if f.mark.Seq >= head.Seq || f.copying != nil && f.mark.Seq >= max(state.head.Seq, f.mark.Owed) {
 			return nil
 		}
-		err = f.step(ctx, head, fresh)
+		if len(fresh) == 0 && !located && f.mark.Seq >= f.mark.Owed {
+			err = backend.ErrCursorMoved // the gap is likely another instance's, which has ranked it by now
+			continue
+		}
+		err, located = f.step(ctx, head, fresh), false
 	}
 	return ctx.Err()
 }

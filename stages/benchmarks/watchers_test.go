@@ -114,7 +114,7 @@ func BenchmarkCluster(b *testing.B) {
 		})
 	})
 	var sent atomic.Int64
-	rate, replies := load(ctx, b, 512, 5000, func() error {
+	rate, replies := load(ctx, b, 1024, 5000, func() error {
 		return front.Call(b.Context(), http.MethodPost, path,
 			client.Object{"user_id": fmt.Sprint("p", rand.IntN(players)), "score": 1, "submission_id": fmt.Sprint(sent.Add(1))}, nil)
 	})
