@@ -43,8 +43,9 @@ func (h *Hub) ServeEvents(w http.ResponseWriter, r *http.Request, watch backend.
 
 func languageOf(r *http.Request) string { return r.Header.Get("Accept-Language") }
 
+// limitSendBuffer asks for the method and not the type, as a listener may wrap its connections.
 func limitSendBuffer(conn net.Conn) {
-	if tcp, ok := beneathTLS(conn).(*net.TCPConn); ok {
+	if tcp, ok := beneathTLS(conn).(interface{ SetWriteBuffer(bytes int) error }); ok {
 		_ = tcp.SetWriteBuffer(sendBuffer) // the stream works without
 	}
 }
