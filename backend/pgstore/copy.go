@@ -1,10 +1,10 @@
 package pgstore
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"io"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -27,14 +27,35 @@ const (
 // copyRecords writes rows by COPY, and then runs any further statements. Records were checked at the
 // door, so none can fail the others.
 func copyRecords(ctx context.Context, conn *pgconn.PgConn, records []backend.Record, gameOf func(backend.GameKey) *backend.Game, then string) error {
-	data := append(make(copyData, 0, 64+256*len(records)), copyHeader...)
-	for i := range records {
-		if err := data.record(&records[i], gameOf(records[i].Game)); err != nil {
-			return err
+	header := append(make(copyData, 0, min(64+256*len(records), 128<<10)), copyHeader...)
+	_, err := conn.CopyFrom(ctx, &copySource{records: records, gameOf: gameOf, unsent: header}, copyStatement+";"+then)
+	return err
+}
+
+// copySource encodes records as they are sent. Encoding a large import beforehand would leave its
+// transaction idle for longer than the server allows.
+type copySource struct {
+	records []backend.Record
+	gameOf  func(backend.GameKey) *backend.Game
+	unsent  copyData
+	ended   bool
+}
+
+func (s *copySource) Read(p []byte) (int, error) {
+	for ; len(s.records) > 0 && len(s.unsent) < len(p); s.records = s.records[1:] {
+		if err := s.unsent.record(&s.records[0], s.gameOf(s.records[0].Game)); err != nil {
+			return 0, err
 		}
 	}
-	_, err := conn.CopyFrom(ctx, bytes.NewReader(append(data, copyTrailer...)), copyStatement+";"+then)
-	return err
+	if len(s.records) == 0 && !s.ended {
+		s.unsent, s.ended = append(s.unsent, copyTrailer...), true
+	}
+	if len(s.unsent) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, s.unsent)
+	s.unsent = s.unsent[:copy(s.unsent, s.unsent[n:])]
+	return n, nil
 }
 
 // copyData is rows in COPY's binary format: a count of fields, then each field's length and bytes.
