@@ -62,7 +62,8 @@ func (l *lane) countAwaiting(seq int64) (n int) {
 	return n
 }
 
-// placesWanted asks for the places of everyone who waits, in order.
+// placesWanted asks for the places of everyone who waits, in order. If they are too many for one short
+// script it asks for none, and each reads their own.
 func placesWanted(all []*awaiting) *backend.Afterwards {
 	var queries []backend.Query
 	for _, a := range all {
@@ -72,7 +73,7 @@ func placesWanted(all []*awaiting) *backend.Afterwards {
 			}
 		}
 	}
-	if len(queries) == 0 {
+	if len(queries) == 0 || len(queries) > stepSize {
 		return nil
 	}
 	return &backend.Afterwards{Request: backend.Request{Queries: queries}}
