@@ -76,11 +76,6 @@ func Compare(order backend.Order, a, b backend.Key) int {
 	return strings.Compare(a.Member, b.Member)
 }
 
-// Tied reports whether two keys are equal in score and time spent.
-func Tied(a, b backend.Key) bool {
-	return a.Score == b.Score && a.Member[:TiePrefixLength] == b.Member[:TiePrefixLength]
-}
-
 // Percentile is the share of a board that is ranked behind a player, rounded down to 0.01.
 func Percentile(behind, total int) backend.Decimal {
 	return backend.Decimal{Units: int64(behind) * 10000 / int64(total), Places: 2}
