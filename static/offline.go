@@ -17,8 +17,8 @@ var (
 	iconTag       = regexp.MustCompile(`<link rel="icon" href="([^"]+\.svg)" />`)
 	stylesheetTag = regexp.MustCompile(`<link rel="stylesheet" href="([^"]+)" />`)
 	scriptTag     = regexp.MustCompile(`<script type="module" src="([^"]+)"></script>`)
-	importLine    = regexp.MustCompile(`(?m)^import \{[\w\s,]+\} from "([^"]+)";\n`)
-	exportKeyword = regexp.MustCompile(`(?m)^export `)
+	importLine    = regexp.MustCompile(`(?m)^import (?:\{[\w\s,]+\} from )?"([^"]+)";\n`)
+	exportKeyword = regexp.MustCompile(`(?m)^export (\{\};)?`)
 )
 
 // OfflinePage returns stage v1 as one HTML file that needs nothing else, even when opened from disk.

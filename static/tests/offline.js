@@ -54,8 +54,15 @@ export class Desk {
   /** Puts attempts, or any text, into storage and reloads. */
   async seed(value) {
     const text = typeof value === "string" ? value : JSON.stringify(value);
+    await this.drawn();
     await this.page.evaluate((text) => localStorage.setItem("leaderboard", text), text);
     await this.page.reload();
+    await this.drawn();
+  }
+
+  /** From disk, the page starts a moment after it has loaded. */
+  drawn() {
+    return expect(this.page.locator('[data-text="submit"]')).not.toBeEmpty();
   }
 
   stored() {
@@ -88,7 +95,9 @@ export const test = base.extend({
       await ladder.stop();
       await page.goto(pathToFileURL(file).href);
     }
-    await use(new Desk(page));
+    const desk = new Desk(page);
+    await desk.drawn();
+    await use(desk);
   },
 });
 

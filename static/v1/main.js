@@ -1,5 +1,6 @@
 // One page with three views, chosen by the address: the desk, #projector and #podium.
 
+import "./storage-ready.js";
 import { watchAttempts } from "./attempts.js";
 import { playersWithNews, readContest } from "./contest.js";
 import { drawDesk, setUpSearch } from "./desk.js";
