@@ -19,7 +19,7 @@ type filter struct {
 // ten million, and then only costs a look-up.
 func (s *Store) loadFilter(ctx context.Context, sql string, args ...any) (*filter, error) {
 	f := &filter{bits: bloom.New(1<<27, 5)}
-	rows, _ := s.reads.Query(ctx, sql, args...)
+	rows, _ := s.writes.Query(ctx, sql, args...) // unlike the reads, it may scan the whole table, which is faster here
 	var key []byte
 	_, err := pgx.ForEachRow(rows, []any{&key}, func() error {
 		f.bits.Add(key)

@@ -118,9 +118,10 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backe
 				int64(game.Key), game.Round, head.Seq, fact.Kind == backend.KindSettings)
 		}
 	}
+	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
 	stretches, err := selectWithin(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
 		selectStretches("game = $1 AND seq > $2 AND seq <= $3")+" UNION ALL "+
-			selectStretches("game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND (id = ANY($5) OR user_id = ANY($6))"),
+			selectStretches(inRound+"id = ANY($5)")+" UNION ALL "+selectStretches(inRound+"user_id = ANY($6)"),
 		int64(game.Key), after, head.Seq, game.RoundStart, scoreIDs, userIDs)
 	if err != nil {
 		return err

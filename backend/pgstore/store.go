@@ -40,6 +40,10 @@ const sessionSettings = `
 	SET jit = off;
 	SET plan_cache_mode = force_custom_plan`
 
+// readSettings keep every read on its index. A log outgrows its statistics within seconds, and a plan
+// that scans or sorts all of it to return a few rows would be repeated for each chunk.
+const readSettings = sessionSettings + "; SET enable_seqscan = off; SET enable_bitmapscan = off"
+
 // appendSettings spare each append the planning of statements that can only go by the primary key, and
 // soon take a game's lock from an instance that has hung while holding it.
 const appendSettings = sessionSettings + `;
@@ -77,7 +81,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		return pool
 	}
 	s := &Store{
-		reads: pool(config.MaxConns, sessionSettings), appends: pool(config.MaxConns, appendSettings),
+		reads: pool(config.MaxConns, readSettings), appends: pool(config.MaxConns, appendSettings),
 		writes: pool(4, sessionSettings), archiving: pool(2, sessionSettings),
 	}
 	var encoding string
