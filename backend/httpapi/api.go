@@ -45,6 +45,7 @@ type Route struct {
 	Role         backend.Role
 	Capability   backend.Capability // empty for those of every stage
 	handle       echo.HandlerFunc
+	endless      bool // a stream, which takes its connection over
 }
 
 func route(role backend.Role, method, path string, handle echo.HandlerFunc) Route {
@@ -53,6 +54,12 @@ func route(role backend.Role, method, path string, handle echo.HandlerFunc) Rout
 
 func public(method, path string, handle echo.HandlerFunc) Route {
 	return route(backend.Anonymous, method, path, handle)
+}
+
+func stream(path string, handle echo.HandlerFunc) Route {
+	r := public(http.MethodGet, path, handle)
+	r.endless = true
+	return r
 }
 
 func admin(method, path string, handle echo.HandlerFunc) Route {
@@ -101,10 +108,13 @@ func New(options Options) (http.Handler, error) {
 		}))
 	}
 	for _, r := range a.routes() {
+		handle := a.notYet(r.Capability)
 		if r.Capability == "" || a.has(r.Capability) {
-			e.Add(r.Method, r.Path, a.guard(r.Role, r.handle))
-		} else {
-			e.Add(r.Method, r.Path, a.notYet(r.Capability))
+			handle = a.guard(r.Role, r.handle)
+		}
+		e.Add(r.Method, r.Path, handle)
+		if r.Method == http.MethodGet && !r.endless {
+			e.HEAD(r.Path, handle) // the server drops the body
 		}
 	}
 	return e, a.mountPages(e)

@@ -214,3 +214,14 @@ func TestPagesAndTheAddressToJoin(t *testing.T) {
 		s.With("Host", "quiz.example:81").Get("/api/join").Has(`{"url": "https://scores.example"}`)
 	})
 }
+
+func TestHeadAnswersAsGetDoes(t *testing.T) {
+	stagetest.EachServer(t, "v1", func(t *testing.T, s *server) {
+		for _, path := range []string{"/healthz", "/readyz", "/api/capabilities", "/api/leaderboard", "/api/admin/addresses"} {
+			get, head := s.Get(path), s.Do(http.MethodHead, path, nil)
+			assert.Equal(t, get.Status, head.Status, path)
+			assert.Equal(t, get.Header.Get("Content-Length"), head.Header.Get("Content-Length"), path)
+		}
+		assert.Equal(t, http.StatusMethodNotAllowed, s.Status(http.MethodHead, "/api/leaderboard/live"), "a stream has no end")
+	})
+}
