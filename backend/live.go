@@ -35,6 +35,10 @@ type Watch struct {
 	LastEventID string
 }
 
+// WholeTables starts the id lines of a stream that has not asked for deltas. A browser sends the last one
+// back unbidden when it reconnects, and that must not be taken for asking.
+const WholeTables = "whole."
+
 // WatchGroup is the audience of one board.
 type WatchGroup struct {
 	GameID    string    `json:"game_id"`

@@ -234,6 +234,36 @@ func TestLiveStreamsResumeAndCrossInstances(t *testing.T) {
 	})
 }
 
+func TestLiveStreamsKeepTheirKindWhenABrowserReconnects(t *testing.T) {
+	stagetest.EachServer(t, "v4", func(t *testing.T, s *stagetest.Server) {
+		registerRace(s.Client)
+		plain, changes := openStream(t, s.Client, raceStream), openStream(t, s.Client, raceStream+"?deltas=true")
+		plain.Next()
+		changes.Next()
+		reconnect := func(old *livetest.Stream, query string) *livetest.Stream {
+			stream := openStream(t, s.Client, raceStream+query, "Last-Event-ID", old.LastEventID)
+			stream.Table = old.Table
+			return stream
+		}
+		for score := 1; score <= 2; score++ {
+			plain = reconnect(plain, "")
+			require.Equal(t, "snapshot", plain.Next()["type"])
+			scoreInRace(s.Client, "a", score)
+			require.NotContains(t, livetest.Types(plain.AwaitRanks(fmt.Sprint("1 a ", score))), "delta")
+		}
+		if s.Stage() == "v4" {
+			return
+		}
+		require.Equal(t, changes.Table["id"], changes.LastEventID)
+		for _, stream := range []*livetest.Stream{
+			reconnect(changes, "?deltas=true"), reconnect(changes, ""),
+			reconnect(plain, "?deltas=true"), reconnect(plain, "?last_event_id="+plain.LastEventID),
+		} {
+			require.Equal(t, "delta", stream.Next()["type"])
+		}
+	})
+}
+
 func TestLiveWebSocketObeysItsPeer(t *testing.T) {
 	stagetest.EachServer(t, "v5", func(t *testing.T, s *stagetest.Server) {
 		registerRace(s.Client)

@@ -21,19 +21,19 @@ var errNotWebSocket = backend.Define(backend.Invalid, "not_websocket",
 
 func (a *api) quizStreamRoutes() []Route {
 	return []Route{
-		public(http.MethodGet, "/api/leaderboard/live", a.quizStream),
-		public(http.MethodGet, "/api/leaderboard/live/me", a.quizStandingStream),
+		stream("/api/leaderboard/live", a.quizStream),
+		stream("/api/leaderboard/live/me", a.quizStandingStream),
 	}
 }
 
 func (a *api) gameStreamRoutes() []Route {
-	return []Route{public(http.MethodGet, "/api/games/:game/leaderboard/live", a.gameStream)}
+	return []Route{stream("/api/games/:game/leaderboard/live", a.gameStream)}
 }
 
 func (a *api) fanOutRoutes() []Route {
 	return []Route{
 		public(http.MethodGet, "/api/leaderboard/snapshot/:game/:dimension", a.liveSnapshot),
-		public(http.MethodGet, "/ws/leaderboard/:game", a.gameSocket),
+		stream("/ws/leaderboard/:game", a.gameSocket),
 	}
 }
 
@@ -76,12 +76,14 @@ func (a *api) liveSnapshot(c echo.Context) error {
 // watchOf reads what a stream of any game is to carry.
 func watchOf(c echo.Context, q *query) backend.Watch {
 	view := viewOf(c, q)
+	header, parameter := c.Request().Header.Get("Last-Event-ID"), q.Get("last_event_id")
+	resumes := parameter != "" || header != "" && !strings.HasPrefix(header, backend.WholeTables)
 	watch := backend.Watch{
 		GameID: view.GameID, Dimension: view.Dimension, Top: q.page().Size,
+		Deltas: q.flag("deltas") || resumes && !q.Has("deltas"),
 		// A browser that reconnects repeats the URL, so the header is the newer of the two.
-		LastEventID: cmp.Or(c.Request().Header.Get("Last-Event-ID"), q.Get("last_event_id")),
+		LastEventID: strings.TrimPrefix(cmp.Or(header, parameter), backend.WholeTables),
 	}
-	watch.Deltas = q.flag("deltas") || watch.LastEventID != "" && !q.Has("deltas")
 	if userID := q.Get("user_id"); userID != "" {
 		q.fail(ranking.CheckUserID(userID))
 		watch.Player.UserID = userID

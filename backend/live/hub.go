@@ -134,7 +134,7 @@ func (h *Hub) Snapshot(ctx context.Context, watch backend.Watch) (json.RawMessag
 	defer w.leave()
 	w.group.mu.Lock()
 	defer w.group.mu.Unlock()
-	return w.group.editionOf(w.feed).since(nil).data, nil
+	return w.group.editionOf(w.feed).messageFor(audience{}).data, nil
 }
 
 // Groups implements backend.Live.

@@ -43,33 +43,42 @@ type edition struct {
 	at     time.Time
 
 	mu       sync.Mutex
-	messages map[*table]*message // by the table that they start from
+	messages map[audience]*message
 }
 
-// since returns the message for those who have base, or with nil the one that needs nothing.
-func (e *edition) since(base *table) *message {
+// audience is the watchers who are sent the same bytes. The zero value is those who take only whole tables.
+type audience struct {
+	deltas bool
+	base   *table // what a delta starts from; with nil they need a whole table
+}
+
+func (e *edition) messageFor(to audience) *message {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if m := e.messages[base]; m != nil {
+	if m := e.messages[to]; m != nil {
 		return m
 	}
 	b := scratch.Get().(*bytes.Buffer)
 	defer scratch.Put(b)
 	b.Reset()
-	if base == nil {
+	if to.base == nil {
 		e.writeWhole(b)
 	} else {
-		e.writeDelta(b, base)
+		e.writeDelta(b, to.base)
 	}
+	idLine := e.table.id
 	if e.table.id != "" {
 		fmt.Fprintf(b, `,"id":"%s"`, e.table.id)
+		if !to.deltas {
+			idLine = backend.WholeTables + idLine
+		}
 	}
 	fmt.Fprintf(b, `,"online":%d}`, e.online)
 	if e.messages == nil {
-		e.messages = map[*table]*message{}
+		e.messages = map[audience]*message{}
 	}
-	e.messages[base] = newMessage(e.table.id, b.Bytes())
-	return e.messages[base]
+	e.messages[to] = newMessage(idLine, b.Bytes())
+	return e.messages[to]
 }
 
 // scratch spares each newcomer the growing of a buffer to the size of a table.

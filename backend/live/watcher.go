@@ -157,12 +157,12 @@ func (w *watcher) show(e *edition, recount bool) (sent bool) {
 }
 
 func (w *watcher) sendTable(e *edition) {
-	var base *table
+	var to audience
 	if w.deltas {
-		base = w.table
+		to = audience{deltas: true, base: w.table}
 	}
 	w.table, w.online = e.table, e.online
-	w.stream.enqueue(e.since(base))
+	w.stream.enqueue(e.messageFor(to))
 }
 
 // tell sends the player's standing if it is news.
@@ -180,7 +180,7 @@ func (w *watcher) recap() []*message {
 	var messages []*message
 	if w.table != nil {
 		e := edition{table: w.table, online: w.online, at: w.group.hub.Clock()}
-		messages = append(messages, e.since(nil))
+		messages = append(messages, e.messageFor(audience{deltas: w.deltas}))
 	}
 	if w.standing != nil {
 		messages = append(messages, w.standing)

@@ -41,7 +41,7 @@ type stream struct {
 }
 
 func watch(t *testing.T, g game) *stream {
-	response, err := g.Open(http.MethodGet, g.path("/leaderboard/live?deltas=false"), nil)
+	response, err := g.Open(http.MethodGet, g.path("/leaderboard/live"), nil)
 	require.NoError(t, err)
 	t.Cleanup(func() { response.Body.Close() })
 	require.Equal(t, http.StatusOK, response.StatusCode)

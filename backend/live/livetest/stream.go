@@ -3,6 +3,7 @@ package livetest
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -77,6 +78,8 @@ type Stream struct {
 	Standing string
 	// Retry is the value of the retry line, once that has been read.
 	Retry string
+	// LastEventID is the last id line, which a browser sends back when it reconnects.
+	LastEventID string
 	// Close leaves. It is also called when the test ends.
 	Close func()
 
@@ -192,7 +195,8 @@ func (s *Stream) take(data, id string) Message {
 	require.NoError(s.t, json.Unmarshal([]byte(data), &m), data)
 	if s.socket == nil {
 		inside, _ := m["id"].(string)
-		require.Equal(s.t, inside, id, "the id line")
+		require.True(s.t, strings.HasSuffix(id, inside) && (id == "") == (inside == ""), "the id line is %q, and the id %q", id, inside)
+		s.LastEventID = cmp.Or(id, s.LastEventID)
 	}
 	switch m["type"] {
 	case "update", "snapshot":
