@@ -62,7 +62,8 @@ type PlatformLog interface {
 	Log
 	// Delete removes a game with all that is stored of it.
 	Delete(ctx context.Context, game GameKey) error
-	// GamesOf lists the games whose logs may mention a user.
+	// GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under
+	// way, so any that it does not see will read the Directory as it is now.
 	GamesOf(ctx context.Context, userID string) ([]string, error)
 	// Scrub blanks all that a game's log says of a user, up to and including a position.
 	Scrub(ctx context.Context, game GameKey, userID string, upTo int64) error

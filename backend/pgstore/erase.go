@@ -14,6 +14,13 @@ const onRoster = `class = 2 AND kind = 'roster'
 
 // GamesOf implements backend.PlatformLog.
 func (s *Store) GamesOf(ctx context.Context, userID string) ([]string, error) {
+	if err := awaitAppends(ctx, s.appendsUnderWay); err != nil {
+		return nil, err
+	}
+	return s.storedGamesOf(ctx, userID)
+}
+
+func (s *Store) storedGamesOf(ctx context.Context, userID string) ([]string, error) {
 	return selectWithin(ctx, s, longTimeout, pgx.RowTo[string], `
 		SELECT game_id FROM leaderboard_registry WHERE id IN (
 			SELECT game FROM records WHERE user_id = $1
@@ -52,10 +59,13 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 
 // GamesOf implements backend.PlatformLog.
 func (w *WriteBehind) GamesOf(ctx context.Context, userID string) ([]string, error) {
+	if err := awaitAppends(ctx, w.appendsUnderWay); err != nil {
+		return nil, err
+	}
 	if err := w.Flush(ctx); err != nil {
 		return nil, err
 	}
-	return w.store.GamesOf(ctx, userID)
+	return w.store.storedGamesOf(ctx, userID)
 }
 
 // Scrub implements backend.PlatformLog.
