@@ -54,6 +54,9 @@ var (
 		"no attempts are left; the limit is %d", "提交次数已用完（上限 %d 次）")
 	ErrPastRound = Define(Conflict, "past_round",
 		"that score belongs to an earlier round, which can no longer change", "该成绩属于之前的轮次，无法再修改")
+	ErrNotConfirmed = Define(Conflict, "not_confirmed",
+		"that score is %s and has never counted; confirm or reject it in the anti-cheat review instead",
+		"该成绩的状态是 %s，从未计入榜单；请到反作弊审核中通过或驳回")
 	ErrRuleLocked = Define(Conflict, "rule_locked",
 		"%s cannot change once a game has scores, nor ever for the quiz", "游戏已有成绩（或是内置竞赛），不能再修改 %s")
 	ErrGameExists = Define(Conflict, "game_exists",

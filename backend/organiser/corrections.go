@@ -1,6 +1,7 @@
 package organiser
 
 import (
+	"cmp"
 	"context"
 
 	"ladder/backend"
@@ -9,10 +10,11 @@ import (
 
 // SetVoided implements backend.Corrections.
 func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (backend.Attempt, error) {
-	score, err := backend.FindScore(ctx, s.log, scoreID)
+	story, err := ranking.FindStory(ctx, s.log, scoreID)
 	if err != nil {
 		return backend.Attempt{}, err
 	}
+	score := *cmp.Or(story.Score, story.Entry)
 	gameID, err := s.ledger.GameOf(ctx, score.Game)
 	if err != nil {
 		return backend.Attempt{}, err
@@ -21,6 +23,9 @@ func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (b
 	_, err = s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		if score.Game != batch.Game.Key || score.Seq < batch.Game.RoundStart {
 			return backend.ErrPastRound
+		}
+		if story.Score == nil {
+			return backend.ErrNotConfirmed.With(story.Status)
 		}
 		facts, err := s.facts(ctx, batch.Game, score.UserID)
 		if err != nil {

@@ -3,47 +3,10 @@ package organiser
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
-
-// Attempts implements backend.Records.
-func (s *Service) Attempts(ctx context.Context, gameID string, search backend.AttemptSearch) ([]backend.Attempt, error) {
-	if err := cmp.Or(ranking.CheckText("user_id", search.UserID, ranking.MaxUserID), ranking.CheckText("q", search.Text, ranking.MaxName)); err != nil {
-		return nil, err
-	}
-	head, err := s.ledger.Head(ctx, gameID)
-	if err != nil {
-		return nil, err
-	}
-	game := head.Game
-	selection := backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Scores, Limit: search.Limit, NewestFirst: true}
-	if search.UserID != "" {
-		selection.Users = []string{search.UserID}
-	} else {
-		selection.NameContains = ranking.Comparable(search.Text)
-	}
-	scores, err := s.log.Read(ctx, selection)
-	if err != nil || len(scores) == 0 {
-		return []backend.Attempt{}, err
-	}
-	users := make([]string, len(scores))
-	for i := range scores {
-		users[i] = scores[i].UserID
-	}
-	facts, err := s.facts(ctx, game, users...)
-	rulings := ranking.RulingsOf(facts)
-	attempts := make([]backend.Attempt, len(scores))
-	for i := range scores {
-		attempts[i] = rulings.Attempt(game, &scores[i])
-	}
-	if search.UserID != "" {
-		slices.Reverse(attempts)
-	}
-	return attempts, err
-}
 
 // Hidden implements backend.Records.
 func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, error) {
@@ -81,7 +44,7 @@ func changeOf(game *backend.Game, fact *backend.Record) backend.Change {
 		change.Score, change.TimeSpent = new(game.Points(fact.Score)), backend.Seconds(fact.TimeSpent)
 	}
 	if detail.State != nil {
-		change.Game = new(detail.State.Info(change.At))
+		change.Game = new(detail.State.FullInfo(change.At))
 	}
 	if fact.Kind == backend.KindImport || fact.Kind == backend.KindRoster {
 		change.Count = new(detail.Count + len(detail.Roster))

@@ -1,6 +1,7 @@
 package screeningtest_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -161,4 +162,33 @@ func TestTheAdminHearsOfAnotherInstancesVerdict(t *testing.T) {
 		notices = s.Admin().Get(review + "/notices?after=" + first)
 	}
 	notices.Has(`{"waiting": 1, "scores": [{"id": %q, "status": "suspicious"}]}`, id)
+}
+
+func TestTheOrganiserFindsScoresThatScreeningStopped(t *testing.T) {
+	s := start(t)
+	g := register(s.Client, "g")
+	attempts := func(query string) []string {
+		return s.Admin().Get("/api/admin/games/g/scores?"+query).OK().List("scores", "score", "status")
+	}
+	g.play("ada", 1, human).OK()
+	rejected := stopped(g.play("ada", 2, scripted), "rejected", "instant_answers")
+	held := g.play("ada", 3, metronome).Has(`{"status": "suspicious"}`).Text("id")
+	g.play("bo", 4, human).OK()
+	appeal(s.Admin(), stopped(g.play("cy", 5, scripted), "rejected", "instant_answers")).OK()
+
+	assert.Equal(t, []string{"1 confirmed", "2 rejected", "3 suspicious"}, attempts("user_id=ada"))
+	assert.Equal(t, []string{"3 suspicious", "2 rejected"}, attempts("q=AD&limit=2"))
+	newest := []string{"5 appealed", "4 confirmed", "3 suspicious", "2 rejected", "1 confirmed"}
+	for i := range newest {
+		assert.Equal(t, newest[:i+1], attempts(fmt.Sprint("limit=", i+1)))
+	}
+	assert.Contains(t, s.Admin().Delete("/api/admin/scores/"+held).Fails(409, "not_confirmed").Text("error.message"), "suspicious")
+	s.Admin().Post("/api/admin/scores/"+rejected+"/restore", nil).Fails(409, "not_confirmed")
+
+	rule(s.Client, held, "confirm").OK()
+	s.SetVoided(held, true)
+	assert.Equal(t, []string{"1 confirmed", "2 rejected", "3 voided"}, attempts("user_id=ada"))
+	g.reset()
+	assert.Empty(t, attempts(""))
+	s.Admin().Delete("/api/admin/scores/"+rejected).Fails(409, "past_round")
 }

@@ -27,6 +27,10 @@ const t = translator({
   noMatch: { en: "No name contains “{query}”.", zh: "没有姓名包含“{query}”的选手。" },
   took: { en: "Took {time}", zh: "用时 {time}" },
   voided: { en: "Voided", zh: "已作废" },
+  pending: { en: "Being screened", zh: "审核中" },
+  suspicious: { en: "Held for review", zh: "可疑，待复核" },
+  rejected: { en: "Rejected", zh: "已驳回" },
+  appealed: { en: "Appealed", zh: "已申诉" },
   hidden: { en: "Hidden", zh: "已隐藏" },
   organiser: { en: "entered by you", zh: "由你录入" },
   import: { en: "imported", zh: "表格导入" },
@@ -91,7 +95,9 @@ export function Attempts({ desk }) {
 
 /** @param {{desk: Desk, attempt: Attempt}} props */
 function Row({ desk, attempt }) {
-  const voided = attempt.status === "voided";
+  const { status } = attempt;
+  const voided = status === "voided";
+  const hasCounted = voided || status === "confirmed";
   const score = formatNumber(attempt.score);
   const details = [
     attempt.time_spent && t("took", { time: formatDuration(attempt.time_spent) }),
@@ -104,19 +110,23 @@ function Row({ desk, attempt }) {
       <div class="cluster">
         <${PlayerButton} desk=${desk} person=${attempt} />
         ${voided && html`<span class="badge bad">${t("voided")}</span>`}
+        ${!hasCounted && html`<span class="badge warn">${t(status)}</span>`}
         ${attempt.hidden && html`<span class="badge warn">${t("hidden")}</span>`}
       </div>
       <p class="hint">${details.filter(Boolean).join(" · ")}</p>
       <div class="cluster row-actions">
-        <${Action}
-          desk=${desk}
-          look="small"
-          run=${() => desk.client.setVoided(attempt.id, !voided)}
-          undo=${() => desk.client.setVoided(attempt.id, voided)}
-          done=${t(voided ? "didRestore" : "didVoid", { name: nameOf(attempt), score })}
-        >
-          ${t(voided ? "restore" : "void")}
-        <//>
+        ${
+          hasCounted &&
+          html`<${Action}
+            desk=${desk}
+            look="small"
+            run=${() => desk.client.setVoided(attempt.id, !voided)}
+            undo=${() => desk.client.setVoided(attempt.id, voided)}
+            done=${t(voided ? "didRestore" : "didVoid", { name: nameOf(attempt), score })}
+          >
+            ${t(voided ? "restore" : "void")}
+          <//>`
+        }
         <${HideSwitch} desk=${desk} person=${attempt} hidden=${attempt.hidden} look="small quiet" />
       </div>
     </li>

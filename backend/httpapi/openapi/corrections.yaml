@@ -11,7 +11,7 @@ schemas:
           score: *score
           time_spent: *timeSpent
           submitted_at: *time
-          status: { type: string, enum: [confirmed, voided] }
+          status: { type: string, enum: [confirmed, voided, pending, suspicious, rejected, appealed], description: The last four are of scores that screening has not let through. }
           hidden: { type: boolean, description: Whether its player is., example: false }
           source: { type: string, enum: [player, organiser, import] }
           metadata: *metadata
@@ -19,6 +19,7 @@ schemas:
 responses:
   Attempt: &theAttempt { description: The attempt as it is now., content: { application/json: { schema: *Attempt } } }
   PastRound: &pastRound { description: "`past_round`", content: *error }
+  NotCorrectable: &notCorrectable { description: "`past_round`; `not_confirmed`, for a score that needs a verdict instead", content: *error }
 
 paths:
   /api/admin/games/{game_id}/scores:
@@ -55,7 +56,7 @@ paths:
       description: The player's entry is worked out again without it, in past periods too.
       security: *admin
       parameters: [*id]
-      responses: { "200": *theAttempt, "404": *unknownScore, "409": *pastRound }
+      responses: { "200": *theAttempt, "404": *unknownScore, "409": *notCorrectable }
 
   /api/admin/scores/{id}/restore:
     post:
@@ -63,7 +64,7 @@ paths:
       summary: Restore a voided attempt
       security: *admin
       parameters: [*id]
-      responses: { "200": *theAttempt, "404": *unknownScore, "409": *pastRound }
+      responses: { "200": *theAttempt, "404": *unknownScore, "409": *notCorrectable }
 
   /api/admin/games/{game_id}/players/{user_id}:
     put:
