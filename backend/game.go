@@ -1,6 +1,9 @@
 package backend
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // QuizID names the built-in game, the only one before the platform stage.
 const QuizID = "quiz"
@@ -116,6 +119,8 @@ type Game struct {
 	Podium    Podium    `json:"podium"`
 	Anticheat Anticheat `json:"anticheat"`
 	Shards    []string  `json:"shards,omitempty"` // where each partition is, once that has been fixed
+	// HeldDepartments counts those at the end of Departments that imports have added during this freeze.
+	HeldDepartments int `json:"held_departments,omitempty"`
 
 	// Positions in the log, 0 for none.
 	Revision   int64 `json:"revision"` // the record that made this state
@@ -163,6 +168,7 @@ type GameInfo struct {
 func (g *Game) Info(now time.Time) GameInfo {
 	info := g.FullInfo(now)
 	info.Anticheat.Thresholds = nil
+	info.Departments = slices.Clip(g.Departments[:len(g.Departments)-g.HeldDepartments])
 	return info
 }
 

@@ -85,7 +85,7 @@ func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
 }
 
 // AttemptSearch picks attempts of the current round: one player's, oldest first, or else the newest
-// whose names contain Text.
+// whose names contain Text. Those that screening has not let through are among them.
 type AttemptSearch struct {
 	UserID string
 	Text   string
@@ -121,6 +121,8 @@ type ImportReport struct {
 	Players        int          `json:"players"`
 	NewDepartments []string     `json:"new_departments"`
 	Preview        []PreviewRow `json:"preview"`
+	// PossibleRepeats counts the imported rows that have no date, and equal a row of an earlier sheet.
+	PossibleRepeats int `json:"possible_repeats"`
 }
 
 // PreviewRow shows how a row of a file was understood.

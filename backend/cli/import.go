@@ -52,10 +52,11 @@ func importCommand() *cobra.Command {
 }
 
 type importReport struct {
-	Imported       int      `json:"imported"`
-	Duplicates     int      `json:"duplicates"`
-	Players        int      `json:"players"`
-	NewDepartments []string `json:"new_departments"`
+	Imported        int      `json:"imported"`
+	Duplicates      int      `json:"duplicates"`
+	PossibleRepeats int      `json:"possible_repeats"`
+	Players         int      `json:"players"`
+	NewDepartments  []string `json:"new_departments"`
 }
 
 func (r importReport) print(w io.Writer, dryRun bool) {
@@ -64,6 +65,9 @@ func (r importReport) print(w io.Writer, dryRun bool) {
 		verb = "Would import"
 	}
 	fmt.Fprintf(w, "%s: %d. Already there: %d. Players in the file: %d.\n", verb, r.Imported, r.Duplicates, r.Players)
+	if r.PossibleRepeats > 0 {
+		fmt.Fprintf(w, "Rows that equal one of an earlier sheet, and count again as they have no date: %d.\n", r.PossibleRepeats)
+	}
 	if len(r.NewDepartments) > 0 {
 		fmt.Fprintf(w, "New departments: %s\n", strings.Join(r.NewDepartments, ", "))
 	}

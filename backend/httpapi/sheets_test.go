@@ -89,3 +89,29 @@ func TestEachExportImportsAgainToTheSameTable(t *testing.T) {
 		admin.Get(quizAdmin + "/hidden").Has(`{"players": [{"name": "rude"}]}`)
 	})
 }
+
+func TestAFreezeHoldsBackTheDepartmentsOfAnImport(t *testing.T) {
+	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
+		s.Configure(`{"departments": ["Sales"]}`)
+		listed := func(c *stagetest.Client, want string) { c.Get("/api/games/quiz").OK().Has(`{"departments": %s}`, want) }
+		s.SetState("frozen", true)
+		before := string(s.Get("/api/games").OK().Body)
+		s.Import("name,department,score\nA,Legal,1\n").OK()
+		s.Import("name,department,score\nB,Stores,2\nC,legal,3\n").OK().Has(`{"new_departments": ["Stores"]}`)
+		s.Restart()
+		assert.JSONEq(t, before, string(s.Get("/api/games").Body))
+		listed(s.Admin(), `["Sales", "Legal", "Stores"]`)
+		s.Configure(`{"prizes": 2, "departments": ["Sales", "Legal", "Stores"]}`)
+		listed(s.Client, `["Sales"]`)
+		s.SetState("frozen", false)
+		s.SetState("frozen", true)
+		listed(s.Client, `["Sales", "Legal", "Stores"]`)
+
+		s.Import("name,department,score\nD,Audit,4\n").OK()
+		s.Configure(`{"departments": ["Audit"]}`)
+		listed(s.Client, `["Audit"]`)
+		s.Import("name,department,score\nE,Post,5\n").OK()
+		s.Admin().Post(quizAdmin+"/reset", nil).OK()
+		listed(s.Client, `["Audit", "Post"]`)
+	})
+}

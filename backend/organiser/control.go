@@ -2,6 +2,7 @@ package organiser
 
 import (
 	"context"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -18,6 +19,9 @@ func (s *Service) Configure(ctx context.Context, gameID string, edit backend.Edi
 			batch.Change(backend.KindSettings, func(game *backend.Game) {
 				edited.Revision = game.Revision
 				*game = *edited
+				if slices.Contains(fields, "departments") {
+					game.HeldDepartments = 0 // the organiser's own list is for everyone to see
+				}
 			}).Fields = fields
 			lowerPodiumIfOpen(batch)
 		}
@@ -33,7 +37,7 @@ func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *b
 		case *frozen && batch.Game.FrozenAt == 0:
 			batch.Change(backend.KindFreeze, func(game *backend.Game) { game.FrozenAt = game.Revision })
 		case !*frozen && batch.Game.FrozenAt != 0:
-			batch.Change(backend.KindUnfreeze, func(game *backend.Game) { game.FrozenAt = 0 })
+			batch.Change(backend.KindUnfreeze, thaw)
 		}
 		switch {
 		case closed == nil:
@@ -46,6 +50,8 @@ func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *b
 		return nil
 	})
 }
+
+func thaw(game *backend.Game) { game.FrozenAt, game.HeldDepartments = 0, 0 }
 
 // lowerPodiumIfOpen keeps a podium from showing the leaders of a contest that has been reopened.
 func lowerPodiumIfOpen(batch *backend.Batch) {
@@ -78,7 +84,8 @@ func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, erro
 	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		batch.Change(backend.KindReset, func(game *backend.Game) {
 			game.Round++
-			game.RoundStart, game.FrozenAt, game.Closed, game.Podium = game.Revision, 0, false, backend.Podium{}
+			game.RoundStart, game.Closed, game.Podium = game.Revision, false, backend.Podium{}
+			thaw(game)
 			if game.PhaseAt(batch.Now) == backend.Closed {
 				game.ClosesAt = nil
 			}

@@ -3,12 +3,7 @@ package organiser
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -53,6 +48,8 @@ type importer struct {
 	scores      []backend.Record // one for each row
 	news        []int            // the rows that the round does not have yet
 	departments []string         // that the game does not have yet
+
+	possibleRepeats int // among the news
 }
 
 func (im *importer) check() error {
@@ -87,93 +84,6 @@ func (im *importer) check() error {
 		return cmp.Or(problems.err(), error(backend.ErrTooMany.On("departments", ranking.MaxDepartments)))
 	}
 	return problems.err()
-}
-
-// identify gives each row an id that it gets again whenever it is imported into this round, so that a
-// sheet that has grown adds only its new rows. Where scores add up or replace each other, an undated
-// row could as well be a new result that happens to be equal, so it is the same only in the same table.
-func (im *importer) identify() {
-	game := im.batch.Game
-	contents := make([]string, len(im.scores))
-	table := sha256.New()
-	for i := range im.scores {
-		score := &im.scores[i]
-		contents[i] = fmt.Sprint(score.UserID, "\x00", score.Score, score.TimeSpent, score.SubmittedAt)
-		table.Write([]byte(contents[i] + "\n"))
-	}
-	round, digest := strconv.Itoa(game.Round), hex.EncodeToString(table.Sum(nil))
-	occurrences := make(map[string]int, len(contents))
-	for i, content := range contents {
-		occurrences[content]++
-		within := ""
-		if im.scores[i].SubmittedAt == 0 && game.ScoreType != backend.Highest {
-			within = digest
-		}
-		im.scores[i].ID = game.RepeatableID("import", round, within, content, strconv.Itoa(occurrences[content]))
-	}
-}
-
-// dropKnown leaves out rows that were imported before, and those exported from this very round.
-func (im *importer) dropKnown(ctx context.Context) error {
-	game := im.batch.Game
-	ids := make([]string, 0, len(im.scores))
-	for i := range im.scores {
-		ids = append(ids, im.scores[i].ID)
-		if id := im.rows[i].ID; backend.IsID(id) {
-			ids = append(ids, id)
-		}
-	}
-	known := map[string]bool{}
-	for chunk := range slices.Chunk(ids, lookupChunk) {
-		records, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, IDs: chunk})
-		if err != nil {
-			return err
-		}
-		for i := range records {
-			known[records[i].ID] = true
-		}
-	}
-	logged, err := im.loggedResults(ctx)
-	for i := range im.scores {
-		if result := resultOf(&im.scores[i]); logged[result] > 0 {
-			logged[result]--
-		} else if !known[im.scores[i].ID] && !known[im.rows[i].ID] {
-			im.news = append(im.news, i)
-		}
-	}
-	return err
-}
-
-// result is all that an exported table, which has no ids, says about an attempt.
-type result struct {
-	userID           string
-	score, timeSpent int64
-	submittedAt      backend.Millis
-}
-
-func resultOf(score *backend.Record) result {
-	return result{score.UserID, score.Score, score.TimeSpent, score.SubmittedAt}
-}
-
-// loggedResults counts the round's attempts by the players of the dated rows.
-func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
-	dated := map[string]bool{}
-	for i := range im.scores {
-		if im.scores[i].SubmittedAt != 0 {
-			dated[im.scores[i].UserID] = true
-		}
-	}
-	game, logged := im.batch.Game, map[result]int{}
-	for users := range slices.Chunk(slices.Collect(maps.Keys(dated)), lookupChunk) {
-		scores, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users, Only: backend.Scores})
-		if err != nil {
-			return nil, err
-		}
-		for i := range scores {
-			logged[resultOf(&scores[i])]++
-		}
-	}
-	return logged, nil
 }
 
 func (im *importer) checkTotals(ctx context.Context) error {
@@ -231,6 +141,9 @@ func (im *importer) add() {
 	if len(im.departments) > 0 {
 		batch.Change(backend.KindSettings, func(game *backend.Game) {
 			game.Departments = slices.Concat(game.Departments, im.departments)
+			if game.FrozenAt != 0 {
+				game.HeldDepartments += len(im.departments)
+			}
 		}).Fields = []string{"departments"}
 	}
 	hidden := map[string]bool{}
@@ -249,7 +162,7 @@ func (im *importer) add() {
 
 func (im *importer) report() backend.ImportReport {
 	report := backend.ImportReport{
-		Imported: len(im.news), Duplicates: len(im.rows) - len(im.news),
+		Imported: len(im.news), Duplicates: len(im.rows) - len(im.news), PossibleRepeats: im.possibleRepeats,
 		NewDepartments: im.departments, Preview: []backend.PreviewRow{},
 	}
 	players := map[string]bool{}

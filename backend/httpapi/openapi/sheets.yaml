@@ -47,10 +47,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [imported, duplicates, players, new_departments, preview]
+                required: [imported, duplicates, possible_repeats, players, new_departments, preview]
                 properties:
                   imported: *count
                   duplicates: { type: integer, example: 0 }
+                  possible_repeats: { type: integer, description: "Imported rows of a `cumulative` or `latest` game that have no date and equal a row of an earlier sheet.", example: 0 }
                   players: *count
                   new_departments: { type: array, items: { type: string }, example: [Legal] }
                   preview:
