@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -33,7 +34,7 @@ type State struct {
 	// Database identifies the PostgreSQL database that holds the truth. It is empty while the files do.
 	Database string `json:"database,omitempty"`
 	Private  bool   `json:"private,omitempty"` // that database is in this directory
-	// Generation is the database's count of starts and stops, as last seen.
+	// Generation is the database's count of starts, stops and spells of writing, as last seen.
 	Generation int64 `json:"generation,omitempty"`
 	// URL is where that server listened, for the commands that talk to it.
 	URL string `json:"url,omitempty"`
@@ -70,11 +71,14 @@ type dataDir struct {
 	state State
 	// starting is held during a start, so that instances which share the directory take turns at it.
 	starting *flock.Flock
+	updating sync.Mutex
 }
 
 func (d *dataDir) file(name string) string { return filepath.Join(d.path, name) }
 
 func (d *dataDir) update(change func(*State)) error {
+	d.updating.Lock()
+	defer d.updating.Unlock()
 	if !d.starting.Locked() {
 		if err := d.starting.Lock(); err != nil {
 			return err

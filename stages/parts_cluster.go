@@ -20,7 +20,30 @@ func sharedPostgres(ctx context.Context, app *App) error {
 	app.log, app.platform, app.directory = app.db, app.db, app.db
 	app.noUsers = app.db.NoUsers
 	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock}
-	return app.moveToDatabase(ctx)
+	if err := app.moveToDatabase(ctx); err != nil {
+		return err
+	}
+	app.background(app.witnessWrites)
+	return nil
+}
+
+// witnessWrites notes the database whenever its logs have moved, so that an older copy is known for one
+// even if this instance never stops cleanly.
+func (app *App) witnessWrites(ctx context.Context) error {
+	var noted int64
+	return batch.Every(ctx, app.every(time.Second), "note the database's progress", func(ctx context.Context) error {
+		heads, err := app.db.Heads(ctx)
+		var records int64
+		for _, head := range heads {
+			records += head.Seq
+		}
+		if err == nil && records != noted {
+			if err = app.noteDatabase(ctx); err == nil {
+				noted = records
+			}
+		}
+		return err
+	})
 }
 
 // pubSubHints lets instances learn of each other's changes at once. Without it they still would, at

@@ -82,6 +82,7 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 	if err != nil {
 		return err
 	}
+	log.Witness = app.noteDatabase
 	app.log, app.platform = log, log
 	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock, Flush: log.Flush}
 	app.onClose(log.Close)

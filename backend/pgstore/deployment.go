@@ -80,7 +80,8 @@ func (s *Store) Inspect(ctx context.Context) *backend.PostgresInfo {
 	return &info
 }
 
-// NextGeneration counts a start or a stop. A database whose count has gone down was restored from a backup.
+// NextGeneration counts a start, a stop or a spell of writing. A database whose count has gone down was
+// restored from a backup.
 func (s *Store) NextGeneration(ctx context.Context) (generation int64, err error) {
 	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		return tx.QueryRow(ctx, `

@@ -13,8 +13,9 @@ import (
 // Recover empties a journal that an earlier run left behind. If the database has meanwhile been
 // restored from a backup, or written to from another directory, the scores join the end of its log.
 func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
+	var stored uint64
 	strayed := false
-	return drain(journal, new(uint64), math.MaxUint64, func(records []backend.Record) error {
+	err := drain(journal, &stored, math.MaxUint64, func(records []backend.Record) error {
 		if !strayed {
 			err := s.Extend(ctx, records)
 			if strayed = errors.Is(err, ErrDiverged); !strayed {
@@ -24,6 +25,7 @@ func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
 		}
 		return s.graft(ctx, records)
 	})
+	return errors.Join(err, journal.Release(stored))
 }
 
 // graft appends, with new numbers, those of the records that the log lacks.
@@ -63,8 +65,7 @@ func (s *Store) graft(ctx context.Context, records []backend.Record) error {
 // drainChunk is about how many records go into one COPY.
 const drainChunk = 20_000
 
-// drain passes a journal's records from one position to another to store, a chunk at a time, and
-// releases each chunk once it is stored.
+// drain passes a journal's records from one position to another to store, a chunk at a time.
 func drain(journal backend.Journal, position *uint64, upTo uint64, store func([]backend.Record) error) error {
 	for *position < upTo {
 		var records []backend.Record
@@ -84,9 +85,6 @@ func drain(journal backend.Journal, position *uint64, upTo uint64, store func([]
 			return err
 		}
 		*position = last
-		if err := journal.Release(last); err != nil {
-			return err
-		}
 	}
 	return nil
 }

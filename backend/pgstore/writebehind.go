@@ -12,6 +12,9 @@ import (
 // WriteBehind is the backend.Log of a lone instance. It acknowledges from a journal, and copies that
 // into the database afterwards, so scores are still taken while the database is down.
 type WriteBehind struct {
+	// Witness, if set, notes outside the database that it has moved on.
+	Witness func(context.Context) error
+
 	store      *Store
 	claim      *Claim
 	journal    backend.Journal
@@ -26,6 +29,7 @@ type WriteBehind struct {
 
 	flushing chan struct{} // a lock that can be given up on; it guards flushed
 	flushed  uint64
+	released atomic.Uint64
 	due      chan struct{}
 	resume   atomic.Pointer[place]
 }
@@ -160,7 +164,7 @@ func (w *WriteBehind) exclusively(key backend.GameKey, do func(*journalled, back
 // Delete implements backend.PlatformLog. It needs the database.
 func (w *WriteBehind) Delete(ctx context.Context, key backend.GameKey) error {
 	return w.exclusively(key, func(_ *journalled, head backend.Head) error {
-		if err := w.Flush(ctx); err != nil {
+		if err := w.release(ctx); err != nil { // a journal cannot be recovered without its games
 			return err
 		}
 		if err := w.store.Delete(ctx, key); err != nil && !errors.Is(err, backend.ErrUnknownGame) {

@@ -13,6 +13,7 @@ import (
 
 	"ladder/backend/backendtest"
 	"ladder/backend/backendtest/stagetest"
+	"ladder/stages"
 )
 
 // follow runs, in dir, the block of docs/operations.md that starts with a comment.
@@ -119,6 +120,47 @@ func TestAnOlderDumpRefusesTheStartUntilItIsMeant(t *testing.T) {
 		assert.Equal(t, want, standings(s.Client), "Redis, which was ahead, is rebuilt")
 		s.Play("onwards", 95, 30).Has(`{"rank": 1, "total": 4}`)
 	})
+}
+
+func TestAnOlderDumpRefusesTheStartAfterACrash(t *testing.T) {
+	stagetest.EachStage(t, "v3", func(t *testing.T, stage string) {
+		p, shelf := stagetest.Launch(t, stage), t.TempDir()
+		current, restored := p.Settings["postgres.url"], backendtest.NewDatabase(t)
+		follow(t, shelf, "Back up the database", database(t, current)...)
+		dumped, err := stages.ReadState(p.Dir())
+		require.NoError(t, err)
+		want := contest(p.Client)
+		backendtest.Until(t, "the directory notes that the database has moved on", func() bool {
+			state, err := stages.ReadState(p.Dir())
+			return err == nil && state.Generation > dumped.Generation
+		})
+		p.Kill()
+
+		follow(t, shelf, "Restore a dump", database(t, restored)...)
+		p.Settings["postgres.url"] = restored
+		refuses(t, p.Run(), "the database is older")
+		p.Settings["postgres.url"] = current
+		p.Restart()
+		assert.Equal(t, want, standings(p.Client))
+	})
+}
+
+func TestACrashStraightAfterAFlushNeverLetsAnOlderDumpPass(t *testing.T) {
+	t.Parallel()
+	p, shelf, restored := stagetest.Launch(t, "v4"), t.TempDir(), backendtest.NewDatabase(t)
+	follow(t, shelf, "Back up the database", database(t, p.Settings["postgres.url"])...)
+	want := contest(p.Client) // which ends with an export, and so with a flush
+	p.Kill()
+
+	follow(t, shelf, "Restore a dump", database(t, restored)...)
+	p.Settings["postgres.url"] = restored
+	heir := p.Server()
+	if err := heir.TryStart(); err != nil {
+		require.ErrorContains(t, err, "the database is older")
+	} else {
+		heir.AwaitReady()
+		assert.Equal(t, want, standings(heir.Client), "the journal makes up the difference")
+	}
 }
 
 func TestARunningPrivateDatabaseIsDumpedIntoARealOne(t *testing.T) {
