@@ -16,6 +16,27 @@ const (
 )
 
 func (m *Mover) plan(ctx context.Context, request backend.Rearrangement, games []*backend.Game) ([]backend.Move, error) {
+	report, err := m.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	down := map[string]bool{}
+	for _, load := range report.Shards {
+		down[load.ID] = load.Problem != ""
+	}
+	moves, err := m.movesFor(ctx, request, games, down)
+	for _, planned := range moves {
+		if down[planned.To] {
+			return nil, backend.ErrShardRefused.With(backend.Text{
+				English: fmt.Sprintf("shard %s is down; start it, or drain it", planned.To),
+				Chinese: fmt.Sprintf("分片 %s 不可用，请先启动或排空它", planned.To),
+			})
+		}
+	}
+	return moves, err
+}
+
+func (m *Mover) movesFor(ctx context.Context, request backend.Rearrangement, games []*backend.Game, down map[string]bool) ([]backend.Move, error) {
 	shards := slices.Clone(m.known())
 	switch request.Operation {
 	case move:
@@ -29,6 +50,10 @@ func (m *Mover) plan(ctx context.Context, request backend.Rearrangement, games [
 			return nil, backend.ErrShardRefused.With(backend.Text{
 				English: "it is the last shard in service; add another first", Chinese: "这是最后一个在用的分片，请先添加新分片",
 			})
+		}
+		// A drain avoids the dead rather than refusing, or of two dead shards neither could be drained.
+		if up := slices.DeleteFunc(slices.Clone(shards), func(s backend.Shard) bool { return down[s.ID] }); len(up) > 0 {
+			shards = up
 		}
 	case rebalance:
 	default:

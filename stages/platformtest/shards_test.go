@@ -284,6 +284,34 @@ func TestANewGameIsNotPlacedOnADeadShard(t *testing.T) {
 	assert.Equal(t, "s1", placesOf(s.Client)["split"])
 }
 
+func TestNothingIsMovedOntoADeadShard(t *testing.T) {
+	t.Parallel()
+	d := newSharded(t, 3)
+	s := d.start()
+	g := register(s.Client, "split", adding, object{"partitions": 3}) // hashing gives it every shard
+	g.play("al", 5)
+	for partition := range 3 {
+		rearrange(t, s.Client, object{"operation": "move", "game_id": g.id, "partition": partition, "shard_id": "s2"})
+	}
+	require.NoError(t, d.shards["s3"].Kill())
+	refused := func(request object) {
+		for _, dryRun := range []bool{true, false} {
+			reply := s.Admin().Post(movesPath, merged(request, object{"dry_run": dryRun})).Fails(409, "shard_refused")
+			assert.Contains(t, reply.Text("error.message"), "s3")
+		}
+	}
+	refused(object{"operation": "rebalance"})
+	refused(object{"operation": "move", "game_id": g.id, "partition": 0, "shard_id": "s3"})
+	assert.Equal(t, "s2", placesOf(s.Client)[g.id])
+
+	rearrange(t, s.Client, object{"operation": "drain", "shard_id": "s2"})
+	assert.Equal(t, "s1", placesOf(s.Client)[g.id])
+	refused(object{"operation": "drain", "shard_id": "s1"})
+	rearrange(t, s.Client, object{"operation": "drain", "shard_id": "s3"})
+	rearrange(t, s.Client, object{"operation": "rebalance"})
+	g.read("").Ranks("1 al 5")
+}
+
 func TestALiveShardThatHoldsOnlyAPartitionKeepsTheInstanceReady(t *testing.T) {
 	t.Parallel()
 	d := newSharded(t, 2)
