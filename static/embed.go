@@ -5,5 +5,5 @@ import "embed"
 
 // Files are the pages that talk to the server, with all that they load.
 //
-//go:embed admin internals lib player projector reference styles vendor
+//go:embed admin internals lib player projector reference splash styles vendor
 var Files embed.FS

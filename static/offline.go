@@ -29,16 +29,7 @@ func OfflinePage() ([]byte, error) {
 // inlinePage replaces the icon, stylesheets and script that a page links to with their content.
 func inlinePage(files fs.FS, name string) ([]byte, error) {
 	in := inliner{files: files, seen: map[string]bool{}}
-	page := replaceLinks(in.read(name), name, iconTag, func(icon string) string {
-		encoded := base64.StdEncoding.EncodeToString([]byte(in.read(icon)))
-		return `<link rel="icon" href="data:image/svg+xml;base64,` + encoded + `" />`
-	})
-	page = replaceLinks(page, name, stylesheetTag, func(stylesheet string) string {
-		return "<style>\n" + in.read(stylesheet) + "</style>"
-	})
-	page = replaceLinks(page, name, scriptTag, func(module string) string {
-		return "<script type=\"module\">\n" + in.module(module) + "</script>"
-	})
+	page := in.withScript(in.withStyles(in.read(name), name), name)
 	if in.err != nil {
 		return nil, fmt.Errorf("assemble the offline page: %w", in.err)
 	}
@@ -59,6 +50,24 @@ func (in *inliner) read(name string) string {
 	}
 	// Git may check the sources out with CRLF on Windows.
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// withStyles inlines the icon and stylesheets that page, the text of the file called name, links to.
+func (in *inliner) withStyles(page, name string) string {
+	page = replaceLinks(page, name, iconTag, func(icon string) string {
+		encoded := base64.StdEncoding.EncodeToString([]byte(in.read(icon)))
+		return `<link rel="icon" href="data:image/svg+xml;base64,` + encoded + `" />`
+	})
+	return replaceLinks(page, name, stylesheetTag, func(stylesheet string) string {
+		return "<style>\n" + in.read(stylesheet) + "</style>"
+	})
+}
+
+// withScript does the same for its script.
+func (in *inliner) withScript(page, name string) string {
+	return replaceLinks(page, name, scriptTag, func(module string) string {
+		return "<script type=\"module\">\n" + in.module(module) + "</script>"
+	})
 }
 
 // module returns a module's code after that of its imports, each once. They all share one scope,

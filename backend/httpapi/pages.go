@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
-	"io/fs"
 	"net/http"
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
@@ -41,6 +42,12 @@ var pages = []struct {
 	{"/reference", "reference/index.html", backend.CanScore},
 }
 
+// A file's URL is /static/@VERSION/NAME. A page names the version, and only the page is revalidated.
+const (
+	filesURL    = "/static/"
+	versionMark = "@"
+)
+
 func (a *api) mountPages(e *echo.Echo) error {
 	get := func(url string, handle echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, url, handle)
@@ -50,48 +57,73 @@ func (a *api) mountPages(e *echo.Echo) error {
 			get(page.url, a.notYet(page.capability))
 			continue
 		}
-		content, err := fs.ReadFile(static.Files, page.file)
-		if err != nil {
-			return err
-		}
-		get(page.url, serveFile(page.file, content))
+		handle := servePage(func() ([]byte, error) {
+			return static.Page(page.file, filesURL+versionMark+static.Version()+"/", a.can.Names)
+		})
+		get(page.url, handle)
 		if page.url != "/" {
-			get(page.url+"/", serveFile(page.file, content))
+			get(page.url+"/", handle)
 		}
 	}
 	if a.has(backend.CanOffline) {
-		content, err := static.OfflinePage()
-		get("/", serveFile("index.html", content))
-		return err
+		get("/", servePage(static.OfflinePage))
+	} else {
+		get(filesURL+"*", serveFile)
 	}
-	return fs.WalkDir(static.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path.Ext(name) == ".html" {
-			return err
-		}
-		content, err := fs.ReadFile(static.Files, name)
-		get("/static/"+name, serveFile(name, content))
-		return err
-	})
+	return nil
 }
 
-func serveFile(name string, content []byte) echo.HandlerFunc {
-	headers := map[string]string{
-		echo.HeaderContentType:         cmp.Or(contentTypes[path.Ext(name)], "text/plain; charset=utf-8"),
-		echo.HeaderCacheControl:        "no-cache",
-		echo.HeaderXContentTypeOptions: "nosniff",
-		"ETag":                         `"` + digest(content) + `"`,
+// servePage assembles a page when it is first asked for, which keeps that out of the server's start.
+func servePage(assemble func() ([]byte, error)) echo.HandlerFunc {
+	type page struct {
+		content      []byte
+		policy, etag string
 	}
-	if path.Ext(name) == ".html" {
-		headers[echo.HeaderContentSecurityPolicy] = policyFor(content)
-		headers[echo.HeaderReferrerPolicy] = "no-referrer"
-	}
+	assembled := sync.OnceValues(func() (page, error) {
+		content, err := assemble()
+		return page{content, policyFor(content), digest(content)}, err
+	})
 	return func(c echo.Context) error {
-		for name, value := range headers {
-			c.Response().Header().Set(name, value)
+		p, err := assembled()
+		if err != nil {
+			return err
 		}
-		http.ServeContent(c.Response(), c.Request(), name, time.Time{}, bytes.NewReader(content))
-		return nil
+		c.Response().Header().Set(echo.HeaderContentSecurityPolicy, p.policy)
+		c.Response().Header().Set(echo.HeaderReferrerPolicy, "no-referrer")
+		return serveContent(c, "index.html", p.content, p.etag, "no-cache")
 	}
+}
+
+// serveFile lets a browser keep a file of this version for good. A page from before an upgrade, or from
+// an instance that is ahead of this one, is answered too, but may not keep the answer.
+func serveFile(c echo.Context) error {
+	name, caching := c.Param("*"), "no-cache"
+	if versioned, ok := strings.CutPrefix(name, versionMark); ok {
+		var version string
+		if version, name, _ = strings.Cut(versioned, "/"); version == static.Version() {
+			caching = "public, max-age=31536000, immutable"
+		}
+	}
+	content, err := static.Files.ReadFile(name)
+	if err != nil || path.Ext(name) == ".html" {
+		return echo.ErrNotFound
+	}
+	return serveContent(c, name, content, static.Version(), caching)
+}
+
+// compress leaves out zstd, whose encoders are large. Only an option out of range is an error.
+var compress, _ = gzhttp.NewWrapper(gzhttp.MinSize(512), gzhttp.EnableZstd(false))
+
+func serveContent(c echo.Context, name string, content []byte, etag, caching string) error {
+	header := c.Response().Header()
+	header.Set(echo.HeaderContentType, cmp.Or(contentTypes[path.Ext(name)], "text/plain; charset=utf-8"))
+	header.Set(echo.HeaderCacheControl, caching)
+	header.Set(echo.HeaderXContentTypeOptions, "nosniff")
+	header.Set("ETag", `W/"`+etag+`"`) // weak, as it stands for the compressed form too
+	compress(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	})).ServeHTTP(c.Response(), c.Request())
+	return nil
 }
 
 var inlineElement = regexp.MustCompile(`(?s)<(?:script|style)[^>]*>(.*?)</(?:script|style)>`)

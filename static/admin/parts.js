@@ -52,7 +52,8 @@ export function Icon({ name }) {
 }
 
 export function Brand() {
-  return html`<span class="brand"><img src="/static/styles/icon.svg" alt="" />Ladder</span>`;
+  const icon = new URL("../styles/icon.svg", import.meta.url).href;
+  return html`<span class="brand"><img src=${icon} alt="" />Ladder</span>`;
 }
 
 /** @param {string} title */

@@ -5,13 +5,13 @@ export async function readCapabilities() {
   return (await api("/api/capabilities")).capabilities;
 }
 
-/** Without an answer a page starts as the quiz's, which asks again. */
-const atStart = await readCapabilities().catch(() => /** @type {string[]} */ ([]));
+const atStart = document.querySelector("meta[name=capabilities]")?.getAttribute("content") ?? "";
 
 /**
- * Whether the server had a capability when the page was opened.
+ * Whether the server had a capability when the page was opened. The server preloads the module
+ * that a conditional on this call chooses to import.
  * @param {string} capability
  */
 export function can(capability) {
-  return atStart.includes(capability);
+  return atStart.split(" ").includes(capability);
 }

@@ -1,5 +1,5 @@
 import { translator } from "./i18n.js";
-import { recall, remember } from "./storage.js";
+import { remember } from "./storage.js";
 import { html, useState } from "./ui.js";
 
 const t = translator({
@@ -8,9 +8,8 @@ const t = translator({
 });
 
 const root = document.documentElement.dataset;
-root.theme = recall("theme") === "light" ? "light" : "dark";
 
-/** A button that offers the other theme. */
+/** A button that offers the other theme. The splash has applied the remembered one. */
 export function ThemeSwitch() {
   const [theme, setTheme] = useState(root.theme);
   const other = theme === "light" ? "dark" : "light";

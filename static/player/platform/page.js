@@ -38,12 +38,6 @@ const t = translator({
 
 const CATALOGUE_INTERVAL = 300_000;
 
-await new Promise((loaded) => {
-  const href = new URL("platform.css", import.meta.url).href;
-  const link = { rel: "stylesheet", href, onload: loaded, onerror: loaded };
-  document.head.append(Object.assign(document.createElement("link"), link));
-});
-
 export function Page() {
   useLanguage();
   const id = useAddress().game || QUIZ;
