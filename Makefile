@@ -32,9 +32,10 @@ lint: ## Lint Go and JavaScript, check types, and cross-compile
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit; \
 	done
 
-bench: ## Run the benchmarks
-	@.ci/install redis postgres
+bench: ## Run the Go benchmarks, then time the pages in a browser
+	@.ci/install redis postgres chromium fonts node packages
 	go test -run '^$$' -bench . -timeout 2h ./...
+	cd static && npm run bench
 
 dist: ## Build archives for Linux, macOS and Windows in dist/, with their checksums
 	.ci/dist
