@@ -14,6 +14,7 @@ import (
 	"ladder/backend/anticheat"
 	"ladder/backend/auth"
 	"ladder/backend/httpapi"
+	"ladder/backend/local"
 	"ladder/backend/metrics"
 	"ladder/backend/pgstore"
 	"ladder/backend/redisrank"
@@ -69,6 +70,7 @@ type App struct {
 	// listeners hear of each change to a game. They must not block.
 	listeners atomic.Pointer[[]func(gameID string)]
 	closers   []func() error
+	private   []*local.Service
 }
 
 // Start builds the configured stage and sets its background work going. ctx bounds only the start.
@@ -152,10 +154,13 @@ func (app *App) every(interval time.Duration) time.Duration {
 // Close stops every part, the last built first, so that each can still flush to those beneath it.
 func (app *App) Close() error {
 	var problems []error
+	for _, service := range app.private { // or each part in turn would wait for it
+		problems = append(problems, service.StopIfHung())
+	}
 	for _, undo := range slices.Backward(app.closers) {
 		problems = append(problems, undo())
 	}
-	app.closers = nil
+	app.closers, app.private = nil, nil
 	return errors.Join(problems...)
 }
 

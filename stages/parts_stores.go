@@ -22,6 +22,7 @@ func (app *App) serviceURL(ctx context.Context, name, configured string, start f
 	if err != nil {
 		return "", err
 	}
+	app.private = append(app.private, service)
 	app.onClose(service.Stop)
 	app.background(service.Run)
 	app.Notes = append(app.Notes, name+" is private: Ladder runs it in the data directory, and stops it too. "+service.URL())

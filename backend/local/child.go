@@ -35,15 +35,18 @@ type command struct {
 	workDir   string
 	user      *account
 	sharedDir string // if set, opened here and inherited at sharedDirPath
+	// abortSignals, if any, have it end at once and take along what it has forked, which a kill would not.
+	abortSignals []os.Signal
 }
 
 // child is a running or finished command.
 type child struct {
-	cmd      *exec.Cmd
-	home     *home
-	exited   chan struct{}
-	err      error         // set before exited is closed
-	lifetime time.Duration // likewise
+	cmd          *exec.Cmd
+	home         *home
+	abortSignals []os.Signal
+	exited       chan struct{}
+	err          error         // set before exited is closed
+	lifetime     time.Duration // likewise
 }
 
 // spawn starts c in a vacant home, outside the terminal's process group.
@@ -85,7 +88,7 @@ func spawn(h *home, c command) (*child, error) {
 		return nil, err
 	}
 
-	started, since := &child{cmd: cmd, home: h, exited: make(chan struct{})}, time.Now()
+	started, since := &child{cmd: cmd, home: h, abortSignals: c.abortSignals, exited: make(chan struct{})}, time.Now()
 	go func() {
 		started.err = cmd.Wait()
 		started.lifetime = time.Since(since)
@@ -163,6 +166,21 @@ func (c *child) stop() error {
 	case <-time.After(stopTimeout):
 		return errors.Join(fmt.Errorf("killed, as it did not stop within %s", stopTimeout), c.kill())
 	}
+}
+
+func (c *child) abort() error {
+	for _, sig := range c.abortSignals {
+		if err := c.signal(sig); err != nil {
+			return err
+		}
+	}
+	if len(c.abortSignals) > 0 {
+		select {
+		case <-c.exited:
+		case <-time.After(abortTimeout):
+		}
+	}
+	return c.kill()
 }
 
 func (c *child) kill() error {

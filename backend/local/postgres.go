@@ -93,7 +93,7 @@ func (p postgresServer) prepare(ctx context.Context, h *home, socketDir string) 
 // command runs one of PostgreSQL's programs on a cluster. Another user reaches the cluster
 // through an inherited descriptor, which grants nothing else and skips the directories above it.
 func (p postgresServer) command(program, cluster string, args ...string) command {
-	c := command{program: filepath.Join(p.binDir, program), workDir: "/", user: p.user}
+	c := command{program: filepath.Join(p.binDir, program), workDir: "/", user: p.user, abortSignals: immediateShutdown}
 	if p.user != nil {
 		c.sharedDir, cluster = cluster, sharedDirPath
 	}

@@ -20,6 +20,7 @@ const (
 	startTimeout = 5 * time.Minute // crash recovery that is cut short has to begin again
 	stopTimeout  = 30 * time.Second
 	probeTimeout = 2 * time.Second
+	abortTimeout = 7 * time.Second // PostgreSQL gives its own processes 5 s before it kills them
 
 	firstBackOff = 100 * time.Millisecond
 	lastBackOff  = 5 * time.Second
@@ -67,6 +68,20 @@ func (s *Service) Stop() error {
 	err := s.end((*child).stop)
 	s.child = nil
 	return errors.Join(err, s.sockets.remove())
+}
+
+// StopIfHung ends at once a server that does not reply, so that its clients fail rather than wait. That
+// is as safe as a crash. Any other server is left running.
+func (s *Service) StopIfHung() error {
+	if !errors.Is(s.probe(context.Background()), os.ErrDeadlineExceeded) {
+		return nil
+	}
+	slog.Warn("private service does not answer; ending it", "service", s.home.name)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := s.end((*child).abort)
+	s.child = nil
+	return err
 }
 
 // Kill ends the server as a crash would, and waits until all its processes are gone.
@@ -191,13 +206,18 @@ func (s *Service) launch(ctx context.Context) (_ *child, err error) {
 	return launched, nil
 }
 
-func (s *Service) answers(ctx context.Context) bool {
+func (s *Service) answers(ctx context.Context) bool { return s.probe(ctx) == nil }
+
+func (s *Service) probe(ctx context.Context) error {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", s.server.socket(s.sockets.path))
 	if err != nil {
-		return false
+		return err
 	}
 	defer conn.Close()
-	return conn.SetDeadline(time.Now().Add(probeTimeout)) == nil && s.server.greet(conn) == nil
+	if err := conn.SetDeadline(time.Now().Add(probeTimeout)); err != nil {
+		return err
+	}
+	return s.server.greet(conn)
 }
 
 // end takes the child down in the given way and gives up the directory.

@@ -12,6 +12,8 @@ import (
 // supported makes every start fail before it reaches the functions below.
 const supported = false
 
+var immediateShutdown []os.Signal
+
 func processAttributes(int, *account) *syscall.SysProcAttr { return nil }
 
 func ownerOf(fs.FileInfo) account { return account{} }

@@ -12,6 +12,9 @@ import (
 
 const supported = true
 
+// immediateShutdown is PostgreSQL's, followed by what lets a suspended server act on it.
+var immediateShutdown = []os.Signal{syscall.SIGQUIT, syscall.SIGCONT}
+
 // processAttributes puts a process in the given group, or with 0 in a new one.
 func processAttributes(group int, user *account) *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{Setpgid: true, Pgid: group}
