@@ -61,13 +61,14 @@ export function adminClient(token, onRefused, onRotated) {
    * @returns {Promise<Site>}
    */
   async function site() {
-    const [{ urls }, game, { capabilities }, { url }] = await Promise.all([
+    const [{ urls }, game, { capabilities }, { url }, offset] = await Promise.all([
       call("/addresses"),
       orNull("unknown_game", api(`/api/games/${encodeURIComponent(GAME_ID)}`)),
       api("/api/capabilities"),
       api("/api/join", { query: GAME_QUERY }),
+      clockOffset ?? readClockOffset(),
     ]);
-    clockOffset ??= await readClockOffset();
+    clockOffset = offset;
     return { game, capabilities, joinUrl: url, addresses: urls, clockOffset };
   }
 

@@ -3,13 +3,29 @@ import { language, locale } from "./language.js";
 const ABSENT = "–";
 const HALF_A_YEAR = 183 * 86_400_000;
 
+/** @type {Map<string, any>} */
+const formatters = new Map();
+
+/**
+ * Making a formatter costs far more than using it, and a board needs several for each row.
+ * @template Options, Formatter
+ * @param {new (locale: string, options: Options) => Formatter} Kind
+ * @param {NoInfer<Options>} options
+ * @returns {Formatter}
+ */
+function formatterFor(Kind, options) {
+  const key = JSON.stringify([Kind.name, locale(), options]);
+  if (!formatters.has(key)) formatters.set(key, new Kind(locale(), options));
+  return formatters.get(key);
+}
+
 /**
  * @param {number | string | null | undefined} value text is shown without passing through a double
  * @param {number} [maximumFractionDigits] scores have at most six
  */
 export function formatNumber(value, maximumFractionDigits = 6) {
   if (value === null || value === undefined) return ABSENT;
-  return new Intl.NumberFormat(locale(), { maximumFractionDigits }).format(
+  return formatterFor(Intl.NumberFormat, { maximumFractionDigits }).format(
     /** @type {number} */ (value),
   );
 }
@@ -42,13 +58,14 @@ export function formatCountdown(milliseconds) {
  */
 export function formatMoment(moment) {
   const date = new Date(moment);
+  if (Number.isNaN(date.getTime())) return ABSENT;
   const isToday = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString(locale(), {
+  return formatterFor(Intl.DateTimeFormat, {
     ...(isToday ? { second: "2-digit" } : { month: "short", day: "numeric" }),
     hour: "2-digit",
     minute: "2-digit",
     hourCycle: "h23",
-  });
+  }).format(date);
 }
 
 /**

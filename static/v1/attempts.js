@@ -46,9 +46,14 @@ export function parseAttempts(text) {
   }
 }
 
-/** Throws if the browser blocks storage. */
+/** @type {{text: string, stored: Stored} | undefined} */
+let lastLoaded;
+
+/** Returns the same object for as long as storage is unchanged. Throws if the browser blocks it. */
 export function loadAttempts() {
-  return parseAttempts(localStorage.getItem(STORAGE_KEY) ?? "[]");
+  const text = localStorage.getItem(STORAGE_KEY) ?? "[]";
+  if (lastLoaded?.text !== text) lastLoaded = { text, stored: parseAttempts(text) };
+  return lastLoaded.stored;
 }
 
 /**

@@ -9,11 +9,16 @@ import { playerKey, rankAttempts } from "./ranking.js";
  * @typedef {Stored & {table: Entry[], blocked?: boolean}} Contest
  */
 
+/** @type {WeakMap<Stored, Entry[]>} A submission reads the contest more than once. */
+const rankedTables = new WeakMap();
+
 /** @returns {Contest} */
 export function readContest() {
   try {
     const stored = loadAttempts();
-    return { ...stored, table: rankAttempts(stored.attempts) };
+    const table = rankedTables.get(stored) ?? rankAttempts(stored.attempts);
+    rankedTables.set(stored, table);
+    return { ...stored, table };
   } catch {
     return { attempts: [], table: [], blocked: true };
   }

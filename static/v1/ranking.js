@@ -75,15 +75,25 @@ export function earlierFirst(a, b) {
  * @returns {Entry[]}
  */
 export function rankAttempts(attempts) {
-  /** @type {Map<string, Entry>} */
-  const entries = new Map();
-  for (const best of attempts.toSorted(betterFirst)) {
-    const player = playerKey(best.name);
-    if (entries.has(player)) continue;
-    entries.set(player, { ...best, rank: entries.size + 1, player, best, attempts: [] });
+  /** @type {Map<string, Pick<Entry, "player" | "best" | "attempts">>} */
+  const players = new Map();
+  for (const attempt of attempts) {
+    const player = playerKey(attempt.name);
+    const record = players.get(player) ?? { player, best: attempt, attempts: [] };
+    record.attempts.push(attempt);
+    if (betterFirst(attempt, record.best) < 0) {
+      record.best = attempt;
+      players.delete(player); // The map stays in the order in which the bests were entered.
+    }
+    players.set(player, record);
   }
-  for (const attempt of attempts) entries.get(playerKey(attempt.name))?.attempts.push(attempt);
-  return [...entries.values()].map((entry) => ({ ...entry, name: entry.attempts[0].name.trim() }));
+  return [...players.values()]
+    .sort((a, b) => betterFirst(a.best, b.best))
+    .map(({ player, best, attempts }, index) => {
+      const { score, time_spent, submitted_at } = best;
+      const name = attempts[0].name.trim();
+      return { name, score, time_spent, submitted_at, rank: index + 1, player, best, attempts };
+    });
 }
 
 /**
