@@ -15,9 +15,18 @@ type Log interface {
 	Create(ctx context.Context, first Record) error
 	// Append stores what decide returns, all or nothing, and returns once that is durable. No other
 	// append to the game runs meanwhile, so whatever decide reads from the log is current.
-	Append(ctx context.Context, game GameKey, decide func(Head) ([]Record, error)) error
+	Append(ctx context.Context, game GameKey, decide Decide) error
 	// Read returns the selected records in order. It sees every append that has returned.
 	Read(ctx context.Context, selection Selection) ([]Record, error)
+}
+
+// Decide returns the records that are to follow a head.
+type Decide = func(Head) ([]Record, error)
+
+// SharingLog is a Log in which several games can share the cost of a commit.
+type SharingLog interface {
+	// AppendShared is Append for a decide that is quick, since other games wait for it.
+	AppendShared(ctx context.Context, game GameKey, decide Decide) error
 }
 
 // Selection picks records from a Log. A zero field selects everything.

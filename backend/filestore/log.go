@@ -85,7 +85,7 @@ func (l *Log) Create(_ context.Context, first backend.Record) error {
 }
 
 // Append implements backend.Log.
-func (l *Log) Append(_ context.Context, game backend.GameKey, decide func(backend.Head) ([]backend.Record, error)) error {
+func (l *Log) Append(_ context.Context, game backend.GameKey, decide backend.Decide) error {
 	l.appending.Lock()
 	defer l.appending.Unlock()
 	head := l.currentHead()

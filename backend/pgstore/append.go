@@ -1,48 +1,105 @@
 package pgstore
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"ladder/backend"
 )
 
-const uniqueViolation = "23505"
+const (
+	lockOrWait = selectHeads + " WHERE id = ANY($1) FOR NO KEY UPDATE"
+	lockOrSkip = lockOrWait + " SKIP LOCKED"
+	// maxSharing bounds the games that wait for a shared commit.
+	maxSharing = 10_000
+)
 
-// Create implements backend.Log.
-func (s *Store) Create(ctx context.Context, first backend.Record) error {
-	game := first.Details().State
-	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "INSERT INTO leaderboard_registry VALUES ($1, $2, $3, $4, $5, $6, 1, $7, 1, 0, 0)",
-			int64(game.Key), game.ID, game.Name, game.Description, string(game.ScoreType), game.CreatedAt, first.At.Time())
-		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
-			return backend.ErrGameExists.With(game.ID)
-		} else if err != nil {
-			return err
-		}
-		return copyRecords(ctx, tx.Conn().PgConn(), []backend.Record{first}, func(backend.GameKey) *backend.Game { return game }, "")
-	})
+// turn is one append to one game.
+type turn struct {
+	game   backend.GameKey
+	decide backend.Decide
+	done   chan struct{} // closed when a shared commit has ended
+
+	locked  bool
+	head    backend.Head // before the append
+	records []backend.Record
+	err     error
 }
 
-// Append implements backend.Log, in two round trips: one locks the game's row, and one copies and commits.
-func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(backend.Head) ([]backend.Record, error)) error {
+// Append implements backend.Log.
+func (s *Store) Append(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
+	t := &turn{game: game, decide: decide}
+	if s.appendAll(ctx, lockOrWait, t); t.err == nil && !t.locked {
+		return backend.ErrUnknownGame
+	}
+	return t.err
+}
+
+// AppendShared implements backend.SharingLog. A game that is locked elsewhere waits by itself, so that
+// it holds up no other.
+func (s *Store) AppendShared(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
+	defer s.sharers.Add(-1)
+	if s.sharers.Add(1) > 1 {
+		t := &turn{game: game, decide: decide, done: make(chan struct{})}
+		if !s.sharing.Add(t) {
+			return backend.ErrOverloaded
+		}
+		if <-t.done; t.locked || t.err != nil {
+			return t.err
+		}
+	}
+	return s.Append(ctx, game, decide)
+}
+
+func (s *Store) appendTogether(turns []*turn) {
+	s.appendAll(context.Background(), lockOrSkip, turns...)
+	for _, t := range turns {
+		close(t.done)
+	}
+}
+
+// appendAll takes two round trips: one locks the games' rows, and one copies and commits.
+func (s *Store) appendAll(ctx context.Context, lock string, turns ...*turn) {
 	locking, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	conn, err := s.appends.Acquire(locking)
 	if err != nil {
-		return unavailable(err)
+		fail(turns, err)
+		return
 	}
 	defer conn.Release() // which closes a connection that is still in a transaction
+	rows, err := s.lock(locking, conn.Conn(), lock, turns)
+	if err != nil {
+		fail(turns, err)
+		return
+	}
+	stop := keepAlive(ctx, conn.Conn())
+	writers := s.decideAll(ctx, rows, turns)
+	stop()
+	fail(writers, commit(ctx, conn.Conn(), writers))
+}
 
-	var rows []headRow
+func fail(turns []*turn, err error) {
+	for _, t := range turns {
+		t.err = unavailable(err)
+	}
+}
+
+func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, turns []*turn) (rows []headRow, err error) {
+	games := make([]int64, len(turns))
+	for i, t := range turns {
+		games[i] = int64(t.game)
+	}
 	var begin pgx.Batch
 	begin.Queue("BEGIN")
-	begin.Queue(selectHeads+" WHERE id = $1 FOR NO KEY UPDATE", int64(game)).Query(func(result pgx.Rows) (err error) {
+	begin.Queue(statement, games).Query(func(result pgx.Rows) (err error) {
 		rows, err = pgx.CollectRows(result, scanHead)
 		return err
 	})
@@ -54,42 +111,84 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide func(ba
 			return nil
 		})
 	}
-	err = conn.SendBatch(locking, &begin).Close()
-	head, err := s.one(ctx, rows, err)
-	var records []backend.Record
-	if err == nil {
-		stop := keepAlive(ctx, conn.Conn())
-		records, err = decide(head)
-		stop()
-	}
-
-	writing, cancel := context.WithTimeout(ctx, timeFor(len(records)))
-	defer cancel()
-	if err != nil || len(records) == 0 {
-		_, _ = conn.Exec(writing, "ROLLBACK")
-		return err
-	}
-	return unavailable(commit(writing, conn.Conn(), head, records))
+	err = conn.SendBatch(ctx, &begin).Close()
+	return rows, err
 }
 
-func commit(ctx context.Context, conn *pgx.Conn, head backend.Head, records []backend.Record) error {
-	before := head.Game
-	for i := range records {
-		head.Advance(&records[i])
+// decideAll gives each locked game one turn, side by side as they may read the log. It returns the
+// turns that have something to write.
+func (s *Store) decideAll(ctx context.Context, rows []headRow, turns []*turn) (writers []*turn) {
+	byGame := make(map[backend.GameKey]*turn, len(turns))
+	for _, t := range turns {
+		byGame[t.game] = cmp.Or(byGame[t.game], t)
 	}
-	gameOf := func(backend.GameKey) *backend.Game { return before }
-	if head.Game == before { // only numbers have changed, and those are safe to write into a statement
-		return copyRecords(ctx, conn.PgConn(), records, gameOf, fmt.Sprintf(
-			"UPDATE leaderboard_registry SET head = %d, head_at = '%s', scores = %d, volume = %d WHERE id = %d; COMMIT",
-			head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume, before.Key))
+	var others sync.WaitGroup
+	for i, row := range rows {
+		t := byGame[row.key]
+		decide := func() {
+			t.locked = true
+			if t.head, t.err = s.complete(ctx, row); t.err == nil {
+				t.records, t.err = t.decide(t.head)
+			}
+		}
+		if i < len(rows)-1 {
+			others.Go(decide)
+		} else {
+			decide()
+		}
 	}
-	if err := copyRecords(ctx, conn.PgConn(), records, gameOf, ""); err != nil {
+	others.Wait()
+	for _, t := range turns {
+		if t.err == nil && len(t.records) > 0 {
+			writers = append(writers, t)
+		}
+	}
+	return writers
+}
+
+// moveHead is prepared under its name, so that it can follow a COPY without being planned each time.
+const moveHead = "UPDATE leaderboard_registry SET head = $2, head_at = $3, scores = $4, volume = $5 WHERE id = $1"
+
+func commit(ctx context.Context, conn *pgx.Conn, turns []*turn) error {
+	var records []backend.Record
+	var moves strings.Builder // only numbers, which are safe to write into a statement
+	var changes pgx.Batch
+	games := make(map[backend.GameKey]*backend.Game, len(turns))
+	for _, t := range turns {
+		head := t.head
+		for i := range t.records {
+			head.Advance(&t.records[i])
+		}
+		if games[t.game] = t.head.Game; head.Game != t.head.Game {
+			queueHead(&changes, head)
+		} else {
+			fmt.Fprintf(&moves, "EXECUTE move_head(%d, %d, '%s', %d, %d);",
+				t.game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume)
+		}
+		if records == nil {
+			records = slices.Clip(t.records) // an import is too large to copy
+		} else {
+			records = append(records, t.records...)
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeFor(len(records)))
+	defer cancel()
+	if len(records) == 0 {
+		_, err := conn.Exec(ctx, "ROLLBACK")
 		return err
 	}
-	var rest pgx.Batch
-	queueHead(&rest, head)
-	rest.Queue("COMMIT")
-	return conn.SendBatch(ctx, &rest).Close()
+	if _, err := conn.Prepare(ctx, "move_head", moveHead); err != nil {
+		return err
+	}
+	gameOf := func(key backend.GameKey) *backend.Game { return games[key] }
+	if changes.Len() == 0 {
+		return copyRecords(ctx, conn.PgConn(), records, gameOf, moves.String()+"COMMIT")
+	}
+	if err := copyRecords(ctx, conn.PgConn(), records, gameOf, moves.String()); err != nil {
+		return err
+	}
+	changes.Queue("COMMIT")
+	return conn.SendBatch(ctx, &changes).Close()
 }
 
 // NoUsers reports whether nobody was registered when an append last took its lock. During an append it
@@ -99,61 +198,23 @@ func (s *Store) NoUsers() bool { return !s.hasUsers.Load() }
 // keepAlive shows the server that a transaction which is idle, as during a large import, has not hung.
 func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {
 	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
+	timer := time.AfterFunc(time.Second, func() {
 		defer close(stopped)
 		for ticks := time.Tick(time.Second); ; {
+			pinging, cancel := context.WithTimeout(ctx, callTimeout)
+			_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
+			cancel()
 			select {
 			case <-stopping:
 				return
 			case <-ticks:
-				pinging, cancel := context.WithTimeout(ctx, callTimeout)
-				_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
-				cancel()
 			}
 		}
-	}()
-	return func() {
-		close(stopping)
-		<-stopped
-	}
-}
-
-// Delete implements backend.PlatformLog.
-func (s *Store) Delete(ctx context.Context, game backend.GameKey) error {
-	head, err := s.headByKey(ctx, game)
-	if err != nil {
-		return err
-	}
-	defer s.games.Delete(game)
-	return s.transact(ctx, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		// Locking the periods first waits out any build, whose rows would otherwise be left behind.
-		var periods pgx.Batch
-		periods.Queue("SELECT FROM period_cursors WHERE game = $1 FOR UPDATE", int64(game))
-		periods.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR UPDATE", int64(game))
-		periods.Queue("DELETE FROM period_standings WHERE period_id IN (SELECT id FROM periods WHERE game = $1)", int64(game))
-		if err := tx.SendBatch(ctx, &periods).Close(); err != nil {
-			return err
-		}
-		deleted, err := tx.Exec(ctx, "DELETE FROM leaderboard_registry WHERE id = $1", int64(game))
-		if err != nil {
-			return err
-		}
-		if deleted.RowsAffected() == 0 {
-			return backend.ErrUnknownGame
-		}
-		var rest pgx.Batch
-		rest.Queue("DELETE FROM records WHERE game = $1", int64(game))
-		rest.Queue("INSERT INTO deleted_games VALUES ($1, $2, $3, $4)", int64(game), head.Game.ID, head.Game.Partitions, head.Game.Shards)
-		return tx.SendBatch(ctx, &rest).Close()
 	})
-}
-
-// DeletedGames returns enough of each game that was deleted in the last 30 days to find its ranks.
-func (s *Store) DeletedGames(ctx context.Context) ([]*backend.Game, error) {
-	return selectAll(ctx, s, func(row pgx.CollectableRow) (*backend.Game, error) {
-		var game backend.Game
-		err := row.Scan((*int64)(&game.Key), &game.ID, &game.Partitions, &game.Shards)
-		return &game, err
-	}, `WITH forgotten AS (DELETE FROM deleted_games WHERE deleted_at < now() - interval '30 days')
-		SELECT id, game_id, partitions, shards FROM deleted_games`)
+	return func() {
+		if !timer.Stop() {
+			close(stopping)
+			<-stopped
+		}
+	}
 }

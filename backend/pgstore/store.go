@@ -18,6 +18,7 @@ import (
 	"github.com/pressly/goose/v3/lock"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 	"ladder/migrations"
 )
 
@@ -57,6 +58,9 @@ type Store struct {
 	reads, appends, writes, archiving *pgxpool.Pool
 	games                             sync.Map // backend.GameKey → the latest *backend.Game seen
 	hasUsers                          atomic.Bool
+
+	sharing *batch.Queue[*turn]
+	sharers atomic.Int64 // calls of AppendShared that are under way
 }
 
 // Connect opens the database without changing it.
@@ -84,6 +88,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		reads: pool(config.MaxConns, readSettings), appends: pool(config.MaxConns, appendSettings),
 		writes: pool(4, sessionSettings), archiving: pool(2, sessionSettings),
 	}
+	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
 	var encoding string
 	if err := s.reads.QueryRow(ctx, "SHOW server_encoding").Scan(&encoding); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use PostgreSQL; check that it runs, and postgres.url: %w", err), s.Close())

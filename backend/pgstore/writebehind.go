@@ -116,7 +116,7 @@ func (w *WriteBehind) Create(ctx context.Context, first backend.Record) error {
 }
 
 // Append implements backend.Log.
-func (w *WriteBehind) Append(_ context.Context, key backend.GameKey, decide func(backend.Head) ([]backend.Record, error)) error {
+func (w *WriteBehind) Append(_ context.Context, key backend.GameKey, decide backend.Decide) error {
 	return w.exclusively(key, func(game *journalled, head backend.Head) error {
 		if w.claim.lost.Load() {
 			return backend.ErrStorage.Because(ErrClaimed)

@@ -56,7 +56,11 @@ func (l *lane) appendAll(jobs []*job) {
 func (l *lane) appendRun(jobs []*job) {
 	started := time.Now()
 	var batch *backend.Batch
-	err := l.Log.Append(l.work, l.key, func(head backend.Head) ([]backend.Record, error) {
+	write := l.Log.Append
+	if log, ok := l.Log.(backend.SharingLog); ok && jobs[0].decide == nil {
+		write = log.AppendShared
+	}
+	err := write(l.work, l.key, func(head backend.Head) ([]backend.Record, error) {
 		batch = backend.NewBatch(head, l.Clock())
 		if jobs[0].decide == nil {
 			l.admit(batch, jobs)
