@@ -107,12 +107,12 @@ func (app *App) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	app.Handler, err = httpapi.New(httpapi.Options{
+	app.Handler = httpapi.New(httpapi.Options{
 		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Meters: &app.meters, Clock: app.Clock,
 		PublicURL: app.config.PublicURL, Addresses: app.Addresses,
 		SignUp: app.config.Auth.SignUp, Origins: app.config.CORS.Origins, Regions: app.regions(), RegionMap: app.regionMap,
 	})
-	return err
+	return nil
 }
 
 // onClose registers what undoes a part.

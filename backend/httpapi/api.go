@@ -95,7 +95,7 @@ func (a *api) routes() []Route {
 }
 
 // New returns the handler of a whole stage.
-func New(options Options) (http.Handler, error) {
+func New(options Options) http.Handler {
 	a := &api{Options: options, can: &options.Capabilities}
 	e := echo.New()
 	e.HTTPErrorHandler = a.replyWithError
@@ -117,7 +117,8 @@ func New(options Options) (http.Handler, error) {
 			e.HEAD(r.Path, handle) // the server drops the body
 		}
 	}
-	return e, a.mountPages(e)
+	a.mountPages(e)
+	return e
 }
 
 func (a *api) has(capability backend.Capability) bool {

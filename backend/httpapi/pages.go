@@ -48,7 +48,7 @@ const (
 	versionMark = "@"
 )
 
-func (a *api) mountPages(e *echo.Echo) error {
+func (a *api) mountPages(e *echo.Echo) {
 	get := func(url string, handle echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, url, handle)
 	}
@@ -70,7 +70,6 @@ func (a *api) mountPages(e *echo.Echo) error {
 	} else {
 		get(filesURL+"*", serveFile)
 	}
-	return nil
 }
 
 // servePage assembles a page when it is first asked for, which keeps that out of the server's start.

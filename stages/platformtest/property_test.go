@@ -190,12 +190,11 @@ func startMemory(t *testing.T, s *server) *memoryRanks {
 		Periods: true, Archive: &pgstore.Archive{Store: log, Clock: s.Clock.Now},
 	})
 	t.Cleanup(func() { service.Close() })
-	handler, err := httpapi.New(httpapi.Options{
+	handler := httpapi.New(httpapi.Options{
 		Meters:       new(backend.Meters),
 		Clock:        s.Clock.Now,
 		Capabilities: backend.Capabilities{Names: []backend.Capability{backend.CanHostGames}, Games: service, Boards: service},
 	})
-	require.NoError(t, err)
 	return &memoryRanks{t, service, handler}
 }
 
