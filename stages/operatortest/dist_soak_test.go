@@ -3,8 +3,10 @@
 package operatortest
 
 import (
+	"archive/zip"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,6 +58,21 @@ func TestSoakTheArchiveDoesTheMainJob(t *testing.T) {
 	program := filepath.Join(dist, name, "ladder")
 	assert.Contains(t, run(t, dist, program, "version"), "ladder 9.9.9 ")
 	doMainJob(t, program)
+}
+
+func TestSoakTheWindowsArchiveIsAZip(t *testing.T) {
+	const name = "ladder-9.9.9-windows-amd64"
+	dist := t.TempDir()
+	run(t, root, "env", "DIST="+dist, "VERSION=9.9.9", "TARGETS=windows/amd64", "make", "dist")
+	assert.Equal(t, fmt.Sprintf("%x  %s.zip\n", sha256.Sum256([]byte(read(t, dist, name+".zip"))), name), read(t, dist, "SHA256SUMS"))
+	archive, err := zip.OpenReader(filepath.Join(dist, name+".zip"))
+	require.NoError(t, err)
+	defer archive.Close()
+	for file, start := range map[string]string{"ladder.exe": "MZ", "README.md": "# Ladder"} {
+		content, err := fs.ReadFile(archive, name+"/"+file)
+		require.NoError(t, err)
+		assert.Equal(t, start, string(content[:len(start)]))
+	}
 }
 
 func TestSoakAFreshCloneDoesTheMainJob(t *testing.T) {
