@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,6 +20,8 @@ const (
 	lockOrSkip = lockOrWait + " SKIP LOCKED"
 	// maxSharing bounds the games that wait for a shared commit.
 	maxSharing = 10_000
+	// sharingPatience is how long a game waits for a shared commit to begin.
+	sharingPatience = time.Second
 )
 
 // turn is one append to one game.
@@ -26,6 +29,7 @@ type turn struct {
 	game   backend.GameKey
 	decide backend.Decide
 	done   chan struct{} // closed when a shared commit has ended
+	taken  atomic.Bool   // by a shared commit, or back by a caller who has waited too long
 
 	locked  bool
 	head    backend.Head // before the append
@@ -51,14 +55,28 @@ func (s *Store) AppendShared(ctx context.Context, game backend.GameKey, decide b
 		if !s.sharing.Add(t) {
 			return backend.ErrOverloaded
 		}
-		if <-t.done; t.locked || t.err != nil {
+		if t.await(); t.locked || t.err != nil {
 			return t.err
 		}
 	}
 	return s.Append(ctx, game, decide)
 }
 
+// await returns when a shared commit has dealt with the turn, or else never will.
+func (t *turn) await() {
+	select {
+	case <-t.done:
+	case <-time.After(sharingPatience):
+		if t.taken.Swap(true) {
+			<-t.done
+		}
+	}
+}
+
 func (s *Store) appendTogether(turns []*turn) {
+	if turns = slices.DeleteFunc(turns, func(t *turn) bool { return t.taken.Swap(true) }); len(turns) == 0 {
+		return
+	}
 	s.appendAll(context.Background(), lockOrSkip, turns...)
 	for _, t := range turns {
 		close(t.done)

@@ -90,3 +90,27 @@ func TestALockedGameHoldsUpNoOther(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, 4, head.Scores)
 }
+
+func TestAGameLeavesAStalledSharedCommitAndCountsOnce(t *testing.T) {
+	t.Parallel()
+	store := open(t, backendtest.NewDatabase(t))
+	keys := createGames(t, store, 3)
+	// Each game's append lasts until the next has ended. The second is shared, and the third queues behind it.
+	var appendFrom func(i int) error
+	appendFrom = func(i int) error {
+		return store.AppendShared(t.Context(), keys[i], func(head backend.Head) ([]backend.Record, error) {
+			if i+1 < len(keys) {
+				assert.NoError(t, appendFrom(i+1))
+			}
+			return scoreItsPlace(head)
+		})
+	}
+	require.NoError(t, appendFrom(0))
+	require.NoError(t, appendFrom(1)) // whose shared commit follows the one that finds the abandoned turn
+
+	for id, scores := range map[string]int64{"game-0": 1, "game-1": 2, "game-2": 2} {
+		head, err := store.Head(t.Context(), id)
+		require.NoError(t, err)
+		assert.Equal(t, scores, head.Scores, id)
+	}
+}

@@ -24,21 +24,16 @@ type admission struct {
 }
 
 func (l *lane) admit(batch *backend.Batch, jobs []*job) {
-	var scores []*backend.Record
 	for _, j := range jobs {
 		if j.submission.revision != batch.Game.Revision {
 			j.err = l.check(l.work, batch.Game, j.submission)
 		}
-		if j.err == nil {
-			for i := range j.submission.scores {
-				scores = append(scores, &j.submission.scores[i])
-			}
-		}
 	}
+	scores := scoresOf(jobs)
 	batch.Records = make([]backend.Record, 0, len(scores))
 	a := admission{batch: batch}
 	a.logged, a.loggedErr = l.findLogged(scores)
-	if batch.Game.MaxAttempts > 0 || ranking.MayOverflow(batch.Head, scores) {
+	if needsUsage(batch.Head, scores) {
 		a.usage, a.usageErr = ranking.UsageOf(l.work, l.Log, batch.Game, scores)
 	}
 	a.users, a.usersErr = l.findUsers(batch.Game, scores)
@@ -53,6 +48,31 @@ func (l *lane) admit(batch *backend.Batch, jobs []*job) {
 			a.add(j.submission)
 		}
 	}
+}
+
+// scoresOf returns the scores of the submissions that have not failed.
+func scoresOf(jobs []*job) []*backend.Record {
+	scores := make([]*backend.Record, 0, len(jobs))
+	for _, j := range jobs {
+		if j.err == nil {
+			for i := range j.submission.scores {
+				scores = append(scores, &j.submission.scores[i])
+			}
+		}
+	}
+	return scores
+}
+
+func needsUsage(head backend.Head, scores []*backend.Record) bool {
+	return head.Game.MaxAttempts > 0 || ranking.MayOverflow(head, scores)
+}
+
+// fewScores are as many as other games may be kept waiting for.
+const fewScores = 100
+
+// admitsQuickly rules out large batches, and reading players' histories, which may be of any length.
+func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
+	return len(scores) <= fewScores && !needsUsage(head, scores)
 }
 
 func (l *lane) findUsers(game *backend.Game, scores []*backend.Record) (map[string]backend.User, error) {

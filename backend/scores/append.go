@@ -57,7 +57,7 @@ func (l *lane) appendRun(jobs []*job) {
 	started := time.Now()
 	var batch *backend.Batch
 	write := l.Log.Append
-	if log, ok := l.Log.(backend.SharingLog); ok && jobs[0].decide == nil {
+	if log, ok := l.Log.(backend.SharingLog); ok && jobs[0].decide == nil && admitsQuickly(l.now().head, scoresOf(jobs)) {
 		write = log.AppendShared
 	}
 	err := write(l.work, l.key, func(head backend.Head) ([]backend.Record, error) {
