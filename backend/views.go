@@ -164,6 +164,7 @@ type SheetRow struct {
 	Draft
 	Line    int    // as an editor or a spreadsheet numbers it
 	Problem *Error // why a cell could not be read; the row is then unusable
+	Ranked  bool   // the sheet has a column of ranks, as exported standings do
 
 	// Only Ladder's JSON export carries these.
 	ID     string

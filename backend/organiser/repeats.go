@@ -128,7 +128,7 @@ func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
 		}
 		for userID, history := range ranking.ByUser(records) {
 			countAttempts(logged, game, history)
-			if game.ScoreType == backend.Cumulative && rowCounts[userID] == 1 { // as in a table of standings
+			if game.ScoreType == backend.Cumulative && im.rows[0].Ranked && rowCounts[userID] == 1 { // as in a table of standings
 				countTotals(logged, folder, history)
 			}
 		}

@@ -29,8 +29,10 @@ func (t *table) convert(zone *time.Location) []backend.SheetRow {
 	c.dates.adoptZone(t.header.heading(fieldSubmittedAt).text)
 
 	rows := make([]backend.SheetRow, len(t.entries))
+	ranked := slices.ContainsFunc(t.header.headings, func(h heading) bool { return h.is(rankLabel.English, rankLabel.Chinese) })
 	for i := range t.entries {
 		rows[i] = c.row(&t.entries[i])
+		rows[i].Ranked = ranked
 	}
 	return rows
 }

@@ -50,10 +50,12 @@ type column[T any] struct {
 	value func(T) any // a string, backend.Decimal or time.Time, or nil for an empty cell
 }
 
+var rankLabel = backend.Text{English: "rank", Chinese: "名次"}
+
 // WriteStandings writes a leaderboard as CSV or XLSX.
 func WriteStandings(w io.Writer, f Format, layout Layout, rows iter.Seq2[backend.Row, error]) error {
 	columns := []column[backend.Row]{{
-		backend.Text{English: "rank", Chinese: "名次"}, 8,
+		rankLabel, 8,
 		func(row backend.Row) any { return backend.Decimal{Units: int64(row.Rank)} },
 	}}
 	columns = append(columns, personColumns(layout, func(row backend.Row) backend.Person {

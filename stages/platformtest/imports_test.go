@@ -53,5 +53,10 @@ func TestRowsThatMayBeRepeats(t *testing.T) {
 			g.importSheet(sheet + "ann,10,2027-01-01\n").Has(`{"imported": 1, "duplicates": 2}`)
 			g.read("").Ranks("1 ann 20")
 		},
+		"so-does-one-in-a-sheet-of-its-own": func(_ *testing.T, g game) {
+			g.register(cumulative).importSheet("user_id,score,date\nann,5,2026-12-31\nann,5,2027-01-01\n")
+			g.importSheet("user_id,score,date\nann,10,2027-01-01\nbob,4,2027-01-01\n").Has(`{"imported": 2}`)
+			g.read("").Ranks("1 ann 20", "2 bob 4")
+		},
 	})
 }
