@@ -63,7 +63,7 @@ export function adminClient(token, onRefused, onRotated) {
   async function site() {
     const [{ urls }, game, { capabilities }, { url }, offset] = await Promise.all([
       call("/addresses"),
-      orNull("unknown_game", api(`/api/games/${encodeURIComponent(GAME_ID)}`)),
+      orNull("unknown_game", request(`/api/games/${encodeURIComponent(GAME_ID)}`)),
       api("/api/capabilities"),
       api("/api/join", { query: GAME_QUERY }),
       clockOffset ?? readClockOffset(),

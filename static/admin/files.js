@@ -25,6 +25,11 @@ const t = translator({
   players: { en: "Players", zh: "选手" },
   duplicates: { en: "Already here", zh: "已导入过" },
   newDepartments: { en: "These departments will be added: {names}.", zh: "将新增部门：{names}。" },
+  possibleRepeats: {
+    en: "{count} rows have no date and equal rows of an earlier sheet. They will count again: remove them unless they are new results.",
+    one: "1 row has no date and equals a row of an earlier sheet. It will count again: remove it unless it is a new result.",
+    zh: "有 {count} 行没有日期，且与之前导入的行相同，导入后会再计一次。如果不是新成绩，请先删除。",
+  },
   others: { en: "{count} more", zh: "另外 {count} 个" },
   nothingNew: {
     en: "All of this file is here already, so there is nothing to import.",
@@ -72,7 +77,8 @@ function Import({ desk }) {
  * @param {Desk} desk
  * @param {ImportResult} result
  */
-function previewImport({ game }, { imported, duplicates, players, new_departments, preview }) {
+function previewImport({ game }, result) {
+  const { imported, duplicates, possible_repeats, players, new_departments, preview } = result;
   const who = columnsOf(game);
   const figures = [
     [t("scores"), formatNumber(imported)],
@@ -89,6 +95,10 @@ function previewImport({ game }, { imported, duplicates, players, new_department
   return html`
     <${Figures} figures=${figures} />
     ${imported === 0 && html`<p class="notice">${t("nothingNew")}</p>`}
+    ${
+      possible_repeats > 0 &&
+      html`<p class="notice warn">${t("possibleRepeats", { count: possible_repeats })}</p>`
+    }
     ${
       new_departments.length > 0 &&
       html`<p class="notice warn">${t("newDepartments", { names: someOf(new_departments) })}</p>`

@@ -42,6 +42,7 @@
  * @typedef {object} ImportResult
  * @property {number} imported
  * @property {number} duplicates
+ * @property {number} possible_repeats
  * @property {number} players
  * @property {string[]} new_departments
  * @property {SheetRow[]} preview

@@ -111,6 +111,8 @@ const LIFE = {
     await chooseSheet(sheet, ["user_id,name,score,date", ...week, "p0,Player 0,7,2020-03-09"]);
     await expect(sheet.getByRole("columnheader")).toContainText(["User ID", "Name"]);
     await press(page, "Import 13 scores", "Imported");
+    await chooseSheet(sheet, ["user_id,score", "p1,1.5", "p2,2.5", "p3,9"]);
+    await expect(sheet).toContainText("2 rows have no date and equal rows of an earlier sheet");
     await goTo(page, "History");
     await expect(page.getByText("No finished period")).toBeVisible();
     await field(page, /^From/).fill("2020-01-01");

@@ -196,6 +196,23 @@ test("an import names bad rows, previews good ones, and counts once", async ({ p
   await expect(tool.getByRole("table")).toHaveCount(0);
 });
 
+test("departments imported under a freeze are shown, and outlast an edit", async ({
+  page,
+  ladder,
+}) => {
+  await ladder.admin("PATCH", SETTINGS, { departments: ["Sales"] });
+  await ladder.admin("PUT", `${GAME}/state`, { frozen: true });
+  await openConsole(page, ladder, "Files");
+  await chooseSheet(card(page, "Import results"), ["Name,Department,Score", "Ann,Legal,90"]);
+  await press(page, "Import 1 score", "Imported 1 score.");
+  await goTo(page, "Set-up");
+  await expect(field(page, "Departments")).toHaveValue("Sales\nLegal");
+  await field(page, "Departments").press("ControlOrMeta+End");
+  await page.keyboard.type("\nHR");
+  await press(page, "Save", "Settings saved.");
+  expect((await gameOf(ladder)).departments).toEqual(["Sales", "Legal", "HR"]);
+});
+
 test("any round is exported in every format", async ({ page, ladder }) => {
   await seed(ladder, ["Ann", 90]);
   await ladder.admin("POST", `${GAME}/reset`);
