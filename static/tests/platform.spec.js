@@ -63,6 +63,11 @@ test.describe("v4", () => {
     const scripts = scriptsOf(page);
     await page.goto("/");
 
+    await test.step("the form's boxes line up between the side panels", async () => {
+      const top = async (label) => (await field(page, label).boundingBox()).y;
+      expect(await top("Time (seconds)")).toBe(await top("Score"));
+    });
+
     await test.step("the quiz is one of the games", async () => {
       await play(page, { name: "Ann", score: 80 });
       await expect(myRank(page)).toContainText("1 of 1");
