@@ -85,7 +85,7 @@ async function readClockOffset() {
  * @param {AdminClient} admin
  * @param {string} gameId
  */
-export function gameClient({ call, request }, gameId) {
+export function gameClient({ call }, gameId) {
   const game = `/games/${gameId}`;
 
   /** @type {(method: string, path: string, body?: unknown) => Promise<any>} */
@@ -99,8 +99,6 @@ export function gameClient({ call, request }, gameId) {
   const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
 
   return {
-    /** @type {() => Promise<Game & {has_scores: boolean, anticheat: Record<string, unknown>}>} */
-    inFull: () => request(`/api${game}`),
     /** @type {(settings: Partial<Game>) => Promise<Game>} */
     configure: (settings) => send("PATCH", `/leaderboards/${gameId}`, settings),
     /** @type {(state: {frozen?: boolean, closed?: boolean}) => Promise<Game>} */

@@ -12,9 +12,9 @@ import { pagesFor, titleOf, usePage } from "./pages.js";
 import { useTitle } from "./parts.js";
 
 /** @import { Polled } from "../lib/polling.js" */
-/** @import { Game, Person } from "../lib/types.js" */
+/** @import { Person } from "../lib/types.js" */
 /** @import { AdminClient } from "./client.js" */
-/** @import { Desk, Site } from "./types.js" */
+/** @import { Desk, FullGame, Site } from "./types.js" */
 
 const t = translator({
   internals: { en: "Under the hood", zh: "内部结构" },
@@ -31,7 +31,7 @@ const Notices = lazy(async () => (await import("./screening/notices.js")).Notice
  * @param {object} props
  * @param {AdminClient} props.admin
  * @param {Polled<Site> & {data: Site, refresh: () => Promise<void>}} props.site
- * @param {Game} props.game
+ * @param {FullGame} props.game
  * @param {() => void} props.signOut
  */
 export function Console({ admin, site, game, signOut }) {

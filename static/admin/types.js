@@ -4,10 +4,15 @@
 /** @import { AdminClient, GameClient } from "./client.js" */
 
 /**
+ * A game as the admin's token shows it, with all its departments even under a freeze.
+ * @typedef {Game & {has_scores: boolean, anticheat: Record<string, unknown>}} FullGame
+ */
+
+/**
  * @typedef {object} Desk
  * @property {AdminClient} admin
  * @property {GameClient} client
- * @property {Game} game
+ * @property {FullGame} game
  * @property {Site} site
  * @property {boolean} active whether the tool's page is the one on show
  * @property {boolean} offline whether the console already says that the server is out of reach
@@ -21,7 +26,7 @@
 
 /**
  * @typedef {object} Site
- * @property {Game | null} game the one that the address names
+ * @property {FullGame | null} game the one that the address names
  * @property {string[]} capabilities
  * @property {string} joinUrl
  * @property {string[]} addresses on the local network, best first

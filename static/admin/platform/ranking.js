@@ -4,7 +4,7 @@ import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Form } from "../form.js";
 import { isQuiz } from "../game.js";
-import { lazy, Loaded, useLoad } from "../loading.js";
+import { lazy } from "../loading.js";
 import { SaveBar, useSettings } from "../settings.js";
 import { RULES, Rules } from "./rules.js";
 
@@ -51,22 +51,17 @@ const TIERS = {
 /** @param {{desk: Desk}} props */
 export function Ranking({ desk }) {
   const settings = useSettings(desk, { ...RULES, tiers: TIERS }, withOpenBounds(desk.game));
-  const game = useLoad(desk, desk.client.inFull);
-  const quiz = isQuiz(desk.game);
-
-  /** @param {{has_scores: boolean}} found */
-  function draw({ has_scores: scored }) {
-    const locked = [...(scored ? LOCKED_BY_SCORES : []), ...(quiz ? LOCKED_IN_QUIZ : [])];
-    const state = scored ? "scored" : "free";
-    return html`
+  const [quiz, scored] = [isQuiz(desk.game), desk.game.has_scores];
+  const locked = [...(scored ? LOCKED_BY_SCORES : []), ...(quiz ? LOCKED_IN_QUIZ : [])];
+  const state = scored ? "scored" : "free";
+  return html`
+    <${Form} onSubmit=${settings.save}>
       <p class="notice">${t(quiz ? "quiz" : state)}</p>
       <${Rules} settings=${settings} locked=${locked} />
       ${desk.site.capabilities.includes("tiers") && html`<${Tiers} ...${settings.bind("tiers")} />`}
       <${SaveBar} ...${settings} />
-    `;
-  }
-
-  return html`<${Form} onSubmit=${settings.save}><${Loaded} polled=${game}>${draw}<//><//>`;
+    <//>
+  `;
 }
 
 /**

@@ -3,7 +3,6 @@ import { parseNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Choices, Field, Form } from "../form.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
 import { BOUND, configure, SaveBar, useSettings } from "../settings.js";
 import { stageName } from "./words.js";
@@ -92,15 +91,11 @@ const CODECS = renamed(
 
 /** @param {{desk: Desk}} props */
 export function Checks({ desk }) {
-  const load = async () => (await desk.client.inFull()).anticheat;
-  const saved = useLoad(desk, load, [], SLOW_INTERVAL);
-  const present = renamed(saved.data ?? {}, (name) => PREFIX + name);
+  const present = renamed(desk.game.anticheat, (name) => PREFIX + name);
 
-  const settings = useSettings(desk, CODECS, present, async (edits) => {
+  const settings = useSettings(desk, CODECS, present, (edits) => {
     const anticheat = renamed({ ...edits }, (name) => name.replace(PREFIX, ""));
-    const toast = await configure(desk)({ anticheat });
-    await saved.refresh();
-    return toast;
+    return configure(desk)({ anticheat });
   });
 
   /** @param {Parameters<typeof t>[0]} name */
@@ -124,15 +119,15 @@ export function Checks({ desk }) {
     <//>
   `;
 
-  const draw = () => html`
-    <div class="columns even">
-      <${Card} title=${t("title")} hint=${t("hint")}>
-        <div class="two-up stack">${eitherOr("enabled")} ${eitherOr("require_summary")}</div>
-      <//>
-      ${STAGES.map(stageCard)}
-    </div>
-    <${SaveBar} ...${settings} />
+  return html`
+    <${Form} onSubmit=${settings.save}>
+      <div class="columns even">
+        <${Card} title=${t("title")} hint=${t("hint")}>
+          <div class="two-up stack">${eitherOr("enabled")} ${eitherOr("require_summary")}</div>
+        <//>
+        ${STAGES.map(stageCard)}
+      </div>
+      <${SaveBar} ...${settings} />
+    <//>
   `;
-
-  return html`<${Form} onSubmit=${settings.save}><${Loaded} polled=${saved}>${draw}<//><//>`;
 }
