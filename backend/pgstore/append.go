@@ -101,7 +101,9 @@ func (s *Store) appendAll(ctx context.Context, lock string, turns ...*turn) {
 	stop := keepAlive(ctx, conn.Conn())
 	writers := s.decideAll(ctx, rows, turns)
 	stop()
-	fail(writers, commit(ctx, conn.Conn(), writers))
+	if err := commit(ctx, conn.Conn(), writers); err != nil {
+		fail(writers, err)
+	}
 }
 
 func fail(turns []*turn, err error) {
@@ -152,7 +154,7 @@ func (s *Store) decideAll(ctx context.Context, rows []headRow, turns []*turn) (w
 		if i < len(rows)-1 {
 			others.Go(decide)
 		} else {
-			decide()
+			decide() // so that a lone game starts no goroutine
 		}
 	}
 	others.Wait()
@@ -177,7 +179,8 @@ func commit(ctx context.Context, conn *pgx.Conn, turns []*turn) error {
 		for i := range t.records {
 			head.Advance(&t.records[i])
 		}
-		if games[t.game] = t.head.Game; head.Game != t.head.Game {
+		games[t.game] = t.head.Game
+		if head.Game != t.head.Game {
 			queueHead(&changes, head)
 		} else {
 			fmt.Fprintf(&moves, "EXECUTE move_head(%d, %d, '%s', %d, %d);",
@@ -216,23 +219,21 @@ func (s *Store) NoUsers() bool { return !s.hasUsers.Load() }
 // keepAlive shows the server that a transaction which is idle, as during a large import, has not hung.
 func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {
 	stopping, stopped := make(chan struct{}), make(chan struct{})
-	timer := time.AfterFunc(time.Second, func() {
+	go func() {
 		defer close(stopped)
 		for ticks := time.Tick(time.Second); ; {
-			pinging, cancel := context.WithTimeout(ctx, callTimeout)
-			_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
-			cancel()
 			select {
 			case <-stopping:
 				return
 			case <-ticks:
+				pinging, cancel := context.WithTimeout(ctx, callTimeout)
+				_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
+				cancel()
 			}
 		}
-	})
+	}()
 	return func() {
-		if !timer.Stop() {
-			close(stopping)
-			<-stopped
-		}
+		close(stopping)
+		<-stopped
 	}
 }
