@@ -85,7 +85,7 @@ func Start(ctx context.Context, config configs.Config, options Options) (*App, e
 	return app, nil
 }
 
-func (app *App) build(ctx context.Context) (err error) {
+func (app *App) build(ctx context.Context) error {
 	var parts []part
 	if app.plan.log != nil {
 		parts = []part{dataDirectory, app.plan.log, app.plan.ranks}

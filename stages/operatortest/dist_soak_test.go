@@ -46,10 +46,18 @@ func doMainJob(t *testing.T, built string) {
 	passes(t, server.Interrupt())
 }
 
+// release builds one target's archive, and checks its checksum.
+func release(t *testing.T, system, arch, extension string) (dist, name string) {
+	t.Helper()
+	dist, name = t.TempDir(), fmt.Sprintf("ladder-9.9.9-%s-%s", system, arch)
+	run(t, root, "env", "DIST="+dist, "VERSION=9.9.9", "TARGETS="+system+"/"+arch, "make", "dist")
+	archive := name + extension
+	assert.Equal(t, fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, dist, archive))), archive), read(t, dist, "SHA256SUMS"))
+	return dist, name
+}
+
 func TestSoakTheArchiveDoesTheMainJob(t *testing.T) {
-	dist, name := t.TempDir(), fmt.Sprintf("ladder-9.9.9-%s-%s", runtime.GOOS, runtime.GOARCH)
-	run(t, root, "env", "DIST="+dist, "VERSION=9.9.9", "TARGETS="+runtime.GOOS+"/"+runtime.GOARCH, "make", "dist")
-	assert.Equal(t, fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256([]byte(read(t, dist, name+".tar.gz"))), name), read(t, dist, "SHA256SUMS"))
+	dist, name := release(t, runtime.GOOS, runtime.GOARCH, ".tar.gz")
 	run(t, dist, "tar", "-xzf", name+".tar.gz")
 	for _, file := range []string{"README.md", "CHANGELOG.md", "docs/operations.md", "configs/v6.yaml", "configs/deploy/alerts.yml"} {
 		assert.FileExists(t, filepath.Join(dist, name, file))
@@ -61,10 +69,7 @@ func TestSoakTheArchiveDoesTheMainJob(t *testing.T) {
 }
 
 func TestSoakTheWindowsArchiveIsAZip(t *testing.T) {
-	const name = "ladder-9.9.9-windows-amd64"
-	dist := t.TempDir()
-	run(t, root, "env", "DIST="+dist, "VERSION=9.9.9", "TARGETS=windows/amd64", "make", "dist")
-	assert.Equal(t, fmt.Sprintf("%x  %s.zip\n", sha256.Sum256([]byte(read(t, dist, name+".zip"))), name), read(t, dist, "SHA256SUMS"))
+	dist, name := release(t, "windows", "amd64", ".zip")
 	archive, err := zip.OpenReader(filepath.Join(dist, name+".zip"))
 	require.NoError(t, err)
 	defer archive.Close()

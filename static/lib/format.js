@@ -75,7 +75,7 @@ export function formatMoment(moment) {
 export function formatSubmitted(moment) {
   const isOld = Date.now() - Date.parse(moment) > HALF_A_YEAR;
   return isOld
-    ? new Date(moment).toLocaleDateString(locale(), { dateStyle: "medium" })
+    ? formatterFor(Intl.DateTimeFormat, { dateStyle: "medium" }).format(new Date(moment))
     : formatMoment(moment);
 }
 

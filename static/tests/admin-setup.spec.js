@@ -13,6 +13,7 @@ import {
   seed,
   SETTINGS,
 } from "./admin-helpers.js";
+import { setState } from "./audience.js";
 import { expect, test } from "./harness.js";
 
 const field = (page, label) => page.getByLabel(label).and(page.locator("input, textarea"));
@@ -201,7 +202,7 @@ test("departments imported under a freeze are shown, and outlast an edit", async
   ladder,
 }) => {
   await ladder.admin("PATCH", SETTINGS, { departments: ["Sales"] });
-  await ladder.admin("PUT", `${GAME}/state`, { frozen: true });
+  await setState(ladder, { frozen: true });
   await openConsole(page, ladder, "Files");
   await chooseSheet(card(page, "Import results"), ["Name,Department,Score", "Ann,Legal,90"]);
   await press(page, "Import 1 score", "Imported 1 score.");
