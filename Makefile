@@ -4,6 +4,9 @@ ARGS ?=
 # .ci/install fills .tools/bin with whatever the machine lacks, or has too old.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
+# The linter's cache holds absolute paths, so one shared between clones reports another clone's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 .PHONY: help build run test lint bench soak dist
 
 help: ## List these targets
