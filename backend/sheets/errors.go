@@ -37,8 +37,8 @@ var (
 		"The file is damaged or is not an .xlsx workbook. Save it again as .xlsx or CSV.",
 		"文件已损坏，或不是 .xlsx 工作簿。请重新另存为 .xlsx 或 CSV。")
 	errEncoding = invalid("sheet_encoding",
-		"The file is not text in UTF-8, GBK or UTF-16. Save it as .xlsx or as \"CSV UTF-8\".",
-		"文件不是 UTF-8、GBK 或 UTF-16 编码的文本。请另存为 .xlsx 或“CSV UTF-8”。")
+		"The file's text encoding is not UTF-8, GBK or UTF-16, or is too hard to tell. Save it as .xlsx or as \"CSV UTF-8\".",
+		"文件的文字编码不是 UTF-8、GBK 或 UTF-16，或者难以确定。请另存为 .xlsx 或“CSV UTF-8”。")
 	errQuote = invalid("sheet_quote",
 		"A quote (\") on line %d is not closed at the end of its cell. Close it or remove it.",
 		"第 %d 行的引号（\"）没有在单元格末尾闭合。请补上或删除引号。")

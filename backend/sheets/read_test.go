@@ -1,9 +1,14 @@
 package sheets
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"ladder/backend"
@@ -41,6 +46,9 @@ func TestEncodings(t *testing.T) {
 				}
 				for label, file := range files {
 					rows, err := ReadScores(file, nil)
+					if label == "GB18030" && errors.Is(err, errEncoding) {
+						continue // too little Chinese to tell; TestGBK has enough
+					}
 					if err != nil || len(rows) != others+1 || rows[others].Name != name {
 						t.Errorf("%s in %s under %q after %d rows: %v", name, label, header, others, err)
 					}
@@ -50,11 +58,37 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
-func TestLongGBK(t *testing.T) {
-	file := must(simplifiedchinese.GBK.NewEncoder().String("name,score\n" + strings.Repeat("邬旻昊,1\n", 500)))
-	rows, err := ReadScores([]byte(file), nil)
-	check(t, err)
-	wantRows(t, rows[499:], nil, "邬旻昊//1")
+func TestGBK(t *testing.T) {
+	for name, text := range map[string]string{
+		"one row":        "姓名,部门,分数,用时\n王喆,技术部,1,\n",
+		"English header": "name,department,score\n张三,市场部,3\n李四,人事部,2\n王喆,技术部,1\n",
+		"rare names":     "name,department,score\n" + strings.Repeat("邬旻昊,技术部,2\n", 500) + "王喆,技术部,1\n",
+		"English names":  "姓名,部门,分数,用时\n" + strings.Repeat("Ann Smith,Sales,2,\n", 500) + "王喆,技术部,1,\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			rows, err := ReadScores(must(simplifiedchinese.GBK.NewEncoder().Bytes([]byte(text))), nil)
+			check(t, err)
+			wantRows(t, rows[len(rows)-1:], nil, "王喆/技术部/1")
+		})
+	}
+}
+
+// Each of these names, in its own encoding, is also valid GBK.
+func TestOtherEncodingsAreNotTakenForGBK(t *testing.T) {
+	for name, charset := range map[string]encoding.Encoding{
+		"Müller": charmap.Windows1252,
+		"O’Neil": charmap.Windows1252,
+		"Wałęsa": charmap.Windows1250,
+		"김민준":    korean.EUCKR,
+		"佐藤さくら":  japanese.ShiftJIS,
+	} {
+		for _, count := range []int{1, 30} {
+			text := "name,department,score\n" + strings.Repeat(name+",Sales,1\n", count)
+			if _, err := ReadScores(must(charset.NewEncoder().Bytes([]byte(text))), nil); !errors.Is(err, errEncoding) {
+				t.Errorf("%d rows of %s: %v", count, name, err)
+			}
+		}
+	}
 }
 
 func TestHeaders(t *testing.T) {

@@ -2,7 +2,6 @@ package sheets
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/gogs/chardet"
@@ -13,7 +12,7 @@ import (
 )
 
 // charsets are the encodings that are accepted, by the detector's names. It has no option to narrow
-// its candidates, and a short GBK file is as plausible in Big5 or Latin-1.
+// its candidates.
 var charsets = map[string]encoding.Encoding{
 	"UTF-8":    unicode.UTF8BOM,
 	"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
@@ -21,14 +20,21 @@ var charsets = map[string]encoding.Encoding{
 	"GB18030":  simplifiedchinese.GB18030,
 }
 
-// decodeText turns a file's bytes into text, in the accepted encoding that the detector ranks highest.
+// merelyFits is the detector's confidence in bytes that an encoding allows but nothing points to.
+// Windows-1252's "Müller" merely fits GBK, where it reads "M黮ler".
+const merelyFits = 10
+
+// decodeText turns a file's bytes into text. It is UTF-8 unless the detector points to another of charsets.
 func decodeText(data []byte) (string, error) {
-	ranked, err := chardet.NewTextDetector().DetectAll(data)
-	best := slices.IndexFunc(ranked, func(result chardet.Result) bool { return charsets[result.Charset] != nil })
-	if best < 0 {
-		return "", errEncoding.Because(err)
+	charset := unicode.UTF8BOM
+	ranked, _ := chardet.NewTextDetector().DetectAll(data) // it fails only by naming none
+	for _, guess := range ranked {
+		if charsets[guess.Charset] != nil && (guess.Confidence > merelyFits || guess.Confidence == ranked[0].Confidence) {
+			charset = charsets[guess.Charset]
+			break
+		}
 	}
-	text, err := charsets[ranked[best].Charset].NewDecoder().Bytes(data)
+	text, err := charset.NewDecoder().Bytes(data)
 	// Decoders report a bad byte only by putting this character in its place.
 	if replacement := []byte("\uFFFD"); err != nil || bytes.Count(text, replacement) > bytes.Count(data, replacement) {
 		return "", errEncoding.Because(err)
