@@ -77,6 +77,8 @@ const STORY = {
   async "its thresholds are changed"({ page, ladder }) {
     await goTo(page, "Checks");
     await expect(field(page, "Standard deviations allowed")).toHaveValue("3");
+    const top = async (label) => (await field(page, label).boundingBox()).y;
+    expect(await top("Least variation"), "a wrapped label").toBe(await top("Quickest answer"));
     await field(page, "Scores a minute").clear();
     await field(page, "Highest plausible score").fill("500");
     await field(page, "Earlier scores needed").fill("1");
