@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
 
 	"ladder/backend"
 )
@@ -41,12 +42,12 @@ func TestEncodings(t *testing.T) {
 			for _, others := range []int{0, 500} {
 				text := header + strings.Repeat("the other one and the rest,1\n", others) + name + ",2\n"
 				files := map[string][]byte{"UTF-8 without a BOM": []byte(text)}
-				for label, charset := range charsets {
-					files[label] = must(charset.NewEncoder().Bytes([]byte(text)))
+				for _, charset := range charsets {
+					files[charset.name] = must(charset.NewEncoder().Bytes([]byte(text)))
 				}
 				for label, file := range files {
 					rows, err := ReadScores(file, nil)
-					if label == "GB18030" && errors.Is(err, errEncoding) {
+					if label == "GB18030" && (others > 0 || header[0] == 'n') && errors.Is(err, errEncoding) {
 						continue // too little Chinese to tell; TestGBK has enough
 					}
 					if err != nil || len(rows) != others+1 || rows[others].Name != name {
@@ -54,6 +55,18 @@ func TestEncodings(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// These bytes are convincing GBK too, and the detector lists equally sure guesses in any order.
+func TestUTF8ThatLooksLikeGBK(t *testing.T) {
+	for _, mark := range []string{"", byteOrderMark} {
+		for range 50 {
+			wantScores(t, mark+"name,department,score\n张三,政治,90\n李四,政治,80\n", "张三/政治/90", "李四/政治/80")
+			rows, err := ReadScores([]byte(mark+"name,department,score\n"+strings.Repeat("Ann,政治,1\n", 40)), nil)
+			check(t, err)
+			wantRows(t, rows[39:], nil, "Ann/政治/1")
 		}
 	}
 }
@@ -77,13 +90,14 @@ func TestGBK(t *testing.T) {
 func TestOtherEncodingsAreNotTakenForGBK(t *testing.T) {
 	for name, charset := range map[string]encoding.Encoding{
 		"Müller": charmap.Windows1252,
+		"García": charmap.Windows1252,
 		"O’Neil": charmap.Windows1252,
 		"Wałęsa": charmap.Windows1250,
 		"김민준":    korean.EUCKR,
 		"佐藤さくら":  japanese.ShiftJIS,
 	} {
 		for _, count := range []int{1, 30} {
-			text := "name,department,score\n" + strings.Repeat(name+",Sales,1\n", count)
+			text := "name,marks\n" + strings.Repeat(name+",1\n", count)
 			if _, err := ReadScores(must(charset.NewEncoder().Bytes([]byte(text))), nil); !errors.Is(err, errEncoding) {
 				t.Errorf("%d rows of %s: %v", count, name, err)
 			}
@@ -193,7 +207,7 @@ func TestJSONRows(t *testing.T) {
 		"3: cell_not_text", "4: cell_not_number", "7: cell_not_choice", "8: cell_not_choice"}
 	wantScores(t, file, want...)
 	wantScores(t, "\uFEFF"+file, want...)
-	wantScores(t, must(charsets["UTF-16LE"].NewEncoder().String(file)), want...)
+	wantScores(t, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)), want...)
 }
 
 func TestReadRoster(t *testing.T) {

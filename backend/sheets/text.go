@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/gogs/chardet"
@@ -11,26 +12,37 @@ import (
 	"golang.org/x/text/width"
 )
 
-// charsets are the encodings that are accepted, by the detector's names. It has no option to narrow
-// its candidates.
-var charsets = map[string]encoding.Encoding{
-	"UTF-8":    unicode.UTF8BOM,
-	"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	"GB18030":  simplifiedchinese.GB18030,
+// charsets are the encodings that are accepted, by the detector's names. GBK is last because the
+// detector can be as sure of it as of UTF-8, for a file that is UTF-8.
+var charsets = []struct {
+	name string
+	encoding.Encoding
+}{
+	{"UTF-8", unicode.UTF8BOM},
+	{"UTF-16LE", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+	{"UTF-16BE", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
+	{"GB18030", simplifiedchinese.GB18030},
 }
 
-// merelyFits is the detector's confidence in bytes that an encoding allows but nothing points to.
-// Windows-1252's "Müller" merely fits GBK, where it reads "M黮ler".
-const merelyFits = 10
+const (
+	// merelyFits is the detector's confidence in bytes that an encoding allows but nothing points to.
+	// Windows-1252's "Müller" merely fits GBK, where it reads "M黮ler".
+	merelyFits = 10
+	// sampleSize is what a short file is repeated to, as the detector weighs no fewer than 11 Chinese characters.
+	sampleSize = 4 << 10
+)
 
 // decodeText turns a file's bytes into text. It is UTF-8 unless the detector points to another of charsets.
 func decodeText(data []byte) (string, error) {
-	charset := unicode.UTF8BOM
-	ranked, _ := chardet.NewTextDetector().DetectAll(data) // it fails only by naming none
-	for _, guess := range ranked {
-		if charsets[guess.Charset] != nil && (guess.Confidence > merelyFits || guess.Confidence == ranked[0].Confidence) {
-			charset = charsets[guess.Charset]
+	sample := data
+	if len(data) < sampleSize {
+		sample = bytes.Repeat(data, sampleSize/max(len(data), 1))
+	}
+	guesses, _ := chardet.NewTextDetector().DetectAll(sample) // it fails only by naming none
+	charset := charsets[0]
+	for _, candidate := range charsets {
+		if slices.ContainsFunc(guesses, func(g chardet.Result) bool { return g.Charset == candidate.name && g.Confidence > merelyFits }) {
+			charset = candidate
 			break
 		}
 	}
