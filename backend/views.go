@@ -162,9 +162,9 @@ type Draft struct {
 // SheetRow is one row of an imported file.
 type SheetRow struct {
 	Draft
-	Line    int    // as an editor or a spreadsheet numbers it
-	Problem *Error // why a cell could not be read; the row is then unusable
-	Ranked  bool   // the sheet has a column of ranks, as exported standings do
+	Line     int    // as an editor or a spreadsheet numbers it
+	Problem  *Error // why a cell could not be read; the row is then unusable
+	Exported bool   // the sheet is headed like exported standings, so the score may be a total
 
 	// Only Ladder's JSON export carries these.
 	ID     string

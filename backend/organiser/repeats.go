@@ -114,22 +114,22 @@ func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
 	if !im.batch.HasScores() {
 		return logged, nil
 	}
-	rowCounts := map[string]int{}
+	players, listed := map[string]bool{}, map[result]bool{}
 	for i := range im.scores {
 		if score := &im.scores[i]; score.SubmittedAt != 0 || isAmbiguous(game, score) {
-			rowCounts[score.UserID]++
+			players[score.UserID], listed[resultOf(score)] = true, true
 		}
 	}
 	folder := ranking.FolderFor(game, ranking.Always)
-	for users := range slices.Chunk(slices.Collect(maps.Keys(rowCounts)), lookupChunk) {
+	for users := range slices.Chunk(slices.Collect(maps.Keys(players)), lookupChunk) {
 		records, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
 		if err != nil {
 			return nil, err
 		}
-		for userID, history := range ranking.ByUser(records) {
+		for _, history := range ranking.ByUser(records) {
 			countAttempts(logged, game, history)
-			if game.ScoreType == backend.Cumulative && im.rows[0].Ranked && rowCounts[userID] == 1 { // as in a table of standings
-				countTotals(logged, folder, history)
+			if game.ScoreType == backend.Cumulative && im.rows[0].Exported {
+				countTotals(logged, folder, history, listed)
 			}
 		}
 	}
@@ -149,12 +149,16 @@ func countAttempts(logged map[result]int, game *backend.Game, history []backend.
 	}
 }
 
-// countTotals counts each total that one player has had.
-func countTotals(logged map[result]int, folder *ranking.Folder, history []backend.Record) {
+// countTotals counts each total that one player has had, up to the first attempt that the sheet lists:
+// no sheet holds both a total and one of its parts.
+func countTotals(logged map[result]int, folder *ranking.Folder, history []backend.Record, listed map[result]bool) {
 	player := &backend.Player{}
 	for i := range history {
 		record := &history[i]
 		if record.Kind == backend.KindScore {
+			if listed[resultOf(record)] {
+				return
+			}
 			folder.Add(player, record)
 		} else if record.Kind.Corrects() {
 			player = folder.Replay(record.UserID, history[:i+1], 0)

@@ -29,12 +29,18 @@ func (t *table) convert(zone *time.Location) []backend.SheetRow {
 	c.dates.adoptZone(t.header.heading(fieldSubmittedAt).text)
 
 	rows := make([]backend.SheetRow, len(t.entries))
-	ranked := slices.ContainsFunc(t.header.headings, func(h heading) bool { return h.is(rankLabel.English, rankLabel.Chinese) })
+	exported := t.looksExported()
 	for i := range t.entries {
 		rows[i] = c.row(&t.entries[i])
-		rows[i].Ranked = ranked
+		rows[i].Exported = exported
 	}
 	return rows
+}
+
+// looksExported reports whether the header is that of exported standings, though a column may have been deleted.
+func (t *table) looksExported() bool {
+	ranked := slices.ContainsFunc(t.header.headings, func(h heading) bool { return h.is(rankLabel.English, rankLabel.Chinese) })
+	return t.header.heading(fieldSubmittedAt).surely(fieldSubmittedAt) && (ranked || t.header.has(fieldTimeSpent))
 }
 
 // settleTimeColumn decides by its cells whether a column headed just "time" holds dates.
