@@ -114,10 +114,14 @@ func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
 	if !im.batch.HasScores() {
 		return logged, nil
 	}
+	mayHoldTotals := game.ScoreType == backend.Cumulative && len(im.rows) > 0 && im.rows[0].Exported
 	players, listed := map[string]bool{}, map[result]bool{}
 	for i := range im.scores {
 		if score := &im.scores[i]; score.SubmittedAt != 0 || isAmbiguous(game, score) {
-			players[score.UserID], listed[resultOf(score)] = true, true
+			players[score.UserID] = true
+			if mayHoldTotals {
+				listed[resultOf(score)] = true
+			}
 		}
 	}
 	folder := ranking.FolderFor(game, ranking.Always)
@@ -128,7 +132,7 @@ func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
 		}
 		for _, history := range ranking.ByUser(records) {
 			countAttempts(logged, game, history)
-			if game.ScoreType == backend.Cumulative && im.rows[0].Exported {
+			if mayHoldTotals {
 				countTotals(logged, folder, history, listed)
 			}
 		}
