@@ -3,6 +3,7 @@ package platformtest_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -288,6 +289,8 @@ func TestALoneInstanceTakesScoresWhilePostgresIsDown(t *testing.T) {
 	g := register(s.Client, "race", cumulative, object{"submit": "open"})
 	ann := g.via(enrol(s.Client, "ann", "Ann"))
 	s.Restart()
+	// A start compares each game's ranks with the database, and being ready covers only the quiz.
+	backendtest.Until(t, "the game's board is served", func() bool { return g.read("").Status == http.StatusOK })
 	line.Cut()
 	ann.send("", 30).OK()
 	g.play("bob", 20, object{"submission_id": "once"})
