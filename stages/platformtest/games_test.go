@@ -274,7 +274,7 @@ func checkRoundTrips(t *testing.T, g game) {
 		return g.read("").OK().List("entries", "rank", "user_id", "name", "score", "time_spent", "submitted_at")
 	}
 	for _, format := range []string{"csv", "xlsx", "json"} {
-		file := g.Admin().Get(g.adminPath("/export?format=" + format)).OK().Body
+		file := g.export(format)
 		twin := register(g.client, g.id+"-"+format, rules)
 		g.Admin().Post(twin.adminPath("/import"), file).OK()
 		g.Admin().Post(twin.adminPath("/import"), file).OK().Has(`{"imported": 0}`)

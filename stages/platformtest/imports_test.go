@@ -11,8 +11,8 @@ func (g game) importSheet(file any) *stagetest.Reply {
 	return g.Admin().Post(g.adminPath("/import"), file).OK()
 }
 
-func (g game) exportedCSV() string {
-	return string(g.Admin().Get(g.adminPath("/export?format=csv")).OK().Body)
+func (g game) export(format string) []byte {
+	return g.Admin().Get(g.adminPath("/export?format=" + format)).OK().Body
 }
 
 func TestARepeatedImportChangesNothing(t *testing.T) {
@@ -30,7 +30,7 @@ func TestARepeatedImportChangesNothing(t *testing.T) {
 			for _, voided := range []bool{false, true} {
 				g.SetVoided(mistake, voided)
 				for _, format := range []string{"csv", "xlsx", "json"} {
-					exports = append(exports, g.Admin().Get(g.adminPath("/export?format="+format)).OK().Body)
+					exports = append(exports, g.export(format))
 				}
 			}
 			g.play("ann", 1)
@@ -44,6 +44,13 @@ func TestARepeatedImportChangesNothing(t *testing.T) {
 
 func TestRowsThatMayBeRepeats(t *testing.T) {
 	const twoFives = "user_id,score,date\nann,5,2026-12-31\nann,5,2027-01-01\n"
+	bothRowsCount := func(sheet string) func(*testing.T, game) {
+		return func(_ *testing.T, g game) {
+			g.register(cumulative).importSheet(twoFives)
+			g.importSheet(sheet).Has(`{"imported": 2}`)
+			g.read("").Ranks("1 ann 20", "2 bob 4")
+		}
+	}
 	scenarios(t, map[string]func(*testing.T, game){
 		"undated-are-pointed-out": func(_ *testing.T, g game) {
 			g.register(cumulative).play("cy", 1)
@@ -59,16 +66,8 @@ func TestRowsThatMayBeRepeats(t *testing.T) {
 			g.importSheet(sheet + "ann,10,2027-01-01\n").Has(`{"imported": 1, "duplicates": 2}`)
 			g.read("").Ranks("1 ann 20")
 		},
-		"so-does-one-in-a-sheet-of-its-own": func(_ *testing.T, g game) {
-			g.register(cumulative).importSheet(twoFives)
-			g.importSheet("user_id,score,date\nann,10,2027-01-01\nbob,4,2027-01-01\n").Has(`{"imported": 2}`)
-			g.read("").Ranks("1 ann 20", "2 bob 4")
-		},
-		"so-does-one-in-a-ranked-match-sheet": func(_ *testing.T, g game) {
-			g.register(cumulative).importSheet(twoFives)
-			g.importSheet("Rank,user_id,score,date\n1,ann,10,2027-01-01\n2,bob,4,2027-01-01\n").Has(`{"imported": 2}`)
-			g.read("").Ranks("1 ann 20", "2 bob 4")
-		},
+		"so-does-one-in-a-sheet-of-its-own":   bothRowsCount("user_id,score,date\nann,10,2027-01-01\nbob,4,2027-01-01\n"),
+		"so-does-one-in-a-ranked-match-sheet": bothRowsCount("Rank,user_id,score,date\n1,ann,10,2027-01-01\n2,bob,4,2027-01-01\n"),
 		"so-does-one-in-a-grown-sheet-headed-like-an-export": func(_ *testing.T, g game) {
 			const sheet = "user_id,score,time_spent,submitted_at\nann,5,,2027-01-01\n"
 			g.register(cumulative).importSheet(sheet)
@@ -77,7 +76,7 @@ func TestRowsThatMayBeRepeats(t *testing.T) {
 		},
 		"a-row-added-to-an-export-counts-alone": func(_ *testing.T, g game) {
 			g.register(cumulative).importSheet(twoFives)
-			edited := g.exportedCSV() + ",ann,,,2,,2027-01-01\r\n"
+			edited := string(g.export("csv")) + ",ann,,,2,,2027-01-01\r\n"
 			g.importSheet(edited).Has(`{"imported": 1, "duplicates": 1}`)
 			g.importSheet(edited).Has(`{"imported": 0, "duplicates": 2}`)
 			g.read("").Ranks("1 ann 12")
@@ -85,7 +84,7 @@ func TestRowsThatMayBeRepeats(t *testing.T) {
 		"an-export-without-its-ranks-adds-nothing": func(_ *testing.T, g game) {
 			g.register(cumulative).importSheet(twoFives)
 			firstColumn := regexp.MustCompile(`(?m)^[^,\n]*,`)
-			g.importSheet(firstColumn.ReplaceAllString(g.exportedCSV(), "")).Has(`{"imported": 0, "duplicates": 1}`)
+			g.importSheet(firstColumn.ReplaceAllString(string(g.export("csv")), "")).Has(`{"imported": 0, "duplicates": 1}`)
 			g.read("").Ranks("1 ann 10")
 		},
 	})

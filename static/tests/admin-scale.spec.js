@@ -16,7 +16,7 @@ import {
   tell,
   tooGood,
 } from "./admin-helpers.js";
-import { expect, test as base } from "./harness.js";
+import { expect, test as base, topOf } from "./harness.js";
 
 const BOARD = "/api/games/run/leaderboard";
 
@@ -77,8 +77,9 @@ const STORY = {
   async "its thresholds are changed"({ page, ladder }) {
     await goTo(page, "Checks");
     await expect(field(page, "Standard deviations allowed")).toHaveValue("3");
-    const top = async (label) => (await field(page, label).boundingBox()).y;
-    expect(await top("Least variation"), "a wrapped label").toBe(await top("Quickest answer"));
+    expect(await topOf(field(page, "Least variation")), "a wrapped label").toBe(
+      await topOf(field(page, "Quickest answer")),
+    );
     await field(page, "Scores a minute").clear();
     await field(page, "Highest plausible score").fill("500");
     await field(page, "Earlier scores needed").fill("1");

@@ -22,6 +22,8 @@ export { expect };
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 export const WALL = { viewport: { width: 1920, height: 1080 } };
 
+export const topOf = async (locator) => (await locator.boundingBox()).y;
+
 /** One real server process on loopback, and a client for its API. */
 class Ladder {
   token = randomUUID();

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { MARKUP, field, myRank, names, play, players, row, submitButton } from "./audience.js";
-import { PHONE, expect, test } from "./harness.js";
+import { PHONE, expect, test, topOf } from "./harness.js";
 
 test.use({ contextOptions: { reducedMotion: "reduce" } });
 
@@ -64,8 +64,7 @@ test.describe("v4", () => {
     await page.goto("/");
 
     await test.step("the form's boxes line up between the side panels", async () => {
-      const top = async (label) => (await field(page, label).boundingBox()).y;
-      expect(await top("Time (seconds)")).toBe(await top("Score"));
+      expect(await topOf(field(page, "Time (seconds)"))).toBe(await topOf(field(page, "Score")));
     });
 
     await test.step("the quiz is one of the games", async () => {
