@@ -50,6 +50,22 @@ func TestThreeAMinuteGoesByTimeOfReceipt(t *testing.T) {
 	g.board().Ranks("1 ada 3", "2 bo 1")
 }
 
+func TestABurstAfterAnOutageIsNotTooFrequent(t *testing.T) {
+	b := newBroker(t)
+	s := start(t, b.settings())
+	g := register(s.Client, "g")
+	var ids []string
+	for score := range 4 {
+		ids = append(ids, g.send("ada", score))
+		s.Clock.Advance(time.Hour)
+	}
+	b.up()
+	for _, id := range ids {
+		awaitStatus(t, s.Client, id, "confirmed")
+	}
+	g.board().Ranks("1 ada 3")
+}
+
 func TestAnOutlierIsHeldUntilTheAdminRules(t *testing.T) {
 	s := start(t)
 	g := register(s.Client, "g")
