@@ -26,9 +26,13 @@ var ErrCursorMoved = errors.New("the cursor has moved")
 
 // Cursor says which prefix of a game's log its boards are the fold of. The zero Cursor is "nothing".
 type Cursor struct {
-	Lineage  string `json:"lineage"` // the game and the set of boards that it was kept for
-	Seq      int64  `json:"seq"`
-	RecordID string `json:"record"` // exposes a log that was restored and has since grown differently
+	Lineage string `json:"lineage"` // the game and the set of boards that it was kept for
+	Seq     int64  `json:"seq"`
+	// The id and time of the record at Seq expose a log that was restored and has since grown differently.
+	RecordID string `json:"record"`
+	RecordAt Millis `json:"record_at"`
+	// LogEpoch is the Head.Epoch in which the log was last seen to hold that record.
+	LogEpoch string `json:"log_epoch"`
 
 	// The game's state as of Seq.
 	Revision   int64 `json:"revision"`
@@ -47,6 +51,18 @@ type Cursor struct {
 	Profiled  int64 `json:"profiled"`
 
 	Day Day `json:"day"`
+}
+
+// MaxLag is how long a board may lack a record that is in its log. After that it is not served.
+const MaxLag = time.Second
+
+// Covers reports whether the boards are whole, and hold the log at least up to seq.
+func (c Cursor) Covers(seq int64) bool { return c.Seq >= max(seq, c.Owed) }
+
+// IsAt reports whether the boards end with that record. The id alone would not do: a score that is sent
+// again after a restore gets the same id, and may get the same position.
+func (c Cursor) IsAt(record *Record) bool {
+	return c.Seq == record.Seq && c.RecordID == record.ID && c.RecordAt == record.At
 }
 
 // Barrier is the end of the last change that a game's partitions must show together or not at all: new

@@ -116,7 +116,10 @@ func (r *Record) Person() Person { return Person{r.UserID, r.Name, r.Department}
 
 // Head is where a game's log ends, with all that an append needs to know of what came before.
 type Head struct {
-	Game   *Game
+	Game *Game
+	// Epoch changes whenever the log may have been swapped for an older copy of itself, as by a failover
+	// or a restore. While it stays the same the log only grows. Instances that share a log agree on it.
+	Epoch  string
 	Seq    int64
 	At     Millis // of the last record
 	Scores int64  // how many were ever logged

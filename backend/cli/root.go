@@ -35,7 +35,7 @@ func Main(args []string) int {
 	flags.String("stage", defaults.Stage, fmt.Sprintf("`stage` to run: %s to %s", configs.Stages[0], configs.Stages[len(configs.Stages)-1]))
 	flags.String("listen", defaults.Listen, "`address` to serve on")
 	flags.String("data", defaults.Data, "`directory` to keep the data in")
-	root.AddCommand(checkCommand(), importCommand(), exportCommand(), demoCommand(), benchCommand(), shardsCommand(), versionCommand())
+	root.AddCommand(checkCommand(), linkCommand(), importCommand(), exportCommand(), demoCommand(), benchCommand(), shardsCommand(), versionCommand())
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "ladder:", err)

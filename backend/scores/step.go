@@ -44,7 +44,8 @@ func (p *plan) recompute(userID string) {
 
 // pass moves the plan's cursor over a record.
 func (p *plan) pass(record *backend.Record) {
-	p.to.Seq, p.to.RecordID, p.to.Thawed = record.Seq, record.ID, 0
+	p.to.Seq, p.to.RecordID, p.to.RecordAt = record.Seq, record.ID, record.At
+	p.to.Thawed = 0
 	detail := record.Details()
 	if state := detail.State; state != nil {
 		p.to.Revision, p.to.RoundStart, p.to.FrozenAt = state.Revision, state.RoundStart, state.FrozenAt
