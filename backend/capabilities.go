@@ -69,14 +69,19 @@ type Games interface {
 	AllGames(ctx context.Context) []*Game
 	// Version changes with each change to the game's boards that this instance has seen.
 	Version(ctx context.Context, gameID string) (Version, error)
-	// Ready fails until boards can be served.
+	// Health has, for each game's id, the error that a read of its boards gets now, or nil.
+	Health(ctx context.Context) map[string]error
+	// Ready fails unless some game's boards can be read and can take new scores.
 	Ready(ctx context.Context) error
 }
 
 // Version tells one state of a game's boards from another.
 type Version struct {
 	Game GameKey
-	Seq  int64
+	// Series is new for each game, and again whenever its log may have gone back. Only within one series
+	// does a greater Seq mean a later state.
+	Series uint64
+	Seq    int64
 }
 
 // Submission is one or more scores for one game, taken together or not at all.

@@ -13,6 +13,7 @@ type Meters struct {
 	Backlog     atomic.Int64 // records in the journal that PostgreSQL does not have yet
 
 	Unavailable atomic.Int64 // requests that were answered 500 or 503
+	Rollbacks   atomic.Int64 // times that a game's log was found to have lost records
 
 	Watchers   atomic.Int64 // open streams
 	Deliveries atomic.Int64 // messages written to them

@@ -55,6 +55,9 @@ func (k RecordKind) Class() Class {
 	}
 }
 
+// HasScore reports whether records of this kind bring a score, which may still await its verdict.
+func (k RecordKind) HasScore() bool { return k == KindScore || k == KindPending }
+
 // Corrects reports whether records of this kind change what a player's scores add up to.
 func (k RecordKind) Corrects() bool {
 	return k == KindVoid || k == KindRestore || k == KindHide || k == KindUnhide || k == KindProfile || k == KindErase
@@ -123,13 +126,23 @@ type Head struct {
 	Seq    int64
 	At     Millis // of the last record
 	Scores int64  // how many were ever logged
-	// Volume is the sum of all absolute scores, pending ones too, capped just past MaxScore. Until it
-	// gets there no player's sum can, so cumulative games need not look anyone up.
+	// Volume is at least the sum of the round's absolute scores, pending ones too, capped just past MaxScore.
+	// Until it gets there no player's sum can, so cumulative games need not look anyone up.
 	Volume int64
 }
 
 // HasScores reports whether the log holds any score, ranked or pending, that new rules would distort.
 func (h *Head) HasScores() bool { return h.Scores > 0 || h.Volume > 0 }
+
+// Continues reports whether the log has only grown since it had an earlier head. That one must have been
+// known before this one was asked for, as two replies can overtake each other.
+func (h *Head) Continues(earlier Head) bool {
+	if h.Game.Key != earlier.Game.Key || h.Epoch != earlier.Epoch {
+		return false
+	}
+	// A server that is resumed from a snapshot of its memory goes back within its epoch.
+	return h.Seq > earlier.Seq || h.Seq == earlier.Seq && h.At == earlier.At
+}
 
 // Advance moves the head past the next record.
 func (h *Head) Advance(r *Record) {
@@ -137,8 +150,11 @@ func (h *Head) Advance(r *Record) {
 	if r.Kind == KindScore {
 		h.Scores++
 	}
-	if r.Kind == KindScore || r.Kind == KindPending {
+	if r.Kind.HasScore() {
 		h.Volume = AddVolume(h.Volume, r.Score)
+	}
+	if r.Kind == KindReset {
+		h.Volume = min(h.Volume, 1) // not 0, as HasScores must still know of pending scores
 	}
 	if state := r.Details().State; state != nil {
 		h.Game = state
@@ -173,7 +189,7 @@ func (b *Batch) Add(r Record) Record {
 	if r.ID == "" {
 		r.ID = NewID(r.At)
 	}
-	if (r.Kind == KindScore || r.Kind == KindPending) && r.SubmittedAt == 0 {
+	if r.Kind.HasScore() && r.SubmittedAt == 0 {
 		r.SubmittedAt = r.At
 	}
 	b.Advance(&r)

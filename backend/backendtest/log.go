@@ -138,6 +138,7 @@ func logSelects(l *ledger) {
 func logHoldsEverything(l *ledger) {
 	head, err := l.log.Head(l.Context(), l.game.ID)
 	require.NoError(l, err)
+	l.head.Epoch = head.Epoch // which is the store's own, and may be new when it is reopened
 	assert.Equal(l, l.head, head)
 	heads, err := l.log.Heads(l.Context())
 	require.NoError(l, err)
@@ -209,6 +210,9 @@ func (l *ledger) create() {
 	l.records = []backend.Record{ranking.FirstRecord(l.game)}
 	l.head.Advance(&l.records[0])
 	require.NoError(l, l.log.Create(l.Context(), l.records[0]))
+	created, err := l.log.Head(l.Context(), l.game.ID)
+	require.NoError(l, err)
+	l.head.Epoch = created.Epoch
 }
 
 func (l *ledger) try(fill func(*backend.Batch)) error {

@@ -14,46 +14,45 @@ func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (b
 	if err != nil {
 		return backend.Attempt{}, err
 	}
-	score := *cmp.Or(story.Score, story.Entry)
-	gameID, err := s.ledger.GameOf(ctx, score.Game)
+	gameID, err := s.ledger.GameOf(ctx, story.Entry.Game)
 	if err != nil {
 		return backend.Attempt{}, err
 	}
 	var attempt backend.Attempt
 	_, err = s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		if score.Game != batch.Game.Key || score.Seq < batch.Game.RoundStart {
-			return backend.ErrPastRound
+		// Read again under the game's lock: a verdict may have come since, or a rollback taken the score.
+		story, err := ranking.FindStory(ctx, s.log, scoreID)
+		if err == nil {
+			attempt, err = s.setVoided(ctx, batch, story, voided)
 		}
-		if story.Score == nil {
-			return backend.ErrNotConfirmed.With(story.Status)
-		}
-		facts, err := s.facts(ctx, batch.Game, score.UserID)
-		if err != nil {
-			return err
-		}
-		rulings := ranking.RulingsOf(facts)
-		if rulings.Voided(score.ID) != voided {
-			kind := backend.KindRestore
-			if voided {
-				kind = backend.KindVoid
-			} else if err := s.overturn(ctx, batch, &score); err != nil {
-				return err
-			}
-			rulings.Note(new(batch.Add(ranking.About(kind, &score))))
-		}
-		attempt = rulings.Attempt(batch.Game, &score)
-		return nil
+		return err
 	})
 	return attempt, err
 }
 
-// overturn closes the case of a score that a verdict took off the boards, as the review queue goes by verdicts.
-func (s *Service) overturn(ctx context.Context, batch *backend.Batch, score *backend.Record) error {
-	stories, err := ranking.FindStories(ctx, s.log, score.Game, []string{score.ID})
-	if story := stories[score.ID]; story != nil && story.Refused() {
-		batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: story.Status}))
+func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, story *ranking.Story, voided bool) (backend.Attempt, error) {
+	score := cmp.Or(story.Score, story.Entry)
+	if score.Game != batch.Game.Key || score.Seq < batch.Game.RoundStart {
+		return backend.Attempt{}, backend.ErrPastRound
 	}
-	return err
+	if story.Score == nil {
+		return backend.Attempt{}, backend.ErrNotConfirmed.With(story.Status)
+	}
+	facts, err := s.facts(ctx, batch.Game, score.UserID)
+	if err != nil {
+		return backend.Attempt{}, err
+	}
+	rulings := ranking.RulingsOf(facts)
+	if rulings.Voided(score.ID) != voided {
+		kind := backend.KindRestore
+		if voided {
+			kind = backend.KindVoid
+		} else if story.Refused() { // the review queue goes by verdicts, so this one must be overturned
+			batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: story.Status}))
+		}
+		rulings.Note(new(batch.Add(ranking.About(kind, score))))
+	}
+	return rulings.Attempt(batch.Game, score), nil
 }
 
 // SetHidden implements backend.Corrections.

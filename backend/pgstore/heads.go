@@ -10,7 +10,11 @@ import (
 	"ladder/backend"
 )
 
-const selectHeads = "SELECT id, revision, head, head_at, scores, volume FROM leaderboard_registry"
+// selectEpoch names the running server and the file that holds the games. A failover or a restart changes
+// the first, and a dump that is restored into the same server changes the second.
+const selectEpoch = `SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), pg_relation_filepath('leaderboard_registry'))`
+
+const selectHeads = "SELECT id, revision, head, head_at, scores, volume, (" + selectEpoch + ") FROM leaderboard_registry"
 
 // headRow is a head whose game's state has yet to be looked up.
 type headRow struct {
@@ -22,15 +26,20 @@ type headRow struct {
 func scanHead(row pgx.CollectableRow) (headRow, error) {
 	var h headRow
 	var at time.Time
-	err := row.Scan((*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume)
+	err := row.Scan((*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume, &h.Epoch)
 	h.At = backend.MillisOf(at)
 	return h, err
 }
 
-// complete adds the game's state, which is read only when it has changed.
+// errSwapped means that the database was replaced between two statements.
+var errSwapped = errors.New("the database has changed under this request")
+
+// complete adds the game's state. It is read only when it may have changed: in another epoch, even the
+// same revision can be another state.
 func (s *Store) complete(ctx context.Context, row headRow) (backend.Head, error) {
-	if known, ok := s.games.Load(row.key); ok && known.(*backend.Game).Revision == row.revision {
-		row.Game = known.(*backend.Game)
+	cached, _ := s.games.Load(row.key)
+	if known, ok := cached.(backend.Head); ok && known.Epoch == row.Epoch && known.Game.Revision == row.revision {
+		row.Game = known.Game
 		return row.Head, nil
 	}
 	records, err := s.Read(ctx, backend.Selection{Game: row.key, After: row.revision - 1, UpTo: row.revision})
@@ -41,7 +50,10 @@ func (s *Store) complete(ctx context.Context, row headRow) (backend.Head, error)
 		return row.Head, backend.ErrUnknownGame // deleted since the row was read
 	}
 	row.Game = records[0].Details().State
-	s.games.Store(row.key, row.Game)
+	if row.Game == nil {
+		return row.Head, unavailable(errSwapped)
+	}
+	s.games.Store(row.key, row.Head)
 	return row.Head, nil
 }
 

@@ -33,8 +33,10 @@ func (l *lane) admit(batch *backend.Batch, jobs []*job) {
 	batch.Records = make([]backend.Record, 0, len(scores))
 	a := admission{batch: batch}
 	a.logged, a.loggedErr = l.findLogged(scores)
-	if needsUsage(batch.Head, scores) {
+	if batch.Game.MaxAttempts > 0 {
 		a.usage, a.usageErr = ranking.UsageOf(l.work, l.Log, batch.Game, scores)
+	} else if ranking.MayOverflow(batch.Head, scores) {
+		a.usage, a.usageErr = l.volumes.usageOf(l.work, l.Log, batch.Head, scores)
 	}
 	a.users, a.usersErr = l.findUsers(batch.Game, scores)
 	for _, j := range jobs {

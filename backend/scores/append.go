@@ -56,12 +56,15 @@ func (l *lane) appendAll(jobs []*job) {
 func (l *lane) appendRun(jobs []*job) {
 	started := time.Now()
 	var batch *backend.Batch
-	write := l.Log.Append
-	if log, ok := l.Log.(backend.SharingLog); ok && jobs[0].decide == nil && admitsQuickly(l.now().head, scoresOf(jobs)) {
+	known, write := l.now().head, l.Log.Append
+	if log, ok := l.Log.(backend.SharingLog); ok && jobs[0].decide == nil && admitsQuickly(known, scoresOf(jobs)) {
 		write = log.AppendShared
 	}
 	err := write(l.work, l.key, func(head backend.Head) ([]backend.Record, error) {
 		batch = backend.NewBatch(head, l.Clock())
+		if !head.Continues(known) {
+			return nil, backend.ErrCatchingUp.Because(errReplaced)
+		}
 		if jobs[0].decide == nil {
 			l.admit(batch, jobs)
 		} else if err := jobs[0].decide(batch); err != nil {
@@ -69,6 +72,9 @@ func (l *lane) appendRun(jobs []*job) {
 		}
 		return batch.Records, nil
 	})
+	if errors.Is(err, errReplaced) {
+		err = l.replace(l.work, l, batch.Head)
+	}
 	var waiting, answered []*job
 	for _, j := range jobs {
 		if err != nil {
@@ -89,6 +95,7 @@ func (l *lane) appendRun(jobs []*job) {
 		l.await(waiting, batch.Seq)
 	}
 	if err == nil {
+		l.volumes.add(batch.Records)
 		l.learn(batch.Head, batch.Records)
 		l.wake()
 		l.Meters.Appends.Observe(len(batch.Records), time.Since(started))
@@ -100,19 +107,21 @@ func (l *lane) appendRun(jobs []*job) {
 
 // Commit implements backend.Ledger.
 func (s *Service) Commit(ctx context.Context, gameID string, decide func(*backend.Batch) error) (*backend.Game, error) {
-	return onLane(ctx, s, gameID, func(l *lane) (*backend.Game, error) {
-		j := &job{decide: decide}
-		if err := l.run(j); err != nil {
-			return nil, err
+	return onLane(ctx, s, gameID, func(l *lane) (*backend.Game, error) { return l.commit(ctx, decide) })
+}
+
+func (l *lane) commit(ctx context.Context, decide func(*backend.Batch) error) (*backend.Game, error) {
+	j := &job{decide: decide}
+	if err := l.run(j); err != nil {
+		return nil, err
+	}
+	// A large import takes as long as it takes. If the ranks are stuck, the change is durable all
+	// the same, and the raised floor keeps readers from a table that lacks it.
+	for steps := int64(-1); steps != l.steps.Load(); {
+		if steps = l.steps.Load(); l.awaitRank(ctx, j.head.Seq) || errors.Is(ctx.Err(), context.Canceled) {
+			break
 		}
-		// A large import takes as long as it takes. If the ranks are stuck, the change is durable all
-		// the same, and the raised floor keeps readers from a table that lacks it.
-		for steps := int64(-1); steps != l.steps.Load(); {
-			if steps = l.steps.Load(); l.awaitRank(ctx, j.head.Seq) || errors.Is(ctx.Err(), context.Canceled) {
-				break
-			}
-		}
-		l.announce(func(state *laneState) { state.floor = max(state.floor, j.head.Seq) })
-		return j.head.Game, nil
-	})
+	}
+	l.announce(func(state *laneState) { state.floor = max(state.floor, j.head.Seq) })
+	return j.head.Game, nil
 }

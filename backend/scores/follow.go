@@ -98,18 +98,31 @@ func (f *follower) pass(ctx context.Context) {
 		f.vacated = nil
 	}
 	err := f.catchUp(ctx)
-	_, before := f.snapshot()
+	if err == nil && f.logUnknown.Load() {
+		err = f.tryWrite(ctx)
+	}
+	f.placed, f.places = nil, nil
+	f.finishPass(ctx, err)
+}
+
+// finishPass tells the readers how a pass has ended, and the streams and the operator if that is news.
+func (f *follower) finishPass(ctx context.Context, err error) {
+	state, before := f.snapshot()
+	failed := err != nil && !errors.Is(err, errRehomed) && !errors.Is(err, errReplaced) && ctx.Err() == nil
+	if failed {
+		f.makeDue(state.head.Seq)
+	}
+	f.announce(func(*laneState) { f.status.failure = err })
 	switch {
 	case errors.Is(err, backend.ErrUnknownGame):
 		f.retire(f.lane)
-	case errors.Is(err, errRehomed), ctx.Err() != nil:
-	case err != nil && before.failure == nil:
+	case failed && before.failure == nil:
 		slog.Warn("the ranks cannot follow the log; scores are still kept", "game", f.id, "error", err)
+		f.Changed(f.id)
 	case err == nil && before.failure != nil:
 		slog.Info("the ranks follow the log again", "game", f.id)
+		f.Changed(f.id)
 	}
-	f.placed, f.places = nil, nil
-	f.announce(func(*laneState) { f.status.failure = err })
 }
 
 func (f *follower) catchUp(ctx context.Context) error {
@@ -140,59 +153,6 @@ func (f *follower) catchUp(ctx context.Context) error {
 		err, located = f.step(ctx, head, fresh), false
 	}
 	return ctx.Err()
-}
-
-// locate finds where the ranks stand, and starts them afresh unless that is a point on this log.
-func (f *follower) locate(ctx context.Context) error {
-	state, status := f.snapshot()
-	mark, _, err := f.ranks.Load(ctx, state.head.Game, nil)
-	if err != nil {
-		return err
-	}
-	head := state.head
-	doubtful := !status.checked || mark.Epoch != status.epoch || mark.Lineage != f.lineage || mark.Seq < status.floor
-	if doubtful || mark.Revision > head.Game.Revision || mark.Owed > head.Seq {
-		if head, err = f.refresh(ctx); err != nil {
-			return err
-		}
-	}
-	if doubtful {
-		sound, err := f.onThisLog(ctx, mark.Cursor, head)
-		if err != nil {
-			return err
-		}
-		if f.rehomed() {
-			return errRehomed
-		}
-		if !sound {
-			if mark.Cursor, err = f.startAfresh(ctx, mark.Cursor, head); err != nil {
-				return err
-			}
-		}
-		f.mu.Lock()
-		f.status.checked, f.status.epoch, f.status.floor = true, mark.Epoch, max(f.status.floor, head.Seq)
-		f.mu.Unlock()
-	}
-	f.mark = mark
-	return nil
-}
-
-// startAfresh clears the game's ranks, and leaves them unreadable until they have reached the head.
-func (f *follower) startAfresh(ctx context.Context, from backend.Cursor, head backend.Head) (backend.Cursor, error) {
-	start := backend.Cursor{Lineage: f.lineage, Seq: head.Game.RoundStart - 1, Owed: head.Seq, Since: head.Seq}
-	return start, f.ranks.Apply(ctx, head.Game, backend.Update{From: from, To: start, Clear: true})
-}
-
-// onThisLog reports whether ranks at that cursor can be carried on from there.
-func (f *follower) onThisLog(ctx context.Context, cursor backend.Cursor, head backend.Head) (bool, error) {
-	switch {
-	case cursor.Lineage != f.lineage, max(cursor.Seq, cursor.Owed) > head.Seq, cursor.Seq < head.Game.RoundStart-1:
-		return false, nil
-	case cursor == f.mark.Cursor, cursor.RecordID == "":
-		return true, nil
-	}
-	records, err := f.Log.Read(ctx, backend.Selection{Game: f.key, After: cursor.Seq - 1, UpTo: cursor.Seq})
-	return len(records) == 1 && records[0].ID == cursor.RecordID, err
 }
 
 // progress publishes how far the ranks have got. It returns the log's head, and the next records if

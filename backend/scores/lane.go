@@ -17,14 +17,17 @@ const maxWaiting = 20_000
 // lane is one game's share of the service.
 type lane struct {
 	*Service
-	key backend.GameKey
-	id  string
+	key    backend.GameKey
+	id     string
+	epoch  string // of the log
+	series uint64 // tells this lane from every other
 
 	appends   *batch.Queue[*job]
 	inquiries *batch.Queue[*inquiry]
 	steps     atomic.Int64 // taken by the followers, to tell slow from stuck
 	roster    atomic.Pointer[roster]
 	held      atomic.Pointer[heldBack]
+	volumes   volumes
 
 	mu       sync.Mutex // also guards what the followers publish
 	state    laneState
@@ -37,12 +40,20 @@ type laneState struct {
 	followers []*follower // one for each partition; nearly always just one
 	ranked    int64       // the furthest that all of them have been seen to get
 	floor     int64       // ranks that are behind this may not be read
+	due       int64       // nor may those that are behind this, by a read that starts now
+	surveyed  int64       // the head at the last survey
 
 	moved chan struct{} // closed when a follower next has news
 }
 
+// overdue counts the records that the ranks should have by now, but have not been seen to.
+func (s laneState) overdue() int64 { return max(0, s.due-s.ranked) }
+
 func newLane(s *Service, head backend.Head) *lane {
-	l := &lane{Service: s, key: head.Game.Key, id: head.Game.ID, state: laneState{head: head, moved: make(chan struct{})}}
+	l := &lane{
+		Service: s, key: head.Game.Key, id: head.Game.ID, epoch: head.Epoch, series: s.series.Add(1),
+		state: laneState{head: head, moved: make(chan struct{})},
+	}
 	l.appends = batch.NewQueue(maxWaiting, l.appendAll)
 	l.inquiries = batch.NewQueue(maxWaiting, l.inquireAll)
 	l.place()
@@ -113,14 +124,16 @@ func (l *lane) learn(head backend.Head, records []backend.Record) backend.Head {
 	return l.state.head
 }
 
-// refresh asks the log for its head, which another instance may have moved.
+// refresh asks the log for its head, which another instance may have moved. Once it has succeeded,
+// whatever was read from the log before it is known to be of this lane's epoch.
 func (l *lane) refresh(ctx context.Context) (backend.Head, error) {
+	known := l.now().head
 	head, err := l.Log.Head(ctx, l.id)
 	if err != nil {
 		return head, err
 	}
-	if head.Game.Key != l.key {
-		return head, errRetired
+	if !head.Continues(known) {
+		return head, l.replace(ctx, l, head)
 	}
 	return l.learn(head, nil), nil
 }

@@ -50,15 +50,15 @@ func (f *follower) read(ctx context.Context, request backend.Request) (game *bac
 // guarded repeats a read until the mark that it found can be believed, for as long as a read may wait.
 func (f *follower) guarded(ctx context.Context, read func(*backend.Game) (backend.Mark, error)) (*backend.Game, error) {
 	var patience <-chan time.Time
+	state, status := f.snapshot()
+	due := state.due // what falls due during the wait is not this read's concern
 	for {
-		state, status := f.snapshot()
 		game := state.head.Game
 		mark, err := read(game)
 		if err != nil {
 			return nil, err
 		}
-		if status.checked && mark.Epoch == status.epoch && mark.Lineage == f.lineage &&
-			mark.Seq >= max(status.floor, mark.Owed) && mark.Revision <= game.Revision {
+		if f.isHealthy(mark, status, due) && mark.Revision <= game.Revision {
 			return game, nil
 		}
 		if patience == nil {
@@ -72,7 +72,8 @@ func (f *follower) guarded(ctx context.Context, read func(*backend.Game) (backen
 		case <-ctx.Done():
 			return nil, backend.ErrCatchingUp.Because(ctx.Err())
 		}
-		if _, status = f.snapshot(); errors.Is(status.failure, backend.ErrUnknownGame) {
+		state, status = f.snapshot()
+		if errors.Is(status.failure, backend.ErrUnknownGame) {
 			return nil, status.failure
 		} else if status.failure != nil {
 			return nil, backend.ErrCatchingUp.Because(status.failure)

@@ -27,9 +27,8 @@ func (s *Service) Receipt(ctx context.Context, id string) (backend.Receipt, erro
 
 // GameOf implements backend.Ledger.
 func (s *Service) GameOf(ctx context.Context, key backend.GameKey) (string, error) {
-	lanes := s.allLanes()
 	for retried := false; ; retried = true {
-		for _, l := range lanes {
+		for _, l := range s.allLanes() {
 			if l.key == key {
 				return l.id, nil
 			}
@@ -37,8 +36,7 @@ func (s *Service) GameOf(ctx context.Context, key backend.GameKey) (string, erro
 		if retried {
 			return "", backend.ErrUnknownGame
 		}
-		var err error
-		if lanes, err = s.survey(ctx); err != nil {
+		if err := s.readHeads(ctx); err != nil {
 			return "", err
 		}
 	}

@@ -1,112 +1,16 @@
 package scores
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"sync"
-	"time"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
 
-const (
-	// filteredLifetime is how long a board that was filtered from the global one is served.
-	filteredLifetime = 5 * time.Minute
-	// maxFilteredPlayers bounds the memory of all such boards together; the oldest go first.
-	maxFilteredPlayers = 500_000
-	// leadersOnly stands for the board that has the best player of each region.
-	leadersOnly = ""
-)
-
-// filtered is a regional board that is not kept on every write, as of one pass over the global board.
-type filtered struct {
-	asOf   time.Time
-	cursor backend.Cursor // when the pass began
-	ready  chan struct{}
-
-	ranks  backend.Ranks
-	totals map[string]int // by region
-	size   int
-	err    error
-}
-
-type filteredKey struct {
-	game   backend.GameKey
-	period backend.Period
-	region string
-}
-
-type useKey struct {
-	region    string
-	dimension backend.Dimension
-}
-
-// filteredBoards caches them, and counts how well that works.
-type filteredBoards struct {
-	mu     sync.Mutex
-	boards map[filteredKey]*filtered
-	use    map[useKey]*backend.RegionUse
-}
-
-func (c *filteredBoards) count(region string, dimension backend.Dimension, count func(*backend.RegionUse)) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	key := useKey{region, dimension}
-	if c.use[key] == nil {
-		c.use[key] = &backend.RegionUse{Region: region, Dimension: dimension}
-	}
-	count(c.use[key])
-}
-
-// RegionUse implements backend.Regional.
-func (s *Service) RegionUse() []backend.RegionUse {
-	s.filtered.mu.Lock()
-	defer s.filtered.mu.Unlock()
-	uses := []backend.RegionUse{}
-	for key, use := range s.filtered.use {
-		if key.region != leadersOnly {
-			uses = append(uses, *use)
-		}
-	}
-	slices.SortFunc(uses, func(a, b backend.RegionUse) int {
-		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Dimension, b.Dimension))
-	})
-	return uses
-}
-
-// claim returns the cached board if it is still good, or else a new one for the caller to fill.
-func (c *filteredBoards) claim(key filteredKey, cursor backend.Cursor, now time.Time) (board *filtered, mine bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if old := c.boards[key]; old != nil && now.Sub(old.asOf).Abs() < filteredLifetime &&
-		old.cursor.Corrected >= cursor.Corrected && old.cursor.Profiled >= cursor.Profiled {
-		return old, false
-	}
-	board = &filtered{asOf: backend.MillisOf(now).Time(), cursor: cursor, ready: make(chan struct{})}
-	c.boards[key] = board
-	return board, true
-}
-
-func (c *filteredBoards) finish(key filteredKey, board *filtered, size int) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	defer close(board.ready)
-	if board.size = size; board.err != nil && c.boards[key] == board {
-		delete(c.boards, key)
-	}
-	keys := slices.SortedFunc(maps.Keys(c.boards), func(a, b filteredKey) int { return c.boards[b].asOf.Compare(c.boards[a].asOf) })
-	held := 0
-	for _, other := range keys {
-		held += c.boards[other].size + 100 // so that empty boards count too
-		if other != key && (held > maxFilteredPlayers || board.asOf.Sub(c.boards[other].asOf) >= filteredLifetime) {
-			delete(c.boards, other)
-		}
-	}
-}
+// leadersOnly stands for the board that has the best player of each region.
+const leadersOnly = ""
 
 // filteredBoard returns a region's board, on which no correction is missing.
 func (l *lane) filteredBoard(ctx context.Context, span ranking.Span, region string) (*filtered, error) {
@@ -119,13 +23,14 @@ func (l *lane) filteredBoard(ctx context.Context, span ranking.Span, region stri
 		if board != nil && board.cursor.Corrected >= reading.Corrected {
 			return board, nil
 		}
-		key := filteredKey{l.key, span.Period, region}
-		var mine bool
-		if board, mine = l.filtered.claim(key, reading.Cursor, l.Clock()); mine {
-			go func(board *filtered) { l.filtered.finish(key, board, l.fill(l.work, board, game, span, region)) }(board)
+		fill := func(board *filtered) int { return l.fill(l.work, board, game, span, region) }
+		var cached bool
+		board, cached, err = l.filtered.get(filteredKey{l.series, span.Period, region}, reading.Cursor, l.Clock(), fill)
+		if err != nil {
+			return nil, err
 		}
 		if first {
-			l.filtered.count(region, span.Dimension, func(use *backend.RegionUse) { use.Note(!mine) })
+			l.filtered.count(region, span.Dimension, func(use *backend.RegionUse) { use.Note(cached) })
 		}
 		select {
 		case <-board.ready:
@@ -186,6 +91,11 @@ func (l *lane) eachPlayer(ctx context.Context, span ranking.Span, visit func(*ba
 		for _, player := range windows[0].Players {
 			visit(player)
 		}
+	}
+	global := backend.Board{Scope: backend.Global, Period: span.Period}
+	_, reading, err := l.read(ctx, backend.Request{Queries: []backend.Query{{Board: global}}})
+	if err != nil || reading.Windows[0].Total == 0 { // as on any date still to come
+		return err
 	}
 	for _, f := range l.now().followers {
 		if err := f.scan(ctx, visit); err != nil {

@@ -36,9 +36,9 @@ func (s *Service) Rehome(ctx context.Context, gameID string, to backend.Home, pr
 			}
 		}
 		var from backend.Home
-		game, err := s.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		game, err := l.commit(ctx, func(batch *backend.Batch) error {
 			homes := s.Router.Homes(batch.Game)
-			if batch.Game.Key != l.key || len(homes) != to.Of {
+			if len(homes) != to.Of {
 				return backend.ErrUnknownGame
 			}
 			from = homes[to.Partition]

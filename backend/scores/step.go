@@ -17,6 +17,8 @@ type plan struct {
 	game  *backend.Game
 	to    backend.Cursor
 	clear bool
+	// fromLog is set if some of it was read from the log, and not just appended by this lane.
+	fromLog bool
 
 	users  []string                     // everyone it touches, in order of appearance
 	scores map[string][]*backend.Record // to be folded in
@@ -76,7 +78,8 @@ func (p *plan) countToday(at backend.Millis) {
 
 // step applies the next records to the ranks, reading them from the log if none are given.
 func (f *follower) step(ctx context.Context, head backend.Head, records []backend.Record) (err error) {
-	if len(records) == 0 {
+	fromLog := len(records) == 0
+	if fromLog {
 		next := backend.Selection{Game: f.key, After: f.mark.Seq, UpTo: min(head.Seq, f.mark.Seq+stepSize)}
 		if records, err = f.Log.Read(ctx, next); err != nil {
 			return err
@@ -95,7 +98,7 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 		return backend.ErrCursorMoved
 	}
 	p := &plan{
-		home: f.home, game: head.Game, to: f.mark.Cursor,
+		home: f.home, game: head.Game, to: f.mark.Cursor, fromLog: fromLog,
 		scores: make(map[string][]*backend.Record, len(records)), replay: map[string]bool{},
 	}
 	switch first := &records[0]; first.Kind {
@@ -148,6 +151,7 @@ func (p *plan) cover(records []backend.Record) {
 // planThaw recomputes the players whose scores a freeze held back. If there are too many for one
 // step, the cursor keeps the place, and the boards stay unreadable until the last.
 func (f *follower) planThaw(ctx context.Context, p *plan, unfreeze *backend.Record) error {
+	p.fromLog = true
 	held, err := f.Log.Read(ctx, backend.Selection{
 		Game: f.key, After: max(p.to.FrozenAt, p.to.Thawed), UpTo: unfreeze.Seq, Only: backend.Scores, Limit: stepSize,
 	})
@@ -173,6 +177,12 @@ func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) er
 	histories, err := f.histories(ctx, slices.Collect(maps.Keys(p.replay)), p.to.RoundStart, p.upTo)
 	if err != nil {
 		return err
+	}
+	// Had the log been swapped meanwhile, this update would mix the records of two.
+	if p.fromLog || len(p.replay) > 0 {
+		if _, err := f.refresh(ctx); err != nil {
+			return err
+		}
 	}
 	now := f.Clock()
 	update := backend.Update{From: mark.Cursor, To: p.to, Clear: p.clear}

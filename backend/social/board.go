@@ -17,7 +17,7 @@ type board struct {
 	me       *backend.Row
 	unranked []string // the friends who are not in the table, in order of id
 
-	game        backend.GameKey
+	series      uint64 // of the game's version
 	stamp       string // of the friends
 	made, until time.Time
 	// checked is a position in the game's log, up to which no record is missing from the table.
@@ -56,10 +56,14 @@ func (s *Service) cached(ctx context.Context, key boardKey, friends backend.Circ
 	}
 	// The log's own head, as other reads can see a score from another instance before its hint arrives.
 	head, err := s.Ledger.Head(ctx, key.view.GameID)
-	if err != nil || head.Game.Key != b.game {
+	if err != nil {
 		return nil, err
 	}
-	if holds, err := s.boards.tailOf(b.game).spares(ctx, s.Log, b, head); !holds {
+	version, err := s.Ledger.Version(ctx, key.view.GameID)
+	if err != nil || version.Series != b.series {
+		return nil, err
+	}
+	if holds, err := s.boards.tailOf(b.series).spares(ctx, s.Log, b, head); !holds {
 		return nil, err
 	}
 	return b, nil
@@ -80,7 +84,7 @@ func (s *Service) compute(ctx context.Context, key boardKey, friends backend.Cir
 	if err != nil {
 		return nil, err
 	}
-	b := &board{table: table, userID: key.userID, game: version.Game, stamp: friends.Stamp, made: now, until: now.Add(boardLifetime)}
+	b := &board{table: table, userID: key.userID, series: version.Series, stamp: friends.Stamp, made: now, until: now.Add(boardLifetime)}
 	b.checked.Store(version.Seq)
 	if end := table.ResetsAt; end != nil && end.After(now) && end.Before(b.until) {
 		b.until = *end

@@ -31,7 +31,7 @@ type boardCache struct {
 	boards map[boardKey]*board
 	rows   int
 	swept  time.Time
-	tails  map[backend.GameKey]*tail
+	tails  map[uint64]*tail // by the series of their games' versions
 }
 
 func (c *boardCache) get(key boardKey) *board {
@@ -55,24 +55,24 @@ func (c *boardCache) put(key boardKey, b *board) {
 // sweep drops the boards that have expired, any others that leave too little room, and unused tails.
 func (c *boardCache) sweep(now time.Time) {
 	c.swept, c.rows = now, 0
-	games := map[backend.GameKey]bool{}
+	used := map[uint64]bool{}
 	for key, b := range c.boards {
 		if now.Before(b.until) && c.rows+b.size() <= maxCachedRows*3/4 {
-			c.rows, games[b.game] = c.rows+b.size(), true
+			c.rows, used[b.series] = c.rows+b.size(), true
 		} else {
 			delete(c.boards, key)
 		}
 	}
-	maps.DeleteFunc(c.tails, func(game backend.GameKey, _ *tail) bool { return !games[game] })
+	maps.DeleteFunc(c.tails, func(series uint64, _ *tail) bool { return !used[series] })
 }
 
-func (c *boardCache) tailOf(game backend.GameKey) *tail {
+func (c *boardCache) tailOf(series uint64) *tail {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.tails[game] == nil {
-		c.tails[game] = &tail{}
+	if c.tails[series] == nil {
+		c.tails[series] = &tail{}
 	}
-	return c.tails[game]
+	return c.tails[series]
 }
 
 // tail knows whom the latest records of a game's log are about. It is read only when a cached board is

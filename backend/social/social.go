@@ -43,7 +43,7 @@ type Service struct {
 // New returns a service that is usable at once.
 func New(options Options) *Service {
 	s := &Service{Options: options, changing: semaphore.NewWeighted(maxChanges)}
-	s.boards.boards, s.boards.tails = map[boardKey]*board{}, map[backend.GameKey]*tail{}
+	s.boards.boards, s.boards.tails = map[boardKey]*board{}, map[uint64]*tail{}
 	s.visitors = newVisitors(s)
 	return s
 }

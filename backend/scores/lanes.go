@@ -1,0 +1,147 @@
+package scores
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+
+	"ladder/backend"
+)
+
+// A lane belongs to one game in one epoch of its log. When the game is registered again, or the log may
+// have gone back, a new lane takes its place, so nothing that was learnt from the old log is used again.
+
+// errReplaced is the cause of what fails on a lane because another has taken its place.
+var errReplaced = errors.New("the game's log has been replaced")
+
+func (s *Service) allLanes() []*lane {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Collect(maps.Values(s.lanes))
+}
+
+func (s *Service) lane(ctx context.Context, gameID string) (*lane, error) {
+	s.mu.RLock()
+	l := s.lanes[gameID]
+	s.mu.RUnlock()
+	if l != nil {
+		return l, nil
+	}
+	head, err := s.Log.Head(ctx, gameID)
+	if err != nil {
+		return nil, err
+	}
+	l, _ = s.startLane(head, nil)
+	return l, nil
+}
+
+// startLane gives a game a new lane in place of old, which is nil if it had none. If someone else has done
+// so first, it returns theirs.
+func (s *Service) startLane(head backend.Head, old *lane) (_ *lane, started bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if current := s.lanes[head.Game.ID]; current != nil && current != old {
+		return current, false
+	}
+	l := newLane(s, head)
+	s.lanes[l.id] = l
+	return l, true
+}
+
+// replace starts afresh at a head that does not continue a lane's own. It returns the error for whatever
+// was under way there.
+func (s *Service) replace(ctx context.Context, old *lane, head backend.Head) error {
+	if l, started := s.startLane(head, old); started {
+		l.wake()
+		s.Changed(l.id)
+		if known := old.now().head; l.key == old.key && s.hasLost(ctx, known, head) {
+			s.Meters.Rollbacks.Add(1)
+			slog.Error("the log has gone back to an older copy and lost records; the game's boards are rebuilt from what it has now",
+				"game", l.id, "had", known.Seq, "has", head.Seq)
+		}
+	}
+	return backend.ErrCatchingUp.Because(errReplaced)
+}
+
+// hasLost tells a rollback from a mere restart of the database. Only the operator is told the answer, as
+// the new lane trusts nothing either way.
+func (s *Service) hasLost(ctx context.Context, known, head backend.Head) bool {
+	if head.Seq <= known.Seq {
+		return head.Seq < known.Seq || head.At != known.At
+	}
+	records, _ := s.Log.Read(ctx, backend.Selection{Game: head.Game.Key, After: known.Seq - 1, UpTo: known.Seq})
+	return len(records) == 1 && records[0].At != known.At
+}
+
+// retire forgets the lane of a game that the log no longer has.
+func (s *Service) retire(l *lane) {
+	s.mu.Lock()
+	if s.lanes[l.id] == l {
+		delete(s.lanes, l.id)
+		s.retired.Add(l.now().head.Game)
+	}
+	s.mu.Unlock()
+	s.Changed(l.id)
+}
+
+// clearRetired frees the ranks of games that are gone. Nobody else would for one that a rollback took.
+func (s *Service) clearRetired(games []*backend.Game) {
+	for _, game := range games {
+		if _, err := s.Log.Head(s.work, game.ID); errors.Is(err, backend.ErrUnknownGame) {
+			_ = s.Clear(s.work, game) // they are never read, and go when the id is next used
+		}
+	}
+}
+
+// onLane runs do on a game's lane, and once more if that lane turns out to be out of date.
+func onLane[T any](ctx context.Context, s *Service, gameID string, do func(*lane) (T, error)) (result T, err error) {
+	for range 2 {
+		var l *lane
+		l, err = s.lane(ctx, gameID)
+		if err != nil {
+			break
+		}
+		result, err = do(l)
+		if errors.Is(err, backend.ErrUnknownGame) {
+			s.retire(l) // though another game may have taken its id
+		} else if !errors.Is(err, errReplaced) {
+			break
+		}
+	}
+	return result, err
+}
+
+// readHeads brings the set of lanes, and their heads, up to date with the log.
+func (s *Service) readHeads(ctx context.Context) error {
+	type known struct {
+		lane *lane
+		head backend.Head
+	}
+	lanes := s.allLanes()
+	unseen := make(map[string]known, len(lanes))
+	for _, l := range lanes {
+		unseen[l.id] = known{l, l.now().head}
+	}
+	heads, err := s.Log.Heads(ctx)
+	if err != nil {
+		return err
+	}
+	for _, head := range heads {
+		before, seen := unseen[head.Game.ID]
+		delete(unseen, head.Game.ID)
+		switch {
+		case !seen:
+			s.startLane(head, nil)
+		case head.Continues(before.head):
+			before.lane.learn(head, nil)
+		default:
+			_ = s.replace(ctx, before.lane, head) // nothing was under way
+		}
+	}
+	for _, gone := range unseen {
+		s.retire(gone.lane)
+	}
+	return nil
+}
