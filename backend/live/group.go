@@ -126,8 +126,9 @@ func (g *group) push(recount bool) (bool, error) {
 		}
 	}
 	g.mu.Unlock()
-	g.standings.follow(reading)
-	return broadcast(watchers, editions, recount), nil
+	sent := broadcast(watchers, editions, recount)
+	g.standings.follow(reading) // after the table, as a stream that was warned takes no standing before that
+	return sent, nil
 }
 
 // broadcast writes to a large audience from half of the processors, and leaves the rest to the scores.
@@ -162,17 +163,24 @@ func (g *group) editionOf(f *feed) *edition {
 	return e
 }
 
-// fail ends the streams of a board that is no more. After any other error they wait for it to return.
+// fail ends the streams of a board that is no more. After any other error they are told that what they
+// have may be out of date, and wait for the board to return.
 func (g *group) fail(err error) {
-	problem, known := errors.AsType[*backend.Error](err)
-	if !known || problem.Kind == backend.Unavailable {
-		slog.Debug("a watched board cannot be read", "game", g.gameID, "dimension", g.dimension, "error", err)
+	if g.life.Err() != nil {
 		return
 	}
 	g.mu.Lock()
 	watchers := slices.Clone(g.watchers)
 	g.mu.Unlock()
+	if problem, known := errors.AsType[*backend.Error](err); known && problem.Kind != backend.Unavailable {
+		for _, w := range watchers {
+			w.stream.end(w, problem)
+		}
+		return
+	}
+	slog.Debug("a watched board cannot be read", "game", g.gameID, "dimension", g.dimension, "error", err)
+	g.standings.followed = nil // so that everyone's is sent again, changed or not
 	for _, w := range watchers {
-		w.stream.end(w, problem)
+		w.warn()
 	}
 }

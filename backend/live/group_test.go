@@ -118,21 +118,53 @@ func TestAScoreHeldByAFreezeCausesNoEvent(t *testing.T) {
 	s.AwaitStanding("1 b 99")
 }
 
-func TestAnOutageSendsNothingAndIsCaughtUpOn(t *testing.T) {
+func TestAnOutageIsToldOnceAndIsCaughtUpOn(t *testing.T) {
+	eachTransport(t, func(t *testing.T, open transport) {
+		r := newRig(t, reconciling)
+		r.play("a", 1)
+		s := open(r, withPlayer("a", 5))
+		s.AwaitStanding("1 a 1")
+
+		r.boards.down.Store(true)
+		warning := s.Next()
+		require.Equal(t, "unavailable", warning["type"])
+		require.Equal(t, "unavailable", warning.ErrorCode())
+		backendtest.Until(t, "reads fail", func() bool { return r.boards.failures.Load() > 2 })
+		r.play("b", 2)
+		_, err := r.tryWatch(backend.Watch{Top: 5})
+		require.ErrorContains(t, err, backend.ErrCatchingUp.Error())
+
+		r.boards.down.Store(false)
+		require.Equal(t, []any{"snapshot", "standing"}, livetest.Types(slices.Concat(s.AwaitRanks("1 b 2", "2 a 1"), s.AwaitStanding("2 a 1"))))
+	})
+}
+
+func TestTheEndOfAnOutageIsToldThoughNothingChanged(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, reconciling)
-	r.play("a", 1)
-	s := r.watch(withPlayer("a", 5))
-	s.AwaitStanding("1 a 1")
-
-	r.boards.down.Store(true)
-	backendtest.Until(t, "reads fail", func() bool { return r.boards.failures.Load() > 2 })
-	r.play("b", 2)
-	_, err := r.tryWatch(backend.Watch{Top: 5})
-	require.ErrorContains(t, err, backend.ErrCatchingUp.Error())
-
-	r.boards.down.Store(false)
-	require.ElementsMatch(t, []any{"snapshot", "standing"}, livetest.Types(slices.Concat(s.AwaitRanks("1 b 2", "2 a 1"), s.AwaitStanding("2 a 1"))))
+	for name, test := range map[string]struct {
+		watch backend.Watch
+		again []any
+	}{
+		"a table and a standing": {withPlayer("a", 5), []any{"snapshot", "standing"}},
+		"deltas":                 {backend.Watch{Top: 5, Deltas: true, Player: backend.Person{UserID: "a"}}, []any{"delta", "standing"}},
+		"a standing alone":       {withPlayer("a", 0), []any{"standing"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, reconciling)
+			r.play("a", 1)
+			s := r.watch(test.watch)
+			s.AwaitStanding("1 a 1")
+			for range 2 {
+				r.boards.down.Store(true)
+				require.Equal(t, "unavailable", s.Next()["type"])
+				r.boards.down.Store(false)
+				for _, messageType := range test.again {
+					require.Equal(t, messageType, s.Next()["type"])
+				}
+			}
+		})
+	}
 }
 
 func TestStandingsAreLookedUpInBoundedBatches(t *testing.T) {

@@ -31,9 +31,15 @@ func newMessage(id string, data []byte) *message {
 	return &message{data: event[len(head):][:len(data)], event: event}
 }
 
-func errorMessage(problem *backend.Error, language string) *message {
-	return newMessage("", fmt.Appendf(nil, `{"type":"error","error":{"code":%s,"message":%s}}`,
-		encode(problem.Code), encode(problem.Text.In(language))))
+// The types of message that carry a problem.
+const (
+	errorType       = "error"       // a command has failed, or the board is gone
+	unavailableType = "unavailable" // the board cannot be read for now
+)
+
+func problemMessage(messageType string, problem *backend.Error, language string) *message {
+	return newMessage("", fmt.Appendf(nil, `{"type":"%s","error":{"code":%s,"message":%s}}`,
+		messageType, encode(problem.Code), encode(problem.Text.In(language))))
 }
 
 // edition is a table as it is sent at one moment.

@@ -90,7 +90,7 @@ func (s *stream) ping() {
 func (s *stream) end(w *watcher, problem *backend.Error) {
 	s.ifWatching(w, func() {
 		s.ending = true
-		s.hold(errorMessage(problem, s.language))
+		s.hold(problemMessage(errorType, problem, s.language))
 		if !s.draining {
 			s.draining = true
 			go s.drain(nil, nil)

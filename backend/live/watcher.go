@@ -31,6 +31,7 @@ type watcher struct {
 	table    *table
 	online   int
 	standing *message
+	warning  *message // set from when the board was unavailable until the stream has been sent it again
 }
 
 // seat returns a watcher in a group that has just made sure of its board. It must be attached, or leave.
@@ -149,7 +150,8 @@ func (w *watcher) start(e *edition, known *table) {
 // whether it did.
 func (w *watcher) show(e *edition, recount bool) (sent bool) {
 	w.stream.ifWatching(w, func() {
-		if sent = e.table != w.table || recount && e.online != w.online; sent {
+		sent = e.table != w.table || w.warning != nil || recount && e.online != w.online
+		if sent {
 			w.sendTable(e)
 		}
 	})
@@ -161,16 +163,29 @@ func (w *watcher) sendTable(e *edition) {
 	if w.deltas {
 		to = audience{deltas: true, base: w.table}
 	}
-	w.table, w.online = e.table, e.online
+	w.table, w.online, w.warning = e.table, e.online, nil
 	w.stream.enqueue(e.messageFor(to))
 }
 
 // tell sends the player's standing if it is news.
 func (w *watcher) tell(standing *message) {
 	w.stream.ifWatching(w, func() {
-		if w.standing == nil || !bytes.Equal(standing.data, w.standing.data) {
+		if w.feed == nil {
+			w.warning = nil // the standing is all that this stream carries
+		}
+		if w.warning == nil && (w.standing == nil || !bytes.Equal(standing.data, w.standing.data)) {
 			w.standing = standing
 			w.stream.enqueue(standing)
+		}
+	})
+}
+
+// warn says, once for each outage, that what the stream has been sent may be out of date.
+func (w *watcher) warn() {
+	w.stream.ifWatching(w, func() {
+		if w.warning == nil {
+			w.warning, w.standing = problemMessage(unavailableType, backend.ErrCatchingUp, w.stream.language), nil
+			w.stream.enqueue(w.warning)
 		}
 	})
 }
@@ -184,6 +199,9 @@ func (w *watcher) recap() []*message {
 	}
 	if w.standing != nil {
 		messages = append(messages, w.standing)
+	}
+	if w.warning != nil {
+		messages = append(messages, w.warning)
 	}
 	return messages
 }

@@ -60,7 +60,7 @@ func (s *stream) converse(conn *websocket.Conn, watch backend.Watch) {
 			if !known {
 				problem = backend.ErrCatchingUp
 			}
-			s.send(errorMessage(problem, s.language))
+			s.send(problemMessage(errorType, problem, s.language))
 		}
 		pause(s.hub.life, began.Add(s.hub.Gap))
 	}
