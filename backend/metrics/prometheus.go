@@ -36,6 +36,7 @@ func newPrometheusHandler(m *backend.Meters, groups func() []backend.WatchGroup)
 	}
 	counter("submissions_total", "Scores made durable.", &m.Submissions, 1)
 	counter("requests_failed_total", "Requests that were answered 500 or 503.", &m.Unavailable, 1)
+	counter("log_rollbacks_total", "Times that a game's log was found to have lost records.", &m.Rollbacks, 1)
 	gauge("intake_waiting", "Scores queued for the log.", &m.Waiting)
 	gauge("journal_backlog", "Records in the journal that PostgreSQL does not have yet.", &m.Backlog)
 	timer("log_appends", "batches appended to the log", &m.Appends)

@@ -16,6 +16,19 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps answering 503. Its log names the store that is failing."
 
+      - alert: LadderBoardDown
+        expr: ladder_board_up == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "The boards of {{ $labels.game }} get 503 on {{ $labels.instance }}. Its log and ladder check name the cause."
+
+      - alert: LadderLogRolledBack
+        expr: increase(ladder_log_rollbacks_total[1h]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "PostgreSQL has gone back to an older copy under {{ $labels.instance }}. The scores and changes since that copy are lost."
+
       - alert: LadderJournalNotDraining
         expr: ladder_journal_backlog > 0 and rate(ladder_journal_copies_total[2m]) == 0
         for: 1m
