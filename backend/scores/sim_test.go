@@ -1,0 +1,316 @@
+package scores_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend"
+	"ladder/backend/memrank"
+	"ladder/backend/organiser"
+	"ladder/backend/ranking"
+	"ladder/backend/scores"
+)
+
+// The simulation runs the real intake, follower and reads of a few instances on one game, with time and
+// the network under its control. A seed picks which packet arrives next, what clients do, and what breaks.
+// Every table that is served must be the fold of a prefix of the log. It must hold all that its instance has
+// confirmed, and all that was in the log two of its surveys ago.
+
+func TestMain(m *testing.M) {
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	m.Run()
+}
+
+func TestSimulatedFaultsNeverShowAWrongTable(t *testing.T) {
+	t.Parallel()
+	var total tally
+	for seed := range uint64(40) {
+		total.add(simulate(t, seed, 1500))
+	}
+	t.Logf("%+v", total)
+	assert.Greater(t, min(total.tables, total.outages, total.confirmed), 100, "the simulation has stopped exercising something")
+	assert.Greater(t, total.rollbacksNoticed, 10)
+}
+
+// tally counts what a run has seen.
+type tally struct{ tables, outages, confirmed, rollbacksNoticed int }
+
+func (t *tally) add(other tally) {
+	t.tables += other.tables
+	t.outages += other.outages
+	t.confirmed += other.confirmed
+	t.rollbacksNoticed += other.rollbacksNoticed
+}
+
+func simulate(t *testing.T, seed uint64, steps int) (seen tally) {
+	t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			s := newSimulation(t, seed)
+			for step := 0; step < steps && !t.Failed(); step++ {
+				s.step()
+			}
+			if t.Failed() {
+				t.Log(s.lastEvents())
+			}
+			s.finish()
+			seen = s.seen
+		})
+	})
+	return seen
+}
+
+const gameID = "sim"
+
+var shardIDs = []string{"s1", "s2"}
+
+type simulation struct {
+	t         *testing.T
+	random    *rand.Rand
+	network   network
+	db        database
+	shards    map[string]*redis
+	instances []*instance
+	meters    backend.Meters
+	// lossRate is the share of packets that are lost, and also of those that are repeated.
+	lossRate float64
+	started  int // instances and submissions, to name them
+	trace    []string
+
+	mu           sync.Mutex // guards what clients touch, here and in the instances
+	clients      int        // still under way
+	retries      []backend.Draft
+	acknowledged []position
+	seen         tally
+}
+
+type instance struct {
+	name      string
+	scores    *scores.Service
+	organiser *organiser.Service
+	links     []*link
+
+	known     []position // what its tables must hold
+	surveyed  position   // where the log ended when its last survey began
+	surveying bool
+}
+
+func newSimulation(t *testing.T, seed uint64) *simulation {
+	s := &simulation{t: t, random: rand.New(rand.NewPCG(seed, 0)), shards: map[string]*redis{}}
+	s.lossRate = pick(s, []float64{0, 0.005, 0.03})
+	game := ranking.NewGame(gameID, "UTC", time.Now())
+	game.ScoreType, game.Shards = backend.Cumulative, shardIDs[:1]
+	s.db.timelines = []*timeline{{records: []backend.Record{ranking.FirstRecord(game)}, commits: []int{1}}}
+	for _, id := range shardIDs {
+		s.shards[id] = &redis{store: memrank.New()}
+	}
+	for range 1 + s.random.IntN(3) {
+		s.instances = append(s.instances, s.startInstance())
+	}
+	return s
+}
+
+func pick[T any](s *simulation, items []T) T { return items[s.random.IntN(len(items))] }
+
+func (s *simulation) startInstance() *instance {
+	s.started++
+	in := &instance{name: fmt.Sprint("instance ", s.started)}
+	connect := func(store string) *link {
+		in.links = append(in.links, &link{network: &s.network, name: in.name + " " + store})
+		return in.links[len(in.links)-1]
+	}
+	log, ranks := remoteLog{db: &s.db, link: connect("log")}, router{}
+	for _, id := range shardIDs {
+		ranks[id] = remoteRanks{redis: s.shards[id], link: connect(id)}
+	}
+	in.scores = scores.New(scores.Options{Log: log, Router: ranks, Clock: time.Now, Meters: &s.meters})
+	in.organiser = organiser.New(in.scores, log, time.Now)
+	return in
+}
+
+// step does one thing, and lets every goroutine get as far as it then can.
+func (s *simulation) step() {
+	in := pick(s, s.instances)
+	switch roll := s.random.IntN(1000); {
+	case roll < 12:
+		s.inflictFault(in)
+	case roll < 18:
+		s.mend()
+	case roll < 22:
+		time.Sleep(time.Duration(s.random.IntN(2000)) * time.Millisecond)
+	case roll < 200 && s.clients < 12:
+		s.act(in)
+	case !s.deliver():
+		s.act(in)
+	}
+	time.Sleep(time.Millisecond)
+	synctest.Wait()
+	for _, id := range shardIDs {
+		s.checkShard(id)
+	}
+}
+
+// checkShard finds wrong ranks at the step that made them so, whether or not anyone reads them.
+func (s *simulation) checkShard(id string) {
+	shard := s.shards[id]
+	if len(shard.updates) == 0 || shard.checked == len(shard.updates) {
+		return
+	}
+	shard.checked = len(shard.updates)
+	last := shard.updates[len(shard.updates)-1]
+	if cursor := last.update.To; cursor.Covers(1) {
+		reading, err := shard.store.Read(s.t.Context(), last.game, backend.Request{Queries: []backend.Query{{Board: backend.Overall, Size: 100}}})
+		require.NoError(s.t, err)
+		window := reading.Windows[0]
+		table := backend.Table{Entries: ranking.Rows(last.game, backend.Forever, window), Total: window.Total, Frozen: cursor.FrozenAt != 0}
+		assert.Contains(s.t, s.db.foldsAt(cursor), describe(table), "%s, at %+v", id, cursor)
+	}
+}
+
+// deliver decides the fate of one packet, if there is any.
+func (s *simulation) deliver() bool {
+	p, found := s.network.take(func(count int) int {
+		i := s.random.IntN(count)
+		for tries := 0; tries < 10 && s.network.packets[i].link.slow; tries++ {
+			i = s.random.IntN(count)
+		}
+		return i
+	})
+	if !found {
+		return false
+	}
+	outcome := delivered
+	if roll := s.random.Float64(); p.link.cut || roll < s.lossRate {
+		outcome = lost
+	} else if roll < 2*s.lossRate {
+		outcome = repeated
+	}
+	s.trace = append(s.trace, p.label+": "+string(outcome))
+	p.fate <- outcome
+	return true
+}
+
+func (s *simulation) inflictFault(in *instance) {
+	shard, appends := s.shards[s.db.head().Game.Shards[0]], len(s.db.current().commits)
+	someUpdates := max(0, len(shard.updates)-s.random.IntN(20))
+	failOver := func() { s.db.restore(max(1, appends-s.random.IntN(5))) }
+	fault := pick(s, []struct {
+		name    string
+		inflict func()
+	}{
+		{"PostgreSQL restarts", func() { s.db.restore(appends) }},
+		{"PostgreSQL fails over to a copy that lags", failOver},
+		{"PostgreSQL fails over to a copy that lags", failOver},
+		{"PostgreSQL is restored from any backup", func() { s.db.restore(1 + s.random.IntN(appends)) }},
+		{"Redis restarts from a dump", func() {
+			shard.restore(someUpdates)
+			shard.epoch++
+		}},
+		{"Redis goes back without a restart", func() { shard.restore(someUpdates) }},
+		{"Redis is flushed", func() { shard.restore(0) }},
+		{"Redis refuses writes", func() { shard.readOnly = true }},
+		{"a link is cut", func() { pick(s, in.links).cut = true }},
+		{"a link is slow", func() { pick(s, in.links).slow = true }},
+		{in.name + " is killed", func() {
+			s.stop(in)
+			s.instances[slices.Index(s.instances, in)] = s.startInstance()
+		}},
+	})
+	fault.inflict()
+	s.trace = append(s.trace, fmt.Sprint("FAULT: ", fault.name, "; the log is at ", s.db.end()))
+}
+
+func (s *simulation) stop(in *instance) {
+	for _, l := range in.links {
+		l.cut = true
+	}
+	s.client(func() { assert.NoError(s.t, in.scores.Close()) })
+}
+
+func (s *simulation) mend() {
+	for _, shard := range s.shards {
+		shard.readOnly = false
+	}
+	for _, in := range s.instances {
+		for _, l := range in.links {
+			l.cut, l.slow = false, false
+		}
+	}
+}
+
+// client runs a request beside the simulation.
+func (s *simulation) client(request func()) {
+	s.locked(func() { s.clients++ })
+	go func() {
+		request()
+		s.locked(func() { s.clients-- })
+	}()
+}
+
+func (s *simulation) locked(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
+}
+
+// settle delivers everything, until no client waits and no follower is at work.
+func (s *simulation) settle() {
+	for range 100_000 {
+		synctest.Wait()
+		switch {
+		case s.deliver():
+			time.Sleep(time.Millisecond)
+		case s.clients > 0:
+			time.Sleep(time.Second)
+		default:
+			return
+		}
+	}
+	panic(s.t.Name() + " does not come to rest; " + s.lastEvents()) // failing would leave its goroutines blocked
+}
+
+func (s *simulation) lastEvents() string {
+	return "the last events:\n" + strings.Join(s.trace[max(0, len(s.trace)-300):], "\n")
+}
+
+// finish mends everything. Each instance must then serve the whole log, which has each acknowledged score once.
+func (s *simulation) finish() {
+	s.mend()
+	s.lossRate = 0
+	s.settle()
+	records := s.db.current().records
+	for _, in := range s.instances {
+		for range 2 {
+			s.survey(in)
+			s.settle()
+		}
+		s.client(func() {
+			table, err := in.table()
+			assert.NoError(s.t, err, in.name)
+			assert.Equal(s.t, fold(records), table, in.name)
+			assert.NoError(s.t, in.scores.Ready(context.Background()), in.name)
+		})
+		s.settle()
+		s.stop(in)
+		s.settle()
+	}
+	ids := map[string]bool{}
+	for _, record := range records {
+		require.False(s.t, ids[record.ID], "record %d is in the log twice", record.Seq)
+		ids[record.ID] = true
+	}
+	for _, at := range s.acknowledged {
+		require.NotZero(s.t, at.seq, "a score was acknowledged, but never written")
+	}
+	s.seen.rollbacksNoticed = int(s.meters.Rollbacks.Load())
+}
