@@ -31,7 +31,7 @@ func (in *instance) table() (string, error) {
 
 func (s *simulation) read(in *instance) {
 	known := slices.Clone(in.known)
-	s.client(func() {
+	s.client(in, func() {
 		table, err := in.table()
 		s.locked(func() {
 			if err != nil {
@@ -52,7 +52,7 @@ func (s *simulation) survey(in *instance) {
 	}
 	in.surveying = true
 	began := s.db.end()
-	s.client(func() {
+	s.client(in, func() {
 		err := in.scores.Survey(context.Background())
 		s.locked(func() {
 			in.known, in.surveying = append(in.known, in.surveyed), false
@@ -79,7 +79,7 @@ func (s *simulation) submit(in *instance) {
 	submission := backend.Submission{
 		GameID: gameID, Drafts: []backend.Draft{draft}, Caller: backend.Caller{Role: backend.RoleServer}, Wait: s.random.IntN(4) > 0,
 	}
-	s.client(func() {
+	s.client(in, func() {
 		receipts, err := in.scores.Submit(context.Background(), submission)
 		s.locked(func() {
 			if err != nil {
@@ -116,7 +116,7 @@ func (s *simulation) organise(in *instance) {
 		func() error { return in.scores.Rehome(ctx, gameID, home, func(int64, int64) {}) },
 	})
 	began := s.db.end()
-	s.client(func() {
+	s.client(in, func() {
 		if change() == nil {
 			s.locked(func() { in.known = append(in.known, began) })
 		}

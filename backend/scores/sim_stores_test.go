@@ -42,16 +42,22 @@ type network struct {
 	packets []packet
 }
 
-// take removes the packet that pick chooses. They are sorted first, so that a seed makes the same choice
-// whichever goroutine came first.
+// take removes the packet that pick chooses from those that can move. They are sorted first, so that a seed
+// makes the same choice whichever goroutine came first.
 func (n *network) take(pick func(count int) int) (packet, bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if len(n.packets) == 0 {
+	slices.SortStableFunc(n.packets, func(a, b packet) int { return cmp.Compare(a.label, b.label) })
+	var movable []int
+	for i, p := range n.packets {
+		if !p.link.hung {
+			movable = append(movable, i)
+		}
+	}
+	if len(movable) == 0 {
 		return packet{}, false
 	}
-	slices.SortStableFunc(n.packets, func(a, b packet) int { return cmp.Compare(a.label, b.label) })
-	i := pick(len(n.packets))
+	i := movable[pick(len(movable))]
 	taken := n.packets[i]
 	n.packets = slices.Delete(n.packets, i, i+1)
 	return taken, true
@@ -62,7 +68,7 @@ type link struct {
 	network *network
 	name    string
 	cut     bool // loses everything
-	slow    bool // holds everything back for longer
+	hung    bool // holds everything back
 }
 
 func (l *link) carry(label string) fate {

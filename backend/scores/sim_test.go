@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 func TestSimulatedFaultsNeverShowAWrongTable(t *testing.T) {
 	t.Parallel()
 	var total tally
-	for seed := range uint64(40) {
+	for seed := range uint64(300) {
 		total.add(simulate(t, seed, 1500))
 	}
 	t.Logf("%+v", total)
@@ -103,6 +103,7 @@ type instance struct {
 	known     []position // what its tables must hold
 	surveyed  position   // where the log ended when its last survey began
 	surveying bool
+	requests  int // under way
 }
 
 func newSimulation(t *testing.T, seed uint64) *simulation {
@@ -140,20 +141,22 @@ func (s *simulation) startInstance() *instance {
 
 // step does one thing, and lets every goroutine get as far as it then can.
 func (s *simulation) step() {
-	in := pick(s, s.instances)
-	switch roll := s.random.IntN(1000); {
-	case roll < 12:
-		s.inflictFault(in)
-	case roll < 18:
-		s.mend()
-	case roll < 22:
-		time.Sleep(time.Duration(s.random.IntN(2000)) * time.Millisecond)
-	case roll < 200 && s.clients < 12:
-		s.act(in)
-	case !s.deliver():
-		s.act(in)
-	}
-	time.Sleep(time.Millisecond)
+	pause := time.Millisecond
+	s.locked(func() {
+		in := pick(s, s.instances)
+		switch roll := s.random.IntN(1000); {
+		case roll < 12:
+			s.inflictFault(in)
+		case roll < 18:
+			s.mend()
+		case roll < 22:
+			pause += time.Duration(s.random.IntN(2000)) * time.Millisecond
+		case roll >= 200 && s.deliver():
+		case in.requests < 6:
+			s.act(in)
+		}
+	})
+	time.Sleep(pause)
 	synctest.Wait()
 	for _, id := range shardIDs {
 		s.checkShard(id)
@@ -179,13 +182,7 @@ func (s *simulation) checkShard(id string) {
 
 // deliver decides the fate of one packet, if there is any.
 func (s *simulation) deliver() bool {
-	p, found := s.network.take(func(count int) int {
-		i := s.random.IntN(count)
-		for tries := 0; tries < 10 && s.network.packets[i].link.slow; tries++ {
-			i = s.random.IntN(count)
-		}
-		return i
-	})
+	p, found := s.network.take(s.random.IntN)
 	if !found {
 		return false
 	}
@@ -220,7 +217,13 @@ func (s *simulation) inflictFault(in *instance) {
 		{"Redis is flushed", func() { shard.restore(0) }},
 		{"Redis refuses writes", func() { shard.readOnly = true }},
 		{"a link is cut", func() { pick(s, in.links).cut = true }},
-		{"a link is slow", func() { pick(s, in.links).slow = true }},
+		{"a link hangs", func() { pick(s, in.links).hung = true }},
+		{in.name + " hangs through a failover", func() {
+			for _, l := range in.links {
+				l.hung = true
+			}
+			failOver()
+		}},
 		{in.name + " is killed", func() {
 			s.stop(in)
 			s.instances[slices.Index(s.instances, in)] = s.startInstance()
@@ -232,9 +235,9 @@ func (s *simulation) inflictFault(in *instance) {
 
 func (s *simulation) stop(in *instance) {
 	for _, l := range in.links {
-		l.cut = true
+		l.cut, l.hung = true, false
 	}
-	s.client(func() { assert.NoError(s.t, in.scores.Close()) })
+	s.client(in, func() { assert.NoError(s.t, in.scores.Close()) })
 }
 
 func (s *simulation) mend() {
@@ -243,17 +246,17 @@ func (s *simulation) mend() {
 	}
 	for _, in := range s.instances {
 		for _, l := range in.links {
-			l.cut, l.slow = false, false
+			l.cut, l.hung = false, false
 		}
 	}
 }
 
-// client runs a request beside the simulation.
-func (s *simulation) client(request func()) {
-	s.locked(func() { s.clients++ })
+// client runs a request to an instance beside the simulation. The lock must be held.
+func (s *simulation) client(in *instance, request func()) {
+	s.clients, in.requests = s.clients+1, in.requests+1
 	go func() {
 		request()
-		s.locked(func() { s.clients-- })
+		s.locked(func() { s.clients, in.requests = s.clients-1, in.requests-1 })
 	}()
 }
 
@@ -263,18 +266,23 @@ func (s *simulation) locked(do func()) {
 	do()
 }
 
-// settle delivers everything, until no client waits and no follower is at work.
-func (s *simulation) settle() {
+// settle starts something, and then delivers everything until no client waits and no follower is at work.
+func (s *simulation) settle(start func()) {
+	s.locked(start)
 	for range 100_000 {
 		synctest.Wait()
-		switch {
-		case s.deliver():
-			time.Sleep(time.Millisecond)
-		case s.clients > 0:
-			time.Sleep(time.Second)
-		default:
+		var pause time.Duration
+		s.locked(func() {
+			if s.deliver() {
+				pause = time.Millisecond
+			} else if s.clients > 0 {
+				pause = time.Second
+			}
+		})
+		if pause == 0 {
 			return
 		}
+		time.Sleep(pause)
 	}
 	panic(s.t.Name() + " does not come to rest; " + s.lastEvents()) // failing would leave its goroutines blocked
 }
@@ -285,24 +293,21 @@ func (s *simulation) lastEvents() string {
 
 // finish mends everything. Each instance must then serve the whole log, which has each acknowledged score once.
 func (s *simulation) finish() {
-	s.mend()
 	s.lossRate = 0
-	s.settle()
+	s.settle(s.mend)
 	records := s.db.current().records
 	for _, in := range s.instances {
 		for range 2 {
-			s.survey(in)
-			s.settle()
+			s.settle(func() { s.survey(in) })
 		}
-		s.client(func() {
+		readAll := func() {
 			table, err := in.table()
 			assert.NoError(s.t, err, in.name)
 			assert.Equal(s.t, fold(records), table, in.name)
 			assert.NoError(s.t, in.scores.Ready(context.Background()), in.name)
-		})
-		s.settle()
-		s.stop(in)
-		s.settle()
+		}
+		s.settle(func() { s.client(in, readAll) })
+		s.settle(func() { s.stop(in) })
 	}
 	ids := map[string]bool{}
 	for _, record := range records {
