@@ -14,7 +14,7 @@ import (
 )
 
 // The simulation's stores are in memory, behind a network that holds every request and every reply until
-// the simulation decides its fate. Only one is let through at a time, so the stores need no locks.
+// the simulation decides its fate.
 
 type fate string
 
@@ -38,15 +38,19 @@ type packet struct {
 }
 
 type network struct {
-	mu      sync.Mutex
+	mu      sync.Mutex // guards the whole simulation: the packets, the stores, and what clients note
 	packets []packet
 }
 
-// take removes the packet that pick chooses from those that can move. They are sorted first, so that a seed
-// makes the same choice whichever goroutine came first.
-func (n *network) take(pick func(count int) int) (packet, bool) {
+func (n *network) locked(do func()) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	do()
+}
+
+// take removes the packet that pick chooses from those that can move. They are sorted first, so that a seed
+// makes the same choice whichever goroutine came first. The lock must be held.
+func (n *network) take(pick func(count int) int) (packet, bool) {
 	slices.SortStableFunc(n.packets, func(a, b packet) int { return cmp.Compare(a.label, b.label) })
 	var movable []int
 	for i, p := range n.packets {
@@ -73,22 +77,21 @@ type link struct {
 
 func (l *link) carry(label string) fate {
 	p := packet{l.name + " " + label, l, make(chan fate)}
-	l.network.mu.Lock()
-	l.network.packets = append(l.network.packets, p)
-	l.network.mu.Unlock()
+	l.network.locked(func() { l.network.packets = append(l.network.packets, p) })
 	return <-p.fate
 }
 
 // roundTrip runs do at the store, unless the request is lost. do must be safe to repeat.
 func (l *link) roundTrip(label string, do func() error) error {
-	switch l.carry(label + " request") {
-	case lost:
+	outcome := l.carry(label + " request")
+	if outcome == lost {
 		return errLost
-	case repeated:
-		_ = do()
+	}
+	var err error
+	l.network.locked(func() { err = do() })
+	if outcome == repeated {
 		return l.roundTrip(label, do)
 	}
-	err := do()
 	if l.carry(label+" reply") == lost {
 		return errLost
 	}
@@ -150,11 +153,11 @@ func (l remoteLog) Append(_ context.Context, _ backend.GameKey, decide backend.D
 	var locked *timeline
 	var head backend.Head
 	me := new(int)
-	defer func() {
+	defer l.link.network.locked(func() {
 		if locked != nil && locked.locker == me {
 			locked.locker = nil
 		}
-	}()
+	})
 	for locked == nil {
 		err := l.link.roundTrip("lock", func() error {
 			if t := l.db.current(); t.locker == nil {

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -87,8 +86,7 @@ type simulation struct {
 	started  int // instances and submissions, to name them
 	trace    []string
 
-	mu           sync.Mutex // guards what clients touch, here and in the instances
-	clients      int        // still under way
+	clients      int // still under way
 	retries      []backend.Draft
 	acknowledged []position
 	seen         tally
@@ -260,11 +258,7 @@ func (s *simulation) client(in *instance, request func()) {
 	}()
 }
 
-func (s *simulation) locked(do func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	do()
-}
+func (s *simulation) locked(do func()) { s.network.locked(do) }
 
 // settle starts something, and then delivers everything until no client waits and no follower is at work.
 func (s *simulation) settle(start func()) {
