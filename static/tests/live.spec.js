@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import {
   MARKUP,
   countFetches,
@@ -152,6 +153,44 @@ test("the eighth tab can submit, since hidden tabs hold no stream", async ({ con
   await expect(names(tabs[0])).toHaveText(["Ann"]);
   await expect(light(tabs[0])).toHaveText("Live · 2 online");
 });
+
+for (const [stage, query] of [
+  ["v3", ""],
+  ["v5", "?game=quiz"],
+]) {
+  test.describe(`at ${stage}`, () => {
+    test.use({ stage });
+
+    test("pages stop saying Live while Redis takes no writes", async ({
+      page,
+      ladder,
+      openPage,
+    }) => {
+      const [, socket] = /unix:\/\/(\S+)/.exec(ladder.output);
+      const limitMemory = (bytes) =>
+        execFileSync("redis-cli", ["-s", socket, "CONFIG", "SET", "maxmemory", bytes]);
+      await ladder.submit({ name: "Ann", score: 80 });
+      await page.goto(`/${query}`);
+      const screens = [page, await openPage(`/projector${query}`, WALL)];
+      for (const screen of screens) await expect(light(screen)).toContainText("Live");
+
+      limitMemory("1");
+      const late = ladder.submit({ name: "Bob", score: 90 });
+      for (const screen of screens) {
+        await expect(light(screen)).toHaveText("Not updating");
+        await expect(screen.locator(".stale")).toContainText(/\d\d:\d\d/);
+      }
+
+      limitMemory("0");
+      await late;
+      for (const screen of screens) {
+        await expect(names(screen)).toHaveText(["Bob", "Ann"]);
+        await expect(light(screen)).toContainText("Live");
+        await expect(screen.locator(".stale")).toHaveCount(0);
+      }
+    });
+  });
+}
 
 test.describe("starting at v2", () => {
   test.use({ stage: "v2" });

@@ -11,11 +11,18 @@ import { followStream } from "./stream.js";
 const t = translator({
   connecting: { en: "Connecting", zh: "连接中" },
   online: { en: "Live · {count} online", zh: "实时 · {count} 人在线" },
+  unavailable: { en: "Not updating", zh: "暂停更新" },
   reconnecting: { en: "Reconnecting", zh: "重连中" },
   offline: { en: "Disconnected", zh: "已断开" },
 });
 
-const TONES = { connecting: "warn", online: "good", reconnecting: "warn", offline: "bad" };
+const TONES = {
+  connecting: "warn",
+  online: "good",
+  unavailable: "bad",
+  reconnecting: "warn",
+  offline: "bad",
+};
 
 /**
  * Feeds the contest from the stream, and shows the connection and the bullet comments.
@@ -48,6 +55,7 @@ function useFeed(url, setFeed) {
     /** @param {Contest["feed"]} news */
     const report = (news) => setFeed((feed) => ({ ...feed, ...news }));
     let refetchTimer = 0;
+    let online = 1;
     const refetch = () => {
       refetchTimer = 0;
       report({ due: Date.now() });
@@ -57,9 +65,11 @@ function useFeed(url, setFeed) {
       () => url,
       (message) => {
         if (message.type === "standing") report({ own: message });
-        if (message.type !== "update") return;
-        report({ update: message });
-        refetchTimer ||= window.setTimeout(refetch, refetchDelay(message.online));
+        if (message.type === "update") report({ update: message });
+        // After "unavailable" the refetch fails, and so the page says how old its table is.
+        if (message.type !== "update" && message.type !== "unavailable") return;
+        online = message.online ?? online;
+        refetchTimer ||= window.setTimeout(refetch, refetchDelay(online));
       },
       (state) => {
         setConnection(state);

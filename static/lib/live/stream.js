@@ -1,6 +1,9 @@
 import { parseJson } from "../api.js";
 
-/** @typedef {"connecting" | "online" | "reconnecting" | "offline"} Connection */
+/**
+ * With "unavailable" the stream is open, but the server has said that it cannot read the board.
+ * @typedef {"connecting" | "online" | "unavailable" | "reconnecting" | "offline"} Connection
+ */
 
 const FIRST_RETRY = 1000;
 const LONGEST_RETRY = 16_000;
@@ -31,9 +34,10 @@ export function followStream(url, onMessage, onConnection) {
   function open() {
     source = new EventSource(url());
     source.onmessage = ({ data }) => {
+      const message = parseJson(data);
       failures = 0;
-      onConnection("online");
-      onMessage(parseJson(data), retry);
+      onConnection(message.type === "unavailable" ? "unavailable" : "online");
+      onMessage(message, retry);
     };
     source.onerror = retry;
   }
