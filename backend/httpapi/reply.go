@@ -106,7 +106,7 @@ func (r *replyCache) entry(key replyKey, version backend.Version, now time.Time,
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	old := r.entries[key]
-	if old != nil && old.version.Game == version.Game && old.version.Seq >= version.Seq && now.Before(old.expires) {
+	if old != nil && old.version.Series == version.Series && old.version.Seq >= version.Seq && now.Before(old.expires) {
 		return old
 	}
 	if old != nil {

@@ -36,6 +36,19 @@ func (l *lane) await(jobs []*job, upTo int64) {
 		l.mu.Unlock()
 		a.release(func(*submission) {})
 	})
+	if l.state.replaced {
+		a.timer.Reset(0)
+	}
+}
+
+// abandon ends every wait on a lane that has been replaced, as its followers will rank nothing more.
+func (l *lane) abandon() {
+	l.announce(func(state *laneState) {
+		state.replaced = true
+		for _, a := range l.awaiting {
+			a.timer.Reset(0)
+		}
+	})
 }
 
 func (a *awaiting) release(note func(*submission)) {

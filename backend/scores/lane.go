@@ -42,6 +42,7 @@ type laneState struct {
 	floor     int64       // ranks that are behind this may not be read
 	due       int64       // nor may those that are behind this, by a read that starts now
 	surveyed  int64       // the head at the last survey
+	replaced  bool        // another lane has taken this one's place
 
 	moved chan struct{} // closed when a follower next has news
 }
@@ -163,6 +164,9 @@ func (l *lane) awaitRank(ctx context.Context, seq int64) bool {
 	timer := time.NewTimer(l.RankWait)
 	defer timer.Stop()
 	for ; state.ranked < seq; state = l.now() {
+		if state.replaced {
+			return false
+		}
 		select {
 		case <-state.moved:
 		case <-timer.C:

@@ -54,6 +54,7 @@ func (s *Service) startLane(head backend.Head, old *lane) (_ *lane, started bool
 // was under way there.
 func (s *Service) replace(ctx context.Context, old *lane, head backend.Head) error {
 	if l, started := s.startLane(head, old); started {
+		old.abandon()
 		l.wake()
 		s.Changed(l.id)
 		if known := old.now().head; l.key == old.key && s.hasLost(ctx, known, head) {

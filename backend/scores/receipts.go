@@ -17,11 +17,17 @@ func (s *Service) Receipt(ctx context.Context, id string) (backend.Receipt, erro
 	if err != nil {
 		return backend.Receipt{}, err
 	}
-	return onLane(ctx, s, gameID, func(l *lane) (backend.Receipt, error) {
-		stories := []ranking.Story{*story}
+	receipts, err := s.receiptsFor(ctx, gameID, []ranking.Story{*story})
+	if err != nil {
+		return backend.Receipt{}, err
+	}
+	return receipts[0], nil
+}
+
+func (s *Service) receiptsFor(ctx context.Context, gameID string, stories []ranking.Story) ([]backend.Receipt, error) {
+	return onLane(ctx, s, gameID, func(l *lane) ([]backend.Receipt, error) {
 		receipts := unranked(l.now().head.Game, stories)
-		err := l.complete(ctx, receipts, stories)
-		return receipts[0], err
+		return receipts, l.complete(ctx, receipts, stories)
 	})
 }
 

@@ -3,6 +3,7 @@ package scores
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"ladder/backend"
@@ -32,8 +33,39 @@ func (s *Service) Submit(ctx context.Context, request backend.Submission) ([]bac
 		if err := l.run(j); err != nil {
 			return nil, err
 		}
-		return l.followUp(ctx, j), nil
+		receipts := l.followUp(ctx, j)
+		if l.now().replaced {
+			return l.reissue(ctx, receipts)
+		}
+		return receipts, nil
 	})
+}
+
+// errRolledBack means that scores were in the log, but are not any more.
+var errRolledBack = errors.New("the log has gone back, and lost the score")
+
+// reissue makes receipts again after the log may have gone back. A score that it has lost is not
+// acknowledged, so that its sender tries again.
+func (l *lane) reissue(ctx context.Context, receipts []backend.Receipt) ([]backend.Receipt, error) {
+	ids := make([]string, len(receipts))
+	for i := range receipts {
+		ids[i] = receipts[i].ID
+	}
+	found, err := ranking.FindStories(ctx, l.Log, l.key, ids)
+	if err != nil {
+		return nil, err
+	}
+	stories := make([]ranking.Story, len(ids))
+	for i, id := range ids {
+		if found[id] == nil {
+			return nil, backend.ErrStorage.Because(errRolledBack)
+		}
+		stories[i] = *found[id]
+	}
+	if placed, err := l.receiptsFor(ctx, l.id, stories); err == nil {
+		return placed, nil
+	}
+	return unranked(l.now().head.Game, stories), nil
 }
 
 // followUp runs once the scores are safe, so a failure only leaves the receipts saying less.
