@@ -1,6 +1,7 @@
 package stages_test
 
 import (
+	"net/http"
 	"os"
 	"testing"
 
@@ -35,6 +36,8 @@ var faults = []struct {
 			backendtest.Until(s.t, "a reply is dropped", s.redisLine.Dropped)
 		}
 	}},
+	{"Redis fills up", "v3", func(s *site) { s.endureRefusals(fullRedis) }},
+	{"Redis turns read-only", "v3", func(s *site) { s.endureRefusals(readOnlyRedis(s.t)) }},
 	{"PostgreSQL stops for a while", "v3", func(s *site) {
 		require.NoError(s.t, s.postgres.Stop())
 		s.endureWithoutPostgres()
@@ -138,6 +141,18 @@ func (s *site) crashRedis() {
 	require.NoError(s.t, s.redis.Kill())
 	s.crowds[0].await("reads are refused", &s.crowds[0].outages, 2)
 	require.NoError(s.t, s.redis.Restart(s.t.Context()))
+}
+
+// endureRefusals expects every instance to refuse every board, and to leave its balancer.
+func (s *site) endureRefusals(r refusal) {
+	s.tellRedis(r.begin...)
+	for _, p := range s.processes {
+		for _, c := range s.crowds {
+			awaitStatus(s.t, p.Client, c.readFrom, http.StatusServiceUnavailable)
+		}
+		p.Get("/readyz").Fails(http.StatusServiceUnavailable, "unavailable")
+	}
+	s.tellRedis(r.end...)
 }
 
 // endureWithoutPostgres expects a journal to go on taking scores, and an instance without one to refuse them.

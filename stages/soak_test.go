@@ -23,3 +23,7 @@ func TestSoakEveryViewAgreesWithAPlainModel(t *testing.T) {
 func TestSoakFaultsUnderLoad(t *testing.T) {
 	stagetest.EachStage(t, "v2", func(t *testing.T, stage string) { runFaults(t, stage, 10) })
 }
+
+func TestSoakFailoversUnderLoad(t *testing.T) {
+	stagetest.EachStage(t, "v5", func(t *testing.T, stage string) { runFailovers(t, stage, 10) })
+}
