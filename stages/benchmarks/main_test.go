@@ -106,7 +106,7 @@ func (r rig) sample(count int, path func() string) *timings {
 	var times timings
 	for range count {
 		calls++
-		target, started := fmt.Sprint(path(), "&n=", calls), time.Now()
+		target, started := fmt.Sprint(path(), "&_=", calls), time.Now()
 		r.get(target)
 		times.add(time.Since(started))
 	}
@@ -156,7 +156,7 @@ func (r rig) awaitBoard(path string) {
 	for {
 		var board struct{ Total int }
 		calls++
-		if r.admin().Call(r.Context(), http.MethodGet, fmt.Sprint(path, "&n=", calls), nil, &board) == nil && board.Total > 0 {
+		if r.admin().Call(r.Context(), http.MethodGet, fmt.Sprint(path, "&_=", calls), nil, &board) == nil && board.Total > 0 {
 			return
 		}
 		require.NoError(r, r.Context().Err())

@@ -33,7 +33,10 @@ func TestAPartitionedGameGivesEveryAnswerThatAWholeOneDoes(t *testing.T) {
 			"?top=1000", "?offset=700", "?offset=890", "/me?user_id=p7", "/around?user_id=p600", "/around?user_id=p0", "/players?user_id=p9&user_id=p220",
 			"/friends?user_id=p1", "/region/shanghai?", "/region/tibet?", "/regions?", "/tiers?", "/tier/low?offset=400", "/history?user_id=p9", "/history?",
 		} {
-			rest += "&dimension=daily" + view
+			rest += "&dimension=daily"
+			if !strings.HasPrefix(rest, "/history") {
+				rest += view
+			}
 			assert.JSONEq(t, string(whole.via(s.Admin()).read(rest).OK().Body), string(split.via(s.Admin()).read(rest).OK().Body), rest)
 		}
 	}

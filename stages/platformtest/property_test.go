@@ -145,7 +145,7 @@ func (s *season) check(store string, handler http.Handler) {
 	for _, dimension := range []string{"daily", "weekly", "monthly", "alltime"} {
 		at := s.attempts[s.random.IntN(len(s.attempts))].at
 		board, user := s.standings(dimension, at), s.anyPlayer()
-		view := fmt.Sprintf("?dimension=%s&date=%s&user_id=%s", dimension, at.In(s.zone).Format(time.DateOnly), user)
+		view := fmt.Sprintf("?dimension=%s&date=%s", dimension, at.In(s.zone).Format(time.DateOnly))
 		offset, size := s.random.IntN(len(board)+1), 1+s.random.IntN(5)
 		expect(s, store, handler, view, window(board, 0, len(board)))
 		expect(s, store, handler, fmt.Sprintf("%s&offset=%d&top=%d", view, offset, size), window(board, offset, size))
@@ -154,9 +154,9 @@ func (s *season) check(store string, handler http.Handler) {
 		if position := slices.IndexFunc(board, func(line standing) bool { return line.UserID == user }); position >= 0 {
 			own = &board[position]
 			start := max(0, min(position-size/2, len(board)-size))
-			expect(s, store, handler, fmt.Sprintf("/around%s&size=%d", view, size), window(board, start, size))
+			expect(s, store, handler, fmt.Sprintf("/around%s&user_id=%s&size=%d", view, user, size), window(board, start, size))
 		}
-		expect(s, store, handler, "/me"+view, struct{ Dimensions map[string]*standing }{map[string]*standing{dimension: own}})
+		expect(s, store, handler, "/me"+view+"&user_id="+user, struct{ Dimensions map[string]*standing }{map[string]*standing{dimension: own}})
 	}
 }
 
