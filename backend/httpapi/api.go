@@ -44,6 +44,7 @@ type Route struct {
 	Method, Path string
 	Role         backend.Role
 	Capability   backend.Capability // empty for those of every stage
+	Parameters   []Parameter        // any other in the query is refused
 	handle       echo.HandlerFunc
 	endless      bool // a stream, which takes its connection over
 }
@@ -110,7 +111,7 @@ func New(options Options) http.Handler {
 	for _, r := range a.routes() {
 		handle := a.notYet(r.Capability)
 		if r.Capability == "" || a.has(r.Capability) {
-			handle = a.guard(r.Role, r.handle)
+			handle = a.guard(r.Role, checkQuery(r.Parameters, r.handle))
 		}
 		e.Add(r.Method, r.Path, handle)
 		if r.Method == http.MethodGet && !r.endless {

@@ -169,8 +169,18 @@ func (q *query) page() backend.Page {
 	return backend.Page{Size: q.number("top", 50, 1, maxPageSize), Offset: q.number("offset", 0, 0, maxOffset)}
 }
 
-// viewOf reads which of a game's boards a request is about.
-func viewOf(c echo.Context, q *query) backend.View {
+// board reads which one of a game's boards a request is about. A date alone is refused, as it would
+// get the all-time board and not that day's.
+func (q *query) board(c echo.Context) backend.View {
+	view := q.view(c)
+	if view.Date != "" && view.Dimension == "" {
+		q.fail(errDateAlone.On("date"))
+	}
+	return view
+}
+
+// view is board for a request that may be about every dimension at once.
+func (q *query) view(c echo.Context) backend.View {
 	return backend.View{
 		GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Date: q.Get("date"),
 		Region: cmp.Or(pathParam(c, "region"), q.Get("region")),

@@ -15,7 +15,7 @@ func (a *api) controlRoutes() []Route {
 		admin(http.MethodPut, "/api/admin/games/:game/state", a.setState),
 		admin(http.MethodPut, "/api/admin/games/:game/podium", a.setPodium),
 		admin(http.MethodPost, "/api/admin/games/:game/reset", a.reset),
-		admin(http.MethodGet, "/api/admin/games/:game/standings", a.trueStandings),
+		admin(http.MethodGet, "/api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
 		admin(http.MethodGet, "/api/admin/internals", a.internals),
 		public(http.MethodGet, "/api/games/:game/podium", a.podium),
 	}

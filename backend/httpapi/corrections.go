@@ -11,13 +11,13 @@ import (
 
 func (a *api) correctionRoutes() []Route {
 	return []Route{
-		admin(http.MethodGet, "/api/admin/games/:game/scores", a.attempts),
+		admin(http.MethodGet, "/api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit"),
 		admin(http.MethodPost, "/api/admin/games/:game/scores", a.enterScore),
 		admin(http.MethodDelete, "/api/admin/scores/:id", a.setVoided(true)),
 		admin(http.MethodPost, "/api/admin/scores/:id/restore", a.setVoided(false)),
 		admin(http.MethodPut, "/api/admin/games/:game/players/:user", a.setHidden),
 		admin(http.MethodGet, "/api/admin/games/:game/hidden", a.hidden),
-		admin(http.MethodGet, "/api/admin/games/:game/changes", a.changes),
+		admin(http.MethodGet, "/api/admin/games/:game/changes", a.changes).taking("before", "limit"),
 		admin(http.MethodGet, "/api/admin/games/:game/rounds", a.rounds),
 	}
 }

@@ -58,6 +58,7 @@ func TestCorrections(t *testing.T) {
 			for query, want := range map[string][]string{
 				"user_id=" + first.Text("user_id"): {mei1, mei2}, "": {omar, mei2, mei1}, "limit=1": {omar},
 				"q=EI+L": {mei2, mei1}, "q=%25": {omar}, "q=zz": {}, "user_id=nobody": {},
+				"q=lin&user_id=" + first.Text("user_id"): {mei1, mei2}, "q=omar&user_id=" + first.Text("user_id"): {},
 			} {
 				assert.Equal(t, want, c.Admin().Get(quizAdmin+"/scores?"+query).OK().List("scores", "score", "status", "hidden", "source"), query)
 			}

@@ -13,7 +13,8 @@ func (a *api) friendRoutes() []Route {
 		route(backend.RolePlayer, http.MethodGet, "/api/users/:user/friends", a.friends),
 		route(backend.RolePlayer, http.MethodPut, "/api/users/:user/friends/:friend", a.addFriend),
 		route(backend.RolePlayer, http.MethodDelete, "/api/users/:user/friends/:friend", a.removeFriend),
-		route(backend.RolePlayer, http.MethodGet, "/api/games/:game/leaderboard/friends", a.friendBoard),
+		route(backend.RolePlayer, http.MethodGet, "/api/games/:game/leaderboard/friends", a.friendBoard).
+			taking("user_id", "dimension", "date", "top", "offset"),
 		admin(http.MethodGet, "/api/admin/friends/stats", a.friendStats),
 	}
 }
@@ -46,14 +47,14 @@ func (a *api) removeFriend(c echo.Context) error {
 
 func (a *api) friendBoard(c echo.Context) error {
 	q := queryOf(c)
-	userID, page := q.userID(c), q.page()
+	view, userID, page := q.board(c), q.userID(c), q.page()
 	if q.err != nil {
 		return q.err
 	}
 	if err := a.actFor(c, userID); err != nil {
 		return err
 	}
-	return answer[backend.FriendTable](c)(a.can.Friends.Board(c.Request().Context(), viewOf(c, q), userID, page))
+	return answer[backend.FriendTable](c)(a.can.Friends.Board(c.Request().Context(), view, userID, page))
 }
 
 func (a *api) friendStats(c echo.Context) error {

@@ -15,17 +15,19 @@ const maxBatch = 1000
 
 func (a *api) gameRoutes() []Route {
 	return []Route{
-		public(http.MethodPost, "/api/games/:game/scores", a.submitToGame),
-		route(backend.RoleServer, http.MethodPost, "/api/games/:game/scores/batch", a.submitBatch),
-		public(http.MethodGet, "/api/games/:game/leaderboard", a.table),
-		public(http.MethodGet, "/api/games/:game/leaderboard/me", a.profile),
-		public(http.MethodGet, "/api/games/:game/leaderboard/around", a.around),
-		public(http.MethodGet, "/api/games/:game/leaderboard/players", a.players),
+		public(http.MethodPost, "/api/games/:game/scores", a.submitToGame).taking("wait"),
+		route(backend.RoleServer, http.MethodPost, "/api/games/:game/scores/batch", a.submitBatch).taking("wait"),
+		public(http.MethodGet, "/api/games/:game/leaderboard", a.table).taking("dimension", "date", "region", "top", "offset"),
+		public(http.MethodGet, "/api/games/:game/leaderboard/me", a.profile).taking("user_id", "dimension", "date", "region"),
+		public(http.MethodGet, "/api/games/:game/leaderboard/around", a.around).taking("user_id", "size", "dimension", "date", "region"),
+		public(http.MethodGet, "/api/games/:game/leaderboard/players", a.players).taking("dimension", "date", "region").takingList("user_id"),
 	}
 }
 
 func (a *api) historyRoutes() []Route {
-	return []Route{public(http.MethodGet, "/api/games/:game/leaderboard/history", a.history)}
+	return []Route{
+		public(http.MethodGet, "/api/games/:game/leaderboard/history", a.history).taking("dimension", "from", "to", "user_id"),
+	}
 }
 
 func (a *api) submitToGame(c echo.Context) error {
@@ -69,10 +71,11 @@ func (a *api) submitBatch(c echo.Context) error {
 func (a *api) sharedView(c echo.Context, read func(context.Context, backend.View, *query) (any, error)) error {
 	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) {
 		q := queryOf(c)
+		view := q.board(c)
 		if q.err != nil {
 			return nil, q.err
 		}
-		return read(ctx, viewOf(c, q), q)
+		return read(ctx, view, q)
 	})
 }
 
@@ -99,7 +102,7 @@ func (a *api) profile(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	dimensions, err := a.can.Boards.Profile(c.Request().Context(), viewOf(c, q), userID)
+	dimensions, err := a.can.Boards.Profile(c.Request().Context(), q.view(c), userID)
 	if err != nil {
 		return err
 	}
@@ -111,16 +114,16 @@ func (a *api) profile(c echo.Context) error {
 
 func (a *api) around(c echo.Context) error {
 	q := queryOf(c)
-	userID, size := q.userID(c), q.number("size", 11, 1, maxPageSize)
+	view, userID, size := q.board(c), q.userID(c), q.number("size", 11, 1, maxPageSize)
 	if q.err != nil {
 		return q.err
 	}
-	return answer[backend.Table](c)(a.can.Boards.Around(c.Request().Context(), viewOf(c, q), userID, size))
+	return answer[backend.Table](c)(a.can.Boards.Around(c.Request().Context(), view, userID, size))
 }
 
 func (a *api) players(c echo.Context) error {
 	q := queryOf(c)
-	userIDs := q.Values["user_id"]
+	view, userIDs := q.board(c), q.Values["user_id"]
 	if len(userIDs) == 0 {
 		q.fail(backend.ErrRequired.On("user_id"))
 	} else if len(userIDs) > maxPageSize {
@@ -132,7 +135,7 @@ func (a *api) players(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return answer[backend.Table](c)(a.can.Boards.Players(c.Request().Context(), viewOf(c, q), userIDs))
+	return answer[backend.Table](c)(a.can.Boards.Players(c.Request().Context(), view, userIDs))
 }
 
 func (a *api) history(c echo.Context) error {

@@ -10,7 +10,6 @@ import (
 	"github.com/skip2/go-qrcode"
 
 	"ladder/backend"
-	"ladder/backend/ranking"
 )
 
 // qrModulePixels is the width of one square of the QR code.
@@ -18,8 +17,8 @@ const qrModulePixels = 16
 
 func (a *api) joinRoutes() []Route {
 	return []Route{
-		public(http.MethodGet, "/api/join", a.join),
-		public(http.MethodGet, "/api/join/qr.png", a.joinCode),
+		public(http.MethodGet, "/api/join", a.join).taking("game"),
+		public(http.MethodGet, "/api/join/qr.png", a.joinCode).taking("game"),
 		public(http.MethodGet, "/api/games/:game/invitation", a.invitation),
 		admin(http.MethodGet, "/api/admin/addresses", a.addresses),
 	}
@@ -61,11 +60,9 @@ func (a *api) invitationPage(c echo.Context, game *backend.Game) string {
 
 // joinTarget is the join URL of the game that the request asks about.
 func (a *api) joinTarget(c echo.Context) (string, error) {
-	gameID := c.QueryParam("game")
-	if gameID != "" && !ranking.IsGameID(gameID) {
-		return "", backend.ErrUnknownGame
-	}
-	return a.joinURL(c, gameID), nil
+	q := queryOf(c)
+	gameID := q.gameFilter()
+	return a.joinURL(c, gameID), q.err
 }
 
 func (a *api) join(c echo.Context) error {

@@ -21,26 +21,27 @@ var errNotWebSocket = backend.Define(backend.Invalid, "not_websocket",
 
 func (a *api) quizStreamRoutes() []Route {
 	return []Route{
-		stream("/api/leaderboard/live", a.quizStream),
-		stream("/api/leaderboard/live/me", a.quizStandingStream),
+		stream("/api/leaderboard/live", a.quizStream).taking("name", "department"),
+		stream("/api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
 	}
 }
 
 func (a *api) gameStreamRoutes() []Route {
-	return []Route{stream("/api/games/:game/leaderboard/live", a.gameStream)}
+	return []Route{stream("/api/games/:game/leaderboard/live", a.gameStream).taking(watchParameters...)}
 }
 
 func (a *api) fanOutRoutes() []Route {
 	return []Route{
-		public(http.MethodGet, "/api/leaderboard/snapshot/:game/:dimension", a.liveSnapshot),
-		stream("/ws/leaderboard/:game", a.gameSocket),
+		public(http.MethodGet, "/api/leaderboard/snapshot/:game/:dimension", a.liveSnapshot).taking("top"),
+		stream("/ws/leaderboard/:game", a.gameSocket).taking(watchParameters...),
 	}
 }
 
 func (a *api) quizStream(c echo.Context) error {
 	q := queryOf(c)
 	watch := backend.Watch{GameID: backend.QuizID, AsQuiz: true, Top: quizStreamTop}
-	if q.Get("name") != "" {
+	// The department is the player's. By itself it would seem to choose that department's board.
+	if q.Get("name") != "" || q.Get("department") != "" {
 		watch.Player = q.quizPlayer()
 	}
 	return serveStream(c, q, watch, a.can.Live.ServeEvents)
@@ -73,13 +74,15 @@ func (a *api) liveSnapshot(c echo.Context) error {
 	return a.shared(c, watch.GameID, func(ctx context.Context) (any, error) { return a.can.Live.Snapshot(ctx, watch) })
 }
 
+// watchParameters are those that watchOf reads.
+var watchParameters = []string{"dimension", "top", "user_id", "deltas", "last_event_id"}
+
 // watchOf reads what a stream of any game is to carry.
 func watchOf(c echo.Context, q *query) backend.Watch {
-	view := viewOf(c, q)
 	header, parameter := c.Request().Header.Get("Last-Event-ID"), q.Get("last_event_id")
 	resumes := parameter != "" || header != "" && !strings.HasPrefix(header, backend.WholeTables)
 	watch := backend.Watch{
-		GameID: view.GameID, Dimension: view.Dimension, Top: q.page().Size,
+		GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Top: q.page().Size,
 		Deltas: q.flag("deltas") || resumes && !q.Has("deltas"),
 		// A browser that reconnects repeats the URL, so the header is the newer of the two.
 		LastEventID: strings.TrimPrefix(cmp.Or(header, parameter), backend.WholeTables),

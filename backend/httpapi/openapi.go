@@ -99,7 +99,7 @@ func (s *source) addRefusals(operation *object, role backend.Role) {
 		status, name string
 		applies      bool
 	}{
-		{"400", "BadInput", hasBody || operation.get("parameters") != nil},
+		{"400", "BadInput", true},
 		{"401", "Unauthorized", true},
 		{"403", "Forbidden", role > backend.Anonymous},
 		{"413", "TooLarge", hasBody},

@@ -52,6 +52,7 @@ func (c *checker) compareWithRoutes() {
 		if !assert.NotNil(c.t, described, "describe %s %s in backend/httpapi/openapi", route.Method, route.Path) {
 			continue
 		}
+		assert.ElementsMatch(c.t, route.Parameters, queryParameters(described), "the query of %s", described.OperationID)
 		var want, got []string
 		for scheme := range c.document.Components.SecuritySchemes {
 			if roles[scheme] >= route.Role {
@@ -72,6 +73,16 @@ func (c *checker) compareWithRoutes() {
 		}
 		assert.ElementsMatch(c.t, want, got, "the security of %s", described.OperationID)
 	}
+}
+
+func queryParameters(operation *openapi3.Operation) []httpapi.Parameter {
+	var parameters []httpapi.Parameter
+	for _, ref := range operation.Parameters {
+		if p := ref.Value; p.In == openapi3.ParameterInQuery {
+			parameters = append(parameters, httpapi.Parameter{Name: p.Name, List: p.Schema.Value.Type.Is(openapi3.TypeArray)})
+		}
+	}
+	return parameters
 }
 
 func apiPage(t *testing.T) string {

@@ -14,8 +14,8 @@ func (a *api) quizRoutes() []Route {
 	return []Route{
 		public(http.MethodPost, "/api/scores", a.submitToQuiz),
 		public(http.MethodGet, "/api/scores/:id", a.receipt),
-		public(http.MethodGet, "/api/leaderboard", a.quizTable),
-		public(http.MethodGet, "/api/leaderboard/me", a.quizStanding),
+		public(http.MethodGet, "/api/leaderboard", a.quizTable).taking("department", "top", "offset"),
+		public(http.MethodGet, "/api/leaderboard/me", a.quizStanding).taking("name", "department"),
 		public(http.MethodGet, "/api/stats", a.stats),
 		public(http.MethodGet, "/api/games", a.games),
 		public(http.MethodGet, "/api/games/:game", a.game),

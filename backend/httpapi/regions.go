@@ -13,9 +13,10 @@ func (a *api) regionRoutes() []Route {
 	return []Route{
 		public(http.MethodGet, "/api/regions", a.regions),
 		public(http.MethodGet, "/api/regions/map", a.regionMap),
-		public(http.MethodGet, "/api/games/:game/leaderboard/region/:region", a.table),
-		public(http.MethodGet, "/api/games/:game/leaderboard/composite", a.tierTable),
-		public(http.MethodGet, "/api/games/:game/leaderboard/regions", a.regionLeaders),
+		public(http.MethodGet, "/api/games/:game/leaderboard/region/:region", a.table).taking("dimension", "date", "top", "offset"),
+		public(http.MethodGet, "/api/games/:game/leaderboard/composite", a.tierTable).
+			taking("dimension", "date", "region", "tier", "top", "offset"),
+		public(http.MethodGet, "/api/games/:game/leaderboard/regions", a.regionLeaders).taking("dimension", "date"),
 		admin(http.MethodGet, "/api/admin/regions/use", a.regionUse),
 	}
 }

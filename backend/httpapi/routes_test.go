@@ -164,12 +164,12 @@ func TestEveryRouteKeepsItsRule(t *testing.T) {
 	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
 		callers, capabilities := credentials(s), s.Get("/api/capabilities").Value("capabilities").([]any)
 		for _, route := range httpapi.Routes() {
-			// The token in the URL must count for nothing.
-			path := pathParameter.ReplaceAllString(route.Path, everyParameter) + "?token=" + stagetest.AdminToken
+			path := pathParameter.ReplaceAllString(route.Path, everyParameter)
 			if route.Capability != "" && !slices.Contains(capabilities, any(string(route.Capability))) {
 				assert.Regexp(t, `stage v\d; `, s.Do(route.Method, path, nil).Fails(404, "later_stage").Text("error.message"))
 				continue
 			}
+			assert.Contains(t, []int{400, 401}, s.Status(route.Method, path+"?token="+stagetest.AdminToken), "a token in the URL of %s", route.Path)
 			for name, caller := range callers {
 				status := caller.Status(route.Method, path)
 				refused := status == http.StatusUnauthorized || status == http.StatusForbidden

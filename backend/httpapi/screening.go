@@ -13,9 +13,9 @@ import (
 func (a *api) screeningRoutes() []Route {
 	return []Route{
 		public(http.MethodPost, "/api/scores/:id/appeal", a.appeal),
-		admin(http.MethodGet, "/api/admin/anticheat/stats", a.screeningStats),
-		admin(http.MethodGet, "/api/admin/anticheat/suspicious", a.cases),
-		admin(http.MethodGet, "/api/admin/anticheat/notices", a.notices),
+		admin(http.MethodGet, "/api/admin/anticheat/stats", a.screeningStats).taking("game"),
+		admin(http.MethodGet, "/api/admin/anticheat/suspicious", a.cases).taking("game", "status", "top", "offset"),
+		admin(http.MethodGet, "/api/admin/anticheat/notices", a.notices).taking("after"),
 		admin(http.MethodGet, "/api/admin/anticheat/scores/:id", a.oneCase),
 		admin(http.MethodPut, "/api/admin/anticheat/scores/:id/verdict", a.rule),
 		admin(http.MethodGet, "/api/admin/anticheat/set-aside", a.deadLetters),

@@ -16,10 +16,10 @@ import (
 
 func (a *api) sheetRoutes() []Route {
 	return []Route{
-		admin(http.MethodPost, "/api/admin/games/:game/import", a.importScores),
-		admin(http.MethodGet, "/api/admin/games/:game/export", a.export),
-		admin(http.MethodPut, "/api/admin/games/:game/roster", a.setRoster),
-		admin(http.MethodGet, "/api/admin/games/:game/roster", a.roster),
+		admin(http.MethodPost, "/api/admin/games/:game/import", a.importScores).taking("dry_run"),
+		admin(http.MethodGet, "/api/admin/games/:game/export", a.export).taking("format", "round"),
+		admin(http.MethodPut, "/api/admin/games/:game/roster", a.setRoster).taking("dry_run"),
+		admin(http.MethodGet, "/api/admin/games/:game/roster", a.roster).taking("format"),
 	}
 }
 

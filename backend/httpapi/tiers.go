@@ -12,8 +12,8 @@ import (
 
 func (a *api) tierRoutes() []Route {
 	return []Route{
-		public(http.MethodGet, "/api/games/:game/leaderboard/tiers", a.tiers),
-		public(http.MethodGet, "/api/games/:game/leaderboard/tier/:tier", a.tierTable),
+		public(http.MethodGet, "/api/games/:game/leaderboard/tiers", a.tiers).taking("dimension", "date", "region"),
+		public(http.MethodGet, "/api/games/:game/leaderboard/tier/:tier", a.tierTable).taking("dimension", "date", "region", "top", "offset"),
 	}
 }
 

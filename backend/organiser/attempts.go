@@ -23,10 +23,9 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search backend.At
 	}
 	game := head.Game
 	selection := backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Scores, Limit: search.Limit, NewestFirst: true}
+	selection.NameContains = ranking.Comparable(search.Text)
 	if search.UserID != "" {
 		selection.Users = []string{search.UserID}
-	} else {
-		selection.NameContains = ranking.Comparable(search.Text)
 	}
 	scores, err := s.log.Read(ctx, selection)
 	if err != nil {

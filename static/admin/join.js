@@ -58,8 +58,8 @@ export function Join({ desk }) {
   const submit = /** @type {"open" | "server" | "roster"} */ (desk.game.submit);
   const hint = isQuiz(desk.game) || submit === "roster" ? submit : "game";
   const addresses = desk.site.addresses.filter(reachesPhones);
-  // `of` only makes the browser fetch a new picture when the address changes.
-  const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, of: joinUrl });
+  // `_of` only makes the browser fetch a new picture when the address changes.
+  const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, _of: joinUrl });
   const projector = withQuery("/projector", GAME_QUERY);
   return html`
     <${Card} title=${t("title")} hint=${t(hint)}>

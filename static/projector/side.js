@@ -22,7 +22,7 @@ export function Join({ game }) {
   return html`
     <section class="card join">
       <h2>${invitation}</h2>
-      <img src=${withQuery("/api/join/qr.png", { ...query, at: updatedAt })} alt=${invitation} />
+      <img src=${withQuery("/api/join/qr.png", { ...query, _at: updatedAt })} alt=${invitation} />
       <p class="address">${data.url.replace(/^http:\/\/|\/$/g, "")}</p>
     </section>
   `;

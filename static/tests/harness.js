@@ -7,7 +7,8 @@
 //     const phone = await openPage("/", PHONE);  another device, with its own storage
 //   });
 //
-// A test fails if any page throws, breaks its CSP, or asks another host for anything.
+// A test fails if any page throws, breaks its CSP, asks another host for anything, or sends a field or
+// parameter that the server does not take.
 
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -144,6 +145,11 @@ function watch(context, faults) {
   context.on("request", (request) => {
     const { hostname } = new URL(request.url()); // Empty for file:, blob: and data:.
     if (hostname && hostname !== "127.0.0.1") faults.push(`request to ${request.url()}`);
+  });
+  context.on("response", async (response) => {
+    if (response.status() !== 400) return;
+    const reply = await response.json().catch(() => null); // The page may have closed.
+    if (reply?.error?.code === "unknown_field") faults.push(`refused: ${response.url()}`);
   });
 }
 

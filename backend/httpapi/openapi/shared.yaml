@@ -6,7 +6,8 @@ info:
   title: Ladder
   description: |
     Requests and replies are JSON in UTF-8, and times are RFC 3339. A request may hold only the fields
-    listed here. A reply may gain fields, so ignore those that you do not know.
+    and query parameters listed here, though parameters that start with `_` or `utm_` are ignored. A reply
+    may gain fields, so ignore those that you do not know.
 
     Credentials go in `Authorization: Bearer …`. A credential that is nobody's gets 401 on public
     operations too. A body may be 64 KiB unless its operation says otherwise.
@@ -188,7 +189,7 @@ parameters:
   Top: &top { name: top, in: query, description: How many entries., schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }, example: 10 }
   Offset: &offset { name: offset, in: query, description: How many entries to skip., schema: { type: integer, minimum: 0, default: 0 } }
   Dimension: &dimension { name: dimension, in: query, description: "One that the game has; `alltime` unless given.", schema: *Dimension }
-  Date: &date { name: date, in: query, description: "Any day of the period, in the game's zone; today unless given.", schema: { type: string, format: date } }
+  Date: &date { name: date, in: query, description: "Any day of the `dimension`'s period, in the game's zone; today unless given.", schema: { type: string, format: date } }
   Region: &region { name: region, in: query, description: "From v6, that region's board in place of the global one.", schema: { type: string } }
   Player: &whose { name: user_id, in: query, description: "Required, unless a player token says who.", schema: *userID, example: ann }
   Limit: &limit { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }

@@ -89,7 +89,7 @@ paths:
       security: *anyone
       parameters:
         - { name: name, in: query, description: Also send this player's standing., schema: *name }
-        - { name: department, in: query, description: That player's., schema: *department }
+        - { name: department, in: query, description: "That player's, so it needs `name`.", schema: *department }
       responses:
         "200":
           description: Server-sent events.

@@ -96,6 +96,9 @@ function requestFor(gameId, { department, around, friendsOf, ...filters }, top) 
   if (department)
     return { path: "/api/leaderboard", query: { department, offset: filters.offset, top } };
   if (friendsOf) return { path: `${board}/friends`, query };
-  if (around) return { path: `${board}/around`, query: { ...filters, user_id: around } };
+  if (around) {
+    const { dimension, date, region } = filters;
+    return { path: `${board}/around`, query: { dimension, date, region, user_id: around } };
+  }
   return { path: filters.region || filters.tier ? `${board}/composite` : board, query };
 }
