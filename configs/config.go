@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"ladder/backend/ranking"
+	"ladder/backend/zones"
 )
 
 // Config is every setting of the program.
@@ -108,7 +109,7 @@ func (l Log) SlogLevel() slog.Level {
 
 // problems maps each key to what is wrong with its value, or to nil.
 func (c *Config) problems() map[string]error {
-	_, zoneErr := ranking.Zone(c.Timezone)
+	_, zoneErr := zones.Load(c.Timezone)
 	return map[string]error{
 		"stage":            oneOf(c.Stage, Stages...),
 		"listen":           checkAddress(c.Listen),

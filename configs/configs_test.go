@@ -48,6 +48,8 @@ func TestAnUnknownKeyOrBadValueIsNamed(t *testing.T) {
 		"data: ''":                         "data",
 		"timezone: Mars/Olympus":           "timezone",
 		"timezone: Local":                  "timezone",
+		"timezone: localtime":              "timezone",
+		"timezone: Asia//Shanghai":         "timezone",
 		"public_url: quiz.example":         "public_url",
 		"public_url: http://a.example/sub": "public_url",
 		"log: {level: loud}":               "log.level",

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -156,4 +157,17 @@ func TestExportToAFileAndImportByURL(t *testing.T) {
 	source.Settings["auth.admin_token"] = stagetest.AdminToken
 	succeeds(t, source.Run("import", file, "--url", target.URL()+"/"))
 	target.Board().Ranks("1 Mei 90")
+}
+
+func TestTheHostsZoneDataIsNotUsed(t *testing.T) {
+	t.Parallel()
+	// The smallest zone file: its counts say one type of time and four bytes of names, and that type is UTC.
+	utc := "TZif" + strings.Repeat("\x00", 32) + "\x00\x00\x00\x01\x00\x00\x00\x04" + "\x00\x00\x00\x00\x00\x00UTC\x00"
+	_, err := time.LoadLocationFromTZData("Japan", []byte(utc))
+	require.NoError(t, err)
+
+	d := stagetest.NewDeployment(t, "v2", stagetest.Settings{"timezone": "Japan"})
+	sheet := write(t, "results.csv", "name,score,submitted_at\nMei,90,2026-01-14 09:00\n")
+	succeeds(t, d.BeginProgram("env", "ZONEINFO="+filepath.Dir(write(t, "Japan", utc)), stagetest.Binary(t), "import", sheet).Wait())
+	assert.Contains(t, succeeds(t, d.Run("export", "--format", "json")), "2026-01-14T00:00:00Z")
 }

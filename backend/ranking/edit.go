@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/zones"
 )
 
 // Limits on a game's settings.
@@ -120,11 +121,7 @@ func (e *editor) rules(edit backend.Edit) {
 		}
 	}
 	if edit.Timezone != nil {
-		if _, err := Zone(*edit.Timezone); err != nil {
-			e.fail(backend.ErrBadValue.On("timezone",
-				backend.Text{English: "a time zone such as Asia/Shanghai or UTC", Chinese: "时区名，例如 Asia/Shanghai 或 UTC"}))
-		}
-		e.Timezone = *edit.Timezone
+		e.timezone(*edit.Timezone)
 	}
 	if edit.Dimensions != nil {
 		all := []backend.Dimension{backend.Daily, backend.Weekly, backend.Monthly, backend.AllTime}
@@ -136,6 +133,19 @@ func (e *editor) rules(edit backend.Edit) {
 			return d != backend.AllTime && !slices.Contains(*edit.Dimensions, d)
 		})
 	}
+}
+
+// timezone takes the game's own zone for no change, as it is stored or as it is shown. The two differ
+// for a game that was stored with a name that is not IANA's.
+func (e *editor) timezone(name string) {
+	if name == e.Timezone || name == ZoneOf(&e.Game).String() {
+		return
+	}
+	if _, err := zones.Load(name); err != nil {
+		e.fail(backend.ErrBadValue.On("timezone",
+			backend.Text{English: "an IANA time zone such as Asia/Shanghai or UTC", Chinese: " IANA 时区名，例如 Asia/Shanghai 或 UTC"}))
+	}
+	e.Timezone = name
 }
 
 func (e *editor) bounds(edit backend.Edit, before *backend.Game) {

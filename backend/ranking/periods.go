@@ -3,11 +3,10 @@ package ranking
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"time"
-	_ "time/tzdata" // a game's zone must not depend on what the host has installed
 
 	"ladder/backend"
+	"ladder/backend/zones"
 )
 
 // lifetimes say how long after its start a period's board stays in the ranks.
@@ -50,29 +49,8 @@ func (s Span) Info() backend.PeriodInfo {
 	return info
 }
 
-var zones sync.Map // name → *time.Location, as loading one parses its whole history
-
-// Zone returns a time zone by its IANA name.
-func Zone(name string) (*time.Location, error) {
-	if zone, ok := zones.Load(name); ok {
-		return zone.(*time.Location), nil
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil || name == "" || name == "Local" {
-		return nil, fmt.Errorf("%q is not a time zone such as Asia/Shanghai or UTC", name)
-	}
-	zones.Store(name, zone)
-	return zone, nil
-}
-
-// ZoneOf returns a game's zone, whose name was checked when it was set.
-func ZoneOf(game *backend.Game) *time.Location {
-	zone, err := Zone(game.Timezone)
-	if err != nil {
-		return time.UTC
-	}
-	return zone
-}
+// ZoneOf returns a game's zone.
+func ZoneOf(game *backend.Game) *time.Location { return zones.Stored(game.Timezone) }
 
 // SpanAt returns the period that a moment falls in.
 func SpanAt(dimension backend.Dimension, at time.Time, zone *time.Location) Span {

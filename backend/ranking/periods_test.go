@@ -9,6 +9,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/ranking"
+	"ladder/backend/zones"
 )
 
 func TestAMomentFallsInOnePeriod(t *testing.T) {
@@ -31,7 +32,7 @@ func TestAMomentFallsInOnePeriod(t *testing.T) {
 		{"America/Havana", "2026-03-08T05:00:00Z", "daily:2026-03-08", 23}, // midnight is skipped
 		{"America/Havana", "2026-11-01T04:00:00Z", "daily:2026-11-01", 25}, // and comes twice
 	} {
-		zone, err := ranking.Zone(test.zone)
+		zone, err := zones.Load(test.zone)
 		require.NoError(t, err)
 		at, err := time.Parse(time.RFC3339, test.at)
 		require.NoError(t, err)
@@ -43,7 +44,7 @@ func TestAMomentFallsInOnePeriod(t *testing.T) {
 
 func TestPeriodsTileTimeInAwkwardZones(t *testing.T) {
 	for _, name := range []string{"America/Santiago", "America/Havana", "Asia/Beirut", "Australia/Lord_Howe", "Atlantic/Azores", "Pacific/Kiritimati"} {
-		zone, err := ranking.Zone(name)
+		zone, err := zones.Load(name)
 		require.NoError(t, err)
 		for _, dimension := range []backend.Dimension{backend.Daily, backend.Weekly, backend.Monthly} {
 			for span := ranking.SpanAt(dimension, now.AddDate(-1, 0, 0), zone); span.Start.Before(now); {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/zones"
 )
 
 // dateStyle is how one column writes dates.
@@ -58,9 +59,9 @@ func (s *dateStyle) adoptZone(heading string) {
 	}
 }
 
-// namedZone loads a zone by a name that means the same on every machine.
+// namedZone leaves out short names such as EST, which people use for several zones.
 func namedZone(name string) *time.Location {
-	if zone, err := time.LoadLocation(name); err == nil && (name == "UTC" || strings.Contains(name, "/")) {
+	if zone, ok := zones.Find(name); ok && (name == "UTC" || strings.Contains(name, "/")) {
 		return zone
 	}
 	return nil

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 	"time"
-	_ "time/tzdata"
 
 	"github.com/xuri/excelize/v2"
 
 	"ladder/backend"
+	"ladder/backend/zones"
 )
 
 func must[T any](value T, err error) T {
@@ -30,8 +30,8 @@ func check(t testing.TB, err error) {
 }
 
 var (
-	shanghai = must(time.LoadLocation("Asia/Shanghai"))
-	newYork  = must(time.LoadLocation("America/New_York"))
+	shanghai = must(zones.Load("Asia/Shanghai"))
+	newYork  = must(zones.Load("America/New_York"))
 )
 
 // summary shows a row as "who/department/score/time/submitted", or as its problem's line and code.
