@@ -3,6 +3,8 @@ package backend
 import (
 	"slices"
 	"time"
+
+	"ladder/backend/zones"
 )
 
 // QuizID names the built-in game, the only one before the platform stage.
@@ -174,8 +176,10 @@ func (g *Game) Info(now time.Time) GameInfo {
 
 // FullInfo adds what only the admin may know.
 func (g *Game) FullInfo(now time.Time) GameInfo {
+	rules := g.Rules
+	rules.Timezone = zones.Stored(g.Timezone).String() // a name that browsers know
 	return GameInfo{
-		ID: g.ID, Rules: g.Rules, Settings: g.Settings,
+		ID: g.ID, Rules: rules, Settings: g.Settings,
 		MinScore: g.Points(g.MinScore), MaxScore: g.Points(g.MaxScore),
 		Frozen: g.FrozenAt != 0, Closed: g.Closed, Status: g.PhaseAt(now),
 		Round: g.Round, Podium: g.Podium, Anticheat: g.Anticheat, CreatedAt: g.CreatedAt,
