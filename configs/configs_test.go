@@ -83,6 +83,33 @@ func TestEveryMistakeIsListedAndNoPasswordQuoted(t *testing.T) {
 	assert.NotContains(t, err.Error(), "hunter2")
 }
 
+func TestTheVariablesOfKubernetesServicesArePassedOver(t *testing.T) {
+	var environment []string
+	for _, service := range []string{"LADDER", "LADDER_REDIS", "LADDER_POSTGRES", "LADDER_KAFKA_0", "LADDER_LOG"} {
+		for _, variable := range []string{
+			"_SERVICE_HOST=10.0.0.11", "_SERVICE_PORT=8080", "_SERVICE_PORT_HTTP_METRICS=8080", "_PORT=tcp://10.0.0.11:8080",
+			"_PORT_8080_TCP=tcp://10.0.0.11:8080", "_PORT_8080_TCP_PROTO=tcp", "_PORT_8080_TCP_PORT=8080",
+			"_PORT_8080_TCP_ADDR=10.0.0.11", "_PORT_53_UDP=udp://[fd00::1]:53",
+		} {
+			environment = append(environment, service+variable)
+		}
+	}
+	config, err := configs.Load(configs.Sources{Environment: environment})
+	require.NoError(t, err)
+	assert.Equal(t, configs.Default(), config)
+
+	for mistake, hint := range map[string]string{
+		"LADDER_STAGEE=v4":                  "LADDER_STAGEE",
+		"LADDER_REDIS_URL=tcp://cache:6379": "LADDER_REDIS_URL",
+		"LADDER_REDIS_PORT=6379":            "LADDER_REDIS_PORT",
+		"LADDER_REDIS__PORT=6379":           "LADDER_REDIS__PORT",
+		"LADDER_PORT=9000":                  "LADDER_LISTEN=:9000",
+	} {
+		_, err := configs.Load(configs.Sources{Environment: append(environment, mistake)})
+		assert.ErrorContains(t, err, hint, mistake)
+	}
+}
+
 func TestAMissingFileStopsTheStart(t *testing.T) {
 	_, err := configs.Load(configs.Sources{File: filepath.Join(t.TempDir(), "absent.yaml")})
 	assert.ErrorContains(t, err, "absent.yaml")

@@ -17,8 +17,6 @@ import (
 	"github.com/knadh/koanf/v2"
 )
 
-const envPrefix = "LADDER_"
-
 // Sources are where settings come from. Each overrides those before it, and all override Default.
 type Sources struct {
 	File        string   // YAML; empty for none
@@ -36,12 +34,7 @@ func Load(sources Sources) (Config, error) {
 	}
 	environment := env.Provider(".", env.Opt{
 		Prefix: envPrefix, EnvironFunc: func() []string { return sources.Environment },
-		TransformFunc: func(name, value string) (string, any) {
-			if value == "" {
-				return "", nil // as good as unset, which is what a blank in a Compose file means
-			}
-			return strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(name, envPrefix)), "__", "."), value
-		},
+		TransformFunc: settingOf,
 	})
 	if err := errors.Join(k.Load(environment, nil), k.Load(confmap.Provider(sources.Flags, "."), nil)); err != nil {
 		return Config{}, err
@@ -67,7 +60,7 @@ func Load(sources Sources) (Config, error) {
 	maps.Copy(problems, config.Kafka.problems())
 	for _, key := range k.Keys() {
 		if slices.ContainsFunc(decoded.Unused, func(unused string) bool { return strings.HasPrefix(key+".", unused+".") }) {
-			problems[key] = fmt.Errorf("there is no such key (in the environment it would be %s)", envName(key))
+			problems[key] = unknownKey(key)
 		}
 	}
 	var all []error
@@ -77,6 +70,14 @@ func Load(sources Sources) (Config, error) {
 		}
 	}
 	return config, errors.Join(all...)
+}
+
+func unknownKey(key string) error {
+	if key == "port" {
+		return errors.New("there is no such key (in the environment it would be LADDER_PORT); " +
+			"the port is part of listen, as in LADDER_LISTEN=:9000 or --listen :9000")
+	}
+	return fmt.Errorf("there is no such key (in the environment it would be %s)", envName(key))
 }
 
 // refuseBareNumbers stops YAML's numbers and booleans from becoming some other text or a count of
@@ -92,8 +93,4 @@ func refuseBareNumbers(from, to reflect.Type, value any) (any, error) {
 		return nil, errors.New("it must be a whole number")
 	}
 	return value, nil
-}
-
-func envName(key string) string {
-	return envPrefix + strings.ToUpper(strings.ReplaceAll(key, ".", "__"))
 }
