@@ -170,4 +170,5 @@ type SheetRow struct {
 	ID     string
 	Voided bool
 	Hidden bool
+	Source Source
 }

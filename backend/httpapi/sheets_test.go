@@ -1,13 +1,19 @@
 package httpapi_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest/stagetest"
+	"ladder/backend/filestore"
 )
 
 func TestAnImportCountsEachRowOnce(t *testing.T) {
@@ -88,6 +94,38 @@ func TestEachExportImportsAgainToTheSameTable(t *testing.T) {
 		}
 		admin.Get(quizAdmin + "/hidden").Has(`{"players": [{"name": "rude"}]}`)
 	})
+}
+
+func TestAJSONBackupKeepsEverythingOfAScoreButItsID(t *testing.T) {
+	t.Parallel()
+	withMetadata := func(name, metadata string) string {
+		return fmt.Sprintf(`{"name": %q, "department": %q, "score": 90, "time_spent": 1.001, "metadata": %s}`, name, tech, metadata)
+	}
+	backup := func(s *server) string { return string(s.Admin().Get(quizAdmin + "/export?format=json").OK().Body) }
+	ids := regexp.MustCompile(`"id":"\w+"`)
+
+	s := stagetest.Start(t, "v2")
+	s.Post("/api/scores", withMetadata("Mei", `{"z": 9007199254740993, "a": [1.10, null, "关卡"], "path": "C:\\u003c"}`)).OK()
+	s.Post("/api/scores", withMetadata("At the limit", `{"a":"`+strings.Repeat("<&>\u2028", 340)+`"}`)).OK()
+	s.Admin().Post(quizAdmin+"/scores", withMetadata("Omar", `{"level": 2}`)).OK()
+	s.Import("name,score\nPia,5\n").OK()
+	want := backup(s)
+	require.Contains(t, want, `"source":"player","metadata":{"z":9007199254740993,"a":[1.10,null,"关卡"],`)
+	s.Stop()
+	stored, err := os.ReadFile(filepath.Join(s.Dir(), filestore.ScoresFile))
+	require.NoError(t, err)
+
+	for name, file := range map[string]string{"the export": want, "scores.json": string(stored)} {
+		restored := stagetest.Start(t, "v2")
+		restored.Import(file).OK().Has(`{"imported": 4}`)
+		assert.Equal(t, ids.ReplaceAllString(want, ""), ids.ReplaceAllString(backup(restored), ""), name)
+		restored.Import(file).OK().Has(`{"imported": 0}`)
+	}
+
+	s.Restart()
+	s.Import(`[{"name": "A", "score": 1, "metadata": [1]}]`).Fails(400, "invalid_rows").Has(`{"error": {"rows": [{"field": "metadata"}]}}`)
+	s.Import(`[{"name": "A", "score": 1, "metadata": null, "source": "web", "detail": 7}]`).OK()
+	s.Admin().Get(quizAdmin + "/scores?limit=1").Has(`{"scores": [{"name": "A", "source": "import"}]}`)
 }
 
 func TestAFreezeHoldsBackTheDepartmentsOfAnImport(t *testing.T) {

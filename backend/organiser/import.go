@@ -75,7 +75,7 @@ func (im *importer) check() error {
 			}
 			score.Department = spellings[key]
 		}
-		score.Source = backend.FromImport
+		score.Source = cmp.Or(row.Source, backend.FromImport)
 		im.scores[i] = score
 	}
 	if len(im.batch.Game.Departments) == 0 {

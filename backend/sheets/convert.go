@@ -61,7 +61,8 @@ func (t *table) settleTimeColumn() {
 
 // row reads every cell it can, and reports the first that it cannot.
 func (c *converter) row(e *entry) backend.SheetRow {
-	row := backend.SheetRow{Line: e.line, ID: e.id, Voided: e.voided, Hidden: e.hidden}
+	row := backend.SheetRow{Line: e.line, ID: e.id, Voided: e.voided, Hidden: e.hidden, Source: e.source}
+	row.Metadata = e.metadata
 	var faults [fieldCount]*backend.Error
 	row.Name, faults[fieldName] = c.text(e.cells[fieldName])
 	row.UserID, faults[fieldUserID] = c.userID(e.cells[fieldUserID])

@@ -8,6 +8,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -46,7 +47,24 @@ type jsonAttempt struct {
 	SubmittedAt jsonCell `json:"submitted_at"`
 	Status      jsonCell `json:"status"`
 	Hidden      jsonCell `json:"hidden"`
+	Source      jsonCell `json:"source"`
+	Metadata    jsonCell `json:"metadata"`
+	// Detail is where scores.json keeps the metadata. Another program's file may have anything here.
+	Detail any `json:"detail"`
 }
+
+// unescapeHTML undoes the escapes that an export adds, which could take metadata past its size limit.
+// The first pair steps over an escaped backslash.
+var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
+
+func (a *jsonAttempt) metadata() string {
+	detail, _ := a.Detail.(map[string]any)
+	stored, _ := detail["metadata"].(string)
+	return cmp.Or(unescapeHTML.Replace(a.Metadata.text), stored)
+}
+
+// sources lists those that Ladder writes. Another program's file may mean something else by the key.
+var sources = []backend.Source{backend.FromPlayer, backend.FromOrganiser, backend.FromImport}
 
 func readJSON(data []byte, want purpose) (*table, error) {
 	// JSON is UTF-8 by definition, unless a byte-order mark says otherwise.
@@ -100,7 +118,10 @@ func (a *jsonAttempt) entry(line int, want purpose) entry {
 	if want == roster {
 		return result
 	}
-	result.id = a.ID.text
+	result.id, result.metadata = a.ID.text, a.metadata()
+	if source := backend.Source(a.Source.text); slices.Contains(sources, source) {
+		result.source = source
+	}
 	result.voided, result.hidden = backend.Status(a.Status.text) == backend.Voided, a.Hidden.text == "true"
 	if status := backend.Status(a.Status.text); !slices.Contains(importable, status) {
 		result.problem = errNotChoice.On("status", quoted(a.Status.text), "accepted, confirmed, voided")

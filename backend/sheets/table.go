@@ -22,7 +22,8 @@ type entry struct {
 	cells   [fieldCount]string
 	problem *backend.Error
 
-	id             string
+	id, metadata   string
+	source         backend.Source
 	voided, hidden bool
 }
 
