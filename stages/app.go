@@ -3,8 +3,11 @@ package stages
 import (
 	"context"
 	"errors"
+	"fmt"
+	"log/slog"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -71,11 +74,14 @@ type App struct {
 	listeners atomic.Pointer[[]func(gameID string)]
 	closers   []func() error
 	private   []*local.Service
+
+	broken    chan struct{}
+	breakOnce sync.Once
 }
 
 // Start builds the configured stage and sets its background work going. ctx bounds only the start.
 func Start(ctx context.Context, config configs.Config, options Options) (*App, error) {
-	app := &App{config: config, plan: plans[config.Stage](), Options: options}
+	app := &App{config: config, plan: plans[config.Stage](), Options: options, broken: make(chan struct{})}
 	if app.Clock == nil {
 		app.Clock = time.Now
 	}
@@ -135,16 +141,29 @@ func (app *App) changed(gameID string) {
 	}
 }
 
-// background runs a part's task from now until the part is closed. A task mends its own failures.
+// background runs a part's task from now until the part is closed. A task mends its own failures, so
+// one that returns an error before then has left the stage broken.
 func (app *App) background(task func(context.Context) error) {
 	ctx, stop := context.WithCancel(context.Background())
 	var group errgroup.Group
-	group.Go(func() error { return task(ctx) })
+	group.Go(func() error {
+		err := task(ctx)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		slog.Error("a background task has died, so the server must stop", "error", err)
+		app.breakOnce.Do(func() { close(app.broken) })
+		return fmt.Errorf("a background task died: %w", err)
+	})
 	app.onClose(func() error {
 		stop()
 		return group.Wait()
 	})
 }
+
+// Broken is closed when a background task has died. The caller must then stop serving and call Close,
+// which returns the task's error.
+func (app *App) Broken() <-chan struct{} { return app.broken }
 
 // every scales an interval by the pace.
 func (app *App) every(interval time.Duration) time.Duration {

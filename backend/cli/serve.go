@@ -81,11 +81,13 @@ func startServer(ctx context.Context, config configs.Config, wrap func(stage str
 	return s, nil
 }
 
-// wait serves until ctx ends, and then stops.
+// wait serves until ctx ends or the server breaks, and then stops.
 func (s *server) wait(ctx context.Context) error {
 	select {
 	case err := <-s.failed:
 		return errors.Join(err, s.stop())
+	case <-s.Broken():
+		return s.stop() // with the cause, so that a supervisor starts it again
 	case <-ctx.Done():
 		slog.Info("stopping")
 		if s.HasPeers() {
