@@ -15,19 +15,23 @@ const httpBufferSize = 4096
 
 var heldBuffers = sync.Pool{New: func() any { return new([httpBufferSize]byte) }}
 
-type joiningListener struct{ *net.TCPListener }
+type joiningListener struct {
+	*net.TCPListener
+	patience time.Duration // with a client that does not read
+}
 
 func (l joiningListener) Accept() (net.Conn, error) {
 	conn, err := l.AcceptTCP()
 	if err != nil {
 		return nil, err
 	}
-	return &joiningConn{TCPConn: conn}, nil
+	return &joiningConn{TCPConn: conn, patience: l.patience}, nil
 }
 
 // joiningConn holds a full buffer back until the next write, or until the reply has ended.
 type joiningConn struct {
 	*net.TCPConn
+	patience time.Duration
 
 	mu       sync.Mutex
 	held     *[httpBufferSize]byte
@@ -36,29 +40,41 @@ type joiningConn struct {
 
 func (c *joiningConn) Write(data []byte) (int, error) {
 	c.mu.Lock()
-	held := c.held
-	if c.held = nil; held == nil && len(data) == httpBufferSize && !c.hijacked {
+	held, hijacked := c.held, c.hijacked
+	c.held = nil
+	if held == nil && len(data) == httpBufferSize && !hijacked {
 		c.held = heldBuffers.Get().(*[httpBufferSize]byte)
 		defer c.mu.Unlock()
 		return copy(c.held[:], data), nil
 	}
 	c.mu.Unlock()
-	if held == nil && len(data) == 0 {
+	switch {
+	case held != nil:
+		defer heldBuffers.Put(held)
+		n, err := c.send(held[:], data)
+		return max(0, n-httpBufferSize), err
+	case len(data) == 0:
 		return 0, nil
-	} else if held == nil {
+	case hijacked: // a stream sets its own deadlines
 		return c.TCPConn.Write(data)
+	default:
+		return c.send(data)
 	}
-	defer heldBuffers.Put(held)
-	n, err := (&net.Buffers{held[:], data}).WriteTo(c.TCPConn)
-	return max(0, int(n)-httpBufferSize), err
+}
+
+func (c *joiningConn) send(data ...[]byte) (int, error) {
+	n, err := writeWhileMoving(c.TCPConn, data, c.patience)
+	if err != nil {
+		_ = c.SetLinger(0) // or the system would keep the unsent megabytes after the connection is closed
+	}
+	return n, err
 }
 
 func (c *joiningConn) flush() { _, _ = c.Write(nil) } // a broken connection fails its next read too
 
-// ReadFrom hides the TCPConn's own, which would write past what is held.
+// ReadFrom hides the TCPConn's own, which would not go through Write.
 func (c *joiningConn) ReadFrom(r io.Reader) (int64, error) {
-	c.flush()
-	return c.TCPConn.ReadFrom(r)
+	return io.Copy(struct{ io.Writer }{c}, r)
 }
 
 func (c *joiningConn) CloseWrite() error {
@@ -67,22 +83,21 @@ func (c *joiningConn) CloseWrite() error {
 }
 
 func (c *joiningConn) Close() error {
-	c.mu.Lock()
-	holding := c.held != nil
-	c.mu.Unlock()
-	if holding {
-		_ = c.SetWriteDeadline(time.Now().Add(shutdownGrace))
-		c.flush()
-	}
+	c.flush()
 	return c.TCPConn.Close()
 }
 
 // finishReply is a hook for http.Server.ConnState.
 func finishReply(conn net.Conn, state http.ConnState) {
-	if c := conn.(*joiningConn); state == http.StateIdle || state == http.StateHijacked {
+	c := conn.(*joiningConn)
+	switch state {
+	case http.StateIdle:
 		c.flush()
+	case http.StateHijacked:
+		c.flush()
+		_ = c.SetWriteDeadline(time.Time{}) // the flush may have set one
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.hijacked = state == http.StateHijacked
+		c.hijacked = true
 	}
 }

@@ -21,7 +21,7 @@ func TestAReplyOfAnyLengthArrivesWhole(t *testing.T) {
 		w.Header().Set("Content-Length", r.URL.RawQuery)
 		_, _ = w.Write(body[:length])
 	}))
-	server.Listener, server.Config.ConnState = joiningListener{server.Listener.(*net.TCPListener)}, finishReply
+	server.Listener, server.Config.ConnState = joiningListener{server.Listener.(*net.TCPListener), clientPatience}, finishReply
 	server.Start()
 	defer server.Close()
 	client := server.Client()

@@ -68,16 +68,8 @@ func startServer(ctx context.Context, config configs.Config, wrap func(stage str
 		slog.Warn("cannot note the address in the data directory", "error", err)
 	}
 	s.drain = newDrain(listener.(*net.TCPListener), s.Handler)
-	s.http = &http.Server{
-		Handler: s.drain, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
-		ConnState: func(conn net.Conn, state http.ConnState) {
-			finishReply(conn, state)
-			s.drain.track(conn, state)
-		},
-		ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
-		ReadTimeout: 10 * time.Minute, // a large import over poor Wi-Fi
-	}
-	go func() { s.failed <- s.http.Serve(joiningListener{listener.(*net.TCPListener)}) }()
+	s.http = newHTTPServer(s.drain, clientPatience, s.drain.track)
+	go func() { s.failed <- s.http.Serve(joiningListener{listener.(*net.TCPListener), clientPatience}) }()
 	return s, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -23,12 +24,18 @@ func (a *api) sheetRoutes() []Route {
 	}
 }
 
-// upload reads the file that is a request's body, and whether this is only a rehearsal.
+// uploadTime allows for a large sheet over poor Wi-Fi.
+const uploadTime = 10 * time.Minute
+
+// upload reads the file that is a request's body, and whether this is only a rehearsal. It waits far
+// longer than the server does for other bodies, so it is only for routes that need a credential.
 func upload(c echo.Context) (file []byte, dryRun bool, err error) {
 	q := queryOf(c)
 	if dryRun = q.flag("dry_run"); q.err != nil {
 		return nil, false, q.err
 	}
+	// This fails only where there is no connection to wait on.
+	_ = http.NewResponseController(c.Response()).SetReadDeadline(time.Now().Add(uploadTime))
 	file, err = readBody(c, sheetBody)
 	return file, dryRun, err
 }
