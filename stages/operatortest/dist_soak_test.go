@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,7 +38,9 @@ func doMainJob(t *testing.T, built string) {
 	assert.Contains(t, passes(t, d.BeginProgram(program, "import", sheet).Wait()), "Imported: 2.")
 
 	server := d.BeginProgram(program)
-	c := stagetest.ClientOf(t, server.Await(`(http://\S+)/admin`), server.Await(`#token=(\S+)\n`))
+	link := passes(t, d.BeginProgram(program, "link", "--data", server.Await(`ladder link --data "(.+)"\n`)).Wait())
+	address, token, _ := strings.Cut(strings.TrimSpace(link), "/admin#token=")
+	c := stagetest.ClientOf(t, address, token)
 	c.AwaitReady()
 	c.Admin().Get(quizAdmin+"/standings").Ranks("1 Omar 90", "2 王芳 90")
 	for _, page := range []string{"/", "/projector", "/admin", "/static/player/main.js"} {
