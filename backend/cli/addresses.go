@@ -34,7 +34,7 @@ func urlsOf(listener *net.TCPAddr) []string {
 
 // localURL is a listener's URL on this machine.
 func localURL(listener *net.TCPAddr) string {
-	if listener.IP.IsUnspecified() {
+	if listener.IP == nil || listener.IP.IsUnspecified() {
 		return httpURL("localhost", listener.Port)
 	}
 	return httpURL(listener.IP.String(), listener.Port)

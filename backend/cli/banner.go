@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
 
 	"github.com/mattn/go-isatty"
 	"github.com/skip2/go-qrcode"
 
-	"ladder/backend"
 	"ladder/configs"
 )
 
@@ -23,17 +21,17 @@ func printBanner(w io.Writer, config configs.Config, s *server) {
 		fmt.Fprintln(w, code.ToSmallString(false))
 	}
 	fmt.Fprintf(w, "  Players    选手    %s\n", join)
-	if token := s.Secrets()[backend.AdminToken]; token != "" {
-		link := local + "/admin#token=" + url.QueryEscape(token)
-		// Output that is not a terminal is a log, and the operator already knows a token that they chose.
-		if config.Auth.AdminToken != "" && !isTerminal(w) {
-			link = local + "/admin  (sign in with auth.admin_token)"
-		}
+	if s.client().Credential != "" {
 		data, _ := filepath.Abs(config.Data)
+		link, advice := local+"/admin", signInAdvice(config, data)
+		if isTerminal(w) {
+			link = adminLink(s.client())
+			advice = "Open the admin link to set up the contest, and keep it to yourself. 请打开管理链接设置比赛，不要外传。"
+		}
 		fmt.Fprintf(w, "  Projector  大屏    %s/projector\n", local)
 		fmt.Fprintf(w, "  Admin      管理    %s\n", link)
 		fmt.Fprintf(w, "  Data       数据    %s\n", data)
-		fmt.Fprintln(w, "\nOpen the admin link to set up the contest, and keep it to yourself. 请打开管理链接设置比赛，不要外传。")
+		fmt.Fprintf(w, "\n%s\n", advice)
 	}
 	for _, note := range s.Notes {
 		fmt.Fprintln(w, note)
@@ -41,7 +39,16 @@ func printBanner(w io.Writer, config configs.Config, s *server) {
 	fmt.Fprint(w, "Press Ctrl-C to stop. 按 Ctrl-C 停止。\n\n")
 }
 
+// signInAdvice stands in a log where a terminal would show the token.
+func signInAdvice(config configs.Config, data string) string {
+	if config.Auth.AdminToken != "" {
+		return "Sign in to the console with auth.admin_token, or run `ladder link` with the same settings. 请用 auth.admin_token 登录控制台。"
+	}
+	return fmt.Sprintf(`For the admin link, run this. 运行此命令可获得管理链接: ladder link --data "%s"`, data)
+}
+
+// isTerminal reports whether a person reads w. Any other output is a log, which must hold no credential.
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return ok && isatty.IsTerminal(file.Fd())
+	return ok && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"ladder/backend"
 	"ladder/backend/backendtest"
 	"ladder/backend/backendtest/stagetest"
+	"ladder/backend/disk"
 )
 
 func TestMain(m *testing.M) { backendtest.Main(m) }
@@ -71,7 +73,7 @@ func TestASecondInstanceOnADirectoryIsRefused(t *testing.T) {
 	p.Play("A", 1, 1)
 }
 
-func TestTheBannerHasTheAdminLinkAndTheLogHasNoToken(t *testing.T) {
+func TestOutputThatIsNotATerminalHasNoCredential(t *testing.T) {
 	stagetest.EachStage(t, "v2", func(t *testing.T, stage string) {
 		p := stagetest.Launch(t, stage, generated, stagetest.Settings{"log.level": "debug"})
 		token := p.AdminToken()
@@ -80,10 +82,14 @@ func TestTheBannerHasTheAdminLinkAndTheLogHasNoToken(t *testing.T) {
 		p.Get("/api/admin/addresses?token="+token).Fails(401, "unauthorized")
 		p.As(token+"x").Get("/api/admin/addresses").Fails(401, "unauthorized")
 		first := p.Stop()
-		for _, part := range []string{"stage " + stage, p.URL() + "/admin#token=" + token, p.URL() + "/projector", "█"} {
+		for _, part := range []string{"stage " + stage, `ladder link --data "` + p.Dir(), p.URL() + "/admin\n", p.URL() + "/projector", "█"} {
 			assert.Contains(t, first.Stdout, part)
 		}
-		assert.NotContains(t, first.Stderr, token)
+		var kept backend.Secrets
+		require.NoError(t, disk.LoadJSON(filepath.Join(p.Dir(), "secrets.json"), &kept))
+		for _, name := range backend.SecretNames {
+			assert.NotContains(t, first.Stdout+first.Stderr, kept[name], name)
+		}
 		secrets, err := os.Stat(filepath.Join(p.Dir(), "secrets.json"))
 		require.NoError(t, err)
 		assert.Equal(t, os.FileMode(0o600), secrets.Mode())

@@ -45,9 +45,9 @@ func runDemo(cmd *cobra.Command, config configs.Config) error {
 		client.CloseIdle()
 		return errors.Join(fmt.Errorf("setting up the demo: %w", err), s.stop())
 	}
-	token := s.client().Credential
-	if config.Auth.AdminToken != "" {
-		token = "" // it may be a real contest's too
+	var token string
+	if isTerminal(cmd.OutOrStdout()) {
+		token = s.client().Credential
 	}
 	s.Notes = append(s.Notes, crowd.Hints(token)...)
 	ctx, stop := context.WithCancel(cmd.Context())

@@ -1,26 +1,86 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"net"
+	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"ladder/backend/client"
 	"ladder/configs"
+	"ladder/stages"
 )
+
+// linkTimeout is how long a running server has to confirm the token.
+const linkTimeout = 10 * time.Second
 
 func linkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "link", Short: "Print the admin link", Args: cobra.NoArgs,
+		Long: "Print the link that signs in to the console. It holds the admin token, so keep it to yourself.\n" +
+			"The server may be running or not. Give this command the server's own --data or --config.",
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
 			server, err := runningServer(cmd, config)
 			if err != nil {
+				return fmt.Errorf("cannot read the data directory: %w", err)
+			}
+			if server.URL == "" {
+				server, err = stoppedServer(config)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.ErrOrStderr(), "Ladder is not running on %s. This link works once it is started with the same settings.\n", config.Data)
+			} else if err := confirmToken(cmd.Context(), server); err != nil {
 				return err
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), server.URL+"/admin#token="+url.QueryEscape(server.Credential))
+			fmt.Fprintln(cmd.OutOrStdout(), adminLink(server))
 			return nil
 		}),
 	}
 	addURLFlag(cmd)
 	return cmd
+}
+
+func adminLink(server client.Client) string {
+	return server.URL + "/admin#token=" + url.QueryEscape(server.Credential)
+}
+
+// stoppedServer returns the address and the token that a start with this configuration would have. The
+// directory's last address is no guide: it may be that of an import, which served for a moment.
+func stoppedServer(config configs.Config) (client.Client, error) {
+	kept, err := stages.KeptAdminToken(config.Data)
+	if err != nil {
+		return client.Client{}, fmt.Errorf("cannot read the data directory: %w", err)
+	}
+	token := cmp.Or(config.Auth.AdminToken, kept)
+	if token == "" {
+		return client.Client{}, fmt.Errorf("there is no admin token in %s; name the server's directory with --data, "+
+			"or start Ladder first, at stage v2 or later", config.Data)
+	}
+	address, err := net.ResolveTCPAddr("tcp", config.Listen)
+	if err != nil {
+		return client.Client{}, fmt.Errorf("configuration key listen: %w", err)
+	}
+	return client.Client{URL: localURL(address), Credential: token}, nil
+}
+
+// confirmToken keeps a dead link from being printed. A server that was given auth.admin_token refuses
+// the generated token in its directory.
+func confirmToken(ctx context.Context, server client.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, linkTimeout)
+	defer cancel()
+	err := server.Call(ctx, http.MethodGet, "/api/admin/addresses", nil, nil)
+	if _, refused := errors.AsType[*client.Refusal](err); refused {
+		return fmt.Errorf("the server at %s would refuse the link: %w", server.URL, err)
+	}
+	if err != nil {
+		return fmt.Errorf("the server does not answer; if it is still starting, try again: %w", err)
+	}
+	return nil
 }

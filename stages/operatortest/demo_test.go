@@ -2,6 +2,7 @@ package operatortest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,7 +17,9 @@ func attendDemo(t *testing.T, stage string, look func(*stagetest.Client)) {
 	d := stagetest.NewDeployment(t, stage, settings{"auth.admin_token": ""})
 	demo := d.Begin("demo", "--listen", "127.0.0.1:0")
 	demo.Await(`(its players are simulated)`)
-	c := stagetest.ClientOf(t, demo.Await(`(http://\S+)/internals`), demo.Await(`/internals#token=(\S+)\n`))
+	link := passes(t, d.Run("link", "--data", demo.Await(`ladder link --data "(.+)"\n`)))
+	_, token, _ := strings.Cut(strings.TrimSpace(link), "#token=")
+	c := stagetest.ClientOf(t, demo.Await(`(http://\S+)/internals\n`), token)
 	require.DirExists(t, demo.Await(`Data +数据 +(\S+)\n`))
 	c.Get("/api/capabilities").Has(`{"stage": %q}`, stage)
 
@@ -26,7 +29,8 @@ func attendDemo(t *testing.T, stage string, look func(*stagetest.Client)) {
 	}
 	look(c)
 
-	passes(t, demo.Interrupt())
+	output := demo.Interrupt()
+	assert.NotContains(t, passes(t, output)+output.Stderr, token)
 	assertEmpty(t, demo.TempDir)
 	assertEmpty(t, d.Dir())
 	assert.NotContains(t, stored(t, d)["PostgreSQL"], "ladder_migrations")

@@ -10,8 +10,8 @@ const t = translator({
     zh: "本页面仅供组织者使用，需要通过管理链接进入。",
   },
   findWindow: {
-    en: "Find the window that opened when Ladder was started.",
-    zh: "找到启动 Ladder 时打开的那个窗口。",
+    en: "Find the window that opened when Ladder was started, or run “ladder link”.",
+    zh: "找到启动 Ladder 时打开的那个窗口，或者运行“ladder link”。",
   },
   findLink: { en: "Copy the whole line that looks like this:", zh: "复制形如下面这样的一整行：" },
   paste: { en: "Paste it below.", zh: "粘贴到下方。" },

@@ -1,5 +1,6 @@
 // The console of a server with many games. Each test tells one long story, as a start takes seconds.
 
+import { execFileSync } from "node:child_process";
 import { execSync } from "node:child_process";
 import {
   attempt,
@@ -44,8 +45,8 @@ test.describe("v4", () => {
   test.use({ stage: "v4", serverEnv: { LADDER_AUTH__ADMIN_TOKEN: undefined } });
 
   test("a game's life, from registration to deletion", async ({ page, ladder }) => {
-    await expect.poll(() => ladder.output).toMatch(/#token=\w+\s/);
-    [, ladder.token] = /#token=(\w+)/.exec(ladder.output);
+    const link = execFileSync(process.env.LADDER_BINARY, ["link", "--data", ladder.data]);
+    [, ladder.token] = /#token=(\w+)/.exec(link);
     await openConsole(page, ladder, "New game");
     await expect(page.getByRole("link", { name: "Monitor" })).toHaveCount(0);
     await tell(LIFE, { page, ladder });

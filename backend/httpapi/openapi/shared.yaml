@@ -18,7 +18,7 @@ info:
 
 securitySchemes:
   adminToken:
-    { type: http, scheme: bearer, description: "May do everything. It is `auth.admin_token`, or else in the link that the server prints as it starts." }
+    { type: http, scheme: bearer, description: "May do everything. It is `auth.admin_token`, or else in the link that `ladder link` prints." }
   serverKey:
     { type: http, scheme: bearer, x-capability: users, description: "For a game's own server: acts for any player, and mints their tokens. Never ship it in a client." }
   playerToken:
