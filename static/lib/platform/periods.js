@@ -34,8 +34,13 @@ export function dimensionOf(game, asked) {
  * @param {number | string} moment
  */
 export function dayAt({ timezone }, moment) {
-  // Swedish writes dates as ISO 8601 does.
-  return new Date(moment).toLocaleDateString("sv", { timeZone: timezone });
+  const date = new Date(moment);
+  try {
+    // Swedish writes dates as ISO 8601 does.
+    return date.toLocaleDateString("sv", { timeZone: timezone });
+  } catch {
+    return date.toLocaleDateString("sv"); // The zone is newer than this browser.
+  }
 }
 
 /** @param {string} text */
