@@ -45,7 +45,9 @@ test.describe("v4", () => {
   test.use({ stage: "v4", serverEnv: { LADDER_AUTH__ADMIN_TOKEN: undefined } });
 
   test("a game's life, from registration to deletion", async ({ page, ladder }) => {
-    const link = execFileSync(process.env.LADDER_BINARY, ["link", "--data", ladder.data]);
+    const link = execFileSync(process.env.LADDER_BINARY, ["link", "--data", ladder.data], {
+      env: {},
+    });
     [, ladder.token] = /#token=(\w+)/.exec(link);
     await openConsole(page, ladder, "New game");
     await expect(page.getByRole("link", { name: "Monitor" })).toHaveCount(0);
