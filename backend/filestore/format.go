@@ -31,8 +31,9 @@ var errLaterFormat = errors.New("it was written by a later version of Ladder; us
 type contest struct {
 	Format int `json:"format"`
 	// Head is the end of the log when the file was written. It exposes a scores.json that is too short.
-	Head  int64             `json:"head"`
-	Facts []*backend.Record `json:"facts"`
+	Head     int64           `json:"head"`
+	Checksum *uint32         `json:"checksum"` // of Facts
+	Facts    json.RawMessage `json:"facts"`    // a list of records
 }
 
 // score is one element of scores.json. A quiz's scores are whole numbers.
@@ -49,6 +50,7 @@ type score struct {
 	Source      backend.Source  `json:"source"`
 	LoggedAt    time.Time       `json:"logged_at,omitzero"` // where that is not SubmittedAt
 	Detail      *backend.Detail `json:"detail,omitempty"`
+	Checksum    *uint32         `json:"checksum"`
 }
 
 // scores.json is an array with an element on each line, so a later version is an earlier one less its
@@ -67,6 +69,7 @@ func appendScores(w io.Writer, records []*backend.Record, first bool) error {
 		element := score{
 			Name: record.Name, Department: record.Department, Score: &record.Score, SubmittedAt: record.SubmittedAt.Time(),
 			Seq: record.Seq, ID: record.ID, UserID: record.UserID, Region: record.Region, Source: record.Source, Detail: record.Detail,
+			Checksum: new(scoreChecksum(record)),
 		}
 		if record.TimeSpent != 0 {
 			element.TimeSpent = json.Number(backend.Seconds(record.TimeSpent).String())
@@ -136,13 +139,17 @@ func (s *score) record() (*backend.Record, error) {
 			return nil, problem
 		}
 	}
-	return record, nil
+	return record, verify(s.Checksum, scoreChecksum(record))
 }
 
 func writeContest(w io.Writer, head int64, facts []*backend.Record) error {
+	encoded, err := json.Marshal(facts)
+	if err != nil {
+		return err
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", " ")
-	return encoder.Encode(contest{contestFormat, head, facts})
+	return encoder.Encode(contest{contestFormat, head, new(factsChecksum(encoded)), encoded})
 }
 
 func readContest(r io.Reader) (contents, error) {
@@ -152,13 +159,16 @@ func readContest(r io.Reader) (contents, error) {
 	}
 	var file contest
 	err = json.Unmarshal(data, &file)
-	switch {
-	case file.Format > contestFormat:
+	if file.Format > contestFormat {
 		return contents{}, errLaterFormat
-	case err != nil:
+	}
+	if err != nil {
 		return contents{}, err
-	case len(file.Facts) == 0 || slices.Contains(file.Facts, nil) || file.Facts[0].Details().State == nil:
+	}
+	var facts []*backend.Record
+	err = json.Unmarshal(file.Facts, &facts)
+	if err != nil || len(facts) == 0 || slices.Contains(facts, nil) || facts[0].Details().State == nil {
 		return contents{}, errors.New("it does not describe a contest")
 	}
-	return contents{records: file.Facts, head: file.Head}, nil
+	return contents{records: facts, head: file.Head}, verify(file.Checksum, factsChecksum(file.Facts))
 }
