@@ -12,7 +12,8 @@ type Ranks interface {
 	// Load returns each user's state, nil where there is none, and the mark that it stood at.
 	Load(ctx context.Context, game *Game, userIDs []string) (Mark, []*Player, error)
 	// Apply makes an update in one atomic step. It fails with ErrCursorMoved, and changes nothing,
-	// unless the cursor is at update.From. A retry is therefore harmless.
+	// unless the cursor is at update.From. A retry is therefore harmless. A store that is full takes an
+	// update that clears. It refuses any other, even an empty one, and so does one that is read-only.
 	Apply(ctx context.Context, game *Game, update Update) error
 	// Scan returns some players and a token to go on from, which is 0 at first and again at the end.
 	// Everyone who is there throughout is returned at least once.

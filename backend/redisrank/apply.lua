@@ -22,14 +22,16 @@ if not clear then
 end
 
 -- A script that fails half way is not rolled back, so there is no cursor until it has finished.
--- This is also the write that a full Redis refuses, before anything has changed.
-redis.call('SET', cursor_key, '')
-
+-- A full Redis judges a script by its first write. It lets one that starts by deleting run to the end,
+-- so clearing frees space. It refuses one that starts with SET, before anything has changed.
 if clear then
+  redis.call('UNLINK', cursor_key)
   for _, key in ipairs(redis.call('HKEYS', sizes_key)) do
     redis.call('UNLINK', key)
   end
   redis.call('UNLINK', sizes_key, players_key, tallies_key)
+else
+  redis.call('SET', cursor_key, '')
 end
 
 local at = scopes_last + 1
