@@ -170,11 +170,10 @@ type BoardChange struct {
 	Lifetime    time.Duration // how much longer the board is needed; 0 is for ever
 }
 
-// Tally sums up one department's entries on the overall board.
+// Tally sums up the overall board's entries of those who spell their department one way. Keeping the
+// spellings apart means that nothing depends on who came first, so a rebuild gives the same tallies.
 type Tally struct {
-	Scope        Scope
-	Name         string // as its first member spelt it
-	Since        int64  // the Seq of that member's entry, which tells whose spelling holds across partitions
+	Department   string
 	Players, Sum int64
 }
 

@@ -223,13 +223,13 @@ func ranksTallyDepartments(s *shelf) {
 		player.Department = department
 		return player
 	}
-	sales, colon := ranking.DepartmentScope("Sales"), ranking.DepartmentScope("技:术")
+	sales := ranking.DepartmentScope("Sales")
 	salesBoard := backend.Query{Board: backend.Board{Scope: sales, Period: backend.Forever}, Size: 10}
 	s.put(member("a", "Sales", 10), member("b", "技:术", 0), member("c", "", 5))
 	s.put(member("d", "SALES", 30), member("a", "Sales", 20))
-	nameless := backend.Tally{Scope: ranking.DepartmentScope(""), Since: 3, Players: 1, Sum: 5}
+	nameless := backend.Tally{Players: 1, Sum: 5}
 	assert.ElementsMatch(s, []backend.Tally{
-		{Scope: sales, Name: "Sales", Since: 1, Players: 2, Sum: 50}, {Scope: colon, Name: "技:术", Since: 2, Players: 1}, nameless,
+		{Department: "Sales", Players: 1, Sum: 20}, {Department: "SALES", Players: 1, Sum: 30}, {Department: "技:术", Players: 1}, nameless,
 	}, s.read().Tallies)
 
 	outsider := salesBoard
@@ -239,10 +239,17 @@ func ranksTallyDepartments(s *shelf) {
 	assert.Empty(s, windows[1].Players, "a player of another department")
 
 	s.put(&backend.Player{Person: backend.Person{UserID: "b"}}, &backend.Player{Person: backend.Person{UserID: "d"}, Hidden: true})
-	assert.ElementsMatch(s, []backend.Tally{{Scope: sales, Name: "Sales", Since: 1, Players: 1, Sum: 20}, nameless}, s.read().Tallies)
+	assert.ElementsMatch(s, []backend.Tally{{Department: "Sales", Players: 1, Sum: 20}, nameless}, s.read().Tallies)
+
+	respelt := *s.players["a"] // as when the score that gave the spelling is voided, and the best one stays
+	respelt.Department = "sales"
+	s.put(&respelt)
+	reading := s.read(salesBoard)
+	assert.ElementsMatch(s, []backend.Tally{{Department: "sales", Players: 1, Sum: 20}, nameless}, reading.Tallies)
+	assert.Equal(s, []string{"a"}, userIDs(reading.Windows[0].Players))
 
 	s.clear()
-	reading := s.read(salesBoard)
+	reading = s.read(salesBoard)
 	assert.Empty(s, reading.Tallies)
 	assert.Zero(s, reading.Windows[0].Total)
 }

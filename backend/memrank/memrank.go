@@ -27,7 +27,7 @@ type tables struct {
 	cursor  backend.Cursor
 	players map[string]*backend.Player
 	boards  map[backend.Board]*index
-	tallies map[backend.Scope]backend.Tally
+	tallies map[string]backend.Tally
 }
 
 // New returns an empty store.
@@ -72,7 +72,7 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 		t = &tables{
 			players: map[string]*backend.Player{},
 			boards:  map[backend.Board]*index{},
-			tallies: map[backend.Scope]backend.Tally{},
+			tallies: map[string]backend.Tally{},
 		}
 		s.games[game.ID] = t
 	}
@@ -115,12 +115,13 @@ func (t *tables) change(order backend.Order, board backend.Board, change *backen
 }
 
 func (t *tables) count(change backend.Tally) {
-	if old, ok := t.tallies[change.Scope]; ok {
-		change.Name, change.Since = old.Name, old.Since
-		change.Players, change.Sum = old.Players+change.Players, old.Sum+change.Sum
-	}
-	if t.tallies[change.Scope] = change; change.Players == 0 {
-		delete(t.tallies, change.Scope)
+	old := t.tallies[change.Department]
+	change.Players += old.Players
+	change.Sum += old.Sum
+	if change.Players == 0 {
+		delete(t.tallies, change.Department)
+	} else {
+		t.tallies[change.Department] = change
 	}
 }
 

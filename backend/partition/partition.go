@@ -117,16 +117,13 @@ func (g *gathering) scatterExcept(ctx context.Context, skipped int, request back
 
 func addTallies(readings []backend.Reading) []backend.Tally {
 	var tallies []backend.Tally
-	index := map[backend.Scope]int{}
+	index := map[string]int{}
 	for _, reading := range readings {
 		for _, tally := range reading.Tallies {
-			if i, ok := index[tally.Scope]; ok {
+			if i, ok := index[tally.Department]; ok {
 				tallies[i].Players, tallies[i].Sum = tallies[i].Players+tally.Players, tallies[i].Sum+tally.Sum
-				if tally.Since < tallies[i].Since {
-					tallies[i].Name, tallies[i].Since = tally.Name, tally.Since
-				}
 			} else {
-				index[tally.Scope], tallies = len(tallies), append(tallies, tally)
+				index[tally.Department], tallies = len(tallies), append(tallies, tally)
 			}
 		}
 	}

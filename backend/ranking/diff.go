@@ -14,13 +14,13 @@ type Differ struct {
 	now     time.Time
 	update  *backend.Update
 	spans   map[backend.Period]Span
-	tallies map[backend.Scope]int // index into update.Tallies
+	tallies map[string]int // index into update.Tallies
 }
 
 // NewDiffer returns a differ that adds to update.
 func NewDiffer(game *backend.Game, regions backend.Regions, now time.Time, update *backend.Update) *Differ {
 	update.Boards = map[backend.Board]*backend.BoardChange{}
-	return &Differ{game, regions, now, update, map[backend.Period]Span{}, map[backend.Scope]int{}}
+	return &Differ{game, regions, now, update, map[backend.Period]Span{}, map[string]int{}}
 }
 
 // Change records that a player has become after. before is nil for a newcomer. It drops from after
@@ -46,23 +46,26 @@ func (d *Differ) place(player, other *backend.Player, sign int64) {
 	}
 	for i := range player.Entries {
 		entry := &player.Entries[i]
+		if d.expired(entry.Period) {
+			continue
+		}
 		twin := other.Entry(entry.Period)
-		same := twin != nil && !other.Hidden && *twin == *entry
-		if d.expired(entry.Period) || same && player.Region == other.Region {
+		changed := twin == nil || other.Hidden || *twin != *entry
+		otherRegion := changed || player.Region != other.Region
+		otherDepartment := changed || player.Department != other.Department
+		if !otherRegion && !otherDepartment {
 			continue
 		}
 		key := KeyOf(d.game.Order, player.UserID, entry)
-		if player.Region != "" && d.regions.Hot(player.Region, d.span(entry.Period).Dimension) {
+		if changed {
+			d.move(backend.Board{Scope: backend.Global, Period: entry.Period}, key, sign)
+		}
+		if otherRegion && player.Region != "" && d.regions.Hot(player.Region, d.span(entry.Period).Dimension) {
 			d.move(backend.Board{Scope: RegionScope(player.Region), Period: entry.Period}, key, sign)
 		}
-		if same {
-			continue
-		}
-		d.move(backend.Board{Scope: backend.Global, Period: entry.Period}, key, sign)
-		if d.game.IsQuiz() && entry.Period == backend.Forever {
-			scope := DepartmentScope(player.Department)
-			d.move(backend.Board{Scope: scope, Period: backend.Forever}, key, sign)
-			d.count(scope, player.Department, sign, entry)
+		if otherDepartment && d.game.IsQuiz() && entry.Period == backend.Forever {
+			d.move(backend.Board{Scope: DepartmentScope(player.Department), Period: backend.Forever}, key, sign)
+			d.count(player.Department, sign, entry)
 		}
 	}
 }
@@ -83,12 +86,12 @@ func (d *Differ) move(board backend.Board, key backend.Key, sign int64) {
 	}
 }
 
-func (d *Differ) count(scope backend.Scope, name string, sign int64, entry *backend.Entry) {
-	i, ok := d.tallies[scope]
+func (d *Differ) count(department string, sign int64, entry *backend.Entry) {
+	i, ok := d.tallies[department]
 	if !ok {
 		i = len(d.update.Tallies)
-		d.tallies[scope] = i
-		d.update.Tallies = append(d.update.Tallies, backend.Tally{Scope: scope, Name: name, Since: entry.Seq})
+		d.tallies[department] = i
+		d.update.Tallies = append(d.update.Tallies, backend.Tally{Department: department})
 	}
 	d.update.Tallies[i].Players += sign
 	d.update.Tallies[i].Sum += sign * entry.Score

@@ -18,14 +18,12 @@ func gameKeys(p string) []string {
 		p + "cursor",  // a string: how far along the log all the others are
 		p + "sizes",   // a hash: how many items each other key should have
 		p + "players", // a hash: user id → encoded player
-		p + "tallies", // a hash: the departments' names, counts and sums
+		p + "tallies", // a hash: the departments' counts and sums
 	}
 }
 
-// The fields of the tallies hash are one of these letters and a scope.
+// The fields of the tallies hash are one of these letters and a department, as its members spell it.
 const (
-	tallyName    = "d"
-	tallySince   = "f"
 	tallyPlayers = "n"
 	tallySum     = "s"
 )

@@ -183,15 +183,11 @@ func decodeTallies(value any) []backend.Tally {
 		fields[field], _ = pairs[i+1].(string)
 	}
 	var tallies []backend.Tally
-	for field, name := range fields {
-		if scope, ok := strings.CutPrefix(field, tallyName); ok {
-			number := func(letter string) int64 {
-				n, _ := strconv.ParseInt(fields[letter+scope], 10, 64)
-				return n
-			}
-			tallies = append(tallies, backend.Tally{
-				Scope: backend.Scope(scope), Name: name, Since: number(tallySince), Players: number(tallyPlayers), Sum: number(tallySum),
-			})
+	for field, count := range fields {
+		if department, ok := strings.CutPrefix(field, tallyPlayers); ok {
+			players, _ := strconv.ParseInt(count, 10, 64)
+			sum, _ := strconv.ParseInt(fields[tallySum+department], 10, 64)
+			tallies = append(tallies, backend.Tally{Department: department, Players: players, Sum: sum})
 		}
 	}
 	return tallies

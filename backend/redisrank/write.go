@@ -81,7 +81,7 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 	}
 	args = append(args, len(update.Tallies))
 	for _, tally := range update.Tallies {
-		args = append(args, string(tally.Scope))
+		args = append(args, tally.Department)
 	}
 	args.players(keys[2], game.Order, update.Players)
 	for board, change := range update.Boards {
@@ -158,9 +158,7 @@ func (a *arguments) board(key string, change *backend.BoardChange) {
 
 func (a *arguments) tallies(key string, tallies []backend.Tally) {
 	for _, tally := range tallies {
-		a.command("HSETNX", key, tallyName+string(tally.Scope), tally.Name)
-		a.command("HSETNX", key, tallySince+string(tally.Scope), tally.Since)
-		a.command("HINCRBY", key, tallyPlayers+string(tally.Scope), tally.Players)
-		a.command("HINCRBY", key, tallySum+string(tally.Scope), tally.Sum)
+		a.command("HINCRBY", key, tallyPlayers+tally.Department, tally.Players)
+		a.command("HINCRBY", key, tallySum+tally.Department, tally.Sum)
 	}
 }

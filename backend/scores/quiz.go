@@ -3,6 +3,7 @@ package scores
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -104,16 +105,42 @@ func (s *Service) Stats(ctx context.Context) (backend.Stats, error) {
 // mean is rounded to two decimals.
 func mean(sum, count int64) float64 { return math.Round(float64(sum*100)/float64(count)) / 100 }
 
-// departmentRows ranks departments by their exact averages; of two that are level, the larger is first.
+// mergeSpellings returns a tally for each department, in the order of their names. A department is spelt
+// as most of its members spell it; of two spellings that are as common, the first in byte order holds.
+func mergeSpellings(tallies []backend.Tally) []backend.Tally {
+	commonestFirst := slices.SortedFunc(slices.Values(tallies), func(a, b backend.Tally) int {
+		return cmp.Or(cmp.Compare(b.Players, a.Players), cmp.Compare(a.Department, b.Department))
+	})
+	merged := map[backend.Scope]backend.Tally{}
+	for _, tally := range commonestFirst {
+		if tally.Department == "" {
+			continue
+		}
+		scope := ranking.DepartmentScope(tally.Department)
+		sum := merged[scope]
+		sum.Department = cmp.Or(sum.Department, tally.Department)
+		sum.Players += tally.Players
+		sum.Sum += tally.Sum
+		merged[scope] = sum
+	}
+	var departments []backend.Tally
+	for _, scope := range slices.Sorted(maps.Keys(merged)) {
+		departments = append(departments, merged[scope])
+	}
+	return departments
+}
+
+// departmentRows ranks departments by their exact averages; of two that are level, the larger is first,
+// and then the first by name.
 func departmentRows(tallies []backend.Tally) []backend.DepartmentRow {
-	tallies = slices.DeleteFunc(slices.Clone(tallies), func(t backend.Tally) bool { return t.Name == "" })
-	slices.SortFunc(tallies, func(a, b backend.Tally) int {
-		return cmp.Or(cmp.Compare(b.Sum*a.Players, a.Sum*b.Players), cmp.Compare(b.Players, a.Players), cmp.Compare(a.Scope, b.Scope))
+	tallies = mergeSpellings(tallies)
+	slices.SortStableFunc(tallies, func(a, b backend.Tally) int {
+		return cmp.Or(cmp.Compare(b.Sum*a.Players, a.Sum*b.Players), cmp.Compare(b.Players, a.Players))
 	})
 	rows := make([]backend.DepartmentRow, len(tallies))
 	for i, tally := range tallies {
 		rows[i] = backend.DepartmentRow{
-			Rank: i + 1, Name: tally.Name, Participants: tally.Players, Average: mean(tally.Sum, tally.Players),
+			Rank: i + 1, Name: tally.Department, Participants: tally.Players, Average: mean(tally.Sum, tally.Players),
 		}
 	}
 	return rows
