@@ -25,6 +25,9 @@ type Ranks interface {
 // ErrCursorMoved means that an update was computed for a state that the ranks are no longer in.
 var ErrCursorMoved = errors.New("the cursor has moved")
 
+// ErrWrongRanks means that the ranks are not the fold of the log, as after someone has edited them.
+var ErrWrongRanks = errors.New("the ranks differ from the log")
+
 // Cursor says which prefix of a game's log its boards are the fold of. The zero Cursor is "nothing".
 type Cursor struct {
 	Lineage string `json:"lineage"` // the game and the set of boards that it was kept for

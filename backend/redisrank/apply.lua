@@ -12,11 +12,12 @@ if read_cursor() ~= from then
 end
 if not clear then
   for i = boards_first, boards_last do
-    if not is_whole(ARGV[i], redis.call('ZCARD', ARGV[i])) then
-      return 0
-    end
+    checked_size('ZCARD', ARGV[i])
   end
-  if departments_first <= departments_last and not is_whole(tallies_key, redis.call('HLEN', tallies_key)) then
+  if departments_first <= departments_last then
+    checked_size('HLEN', tallies_key)
+  end
+  if damaged then
     return 0
   end
 end

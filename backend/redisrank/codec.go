@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"strings"
 
 	"ladder/backend"
@@ -14,7 +14,10 @@ import (
 // An encoded player starts with a line that read.lua can search: for each entry, its period's marker
 // and its tie-break. The rest, which only Go reads, is varints and counted strings.
 
-var errUnreadable = errors.New("a value in Redis is not Ladder's")
+var (
+	errUnreadable = fmt.Errorf("%w: a value in Redis is not Ladder's", backend.ErrWrongRanks)
+	errOutOfOrder = fmt.Errorf("%w: a board is out of order", backend.ErrWrongRanks)
+)
 
 // marker holds two characters that no tie-break has. All time, which everyone has, goes unnamed.
 func marker(period backend.Period) string {

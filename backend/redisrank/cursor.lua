@@ -1,23 +1,42 @@
 -- The start of every script.
 local cursor_key, sizes_key, players_key, tallies_key = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 
--- Compares a key's size with the one that was noted for it. A key that was deleted or evicted makes
--- the cursor a lie, so the cursor goes too, and the game is rebuilt.
-local function is_whole(key, size)
-  if size == (tonumber(redis.call('HGET', sizes_key, key)) or 0) then
-    return true
+local damaged = false
+
+-- A damaged key makes the cursor a lie, so the cursor goes, and the game is rebuilt. The key goes too,
+-- since a rebuild removes only the keys whose sizes are noted.
+local function discard(key)
+  redis.call('UNLINK', cursor_key, key)
+  damaged = true
+end
+
+-- Runs a command that reads one value from a key. A key of another type is discarded first.
+local function inspect(command, key, ...)
+  local reply = redis.pcall(command, key, ...)
+  if type(reply) ~= 'table' then
+    return reply
   end
-  redis.call('DEL', cursor_key)
-  return false
+  if string.find(reply.err, 'WRONGTYPE', 1, true) then
+    discard(key)
+  end
+  return redis.call(command, key, ...)
+end
+
+-- Returns a key's size. One that has not the size that was noted for it, as after a deletion or an
+-- eviction, is discarded. Every script calls this before it uses a key.
+local function checked_size(command, key)
+  local size = inspect(command, key)
+  if size == (tonumber(inspect('HGET', sizes_key, key)) or 0) then
+    return size
+  end
+  discard(key)
+  return 0
 end
 
 -- Returns the cursor, or '' if there is none to trust.
 local function read_cursor()
-  local cursor = redis.call('GET', cursor_key)
-  if cursor and is_whole(players_key, redis.call('HLEN', players_key)) then
-    return cursor
-  end
-  return ''
+  checked_size('HLEN', players_key)
+  return inspect('GET', cursor_key) or ''
 end
 
 -- Lua cannot unpack many thousands of values at once.

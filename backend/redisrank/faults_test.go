@@ -95,3 +95,52 @@ func TestARedisThatTakesNoWritesRefusesEvenAnEmptyUpdate(t *testing.T) {
 		})
 	}
 }
+
+func (r *rig) read() (backend.Reading, error) {
+	return r.store.Read(r.Context(), r.game, backend.Request{Tallies: true, Queries: []backend.Query{
+		{Board: backend.Overall, Size: 10},
+		{Board: backend.Board{Scope: ranking.DepartmentScope("Legal"), Period: backend.Forever}, Size: 10},
+	}})
+}
+
+func TestADamagedKeyIsNotBelievedAndARebuildMendsIt(t *testing.T) {
+	t.Parallel()
+	const prefix = "leaderboard:quiz:"
+	damages := map[string][]any{
+		"a member of a board that should be empty": {"ZADD", prefix + "dept:legal:alltime", 1, "stranger"},
+		"no sizes": {"DEL", prefix + "sizes"},
+	}
+	for _, key := range []string{"cursor", "sizes", "players", "tallies", "global:alltime", "dept:legal:alltime"} {
+		damages[key+" is a list"] = []any{"EVAL", "redis.call('DEL', KEYS[1]) return redis.call('LPUSH', KEYS[1], 1)", 1, prefix + key}
+	}
+	for name, damage := range damages {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			want, err := r.read()
+			require.NoError(t, err)
+			r.do(damage...)
+			got, err := r.read()
+			require.NoError(t, err)
+			assert.Zero(t, got.Cursor)
+
+			if err := r.rebuild(); err != nil { // the update has met a key that the read did not
+				require.ErrorIs(t, err, backend.ErrCursorMoved)
+				require.NoError(t, r.rebuild())
+			}
+			got, err = r.read()
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
+		})
+	}
+}
+
+func TestRowsThatAreOutOfOrderAreNotBelieved(t *testing.T) {
+	t.Parallel()
+	const board = "leaderboard:quiz:global:alltime"
+	r := newRig(t)
+	r.do("ZADD", board, 100, r.client.ZRange(t.Context(), board, 0, 0).Val()[0])
+	_, err := r.read()
+	require.ErrorIs(t, err, backend.ErrCatchingUp)
+	require.ErrorIs(t, err, backend.ErrWrongRanks)
+	assert.Zero(t, r.cursor())
+}

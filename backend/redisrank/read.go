@@ -3,6 +3,7 @@ package redisrank
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
 )
 
 const (
@@ -172,7 +174,17 @@ func decodeWindow(game *backend.Game, query backend.Query, values []any) (backen
 		}
 		window.Players[i] = player
 	}
+	if !isInOrder(game.Order, query.Board.Period, window.Players) {
+		return window, errOutOfOrder
+	}
 	return window, nil
+}
+
+// isInOrder exposes most edits of a sorted set's scores. It leaves ties to the audit, so as to cost little.
+func isInOrder(order backend.Order, period backend.Period, players []*backend.Player) bool {
+	return slices.IsSortedFunc(players, func(a, b *backend.Player) int {
+		return ranking.Compare(order, backend.Key{Score: a.Entry(period).Score}, backend.Key{Score: b.Entry(period).Score})
+	})
 }
 
 func decodeTallies(value any) []backend.Tally {

@@ -12,26 +12,16 @@ local RANGE = descending and 'ZREVRANGE' or 'ZRANGE'
 local RANK = descending and 'ZREVRANK' or 'ZRANK'
 local NONE = {}
 
-local cursor = read_cursor()
-local reply = { cursor, NONE }
+local reply = { read_cursor(), NONE }
 if wants_tallies then
+  checked_size('HLEN', tallies_key)
   reply[2] = redis.call('HGETALL', tallies_key)
-  if not is_whole(tallies_key, #reply[2] / 2) then
-    reply[1] = ''
-  end
 end
 
 local totals = {}
 local function total_of(board)
-  local total = totals[board]
-  if not total then
-    total = redis.call('ZCARD', board)
-    totals[board] = total
-    if not is_whole(board, total) then
-      reply[1] = ''
-    end
-  end
-  return total
+  totals[board] = totals[board] or checked_size('ZCARD', board)
+  return totals[board]
 end
 
 -- Returns a player's position on a board, and the player; or nothing.
@@ -124,5 +114,8 @@ for i = 4, #ARGV, 5 do
   reply[n + 1], reply[n + 2], reply[n + 3], reply[n + 4], reply[n + 5], reply[n + 6], reply[n + 7] =
     answer(ARGV[i], ARGV[i + 1], ARGV[i + 2], tonumber(ARGV[i + 3]), ARGV[i + 4])
   n = n + 7
+end
+if damaged then
+  reply[1] = ''
 end
 return reply
