@@ -22,6 +22,9 @@ const (
 	keptBytes = 1000
 )
 
+// errNewEpoch has a batch of messages delivered again, so that its records are all read afresh.
+var errNewEpoch = errors.New("the database may have gone back to an older copy")
+
 // Consume screens this instance's share of the queue until ctx ends.
 func (s *Service) Consume(ctx context.Context) error { return s.Queue.Consume(ctx, s.handle) }
 
@@ -111,6 +114,9 @@ func (s *Service) decide(ctx context.Context, head backend.Head, d docket) error
 	_, err = s.Ledger.Commit(waiting, head.Game.ID, func(batch *backend.Batch) error {
 		if batch.Game.Key != head.Game.Key {
 			return backend.ErrUnknownGame
+		}
+		if batch.Epoch != head.Epoch {
+			return errNewEpoch
 		}
 		stale, err := batch.Game.Revision != head.Game.Revision, error(nil)
 		if !stale && batch.Seq > head.Seq {

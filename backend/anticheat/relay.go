@@ -2,6 +2,8 @@ package anticheat
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"ladder/backend"
@@ -43,14 +45,17 @@ func (s *Service) sweep(ctx context.Context, heads []backend.Head) error {
 	if err != nil {
 		return err
 	}
+	var problems []error
 	for _, head := range heads {
-		if from := settled[head.Game.Key]; from < head.Seq {
-			if err := s.sweepGame(ctx, head.Game.Key, from, head.Seq); err != nil {
-				return err
-			}
+		from := settled[head.Game.Key]
+		if from >= head.Seq {
+			continue
+		}
+		if err := s.sweepGame(ctx, head.Game.Key, from, head.Seq); err != nil {
+			problems = append(problems, fmt.Errorf("game %s: %w", head.Game.ID, err))
 		}
 	}
-	return nil
+	return errors.Join(problems...)
 }
 
 func (s *Service) sweepGame(ctx context.Context, game backend.GameKey, from, upTo int64) error {
@@ -64,17 +69,24 @@ func (s *Service) sweepGame(ctx context.Context, game backend.GameKey, from, upT
 	if err := s.Settle(ctx, game, from, page[0].Seq-1); err != nil {
 		return err
 	}
-	lag, err := s.Queue.Lag(ctx)
-	for err == nil && len(page) > 0 {
+	// While the consumers are behind, most of these are still on their way, and one page is enough. So it
+	// is when the lag is unknown: each sweep then sends the oldest page.
+	lag, lagErr := s.Queue.Lag(ctx)
+	onePage := lagErr != nil || lag >= sweepPage
+	for len(page) > 0 {
 		messages := make([]backend.Message, len(page))
 		for i := range page {
 			messages[i] = messageFor(&page[i])
 		}
-		// While the consumers are behind, most of these are still on their way, and one page is enough.
-		if err = s.Queue.Send(ctx, messages); err != nil || len(page) < sweepPage || lag >= sweepPage {
+		if err := s.Queue.Send(ctx, messages); err != nil {
+			return fmt.Errorf("send: %w", err)
+		}
+		if onePage || len(page) < sweepPage {
 			break
 		}
-		page, err = s.Undecided(ctx, game, page[len(page)-1].Seq, upTo, sweepPage)
+		if page, err = s.Undecided(ctx, game, page[len(page)-1].Seq, upTo, sweepPage); err != nil {
+			return err
+		}
 	}
-	return err
+	return lagErr
 }

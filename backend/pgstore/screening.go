@@ -13,6 +13,9 @@ import (
 // index for each row, whatever the statistics say.
 const unanswered = `(SELECT true FROM records later WHERE later.id = r.id AND later.seq + 0 > r.seq LIMIT 1) IS NULL`
 
+// undecidedInStretch are the pending records of the game $1, after $2 and up to $3, that have no outcome.
+const undecidedInStretch = `records r WHERE game = $1 AND seq > $2 AND seq <= $3 AND class = 3 AND kind = 'pending' AND ` + unanswered
+
 // Histories implements backend.ScreeningLog.
 func (s *Store) Histories(ctx context.Context, q backend.HistoryQuery) ([]backend.Record, error) {
 	return selectWithin(ctx, s, longTimeout, scanRecord, `
@@ -44,9 +47,7 @@ func (s *Store) Undecided(ctx context.Context, game backend.GameKey, after, upTo
 		err := row.Scan(&record.Seq, &record.ID, &record.UserID)
 		return record, err
 	}, `
-		SELECT seq, id, user_id FROM records r
-		WHERE game = $1 AND seq > $2 AND seq <= $3 AND class = 3 AND kind = 'pending' AND `+unanswered+`
-		ORDER BY seq LIMIT $4`, int64(game), after, upTo, limit)
+		SELECT seq, id, user_id FROM `+undecidedInStretch+` ORDER BY seq LIMIT $4`, int64(game), after, upTo, limit)
 }
 
 // Settled implements backend.Outbox.
@@ -61,11 +62,15 @@ func (s *Store) Settled(ctx context.Context) (map[backend.GameKey]int64, error) 
 }
 
 // Settle implements backend.Outbox. It adds the stretch to the counts, so that they need no pass over the log.
+// The database may have gone back to an older copy since the caller looked, so the statement itself checks
+// that the stretch starts at the cursor, is all there, and has nothing undecided.
 func (s *Store) Settle(ctx context.Context, game backend.GameKey, from, to int64) error {
 	return s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `
 			INSERT INTO screening_cursors AS c
-			SELECT g.id, $3, t.* FROM leaderboard_registry g, (`+tally("game = $1 AND seq > $2 AND seq <= $3")+`) t WHERE g.id = $1
+			SELECT g.id, $3, t.* FROM leaderboard_registry g, (`+tally("game = $1 AND seq > $2 AND seq <= $3")+`) t
+			WHERE g.id = $1 AND g.head >= $3 AND $2 = coalesce((SELECT settled FROM screening_cursors WHERE game = $1), 0)
+				AND NOT EXISTS (SELECT FROM `+undecidedInStretch+`)
 			ON CONFLICT (game) DO UPDATE
 			SET settled = $3, received = c.received + excluded.received, held = c.held + excluded.held,
 				rejected = c.rejected + excluded.rejected, rejections = c.rejections + excluded.rejections,
