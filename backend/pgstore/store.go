@@ -63,7 +63,7 @@ type Store struct {
 	sharers atomic.Int64 // calls of AppendShared that are under way
 }
 
-// Connect opens the database without changing it.
+// Connect opens the database without changing it. It refuses one that can never work, or is unsafe.
 func Connect(ctx context.Context, url string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
@@ -74,6 +74,9 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, callTimeout)
 	config.ConnConfig.RuntimeParams["application_name"] = cmp.Or(config.ConnConfig.RuntimeParams["application_name"], "ladder")
+	if err := checkFitness(ctx, config.ConnConfig); err != nil {
+		return nil, err
+	}
 	pool := func(size int32, settings string) *pgxpool.Pool {
 		config := config.Copy()
 		config.MaxConns = size
@@ -89,13 +92,6 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		writes: pool(4, sessionSettings), archiving: pool(2, sessionSettings),
 	}
 	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
-	var encoding string
-	if err := s.reads.QueryRow(ctx, "SHOW server_encoding").Scan(&encoding); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot use PostgreSQL; check that it runs, and postgres.url: %w", err), s.Close())
-	}
-	if encoding != "UTF8" && encoding != "SQL_ASCII" { // the latter stores whatever bytes it is given
-		return nil, errors.Join(fmt.Errorf("the database is encoded in %s, which cannot hold every name; create it with ENCODING 'UTF8'", encoding), s.Close())
-	}
 	return s, nil
 }
 
