@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -55,6 +56,11 @@ type Cursor struct {
 	Profiled  int64 `json:"profiled"`
 
 	Day Day `json:"day"`
+}
+
+// Lineage names a game and the set of boards that one home keeps for it. It starts with the game's key.
+func Lineage(game GameKey, periods bool, regions Regions, home Home) string {
+	return fmt.Sprintf("%d/periods=%t/regions=%s/%d of %d", game, periods, regions.Digest(), home.Partition+1, home.Of)
 }
 
 // MaxLag is how long a board may lack a record that is in its log. After that it is not served.

@@ -1,6 +1,9 @@
 package backend
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Home is where one partition of a game keeps its ranks.
 type Home struct {
@@ -86,6 +89,9 @@ type ShardLoad struct {
 	Partitions int      `json:"partitions"`
 	Problem    string   `json:"problem,omitempty"` // why it cannot be used
 }
+
+// ErrNoWrites means that a Redis answers, but is full or read-only. Unlike ErrUnfitRedis, that passes.
+var ErrNoWrites = errors.New("takes no writes")
 
 // ServerInfo is what a Redis server says of itself.
 type ServerInfo struct {

@@ -8,28 +8,35 @@ import (
 	"ladder/backend/kafkaqueue"
 )
 
-func (c *checker) kafka(ctx context.Context) {
-	if len(c.config.Kafka.Brokers) == 0 {
+func (c *checker) kafka(ctx context.Context, databaseID string) {
+	config := c.config.Kafka
+	if len(config.Brokers) == 0 {
 		c.report(Finding{Subject: "kafka", Warning: true, Detail: "the private broker is for trials only; set kafka.brokers for production"})
 		return
 	}
-	detail, err := c.probeBrokers(ctx)
-	c.report(Finding{Subject: "kafka", Detail: strings.Join(c.config.Kafka.Brokers, ", ") + ": " + detail, Err: err})
+	topic, err := c.probeBrokers(ctx, databaseID)
+	finding := Finding{Subject: "kafka", Detail: strings.Join(config.Brokers, ", ") + ": ", Err: err}
+	if topic.Partitions == 0 {
+		finding.Detail += fmt.Sprintf("no topic %q yet; Ladder will ask to create it", config.Topic)
+	} else {
+		finding.Detail += fmt.Sprintf("topic %q, partitions: %d, replicas: %d", config.Topic, topic.Partitions, topic.Replicas)
+	}
+	if topic.Partitions > 0 && topic.Replicas < topic.WantedReplicas {
+		finding.Warning = true
+		finding.Detail += fmt.Sprintf("; give it %d, so that screening goes on while a broker is down", topic.WantedReplicas)
+	}
+	c.report(finding)
 }
 
-func (c *checker) probeBrokers(ctx context.Context) (string, error) {
-	options, err := kafkaOptions(c.config.Kafka)
+func (c *checker) probeBrokers(ctx context.Context, databaseID string) (kafkaqueue.Report, error) {
+	options, err := kafkaOptions(c.config.Kafka, databaseID)
 	if err != nil {
-		return "", err
+		return kafkaqueue.Report{}, err
 	}
 	queue, err := kafkaqueue.New(options)
 	if err != nil {
-		return "", err
+		return kafkaqueue.Report{}, err
 	}
 	defer queue.Close()
-	partitions, err := queue.Probe(ctx)
-	if partitions == 0 {
-		return fmt.Sprintf("no topic %q yet; Ladder will ask to create it", options.Topic), err
-	}
-	return fmt.Sprintf("topic %q, partitions: %d", options.Topic, partitions), err
+	return queue.Probe(ctx)
 }

@@ -5,51 +5,51 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"ladder/backend"
-	"ladder/backend/audit"
 	"ladder/backend/local"
 	"ladder/backend/pgstore"
 	"ladder/backend/redisrank"
+	"ladder/backend/redissocial"
 	"ladder/backend/shards"
 )
 
-// The oldest versions that have every command and function that Ladder uses.
-const (
-	oldestRedis    = 6
-	oldestPostgres = 13
-)
-
-// services checks each server, and then that Redis agrees with the log.
+// services tries each server as a start would, and then checks that Redis agrees with the log.
 func (c *checker) services(ctx context.Context) {
-	db := c.postgres(ctx)
+	db, databaseID := c.postgres(ctx)
 	if db != nil {
 		defer db.Close()
 	}
-	main := c.redis(ctx, "redis", c.config.Redis.Main(), c.state.PrivateRedis)
+	mainURL := c.urlOf("redis", c.config.Redis.Main(), c.state.PrivateRedis, local.CheckRedis)
+	main, answers := c.redis(ctx, mainURL)
 	if main != nil {
 		defer main.Close()
 	}
-	if c.plan.has(backend.CanBefriend) && c.config.Redis.SocialURL != "" {
-		if social := c.redis(ctx, "social redis", c.config.Redis.SocialURL, ""); social != nil {
-			_ = social.Close()
-		}
+	if socialURL := c.config.Redis.SocialURL; c.plan.has(backend.CanBefriend) && (socialURL != "" || answers) {
+		c.socialRedis(ctx, cmp.Or(socialURL, mainURL))
 	}
 	if c.plan.has(backend.CanScreen) {
-		c.kafka(ctx)
+		c.kafka(ctx, databaseID)
 	}
-	if db == nil || main == nil {
+	if main == nil {
 		return
 	}
 	router := backend.Router(backend.OneHome{Store: main})
 	if c.plan.has(backend.CanShard) {
-		sharded := shards.NewRouter(db, main, dialShard(new(backend.Meters)))
-		defer sharded.Close()
-		if c.shards(ctx, sharded) {
-			router = sharded
+		var known []backend.Shard
+		if db != nil {
+			sharded := shards.NewRouter(db, main, dialShard(new(backend.Meters)))
+			defer sharded.Close()
+			if known = c.knownShards(ctx, sharded); len(known) > 0 {
+				router, answers = sharded, true
+			}
 		}
+		c.newShards(ctx, mainURL, known)
 	}
-	c.ranks(ctx, db, router)
+	if db != nil && answers {
+		c.ranks(ctx, db, router)
+	}
 }
 
 // urlOf returns where a server is, or reports on a private one that is not running and returns "".
@@ -63,30 +63,19 @@ func (c *checker) urlOf(subject, configured, private string, installed func() er
 	return cmp.Or(configured, private)
 }
 
-func atLeast(name, version string, oldest int) error {
-	var major int
-	if _, err := fmt.Sscanf(version, "%d", &major); err == nil && major < oldest {
-		return fmt.Errorf("%s %s is too old; Ladder needs %d or later", name, version, oldest)
-	}
-	return nil
-}
-
-// postgres returns the database if it is there and has been used.
-func (c *checker) postgres(ctx context.Context) *pgstore.Store {
+// postgres returns the database and its id, if it is fit and has been used.
+func (c *checker) postgres(ctx context.Context) (*pgstore.Store, string) {
 	url := c.urlOf("postgres", c.config.Postgres.URL, c.state.PrivatePostgres, func() error { return local.CheckPostgres(ctx, c.config.Data) })
 	if url == "" {
-		return nil
+		return nil, ""
 	}
 	db, err := pgstore.Connect(ctx, url)
 	if err != nil {
 		c.report(Finding{Subject: "postgres", Err: err})
-		return nil
+		return nil, ""
 	}
 	info, err := db.Describe(ctx)
-	err = cmp.Or(err, atLeast("PostgreSQL", info.Version, oldestPostgres), c.state.matchDatabase(info, c.config.Data))
-	if err == nil && !info.Fsync {
-		err = errors.New("fsync is off, so a power cut can lose acknowledged scores; turn it on in postgresql.conf")
-	}
+	err = cmp.Or(err, c.state.matchDatabase(info, c.config.Data))
 	detail := "version " + info.Version + ", fsync on"
 	if c.config.Postgres.URL == "" {
 		detail += "; private, at " + url // for pg_dump. It holds no password
@@ -94,80 +83,73 @@ func (c *checker) postgres(ctx context.Context) *pgstore.Store {
 	c.report(Finding{Subject: "postgres", Detail: detail, Err: err})
 	if err != nil || info.ID == "" {
 		_ = db.Close()
-		return nil
+		return nil, ""
 	}
-	return db
+	return db, info.ID
 }
 
-func (c *checker) redis(ctx context.Context, subject, configured, private string) *redisrank.Store {
-	url := c.urlOf(subject, configured, private, local.CheckRedis)
+// redis returns the main server, if there is one, and whether it can be read.
+func (c *checker) redis(ctx context.Context, url string) (store *redisrank.Store, answers bool) {
 	if url == "" {
-		return nil
+		return nil, false
 	}
 	store, err := redisrank.Dial(url, new(backend.Meters))
 	if err != nil {
-		c.report(Finding{Subject: subject, Err: err})
-		return nil
+		c.report(Finding{Subject: "redis", Err: err})
+		return nil, false
 	}
-	info, err := store.Describe(ctx)
-	if c.reportRedis(subject, store.Location(), info, err); err != nil {
-		_ = store.Close()
-		return nil
+	info, err := store.Probe(ctx)
+	c.reportRedis("redis", store.Location(), info, err)
+	answers = err == nil || errors.Is(err, backend.ErrNoWrites)
+	if answers && c.plan.has(backend.CanFanOut) {
+		c.report(Finding{Subject: "pub/sub", Detail: "a message on Ladder's channels came back", Err: store.ProbeChannels(ctx)})
 	}
-	return store
+	return store, answers
 }
 
 func (c *checker) reportRedis(subject, location string, info backend.ServerInfo, err error) {
-	c.report(Finding{
-		Subject: subject, Detail: fmt.Sprintf("%s: version %s, no eviction", location, info.Version),
-		Err: cmp.Or(err, atLeast("Redis", info.Version, oldestRedis)),
-	})
+	detail := fmt.Sprintf("%s: version %s, no eviction, takes writes and scripts", location, info.Version)
+	c.report(Finding{Subject: subject, Detail: detail, Err: err})
 }
 
-// shards reports whether the database knows of any.
-func (c *checker) shards(ctx context.Context, router *shards.Router) bool {
+func (c *checker) socialRedis(ctx context.Context, url string) {
+	store, err := redissocial.Dial(url)
+	if err != nil {
+		c.report(Finding{Subject: "social redis", Err: err})
+		return
+	}
+	defer store.Close()
+	version, err := store.Probe(ctx)
+	c.report(Finding{Subject: "social redis", Detail: fmt.Sprintf("%s: version %s, takes writes and scripts", store.Location(), version), Err: err})
+}
+
+// knownShards tries the shards that the database lists, and returns them.
+func (c *checker) knownShards(ctx context.Context, router *shards.Router) []backend.Shard {
 	known, err := router.Refresh(ctx)
 	if err != nil {
 		c.report(Finding{Subject: "shards", Err: err})
 	}
 	for _, shard := range known {
 		if !shard.Drained {
-			info, err := router.Describe(ctx, shard)
+			info, err := router.Probe(ctx, shard)
 			c.reportRedis("shard "+shard.ID, shard.Location, info, err)
 		}
 	}
-	return len(known) > 0
+	return known
 }
 
-func (c *checker) ranks(ctx context.Context, db *pgstore.Store, router backend.Router) {
-	heads, err := db.Heads(ctx)
-	if err != nil {
-		c.report(Finding{Subject: "ranks", Err: err})
-		return
-	}
-	players, agreeing := 0, 0
-	for _, head := range heads {
-		var problem error
-		for _, home := range router.Homes(head.Game) {
-			compared, err := audit.Compare(ctx, db, router.Ranks(home), head.Game, home)
-			players, problem = players+compared, cmp.Or(problem, err)
+// newShards tries the configured shards that the next start will add.
+func (c *checker) newShards(ctx context.Context, mainURL string, known []backend.Shard) {
+	for _, url := range c.config.Redis.Shards {
+		if url == mainURL || slices.ContainsFunc(known, func(shard backend.Shard) bool { return shard.URL == url }) {
+			continue
 		}
-		switch id := head.Game.ID; {
-		case problem == nil:
-			agreeing++
-		case errors.Is(problem, audit.ErrNotBuilt):
-			c.report(Finding{Subject: "ranks", Warning: true, Detail: id + ": not in Redis, or not whole; a running Ladder rebuilds them from the log"})
-		case errors.Is(problem, audit.ErrDiffers):
-			c.report(Finding{Subject: "ranks", Err: fmt.Errorf("%s: %w. Delete the key leaderboard:%[1]s:cursor (or each leaderboard:%[1]s:pN:cursor) to rebuild them", id, problem)})
-		default:
-			c.report(Finding{Subject: "ranks", Err: fmt.Errorf("%s: %w", id, problem)})
+		store, err := redisrank.Dial(url, new(backend.Meters))
+		if err != nil {
+			c.report(Finding{Subject: "new shard", Err: err})
+			continue
 		}
-	}
-	if agreeing > 0 {
-		detail := fmt.Sprintf("Redis agrees with the log; games: %d, players: %d", agreeing, players)
-		if agreeing < len(heads) {
-			detail = "for the other games, " + detail
-		}
-		c.report(Finding{Subject: "ranks", Detail: detail})
+		info, err := store.Probe(ctx)
+		c.reportRedis("new shard", store.Location(), info, errors.Join(err, store.Close()))
 	}
 }

@@ -2,8 +2,10 @@ package stages
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"ladder/backend"
 	"ladder/backend/batch"
 	"ladder/backend/pgstore"
 	"ladder/backend/ranking"
@@ -48,7 +50,10 @@ func (app *App) witnessWrites(ctx context.Context) error {
 
 // pubSubHints lets instances learn of each other's changes at once. Without it they still would, at
 // their next survey.
-func pubSubHints(_ context.Context, app *App) error {
+func pubSubHints(ctx context.Context, app *App) error {
+	if err := app.redis.ProbeChannels(ctx); errors.Is(err, backend.ErrUnfitRedis) {
+		app.Notes = append(app.Notes, "Other instances' changes take up to 3 s to show here, because "+err.Error())
+	}
 	hints := app.redis.NewHints()
 	app.hints.Store(hints)
 	app.background(hints.Publish)

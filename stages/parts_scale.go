@@ -11,6 +11,7 @@ import (
 	"ladder/backend/batch"
 	"ladder/backend/redisrank"
 	"ladder/backend/shards"
+	"ladder/configs"
 )
 
 // redisShards routes each game to the Redis that the database says it is on.
@@ -39,12 +40,14 @@ func shardMoves(ctx context.Context, app *App) error {
 }
 
 // regions returns none at a stage without regional boards.
-func (app *App) regions() backend.Regions {
-	if !app.plan.has(backend.CanLocate) {
+func (p *plan) regions(config configs.Regions) backend.Regions {
+	if !p.has(backend.CanLocate) {
 		return backend.Regions{}
 	}
-	return backend.Regions{IDs: app.config.Regions.IDs, Cold: append([]string{}, app.config.Regions.Cold...)}
+	return backend.Regions{IDs: config.IDs, Cold: append([]string{}, config.Cold...)}
 }
+
+func (app *App) regions() backend.Regions { return app.plan.regions(app.config.Regions) }
 
 func regionalBoards(_ context.Context, app *App) (err error) {
 	app.can.Regional = app.scores

@@ -16,11 +16,10 @@ import (
 
 // kafkaScreening has scores wait for a verdict. It needs no broker to be up in order to start.
 func kafkaScreening(_ context.Context, app *App) error {
-	options, err := kafkaOptions(app.config.Kafka)
+	options, err := kafkaOptions(app.config.Kafka, app.dbInfo.ID)
 	if err != nil {
 		return err
 	}
-	options.Group = cmp.Or(options.Group, "ladder-"+strings.ReplaceAll(app.dbInfo.ID, "-", ""))
 	if len(options.Brokers) == 0 {
 		broker, err := local.StartBroker(app.dir.path, options.Topic, options.Partitions)
 		if err != nil {
@@ -50,10 +49,11 @@ func kafkaScreening(_ context.Context, app *App) error {
 	return nil
 }
 
-func kafkaOptions(config configs.Kafka) (kafkaqueue.Options, error) {
+func kafkaOptions(config configs.Kafka, databaseID string) (kafkaqueue.Options, error) {
+	group := cmp.Or(config.Group, "ladder-"+strings.ReplaceAll(databaseID, "-", ""))
 	secure, err := config.TLS.Load()
 	return kafkaqueue.Options{
-		Brokers: config.Brokers, Topic: config.Topic, Group: config.Group, Partitions: config.Partitions, TLS: secure,
+		Brokers: config.Brokers, Topic: config.Topic, Group: group, Partitions: config.Partitions, TLS: secure,
 		Mechanism: config.SASL.Mechanism, Username: config.SASL.Username, Password: config.SASL.Password,
 	}, err
 }

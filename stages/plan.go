@@ -18,6 +18,7 @@ type plan struct {
 	log      part // where the truth is kept
 	ranks    part // where it is kept in order
 	features []feature
+	chores   []part // background work that gives clients no capability
 }
 
 // feature is a capability and the part that provides it.

@@ -10,5 +10,6 @@ func v3() plan {
 	p.ranks = redisSortedSets                // was: memory
 	p.add(backend.CanPush, serverSentEvents) // was: polling
 	p.add(backend.CanMeasure, measurements)
+	p.chores = append(p.chores, backgroundAudit)
 	return p
 }

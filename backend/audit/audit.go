@@ -1,171 +1,173 @@
-// Package audit compares a game's ranks with its log. It is exact while scores keep coming:
-// each part of the ranks is held against the log up to that read's own cursor.
+// Package audit compares a game's ranks with its log. It works in small steps, and is exact while
+// scores keep coming: what each step reads is held against the log up to that read's own cursor.
 package audit
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
-	"strings"
+	"slices"
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/partition"
-	"ladder/backend/ranking"
 )
 
-const (
-	chunk = 500
-	// logLag is how long a journal may take to reach the database.
-	logLag = 6 * time.Second
-)
+// expiryMargin leaves out the boards that are about to expire, since Redis and each instance go by a
+// clock of their own.
+const expiryMargin = time.Hour
 
-// ErrNotBuilt means that there are no ranks to compare. A running server builds them from the log.
-var ErrNotBuilt = errors.New("the ranks are not built")
+// ErrChanged means that the audit could not finish, because the game had a new round, new settings, an
+// import, an erasure or a rebuild meanwhile. It says nothing about the ranks.
+var ErrChanged = errors.New("the game changed while it was being compared with its log")
 
-// ErrDiffers means that the ranks are not the fold of the log.
-var ErrDiffers = errors.New("the ranks differ from the log")
-
-// Compare checks one partition's all-time board, and returns how many players it has compared.
-func Compare(ctx context.Context, log backend.Log, ranks backend.Ranks, game *backend.Game, home backend.Home) (int, error) {
-	a := &audit{log, ranks, game}
-	if err := a.checkOrder(ctx); err != nil {
-		return 0, err
-	}
-	seed, seen := maphash.MakeSeed(), map[uint64]struct{}{}
-	var users []string
-	for score, err := range backend.Scan(ctx, log, backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Scores}) {
-		if err != nil {
-			return 0, err
-		}
-		hash := maphash.String(seed, score.UserID)
-		if _, done := seen[hash]; done || partition.Of(score.UserID, home.Of) != home.Partition {
-			continue
-		}
-		if seen[hash], users = struct{}{}, append(users, score.UserID); len(users) == chunk {
-			if err := a.checkPlayers(ctx, users); err != nil {
-				return 0, err
-			}
-			users = nil
-		}
-	}
-	return len(seen), a.checkPlayers(ctx, users)
+// Log is the log as the database has it, which may be behind a journal.
+type Log interface {
+	backend.Log
+	// Newcomers returns the players whose first score or fact since the start of the round is in a
+	// stretch of the log.
+	Newcomers(ctx context.Context, game *backend.Game, after, upTo int64) ([]string, error)
 }
 
-type audit struct {
-	log   backend.Log
-	ranks backend.Ranks
-	game  *backend.Game
+// Auditor compares ranks with logs. It changes neither.
+type Auditor struct {
+	Log    Log
+	Router backend.Router
+	Clock  backend.Clock
+	// Periods and Regions say which boards the server keeps.
+	Periods bool
+	Regions backend.Regions
+	// Patience is how long ranks that are behind may stand still before they count as stuck.
+	Patience time.Duration
+
+	pacer *pacer // nil goes at full speed
 }
 
-func (a *audit) read(ctx context.Context, queries ...backend.Query) (backend.Reading, error) {
-	reading, err := a.ranks.Read(ctx, a.game, backend.Request{Queries: queries})
-	if err == nil && (!strings.HasPrefix(reading.Lineage, fmt.Sprint(a.game.Key, "/")) || reading.Seq < reading.Owed) {
-		err = ErrNotBuilt
+// Compare checks every board of a game, and returns how many players it has. Its verdicts are
+// backend.ErrWrongRanks, ErrAdvancing, ErrStuck and ErrChanged.
+func (a *Auditor) Compare(ctx context.Context, gameID string) (players int, err error) {
+	head, err := a.Log.Head(ctx, gameID)
+	if err != nil {
+		return 0, fmt.Errorf("read the head of the log: %w", err)
 	}
-	return reading, err
+	for _, home := range a.Router.Homes(head.Game) {
+		r := a.newRun(head, home)
+		if err := r.compare(ctx); err != nil {
+			return 0, a.unlessChanged(ctx, head, err)
+		}
+		players += r.players
+	}
+	return players, nil
 }
 
-// checkOrder pages through the board, with an overlap, and checks that each entry is behind the last.
-func (a *audit) checkOrder(ctx context.Context) error {
-	for offset := 0; ; offset += chunk - 1 {
-		reading, err := a.read(ctx, backend.Query{Board: backend.Overall, Offset: offset, Size: chunk})
-		if err != nil {
-			return err
-		}
-		players := reading.Windows[0].Players
-		for i, placed := range ranking.Sort(a.game, backend.Forever, players) {
-			if placed.Player != players[i] {
-				return fmt.Errorf("%w: %q is out of place at position %d", ErrDiffers, players[i].UserID, offset+i+1)
-			}
-		}
-		if len(players) < chunk {
-			return nil
-		}
+// unlessChanged lets a verdict stand only if the game is still as it was when the audit began.
+func (a *Auditor) unlessChanged(ctx context.Context, began backend.Head, verdict error) error {
+	now, err := a.Log.Head(ctx, began.Game.ID)
+	if err != nil {
+		return fmt.Errorf("read the head of the log again: %w", err)
+	}
+	if now.Epoch != began.Epoch || now.Game.Key != began.Game.Key || now.Game.Revision != began.Game.Revision {
+		return ErrChanged
+	}
+	return verdict
+}
+
+// run is the audit of one partition of a game.
+type run struct {
+	*Auditor
+	head    backend.Head
+	game    *backend.Game
+	home    backend.Home
+	ranks   backend.Ranks
+	lineage string
+
+	// What the pass over the log has found, as of the cursor at which it began.
+	players int
+	periods map[backend.Period]bool
+	tallies map[string]backend.Tally
+}
+
+func (a *Auditor) newRun(head backend.Head, home backend.Home) *run {
+	game := *head.Game
+	game.Ties = backend.EarliestWins // spares each read the search for ties, which change no order
+	return &run{
+		Auditor: a, head: head, game: &game, home: home, ranks: a.Router.Ranks(home),
+		lineage: backend.Lineage(game.Key, a.Periods, a.Regions, home),
+		periods: map[backend.Period]bool{}, tallies: map[string]backend.Tally{},
 	}
 }
 
-func (a *audit) checkPlayers(ctx context.Context, users []string) error {
-	if len(users) == 0 {
+func (r *run) compare(ctx context.Context) error {
+	start, err := r.awaitHead(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.checkLoggedPlayers(ctx, start.Cursor); err != nil {
+		return err
+	}
+	if err := r.checkStoredPlayers(ctx); err != nil {
+		return err
+	}
+	if err := r.checkBoards(ctx); err != nil {
+		return err
+	}
+	return r.verify(ctx, start.Cursor, func() error { return r.checkTallies(start.Tallies) })
+}
+
+func (r *run) dimensions() []backend.Dimension {
+	if r.Periods {
+		return r.game.Dimensions
+	}
+	return []backend.Dimension{backend.AllTime}
+}
+
+// horizon is the moment that a board must outlive in order to be compared.
+func (r *run) horizon() time.Time { return r.Clock().Add(expiryMargin) }
+
+func (r *run) read(ctx context.Context, queries []backend.Query) (backend.Reading, error) {
+	reading, err := r.ranks.Read(ctx, r.game, backend.Request{Queries: queries})
+	if err != nil {
+		return reading, fmt.Errorf("read the boards: %w", err)
+	}
+	return reading, r.checkCursor(ctx, reading.Cursor)
+}
+
+// checkCursor fails unless what was read at a cursor can be compared with the game that the run has.
+func (r *run) checkCursor(ctx context.Context, cursor backend.Cursor) error {
+	if !r.reachesHead(cursor) {
+		return ErrChanged
+	}
+	return r.verify(ctx, cursor, func() error {
+		if cursor.Revision != r.game.Revision || cursor.RoundStart != r.game.RoundStart || cursor.FrozenAt != r.game.FrozenAt {
+			return wrong("they have other settings, another round or another freeze")
+		}
 		return nil
+	})
+}
+
+// verify compares something that was read at a cursor with the log, and rules out the two harmless
+// causes of a difference: the database lacks records that are still in a journal, or an erasure has
+// blanked records that the ranks were made from.
+func (r *run) verify(ctx context.Context, cursor backend.Cursor, compare func() error) error {
+	if err := compare(); !errors.Is(err, backend.ErrWrongRanks) {
+		return err
 	}
-	queries := make([]backend.Query, len(users))
-	for i, userID := range users {
-		queries[i] = placeOf(userID)
+	if err := r.awaitRecord(ctx, cursor); err != nil {
+		return err
 	}
-	reading, err := a.read(ctx, queries...)
+	difference := compare()
+	if !errors.Is(difference, backend.ErrWrongRanks) {
+		return difference
+	}
+	facts, err := r.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: cursor.Seq, Only: backend.Facts})
 	if err != nil {
-		return err
+		return fmt.Errorf("look for erasures: %w", err)
 	}
-	if err := a.awaitLog(ctx, reading.Cursor); err != nil {
-		return err
+	if slices.ContainsFunc(facts, func(fact backend.Record) bool { return fact.Kind == backend.KindErase }) {
+		return ErrChanged
 	}
-	records, err := a.log.Read(ctx, backend.Selection{Game: a.game.Key, Users: users, After: reading.RoundStart, UpTo: reading.Seq})
-	if err != nil {
-		return err
-	}
-	histories, folder := ranking.ByUser(records), ranking.FolderFor(a.game, ranking.Always)
-	for i, userID := range users {
-		if !agree(folder.Replay(userID, histories[userID], reading.FrozenAt), reading.Windows[i].Players) {
-			return fmt.Errorf("%w: the entry of %q", ErrDiffers, userID)
-		}
-	}
-	return a.checkScores(ctx, reading.Windows)
+	return difference
 }
 
-// agree reports whether a board holds a player as the log has them, or not at all if it should not.
-func agree(logged *backend.Player, ranked []*backend.Player) bool {
-	if logged.Hidden || len(logged.Entries) == 0 {
-		return len(ranked) == 0
-	}
-	return len(ranked) == 1 && ranked[0].Person == logged.Person && *ranked[0].Entry(backend.Forever) == logged.Entries[0]
-}
-
-func placeOf(userID string) backend.Query {
-	return backend.Query{Board: backend.Overall, Anchor: backend.AtPlayer, UserID: userID, Size: 1}
-}
-
-// checkScores finds a player who is filed under another score than their own. The board may still be
-// in order, but would put the next neighbour on the wrong side.
-func (a *audit) checkScores(ctx context.Context, found []backend.Window) error {
-	var queries []backend.Query
-	for _, window := range found {
-		for _, player := range window.Players {
-			score := player.Entry(backend.Forever).Score
-			queries = append(queries, placeOf(player.UserID),
-				backend.Query{Board: backend.Overall, Anchor: backend.AtKey, Key: backend.Key{Score: score}},
-				backend.Query{Board: backend.Overall, Anchor: backend.AtKey, Key: backend.Key{Score: score + 1}})
-		}
-	}
-	reading, err := a.read(ctx, queries...)
-	if err != nil {
-		return err
-	}
-	for i := 0; i < len(queries); i += 3 {
-		place, one, other := reading.Windows[i], reading.Windows[i+1].Ahead, reading.Windows[i+2].Ahead
-		if len(place.Players) == 0 || place.Players[0].Entry(backend.Forever).Score != queries[i+1].Key.Score {
-			continue // they have played again since
-		}
-		if place.Start < min(one, other) || place.Start >= max(one, other) {
-			return fmt.Errorf("%w: %q is filed under another score", ErrDiffers, queries[i].UserID)
-		}
-	}
-	return nil
-}
-
-// awaitLog returns once the log has the record that a cursor is at.
-func (a *audit) awaitLog(ctx context.Context, cursor backend.Cursor) error {
-	for started := time.Now(); time.Since(started) < logLag && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
-		records, err := a.log.Read(ctx, backend.Selection{Game: a.game.Key, After: cursor.Seq - 1, UpTo: cursor.Seq})
-		switch {
-		case err != nil:
-			return err
-		case len(records) == 1 && records[0].ID != cursor.RecordID:
-			return ErrNotBuilt // they are of a log from before a restore
-		case len(records) == 1:
-			return nil
-		}
-	}
-	return fmt.Errorf("%w: they are at record %d, which the database does not have yet; is a journal still waiting?", ErrDiffers, cursor.Seq)
+func wrong(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", backend.ErrWrongRanks, fmt.Sprintf(format, args...))
 }

@@ -13,9 +13,9 @@ import (
 func checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "check", Short: "Check the configuration, the stored data and the services", Args: cobra.NoArgs,
-		Long: "Check the configuration, the stored data, the services, and that Redis agrees with the log.\n" +
+		Long: "Check the configuration, the stored data, the services, and that every board agrees with its log.\n" +
 			"The server may be running or not. Nothing is written, except that, as with any read,\n" +
-			"a board that has lost a key is marked for rebuilding. The exit status is 1 if a line says FAIL.",
+			"a board with a damaged key is marked for rebuilding. The exit status is 1 if a line says FAIL.",
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
 			var failure error
 			stages.Check(cmd.Context(), config, func(finding stages.Finding) {

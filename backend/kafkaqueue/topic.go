@@ -10,19 +10,41 @@ import (
 	"github.com/segmentio/kafka-go/protocol/metadata"
 )
 
-// partitions returns the topic's, or none if it does not exist. Only to create it does it ask the brokers.
-func (q *Queue) partitions(ctx context.Context, create bool) ([]int, error) {
+// maxReplicas lets a topic take writes with a broker down, where two replicas must acknowledge each.
+const maxReplicas = 3
+
+// layout is what the brokers say of themselves and of the topic.
+type layout struct {
+	brokers    []metadata.ResponseBroker
+	partitions []metadata.ResponsePartition // none if the topic does not exist
+}
+
+func (l layout) wantedReplicas() int { return min(maxReplicas, len(l.brokers)) }
+
+func (l layout) partitionIDs() []int {
+	ids := make([]int, len(l.partitions))
+	for i, partition := range l.partitions {
+		ids[i] = int(partition.PartitionIndex)
+	}
+	return ids
+}
+
+// layout is answered from the client's cache. Only to create the topic does it ask the brokers.
+func (q *Queue) layout(ctx context.Context, create bool) (layout, error) {
 	reply, err := q.transport.RoundTrip(ctx, q.client.Addr, &metadata.Request{TopicNames: []string{q.Topic}, AllowAutoTopicCreation: create})
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach the brokers; check that they run, and kafka.brokers, kafka.tls and kafka.sasl: %w", err)
+		return layout{}, fmt.Errorf("cannot reach the brokers; check that they run, and kafka.brokers, kafka.tls and kafka.sasl: %w", err)
 	}
-	var partitions []int
-	for _, topic := range reply.(*metadata.Response).Topics {
-		for _, partition := range topic.Partitions {
-			partitions = append(partitions, int(partition.PartitionIndex))
+	cluster := reply.(*metadata.Response)
+	found := layout{brokers: cluster.Brokers}
+	for _, topic := range cluster.Topics {
+		// A topic that is missing, or is just being created, has an error that counts as temporary.
+		if refusal := kafka.Error(topic.ErrorCode); refusal != 0 && !refusal.Temporary() {
+			return layout{}, fmt.Errorf("the brokers refuse topic %q: %w", q.Topic, refusal)
 		}
+		found.partitions = append(found.partitions, topic.Partitions...)
 	}
-	return partitions, nil
+	return found, nil
 }
 
 // topic is what ensureTopic found.
@@ -35,25 +57,25 @@ type topic struct {
 func (q *Queue) ensureTopic(ctx context.Context) (topic, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if _, err := q.partitions(ctx, false); err != nil { // so that nobody queues for the lock during an outage
+	if _, err := q.layout(ctx, false); err != nil { // so that nobody queues for the lock during an outage
 		return topic{}, err
 	}
 	q.creating.Lock()
 	defer q.creating.Unlock()
-	partitions, err := q.partitions(ctx, false)
-	if err == nil && len(partitions) == 0 {
+	found, err := q.layout(ctx, false)
+	if err == nil && len(found.partitions) == 0 {
 		created, refusal := q.client.CreateTopics(ctx, &kafka.CreateTopicsRequest{
-			Topics: []kafka.TopicConfig{{Topic: q.Topic, NumPartitions: q.Partitions, ReplicationFactor: -1}},
+			Topics: []kafka.TopicConfig{{Topic: q.Topic, NumPartitions: q.Partitions, ReplicationFactor: found.wantedReplicas()}},
 		})
 		if refusal == nil {
 			refusal = created.Errors[q.Topic]
 		}
-		if partitions, err = q.partitions(ctx, true); err == nil && len(partitions) == 0 {
+		if found, err = q.layout(ctx, true); err == nil && len(found.partitions) == 0 {
 			err = errors.Join(fmt.Errorf("there is no topic %q; create it, or let Ladder do so", q.Topic), refusal)
 		}
 		q.creations++
 	}
-	return topic{partitions, q.creations}, err
+	return topic{found.partitionIDs(), q.creations}, err
 }
 
 // Lag implements backend.MessageQueue.

@@ -32,6 +32,11 @@ func Options(url string) (*redis.Options, error) {
 	return options, nil
 }
 
+// Location returns a server's address and database, which unlike its URL hold no password.
+func Location(client *redis.Client) string {
+	return fmt.Sprintf("%s/%d", client.Options().Addr, client.Options().DB)
+}
+
 // quietDriver sends go-redis's own messages, which repeat the errors that it returns, to the debug log.
 var quietDriver = sync.OnceFunc(func() { redis.SetLogger(debugLogger{}) })
 

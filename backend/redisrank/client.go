@@ -3,10 +3,10 @@
 package redisrank
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -47,13 +47,16 @@ type connection struct {
 	epoch atomic.Uint64 // counts the server's restarts and failovers, as far as we have seen them
 }
 
-// Open connects to Redis, and refuses one that may evict keys.
+// Open connects to Redis, and refuses one that is down or unfit. One that takes no writes may recover,
+// and scores can be taken meanwhile.
 func Open(ctx context.Context, url string, meters *backend.Meters) (*Store, error) {
 	s, err := Dial(url, meters)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.Describe(ctx); err != nil {
+	if _, err := s.Probe(ctx); errors.Is(err, backend.ErrNoWrites) {
+		slog.Warn("scores are taken, but not ranked until Redis takes writes", "error", err)
+	} else if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -91,34 +94,7 @@ func (s *Store) noteServer(ctx context.Context, conn *redis.Conn) error {
 }
 
 // Location returns the server's address and database, which unlike its URL hold no password.
-func (s *Store) Location() string {
-	return fmt.Sprintf("%s/%d", s.client.Options().Addr, s.client.Options().DB)
-}
-
-// Describe fails if the server cannot be reached or is not fit to hold ranks.
-func (s *Store) Describe(ctx context.Context) (backend.ServerInfo, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	address, info := s.client.Options().Addr, s.client.InfoMap(ctx)
-	if err := info.Err(); err != nil {
-		return backend.ServerInfo{}, fmt.Errorf("cannot use Redis at %s; check that it runs, and the URL: %w", address, err)
-	}
-	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" && policy != "" {
-		return backend.ServerInfo{}, backend.ErrUnfitRedis.With(address, "may evict ranks (maxmemory-policy is "+policy+"); set it to noeviction")
-	}
-	if info.Item("Cluster", "cluster_enabled") == "1" {
-		return backend.ServerInfo{}, backend.ErrUnfitRedis.With(address, "is in cluster mode; Ladder needs plain servers, and shards across them itself")
-	}
-	number := func(section, name string) int64 {
-		n, _ := strconv.ParseInt(info.Item(section, name), 10, 64)
-		return n
-	}
-	return backend.ServerInfo{
-		Version: info.Item("Server", "redis_version"), Keys: s.client.DBSize(ctx).Val(),
-		Bytes: number("Memory", "used_memory"), OpsPerSecond: number("Stats", "instantaneous_ops_per_sec"),
-		Identity: fmt.Sprintf("%s/%d", cmp.Or(info.Item("Server", "run_id"), address), s.client.Options().DB),
-	}, nil
-}
+func (s *Store) Location() string { return redisconn.Location(s.client) }
 
 // decodedCursor saves decoding the same cursor for one read after another.
 type decodedCursor struct {

@@ -5,6 +5,7 @@ package redissocial
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -30,6 +31,29 @@ func Dial(url string) (*Store, error) {
 
 // Close closes the connections.
 func (s *Store) Close() error { return s.client.Close() }
+
+// Location returns the server's address and database, which unlike its URL hold no password.
+func (s *Store) Location() string { return redisconn.Location(s.client) }
+
+// Probe tries a script and a write to each kind of key, and returns the server's version. It changes
+// nothing, since no user has an empty id. The server may evict keys, as each copy is checked when it is read.
+func (s *Store) Probe(ctx context.Context) (version string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	info, err := redisconn.Describe(ctx, s.client)
+	if err != nil {
+		return "", err
+	}
+	keys := slices.Concat(
+		circleKeys(backend.Circle{Side: backend.FriendsOf}), circleKeys(backend.Circle{Side: backend.FollowersOf}),
+		[]string{draftKey(backend.Circle{}), onlineKey("")},
+	)
+	trials := []redisconn.Trial{{Command: []any{"SREM", keys[0], ""}, Purpose: "use the sets of friends", Grant: "~" + keys[0] + "* and +@set"}}
+	for _, key := range keys {
+		trials = append(trials, redisconn.WriteTrial(key, key+"*"))
+	}
+	return info.Version(), redisconn.Try(ctx, s.client, info, trials...)
+}
 
 func (s *Store) pipelined(ctx context.Context, add func(context.Context, redis.Pipeliner)) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)

@@ -158,7 +158,7 @@ func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (backend.Shard
 		return backend.Shard{}, backend.ErrBadValue.On("url", backend.Text{English: "a URL such as redis://host:6379", Chinese: "形如 redis://host:6379 的地址"})
 	}
 	defer server.Close()
-	info, err := server.Describe(ctx)
+	info, err := server.Probe(ctx)
 	if err != nil {
 		return backend.Shard{}, backend.ErrShardRefused.With(err)
 	}

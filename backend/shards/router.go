@@ -23,6 +23,8 @@ type Server interface {
 	Location() string
 	// Describe fails if the server cannot be reached or is not fit to hold ranks.
 	Describe(ctx context.Context) (backend.ServerInfo, error)
+	// Probe also tries what ranks need, and fails with backend.ErrNoWrites if it is full or read-only.
+	Probe(ctx context.Context) (backend.ServerInfo, error)
 	Close() error
 }
 
@@ -70,7 +72,8 @@ func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error 
 	return r.checkAll(ctx)
 }
 
-// checkAll lets an instance start while shards are down, unless the main server is too and none is left.
+// checkAll refuses a server that is unfit. It lets an instance start while shards are down or take no
+// writes, unless the main server is down too and no shard answers.
 func (r *Router) checkAll(ctx context.Context) error {
 	shards, err := r.Refresh(ctx)
 	if err != nil {
@@ -81,20 +84,23 @@ func (r *Router) checkAll(ctx context.Context) error {
 		if shard.Drained {
 			continue
 		}
-		switch _, problem := r.Describe(ctx, shard); {
-		case errors.Is(problem, backend.ErrUnfitRedis):
+		_, problem := r.Probe(ctx, shard)
+		if errors.Is(problem, backend.ErrUnfitRedis) {
 			return fmt.Errorf("shard %s: %w", shard.ID, problem)
-		case problem != nil:
-			slog.Warn("a shard is down; only its own games are affected", "shard", shard.ID, "error", problem)
-		default:
+		}
+		if problem != nil {
+			slog.Warn("a shard is down or takes no writes; only its own games are affected", "shard", shard.ID, "error", problem)
+		}
+		if problem == nil || errors.Is(problem, backend.ErrNoWrites) {
 			up++
 		}
 	}
-	if _, err = r.main.Describe(ctx); err != nil && up > 0 {
-		slog.Warn("the main Redis cannot be used; instances hear of each other's changes only every few seconds", "error", err)
-		return nil
+	_, err = r.main.Describe(ctx)
+	if err == nil || up == 0 || errors.Is(err, backend.ErrUnfitRedis) {
+		return err
 	}
-	return err
+	slog.Warn("the main Redis cannot be used; instances hear of each other's changes only every few seconds", "error", err)
+	return nil
 }
 
 func isMain(shard backend.Shard) bool { return shard.Location == mainLocation }
@@ -162,6 +168,15 @@ func (r *Router) Describe(ctx context.Context, shard backend.Shard) (backend.Ser
 		return backend.ServerInfo{}, err
 	}
 	return server.Describe(ctx)
+}
+
+// Probe fails if a shard cannot take ranks now.
+func (r *Router) Probe(ctx context.Context, shard backend.Shard) (backend.ServerInfo, error) {
+	server, err := r.serverAt(shard.URL)
+	if err != nil {
+		return backend.ServerInfo{}, err
+	}
+	return server.Probe(ctx)
 }
 
 // Close closes the servers that the router dialled.

@@ -1,0 +1,167 @@
+package audit
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// stepRows bounds the rows of a board, or the sizes of boards, that one step reads.
+const stepRows = 500
+
+func nameOf(board backend.Board) string {
+	return "the board " + string(board.Scope) + ":" + string(board.Period)
+}
+
+// placing returns the update that would put players, in that order, into empty ranks.
+func (r *run) placing(players []*backend.Player, horizon time.Time) backend.Update {
+	var update backend.Update
+	differ := ranking.NewDiffer(r.game, r.Regions, horizon, &update)
+	for _, player := range players {
+		if player != nil {
+			own := *player // the differ drops expired entries in place
+			own.Entries = slices.Clone(player.Entries)
+			differ.Change(nil, &own)
+		}
+	}
+	return update
+}
+
+// count notes what players from the log add to the tallies, and which periods they have played in.
+func (r *run) count(players []*backend.Player) {
+	for _, player := range players {
+		if len(player.Entries) > 0 {
+			r.players++
+		}
+		for _, entry := range player.Entries {
+			r.periods[entry.Period] = true
+		}
+	}
+	for _, change := range r.placing(players, r.horizon()).Tallies {
+		old := r.tallies[change.Department]
+		change.Players += old.Players
+		change.Sum += old.Sum
+		r.tallies[change.Department] = change
+	}
+}
+
+func (r *run) checkTallies(stored []backend.Tally) error {
+	for _, tally := range stored {
+		if tally != r.tallies[tally.Department] {
+			return wrong("the count or sum of the department %q", tally.Department)
+		}
+	}
+	if len(stored) != len(r.tallies) {
+		return wrong("a department is missing from the table of departments")
+	}
+	return nil
+}
+
+// locate looks for players on every board that they belong on. For each who is missing from one, or is
+// filed there under another score than their own, it returns that board.
+func (r *run) locate(ctx context.Context, players []*backend.Player) (backend.Cursor, map[string]backend.Board, error) {
+	var queries []backend.Query
+	for board, change := range r.placing(players, r.horizon()).Boards {
+		for _, key := range change.Add {
+			queries = append(queries,
+				backend.Query{Board: board, Anchor: backend.AtPlayer, UserID: ranking.UserOf(key), Size: 1},
+				backend.Query{Board: board, Anchor: backend.AtKey, Key: backend.Key{Score: key.Score}},
+				backend.Query{Board: board, Anchor: backend.AtKey, Key: backend.Key{Score: key.Score + 1}})
+		}
+	}
+	reading, err := r.read(ctx, queries)
+	if err != nil {
+		return backend.Cursor{}, nil, err
+	}
+	misplaced := map[string]backend.Board{}
+	for i := 0; i < len(queries); i += 3 {
+		// The entries with the player's score lie between the two keys.
+		place, one, other := reading.Windows[i], reading.Windows[i+1].Ahead, reading.Windows[i+2].Ahead
+		if len(place.Players) == 0 || place.Start < min(one, other) || place.Start >= max(one, other) {
+			misplaced[queries[i].UserID] = queries[i].Board
+		}
+	}
+	return reading.Cursor, misplaced, nil
+}
+
+// possibleBoards includes those that the log says are empty, since a row may have been left there.
+func (r *run) possibleBoards() []backend.Board {
+	periods := maps.Clone(r.periods)
+	for _, dimension := range r.dimensions() {
+		periods[ranking.SpanAt(dimension, r.Clock(), ranking.ZoneOf(r.game)).Period] = true
+	}
+	boards := map[backend.Board]bool{}
+	for period := range periods {
+		boards[backend.Board{Scope: backend.Global, Period: period}] = true
+		for _, region := range r.Regions.IDs {
+			boards[backend.Board{Scope: ranking.RegionScope(region), Period: period}] = true
+		}
+	}
+	for department := range r.tallies {
+		boards[backend.Board{Scope: ranking.DepartmentScope(department), Period: backend.Forever}] = true
+	}
+	return slices.Collect(maps.Keys(boards))
+}
+
+// checkBoards finds the rows that should not be there. The other checks find those that are missing.
+func (r *run) checkBoards(ctx context.Context) error {
+	for boards := range slices.Chunk(r.possibleBoards(), stepRows) {
+		var sizes []backend.Query
+		for _, board := range boards {
+			if !r.hasExpired(board.Period, r.horizon()) { // reading an expired board would pass for a lost key
+				sizes = append(sizes, backend.Query{Board: board})
+			}
+		}
+		reading, err := r.read(ctx, sizes)
+		if err != nil {
+			return err
+		}
+		for i, window := range reading.Windows {
+			if err := r.checkBoard(ctx, sizes[i].Board, window.Total); err != nil {
+				return err
+			}
+		}
+	}
+	return r.pause(ctx, 0)
+}
+
+// checkBoard reads pages that overlap by a row, so that it sees every pair of neighbours.
+func (r *run) checkBoard(ctx context.Context, board backend.Board, size int) error {
+	for offset := 0; offset < size; offset += stepRows - 1 {
+		if err := r.pause(ctx, 0); err != nil {
+			return err
+		}
+		horizon := r.horizon()
+		if r.hasExpired(board.Period, horizon) {
+			return nil
+		}
+		reading, err := r.read(ctx, []backend.Query{{Board: board, Offset: offset, Size: stepRows}})
+		if err != nil {
+			return err
+		}
+		if err := r.checkPage(board, reading.Windows[0].Players, horizon); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) checkPage(board backend.Board, players []*backend.Player, horizon time.Time) error {
+	var keys []backend.Key
+	if change := r.placing(players, horizon).Boards[board]; change != nil {
+		keys = change.Add
+	}
+	for i, player := range players {
+		if i >= len(keys) || ranking.UserOf(keys[i]) != player.UserID {
+			return wrong("%q does not belong on %s", player.UserID, nameOf(board))
+		}
+		if i > 0 && ranking.Compare(r.game.Order, keys[i-1], keys[i]) >= 0 {
+			return wrong("%q is out of place on %s, or is there twice", player.UserID, nameOf(board))
+		}
+	}
+	return nil
+}
