@@ -100,6 +100,7 @@ func (app *App) build(ctx context.Context) error {
 		app.can.Names = append(app.can.Names, f.name)
 		parts = append(parts, f.build)
 	}
+	parts = append(parts, app.plan.chores...)
 	for _, build := range parts {
 		if build == nil {
 			continue
