@@ -3,7 +3,6 @@ package scores
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sort"
@@ -61,14 +60,9 @@ type followerStatus struct {
 }
 
 func newFollower(l *lane, home backend.Home) *follower {
-	f := &follower{lane: l, home: home, ranks: l.Router.Ranks(home), lineage: l.lineageOf(l.key, home)}
+	f := &follower{lane: l, home: home, ranks: l.Router.Ranks(home), lineage: backend.Lineage(l.key, l.Periods, l.Regions, home)}
 	f.passes = batch.NewQueue(1, func([]struct{}) { f.pass(l.work) })
 	return f
-}
-
-// lineageOf names a game and the set of boards that is kept for it. It starts with the game's key.
-func (s *Service) lineageOf(key backend.GameKey, home backend.Home) string {
-	return fmt.Sprintf("%d/periods=%t/regions=%s/%d of %d", key, s.Periods, s.Regions.Digest(), home.Partition+1, home.Of)
 }
 
 func (f *follower) wake() { f.passes.Add(struct{}{}) }
