@@ -3,6 +3,7 @@ package kafkaqueue
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"net"
@@ -12,6 +13,7 @@ import (
 	"github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/metadata"
+	"github.com/segmentio/kafka-go/protocol/syncgroup"
 )
 
 // Report describes the topic.
@@ -44,7 +46,7 @@ func (q *Queue) Probe(ctx context.Context) (Report, error) {
 			report.Replicas = len(partition.ReplicaNodes)
 		}
 	}
-	if err := q.tryGroup(ctx); err != nil {
+	if err := q.awaitGroup(ctx); err != nil {
 		return Report{}, fmt.Errorf("cannot use the consumer group %q: %w", q.Group, err)
 	}
 	return report, nil
@@ -70,10 +72,9 @@ func (q *Queue) tryPartition(ctx context.Context, partition int) error {
 	if err != nil {
 		return fmt.Errorf("cannot read: %w", err)
 	}
-	const lengthOfNothing = "\x00\x00\x00\x00"
 	produced, err := q.client.RawProduce(ctx, &kafka.RawProduceRequest{
 		Topic: q.Topic, Partition: partition, RequiredAcks: kafka.RequireAll,
-		RawRecords: protocol.RawRecordSet{Reader: bytes.NewReader([]byte(lengthOfNothing))},
+		RawRecords: protocol.RawRecordSet{Reader: bytes.NewReader(emptyBatch())},
 	})
 	// A broker checks the permission before it finds that the write is empty, which it may then refuse in any way.
 	if err == nil && errors.Is(produced.Error, kafka.TopicAuthorizationFailed) {
@@ -82,25 +83,49 @@ func (q *Queue) tryPartition(ctx context.Context, partition int) error {
 	return nil
 }
 
-// tryGroup sends the heartbeat of a member who has not joined. That needs the same permission as joining,
-// but starts no rebalance. A cluster that has never had a group takes a moment to choose a coordinator.
-func (q *Queue) tryGroup(ctx context.Context) error {
+// emptyBatch returns a length, and then the header of a batch that has no records and no valid checksum.
+// The client will not encode an empty batch itself.
+func emptyBatch() []byte {
+	const headerLength, lengthAt, formatAt, format = 61, 8, 16, 2
+	header := make([]byte, headerLength)
+	binary.BigEndian.PutUint32(header[lengthAt:], headerLength-lengthAt-4)
+	header[formatAt] = format
+	return append(binary.BigEndian.AppendUint32(nil, headerLength), header...)
+}
+
+// awaitGroup allows for a cluster that has never had a group, which takes a moment to choose a coordinator.
+func (q *Queue) awaitGroup(ctx context.Context) error {
 	for {
-		beat, err := q.client.Heartbeat(ctx, &kafka.HeartbeatRequest{GroupID: q.Group, MemberID: "ladder-check"})
-		if err != nil {
+		err := q.tryGroup(ctx)
+		if refusal, ok := errors.AsType[kafka.Error](err); !ok || !refusal.Temporary() {
 			return err
-		}
-		refusal, _ := errors.AsType[kafka.Error](beat.Error)
-		if beat.Error == nil || refusal == kafka.UnknownMemberId || refusal == kafka.GroupIdNotFound {
-			return nil
-		}
-		if !refusal.Temporary() {
-			return refusal
 		}
 		select {
 		case <-ctx.Done():
-			return refusal
+			return err
 		case <-time.After(retryPause):
 		}
+	}
+}
+
+// tryGroup asks for the assignment of a member who has not joined. That needs the same permission as
+// joining, but starts no rebalance. A heartbeat would do, but the client misreads the reply's error.
+func (q *Queue) tryGroup(ctx context.Context) error {
+	found, err := q.client.FindCoordinator(ctx, &kafka.FindCoordinatorRequest{Key: q.Group, KeyType: kafka.CoordinatorKeyTypeConsumer})
+	if err != nil {
+		return err
+	}
+	if found.Error != nil {
+		return found.Error
+	}
+	reply, err := q.transport.RoundTrip(ctx, q.client.Addr, &syncgroup.Request{GroupID: q.Group, MemberID: "ladder-check"})
+	if err != nil {
+		return err
+	}
+	switch refusal := kafka.Error(reply.(*syncgroup.Response).ErrorCode); refusal {
+	case 0, kafka.UnknownMemberId, kafka.GroupIdNotFound:
+		return nil
+	default:
+		return refusal
 	}
 }

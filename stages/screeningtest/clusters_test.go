@@ -80,4 +80,5 @@ func TestLibrdkafkasMockCluster(t *testing.T) {
 	g := sums(s.Client)
 	g.sendCrowd()
 	requireOneOutcomeEach(t, s.Deployment, g, 1)
+	assert.Regexp(t, `ok    kafka `, s.Run("check").Stdout)
 }
