@@ -100,6 +100,7 @@ func TestCheckFindsUnsafeServices(t *testing.T) {
 	refuses(t, outcome, `FAIL  redis .*volatile-lru.*set it to noeviction`)
 	refuses(t, outcome, `FAIL  postgres +fsync is off`)
 	refuses(t, outcome, `FAIL  file limit .*raise ulimit -n`)
+	require.ErrorContains(t, d.Server().TryStart(), "fsync is off")
 
 	require.NoError(t, ranks.Stop())
 	refuses(t, d.Run("check"), `FAIL  redis .*check that it runs`)
@@ -120,9 +121,9 @@ func TestCheckAsksTheKafkaBrokers(t *testing.T) {
 	refuses(t, d.Run("check"), `FAIL  kafka +cannot reach the brokers`)
 }
 
-func TestCheckFindsTamperedRanksAndNamesTheCure(t *testing.T) {
+func TestCheckFindsTamperedRanks(t *testing.T) {
 	t.Parallel()
-	s := stagetest.Start(t, "v3")
+	s := stagetest.Launch(t, "v3") // whose own audit is minutes away
 	first, second := s.Play("A", 90, 30).Text("user_id"), s.Play("B", 80, 30).Text("user_id")
 	s.Play("C", 70, 30)
 	ctx, client := t.Context(), backendtest.DialRedis(t, s.Redis)
@@ -147,10 +148,10 @@ func TestCheckFindsTamperedRanksAndNamesTheCure(t *testing.T) {
 		t.Log(name)
 		awaitStored(t, s.Client)
 		require.NoError(t, tamper())
-		refuses(t, s.Run("check"), `FAIL  ranks +quiz: .*leaderboard:quiz:cursor`)
+		refuses(t, s.Run("check"), `FAIL  ranks +quiz: .*the ranks differ from the log.*a running Ladder rebuilds them`)
 
-		require.NoError(t, client.Del(ctx, "leaderboard:quiz:cursor").Err())
-		s.AwaitReady()
+		require.NoError(t, client.FlushAll(ctx).Err())
+		backendtest.Until(t, "the board is rebuilt", func() bool { return s.Board().Status == http.StatusOK })
 		assert.Contains(t, passes(t, s.Run("check")), "Redis agrees")
 		s.Board().Ranks("1 A 90", "2 B 80", "3 C 70")
 	}
@@ -158,6 +159,21 @@ func TestCheckFindsTamperedRanksAndNamesTheCure(t *testing.T) {
 	s.Stop()
 	require.NoError(t, client.FlushAll(ctx).Err())
 	assert.Regexp(t, `warn  ranks +quiz: not in Redis`, passes(t, s.Run("check")))
+}
+
+func TestCheckFailsABoardThatIsBehindOnlyWhileAServerRuns(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v5")
+	s.Play("A", 90, 30)
+	client := backendtest.DialRedis(t, s.Redis)
+	require.NoError(t, client.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	s.Admin().Post("/api/games/quiz/scores", stagetest.Score("B", stagetest.Tech, 99, 30)).Is(http.StatusAccepted)
+	elsewhere := s.Deployment.Sibling() // whose data directory no server holds
+	refuses(t, elsewhere.Run("check"), `FAIL  ranks +quiz: the ranks are at record 2 of 3 \(not catching up\)`)
+
+	s.Stop()
+	require.NoError(t, client.ConfigSet(t.Context(), "maxmemory", "0").Err())
+	assert.Regexp(t, `warn  ranks +quiz: the ranks are at record 2 of 3 .*no Ladder is running`, passes(t, elsewhere.Run("check")))
 }
 
 func TestCheckFindsNothingFalseUnderLoad(t *testing.T) {
