@@ -55,8 +55,14 @@ func TestAnEditToAnyKindOfBoardIsFound(t *testing.T) {
 	s.Play("Ann", 90, 30)
 	s.Play("Bob", 80, 30)
 	s.Post("/api/scores", stagetest.Score("Cy", stagetest.Market, 70, 30)).OK()
-	s.Stop()
 	auditor, client := auditorOf(t, s), backendtest.DialRedis(t, s.Redis)
+	backendtest.Until(t, "the race has been placed, and its ranks have that record too", func() bool {
+		head, err := auditor.Log.Head(t.Context(), "race")
+		require.NoError(t, err)
+		_, err = auditor.Compare(t.Context(), "race")
+		return err == nil && len(head.Game.Shards) > 0
+	})
+	s.Stop()
 	const copyAll = `for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1, 'REPLACE') end `
 
 	for _, test := range []struct{ game, edit, want string }{
