@@ -35,7 +35,7 @@ func checkFitness(ctx context.Context, config *pgx.ConnConfig) error {
 		if err != nil {
 			return fmt.Errorf("cannot use PostgreSQL; check that it runs, and postgres.url: %w", err)
 		}
-		defer conn.Close(ctx)
+		defer func() { _ = conn.Close(ctx) }() // the server lets go either way
 		conns[i] = conn
 	}
 	if err := checkSessions(ctx, conns[0].PgConn(), conns[1].PgConn()); err != nil {
