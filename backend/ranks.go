@@ -63,6 +63,14 @@ func Lineage(game GameKey, periods bool, regions Regions, home Home) string {
 	return fmt.Sprintf("%d/periods=%t/regions=%s/%d of %d", game, periods, regions.Digest(), home.Partition+1, home.Of)
 }
 
+// IsOfAnotherGame reports whether the lineage names another game. One that cannot be read, such as that
+// of a cursor which another version wrote, names none.
+func (c Cursor) IsOfAnotherGame(game GameKey) bool {
+	var named GameKey
+	_, err := fmt.Sscanf(c.Lineage, "%d/", &named)
+	return err == nil && named != game
+}
+
 // MaxLag is how long a board may lack a record that is in its log. After that it is not served.
 const MaxLag = time.Second
 

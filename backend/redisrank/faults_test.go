@@ -11,6 +11,7 @@ import (
 	"ladder/backend/backendtest"
 	"ladder/backend/ranking"
 	"ladder/backend/redisrank"
+	"ladder/backend/scores"
 )
 
 // rig is a quiz of three players, on a Redis of its own.
@@ -143,4 +144,18 @@ func TestRowsThatAreOutOfOrderAreNotBelieved(t *testing.T) {
 	require.ErrorIs(t, err, backend.ErrCatchingUp)
 	require.ErrorIs(t, err, backend.ErrWrongRanks)
 	assert.Zero(t, r.cursor())
+}
+
+func TestADeletedGameIsClearedUnlessALaterOneHasItsKeys(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	service := scores.New(scores.Options{Ranks: r.store})
+	later := backend.Cursor{Lineage: backend.Lineage(r.game.Key+1, true, backend.Regions{}, backend.Home{Of: 1})}
+	require.NoError(t, r.apply(backend.Update{From: filled, To: later}))
+	require.NoError(t, service.Clear(t.Context(), r.game))
+	assert.Equal(t, later, r.cursor())
+
+	r.do("SET", "leaderboard:quiz:cursor", `{"written_by": "another version"}`)
+	require.NoError(t, service.Clear(t.Context(), r.game))
+	assert.Empty(t, r.client.Keys(t.Context(), "*").Val())
 }

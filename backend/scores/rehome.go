@@ -5,8 +5,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
 	"ladder/backend"
 )
@@ -112,7 +110,7 @@ func (s *Service) Evict(ctx context.Context, game *backend.Game, home backend.Ho
 		if err != nil {
 			return err
 		}
-		if mark.Lineage != "" && !strings.HasPrefix(mark.Lineage, strconv.FormatInt(int64(game.Key), 10)+"/") {
+		if mark.IsOfAnotherGame(game.Key) {
 			return nil // a later game with the same id lives here
 		}
 		if err = ranks.Apply(ctx, game, backend.Update{From: mark.Cursor, Clear: true}); !errors.Is(err, backend.ErrCursorMoved) {
