@@ -71,7 +71,7 @@ type Games interface {
 	Version(ctx context.Context, gameID string) (Version, error)
 	// Health has, for each game's id, the error that a read of its boards gets now, or nil.
 	Health(ctx context.Context) map[string]error
-	// Ready fails unless some game's boards can be read and can take new scores.
+	// Ready fails unless some game's ranks, or a partition of them, are healthy and take writes.
 	Ready(ctx context.Context) error
 }
 

@@ -188,10 +188,18 @@ type BoardChange struct {
 }
 
 // Tally sums up the overall board's entries of those who spell their department one way. Keeping the
-// spellings apart means that nothing depends on who came first, so a rebuild gives the same tallies.
+// spellings apart means that only the present members count, so a rebuild gives the same tallies.
 type Tally struct {
 	Department   string
 	Players, Sum int64
+	// Seqs is the sum of the entries' positions in the log. Of two spellings with as many players, the one
+	// with the lower sum came first.
+	Seqs int64
+}
+
+// Plus returns the tally with another's figures added.
+func (t Tally) Plus(other Tally) Tally {
+	return Tally{t.Department, t.Players + other.Players, t.Sum + other.Sum, t.Seqs + other.Seqs}
 }
 
 // Anchor says which part of a board a Query wants.

@@ -100,8 +100,9 @@ func TestLiveQuizStreamShowsTwentyAndOutlastsRedis(t *testing.T) {
 	require.NoError(t, s.Redis.Kill())
 	s.Clock.Advance(time.Second) // past the life of the last reading
 	s.Get(quizStream).Fails(http.StatusServiceUnavailable, "unavailable")
+	require.Equal(t, "unavailable", page.Next()["type"])
 	require.NoError(t, s.Redis.Restart(t.Context()))
-	s.AwaitReady()
+	require.Subset(t, page.Next(), stagetest.Object{"total": 21.0})
 	s.Play("late", 1, 30)
 	require.Subset(t, page.Next(), stagetest.Object{"total": 22.0})
 	require.Equal(t, want[:20], page.Table.Ranks())

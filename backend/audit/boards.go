@@ -42,10 +42,7 @@ func (r *run) count(players []*backend.Player) {
 		}
 	}
 	for _, change := range r.placing(players, r.horizon()).Tallies {
-		old := r.tallies[change.Department]
-		change.Players += old.Players
-		change.Sum += old.Sum
-		r.tallies[change.Department] = change
+		r.tallies[change.Department] = change.Plus(r.tallies[change.Department])
 	}
 }
 

@@ -227,9 +227,10 @@ func ranksTallyDepartments(s *shelf) {
 	salesBoard := backend.Query{Board: backend.Board{Scope: sales, Period: backend.Forever}, Size: 10}
 	s.put(member("a", "Sales", 10), member("b", "技:术", 0), member("c", "", 5))
 	s.put(member("d", "SALES", 30), member("a", "Sales", 20))
-	nameless := backend.Tally{Players: 1, Sum: 5}
+	nameless := backend.Tally{Players: 1, Sum: 5, Seqs: 3}
 	assert.ElementsMatch(s, []backend.Tally{
-		{Department: "Sales", Players: 1, Sum: 20}, {Department: "SALES", Players: 1, Sum: 30}, {Department: "技:术", Players: 1}, nameless,
+		{Department: "Sales", Players: 1, Sum: 20, Seqs: 5}, {Department: "SALES", Players: 1, Sum: 30, Seqs: 4},
+		{Department: "技:术", Players: 1, Seqs: 2}, nameless,
 	}, s.read().Tallies)
 
 	outsider := salesBoard
@@ -239,13 +240,13 @@ func ranksTallyDepartments(s *shelf) {
 	assert.Empty(s, windows[1].Players, "a player of another department")
 
 	s.put(&backend.Player{Person: backend.Person{UserID: "b"}}, &backend.Player{Person: backend.Person{UserID: "d"}, Hidden: true})
-	assert.ElementsMatch(s, []backend.Tally{{Department: "Sales", Players: 1, Sum: 20}, nameless}, s.read().Tallies)
+	assert.ElementsMatch(s, []backend.Tally{{Department: "Sales", Players: 1, Sum: 20, Seqs: 5}, nameless}, s.read().Tallies)
 
 	respelt := *s.players["a"] // as when the score that gave the spelling is voided, and the best one stays
 	respelt.Department = "sales"
 	s.put(&respelt)
 	reading := s.read(salesBoard)
-	assert.ElementsMatch(s, []backend.Tally{{Department: "sales", Players: 1, Sum: 20}, nameless}, reading.Tallies)
+	assert.ElementsMatch(s, []backend.Tally{{Department: "sales", Players: 1, Sum: 20, Seqs: 5}, nameless}, reading.Tallies)
 	assert.Equal(s, []string{"a"}, userIDs(reading.Windows[0].Players))
 
 	s.clear()

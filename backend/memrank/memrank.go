@@ -115,9 +115,7 @@ func (t *tables) change(order backend.Order, board backend.Board, change *backen
 }
 
 func (t *tables) count(change backend.Tally) {
-	old := t.tallies[change.Department]
-	change.Players += old.Players
-	change.Sum += old.Sum
+	change = change.Plus(t.tallies[change.Department])
 	if change.Players == 0 {
 		delete(t.tallies, change.Department)
 	} else {

@@ -121,7 +121,7 @@ func addTallies(readings []backend.Reading) []backend.Tally {
 	for _, reading := range readings {
 		for _, tally := range reading.Tallies {
 			if i, ok := index[tally.Department]; ok {
-				tallies[i].Players, tallies[i].Sum = tallies[i].Players+tally.Players, tallies[i].Sum+tally.Sum
+				tallies[i] = tallies[i].Plus(tally)
 			} else {
 				index[tally.Department], tallies = len(tallies), append(tallies, tally)
 			}

@@ -95,6 +95,7 @@ func (d *Differ) count(department string, sign int64, entry *backend.Entry) {
 	}
 	d.update.Tallies[i].Players += sign
 	d.update.Tallies[i].Sum += sign * entry.Score
+	d.update.Tallies[i].Seqs += sign * entry.Seq
 }
 
 func (d *Differ) span(period backend.Period) Span {

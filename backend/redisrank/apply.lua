@@ -54,7 +54,7 @@ end
 for i = departments_first, departments_last do
   local department = ARGV[i]
   if redis.call('HGET', tallies_key, 'n' .. department) == '0' then
-    redis.call('HDEL', tallies_key, 'n' .. department, 's' .. department)
+    redis.call('HDEL', tallies_key, 'n' .. department, 's' .. department, 'q' .. department)
   end
 end
 if departments_first <= departments_last then

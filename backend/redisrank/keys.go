@@ -26,6 +26,7 @@ func gameKeys(p string) []string {
 const (
 	tallyPlayers = "n"
 	tallySum     = "s"
+	tallySeqs    = "q"
 )
 
 // hintChannel is where instances tell each other that something has changed.

@@ -199,7 +199,8 @@ func decodeTallies(value any) []backend.Tally {
 		if department, ok := strings.CutPrefix(field, tallyPlayers); ok {
 			players, _ := strconv.ParseInt(count, 10, 64)
 			sum, _ := strconv.ParseInt(fields[tallySum+department], 10, 64)
-			tallies = append(tallies, backend.Tally{Department: department, Players: players, Sum: sum})
+			seqs, _ := strconv.ParseInt(fields[tallySeqs+department], 10, 64)
+			tallies = append(tallies, backend.Tally{Department: department, Players: players, Sum: sum, Seqs: seqs})
 		}
 	}
 	return tallies

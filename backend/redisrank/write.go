@@ -160,5 +160,6 @@ func (a *arguments) tallies(key string, tallies []backend.Tally) {
 	for _, tally := range tallies {
 		a.command("HINCRBY", key, tallyPlayers+tally.Department, tally.Players)
 		a.command("HINCRBY", key, tallySum+tally.Department, tally.Sum)
+		a.command("HINCRBY", key, tallySeqs+tally.Department, tally.Seqs)
 	}
 }

@@ -114,7 +114,7 @@ func (s *Service) Health(ctx context.Context) map[string]error {
 	problems := make([]error, len(lanes))
 	var readers sync.WaitGroup
 	for i, l := range lanes {
-		readers.Go(func() { _, problems[i] = s.healthyLane(ctx, l.id) })
+		readers.Go(func() { _, _, problems[i] = s.readGame(ctx, l.id, backend.Request{}) })
 	}
 	readers.Wait()
 	health := make(map[string]error, len(lanes))
@@ -126,36 +126,29 @@ func (s *Service) Health(ctx context.Context) map[string]error {
 	return health
 }
 
-// healthyLane returns a game's lane, or the error that a read of its boards gets.
-func (s *Service) healthyLane(ctx context.Context, gameID string) (*lane, error) {
-	return onLane(ctx, s, gameID, func(l *lane) (*lane, error) {
-		_, _, err := l.read(ctx, backend.Request{})
-		return l, err
-	})
-}
-
 // Ready implements backend.Games. Trouble with one game or one shard is the same on every instance, and
-// must not take them all out of service, so any game will do. Nearly always one of the first few answers.
+// must not take them all out of service, so any follower will do. Nearly always one of the first few does.
 func (s *Service) Ready(ctx context.Context) error {
-	var oneOfEachShard, others []string
+	var oneOfEachShard, others []*follower
 	shards := map[string]bool{}
-	for _, state := range s.likeliestFirst() {
-		if shard := state.followers[0].home.Shard; shards[shard] {
-			others = append(others, state.head.Game.ID)
+	for _, f := range s.likeliestFirst() {
+		if shards[f.home.Shard] {
+			others = append(others, f)
 		} else {
-			shards[shard] = true
-			oneOfEachShard = append(oneOfEachShard, state.head.Game.ID)
+			shards[f.home.Shard] = true
+			oneOfEachShard = append(oneOfEachShard, f)
 		}
 	}
-	err := s.anyReady(ctx, oneOfEachShard)
+	err := anyReady(ctx, oneOfEachShard)
 	if err != nil && len(others) > 0 {
-		err = s.anyReady(ctx, others)
+		err = anyReady(ctx, others)
 	}
 	return err
 }
 
-// likeliestFirst lists the games whose ranks were last seen level before the rest, each oldest first.
-func (s *Service) likeliestFirst() []laneState {
+// likeliestFirst lists the followers of the games that were last seen level before the rest, and
+// otherwise the oldest game's first.
+func (s *Service) likeliestFirst() (followers []*follower) {
 	var states []laneState
 	for _, l := range s.allLanes() {
 		states = append(states, l.now())
@@ -163,34 +156,30 @@ func (s *Service) likeliestFirst() []laneState {
 	slices.SortFunc(states, func(a, b laneState) int {
 		return cmp.Or(cmp.Compare(a.overdue(), b.overdue()), a.head.Game.CreatedAt.Compare(b.head.Game.CreatedAt))
 	})
-	return states
+	for _, state := range states {
+		followers = append(followers, state.followers...)
+	}
+	return followers
 }
 
-// anyReady asks the games at once, as one whose shard hangs would outlast the probe.
-func (s *Service) anyReady(ctx context.Context, gameIDs []string) error {
-	answers := make(chan error, len(gameIDs))
-	for _, gameID := range gameIDs {
-		go func() { answers <- s.gameReady(ctx, gameID) }()
+// anyReady asks them all at once, as one whose shard hangs would outlast the probe. It also has them
+// try a write: an idle game on a full Redis can be read, but only until its next score.
+func anyReady(ctx context.Context, followers []*follower) error {
+	answers := make(chan error, len(followers))
+	for _, f := range followers {
+		go func() {
+			_, _, err := f.read(ctx, backend.Request{})
+			if err == nil {
+				err = f.tryWrite(ctx)
+			}
+			answers <- err
+		}()
 	}
 	var problem error
-	for range gameIDs {
+	for range followers {
 		if problem = <-answers; problem == nil {
 			return nil
 		}
 	}
 	return backend.ErrCatchingUp.Because(problem)
-}
-
-// gameReady also tries a write: an idle game on a full Redis can be read, but only until its next score.
-func (s *Service) gameReady(ctx context.Context, gameID string) error {
-	l, err := s.healthyLane(ctx, gameID)
-	if err != nil {
-		return err
-	}
-	for _, f := range l.now().followers {
-		if err := f.tryWrite(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
 }

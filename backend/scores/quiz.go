@@ -11,14 +11,6 @@ import (
 	"ladder/backend/ranking"
 )
 
-func (s *Service) readQuiz(ctx context.Context, request backend.Request) (*backend.Game, backend.Reading, error) {
-	l, err := s.lane(ctx, backend.QuizID)
-	if err != nil {
-		return nil, backend.Reading{}, err
-	}
-	return l.read(ctx, request)
-}
-
 func departmentBoard(department string) backend.Board {
 	return backend.Board{Scope: ranking.DepartmentScope(department), Period: backend.Forever}
 }
@@ -33,7 +25,7 @@ func (s *Service) QuizTable(ctx context.Context, department string, page backend
 	if department != "" {
 		board = departmentBoard(department)
 	}
-	game, reading, err := s.readQuiz(ctx, backend.Request{Queries: []backend.Query{pageQuery(board, page)}, Tallies: true})
+	game, reading, err := s.readGame(ctx, backend.QuizID, backend.Request{Queries: []backend.Query{pageQuery(board, page)}, Tallies: true})
 	if err != nil {
 		return backend.QuizTable{}, err
 	}
@@ -58,7 +50,7 @@ func (s *Service) QuizStandings(ctx context.Context, people []backend.Person) ([
 		boundary.Board = backend.Overall
 		queries = append(queries, boundary)
 	}
-	game, reading, err := s.readQuiz(ctx, backend.Request{Queries: queries})
+	game, reading, err := s.readGame(ctx, backend.QuizID, backend.Request{Queries: queries})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +69,7 @@ func (s *Service) QuizStandings(ctx context.Context, people []backend.Person) ([
 
 // Stats implements backend.Quiz. It reads four entries and the tallies, whatever the board's size.
 func (s *Service) Stats(ctx context.Context) (backend.Stats, error) {
-	_, reading, err := s.readQuiz(ctx, backend.Request{Tallies: true, Queries: []backend.Query{
+	_, reading, err := s.readGame(ctx, backend.QuizID, backend.Request{Tallies: true, Queries: []backend.Query{
 		{Board: backend.Overall, Size: 1},
 		{Board: backend.Overall, Anchor: backend.AtMiddle, Size: 2},
 		{Board: backend.Overall, Anchor: backend.AtBottom, Size: 1},
@@ -106,10 +98,10 @@ func (s *Service) Stats(ctx context.Context) (backend.Stats, error) {
 func mean(sum, count int64) float64 { return math.Round(float64(sum*100)/float64(count)) / 100 }
 
 // mergeSpellings returns a tally for each department, in the order of their names. A department is spelt
-// as most of its members spell it; of two spellings that are as common, the first in byte order holds.
+// as most of its members spell it; of two spellings that are as common, the earlier holds.
 func mergeSpellings(tallies []backend.Tally) []backend.Tally {
 	commonestFirst := slices.SortedFunc(slices.Values(tallies), func(a, b backend.Tally) int {
-		return cmp.Or(cmp.Compare(b.Players, a.Players), cmp.Compare(a.Department, b.Department))
+		return cmp.Or(cmp.Compare(b.Players, a.Players), cmp.Compare(a.Seqs, b.Seqs), cmp.Compare(a.Department, b.Department))
 	})
 	merged := map[backend.Scope]backend.Tally{}
 	for _, tally := range commonestFirst {
@@ -117,11 +109,10 @@ func mergeSpellings(tallies []backend.Tally) []backend.Tally {
 			continue
 		}
 		scope := ranking.DepartmentScope(tally.Department)
-		sum := merged[scope]
-		sum.Department = cmp.Or(sum.Department, tally.Department)
-		sum.Players += tally.Players
-		sum.Sum += tally.Sum
-		merged[scope] = sum
+		if commonest, found := merged[scope]; found {
+			tally = commonest.Plus(tally)
+		}
+		merged[scope] = tally
 	}
 	var departments []backend.Tally
 	for _, scope := range slices.Sorted(maps.Keys(merged)) {

@@ -10,6 +10,15 @@ import (
 	"ladder/backend/ranking"
 )
 
+// readGame is read on whichever lane the game has now.
+func (s *Service) readGame(ctx context.Context, gameID string, request backend.Request) (game *backend.Game, _ backend.Reading, _ error) {
+	reading, err := onLane(ctx, s, gameID, func(l *lane) (reading backend.Reading, err error) {
+		game, reading, err = l.read(ctx, request)
+		return reading, err
+	})
+	return game, reading, err
+}
+
 // read answers a request from ranks that are whole and no older than this instance has seen them, or
 // fails. It also returns the game that the answer belongs to.
 func (l *lane) read(ctx context.Context, request backend.Request) (game *backend.Game, reading backend.Reading, err error) {
