@@ -76,6 +76,9 @@ func (c *checker) postgres(ctx context.Context) (*pgstore.Store, string) {
 	}
 	info, err := db.Describe(ctx)
 	err = cmp.Or(err, c.state.matchDatabase(info, c.config.Data))
+	if err == nil && !info.Fsync {
+		err = pgstore.ErrNoFsync
+	}
 	detail := "version " + info.Version + ", fsync on"
 	if c.config.Postgres.URL == "" {
 		detail += "; private, at " + url // for pg_dump. It holds no password

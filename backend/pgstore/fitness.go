@@ -15,7 +15,6 @@ const oldestVersion = 13
 const (
 	standbyProblem  = "this PostgreSQL is a standby, which takes no writes; promote it, or give the primary in postgres.url"
 	readOnlyProblem = "the database is read-only; turn default_transaction_read_only off for it and for Ladder's user"
-	fsyncProblem    = "fsync is off, so a power cut can lose acknowledged scores; turn it on in postgresql.conf"
 	rightsProblem   = "this user may not write Ladder's tables; make it the owner of the database and of the tables"
 	poolerProblem   = "postgres.url leads to a pooler in transaction or statement mode, which breaks Ladder's session locks; " +
 		"connect directly, or set pool_mode = session"
@@ -25,7 +24,10 @@ const (
 		"`pg_restore --no-owner --no-acl --single-transaction --dbname=NEW_URL ladder.dump`; then set postgres.url to the new one"
 )
 
-// checkFitness fails if the database cannot be reached, can never work, or is unsafe. It changes nothing.
+// ErrNoFsync does not stop a start, since a database for tests is often set so on purpose.
+var ErrNoFsync = errors.New("fsync is off, so a power cut can lose acknowledged scores; turn it on in postgresql.conf")
+
+// checkFitness fails if the database cannot be reached, or can never work. It changes nothing.
 func checkFitness(ctx context.Context, config *pgx.ConnConfig) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*config.ConnectTimeout+callTimeout)
 	defer cancel()
@@ -68,12 +70,12 @@ func checkSessions(ctx context.Context, a, b *pgconn.PgConn) error {
 func checkSettings(ctx context.Context, conn *pgx.Conn) error {
 	var version int
 	var encoding string
-	var standby, readOnly, fsync, mayWrite bool
+	var standby, readOnly, mayWrite bool
 	err := conn.QueryRow(ctx, `
 		SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding'), pg_is_in_recovery(),
-			current_setting('transaction_read_only')::bool, current_setting('fsync')::bool,
+			current_setting('transaction_read_only')::bool,
 			coalesce(has_table_privilege(to_regclass('records'), 'INSERT'), has_schema_privilege(current_schema(), 'CREATE'), false)`,
-	).Scan(&version, &encoding, &standby, &readOnly, &fsync, &mayWrite)
+	).Scan(&version, &encoding, &standby, &readOnly, &mayWrite)
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot use PostgreSQL: read its settings: %w", err)
@@ -87,8 +89,6 @@ func checkSettings(ctx context.Context, conn *pgx.Conn) error {
 		return errors.New(readOnlyProblem)
 	case !mayWrite:
 		return errors.New(rightsProblem)
-	case !fsync:
-		return errors.New(fsyncProblem)
 	default:
 		return nil
 	}

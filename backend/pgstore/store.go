@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -56,14 +57,14 @@ type Store struct {
 	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
 	// of the archive must not keep appends waiting.
 	reads, appends, writes, archiving *pgxpool.Pool
-	games                             sync.Map // backend.GameKey → the latest *backend.Game seen
+	games                             sync.Map // backend.GameKey → a backend.Head with its latest state
 	hasUsers                          atomic.Bool
 
 	sharing *batch.Queue[*turn]
 	sharers atomic.Int64 // calls of AppendShared that are under way
 }
 
-// Connect opens the database without changing it. It refuses one that can never work, or is unsafe.
+// Connect opens the database without changing it. It refuses one that can never work.
 func Connect(ctx context.Context, url string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
@@ -103,6 +104,9 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot set up the database's schema: %w", err), s.Close())
+	}
+	if info, err := s.Describe(ctx); err == nil && !info.Fsync {
+		slog.Warn("PostgreSQL is not safe for real scores", "error", ErrNoFsync)
 	}
 	return s, nil
 }

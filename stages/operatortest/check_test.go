@@ -100,7 +100,7 @@ func TestCheckFindsUnsafeServices(t *testing.T) {
 	refuses(t, outcome, `FAIL  redis .*volatile-lru.*set it to noeviction`)
 	refuses(t, outcome, `FAIL  postgres +fsync is off`)
 	refuses(t, outcome, `FAIL  file limit .*raise ulimit -n`)
-	require.ErrorContains(t, d.Server().TryStart(), "fsync is off")
+	assert.Contains(t, d.Run("export").Stderr, "fsync is off")
 
 	require.NoError(t, ranks.Stop())
 	refuses(t, d.Run("check"), `FAIL  redis .*check that it runs`)
