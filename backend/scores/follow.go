@@ -92,9 +92,6 @@ func (f *follower) pass(ctx context.Context) {
 		f.vacated = nil
 	}
 	err := f.catchUp(ctx)
-	if err == nil && f.logUnknown.Load() {
-		err = f.tryWrite(ctx)
-	}
 	f.placed, f.places = nil, nil
 	f.finishPass(ctx, err)
 }

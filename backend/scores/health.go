@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"ladder/backend"
 	"ladder/backend/batch"
 )
@@ -19,17 +21,18 @@ import (
 // surveyInterval leaves time for two surveys within backend.MaxLag: one finds a record, the next makes it due.
 const surveyInterval = backend.MaxLag / 4
 
-// Run keeps the ranks level until ctx ends, and so mends whatever no request has run into.
+var errDoubted = errors.New("the log is out of reach, and the ranks take no writes")
+
+// Run keeps the ranks level until ctx ends, and so mends whatever no request has run into. Each chore has
+// a goroutine, since a store that hangs must not hold up the others.
 func (s *Service) Run(ctx context.Context) error {
-	var reconciling sync.WaitGroup
-	defer reconciling.Wait()
-	reconciling.Go(func() {
-		_ = batch.Every(ctx, s.Reconcile, "look at the ranks", func(context.Context) error {
-			s.wakeAll()
-			return nil
-		})
+	var chores errgroup.Group
+	chores.Go(func() error { return batch.Every(ctx, surveyInterval, "read the heads of the log", s.Survey) })
+	chores.Go(func() error {
+		return batch.Every(ctx, surveyInterval, "vouch for the ranks without the log", s.doubtShards)
 	})
-	return batch.Every(ctx, surveyInterval, "read the heads of the log", s.Survey)
+	chores.Go(func() error { return batch.Every(ctx, s.Reconcile, "look at the ranks of idle games", s.wakeAll) })
+	return chores.Wait()
 }
 
 // Survey finds out how far each game's log has got, and wakes the followers that are behind. It asks the
@@ -38,13 +41,9 @@ func (s *Service) Survey(ctx context.Context) error {
 	for _, l := range s.allLanes() {
 		l.makeDue(l.now().surveyed)
 	}
-	tooSlow := time.AfterFunc(2*surveyInterval, s.loseSightOfLog)
 	err := s.readHeads(ctx)
-	tooSlow.Stop()
-	if err != nil {
-		s.loseSightOfLog()
-	} else {
-		s.logUnknown.Store(false)
+	if err == nil {
+		s.surveyedAt.Store(new(time.Now()))
 	}
 	for _, l := range s.allLanes() {
 		if behind := l.noteSurvey(); behind {
@@ -54,17 +53,33 @@ func (s *Service) Survey(ctx context.Context) error {
 	return err
 }
 
-// loseSightOfLog has each follower try a write. Ranks that take writes are kept level by whichever
-// instance still reaches the log. Nothing vouches for those that do not.
-func (s *Service) loseSightOfLog() {
-	s.logUnknown.Store(true)
-	s.wakeAll()
-}
-
-func (s *Service) wakeAll() {
+func (s *Service) wakeAll(context.Context) error {
 	for _, l := range s.allLanes() {
 		l.wake()
 	}
+	return nil
+}
+
+// doubtShards stands in for the surveys while the log is out of reach. A shard that takes writes is kept
+// level by whichever instance can still append. Nothing vouches for one that does not.
+func (s *Service) doubtShards(ctx context.Context) error {
+	var doubted []string
+	var problems []error
+	if time.Since(*s.surveyedAt.Load()) > 2*surveyInterval {
+		oneOfEachShard, _ := s.followersByShard()
+		for _, f := range oneOfEachShard {
+			if err := f.tryWrite(ctx); err != nil {
+				doubted, problems = append(doubted, f.home.Shard), append(problems, err)
+			}
+		}
+	}
+	slices.Sort(doubted)
+	if before := s.doubted.Swap(&doubted); !slices.Equal(*before, doubted) {
+		for _, l := range s.allLanes() {
+			s.Changed(l.id)
+		}
+	}
+	return errors.Join(problems...)
 }
 
 // noteSurvey notes what is due at the next one, and reports whether the ranks still lack any of it.
@@ -88,11 +103,10 @@ func (l *lane) makeDue(seq int64) {
 
 // isHealthy reports whether the ranks at a mark may be served.
 func (f *follower) isHealthy(mark backend.Mark, status followerStatus, due int64) bool {
-	if status.failure != nil && f.logUnknown.Load() {
-		return false
-	}
 	return f.vouchesFor(mark, status) && mark.Covers(max(status.floor, due))
 }
+
+func (f *follower) isDoubted() bool { return slices.Contains(*f.doubted.Load(), f.home.Shard) }
 
 // tryWrite fails if the store would refuse an update, as a Redis that is full or read-only does.
 func (f *follower) tryWrite(ctx context.Context) error {
@@ -129,16 +143,7 @@ func (s *Service) Health(ctx context.Context) map[string]error {
 // Ready implements backend.Games. Trouble with one game or one shard is the same on every instance, and
 // must not take them all out of service, so any follower will do. Nearly always one of the first few does.
 func (s *Service) Ready(ctx context.Context) error {
-	var oneOfEachShard, others []*follower
-	shards := map[string]bool{}
-	for _, f := range s.likeliestFirst() {
-		if shards[f.home.Shard] {
-			others = append(others, f)
-		} else {
-			shards[f.home.Shard] = true
-			oneOfEachShard = append(oneOfEachShard, f)
-		}
-	}
+	oneOfEachShard, others := s.followersByShard()
 	err := anyReady(ctx, oneOfEachShard)
 	if err != nil && len(others) > 0 {
 		err = anyReady(ctx, others)
@@ -146,9 +151,9 @@ func (s *Service) Ready(ctx context.Context) error {
 	return err
 }
 
-// likeliestFirst lists the followers of the games that were last seen level before the rest, and
-// otherwise the oldest game's first.
-func (s *Service) likeliestFirst() (followers []*follower) {
+// followersByShard picks a follower for each shard, and returns the others apart. It prefers those whose
+// games were last seen level, and then the oldest game.
+func (s *Service) followersByShard() (oneOfEach, others []*follower) {
 	var states []laneState
 	for _, l := range s.allLanes() {
 		states = append(states, l.now())
@@ -156,10 +161,18 @@ func (s *Service) likeliestFirst() (followers []*follower) {
 	slices.SortFunc(states, func(a, b laneState) int {
 		return cmp.Or(cmp.Compare(a.overdue(), b.overdue()), a.head.Game.CreatedAt.Compare(b.head.Game.CreatedAt))
 	})
+	picked := map[string]bool{}
 	for _, state := range states {
-		followers = append(followers, state.followers...)
+		for _, f := range state.followers {
+			if picked[f.home.Shard] {
+				others = append(others, f)
+			} else {
+				picked[f.home.Shard] = true
+				oneOfEach = append(oneOfEach, f)
+			}
+		}
 	}
-	return followers
+	return oneOfEach, others
 }
 
 // anyReady asks them all at once, as one whose shard hangs would outlast the probe. It also has them

@@ -58,6 +58,9 @@ func (f *follower) read(ctx context.Context, request backend.Request) (game *bac
 
 // guarded repeats a read until the mark that it found can be believed, for as long as a read may wait.
 func (f *follower) guarded(ctx context.Context, read func(*backend.Game) (backend.Mark, error)) (*backend.Game, error) {
+	if f.isDoubted() {
+		return nil, backend.ErrCatchingUp.Because(errDoubted)
+	}
 	var patience <-chan time.Time
 	state, status := f.snapshot()
 	due := state.due // what falls due during the wait is not this read's concern

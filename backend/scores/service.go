@@ -59,8 +59,9 @@ type Service struct {
 	lanes map[string]*lane
 
 	retired    *batch.Queue[*backend.Game]
-	series     atomic.Uint64 // of the latest lane
-	logUnknown atomic.Bool   // the last survey failed, so other instances may have appended unseen
+	series     atomic.Uint64             // of the latest lane
+	surveyedAt atomic.Pointer[time.Time] // when the log's heads were last read
+	doubted    atomic.Pointer[[]string]  // the shards whose ranks nothing vouches for
 
 	filtered *filteredBoards
 }
@@ -81,6 +82,8 @@ func New(options Options) *Service {
 	}
 	s := &Service{Options: options, lanes: map[string]*lane{}}
 	s.retired, s.filtered = batch.NewQueue(maxWaiting, s.clearRetired), newFilteredBoards()
+	s.surveyedAt.Store(new(time.Now()))
+	s.doubted.Store(new([]string))
 	s.work, s.stop = context.WithCancel(context.Background())
 	return s
 }
