@@ -121,6 +121,11 @@ type Journal interface {
 	Replay(after uint64) iter.Seq2[JournalEntry, error]
 	// Release drops every append up to and including a position.
 	Release(upTo uint64) error
+	// Pin keeps each head in place of its game's earlier one. It says where the game's records in the
+	// journal go on from, and so under which round, freeze and rules they were written.
+	Pin(heads []Head) error
+	// Pinned returns the latest head that was pinned for each game.
+	Pinned() (map[GameKey]Head, error)
 }
 
 // JournalEntry is one append to a Journal.

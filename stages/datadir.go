@@ -13,6 +13,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/disk"
+	"ladder/backend/pgstore"
 )
 
 // The data directory's own files. The stores name theirs.
@@ -22,7 +23,7 @@ const (
 	secretsFile     = "secrets.json"
 	stateFile       = "store.json"
 	filesJournal    = "journal.db"
-	postgresJournal = "journal-postgres.db"
+	postgresJournal = pgstore.JournalFile
 )
 
 // ErrInUse means that another Ladder is running on the data directory.
@@ -75,6 +76,12 @@ type dataDir struct {
 }
 
 func (d *dataDir) file(name string) string { return filepath.Join(d.path, name) }
+
+func (d *dataDir) generation() int64 {
+	d.updating.Lock()
+	defer d.updating.Unlock()
+	return d.state.Generation
+}
 
 func (d *dataDir) update(change func(*State)) error {
 	d.updating.Lock()

@@ -39,6 +39,17 @@ func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, erro
 	if err != nil {
 		return nil, err
 	}
+	found, err := pgstore.DescribeAt(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := app.dir.state.matchDatabase(found, app.dir.path); err != nil {
+		return nil, err
+	}
+	return app.claimDatabase(ctx, url, shared)
+}
+
+func (app *App) claimDatabase(ctx context.Context, url string, shared bool) (_ *pgstore.Claim, err error) {
 	app.postgresURL = url
 	if app.db, err = pgstore.Open(ctx, url); err != nil {
 		return nil, err
@@ -46,9 +57,6 @@ func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, erro
 	app.sorter = app.db
 	app.onClose(app.db.Close)
 	if app.dbInfo, err = app.db.Describe(ctx); err != nil {
-		return nil, err
-	}
-	if err := app.dir.state.matchDatabase(app.dbInfo, app.dir.path); err != nil {
 		return nil, err
 	}
 	claim, err := app.db.Claim(ctx, shared)
@@ -83,15 +91,30 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 	if err != nil {
 		return err
 	}
+	var users *pgstore.LocalDirectory
+	if app.plan.has(backend.CanKnowUsers) {
+		if users, err = pgstore.NewLocalDirectory(ctx, app.db); err != nil {
+			return err
+		}
+		app.directory = users
+	}
 	log.Witness = app.noteDatabase
+	log.Reload = func(ctx context.Context) error {
+		if users != nil {
+			if err := users.Reload(ctx); err != nil {
+				return err
+			}
+		}
+		if err := app.keys.Refresh(ctx); err != nil {
+			return err
+		}
+		return app.acceptDatabase(ctx)
+	}
 	app.log, app.platform = log, log
 	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock, Flush: log.Flush}
 	app.onClose(log.Close)
 	app.background(func(ctx context.Context) error { return log.Run(ctx, app.every(time.Second)) })
-	if app.plan.has(backend.CanKnowUsers) {
-		app.directory, err = pgstore.NewLocalDirectory(ctx, app.db)
-	}
-	return err
+	return nil
 }
 
 func redisSortedSets(ctx context.Context, app *App) error {

@@ -100,11 +100,12 @@ func verify(path string) (err error) {
 	}
 	defer db.Close()
 	return db.View(func(tx *bolt.Tx) error {
-		appends := tx.Bucket(bucket)
-		if appends == nil {
+		if tx.Bucket(bucket) == nil {
 			return errors.New("it is of a later format")
 		}
-		return appends.ForEach(func(_, _ []byte) error { return nil })
+		return tx.ForEach(func(_ []byte, values *bolt.Bucket) error {
+			return values.ForEach(func(_, _ []byte) error { return nil })
+		})
 	})
 }
 

@@ -2,6 +2,8 @@ package pgstore
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -27,6 +29,16 @@ func (s *Store) Describe(ctx context.Context) (Description, error) {
 			FROM deployment WHERE name = 'id'`).Scan(&d.ID, &d.Generation)
 	}
 	return d, unavailable(err)
+}
+
+// DescribeAt describes a database without setting up the schema, so that an empty one stays empty.
+func DescribeAt(ctx context.Context, url string) (Description, error) {
+	s, err := Connect(ctx, url)
+	if err != nil {
+		return Description{}, err
+	}
+	defer s.Close()
+	return s.Describe(ctx)
 }
 
 // Agree implements backend.Vault.
@@ -80,13 +92,39 @@ func (s *Store) Inspect(ctx context.Context) *backend.PostgresInfo {
 	return &info
 }
 
-// NextGeneration counts a start, a stop or a spell of writing. A database whose count has gone down was
-// restored from a backup.
-func (s *Store) NextGeneration(ctx context.Context) (generation int64, err error) {
+// NextGeneration counts a start, a stop or a spell of writing. If the count is below one that has been
+// seen, the database was restored from a backup, and it fails with ErrDiverged.
+func (s *Store) NextGeneration(ctx context.Context, seen int64) (int64, error) {
+	return s.setGeneration(ctx, func(current int64) (int64, error) {
+		if current < seen {
+			return 0, fmt.Errorf("%w: it is older than when this instance last used it", ErrDiverged)
+		}
+		return current + 1, nil
+	})
+}
+
+// AcceptGeneration makes the database pass as current for every directory, also those whose counts are not
+// known here. It jumps to the time in microseconds, which no count that grows by ones can have reached.
+func (s *Store) AcceptGeneration(ctx context.Context, seen int64) (int64, error) {
+	return s.setGeneration(ctx, func(current int64) (int64, error) {
+		return max(current+1, seen+1, time.Now().UnixMicro()), nil
+	})
+}
+
+func (s *Store) setGeneration(ctx context.Context, next func(current int64) (int64, error)) (generation int64, err error) {
 	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		return tx.QueryRow(ctx, `
-			INSERT INTO deployment VALUES ('generation', '1')
-			ON CONFLICT (name) DO UPDATE SET value = (deployment.value::bigint + 1)::text RETURNING value::bigint`).Scan(&generation)
+		// Setting the row to itself locks it, whether or not it was there.
+		err := tx.QueryRow(ctx, `
+			INSERT INTO deployment VALUES ('generation', '0')
+			ON CONFLICT (name) DO UPDATE SET value = deployment.value RETURNING value::bigint`).Scan(&generation)
+		if err != nil {
+			return err
+		}
+		if generation, err = next(generation); err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, "UPDATE deployment SET value = $1::bigint::text WHERE name = 'generation'", generation)
+		return err
 	})
 	return generation, err
 }

@@ -18,9 +18,12 @@ type place struct {
 // Read implements backend.Log. It does without the database for the two reads that taking scores can
 // need: whether an id is new, and the next records for the ranks.
 func (w *WriteBehind) Read(ctx context.Context, selection backend.Selection) ([]backend.Record, error) {
+	if err := w.divergence(); err != nil {
+		return nil, err
+	}
 	if len(selection.IDs) > 0 {
 		selection.IDs = slices.DeleteFunc(slices.Clone(selection.IDs), func(id string) bool {
-			return backend.IsRepeatable(id) && !w.repeatable.mayHave(id)
+			return backend.IsRepeatable(id) && !w.repeatable.Load().mayHave(id)
 		})
 		if len(selection.IDs) == 0 {
 			return nil, nil

@@ -3,59 +3,128 @@ package pgstore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"maps"
 	"math"
-	"time"
+	"slices"
 
 	"ladder/backend"
 )
 
-// Recover empties a journal that an earlier run left behind. If the database has meanwhile been
-// restored from a backup, or written to from another directory, the scores join the end of its log.
+// JournalFile is the name, in the data directory, of the journal that the database is written behind.
+const JournalFile = "journal-postgres.db"
+
+// ErrConflict means that the journal's records would mean something else at the end of the database's log.
+var ErrConflict = errors.New("the journal cannot be added to this database")
+
+// Recover empties a journal into the database. If that has meanwhile been restored from a backup, or
+// written to from another directory, the records join the end of its log. If it fails, the journal stays
+// whole and it may be repeated.
 func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
-	var stored uint64
-	strayed := false
-	err := drain(journal, &stored, math.MaxUint64, func(records []backend.Record) error {
-		if !strayed {
-			err := s.Extend(ctx, records)
-			if strayed = errors.Is(err, ErrDiverged); !strayed {
-				return err
-			}
-			slog.Warn("adding the journal's scores to the end of the log", "reason", err)
-		}
-		return s.graft(ctx, records)
-	})
-	return errors.Join(err, journal.Release(stored))
+	pins, err := journal.Pinned()
+	if err != nil {
+		return err
+	}
+	r := &recovery{store: s, journal: journal, heads: pins}
+	err = r.each(func(records []backend.Record) error { return r.extend(ctx, records) })
+	if errors.Is(err, ErrDiverged) {
+		err = r.graftRest(ctx)
+	}
+	if errors.Is(err, ErrConflict) {
+		return fmt.Errorf("%w; go back to the database that it was written for or, to give up those records, "+
+			"stop Ladder and move %s out of the data directory", err, JournalFile)
+	} else if err != nil {
+		return fmt.Errorf("store the journal: %w", err)
+	}
+	if err := r.finishErasures(ctx); err != nil {
+		return fmt.Errorf("finish the journal's erasures: %w", err)
+	}
+	return journal.Release(r.position)
 }
 
-// graft appends, with new numbers, those of the records that the log lacks.
-func (s *Store) graft(ctx context.Context, records []backend.Record) error {
-	for game, run := range groupByGame(records) {
-		err := s.Append(ctx, game, func(head backend.Head) ([]backend.Record, error) {
-			ids := make([]string, len(run))
-			for i := range run {
-				ids[i] = run[i].ID
+// recovery is one pass over a journal.
+type recovery struct {
+	store    *Store
+	journal  backend.Journal
+	position uint64     // how far the journal has been dealt with
+	heads    knownHeads // as of that position
+	erasures []string   // the ids of the erasures that it holds
+}
+
+// each passes the rest of the journal to do, a chunk at a time.
+func (r *recovery) each(do func([]backend.Record) error) error {
+	return drain(r.journal, &r.position, math.MaxUint64, func(records []backend.Record) error {
+		// A crash between pinning a head and releasing the records before it leaves those behind.
+		records = slices.DeleteFunc(records, func(record backend.Record) bool { return record.Seq <= r.heads[record.Game].Seq })
+		for i := range records {
+			if records[i].Kind == backend.KindErase {
+				r.erasures = append(r.erasures, records[i].ID)
 			}
-			stored, err := s.Read(ctx, backend.Selection{Game: game, IDs: ids})
-			known := map[string]bool{}
-			for i := range stored {
-				known[stored[i].ID] = true
-			}
-			batch := backend.NewBatch(head, time.Now())
-			for _, record := range run {
-				if record.Details().State != nil && !known[record.ID] {
-					// It holds positions in the other log, and would undo whatever has been set since.
-					slog.Error("a change of settings or state was left out; make it again", "game", head.Game.ID, "change", record.Kind)
-				} else if !known[record.ID] && record.Kind != backend.KindImport {
-					batch.Add(record)
-				}
-			}
-			return batch.Records, err
-		})
-		if errors.Is(err, backend.ErrUnknownGame) {
-			return errors.New("the journal holds scores of a game that this database lacks; start on the database that has it, " +
-				"or give up those scores by starting with a new --data directory")
+		}
+		return do(records)
+	})
+}
+
+func (r *recovery) extend(ctx context.Context, records []backend.Record) error {
+	if err := r.store.extend(ctx, records, r.heads.follows); err != nil {
+		return err
+	}
+	r.heads.advance(records)
+	return nil
+}
+
+// graftRest stores each game's records in one transaction, so that a repeat finds all of them or none.
+// One game's conflict does not keep the others out.
+func (r *recovery) graftRest(ctx context.Context) error {
+	byGame := map[backend.GameKey][]backend.Record{}
+	err := r.each(func(records []backend.Record) error {
+		for _, record := range records {
+			byGame[record.Game] = append(byGame[record.Game], record)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var conflicts []error
+	for _, game := range slices.Sorted(maps.Keys(byGame)) {
+		err := r.extendOrGraft(ctx, game, byGame[game])
+		if errors.Is(err, ErrConflict) {
+			conflicts = append(conflicts, err)
 		} else if err != nil {
+			return err
+		}
+	}
+	return errors.Join(conflicts...)
+}
+
+func (r *recovery) extendOrGraft(ctx context.Context, game backend.GameKey, records []backend.Record) error {
+	reason := r.extend(ctx, records)
+	if !errors.Is(reason, ErrDiverged) {
+		return reason
+	}
+	if err := r.store.graft(ctx, game, r.heads[game], records); err != nil {
+		return err
+	}
+	slog.Warn("added the journal's records to the end of the log", "records", len(records), "reason", reason)
+	return nil
+}
+
+// finishErasures blanks again the records that the journal or a backup has brought back.
+func (r *recovery) finishErasures(ctx context.Context) error {
+	if len(r.erasures) == 0 {
+		return nil
+	}
+	facts, err := r.store.Read(ctx, backend.Selection{IDs: r.erasures})
+	if err != nil {
+		return err
+	}
+	for _, fact := range facts {
+		if fact.UserID == "" {
+			continue
+		}
+		if err := r.store.Scrub(ctx, fact.Game, fact.UserID, fact.Seq); err != nil {
 			return err
 		}
 	}

@@ -54,27 +54,41 @@ const maxCachedUsers = 200_000
 // LocalDirectory is the backend.Directory of a lone instance. As nobody else writes, it can tell who is
 // not registered, and who is new or was seen lately, while the database is down.
 type LocalDirectory struct {
-	store      *Store
-	registered *filter
+	store *Store
 
-	writing sync.RWMutex // keeps a look-up from caching what a write has just replaced
-	mu      sync.Mutex
-	recent  map[string]backend.User
+	writing    sync.RWMutex // keeps a look-up from caching what a write has just replaced
+	mu         sync.Mutex
+	registered *filter // replaced under both locks
+	recent     map[string]backend.User
 }
 
 // NewLocalDirectory reads which users exist.
 func NewLocalDirectory(ctx context.Context, store *Store) (*LocalDirectory, error) {
-	registered, err := store.loadFilter(ctx, "SELECT user_id FROM users")
+	d := &LocalDirectory{store: store}
+	return d, d.Reload(ctx)
+}
+
+// Reload replaces all that is remembered with what the database now holds.
+func (d *LocalDirectory) Reload(ctx context.Context) error {
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	registered, err := d.store.loadFilter(ctx, "SELECT user_id FROM users")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	newest, err := selectWithin(ctx, store, longTimeout, pgx.RowToStructByPos[backend.User],
+	newest, err := selectWithin(ctx, d.store, longTimeout, pgx.RowToStructByPos[backend.User],
 		"SELECT "+userColumns+" FROM users ORDER BY created_at DESC LIMIT $1", maxCachedUsers/2)
-	d := &LocalDirectory{store: store, registered: registered, recent: map[string]backend.User{}}
-	for _, user := range newest {
-		d.recent[user.UserID] = user
+	if err != nil {
+		return err
 	}
-	return d, err
+	recent := make(map[string]backend.User, len(newest))
+	for _, user := range newest {
+		recent[user.UserID] = user
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.registered, d.recent = registered, recent
+	return nil
 }
 
 // Lookup implements backend.Directory.

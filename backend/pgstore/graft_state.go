@@ -1,0 +1,176 @@
+package pgstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"reflect"
+	"slices"
+
+	"ladder/backend"
+)
+
+// keepState brings a game to the round, freeze and settings that it had at a head which the database has lost.
+func (s *Store) keepState(ctx context.Context, head backend.Head) error {
+	return s.withGraft(ctx, head.Game.Key, head.Game, head.At, func(g *graft) error { return g.catchUp(ctx, head) })
+}
+
+// catchUp makes again the changes that led to base, if they were lost with the database. Settings that
+// someone has since made in the database stay as they are.
+func (g *graft) catchUp(ctx context.Context, base backend.Head) error {
+	state, stored := base.Game, g.batch.Head
+	if stored.Game.Round > state.Round {
+		return nil
+	}
+	lastChange, err := g.recordAt(ctx, stored.Game.Revision)
+	if err != nil {
+		return err
+	}
+	older := lastChange.Seq < state.Revision && lastChange.At <= base.At
+	for g.batch.Game.Round < state.Round {
+		g.batch.Change(backend.KindReset, startRound)
+	}
+	freezeEnded := state.FrozenAt == 0 || state.FrozenAt > stored.Seq
+	if older && freezeEnded && g.batch.Game.FrozenAt != 0 {
+		g.batch.Change(backend.KindUnfreeze, endFreeze)
+	}
+	if state.FrozenAt != 0 && g.batch.Game.FrozenAt == 0 {
+		freeze, err := g.recordAt(ctx, state.FrozenAt)
+		if err != nil {
+			return err
+		}
+		// If the database has this very freeze, then the organiser has since ended it there.
+		if freeze.Kind != backend.KindFreeze || freeze.At > base.At {
+			g.batch.Change(backend.KindFreeze, startFreeze)
+		}
+	}
+	if !older {
+		return nil
+	}
+	if state.RosterAt > stored.Seq {
+		slog.Warn("the latest roster was lost with the database; upload it again", "game", state.ID)
+	}
+	merged, fields, err := g.merge(g.batch.Game, state)
+	if err != nil || reflect.DeepEqual(merged, g.batch.Game) {
+		return err
+	}
+	merged.Revision = g.batch.Seq + 1
+	g.batch.Add(backend.Record{Kind: backend.KindSettings, Detail: &backend.Detail{State: merged, Fields: fields}})
+	return nil
+}
+
+// recordAt returns the zero Record if the log ends before seq.
+func (g *graft) recordAt(ctx context.Context, seq int64) (backend.Record, error) {
+	records, err := g.store.Read(ctx, backend.Selection{Game: g.batch.Game.Key, After: seq - 1, UpTo: seq})
+	if err != nil || len(records) == 0 {
+		return backend.Record{}, err
+	}
+	return records[0], nil
+}
+
+func startRound(game *backend.Game) {
+	game.Round++
+	game.RoundStart, game.Closed, game.Podium = game.Revision, false, backend.Podium{}
+	endFreeze(game)
+}
+
+func startFreeze(game *backend.Game) { game.FrozenAt = game.Revision }
+
+func endFreeze(game *backend.Game) { game.FrozenAt, game.HeldDepartments = 0, 0 }
+
+// repeatChange adds a record that changed the game from the state before, with positions in this log.
+func (g *graft) repeatChange(record *backend.Record, before *backend.Game) error {
+	if g.alreadyMade(record) {
+		return nil
+	}
+	detail := record.Details()
+	state, _, err := g.merge(before, detail.State)
+	if err != nil {
+		return err
+	}
+	state.Revision = g.batch.Seq + 1
+	switch record.Kind {
+	case backend.KindReset:
+		startRound(state)
+	case backend.KindFreeze:
+		startFreeze(state)
+	case backend.KindUnfreeze:
+		endFreeze(state)
+	case backend.KindRoster:
+		state.RosterAt = state.Revision
+	}
+	detail.State = state
+	change := *record
+	change.Detail = &detail
+	g.batch.Add(change)
+	return nil
+}
+
+// alreadyMade reports whether the database has had the same change from elsewhere.
+func (g *graft) alreadyMade(record *backend.Record) bool {
+	switch game := g.batch.Game; record.Kind {
+	case backend.KindReset:
+		return game.Round == record.Detail.State.Round
+	case backend.KindFreeze:
+		return game.FrozenAt != 0
+	case backend.KindUnfreeze:
+		return game.FrozenAt == 0
+	default:
+		return false
+	}
+}
+
+// merge returns the game with each field that differs between before and after set as in after. It also
+// names the rules and settings among them. The round, the shards and positions stay those of this log.
+func (g *graft) merge(before, after *backend.Game) (*backend.Game, []string, error) {
+	game, merged := g.batch.Game, *g.batch.Game
+	var names []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[backend.Game]()) {
+		of := func(state *backend.Game) reflect.Value {
+			return reflect.ValueOf(state).Elem().FieldByIndex(field.Index)
+		}
+		if field.Anonymous || reflect.DeepEqual(of(before).Interface(), of(after).Interface()) {
+			continue
+		}
+		of(&merged).Set(of(after))
+		if len(field.Index) > 1 { // it is in Rules or Settings
+			names = append(names, field.Tag.Get("json"))
+		}
+	}
+	merged.Round, merged.Shards = game.Round, game.Shards
+	merged.Revision, merged.RoundStart = game.Revision, game.RoundStart
+	merged.FrozenAt, merged.RosterAt = game.FrozenAt, game.RosterAt
+	merged.HeldDepartments = min(merged.HeldDepartments, len(merged.Departments))
+
+	locked := merged.Rules
+	locked.Ties = game.Ties
+	if g.batch.HasScores() && !reflect.DeepEqual(locked, game.Rules) {
+		return nil, nil, conflict(game, fmt.Sprintf("has scores in the database that were made under other rules than the journal's %v", names))
+	}
+	return &merged, names, nil
+}
+
+// inferBase stands in for the pin that a journal from an older Ladder lacks. Its first change of state
+// tells the round, freeze and rules of the records before. With none, the database's state has to do.
+func inferBase(stored backend.Head, records []backend.Record) backend.Head {
+	first := slices.IndexFunc(records, func(r backend.Record) bool { return r.Details().State != nil })
+	if first < 0 {
+		slog.Warn("the journal does not say in which round its scores were made, so they join the database's",
+			"game", stored.Game.ID, "round", stored.Game.Round)
+		return stored
+	}
+	change := &records[first]
+	after, state := change.Detail.State, *stored.Game
+	state.Rules, state.Round, state.FrozenAt, state.Revision = after.Rules, after.Round, after.FrozenAt, after.Revision
+	switch change.Kind {
+	case backend.KindReset:
+		state.Round--
+		state.FrozenAt = stored.Game.FrozenAt
+	case backend.KindFreeze:
+		state.FrozenAt = 0
+	case backend.KindUnfreeze:
+		state.FrozenAt = cmp.Or(stored.Game.FrozenAt, change.Seq)
+	}
+	return backend.Head{Game: &state, At: change.At}
+}
