@@ -81,13 +81,18 @@ func (p postgresServer) prepare(ctx context.Context, h *home, socketDir string) 
 	case err == nil:
 		err = errors.Join(p.adopt(cluster, info), removeStalePidFile(cluster))
 	}
-	return p.command("postgres", cluster,
+	args := []string{
 		"-k", socketDir,
 		"-p", postgresPort,
 		"-c", "listen_addresses=",
 		"-c", "unix_socket_permissions=0700",
 		"-c", "fsync=on",
-	), err
+	}
+	if runtime.GOOS == "darwin" {
+		// There a plain fsync leaves the data in the drive's cache, which a power cut empties.
+		args = append(args, "-c", "wal_sync_method=fsync_writethrough")
+	}
+	return p.command("postgres", cluster, args...), err
 }
 
 // command runs one of PostgreSQL's programs on a cluster. Another user reaches the cluster
