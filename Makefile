@@ -1,4 +1,4 @@
-STAGE ?= v2
+STAGE ?=
 ARGS ?=
 
 # .ci/install fills .tools/bin with whatever the machine lacks, or has too old.
@@ -15,11 +15,11 @@ help: ## List these targets
 build: ## Build ./ladder
 	CGO_ENABLED=0 go build -o ladder .
 
-run: build ## Serve STAGE (default v2), installing what it needs; ARGS adds flags
-ifeq ($(filter v1 v2,$(STAGE)),)
+run: build ## Serve STAGE (default: the last one run, or v2), installing what it needs; ARGS adds flags
+ifneq ($(filter-out v1 v2,$(STAGE)),)
 	@.ci/install redis postgres
 endif
-	./ladder --stage $(STAGE) $(ARGS)
+	./ladder $(if $(STAGE),--stage $(STAGE)) $(ARGS)
 
 test: build ## Run the Go tests with the race detector, then the browser tests
 	@.ci/install redis postgres nginx kcat compiler chromium examples fonts node packages

@@ -26,8 +26,8 @@ func HasData(config configs.Config) bool {
 	return err != nil || state != State{} || filestore.Exists(config.Data) || config.Postgres.URL != ""
 }
 
-// AsLastRun fills in the stage that the data directory last ran, unless one was asked for: looking at a
-// directory must not move it to another stage.
+// AsLastRun fills in the stage that the data directory last ran, unless one was asked for: a directory
+// moves to another stage only on request.
 func AsLastRun(config configs.Config) configs.Config {
 	if state, _ := ReadState(config.Data); !config.StageGiven && plans[state.Stage] != nil {
 		config.Stage = state.Stage
@@ -46,7 +46,6 @@ type checker struct {
 
 // Check looks at everything that a start with this configuration depends on, and changes none of it.
 func Check(ctx context.Context, config configs.Config, report func(Finding)) {
-	config = AsLastRun(config)
 	c := &checker{config: config, plan: plans[config.Stage](), running: InUse(config.Data), report: report}
 	report(Finding{Subject: "configuration", Detail: "stage " + config.Stage})
 	if c.plan.log == nil {
@@ -89,7 +88,7 @@ func (c *checker) files(ctx context.Context) (string, error) {
 	}
 	heads, _ := log.Heads(ctx)
 	if len(heads) == 0 && c.state.Stage != "" {
-		return "", fmt.Errorf("the contest that %s has held is gone; restore the directory from a backup, or delete its %s to start afresh", dir, stateFile)
+		return "", fmt.Errorf("the contest that %s has held is gone; restore the directory from a backup, or start afresh with a new --data directory", dir)
 	} else if len(heads) == 0 {
 		return "none yet in " + dir, nil
 	}

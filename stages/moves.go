@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/filestore"
@@ -102,7 +103,7 @@ func (d *dataDir) mayBeEmpty() error {
 		return nil
 	}
 	return fmt.Errorf("%s has held a contest, but its files are gone; restore them from a backup, "+
-		"or start afresh by deleting %s there too", d.path, stateFile)
+		"or start afresh with a new --data directory", d.path)
 }
 
 func hasFiles(dir string) bool {
@@ -187,8 +188,28 @@ func (app *App) moveToFiles(ctx context.Context, wal backend.Journal) (err error
 	case !errors.Is(err, backend.ErrUnknownGame):
 		return err
 	}
+	if err := app.warnOfOtherGames(ctx, visit.db); err != nil {
+		return err
+	}
 	if err := filestore.Replace(app.dir.path, wal, records); err != nil {
 		return err
 	}
 	return app.dir.update(func(state *State) { state.Database, state.Private, state.Generation = "", false, 0 })
+}
+
+// warnOfOtherGames explains why the games that v2 cannot host are about to answer 404.
+func (app *App) warnOfOtherGames(ctx context.Context, db *pgstore.Store) error {
+	heads, err := db.Heads(ctx)
+	if err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(heads, func(head backend.Head) bool { return head.Game.IsQuiz() })
+	if len(others) == 0 {
+		return nil
+	}
+	note := fmt.Sprintf("v2 serves only the quiz. Other games (%d) stay in PostgreSQL, and are served again with --stage %s.",
+		len(others), max(app.dir.state.Stage, firstStageWith(backend.CanHostGames)))
+	slog.Warn(note)
+	app.Notes = append(app.Notes, note)
+	return nil
 }

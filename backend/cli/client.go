@@ -48,7 +48,7 @@ func withServer(cmd *cobra.Command, config configs.Config, use func(client.Clien
 	if running.URL != "" {
 		return use(running)
 	}
-	return serveFor(cmd.Context(), stages.AsLastRun(config), use)
+	return serveFor(cmd.Context(), config, use)
 }
 
 func serveFor(ctx context.Context, config configs.Config, use func(client.Client) error) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/configs"
+	"ladder/stages"
 )
 
 // Main runs the command that args name, and returns the exit status.
@@ -32,7 +33,8 @@ func Main(args []string) int {
 	}
 	defaults, flags := configs.Default(), root.PersistentFlags()
 	flags.String("config", "", "YAML configuration `file`")
-	flags.String("stage", defaults.Stage, fmt.Sprintf("`stage` to run: %s to %s", configs.Stages[0], configs.Stages[len(configs.Stages)-1]))
+	flags.String("stage", "", fmt.Sprintf("`stage` to run: %s to %s (default: the one that the data directory last ran, or %s for a new one)",
+		configs.Stages[0], configs.Stages[len(configs.Stages)-1], defaults.Stage))
 	flags.String("listen", defaults.Listen, "`address` to serve on")
 	flags.String("data", defaults.Data, "`directory` to keep the data in")
 	root.AddCommand(checkCommand(), linkCommand(), importCommand(), exportCommand(), demoCommand(), benchCommand(), shardsCommand(), versionCommand())
@@ -53,7 +55,7 @@ func holdWindowOpen() {
 	}
 }
 
-// configured loads the configuration and sets up the log before a command runs.
+// configured loads the configuration, settles the stage and sets up the log before a command runs.
 func configured(run func(*cobra.Command, configs.Config, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		sources := configs.Sources{File: cmd.Flag("config").Value.String(), Environment: os.Environ(), Flags: map[string]any{}}
@@ -72,6 +74,6 @@ func configured(run func(*cobra.Command, configs.Config, []string) error) func(*
 			handler = slog.NewJSONHandler(cmd.ErrOrStderr(), options)
 		}
 		slog.SetDefault(slog.New(handler))
-		return run(cmd, config, args)
+		return run(cmd, stages.AsLastRun(config), args)
 	}
 }
