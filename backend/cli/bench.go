@@ -12,7 +12,6 @@ import (
 	"ladder/backend/bench"
 	"ladder/backend/client"
 	"ladder/configs"
-	"ladder/stages"
 )
 
 func benchCommand() *cobra.Command {
@@ -56,7 +55,6 @@ func withBenchServer(cmd *cobra.Command, config configs.Config, use func(client.
 			config.Stage, config.StageGiven = stage.Name, true
 		}
 	}
-	config = stages.AsLastRun(config)
 	if config.Stage == "v1" {
 		return errors.New("v1 ranks in the browser, so there is no server to measure")
 	}

@@ -24,6 +24,9 @@ func demoCommand() *cobra.Command {
 			if cmd.Flag("data").Changed {
 				return errors.New("the demo keeps its simulated scores in a scratch directory, so it takes no --data")
 			}
+			if !given.StageGiven {
+				given.Stage = configs.Default().Stage // whatever a real contest's directory last ran
+			}
 			return withScratch(given.Stage, func(config configs.Config) error {
 				config.Listen, config.PublicURL, config.Auth = demoListen, given.PublicURL, given.Auth
 				if given.Listen != configs.Default().Listen || cmd.Flag("listen").Changed {
