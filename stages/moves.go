@@ -30,12 +30,16 @@ func (s State) expectDatabase(config configs.Config) error {
 	return nil
 }
 
-// matchDatabase refuses a database other than the one that holds the directory's scores.
+// matchDatabase refuses a database other than the one that holds the directory's scores, or an older copy of it.
 func (s State) matchDatabase(database pgstore.Description, dir string) error {
 	if s.Database == database.ID && s.Generation > database.Generation {
 		return fmt.Errorf("the database is older than when %s last used it, so it may lack scores; point postgres.url at the current one "+
-			"or, if you restored it on purpose, delete %s from that directory and start again at this stage", dir, stateFile)
+			"or, if it was restored or has failed over, accept it with `ladder restore`", dir)
 	}
+	return s.matchIdentity(database, dir)
+}
+
+func (s State) matchIdentity(database pgstore.Description, dir string) error {
 	if s.Database == "" || s.Database == database.ID {
 		return nil
 	}
@@ -44,7 +48,7 @@ func (s State) matchDatabase(database pgstore.Description, dir string) error {
 		fix = "leave postgres.url unset to use the private one (restoring its postgres directory if that was removed)"
 	}
 	return fmt.Errorf("the scores of %s are in another PostgreSQL database than this one; %s, "+
-		"or restore a dump of it here, or start afresh with a new --data directory", dir, fix)
+		"or load a dump of it with `ladder restore DUMP`, or start afresh with a new --data directory", dir, fix)
 }
 
 func (app *App) recoverJournal(ctx context.Context) error {
@@ -111,16 +115,21 @@ func hasFiles(dir string) bool {
 	return err == nil || filestore.Exists(dir)
 }
 
+// inspectFiles reads the contest of v2 into memory.
+func (d *dataDir) inspectFiles() (*filestore.Log, error) {
+	wal, err := journal.Open(d.file(filesJournal))
+	if err != nil {
+		return nil, err
+	}
+	defer wal.Close()
+	return filestore.Inspect(d.path, wal)
+}
+
 func (app *App) takeInFiles(ctx context.Context) error {
 	if !hasFiles(app.dir.path) {
 		return app.dir.mayBeEmpty()
 	}
-	wal, err := journal.Open(app.dir.file(filesJournal))
-	if err != nil {
-		return err
-	}
-	defer wal.Close()
-	files, err := filestore.Inspect(app.dir.path, wal)
+	files, err := app.dir.inspectFiles()
 	if err != nil {
 		return err
 	}
@@ -207,8 +216,7 @@ func (app *App) warnOfOtherGames(ctx context.Context, db *pgstore.Store) error {
 	if len(others) == 0 {
 		return nil
 	}
-	note := fmt.Sprintf("v2 serves only the quiz. Other games (%d) stay in PostgreSQL, and are served again with --stage %s.",
-		len(others), max(app.dir.state.Stage, firstStageWith(backend.CanHostGames)))
+	note := fmt.Sprintf("v2 serves only the quiz. Other games (%d) stay in PostgreSQL, and are served again at v4 or later.", len(others))
 	slog.Warn(note)
 	app.Notes = append(app.Notes, note)
 	return nil

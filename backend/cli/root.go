@@ -37,7 +37,8 @@ func Main(args []string) int {
 		configs.Stages[0], configs.Stages[len(configs.Stages)-1], defaults.Stage))
 	flags.String("listen", defaults.Listen, "`address` to serve on")
 	flags.String("data", defaults.Data, "`directory` to keep the data in")
-	root.AddCommand(checkCommand(), linkCommand(), importCommand(), exportCommand(), demoCommand(), benchCommand(), shardsCommand(), versionCommand())
+	root.AddCommand(checkCommand(), linkCommand(), importCommand(), exportCommand(), restoreCommand(),
+		demoCommand(), benchCommand(), shardsCommand(), versionCommand())
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "ladder:", err)
