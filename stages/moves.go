@@ -80,27 +80,6 @@ func (app *App) moveToDatabase(ctx context.Context) error {
 	return app.noteDatabase(ctx)
 }
 
-// noteDatabase remembers how far the database has got, so that an older copy will be known for one. It
-// fails with pgstore.ErrDiverged if this is such a copy.
-func (app *App) noteDatabase(ctx context.Context) error {
-	return app.noteGeneration(ctx, app.db.NextGeneration)
-}
-
-// acceptDatabase takes the database as it now is for the current one, on behalf of every instance.
-func (app *App) acceptDatabase(ctx context.Context) error {
-	return app.noteGeneration(ctx, app.db.AcceptGeneration)
-}
-
-func (app *App) noteGeneration(ctx context.Context, next func(ctx context.Context, seen int64) (int64, error)) error {
-	generation, err := next(ctx, app.dir.generation())
-	if err != nil {
-		return err
-	}
-	return app.dir.update(func(state *State) {
-		state.Database, state.Private, state.Generation = app.dbInfo.ID, app.config.Postgres.URL == "", generation
-	})
-}
-
 // mayBeEmpty refuses to take a directory for a new one if it has run before.
 func (d *dataDir) mayBeEmpty() error {
 	if d.state.Stage == "" {

@@ -29,25 +29,6 @@ func sharedPostgres(ctx context.Context, app *App) error {
 	return nil
 }
 
-// witnessWrites notes the database whenever its logs have moved, so that an older copy is known for one
-// even if this instance never stops cleanly.
-func (app *App) witnessWrites(ctx context.Context) error {
-	var noted int64
-	return batch.Every(ctx, app.every(time.Second), "note the database's progress", func(ctx context.Context) error {
-		heads, err := app.db.Heads(ctx)
-		var records int64
-		for _, head := range heads {
-			records += head.Seq
-		}
-		if err == nil && records != noted {
-			if err = app.noteDatabase(ctx); err == nil {
-				noted = records
-			}
-		}
-		return err
-	})
-}
-
 // pubSubHints lets instances learn of each other's changes at once. Without it they still would, at
 // their next survey.
 func pubSubHints(ctx context.Context, app *App) error {

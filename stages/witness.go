@@ -1,0 +1,79 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"ladder/backend/batch"
+	"ladder/backend/pgstore"
+)
+
+// The data directory remembers the database's generation, a count that only grows. A start that finds a
+// lower one has been given an older copy of the database, and is refused until that copy is accepted.
+
+// noteDatabase remembers how far the database has got. It fails with pgstore.ErrDiverged on an older copy.
+func (app *App) noteDatabase(ctx context.Context) error {
+	return app.noteGeneration(ctx, app.db.NextGeneration)
+}
+
+// acceptDatabase takes the database as it now is for the current one, on behalf of every instance.
+func (app *App) acceptDatabase(ctx context.Context) error {
+	return app.noteGeneration(ctx, app.db.AcceptGeneration)
+}
+
+func (app *App) noteGeneration(ctx context.Context, next func(ctx context.Context, seen int64) (int64, error)) error {
+	generation, err := next(ctx, app.dir.generation())
+	if err != nil {
+		return err
+	}
+	return app.dir.update(func(state *State) {
+		state.Database, state.Private, state.Generation = app.dbInfo.ID, app.config.Postgres.URL == "", generation
+	})
+}
+
+// witnessWrites notes a shared database whenever its logs have moved, so that an older copy is known for
+// one even if this instance never stops cleanly.
+func (app *App) witnessWrites(ctx context.Context) error {
+	w := &witness{app: app}
+	err := batch.Every(ctx, app.every(time.Second), "note the database's progress", w.look)
+	_ = w.look(context.WithoutCancel(ctx)) // a failover may have come since the last look
+	return err
+}
+
+// witness is what a running instance last saw of a shared database.
+type witness struct {
+	app     *App
+	epoch   string
+	records int64
+}
+
+// look accepts a database that may have failed over. This instance carries on from it, so no directory
+// may refuse it later, even one that has seen a higher generation than this one has.
+func (w *witness) look(ctx context.Context) error {
+	heads, err := w.app.db.Heads(ctx)
+	if err != nil {
+		return err
+	}
+	seen := witness{app: w.app}
+	for _, head := range heads {
+		seen.epoch = head.Epoch
+		seen.records += head.Seq
+	}
+	if seen == *w {
+		return nil
+	}
+	err = w.app.noteDatabase(ctx)
+	older := errors.Is(err, pgstore.ErrDiverged)
+	if older {
+		slog.Warn("accepting an older copy of the database, which this instance is already running on")
+	}
+	if older || w.epoch != "" && seen.epoch != w.epoch {
+		err = w.app.acceptDatabase(ctx)
+	}
+	if err == nil {
+		*w = seen
+	}
+	return err
+}
