@@ -11,7 +11,7 @@ import (
 )
 
 // A failover or a restore can swap the database for an older copy while a WriteBehind runs. From the moment
-// that it notices, it answers nothing until it has put its journal on the log as that now is.
+// that it notices, it refuses reads and appends until it has put its journal on the log as that now is.
 
 // compare fails with ErrDiverged unless the database's logs end where this instance left them. The caller
 // holds the releasing and flushing locks.
@@ -63,12 +63,16 @@ func (w *WriteBehind) noticed(err error) error {
 	if errors.Is(err, ErrDiverged) && w.diverged.CompareAndSwap(nil, &err) {
 		slog.Error("PostgreSQL has gone back or forked, as after a failover or a restore; carrying on from its log "+
 			"as it now is, so scores that only the earlier database had are lost", "cause", err)
+		// A new epoch takes every board out of service, as none can be compared with a log that refuses reads.
+		w.mu.Lock()
+		w.epoch = rand.Text()
+		w.mu.Unlock()
 		w.flushSoon()
 	}
 	return unavailable(err)
 }
 
-// divergence is the error for any call while the heads cannot be trusted.
+// divergence is the error for reads and changes while the heads cannot be trusted.
 func (w *WriteBehind) divergence() error {
 	if cause := w.diverged.Load(); cause != nil {
 		return unavailable(*cause)
@@ -149,7 +153,7 @@ func (w *WriteBehind) load(ctx context.Context) error {
 	w.games, w.byID = map[backend.GameKey]*journalled{}, map[string]*journalled{}
 	w.stored, w.pinned = knownHeads{}, knownHeads{}
 	for _, head := range heads {
-		game := newJournalled(head, w.epoch)
+		game := newJournalled(head)
 		w.games[head.Game.Key], w.byID[head.Game.ID] = game, game
 		w.stored[head.Game.Key], w.pinned[head.Game.Key] = head, head
 		w.storeEpoch = head.Epoch

@@ -57,9 +57,8 @@ type journalled struct {
 	deleting  atomic.Bool
 }
 
-func newJournalled(head backend.Head, epoch string) *journalled {
+func newJournalled(head backend.Head) *journalled {
 	game := &journalled{head: head}
-	game.head.Epoch = epoch
 	game.stored.Store(head.Seq)
 	return game
 }
@@ -88,25 +87,29 @@ func (w *WriteBehind) track(head backend.Head) error {
 	w.stored[head.Game.Key] = head
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	game := newJournalled(head, w.epoch)
+	game := newJournalled(head)
 	w.games[head.Game.Key], w.byID[head.Game.ID] = game, game
 	return nil
+}
+
+// headOf gives a game's head the current epoch. The caller holds mu.
+func (w *WriteBehind) headOf(game *journalled) backend.Head {
+	head := game.head
+	head.Epoch = w.epoch
+	return head
 }
 
 func (w *WriteBehind) game(key backend.GameKey) (*journalled, backend.Head) {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	if game := w.games[key]; game != nil {
-		return game, game.head
+		return game, w.headOf(game)
 	}
 	return nil, backend.Head{}
 }
 
 // Heads implements backend.Log.
 func (w *WriteBehind) Heads(context.Context) ([]backend.Head, error) {
-	if err := w.divergence(); err != nil {
-		return nil, err
-	}
 	return w.heads(), nil
 }
 
@@ -115,20 +118,17 @@ func (w *WriteBehind) heads() []backend.Head {
 	defer w.mu.RUnlock()
 	heads := make([]backend.Head, 0, len(w.games))
 	for _, game := range w.games {
-		heads = append(heads, game.head)
+		heads = append(heads, w.headOf(game))
 	}
 	return heads
 }
 
 // Head implements backend.Log.
 func (w *WriteBehind) Head(_ context.Context, gameID string) (backend.Head, error) {
-	if err := w.divergence(); err != nil {
-		return backend.Head{}, err
-	}
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	if game := w.byID[gameID]; game != nil {
-		return game.head, nil
+		return w.headOf(game), nil
 	}
 	return backend.Head{}, backend.ErrUnknownGame
 }
