@@ -43,6 +43,26 @@ func TestPrivateServicesCarryAContestThroughKillsAndFlips(t *testing.T) {
 	assert.Len(t, scoresIn(p.Dir()), 3)
 }
 
+func TestADirectoryKeepsItsStageUntilAnotherIsAskedFor(t *testing.T) {
+	t.Parallel()
+	p := stagetest.Launch(t, "v4")
+	registerCoins(p.Client)
+	earn(p.Client, "a", 1).OK()
+	restartAt := func(stage string) {
+		p.Settings["stage"] = stage
+		p.Restart()
+	}
+	restartAt("v1")
+	restartAt("")
+	p.Get(coinsBoard).Ranks("1 a 1")
+
+	restartAt("v2")
+	assert.Contains(t, p.Stop().Stdout, "Other games (1) stay in PostgreSQL")
+	restartAt("")
+	assert.Contains(t, p.Stop().Stdout, "running at stage v2")
+	assert.Contains(t, stagetest.Launch(t, "").Stop().Stdout, "running at stage v2", "a new directory")
+}
+
 func TestAStartThatWouldServeTheWrongScoresIsRefused(t *testing.T) {
 	stagetest.EachServer(t, "v3", func(t *testing.T, s *stagetest.Server) {
 		stage, database := s.Stage(), s.Settings["postgres.url"]

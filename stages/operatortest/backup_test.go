@@ -33,6 +33,24 @@ func database(t *testing.T, url string) []string {
 	return []string{"DATABASE_URL=" + url, "PATH=" + postgresPrograms(t, url)}
 }
 
+// restore runs the page's command for a dump, with a deployment's directory, stage and database.
+func restore(t *testing.T, shelf string, d *stagetest.Deployment) string {
+	return follow(t, shelf, "Restore a dump", restoreVariables(d)...)
+}
+
+func restoreVariables(d *stagetest.Deployment) []string {
+	return []string{"DATA=" + d.Dir(), "LADDER_STAGE=" + d.Stage(), "LADDER_POSTGRES__URL=" + d.Settings["postgres.url"]}
+}
+
+// loadByHand returns a new database that holds the shelf's dump, and that no directory has accepted.
+func loadByHand(t *testing.T, shelf string) string {
+	url := backendtest.NewDatabase(t)
+	program := filepath.Join(backendtest.PostgresPrograms(t, url), "pg_restore")
+	output, err := exec.CommandContext(t.Context(), program, "--dbname="+url, filepath.Join(shelf, "ladder.dump")).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return url
+}
+
 // contest plays a little, with a correction, and returns the standings.
 func contest(c *stagetest.Client) string {
 	c.SetVoided(c.Play("typo", 100, 30).Text("id"), true)
@@ -77,7 +95,7 @@ func TestDeletedFilesRefuseTheStartUntilRestoredOrGivenUp(t *testing.T) {
 		for _, name := range []string{"scores.json", "scores.json.bak", "contest.json", "contest.json.bak", "journal.db"} {
 			require.NoError(t, os.Remove(filepath.Join(p.Dir(), name)))
 		}
-		refuses(t, p.Run(), `its files are gone; restore them from a backup, or .* deleting store\.json`)
+		refuses(t, p.Run(), `its files are gone; restore them from a backup, or .* a new --data directory`)
 		refuses(t, p.Run("--stage", "v3"), `its files are gone`)
 		refuses(t, p.Run("check"), `FAIL  data .*is gone; restore`)
 	}
@@ -89,7 +107,7 @@ func TestDeletedFilesRefuseTheStartUntilRestoredOrGivenUp(t *testing.T) {
 	assert.Equal(t, want, standings(p.Client))
 
 	loseFiles()
-	require.NoError(t, os.Remove(filepath.Join(p.Dir(), "store.json")))
+	require.NoError(t, os.Remove(filepath.Join(p.Dir(), "store.json"))) // which also leaves a new directory
 	p.Restart()
 	p.Board().Ranks()
 }
@@ -99,23 +117,23 @@ func TestAnOlderDumpRefusesTheStartUntilItIsMeant(t *testing.T) {
 		s, shelf := stagetest.Start(t, "v2"), t.TempDir()
 		s.Play("from the files", 50, 30) // which stay in the directory, and must not be taken for the truth
 		s.Flip(stage)
-		want, current, restored := contest(s.Client), s.Settings["postgres.url"], backendtest.NewDatabase(t)
+		want, current := contest(s.Client), s.Settings["postgres.url"]
 		awaitStored(t, s.Client)
 		follow(t, shelf, "Back up the database", database(t, current)...)
 		s.Play("after the dump", 99, 30)
 		s.Stop()
 
-		follow(t, shelf, "Restore a dump", database(t, restored)...)
+		restored := loadByHand(t, shelf)
 		s.Settings["postgres.url"] = restored
 		require.ErrorContains(t, s.TryStart(), "the database is older")
-		refuses(t, s.Run("check"), `FAIL  postgres .*point postgres.url at the current one or.* delete store\.json`)
+		refuses(t, s.Run("check"), `FAIL  postgres .*point postgres.url at the current one or.* accept it with .ladder restore`)
 		s.Settings["postgres.url"] = current
 		s.Restart()
 		assert.Equal(t, "after the dump", s.Board().Text("entries.0.name"))
 		s.Stop()
 
 		s.Settings["postgres.url"] = restored
-		follow(t, shelf, "Accept the restored", "DATA="+s.Dir())
+		follow(t, shelf, "Accept the database", restoreVariables(s.Deployment)...)
 		s.Restart()
 		assert.Equal(t, want, standings(s.Client), "Redis, which was ahead, is rebuilt")
 		s.Play("onwards", 95, 30).Has(`{"rank": 1, "total": 4}`)
@@ -125,7 +143,7 @@ func TestAnOlderDumpRefusesTheStartUntilItIsMeant(t *testing.T) {
 func TestAnOlderDumpRefusesTheStartAfterACrash(t *testing.T) {
 	stagetest.EachStage(t, "v3", func(t *testing.T, stage string) {
 		p, shelf := stagetest.Launch(t, stage), t.TempDir()
-		current, restored := p.Settings["postgres.url"], backendtest.NewDatabase(t)
+		current := p.Settings["postgres.url"]
 		follow(t, shelf, "Back up the database", database(t, current)...)
 		dumped, err := stages.ReadState(p.Dir())
 		require.NoError(t, err)
@@ -136,7 +154,7 @@ func TestAnOlderDumpRefusesTheStartAfterACrash(t *testing.T) {
 		})
 		p.Kill()
 
-		follow(t, shelf, "Restore a dump", database(t, restored)...)
+		restored := loadByHand(t, shelf)
 		p.Settings["postgres.url"] = restored
 		refuses(t, p.Run(), "the database is older")
 		p.Settings["postgres.url"] = current
@@ -147,12 +165,12 @@ func TestAnOlderDumpRefusesTheStartAfterACrash(t *testing.T) {
 
 func TestACrashStraightAfterAFlushNeverLetsAnOlderDumpPass(t *testing.T) {
 	t.Parallel()
-	p, shelf, restored := stagetest.Launch(t, "v4"), t.TempDir(), backendtest.NewDatabase(t)
+	p, shelf := stagetest.Launch(t, "v4"), t.TempDir()
 	follow(t, shelf, "Back up the database", database(t, p.Settings["postgres.url"])...)
 	want := contest(p.Client) // which ends with an export, and so with a flush
 	p.Kill()
 
-	follow(t, shelf, "Restore a dump", database(t, restored)...)
+	restored := loadByHand(t, shelf)
 	p.Settings["postgres.url"] = restored
 	heir := p.Server()
 	if err := heir.TryStart(); err != nil {
@@ -174,9 +192,9 @@ func TestARunningPrivateDatabaseIsDumpedIntoARealOne(t *testing.T) {
 	follow(t, shelf, "Back up the database", database(t, address[1])...)
 	p.Stop()
 
-	restored := backendtest.NewDatabase(t)
-	follow(t, shelf, "Restore a dump", database(t, restored)...)
-	heir := stagetest.Launch(t, "v4", settings{"postgres.url": restored, "auth.admin_token": ""})
+	fresh := stagetest.NewDeployment(t, "", settings{"postgres.url": backendtest.NewDatabase(t), "auth.admin_token": ""})
+	assert.Contains(t, restore(t, shelf, fresh), "runs stage v4")
+	heir := fresh.Launch()
 	assert.Equal(t, want, standings(heir.Client))
 	assert.Equal(t, p.AdminToken(), heir.AdminToken())
 	heir.As(player.Text("token")).Get("/api/users/" + player.Text("user_id")).OK().Has(`{"name": "Mei"}`)
