@@ -62,7 +62,7 @@ func (w *WriteBehind) reload(ctx context.Context) error {
 func (w *WriteBehind) noticed(err error) error {
 	if errors.Is(err, ErrDiverged) && w.diverged.CompareAndSwap(nil, &err) {
 		slog.Error("PostgreSQL has gone back or forked, as after a failover or a restore; carrying on from its log "+
-			"as it now is, so scores that only the earlier database had are lost", "cause", err)
+			"as it now is, so scores that only the earlier database had are lost", "cause", causeOf(err))
 		// A new epoch takes every board out of service, as none can be compared with a log that refuses reads.
 		w.mu.Lock()
 		w.epoch = rand.Text()

@@ -107,7 +107,7 @@ func (r *recovery) extendOrGraft(ctx context.Context, game backend.GameKey, reco
 	if err := r.store.graft(ctx, game, r.heads[game], records); err != nil {
 		return err
 	}
-	slog.Warn("added the journal's records to the end of the log", "records", len(records), "reason", reason)
+	slog.Warn("added the journal's records to the end of the log", "records", len(records), "reason", causeOf(reason))
 	return nil
 }
 
@@ -156,4 +156,12 @@ func drain(journal backend.Journal, position *uint64, upTo uint64, store func([]
 		*position = last
 	}
 	return nil
+}
+
+// causeOf drops the words that unavailable adds for a client, which would mislead in the log.
+func causeOf(err error) error {
+	if ours, ok := errors.AsType[*backend.Error](err); ok {
+		return ours.Unwrap()
+	}
+	return err
 }
