@@ -137,6 +137,7 @@ func (app *App) mainRedis(ctx context.Context, connect func(string, *backend.Met
 
 func measurements(_ context.Context, app *App) error {
 	app.metrics = metrics.New(&app.meters, app.can.Live)
+	app.metrics.WatchHealth(app.scores)
 	app.can.Metrics = app.metrics
 	app.background(app.metrics.Run)
 	return nil
