@@ -149,6 +149,21 @@ func (g *Game) PhaseAt(now time.Time) Phase {
 	}
 }
 
+// These three edit the copy that Batch.Change hands out, whose Revision is the change's own position.
+
+// StartRound begins the next round, which is open and not frozen.
+func (g *Game) StartRound() {
+	g.Round++
+	g.RoundStart, g.Closed, g.Podium = g.Revision, false, Podium{}
+	g.EndFreeze()
+}
+
+// StartFreeze holds back the scores that follow.
+func (g *Game) StartFreeze() { g.FrozenAt = g.Revision }
+
+// EndFreeze publishes what was held back.
+func (g *Game) EndFreeze() { g.FrozenAt, g.HeldDepartments = 0, 0 }
+
 // GameInfo is the public view of a Game.
 type GameInfo struct {
 	ID string `json:"game_id"`

@@ -35,9 +35,9 @@ func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *b
 		switch {
 		case frozen == nil:
 		case *frozen && batch.Game.FrozenAt == 0:
-			batch.Change(backend.KindFreeze, func(game *backend.Game) { game.FrozenAt = game.Revision })
+			batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
 		case !*frozen && batch.Game.FrozenAt != 0:
-			batch.Change(backend.KindUnfreeze, thaw)
+			batch.Change(backend.KindUnfreeze, (*backend.Game).EndFreeze)
 		}
 		switch {
 		case closed == nil:
@@ -50,8 +50,6 @@ func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *b
 		return nil
 	})
 }
-
-func thaw(game *backend.Game) { game.FrozenAt, game.HeldDepartments = 0, 0 }
 
 // lowerPodiumIfOpen keeps a podium from showing the leaders of a contest that has been reopened.
 func lowerPodiumIfOpen(batch *backend.Batch) {
@@ -83,9 +81,7 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
 	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		batch.Change(backend.KindReset, func(game *backend.Game) {
-			game.Round++
-			game.RoundStart, game.Closed, game.Podium = game.Revision, false, backend.Podium{}
-			thaw(game)
+			game.StartRound()
 			if game.PhaseAt(batch.Now) == backend.Closed {
 				game.ClosesAt = nil
 			}

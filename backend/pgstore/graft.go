@@ -33,7 +33,10 @@ func (s *Store) graft(ctx context.Context, game backend.GameKey, base backend.He
 	latest := records[len(records)-1].At
 	return s.withGraft(ctx, game, base.Game, latest, func(g *graft) error {
 		if base.Game == nil {
-			base = inferBase(g.batch.Head, records)
+			var err error
+			if base, err = inferBase(g.batch.Head, records); err != nil {
+				return err
+			}
 		}
 		if err := g.lookUp(ctx, records); err != nil {
 			return err

@@ -29,11 +29,11 @@ func (g *graft) catchUp(ctx context.Context, base backend.Head) error {
 	}
 	older := lastChange.Seq < state.Revision && lastChange.At <= base.At
 	for g.batch.Game.Round < state.Round {
-		g.batch.Change(backend.KindReset, startRound)
+		g.batch.Change(backend.KindReset, (*backend.Game).StartRound)
 	}
 	freezeEnded := state.FrozenAt == 0 || state.FrozenAt > stored.Seq
 	if older && freezeEnded && g.batch.Game.FrozenAt != 0 {
-		g.batch.Change(backend.KindUnfreeze, endFreeze)
+		g.batch.Change(backend.KindUnfreeze, (*backend.Game).EndFreeze)
 	}
 	if state.FrozenAt != 0 && g.batch.Game.FrozenAt == 0 {
 		freeze, err := g.recordAt(ctx, state.FrozenAt)
@@ -42,7 +42,7 @@ func (g *graft) catchUp(ctx context.Context, base backend.Head) error {
 		}
 		// If the database has this very freeze, then the organiser has since ended it there.
 		if freeze.Kind != backend.KindFreeze || freeze.At > base.At {
-			g.batch.Change(backend.KindFreeze, startFreeze)
+			g.batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
 		}
 	}
 	if !older {
@@ -69,16 +69,6 @@ func (g *graft) recordAt(ctx context.Context, seq int64) (backend.Record, error)
 	return records[0], nil
 }
 
-func startRound(game *backend.Game) {
-	game.Round++
-	game.RoundStart, game.Closed, game.Podium = game.Revision, false, backend.Podium{}
-	endFreeze(game)
-}
-
-func startFreeze(game *backend.Game) { game.FrozenAt = game.Revision }
-
-func endFreeze(game *backend.Game) { game.FrozenAt, game.HeldDepartments = 0, 0 }
-
 // repeatChange adds a record that changed the game from the state before, with positions in this log.
 func (g *graft) repeatChange(record *backend.Record, before *backend.Game) error {
 	if g.alreadyMade(record) {
@@ -92,11 +82,11 @@ func (g *graft) repeatChange(record *backend.Record, before *backend.Game) error
 	state.Revision = g.batch.Seq + 1
 	switch record.Kind {
 	case backend.KindReset:
-		startRound(state)
+		state.StartRound()
 	case backend.KindFreeze:
-		startFreeze(state)
+		state.StartFreeze()
 	case backend.KindUnfreeze:
-		endFreeze(state)
+		state.EndFreeze()
 	case backend.KindRoster:
 		state.RosterAt = state.Revision
 	}
@@ -152,13 +142,15 @@ func (g *graft) merge(before, after *backend.Game) (*backend.Game, []string, err
 }
 
 // inferBase stands in for the pin that a journal from an older Ladder lacks. Its first change of state
-// tells the round, freeze and rules of the records before. With none, the database's state has to do.
-func inferBase(stored backend.Head, records []backend.Record) backend.Head {
+// tells the round, freeze and rules of the records before. With none, the database's state will do, unless
+// records are missing in between.
+func inferBase(stored backend.Head, records []backend.Record) (backend.Head, error) {
 	first := slices.IndexFunc(records, func(r backend.Record) bool { return r.Details().State != nil })
+	if first < 0 && records[0].Seq > stored.Seq+1 {
+		return stored, conflict(stored.Game, "has lost records, and the journal does not say whether a new round or a freeze was among them")
+	}
 	if first < 0 {
-		slog.Warn("the journal does not say in which round its scores were made, so they join the database's",
-			"game", stored.Game.ID, "round", stored.Game.Round)
-		return stored
+		return stored, nil
 	}
 	change := &records[first]
 	after, state := change.Detail.State, *stored.Game
@@ -172,5 +164,5 @@ func inferBase(stored backend.Head, records []backend.Record) backend.Head {
 	case backend.KindUnfreeze:
 		state.FrozenAt = cmp.Or(stored.Game.FrozenAt, change.Seq)
 	}
-	return backend.Head{Game: &state, At: change.At}
+	return backend.Head{Game: &state, At: change.At}, nil
 }

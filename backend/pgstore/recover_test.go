@@ -145,8 +145,12 @@ var restoreCases = map[string]restoreCase{
 		want: "[a freeze b reset]",
 	},
 	"no pins, and only scores": {
-		noPins: true, lost: []step{score("a")}, journal: []step{score("b")},
-		want: "[b]",
+		noPins: true, meanwhile: []step{score("a")}, journal: []step{score("b")},
+		want: "[a b]",
+	},
+	"no pins, and a gap that may hide a reset": {
+		noPins: true, lost: []step{reset}, journal: []step{score("b")},
+		conflict: "the journal does not say whether a new round or a freeze was among them",
 	},
 	"no pins, and a reset in both the gap and the journal": {
 		noPins: true, lost: []step{score("a"), reset}, journal: []step{score("b"), reset, freeze},
