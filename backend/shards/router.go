@@ -99,7 +99,7 @@ func (r *Router) checkAll(ctx context.Context) error {
 	if err == nil || up == 0 || errors.Is(err, backend.ErrUnfitRedis) {
 		return err
 	}
-	slog.Warn("the main Redis cannot be used; instances hear of each other's changes only every few seconds", "error", err)
+	slog.Warn("the main Redis cannot be used; instances hear of each other's changes only through PostgreSQL", "error", err)
 	return nil
 }
 

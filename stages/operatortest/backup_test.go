@@ -30,7 +30,7 @@ func follow(t *testing.T, dir, comment string, variables ...string) string {
 
 // database returns the variables that the page's commands for PostgreSQL need.
 func database(t *testing.T, url string) []string {
-	return []string{"DATABASE_URL=" + url, "PATH=" + postgresPrograms(t, url)}
+	return []string{"DATABASE_URL=" + url, "PATH=" + backendtest.PostgresPrograms(t, url)}
 }
 
 // restore runs the page's command for a dump, with a deployment's directory, stage and database.

@@ -81,7 +81,7 @@ func TestCheckLeavesAnUnusedDatabaseEmpty(t *testing.T) {
 
 // postgresWithoutFsync goes through a wrapper, since only a later argument can overrule Ladder's own.
 func postgresWithoutFsync(t *testing.T) (url string) {
-	programs, wrappers := postgresPrograms(t, backendtest.NewDatabase(t)), t.TempDir()
+	programs, wrappers := backendtest.PostgresPrograms(t, backendtest.NewDatabase(t)), t.TempDir()
 	script := fmt.Sprintf("#!/bin/sh\nexec '%s/postgres' \"$@\" -c fsync=off\n", programs)
 	require.NoError(t, errors.Join(
 		os.WriteFile(filepath.Join(wrappers, "postgres"), []byte(script), 0o755),

@@ -184,7 +184,7 @@ func TestASQLASCIIDatabaseIsRefusedWithStepsThatConvertIt(t *testing.T) {
 		address.Path = "/" + name
 		return address.String()
 	}
-	shelf, programs := t.TempDir(), postgresPrograms(t, original)
+	shelf, programs := t.TempDir(), backendtest.PostgresPrograms(t, original)
 	urls := strings.NewReplacer("OLD_URL", "'"+named("ascii")+"'", "NEW_URL", "'"+named("ladder_utf8")+"'")
 	run := func(command string) {
 		shell := exec.CommandContext(t.Context(), "sh", "-c", urls.Replace(command))

@@ -71,11 +71,3 @@ func awaitStored(t *testing.T, c *stagetest.Client) {
 		return c.Admin().Get("/api/admin/performance").OK().Text("write_queue_length") == "0"
 	})
 }
-
-// postgresPrograms returns the directory of a server's programs, which may be off the PATH.
-func postgresPrograms(t *testing.T, url string) (dir string) {
-	conn := backendtest.Connect(t, url)
-	defer conn.Close(t.Context())
-	require.NoError(t, conn.QueryRow(t.Context(), "SELECT setting FROM pg_config WHERE name = 'BINDIR'").Scan(&dir))
-	return dir
-}
