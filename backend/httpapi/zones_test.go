@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,6 +36,7 @@ func TestAGameStoredWithAHostsNameForItsZoneStillWorks(t *testing.T) {
 		file := filepath.Join(s.Dir(), filestore.ContestFile)
 		content, err := os.ReadFile(file)
 		require.NoError(t, err)
+		content = regexp.MustCompile(`"checksum": \d+,`).ReplaceAll(content, nil) // files with such a name have none
 		require.NoError(t, os.WriteFile(file, bytes.ReplaceAll(content, []byte("Asia/Shanghai"), []byte(stored)), 0o600))
 		s.Restart()
 
