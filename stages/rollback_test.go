@@ -75,7 +75,7 @@ func TestALoneInstanceCarriesOnFromAnOlderCopy(t *testing.T) {
 	b.emptyJournal()
 	b.primary.FailOverTo(oldest)
 	b.awaitTable(coinsBoard, "1 a 100")
-	b.Get(coinsBoard).Has(`{"frozen": true}`)
+	backendtest.Until(t, "the freeze is kept", func() bool { return b.Get(coinsBoard).Text("frozen") == "true" })
 	b.Admin().Get("/api/users/mei").Is(http.StatusNotFound)
 	assert.Equal(t, 1, strings.Count(b.Output().Stderr, divergenceLine))
 	assert.Contains(t, metricsOf(b.Client), "ladder_log_rollbacks_total 1\n")
@@ -97,6 +97,23 @@ func TestALoneInstanceCarriesOnFromAnOlderCopy(t *testing.T) {
 	b.Restart()
 	b.Get(coinsBoard).Ranks("1 lost 50", "2 a 1")
 	b.Get("/api/games/coins").OK().Has(`{"round": 2, "frozen": false}`)
+}
+
+func TestARepeatStraightAfterAFailoverCountsOnce(t *testing.T) {
+	t.Parallel()
+	b := launchBehindLine(t)
+	earn(b.Client, "a", 100).OK()
+	b.emptyJournal()
+	older := b.primary.Copy()
+	earnSurely(t, b.Client, "b", 7)
+	earnSurely(t, b.Client, "b", 7) // whose look-up stores the first, but leaves it in the journal too
+	b.line.Cut()
+	b.primary.FailOverTo(older)
+	b.line.Mend()
+	earnSurely(t, b.Client, "b", 7)
+	b.awaitLogged(divergenceLine)
+	earnSurely(t, b.Client, "c", 1)
+	b.Get(coinsBoard).Ranks("1 a 100", "2 b 7", "3 c 1")
 }
 
 func TestALoneInstanceUnderLoadEndsWithTheLogAsItNowIs(t *testing.T) {

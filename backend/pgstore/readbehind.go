@@ -3,6 +3,7 @@ package pgstore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"ladder/backend"
@@ -36,7 +37,7 @@ func (w *WriteBehind) Read(ctx context.Context, selection backend.Selection) ([]
 		case selection.After >= upTo:
 			return nil, nil
 		case upTo <= stored:
-			return w.store.Read(ctx, selection)
+			return w.readStored(ctx, game, selection)
 		case selection.After >= stored && isPlainRange(selection):
 			if records := w.fromJournal(selection.Game, selection.After, upTo); records != nil {
 				return records, nil
@@ -46,7 +47,25 @@ func (w *WriteBehind) Read(ctx context.Context, selection backend.Selection) ([]
 	if err := w.Flush(ctx); err != nil {
 		return nil, err
 	}
-	return w.store.Read(ctx, selection)
+	return w.readStored(ctx, game, selection)
+}
+
+// readStored reads from the database, and then makes sure that it was not an older copy, which Run may take
+// a second to notice. Going by one, a score that is sent again would pass for a new one.
+func (w *WriteBehind) readStored(ctx context.Context, game *journalled, selection backend.Selection) ([]backend.Record, error) {
+	if game == nil {
+		return w.store.Read(ctx, selection)
+	}
+	stored := game.stored.Load()
+	records, err := w.store.Read(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	head, err := w.store.headByKey(ctx, selection.Game)
+	if errors.Is(err, backend.ErrUnknownGame) || err == nil && head.Seq < stored {
+		return nil, unavailable(ErrDiverged)
+	}
+	return records, err
 }
 
 func isPlainRange(s backend.Selection) bool {
