@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,9 +71,9 @@ func TestAFailoverToAnOlderCopyRebuildsFromTheLogAsItNowIs(t *testing.T) {
 			for _, p := range instances {
 				p.Get("/api/games/coins").OK().Has(`{"game_name": "Coins"}`)
 				awaitStatus(t, p.Client, "/api/games/lost", http.StatusNotFound)
-				assert.Contains(t, p.Output().Stderr, rollbackLine)
-				assert.Contains(t, metricsOf(p.Client), "ladder_log_rollbacks_total 1\n")
+				assert.Regexp(t, rollbackLine+`.* game=coins`, p.Output().Stderr)
 			}
+			backendtest.Until(t, "both games are counted", func() bool { return strings.Contains(metricsOf(first.Client), "ladder_log_rollbacks_total 2\n") })
 			redis := backendtest.DialRedis(t, first.Redis)
 			backendtest.Until(t, "the lost game's keys are freed", func() bool { return len(redis.Keys(t.Context(), "leaderboard:lost:*").Val()) == 0 })
 			last.Stop()
@@ -105,32 +106,69 @@ func TestALogThatGoesBackWithoutARestartIsNoticed(t *testing.T) {
 	registerCoins(s.Client)
 	earn(s.Client, "p1", 1).OK()
 	earn(s.Client, "p2", 2).OK()
-	dropLastScore(t, s)
+	dropLastRecord(t, s)
 	earn(s.Client, "p3", 3).OK().Has(`{"rank": 1, "total": 2}`)
 	s.Get(coinsBoard).Ranks(ladderOf([]int{1, 3})...)
 }
 
-func TestAScoreThatIsLostWhileItWaitsForItsRankIsNotAcknowledged(t *testing.T) {
+func TestAChangeThatIsLostWhileItWaitsForItsRankIsNotAcknowledged(t *testing.T) {
 	t.Parallel()
-	s := stagetest.Start(t, "v5")
-	registerCoins(s.Client)
-	earn(s.Client, "p1", 1).OK()
-	tell(t, s, fullRedis.begin...)
-	replies := make(chan *stagetest.Reply, 1)
-	go func() {
-		reply, _ := s.Admin().Try(http.MethodPost, coinsScore+"?wait=true", `{"user_id": "p2", "score": 2}`)
-		replies <- reply
-	}()
-	awaitStatus(t, s.Client, coinsBoard, http.StatusServiceUnavailable)
-	dropLastScore(t, s)
-	reply := <-replies
-	require.NotNil(t, reply)
-	reply.Fails(http.StatusServiceUnavailable, "unavailable")
+	dropGame := func(t *testing.T, s *stagetest.Server) {
+		backendtest.Exec(t, s.Settings["postgres.url"], `
+			WITH lost AS (DELETE FROM leaderboard_registry WHERE game_id = 'coins' RETURNING id)
+			DELETE FROM records USING lost WHERE game = lost.id`)
+	}
+	const score = `{"user_id": "p2", "score": 2}`
+	for name, test := range map[string]struct {
+		method, path, body string
+		lose               func(*testing.T, *stagetest.Server)
+	}{
+		"a score":              {http.MethodPost, coinsScore + "?wait=true", score, dropLastRecord},
+		"a score and its game": {http.MethodPost, coinsScore + "?wait=true", score, dropGame},
+		"a correction":         {http.MethodPut, coinsAdmin + "/players/p1", `{"hidden": true}`, dropLastRecord},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := stagetest.Start(t, "v5")
+			registerCoins(s.Client)
+			earn(s.Client, "p1", 1).OK()
+			tell(t, s, fullRedis.begin...)
+			replies := make(chan *stagetest.Reply, 1)
+			go func() {
+				reply, _ := s.Admin().Try(test.method, test.path, test.body)
+				replies <- reply
+			}()
+			awaitStatus(t, s.Client, coinsBoard, http.StatusServiceUnavailable)
+			test.lose(t, s)
+			reply := <-replies
+			require.NotNil(t, reply)
+			reply.Fails(http.StatusServiceUnavailable, "unavailable")
+		})
+	}
 }
 
-// dropLastScore takes the log back within its epoch, as resuming the server from a snapshot would.
-func dropLastScore(t *testing.T, s *stagetest.Server) {
+// dropLastRecord takes the log back within its epoch, as resuming the server from a snapshot would.
+func dropLastRecord(t *testing.T, s *stagetest.Server) {
 	backendtest.Exec(t, s.Settings["postgres.url"], `
-		WITH back AS (UPDATE leaderboard_registry SET head = head - 1, scores = scores - 1 WHERE game_id = 'coins' RETURNING id, head)
+		WITH back AS (UPDATE leaderboard_registry SET head = head - 1 WHERE game_id = 'coins' RETURNING id, head)
 		DELETE FROM records USING back WHERE game = back.id AND seq > back.head`)
+}
+
+func TestAFailoverKeepsARoundAndAFreezeThatItLost(t *testing.T) {
+	t.Parallel()
+	primary := backendtest.NewPrimary(t)
+	first := stagetest.Launch(t, "v5", settings{"postgres.url": primary.URL()})
+	second := first.Sibling().Launch()
+	registerCoins(first.Client)
+	earn(first.Client, "p1", 100).OK()
+	older := primary.Copy()
+	first.Admin().Post(coinsAdmin+"/reset", nil).OK()
+	second.Admin().Put(coinsAdmin+"/state", `{"frozen": true}`).OK()
+	backendtest.Until(t, "both know of the freeze", func() bool { return first.Get("/api/games/coins").Text("frozen") == "true" })
+
+	primary.FailOverTo(older)
+	earnSurely(t, first.Client, "p1", 1)
+	earnSurely(t, second.Client, "p2", 2)
+	second.Get(coinsBoard).Ranks().Has(`{"frozen": true}`)
+	second.Admin().Put(coinsAdmin+"/state", `{"frozen": false}`).OK().Has(`{"round": 2}`)
+	second.Get(coinsBoard).Ranks("1 p2 2", "2 p1 1")
 }

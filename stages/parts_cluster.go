@@ -33,7 +33,7 @@ func sharedPostgres(ctx context.Context, app *App) error {
 // their next survey.
 func pubSubHints(ctx context.Context, app *App) error {
 	if err := app.redis.ProbeChannels(ctx); errors.Is(err, backend.ErrUnfitRedis) {
-		app.Notes = append(app.Notes, "Other instances' changes take up to 3 s to show here, because "+err.Error())
+		app.Notes = append(app.Notes, "Other instances' changes take up to half a second to show here, because "+err.Error())
 	}
 	hints := app.redis.NewHints()
 	app.hints.Store(hints)

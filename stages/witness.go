@@ -66,10 +66,9 @@ func (w *witness) look(ctx context.Context) error {
 	}
 	err = w.app.noteDatabase(ctx)
 	older := errors.Is(err, pgstore.ErrDiverged)
-	if older {
-		slog.Warn("accepting an older copy of the database, which this instance is already running on")
-	}
-	if older || w.epoch != "" && seen.epoch != w.epoch {
+	newEpoch := w.epoch != "" && seen.epoch != w.epoch
+	if older || newEpoch {
+		slog.Warn("PostgreSQL has restarted, failed over or been restored; carrying on from it as it now is", "known_to_be_older", older)
 		err = w.app.acceptDatabase(ctx)
 	}
 	if err == nil {

@@ -49,7 +49,7 @@ func runDemo(cmd *cobra.Command, config configs.Config) error {
 		return errors.Join(fmt.Errorf("setting up the demo: %w", err), s.stop())
 	}
 	var token string
-	if isTerminal(cmd.OutOrStdout()) {
+	if isTerminal(cmd.OutOrStdout()) && config.Auth.AdminToken == "" { // a configured one may be a real contest's too
 		token = s.client().Credential
 	}
 	s.Notes = append(s.Notes, crowd.Hints(token)...)

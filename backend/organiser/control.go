@@ -80,12 +80,7 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 // Reset implements backend.Control.
 func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
 	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		batch.Change(backend.KindReset, func(game *backend.Game) {
-			game.StartRound()
-			if game.PhaseAt(batch.Now) == backend.Closed {
-				game.ClosesAt = nil
-			}
-		})
+		batch.Reset()
 		return nil
 	})
 }

@@ -30,37 +30,32 @@ type graft struct {
 // graft appends those of the records that the log lacks. base is the head that they were written after.
 // It has no game if the journal has no pins.
 func (s *Store) graft(ctx context.Context, game backend.GameKey, base backend.Head, records []backend.Record) error {
-	latest := records[len(records)-1].At
-	return s.withGraft(ctx, game, base.Game, latest, func(g *graft) error {
-		if base.Game == nil {
-			var err error
-			if base, err = inferBase(g.batch.Head, records); err != nil {
-				return err
-			}
-		}
-		if err := g.lookUp(ctx, records); err != nil {
-			return err
-		}
-		return g.addAll(ctx, base, records)
-	})
-}
-
-// withGraft appends what do adds to a game, which it first creates from state if the database lacks it.
-func (s *Store) withGraft(ctx context.Context, game backend.GameKey, state *backend.Game, latest backend.Millis, do func(*graft) error) error {
 	_, err := s.headByKey(ctx, game)
 	if errors.Is(err, backend.ErrUnknownGame) {
-		err = s.createAgain(ctx, state)
+		err = s.createAgain(ctx, base.Game)
 	}
 	if err != nil {
 		return err
 	}
 	// A record that kept its id, time and by chance its number would let the old ranks pass as current.
-	now := max(backend.MillisOf(time.Now()), latest+1)
+	now := max(backend.MillisOf(time.Now()), records[len(records)-1].At+1)
 	return s.Append(ctx, game, func(head backend.Head) ([]backend.Record, error) {
 		g := &graft{store: s, batch: backend.NewBatch(head, now.Time())}
-		err := do(g)
+		err := g.run(ctx, base, records)
 		return g.batch.Records, err
 	})
+}
+
+func (g *graft) run(ctx context.Context, base backend.Head, records []backend.Record) (err error) {
+	if base.Game == nil {
+		if base, err = inferBase(g.batch.Head, records); err != nil {
+			return err
+		}
+	}
+	if err := g.lookUp(ctx, records); err != nil {
+		return err
+	}
+	return g.addAll(ctx, base, records)
 }
 
 // createAgain starts the log of a game that was registered after the database's copy was made.

@@ -11,11 +11,6 @@ import (
 	"ladder/backend"
 )
 
-// keepState brings a game to the round, freeze and settings that it had at a head which the database has lost.
-func (s *Store) keepState(ctx context.Context, head backend.Head) error {
-	return s.withGraft(ctx, head.Game.Key, head.Game, head.At, func(g *graft) error { return g.catchUp(ctx, head) })
-}
-
 // catchUp makes again the changes that led to base, if they were lost with the database. Settings that
 // someone has since made in the database stay as they are.
 func (g *graft) catchUp(ctx context.Context, base backend.Head) error {

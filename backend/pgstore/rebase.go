@@ -115,14 +115,6 @@ func (w *WriteBehind) recoverAndLoad(ctx context.Context) error {
 	if err := w.store.Recover(ctx, w.journal); err != nil {
 		return err
 	}
-	// A game with nothing in the journal must not fall back to an earlier round, or show what a freeze holds back.
-	for _, head := range w.heads() {
-		if err := w.store.keepState(ctx, head); errors.Is(err, ErrConflict) {
-			slog.Warn("taking a game as the database has it", "game", head.Game.ID, "reason", err)
-		} else if err != nil {
-			return fmt.Errorf("keep the state of game %s: %w", head.Game.ID, err)
-		}
-	}
 	if err := w.reload(ctx); err != nil {
 		return err
 	}

@@ -41,6 +41,14 @@ func (l *lane) run(j *job) error {
 // appendAll gives each run of submissions one append. A decision gets an append to itself, so that
 // whatever it reads from the log is complete.
 func (l *lane) appendAll(jobs []*job) {
+	if err := l.keepRoundAndFreeze(); err != nil {
+		for _, j := range jobs {
+			j.err = err
+			l.Meters.Waiting.Add(-j.scores())
+			close(j.done)
+		}
+		return
+	}
 	for len(jobs) > 0 {
 		length := 1
 		if jobs[0].decide == nil {
@@ -123,5 +131,10 @@ func (l *lane) commit(ctx context.Context, decide func(*backend.Batch) error) (*
 		}
 	}
 	l.announce(func(state *laneState) { state.floor = max(state.floor, j.head.Seq) })
+	if l.now().replaced {
+		if held, err := l.stillHolds(ctx, j.head); !held {
+			return nil, backend.ErrStorage.Because(errors.Join(errRolledBack, err))
+		}
+	}
 	return j.head.Game, nil
 }

@@ -53,10 +53,10 @@ type follower struct {
 // followerStatus is what a reader needs to know of a follower.
 type followerStatus struct {
 	ranked, floor int64
-	// The ranks have been compared with the log in this epoch.
-	checked bool
-	epoch   uint64
-	failure error // of the last pass
+	// The ranks have been compared with the log in this epoch of theirs.
+	checked    bool
+	ranksEpoch uint64
+	failure    error // of the last pass
 }
 
 func newFollower(l *lane, home backend.Home) *follower {

@@ -49,6 +49,9 @@ func (s *Service) Survey(ctx context.Context) error {
 		if behind := l.noteSurvey(); behind {
 			l.wake()
 		}
+		if l.earlier.Load() != nil { // in case nobody else appends
+			l.appends.Add(&job{done: make(chan struct{}), decide: func(*backend.Batch) error { return nil }})
+		}
 	}
 	return err
 }

@@ -17,10 +17,10 @@ const maxWaiting = 20_000
 // lane is one game's share of the service.
 type lane struct {
 	*Service
-	key    backend.GameKey
-	id     string
-	epoch  string // of the log
-	series uint64 // tells this lane from every other
+	key      backend.GameKey
+	id       string
+	logEpoch string
+	series   uint64 // tells this lane from every other
 
 	appends   *batch.Queue[*job]
 	inquiries *batch.Queue[*inquiry]
@@ -28,6 +28,8 @@ type lane struct {
 	roster    atomic.Pointer[roster]
 	held      atomic.Pointer[heldBack]
 	volumes   volumes
+	// earlier is the head before the log went back, until its round and its freeze have been kept.
+	earlier atomic.Pointer[backend.Head]
 
 	mu       sync.Mutex // also guards what the followers publish
 	state    laneState
@@ -42,7 +44,7 @@ type laneState struct {
 	floor     int64       // ranks that are behind this may not be read
 	due       int64       // nor may those that are behind this, by a read that starts now
 	surveyed  int64       // the head at the last survey
-	replaced  bool        // another lane has taken this one's place
+	replaced  bool        // another lane has taken this one's place, or the game is gone
 
 	moved chan struct{} // closed when a follower next has news
 }
@@ -52,7 +54,7 @@ func (s laneState) overdue() int64 { return max(0, s.due-s.ranked) }
 
 func newLane(s *Service, head backend.Head) *lane {
 	l := &lane{
-		Service: s, key: head.Game.Key, id: head.Game.ID, epoch: head.Epoch, series: s.series.Add(1),
+		Service: s, key: head.Game.Key, id: head.Game.ID, logEpoch: head.Epoch, series: s.series.Add(1),
 		state: laneState{head: head, moved: make(chan struct{})},
 	}
 	l.appends = batch.NewQueue(maxWaiting, l.appendAll)

@@ -3,7 +3,6 @@ package scores
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"maps"
 	"slices"
 
@@ -46,6 +45,9 @@ func (s *Service) startLane(head backend.Head, old *lane) (_ *lane, started bool
 		return current, false
 	}
 	l := newLane(s, head)
+	if old != nil && old.key == l.key {
+		l.inherit(old)
+	}
 	s.lanes[l.id] = l
 	return l, true
 }
@@ -58,42 +60,23 @@ func (s *Service) replace(ctx context.Context, old *lane, head backend.Head) err
 		l.wake()
 		s.Changed(l.id)
 		if known := old.now().head; l.key == old.key && s.hasLost(ctx, known, head) {
-			s.Meters.Rollbacks.Add(1)
-			slog.Error("the log has gone back to an older copy and lost records; the game's boards are rebuilt from what it has now",
-				"game", l.id, "had", known.Seq, "has", head.Seq)
+			s.reportRollback(known, head.Seq)
 		}
 	}
 	return backend.ErrCatchingUp.Because(errReplaced)
 }
 
-// hasLost tells a rollback from a mere restart of the database. Only the operator is told the answer, as
-// the new lane trusts nothing either way.
-func (s *Service) hasLost(ctx context.Context, known, head backend.Head) bool {
-	if head.Seq <= known.Seq {
-		return head.Seq < known.Seq || head.At != known.At
-	}
-	records, _ := s.Log.Read(ctx, backend.Selection{Game: head.Game.Key, After: known.Seq - 1, UpTo: known.Seq})
-	return len(records) == 1 && records[0].At != known.At
-}
-
 // retire forgets the lane of a game that the log no longer has.
 func (s *Service) retire(l *lane) {
+	head := l.now().head
 	s.mu.Lock()
 	if s.lanes[l.id] == l {
 		delete(s.lanes, l.id)
-		s.retired.Add(l.now().head.Game)
+		s.retired.Add(head)
 	}
 	s.mu.Unlock()
+	l.abandon()
 	s.Changed(l.id)
-}
-
-// clearRetired frees the ranks of games that are gone. Nobody else would for one that a rollback took.
-func (s *Service) clearRetired(games []*backend.Game) {
-	for _, game := range games {
-		if _, err := s.Log.Head(s.work, game.ID); errors.Is(err, backend.ErrUnknownGame) {
-			_ = s.Clear(s.work, game) // they are never read, and go when the id is next used
-		}
-	}
 }
 
 // onLane runs do on a game's lane, and once more if that lane turns out to be out of date.

@@ -26,7 +26,7 @@ func (f *follower) locate(ctx context.Context) error {
 			return err
 		}
 		f.mu.Lock()
-		f.status.checked, f.status.epoch, f.status.floor = true, mark.Epoch, max(f.status.floor, head.Seq)
+		f.status.checked, f.status.ranksEpoch, f.status.floor = true, mark.Epoch, max(f.status.floor, head.Seq)
 		f.mu.Unlock()
 	}
 	f.mark = mark
@@ -36,7 +36,7 @@ func (f *follower) locate(ctx context.Context) error {
 // vouchesFor reports whether a mark is known to be on this log without a look at it. That holds once the
 // follower has looked, for as long as neither store can have been swapped.
 func (f *follower) vouchesFor(mark backend.Mark, status followerStatus) bool {
-	return status.checked && mark.Epoch == status.epoch && mark.Lineage == f.lineage && mark.LogEpoch == f.epoch
+	return status.checked && mark.Epoch == status.ranksEpoch && mark.Lineage == f.lineage && mark.LogEpoch == f.logEpoch
 }
 
 // adopt compares a cursor with the log, and returns the one to go on from. That bears this lane's epoch,
@@ -50,11 +50,11 @@ func (f *follower) adopt(ctx context.Context, cursor backend.Cursor, head backen
 		return cursor, errRehomed
 	case !usable:
 		return f.startAfresh(ctx, cursor, head)
-	case cursor.LogEpoch == f.epoch:
+	case cursor.LogEpoch == f.logEpoch:
 		return cursor, nil
 	}
 	adopted := cursor
-	adopted.LogEpoch = f.epoch
+	adopted.LogEpoch = f.logEpoch
 	return adopted, f.ranks.Apply(ctx, head.Game, backend.Update{From: cursor, To: adopted})
 }
 
@@ -63,7 +63,7 @@ func (f *follower) canGoOnFrom(ctx context.Context, cursor backend.Cursor, head 
 	switch {
 	case cursor.Lineage != f.lineage, cursor.Seq < head.Game.RoundStart-1:
 		return false, nil
-	case cursor.LogEpoch != f.epoch && !cursor.Covers(1):
+	case cursor.LogEpoch != f.logEpoch && !cursor.Covers(1):
 		return false, nil // a change that is half made rests on later records, which may be gone
 	case cursor == f.mark.Cursor, cursor.RecordID == "":
 		return cursor.Owed <= head.Seq, nil
@@ -85,6 +85,6 @@ func (f *follower) canGoOnFrom(ctx context.Context, cursor backend.Cursor, head 
 
 // startAfresh clears the game's ranks, and leaves them unreadable until they have reached the head.
 func (f *follower) startAfresh(ctx context.Context, from backend.Cursor, head backend.Head) (backend.Cursor, error) {
-	start := backend.Cursor{Lineage: f.lineage, LogEpoch: f.epoch, Seq: head.Game.RoundStart - 1, Owed: head.Seq, Since: head.Seq}
+	start := backend.Cursor{Lineage: f.lineage, LogEpoch: f.logEpoch, Seq: head.Game.RoundStart - 1, Owed: head.Seq, Since: head.Seq}
 	return start, f.ranks.Apply(ctx, head.Game, backend.Update{From: from, To: start, Clear: true})
 }

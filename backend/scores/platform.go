@@ -31,7 +31,7 @@ func (s *Service) Forget(ctx context.Context, game *backend.Game) {
 	s.Applied(game.ID)
 }
 
-// Clear removes a deleted game's ranks from all of its homes.
+// Clear removes a game's ranks from all of its homes. If the game still exists, they are then rebuilt.
 func (s *Service) Clear(ctx context.Context, game *backend.Game) error {
 	var problems []error
 	for _, home := range s.Router.Homes(game) {

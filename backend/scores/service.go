@@ -58,7 +58,7 @@ type Service struct {
 	mu    sync.RWMutex
 	lanes map[string]*lane
 
-	retired    *batch.Queue[*backend.Game]
+	retired    *batch.Queue[backend.Head]
 	series     atomic.Uint64             // of the latest lane
 	surveyedAt atomic.Pointer[time.Time] // when the log's heads were last read
 	doubted    atomic.Pointer[[]string]  // the shards whose ranks nothing vouches for

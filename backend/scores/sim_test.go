@@ -289,11 +289,13 @@ func (s *simulation) lastEvents() string {
 func (s *simulation) finish() {
 	s.lossRate = 0
 	s.settle(s.mend)
-	records := s.db.current().records
-	for _, in := range s.instances {
-		for range 2 {
+	for range 3 { // an instance may yet make a lost round again, which the others then need two surveys for
+		for _, in := range s.instances {
 			s.settle(func() { s.survey(in) })
 		}
+	}
+	records := s.db.current().records
+	for _, in := range s.instances {
 		readAll := func() {
 			table, err := in.table()
 			assert.NoError(s.t, err, in.name)

@@ -3,7 +3,6 @@ package scores
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"ladder/backend"
@@ -40,9 +39,6 @@ func (s *Service) Submit(ctx context.Context, request backend.Submission) ([]bac
 		return receipts, nil
 	})
 }
-
-// errRolledBack means that scores were in the log, but are not any more.
-var errRolledBack = errors.New("the log has gone back, and lost the score")
 
 // reissue makes receipts again after the log may have gone back. A score that it has lost is not
 // acknowledged, so that its sender tries again.
