@@ -25,7 +25,7 @@ func sharedPostgres(ctx context.Context, app *App) error {
 	if err := app.moveToDatabase(ctx); err != nil {
 		return err
 	}
-	app.background(app.witnessWrites)
+	app.background(app.noteWrites)
 	return nil
 }
 

@@ -98,7 +98,7 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 		}
 		app.directory = users
 	}
-	log.Witness = app.noteDatabase
+	log.NoteProgress = app.noteDatabase
 	log.Reload = func(ctx context.Context) error {
 		if users != nil {
 			if err := users.Reload(ctx); err != nil {

@@ -77,7 +77,7 @@ func (w *WriteBehind) lastPosition() uint64 {
 }
 
 // release flushes, makes sure that the database has all that it was given, and drops those appends from
-// the journal. As that comes after Witness, a database that is restored from a backup is either seen to
+// the journal. As that comes after NoteProgress, a database that is restored from a backup is either seen to
 // be older, or lacks only what the journal still has.
 func (w *WriteBehind) release(ctx context.Context) error {
 	w.releasing.Lock()
@@ -86,8 +86,8 @@ func (w *WriteBehind) release(ctx context.Context) error {
 	if err != nil || upTo <= w.released {
 		return err
 	}
-	if w.Witness != nil {
-		if err := w.Witness(ctx); err != nil {
+	if w.NoteProgress != nil {
+		if err := w.NoteProgress(ctx); err != nil {
 			return w.noticed(err)
 		}
 	}

@@ -29,7 +29,7 @@ func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
 	r := &recovery{store: s, journal: journal, heads: pins}
 	err = r.each(func(records []backend.Record) error { return r.extend(ctx, records) })
 	if errors.Is(err, ErrDiverged) {
-		err = r.graftRest(ctx)
+		err = r.transferRest(ctx)
 	}
 	if errors.Is(err, ErrConflict) {
 		return fmt.Errorf("%w; go back to the database that it was written for or, to give up those records, "+
@@ -74,9 +74,9 @@ func (r *recovery) extend(ctx context.Context, records []backend.Record) error {
 	return nil
 }
 
-// graftRest stores each game's records in one transaction, so that a repeat finds all of them or none.
+// transferRest stores each game's records in one transaction, so that a repeat finds all of them or none.
 // One game's conflict does not keep the others out.
-func (r *recovery) graftRest(ctx context.Context) error {
+func (r *recovery) transferRest(ctx context.Context) error {
 	byGame := map[backend.GameKey][]backend.Record{}
 	err := r.each(func(records []backend.Record) error {
 		for _, record := range records {
@@ -89,7 +89,7 @@ func (r *recovery) graftRest(ctx context.Context) error {
 	}
 	var conflicts []error
 	for _, game := range slices.Sorted(maps.Keys(byGame)) {
-		err := r.extendOrGraft(ctx, game, byGame[game])
+		err := r.extendOrTransfer(ctx, game, byGame[game])
 		if errors.Is(err, ErrConflict) {
 			conflicts = append(conflicts, err)
 		} else if err != nil {
@@ -99,12 +99,12 @@ func (r *recovery) graftRest(ctx context.Context) error {
 	return errors.Join(conflicts...)
 }
 
-func (r *recovery) extendOrGraft(ctx context.Context, game backend.GameKey, records []backend.Record) error {
+func (r *recovery) extendOrTransfer(ctx context.Context, game backend.GameKey, records []backend.Record) error {
 	reason := r.extend(ctx, records)
 	if !errors.Is(reason, ErrDiverged) {
 		return reason
 	}
-	if err := r.store.graft(ctx, game, r.heads[game], records); err != nil {
+	if err := r.store.transfer(ctx, game, r.heads[game], records); err != nil {
 		return err
 	}
 	slog.Warn("added the journal's records to the end of the log", "records", len(records), "reason", causeOf(reason))

@@ -12,8 +12,8 @@ import (
 // WriteBehind is the backend.Log of a lone instance. It acknowledges from a journal, and copies that
 // into the database afterwards, so scores are still taken while the database is down.
 type WriteBehind struct {
-	// Witness, if set, notes outside the database that it has moved on.
-	Witness func(context.Context) error
+	// NoteProgress, if set, notes outside the database that it has moved on.
+	NoteProgress func(context.Context) error
 	// Reload, if set, is called when the database may have become another copy of itself, so that
 	// whatever else is remembered of it can be read again.
 	Reload func(context.Context) error

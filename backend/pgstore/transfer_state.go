@@ -13,31 +13,31 @@ import (
 
 // catchUp makes again the changes that led to base, if they were lost with the database. Settings that
 // someone has since made in the database stay as they are.
-func (g *graft) catchUp(ctx context.Context, base backend.Head) error {
-	state, stored := base.Game, g.batch.Head
+func (t *transfer) catchUp(ctx context.Context, base backend.Head) error {
+	state, stored := base.Game, t.batch.Head
 	if stored.Game.Round > state.Round {
 		return nil
 	}
-	lastChange, err := g.recordAt(ctx, stored.Game.Revision)
+	lastChange, err := t.recordAt(ctx, stored.Game.Revision)
 	if err != nil {
 		return err
 	}
 	older := lastChange.Seq < state.Revision && lastChange.At <= base.At
-	for g.batch.Game.Round < state.Round {
-		g.batch.Change(backend.KindReset, (*backend.Game).StartRound)
+	for t.batch.Game.Round < state.Round {
+		t.batch.Change(backend.KindReset, (*backend.Game).StartRound)
 	}
 	freezeEnded := state.FrozenAt == 0 || state.FrozenAt > stored.Seq
-	if older && freezeEnded && g.batch.Game.FrozenAt != 0 {
-		g.batch.Change(backend.KindUnfreeze, (*backend.Game).EndFreeze)
+	if older && freezeEnded && t.batch.Game.FrozenAt != 0 {
+		t.batch.Change(backend.KindUnfreeze, (*backend.Game).EndFreeze)
 	}
-	if state.FrozenAt != 0 && g.batch.Game.FrozenAt == 0 {
-		freeze, err := g.recordAt(ctx, state.FrozenAt)
+	if state.FrozenAt != 0 && t.batch.Game.FrozenAt == 0 {
+		freeze, err := t.recordAt(ctx, state.FrozenAt)
 		if err != nil {
 			return err
 		}
 		// If the database has this very freeze, then the organiser has since ended it there.
 		if freeze.Kind != backend.KindFreeze || freeze.At > base.At {
-			g.batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
+			t.batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
 		}
 	}
 	if !older {
@@ -46,18 +46,18 @@ func (g *graft) catchUp(ctx context.Context, base backend.Head) error {
 	if state.RosterAt > stored.Seq {
 		slog.Warn("the latest roster was lost with the database; upload it again", "game", state.ID)
 	}
-	merged, fields, err := g.merge(g.batch.Game, state)
-	if err != nil || reflect.DeepEqual(merged, g.batch.Game) {
+	merged, fields, err := t.merge(t.batch.Game, state)
+	if err != nil || reflect.DeepEqual(merged, t.batch.Game) {
 		return err
 	}
-	merged.Revision = g.batch.Seq + 1
-	g.batch.Add(backend.Record{Kind: backend.KindSettings, Detail: &backend.Detail{State: merged, Fields: fields}})
+	merged.Revision = t.batch.Seq + 1
+	t.batch.Add(backend.Record{Kind: backend.KindSettings, Detail: &backend.Detail{State: merged, Fields: fields}})
 	return nil
 }
 
 // recordAt returns the zero Record if the log ends before seq.
-func (g *graft) recordAt(ctx context.Context, seq int64) (backend.Record, error) {
-	records, err := g.store.Read(ctx, backend.Selection{Game: g.batch.Game.Key, After: seq - 1, UpTo: seq})
+func (t *transfer) recordAt(ctx context.Context, seq int64) (backend.Record, error) {
+	records, err := t.store.Read(ctx, backend.Selection{Game: t.batch.Game.Key, After: seq - 1, UpTo: seq})
 	if err != nil || len(records) == 0 {
 		return backend.Record{}, err
 	}
@@ -65,16 +65,16 @@ func (g *graft) recordAt(ctx context.Context, seq int64) (backend.Record, error)
 }
 
 // repeatChange adds a record that changed the game from the state before, with positions in this log.
-func (g *graft) repeatChange(record *backend.Record, before *backend.Game) error {
-	if g.alreadyMade(record) {
+func (t *transfer) repeatChange(record *backend.Record, before *backend.Game) error {
+	if t.alreadyMade(record) {
 		return nil
 	}
 	detail := record.Details()
-	state, _, err := g.merge(before, detail.State)
+	state, _, err := t.merge(before, detail.State)
 	if err != nil {
 		return err
 	}
-	state.Revision = g.batch.Seq + 1
+	state.Revision = t.batch.Seq + 1
 	switch record.Kind {
 	case backend.KindReset:
 		state.StartRound()
@@ -88,13 +88,13 @@ func (g *graft) repeatChange(record *backend.Record, before *backend.Game) error
 	detail.State = state
 	change := *record
 	change.Detail = &detail
-	g.batch.Add(change)
+	t.batch.Add(change)
 	return nil
 }
 
 // alreadyMade reports whether the database has had the same change from elsewhere.
-func (g *graft) alreadyMade(record *backend.Record) bool {
-	switch game := g.batch.Game; record.Kind {
+func (t *transfer) alreadyMade(record *backend.Record) bool {
+	switch game := t.batch.Game; record.Kind {
 	case backend.KindReset:
 		return game.Round == record.Detail.State.Round
 	case backend.KindFreeze:
@@ -108,8 +108,8 @@ func (g *graft) alreadyMade(record *backend.Record) bool {
 
 // merge returns the game with each field that differs between before and after set as in after. It also
 // names the rules and settings among them. The round, the shards and positions stay those of this log.
-func (g *graft) merge(before, after *backend.Game) (*backend.Game, []string, error) {
-	game, merged := g.batch.Game, *g.batch.Game
+func (t *transfer) merge(before, after *backend.Game) (*backend.Game, []string, error) {
+	game, merged := t.batch.Game, *t.batch.Game
 	var names []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[backend.Game]()) {
 		of := func(state *backend.Game) reflect.Value {
@@ -130,7 +130,7 @@ func (g *graft) merge(before, after *backend.Game) (*backend.Game, []string, err
 
 	locked := merged.Rules
 	locked.Ties = game.Ties
-	if g.batch.HasScores() && !reflect.DeepEqual(locked, game.Rules) {
+	if t.batch.HasScores() && !reflect.DeepEqual(locked, game.Rules) {
 		return nil, nil, conflict(game, fmt.Sprintf("has scores in the database that were made under other rules than the journal's %v", names))
 	}
 	return &merged, names, nil

@@ -33,17 +33,17 @@ func (app *App) noteGeneration(ctx context.Context, next func(ctx context.Contex
 	})
 }
 
-// witnessWrites notes a shared database whenever its logs have moved, so that an older copy is known for
+// noteWrites notes a shared database whenever its logs have moved, so that an older copy is known for
 // one even if this instance never stops cleanly.
-func (app *App) witnessWrites(ctx context.Context) error {
-	w := &witness{app: app}
+func (app *App) noteWrites(ctx context.Context) error {
+	w := &lastSeen{app: app}
 	err := batch.Every(ctx, app.every(time.Second), "note the database's progress", w.look)
 	_ = w.look(context.WithoutCancel(ctx)) // a failover may have come since the last look
 	return err
 }
 
-// witness is what a running instance last saw of a shared database.
-type witness struct {
+// lastSeen is what a running instance last saw of a shared database.
+type lastSeen struct {
 	app     *App
 	epoch   string
 	records int64
@@ -51,12 +51,12 @@ type witness struct {
 
 // look accepts a database that may have failed over. This instance carries on from it, so no directory
 // may refuse it later, even one that has seen a higher generation than this one has.
-func (w *witness) look(ctx context.Context) error {
+func (w *lastSeen) look(ctx context.Context) error {
 	heads, err := w.app.db.Heads(ctx)
 	if err != nil {
 		return err
 	}
-	seen := witness{app: w.app}
+	seen := lastSeen{app: w.app}
 	for _, head := range heads {
 		seen.epoch = head.Epoch
 		seen.records += head.Seq

@@ -11,9 +11,9 @@ import (
 	"ladder/backend/ranking"
 )
 
-// A graft adds one game's records, with new numbers, to a log that they were not written for. Each stays
+// A transfer adds one game's records, with new numbers, to a log that they were not written for. Each stays
 // in its round, under its rules and behind its freeze, or else none is added.
-type graft struct {
+type transfer struct {
 	store *Store
 	batch *backend.Batch
 
@@ -27,9 +27,9 @@ type graft struct {
 	importEnd int64
 }
 
-// graft appends those of the records that the log lacks. base is the head that they were written after.
+// transfer appends those of the records that the log lacks. base is the head that they were written after.
 // It has no game if the journal has no pins.
-func (s *Store) graft(ctx context.Context, game backend.GameKey, base backend.Head, records []backend.Record) error {
+func (s *Store) transfer(ctx context.Context, game backend.GameKey, base backend.Head, records []backend.Record) error {
 	_, err := s.headByKey(ctx, game)
 	if errors.Is(err, backend.ErrUnknownGame) {
 		err = s.createAgain(ctx, base.Game)
@@ -40,22 +40,22 @@ func (s *Store) graft(ctx context.Context, game backend.GameKey, base backend.He
 	// A record that kept its id, time and by chance its number would let the old ranks pass as current.
 	now := max(backend.MillisOf(time.Now()), records[len(records)-1].At+1)
 	return s.Append(ctx, game, func(head backend.Head) ([]backend.Record, error) {
-		g := &graft{store: s, batch: backend.NewBatch(head, now.Time())}
-		err := g.run(ctx, base, records)
-		return g.batch.Records, err
+		t := &transfer{store: s, batch: backend.NewBatch(head, now.Time())}
+		err := t.run(ctx, base, records)
+		return t.batch.Records, err
 	})
 }
 
-func (g *graft) run(ctx context.Context, base backend.Head, records []backend.Record) (err error) {
+func (t *transfer) run(ctx context.Context, base backend.Head, records []backend.Record) (err error) {
 	if base.Game == nil {
-		if base, err = inferBase(g.batch.Head, records); err != nil {
+		if base, err = inferBase(t.batch.Head, records); err != nil {
 			return err
 		}
 	}
-	if err := g.lookUp(ctx, records); err != nil {
+	if err := t.lookUp(ctx, records); err != nil {
 		return err
 	}
-	return g.addAll(ctx, base, records)
+	return t.addAll(ctx, base, records)
 }
 
 // createAgain starts the log of a game that was registered after the database's copy was made.
@@ -84,8 +84,8 @@ func conflict(game *backend.Game, cause string) error {
 	return fmt.Errorf("%w: game %s %s", ErrConflict, game.ID, cause)
 }
 
-func (g *graft) lookUp(ctx context.Context, records []backend.Record) error {
-	g.logged, g.scores, g.verdicts = map[string]bool{}, map[string]bool{}, map[string]backend.Status{}
+func (t *transfer) lookUp(ctx context.Context, records []backend.Record) error {
+	t.logged, t.scores, t.verdicts = map[string]bool{}, map[string]bool{}, map[string]backend.Status{}
 	for chunk := range slices.Chunk(records, drainChunk) {
 		var ids []string
 		for i := range chunk {
@@ -94,54 +94,54 @@ func (g *graft) lookUp(ctx context.Context, records []backend.Record) error {
 				ids = append(ids, target)
 			}
 		}
-		stored, err := g.store.Read(ctx, backend.Selection{Game: g.batch.Game.Key, IDs: ids})
+		stored, err := t.store.Read(ctx, backend.Selection{Game: t.batch.Game.Key, IDs: ids})
 		if err != nil {
 			return err
 		}
 		for i := range stored {
-			g.note(&stored[i])
+			t.note(&stored[i])
 		}
 	}
 	return nil
 }
 
-func (g *graft) note(record *backend.Record) {
-	g.logged[record.ID] = true
+func (t *transfer) note(record *backend.Record) {
+	t.logged[record.ID] = true
 	switch record.Kind {
 	case backend.KindScore:
-		g.scores[record.ID] = true
+		t.scores[record.ID] = true
 	case backend.KindVerdict:
-		g.verdicts[record.ID] = record.Detail.Verdict.Status
+		t.verdicts[record.ID] = record.Detail.Verdict.Status
 	}
 }
 
 // wants reports whether the log lacks a record and has a use for it. A fact about a score that was lost
 // is left out, or it would take hold of that score if it were sent again.
-func (g *graft) wants(record *backend.Record) bool {
+func (t *transfer) wants(record *backend.Record) bool {
 	detail := record.Details()
 	switch {
 	case record.Kind == backend.KindVerdict: // which has the id of its score
-		return g.scores[record.ID] && g.verdicts[record.ID] != detail.Verdict.Status
+		return t.scores[record.ID] && t.verdicts[record.ID] != detail.Verdict.Status
 	case detail.Target != "":
-		return g.scores[detail.Target] && !g.logged[record.ID]
+		return t.scores[detail.Target] && !t.logged[record.ID]
 	default:
-		return !g.logged[record.ID]
+		return !t.logged[record.ID]
 	}
 }
 
 // addAll follows the journal's own state of the game from record to record.
-func (g *graft) addAll(ctx context.Context, base backend.Head, records []backend.Record) error {
+func (t *transfer) addAll(ctx context.Context, base backend.Head, records []backend.Record) error {
 	caughtUp := false
 	for i := range records {
 		record := &records[i]
-		if g.wants(record) {
+		if t.wants(record) {
 			if !caughtUp {
-				if err := g.catchUp(ctx, base); err != nil {
+				if err := t.catchUp(ctx, base); err != nil {
 					return err
 				}
 				caughtUp = true
 			}
-			if err := g.add(record, base.Game); err != nil {
+			if err := t.add(record, base.Game); err != nil {
 				return err
 			}
 		}
@@ -151,31 +151,31 @@ func (g *graft) addAll(ctx context.Context, base backend.Head, records []backend
 }
 
 // add takes in a record that was written when the game was in that state.
-func (g *graft) add(record *backend.Record, state *backend.Game) error {
-	if err := g.checkMeaning(record, state); err != nil {
+func (t *transfer) add(record *backend.Record, state *backend.Game) error {
+	if err := t.checkMeaning(record, state); err != nil {
 		return err
 	}
 	switch {
 	case record.Details().State != nil:
-		if err := g.repeatChange(record, state); err != nil {
+		if err := t.repeatChange(record, state); err != nil {
 			return err
 		}
 	case record.Kind == backend.KindImport:
-		g.importEnd = record.Seq + record.Details().Spans
-		g.marker = g.batch.Add(*record)
+		t.importEnd = record.Seq + record.Details().Spans
+		t.marker = t.batch.Add(*record)
 	default:
-		g.batch.Add(*record)
+		t.batch.Add(*record)
 	}
-	if record.Seq <= g.importEnd {
-		g.marker.Detail.Spans = g.batch.Seq - g.marker.Seq // the log may have had some of its rows
+	if record.Seq <= t.importEnd {
+		t.marker.Detail.Spans = t.batch.Seq - t.marker.Seq // the log may have had some of its rows
 	}
-	g.note(record)
+	t.note(record)
 	return nil
 }
 
 // checkMeaning refuses a record that would land in another round, or a score that would be read by other rules.
-func (g *graft) checkMeaning(record *backend.Record, state *backend.Game) error {
-	game, round := g.batch.Game, state.Round
+func (t *transfer) checkMeaning(record *backend.Record, state *backend.Game) error {
+	game, round := t.batch.Game, state.Round
 	switch record.Kind {
 	case backend.KindProfile, backend.KindErase:
 		return nil // they hold in any round
