@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -89,6 +90,9 @@ func (e *Error) In(list string, index int) *Error {
 
 // Because attaches a cause, which reaches the log but never the caller.
 func (e *Error) Because(cause error) *Error {
+	if same, ok := errors.AsType[*Error](cause); ok && same.Text == e.Text {
+		cause = same.cause // or the log would say it twice
+	}
 	caused := *e
 	caused.cause = cause
 	return &caused

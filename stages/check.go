@@ -72,6 +72,9 @@ func (c *checker) files(ctx context.Context) (string, error) {
 	case c.state.Database != "":
 		return "the scores of " + dir + " are in PostgreSQL", c.state.expectDatabase(c.config)
 	}
+	if err := c.state.expectStage(ctx, c.config); err != nil {
+		return "", err
+	}
 	var wal backend.Journal
 	path := filepath.Join(dir, filesJournal)
 	if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/filestore"
 	"ladder/backend/journal"
+	"ladder/backend/local"
 	"ladder/backend/pgstore"
 	"ladder/configs"
 )
@@ -28,6 +30,23 @@ func (s State) expectDatabase(config configs.Config) error {
 		return fmt.Errorf("the scores of %s are in a PostgreSQL server; set postgres.url to it, as before", config.Data)
 	}
 	return nil
+}
+
+// expectStage refuses to fall back on v2, which uses no database, if there is one that Ladder has used and
+// the directory does not say at which stage. v2 would show an empty quiz, or the files of an earlier one.
+func (s State) expectStage(ctx context.Context, config configs.Config) error {
+	if config.StageGiven || s.Stage != "" {
+		return nil
+	}
+	var database pgstore.Description
+	if config.Postgres.URL != "" {
+		database, _ = pgstore.DescribeAt(ctx, config.Postgres.URL) // v2 does not need it to answer
+	}
+	if database.ID == "" && !local.HasPostgres(config.Data) {
+		return nil
+	}
+	return fmt.Errorf("no stage was given and %s has none on record, but Ladder has used its database before; "+
+		"start with --stage %s, or with --stage v2 to leave the database aside", config.Data, cmp.Or(database.Stage, "STAGE"))
 }
 
 // matchDatabase refuses a database other than the one that holds the directory's scores, or an older copy of it.
@@ -72,6 +91,9 @@ func (app *App) moveToDatabase(ctx context.Context) error {
 		if err := app.takeInFiles(ctx); err != nil {
 			return err
 		}
+	}
+	if err := app.db.NoteStage(ctx, app.config.Stage); err != nil {
+		return err
 	}
 	app.onClose(func() error {
 		_ = app.noteDatabase(context.Background()) // a database that is down is noted at the next start

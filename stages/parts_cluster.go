@@ -3,6 +3,7 @@ package stages
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"ladder/backend"
@@ -33,7 +34,7 @@ func sharedPostgres(ctx context.Context, app *App) error {
 // their next survey.
 func pubSubHints(ctx context.Context, app *App) error {
 	if err := app.redis.ProbeChannels(ctx); errors.Is(err, backend.ErrUnfitRedis) {
-		app.Notes = append(app.Notes, "Other instances' changes take up to half a second to show here, because "+err.Error())
+		slog.Warn("other instances' changes take up to half a second to show here", "error", err)
 	}
 	hints := app.redis.NewHints()
 	app.hints.Store(hints)

@@ -16,6 +16,9 @@ import (
 
 // jsonFiles acknowledges from a journal, and writes scores.json behind it.
 func jsonFiles(ctx context.Context, app *App) error {
+	if err := app.dir.state.expectStage(ctx, app.config); err != nil {
+		return err
+	}
 	wal, err := journal.Open(app.dir.file(filesJournal))
 	if err != nil {
 		return err

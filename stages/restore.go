@@ -25,16 +25,18 @@ type Restored struct {
 // Restore makes the database as it now is the truth of a data directory, and of every other directory that
 // has used it. If a dump is named, it loads that into the database first.
 func Restore(ctx context.Context, config configs.Config, dump string) (Restored, error) {
-	if !usesDatabase(config.Stage) {
+	undecided := !usesDatabase(config.Stage)
+	if undecided {
 		if config.StageGiven {
 			return Restored{}, fmt.Errorf("%s has no database to restore; name a later stage with --stage", config.Stage)
 		}
 		config.Stage = firstStageWith(backend.CanHostGames) // which shows every game that a dump may hold
 	}
 	r := &restore{
-		app:    &App{config: config, plan: plans[config.Stage](), broken: make(chan struct{})},
-		suffix: time.Now().UTC().Format(".before-restore-20060102T150405.000Z"),
-		result: Restored{Stage: config.Stage},
+		app:       &App{config: config, plan: plans[config.Stage](), broken: make(chan struct{})},
+		suffix:    time.Now().UTC().Format(".before-restore-20060102T150405.000Z"),
+		undecided: undecided,
+		result:    Restored{Stage: config.Stage},
 	}
 	err := r.run(ctx, dump)
 	return r.result, errors.Join(err, r.app.Close())
@@ -48,7 +50,9 @@ func usesDatabase(stage string) bool {
 type restore struct {
 	app    *App
 	suffix string // for the names of what is set aside
-	result Restored
+	// undecided is set if neither the operator nor the directory has named a stage with a database.
+	undecided bool
+	result    Restored
 }
 
 func (r *restore) run(ctx context.Context, dump string) error {
@@ -77,6 +81,9 @@ func (r *restore) run(ctx context.Context, dump string) error {
 	}
 	if found.ID == "" {
 		return errors.New("the database is empty, so there is nothing to accept; name a dump to load into it")
+	}
+	if r.undecided && plans[found.Stage] != nil {
+		r.result.Stage = found.Stage
 	}
 	if err := app.dir.state.matchIdentity(found, app.dir.path); err != nil {
 		if dump == "" {
@@ -132,13 +139,10 @@ func (r *restore) setJournalAside() error {
 
 func (r *restore) accept(ctx context.Context, url string) error {
 	app := r.app
-	_, err := app.claimDatabase(ctx, url, app.plan.has(backend.CanFanOut))
-	if errors.Is(err, pgstore.ErrConflict) {
-		return fmt.Errorf("%w, and then run `ladder restore` with no file", err)
-	} else if err != nil {
+	if _, err := app.claimDatabase(ctx, url, app.plan.has(backend.CanFanOut)); err != nil {
 		return err
 	}
-	if err := app.dir.update(func(state *State) { state.Stage = app.config.Stage }); err != nil {
+	if err := app.dir.update(func(state *State) { state.Stage = r.result.Stage }); err != nil {
 		return err
 	}
 	if err := app.acceptDatabase(ctx); err != nil {

@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 )
 
@@ -15,4 +16,10 @@ func CheckRedis() error {
 func CheckPostgres(ctx context.Context, dir string) error {
 	_, err := findPostgres(ctx, postgresDirs(), filepath.Join(dir, "postgres", "data"))
 	return err
+}
+
+// HasPostgres reports whether dir holds a private database.
+func HasPostgres(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "postgres", clusterDir))
+	return err == nil
 }

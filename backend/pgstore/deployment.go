@@ -14,6 +14,7 @@ import (
 type Description struct {
 	ID         string // tells this database from any other; empty before its first use
 	Generation int64  // see NextGeneration
+	Stage      string // that last ran on it; empty if none has said
 	Version    string
 	Fsync      bool
 }
@@ -25,8 +26,9 @@ func (s *Store) Describe(ctx context.Context) (Description, error) {
 	err := s.reads.QueryRow(ctx, `SELECT current_setting('server_version'), current_setting('fsync') = 'on',
 		to_regclass('deployment') IS NOT NULL`).Scan(&d.Version, &d.Fsync, &used)
 	if err == nil && used {
-		err = s.reads.QueryRow(ctx, `SELECT value, coalesce((SELECT value::bigint FROM deployment WHERE name = 'generation'), 0)
-			FROM deployment WHERE name = 'id'`).Scan(&d.ID, &d.Generation)
+		err = s.reads.QueryRow(ctx, `SELECT value, coalesce((SELECT value::bigint FROM deployment WHERE name = 'generation'), 0),
+				coalesce((SELECT value FROM deployment WHERE name = 'stage'), '')
+			FROM deployment WHERE name = 'id'`).Scan(&d.ID, &d.Generation, &d.Stage)
 	}
 	return d, unavailable(err)
 }
@@ -39,6 +41,14 @@ func DescribeAt(ctx context.Context, url string) (Description, error) {
 	}
 	defer s.Close()
 	return s.Describe(ctx)
+}
+
+// NoteStage lets a directory that a dump is restored into run the stage that the dump was taken at.
+func (s *Store) NoteStage(ctx context.Context, stage string) error {
+	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, "INSERT INTO deployment VALUES ('stage', $1) ON CONFLICT (name) DO UPDATE SET value = $1", stage)
+		return err
+	})
 }
 
 // Agree implements backend.Vault.

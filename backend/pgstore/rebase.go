@@ -95,6 +95,7 @@ func (w *WriteBehind) rebase(ctx context.Context) error {
 		return nil
 	}
 	if before := w.diverged.Swap(&err); (*before).Error() != err.Error() && ctx.Err() == nil {
+		w.meters.Rollbacks.Add(1) // which the games cannot report, as they are not shown the other log
 		slog.Error("cannot carry on from PostgreSQL as it now is; scores and boards get 503 meanwhile", "error", err)
 	}
 	return err

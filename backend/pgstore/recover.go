@@ -33,7 +33,7 @@ func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
 	}
 	if errors.Is(err, ErrConflict) {
 		return fmt.Errorf("%w; go back to the database that it was written for or, to give up those records, "+
-			"stop Ladder and move %s out of the data directory", err, JournalFile)
+			"stop Ladder, move %s out of the data directory, and run `ladder restore` with no file", err, JournalFile)
 	} else if err != nil {
 		return fmt.Errorf("store the journal: %w", err)
 	}
@@ -104,11 +104,11 @@ func (r *recovery) extendOrTransfer(ctx context.Context, game backend.GameKey, r
 	if !errors.Is(reason, ErrDiverged) {
 		return reason
 	}
-	if err := r.store.transfer(ctx, game, r.heads[game], records); err != nil {
-		return err
+	added, err := r.store.transfer(ctx, game, r.heads[game], records)
+	if err == nil && added > 0 {
+		slog.Warn("added the journal's records to the end of the log", "records", added, "reason", causeOf(reason))
 	}
-	slog.Warn("added the journal's records to the end of the log", "records", len(records), "reason", causeOf(reason))
-	return nil
+	return err
 }
 
 // finishErasures blanks again the records that the journal or a backup has brought back.

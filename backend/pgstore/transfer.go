@@ -29,21 +29,23 @@ type transfer struct {
 
 // transfer appends those of the records that the log lacks. base is the head that they were written after.
 // It has no game if the journal has no pins.
-func (s *Store) transfer(ctx context.Context, game backend.GameKey, base backend.Head, records []backend.Record) error {
-	_, err := s.headByKey(ctx, game)
+func (s *Store) transfer(ctx context.Context, game backend.GameKey, base backend.Head, records []backend.Record) (added int, err error) {
+	_, err = s.headByKey(ctx, game)
 	if errors.Is(err, backend.ErrUnknownGame) {
 		err = s.createAgain(ctx, base.Game)
 	}
 	if err != nil {
-		return err
+		return 0, err
 	}
 	// A record that kept its id, time and by chance its number would let the old ranks pass as current.
 	now := max(backend.MillisOf(time.Now()), records[len(records)-1].At+1)
-	return s.Append(ctx, game, func(head backend.Head) ([]backend.Record, error) {
+	err = s.Append(ctx, game, func(head backend.Head) ([]backend.Record, error) {
 		t := &transfer{store: s, batch: backend.NewBatch(head, now.Time())}
 		err := t.run(ctx, base, records)
+		added = len(t.batch.Records)
 		return t.batch.Records, err
 	})
+	return added, err
 }
 
 func (t *transfer) run(ctx context.Context, base backend.Head, records []backend.Record) (err error) {

@@ -128,12 +128,13 @@ func TestARedisThatTakesNoWritesFailsTheCheckButNotTheStart(t *testing.T) {
 func TestAUserWithoutChannelsIsNamedWhereTheyAreUsed(t *testing.T) {
 	t.Parallel()
 	const cause = `use Ladder's channels; grant it &leaderboard_updates:\*`
-	s := stagetest.Start(t, "v4", settings{"redis.url": redisUser(t, "~*", "+@all")})
-	passes(t, s.Run("check"))
-	assert.Empty(t, s.App.Notes)
-	s.Flip("v5")
-	refuses(t, s.Run("check"), `FAIL  pub/sub .*`+cause)
-	assert.Regexp(t, cause, strings.Join(s.App.Notes, "\n"))
+	p := stagetest.Launch(t, "v4", settings{"redis.url": redisUser(t, "~*", "+@all")})
+	passes(t, p.Run("check"))
+	assert.NotContains(t, p.Stop().Stderr, "channels")
+	p.Settings["stage"] = "v5"
+	p.Restart()
+	refuses(t, p.Run("check"), `FAIL  pub/sub .*`+cause)
+	assert.Regexp(t, "level=WARN .*"+cause, p.Output().Stderr)
 }
 
 func TestOnlyAPoolerInSessionModeIsAccepted(t *testing.T) {

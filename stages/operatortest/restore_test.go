@@ -163,3 +163,22 @@ func TestARestorePassesThePasswordOutOfSight(t *testing.T) {
 	assert.NotContains(t, output+read(t, shelf, "arguments"), "hunter2")
 	assert.Equal(t, "hunter2\n", read(t, shelf, "password"))
 }
+
+func TestANewDirectoryDoesNotFallBackOnV2BesideAUsedDatabase(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6")
+	want := contest(s.Client)
+	shelf := dump(t, s.Client, s.Settings["postgres.url"])
+	s.Stop()
+	s.Settings["stage"], s.Settings["data"] = "", t.TempDir()
+	refuses(t, s.Run(), "start with --stage v6")
+	refuses(t, s.Run("check"), "FAIL  data .*start with --stage v6")
+
+	s.Settings["postgres.url"] = ""
+	assert.Contains(t, passes(t, s.Run("restore", filepath.Join(shelf, "ladder.dump"))), "this directory runs stage v6")
+	p := s.Launch()
+	assert.Equal(t, want, standings(p.Client))
+	p.Stop()
+	require.NoError(t, os.Remove(filepath.Join(s.Dir(), "store.json")))
+	refuses(t, s.Run(), "Ladder has used its database before")
+}
