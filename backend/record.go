@@ -207,16 +207,6 @@ func (b *Batch) Change(kind RecordKind, edit func(*Game)) *Detail {
 	return b.Add(Record{Kind: kind, Detail: &Detail{State: &state}}).Detail
 }
 
-// Reset adds the fact that starts the next round. A closing time that has passed would close that at once.
-func (b *Batch) Reset() {
-	b.Change(KindReset, func(game *Game) {
-		game.StartRound()
-		if game.PhaseAt(b.Now) == Closed {
-			game.ClosesAt = nil
-		}
-	})
-}
-
 // SetRoster adds the fact that replaces the game's roster.
 func (b *Batch) SetRoster(people []Person) {
 	b.Change(KindRoster, func(game *Game) { game.RosterAt = game.Revision }).Roster = people

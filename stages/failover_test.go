@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -122,10 +123,11 @@ func TestAChangeThatIsLostWhileItWaitsForItsRankIsNotAcknowledged(t *testing.T) 
 	for name, test := range map[string]struct {
 		method, path, body string
 		lose               func(*testing.T, *stagetest.Server)
+		status             int
 	}{
-		"a score":              {http.MethodPost, coinsScore + "?wait=true", score, dropLastRecord},
-		"a score and its game": {http.MethodPost, coinsScore + "?wait=true", score, dropGame},
-		"a correction":         {http.MethodPut, coinsAdmin + "/players/p1", `{"hidden": true}`, dropLastRecord},
+		"a score":              {http.MethodPost, coinsScore + "?wait=true", score, dropLastRecord, http.StatusServiceUnavailable},
+		"a score and its game": {http.MethodPost, coinsScore + "?wait=true", score, dropGame, http.StatusNotFound},
+		"a correction":         {http.MethodPut, coinsAdmin + "/players/p1", `{"hidden": true}`, dropLastRecord, http.StatusServiceUnavailable},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := stagetest.Start(t, "v5")
@@ -141,7 +143,7 @@ func TestAChangeThatIsLostWhileItWaitsForItsRankIsNotAcknowledged(t *testing.T) 
 			test.lose(t, s)
 			reply := <-replies
 			require.NotNil(t, reply)
-			reply.Fails(http.StatusServiceUnavailable, "unavailable")
+			reply.Is(test.status)
 		})
 	}
 }
@@ -149,7 +151,7 @@ func TestAChangeThatIsLostWhileItWaitsForItsRankIsNotAcknowledged(t *testing.T) 
 // dropLastRecord takes the log back within its epoch, as resuming the server from a snapshot would.
 func dropLastRecord(t *testing.T, s *stagetest.Server) {
 	backendtest.Exec(t, s.Settings["postgres.url"], `
-		WITH back AS (UPDATE leaderboard_registry SET head = head - 1 WHERE game_id = 'coins' RETURNING id, head)
+		WITH back AS (UPDATE leaderboard_registry SET head = head - 1, revision = 1 WHERE game_id = 'coins' RETURNING id, head)
 		DELETE FROM records USING back WHERE game = back.id AND seq > back.head`)
 }
 
@@ -171,4 +173,35 @@ func TestAFailoverKeepsARoundAndAFreezeThatItLost(t *testing.T) {
 	second.Get(coinsBoard).Ranks().Has(`{"frozen": true}`)
 	second.Admin().Put(coinsAdmin+"/state", `{"frozen": false}`).OK().Has(`{"round": 2}`)
 	second.Get(coinsBoard).Ranks("1 p2 2", "2 p1 1")
+}
+
+func TestARoundThatIsMadeAgainIsAcknowledged(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v5")
+	registerCoins(s.Client)
+	earn(s.Client, "p1", 1).OK()
+	tell(t, s, readOnlyRedis(t).begin...)
+	replies := make(chan *stagetest.Reply, 1)
+	go func() {
+		reply, _ := s.Admin().Try(http.MethodPost, coinsAdmin+"/reset", nil)
+		replies <- reply
+	}()
+	awaitStatus(t, s.Client, coinsBoard, http.StatusServiceUnavailable)
+	dropLastRecord(t, s)
+	reply := <-replies
+	require.NotNil(t, reply)
+	reply.OK().Has(`{"round": 2}`)
+	s.Get("/api/games/coins").OK().Has(`{"round": 2}`)
+}
+
+func TestARoundThatIsMadeAgainKeepsItsClosingTime(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v5")
+	deadline := s.Clock.Now().Add(time.Hour)
+	s.Admin().Post("/api/admin/leaderboards", stagetest.Object{"game_id": "coins", "game_name": "Coins", "closes_at": deadline}).Is(http.StatusCreated)
+	s.Admin().Post(coinsAdmin+"/reset", nil).OK()
+	s.Clock.Set(deadline)
+	dropLastRecord(t, s)
+	earn(s.Client, "late", 1).Fails(http.StatusConflict, "closed")
+	s.Get("/api/games/coins").OK().Has(`{"round": 2, "status": "closed"}`)
 }

@@ -47,6 +47,15 @@ func usesDatabase(stage string) bool {
 	return p.has(backend.CanPush)
 }
 
+// hostsGames is false for a stage that is not known.
+func hostsGames(stage string) bool {
+	if plans[stage] == nil {
+		return false
+	}
+	p := plans[stage]()
+	return p.has(backend.CanHostGames)
+}
+
 type restore struct {
 	app    *App
 	suffix string // for the names of what is set aside
@@ -82,7 +91,7 @@ func (r *restore) run(ctx context.Context, dump string) error {
 	if found.ID == "" {
 		return errors.New("the database is empty, so there is nothing to accept; name a dump to load into it")
 	}
-	if r.undecided && plans[found.Stage] != nil {
+	if r.undecided && hostsGames(found.Stage) {
 		r.result.Stage = found.Stage
 	}
 	if err := app.dir.state.matchIdentity(found, app.dir.path); err != nil {

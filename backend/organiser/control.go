@@ -80,7 +80,12 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 // Reset implements backend.Control.
 func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
 	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		batch.Reset()
+		batch.Change(backend.KindReset, func(game *backend.Game) {
+			game.StartRound()
+			if game.PhaseAt(batch.Now) == backend.Closed {
+				game.ClosesAt = nil
+			}
+		})
 		return nil
 	})
 }

@@ -62,6 +62,12 @@ func (w *WriteBehind) readStored(ctx context.Context, game *journalled, selectio
 		return nil, err
 	}
 	head, err := w.store.headByKey(ctx, selection.Game)
+	if game.deleting.Load() {
+		return records, nil
+	}
+	if tracked, _ := w.game(selection.Game); tracked == nil {
+		return nil, nil // it has been deleted since
+	}
 	if errors.Is(err, backend.ErrUnknownGame) || err == nil && head.Seq < stored {
 		return nil, unavailable(ErrDiverged)
 	}

@@ -119,7 +119,12 @@ func (s *Service) Commit(ctx context.Context, gameID string, decide func(*backen
 }
 
 func (l *lane) commit(ctx context.Context, decide func(*backend.Batch) error) (*backend.Game, error) {
-	j := &job{decide: decide}
+	var records []backend.Record
+	j := &job{decide: func(batch *backend.Batch) error {
+		err := decide(batch)
+		records = batch.Records
+		return err
+	}}
 	if err := l.run(j); err != nil {
 		return nil, err
 	}
@@ -131,9 +136,9 @@ func (l *lane) commit(ctx context.Context, decide func(*backend.Batch) error) (*
 		}
 	}
 	l.announce(func(state *laneState) { state.floor = max(state.floor, j.head.Seq) })
-	if l.now().replaced {
-		if held, err := l.stillHolds(ctx, j.head); !held {
-			return nil, backend.ErrStorage.Because(errors.Join(errRolledBack, err))
+	if len(records) > 0 && l.now().replaced {
+		if err := l.confirmKept(ctx, records[len(records)-1]); err != nil {
+			return nil, err
 		}
 	}
 	return j.head.Game, nil

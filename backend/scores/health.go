@@ -50,7 +50,7 @@ func (s *Service) Survey(ctx context.Context) error {
 			l.wake()
 		}
 		if l.earlier.Load() != nil { // in case nobody else appends
-			l.appends.Add(&job{done: make(chan struct{}), decide: func(*backend.Batch) error { return nil }})
+			l.appends.Add(&job{done: make(chan struct{}), decide: appendNothing})
 		}
 	}
 	return err

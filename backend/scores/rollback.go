@@ -20,15 +20,37 @@ func (s *Service) hasLost(ctx context.Context, known, head backend.Head) bool {
 	if head.Seq <= known.Seq {
 		return head.Seq < known.Seq || head.At != known.At
 	}
-	held, err := s.stillHolds(ctx, known)
-	return err == nil && !held
+	records, _ := s.Log.Read(ctx, backend.Selection{Game: head.Game.Key, After: known.Seq - 1, UpTo: known.Seq})
+	return len(records) == 1 && records[0].At != known.At
 }
 
-// stillHolds reports whether the log has the record that an earlier head ended with.
-func (s *Service) stillHolds(ctx context.Context, earlier backend.Head) (bool, error) {
-	records, err := s.Log.Read(ctx, backend.Selection{Game: earlier.Game.Key, After: earlier.Seq - 1, UpTo: earlier.Seq})
-	return len(records) == 1 && records[0].At == earlier.At, err
+// confirmKept fails unless a record that was appended on this lane, which has since been replaced, is still
+// in the log. A new round counts as kept if the next lane has made it again, or a retry would start another.
+func (l *lane) confirmKept(ctx context.Context, record backend.Record) error {
+	found, err := l.Log.Read(ctx, backend.Selection{Game: l.key, IDs: []string{record.ID}})
+	if err != nil || slices.ContainsFunc(found, func(r backend.Record) bool { return r.Kind == record.Kind }) {
+		return err
+	}
+	if record.Kind == backend.KindReset {
+		game, err := l.Commit(ctx, l.id, appendNothing)
+		if err != nil || game.Key == l.key && game.Round >= record.Detail.State.Round {
+			return err
+		}
+	}
+	return l.explainLoss(ctx)
 }
+
+// explainLoss returns the error for a request whose records are no longer in the log.
+func (l *lane) explainLoss(ctx context.Context) error {
+	head, err := l.Log.Head(ctx, l.id)
+	if errors.Is(err, backend.ErrUnknownGame) || err == nil && head.Game.Key != l.key {
+		return backend.ErrUnknownGame
+	}
+	return backend.ErrStorage.Because(errRolledBack)
+}
+
+// appendNothing makes a job whose only effect is that keepRoundAndFreeze runs.
+func appendNothing(*backend.Batch) error { return nil }
 
 func (s *Service) reportRollback(known backend.Head, left int64) {
 	s.Meters.Rollbacks.Add(1)
@@ -78,7 +100,10 @@ func (l *lane) keepRoundAndFreeze() error {
 	}
 	j := &job{done: make(chan struct{}), decide: func(batch *backend.Batch) error {
 		for batch.Game.Round < earlier.Game.Round {
-			batch.Reset()
+			batch.Change(backend.KindReset, func(game *backend.Game) {
+				game.StartRound()
+				game.OpensAt, game.ClosesAt, game.Closed = earlier.Game.OpensAt, earlier.Game.ClosesAt, earlier.Game.Closed
+			})
 		}
 		if !lacksFreeze(batch.Game, earlier.Game) {
 			return nil

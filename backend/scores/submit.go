@@ -54,7 +54,7 @@ func (l *lane) reissue(ctx context.Context, receipts []backend.Receipt) ([]backe
 	stories := make([]ranking.Story, len(ids))
 	for i, id := range ids {
 		if found[id] == nil {
-			return nil, backend.ErrStorage.Because(errRolledBack)
+			return nil, l.explainLoss(ctx)
 		}
 		stories[i] = *found[id]
 	}
