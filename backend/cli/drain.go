@@ -1,18 +1,23 @@
 package cli
 
 import (
+	"context"
 	"net"
 	"net/http"
 	"sync/atomic"
 	"time"
 )
 
-const (
-	// idleGrace is how long a proxy has to close its idle connections. configs/nginx.conf takes 2 s.
-	idleGrace = 3 * time.Second
-	// acceptGrace is how long the connections that the system has already taken get to be accepted.
-	acceptGrace = 200 * time.Millisecond
-)
+// idleGrace is how long a proxy has to close its idle connections. configs/nginx.conf takes 2 s.
+const idleGrace = 3 * time.Second
+
+// listen opens a listener that can be drained. Go would choose Multipath TCP, on which Linux refuses the
+// socket filter that holds off new connections.
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	var config net.ListenConfig
+	config.SetMultipathTCP(false)
+	return config.Listen(ctx, "tcp", address)
+}
 
 // drain hands a proxy's traffic over to other instances. A proxy may not repeat a POST that it has
 // sent, so no connection may be closed under one, as http.Server.Shutdown can do to an idle one.
@@ -58,9 +63,7 @@ func (d *drain) track(_ net.Conn, state http.ConnState) {
 // run refuses new connections, which a proxy takes elsewhere, and only then ends each open one with its
 // next reply. It returns when they are closed or quiet. served reports that the accepting is over.
 func (d *drain) run(served <-chan error) {
-	if holdOffConnections(d.listener) {
-		time.Sleep(acceptGrace)
-	}
+	emptyBacklog(d.listener)
 	_ = d.listener.Close() // it is of no more use either way
 	<-served
 	d.begun.Store(true)

@@ -2,13 +2,44 @@ package cli
 
 import (
 	"net"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// holdOffConnections has the system ignore attempts to connect, and reports whether it does. Closing a
-// listener resets the connections in its queue, with their requests; one that is ignored is tried again
-// a second later, and is then refused before anything has been sent.
+// acceptGrace is how long a handshake that is under way gets to finish, and how often the backlog is counted.
+const acceptGrace = 200 * time.Millisecond
+
+// emptyBacklog stops new connections, and waits until the server has accepted those that the system has
+// already taken. Closing the listener would reset them, with their requests.
+func emptyBacklog(listener *net.TCPListener) {
+	if !holdOffConnections(listener) {
+		return
+	}
+	for deadline := time.Now().Add(shutdownGrace); time.Now().Before(deadline); {
+		time.Sleep(acceptGrace)
+		if backlog(listener) == 0 {
+			return
+		}
+	}
+}
+
+// backlog counts the connections that wait to be accepted. It is 0 if the system does not tell.
+func backlog(listener *net.TCPListener) (waiting uint32) {
+	socket, err := listener.SyscallConn()
+	if err != nil {
+		return 0
+	}
+	_ = socket.Control(func(fd uintptr) { // which fails only once the listener is closed
+		if info, err := unix.GetsockoptTCPInfo(int(fd), unix.IPPROTO_TCP, unix.TCP_INFO); err == nil {
+			waiting = info.Unacked // where Linux puts a listener's count
+		}
+	})
+	return waiting
+}
+
+// holdOffConnections has the system ignore attempts to connect, and reports whether it does. One that is
+// ignored is tried again a second later, and is then refused before anything has been sent.
 func holdOffConnections(listener *net.TCPListener) (held bool) {
 	const flagsOffset, syn = 13, 0x02 // in a TCP header
 	dropSYN := []unix.SockFilter{

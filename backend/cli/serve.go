@@ -50,7 +50,7 @@ func (s *server) announceAndWait(cmd *cobra.Command, config configs.Config) erro
 // startServer puts wrap, unless it is nil, in front of the stage's handler.
 func startServer(ctx context.Context, config configs.Config, wrap func(stage string, next http.Handler) http.Handler) (*server, error) {
 	// The port comes first: a start that cannot serve should not have changed the data's stage.
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
+	listener, err := listen(ctx, config.Listen)
 	if err != nil && stages.InUse(config.Data) {
 		return nil, fmt.Errorf("it is already running in another window; use that one. 程序已在另一个窗口中运行，请使用那个窗口。(%w)", err)
 	} else if err != nil {
