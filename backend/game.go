@@ -134,6 +134,14 @@ type Game struct {
 // IsQuiz reports whether players are names within departments, rather than ids that a game chose.
 func (g *Game) IsQuiz() bool { return g.ID == QuizID }
 
+// KeptDimensions returns the dimensions that have boards. Without periods, only the all-time one has.
+func (g *Game) KeptDimensions(periods bool) []Dimension {
+	if periods {
+		return g.Dimensions
+	}
+	return []Dimension{AllTime}
+}
+
 // Points shows a stored score as the number that was submitted.
 func (g *Game) Points(units int64) Decimal { return Decimal{units, g.Decimals} }
 

@@ -37,10 +37,19 @@ func (p *plan) has(name backend.Capability) bool {
 
 var plans = map[string]func() plan{"v1": v1, "v2": v2, "v3": v3, "v4": v4, "v5": v5, "v6": v6}
 
+// stageHas is false for a stage that is not known.
+func stageHas(stage string, name backend.Capability) bool {
+	if plans[stage] == nil {
+		return false
+	}
+	p := plans[stage]()
+	return p.has(name)
+}
+
 // firstStageWith names the stage that introduces a capability.
 func firstStageWith(name backend.Capability) string {
 	for _, stage := range slices.Sorted(maps.Keys(plans)) {
-		if p := plans[stage](); p.has(name) {
+		if stageHas(stage, name) {
 			return stage
 		}
 	}

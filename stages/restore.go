@@ -25,7 +25,7 @@ type Restored struct {
 // Restore makes the database as it now is the truth of a data directory, and of every other directory that
 // has used it. If a dump is named, it loads that into the database first.
 func Restore(ctx context.Context, config configs.Config, dump string) (Restored, error) {
-	undecided := !usesDatabase(config.Stage)
+	undecided := !stageHas(config.Stage, backend.CanPush)
 	if undecided {
 		if config.StageGiven {
 			return Restored{}, fmt.Errorf("%s has no database to restore; name a later stage with --stage", config.Stage)
@@ -40,20 +40,6 @@ func Restore(ctx context.Context, config configs.Config, dump string) (Restored,
 	}
 	err := r.run(ctx, dump)
 	return r.result, errors.Join(err, r.app.Close())
-}
-
-func usesDatabase(stage string) bool {
-	p := plans[stage]()
-	return p.has(backend.CanPush)
-}
-
-// hostsGames is false for a stage that is not known.
-func hostsGames(stage string) bool {
-	if plans[stage] == nil {
-		return false
-	}
-	p := plans[stage]()
-	return p.has(backend.CanHostGames)
 }
 
 type restore struct {
@@ -91,7 +77,7 @@ func (r *restore) run(ctx context.Context, dump string) error {
 	if found.ID == "" {
 		return errors.New("the database is empty, so there is nothing to accept; name a dump to load into it")
 	}
-	if r.undecided && hostsGames(found.Stage) {
+	if r.undecided && stageHas(found.Stage, backend.CanHostGames) {
 		r.result.Stage = found.Stage
 	}
 	if err := app.dir.state.matchIdentity(found, app.dir.path); err != nil {

@@ -113,13 +113,6 @@ func (r *run) compare(ctx context.Context) error {
 	return r.verify(ctx, start.Cursor, func() error { return r.checkTallies(start.Tallies) })
 }
 
-func (r *run) dimensions() []backend.Dimension {
-	if r.Periods {
-		return r.game.Dimensions
-	}
-	return []backend.Dimension{backend.AllTime}
-}
-
 // horizon is the moment that a board must outlive in order to be compared.
 func (r *run) horizon() time.Time { return r.Clock().Add(expiryMargin) }
 

@@ -88,7 +88,7 @@ func (r *run) locate(ctx context.Context, players []*backend.Player) (backend.Cu
 // possibleBoards includes those that the log says are empty, since a row may have been left there.
 func (r *run) possibleBoards() []backend.Board {
 	periods := maps.Clone(r.periods)
-	for _, dimension := range r.dimensions() {
+	for _, dimension := range r.game.KeptDimensions(r.Periods) {
 		periods[ranking.SpanAt(dimension, r.Clock(), ranking.ZoneOf(r.game)).Period] = true
 	}
 	boards := map[backend.Board]bool{}

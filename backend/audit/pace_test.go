@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"ladder/backend/batch"
 )
 
 func TestAPatrolWorksOnePercentOfTheTime(t *testing.T) {
@@ -14,7 +16,7 @@ func TestAPatrolWorksOnePercentOfTheTime(t *testing.T) {
 		began := time.Now()
 		a := &Auditor{pacer: &pacer{rested: began}}
 		for _, step := range []time.Duration{time.Millisecond, 9 * time.Millisecond} {
-			require.NoError(t, sleep(t.Context(), step))
+			require.True(t, batch.Sleep(t.Context(), step))
 			require.NoError(t, a.pause(t.Context(), 0))
 		}
 		assert.Equal(t, time.Second, time.Since(began))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 // restFactor is how many times as long as each step a patrol then rests, so that it works 1% of the time.
@@ -20,18 +21,11 @@ type pacer struct{ rested time.Time }
 // pause ends a step. It waits at least as long as is asked, and longer on a patrol.
 func (a *Auditor) pause(ctx context.Context, least time.Duration) error {
 	if a.pacer == nil {
-		return sleep(ctx, least)
+		batch.Sleep(ctx, least)
+		return ctx.Err()
 	}
-	err := sleep(ctx, max(least, restFactor*time.Since(a.pacer.rested)))
+	batch.Sleep(ctx, max(least, restFactor*time.Since(a.pacer.rested)))
 	a.pacer.rested = time.Now()
-	return err
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(duration):
-	}
 	return ctx.Err()
 }
 

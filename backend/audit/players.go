@@ -152,7 +152,7 @@ func (r *run) eachHistory(ctx context.Context, users []string, upTo int64, visit
 // replay folds a player's records up to a position.
 func (r *run) replay(userID string, history []backend.Record, upTo int64, horizon time.Time) *backend.Player {
 	end, _ := slices.BinarySearchFunc(history, upTo+1, func(record backend.Record, seq int64) int { return cmp.Compare(record.Seq, seq) })
-	return ranking.CurrentFolder(r.game, r.dimensions(), horizon).Replay(userID, history[:end], r.game.FrozenAt)
+	return ranking.CurrentFolder(r.game, r.game.KeptDimensions(r.Periods), horizon).Replay(userID, history[:end], r.game.FrozenAt)
 }
 
 // checkPlayer compares a stored player, who may be nil, with their records up to a position.

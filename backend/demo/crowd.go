@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 	"ladder/backend/client"
 )
 
@@ -95,10 +96,7 @@ func (c *Crowd) Play(ctx context.Context) {
 				if err := habit.do(ctx, turn); err != nil {
 					slog.Debug("a simulated player was refused", "error", err)
 				}
-				select {
-				case <-ctx.Done():
-				case <-time.After(habit.pause):
-				}
+				batch.Sleep(ctx, habit.pause)
 			}
 		})
 	}

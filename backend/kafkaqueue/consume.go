@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 const (
@@ -45,10 +46,7 @@ func (c *consumer) pauseAfter(ctx context.Context, err error) {
 		return
 	}
 	c.warning.Do(func() { slog.Warn("screening is held up, and will keep trying; scores wait as pending", "error", err) })
-	select {
-	case <-ctx.Done():
-	case <-time.After(retryPause):
-	}
+	batch.Sleep(ctx, retryPause)
 }
 
 // join takes part in the group until something goes wrong.

@@ -14,6 +14,8 @@ import (
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/metadata"
 	"github.com/segmentio/kafka-go/protocol/syncgroup"
+
+	"ladder/backend/batch"
 )
 
 // Report describes the topic.
@@ -100,10 +102,8 @@ func (q *Queue) awaitGroup(ctx context.Context) error {
 		if refusal, ok := errors.AsType[kafka.Error](err); !ok || !refusal.Temporary() {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !batch.Sleep(ctx, retryPause) {
 			return err
-		case <-time.After(retryPause):
 		}
 	}
 }

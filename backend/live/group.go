@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 const (
@@ -107,7 +108,7 @@ func (g *group) run() {
 			}
 		}
 		if sent || changed {
-			pause(g.life, began.Add(g.hub.Gap))
+			batch.Sleep(g.life, time.Until(began.Add(g.hub.Gap)))
 		}
 	}
 }

@@ -237,11 +237,3 @@ func signal(wake chan<- struct{}) {
 	default:
 	}
 }
-
-// pause waits until a moment, or until ctx ends.
-func pause(ctx context.Context, until time.Time) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(time.Until(until)):
-	}
-}

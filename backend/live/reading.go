@@ -7,6 +7,7 @@ import (
 	"unique"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 // readTimeout bounds one call to the boards.
@@ -59,7 +60,7 @@ func (g *group) refresh(size int) error {
 	if last := g.attempt; last.size >= size && (last.began.After(asked) || g.stillHolds(last)) {
 		return last.err
 	}
-	pause(g.life, g.attempt.began.Add(g.hub.Gap/20))
+	batch.Sleep(g.life, time.Until(g.attempt.began.Add(g.hub.Gap/20)))
 
 	next := attempt{began: time.Now(), at: g.hub.Clock()}
 	g.mu.Lock()

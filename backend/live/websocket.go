@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 // maxCommand is the most bytes that a peer may send in one message.
@@ -62,7 +63,7 @@ func (s *stream) converse(conn *websocket.Conn, watch backend.Watch) {
 			}
 			s.send(problemMessage(errorType, problem, s.language))
 		}
-		pause(s.hub.life, began.Add(s.hub.Gap))
+		batch.Sleep(s.hub.life, time.Until(began.Add(s.hub.Gap)))
 	}
 }
 

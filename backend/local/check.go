@@ -14,12 +14,14 @@ func CheckRedis() error {
 
 // CheckPostgres fails as StartPostgres would if no installed version can open dir's database.
 func CheckPostgres(ctx context.Context, dir string) error {
-	_, err := findPostgres(ctx, postgresDirs(), filepath.Join(dir, "postgres", "data"))
+	_, err := findPostgres(ctx, postgresDirs(), clusterIn(dir))
 	return err
 }
 
 // HasPostgres reports whether dir holds a private database.
 func HasPostgres(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "postgres", clusterDir))
+	_, err := os.Stat(clusterIn(dir))
 	return err == nil
 }
+
+func clusterIn(dir string) string { return filepath.Join(dir, "postgres", clusterDir) }

@@ -14,6 +14,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"ladder/backend/batch"
 )
 
 const (
@@ -114,7 +116,7 @@ func (s *Service) Run(ctx context.Context) error {
 		}
 		slog.Warn("private service died; restarting it",
 			"service", s.home.name, "cause", dead.outcome(), "after", backOff, "log", s.home.logTail())
-		for ; sleep(ctx, backOff); backOff = min(2*backOff, lastBackOff) {
+		for ; batch.Sleep(ctx, backOff); backOff = min(2*backOff, lastBackOff) {
 			err := s.revive(ctx)
 			if err == nil || ctx.Err() != nil {
 				break
@@ -243,18 +245,8 @@ func poll(ctx context.Context, check func() (bool, error)) error {
 		if done, err := check(); done || err != nil {
 			return err
 		}
-		if !sleep(ctx, pause) {
+		if !batch.Sleep(ctx, pause) {
 			return context.Cause(ctx)
 		}
-	}
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

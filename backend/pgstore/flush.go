@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 const (
@@ -51,10 +52,7 @@ func (w *WriteBehind) Run(ctx context.Context, interval time.Duration) error {
 			slog.Info("writing to PostgreSQL again")
 			due = w.due
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(min(flushRest, interval)):
-		}
+		batch.Sleep(ctx, min(flushRest, interval))
 	}
 }
 

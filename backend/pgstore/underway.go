@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/batch"
 )
 
 // underWay is an append that holds its game's lock, known by the head that it started from.
@@ -23,10 +24,8 @@ func awaitAppends(ctx context.Context, list func(context.Context) ([]underWay, e
 	defer cancel()
 	awaited, err := list(ctx)
 	for pause := time.Millisecond; err == nil && len(awaited) > 0; pause = min(2*pause, 100*time.Millisecond) {
-		select {
-		case <-ctx.Done():
+		if !batch.Sleep(ctx, pause) {
 			return unavailable(ctx.Err())
-		case <-time.After(pause):
 		}
 		var current []underWay
 		current, err = list(ctx)

@@ -16,7 +16,7 @@ const expiryMargin = time.Minute
 
 // spanOf returns the period that a view asks for.
 func (l *lane) spanOf(game *backend.Game, view backend.View) (ranking.Span, error) {
-	dimension, dimensions := cmp.Or(view.Dimension, backend.AllTime), l.dimensions(game)
+	dimension, dimensions := cmp.Or(view.Dimension, backend.AllTime), game.KeptDimensions(l.Periods)
 	if !slices.Contains(dimensions, dimension) {
 		return ranking.Span{}, backend.ErrNotOneOf.On("dimension", fmt.Sprint(dimensions), dimension)
 	}
@@ -163,7 +163,7 @@ func (s *Service) Profile(ctx context.Context, view backend.View, userID string)
 		if err != nil {
 			return nil, err
 		}
-		dimensions = l.dimensions(l.now().head.Game)
+		dimensions = l.now().head.Game.KeptDimensions(l.Periods)
 	}
 	profile := make(map[backend.Dimension]*backend.Standing, len(dimensions))
 	for _, view.Dimension = range dimensions {

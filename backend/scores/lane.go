@@ -81,14 +81,6 @@ func (l *lane) place() {
 	l.state.followers = followers
 }
 
-// dimensions returns those that the ranks keep for the game.
-func (l *lane) dimensions(game *backend.Game) []backend.Dimension {
-	if l.Periods {
-		return game.Dimensions
-	}
-	return []backend.Dimension{backend.AllTime}
-}
-
 func (l *lane) now() laneState {
 	l.mu.Lock()
 	defer l.mu.Unlock()

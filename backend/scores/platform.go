@@ -44,7 +44,7 @@ func (s *Service) Clear(ctx context.Context, game *backend.Game) error {
 func (s *Service) Overview(ctx context.Context, gameID string) (backend.Overview, error) {
 	return onLane(ctx, s, gameID, func(l *lane) (backend.Overview, error) {
 		game, now := l.now().head.Game, s.Clock()
-		dimensions := l.dimensions(game)
+		dimensions := game.KeptDimensions(l.Periods)
 		queries := make([]backend.Query, len(dimensions))
 		for i, dimension := range dimensions {
 			queries[i].Board = backend.Board{Scope: backend.Global, Period: ranking.SpanAt(dimension, now, ranking.ZoneOf(game)).Period}

@@ -186,7 +186,8 @@ func (f *follower) carryOut(ctx context.Context, game *backend.Game, p *plan) er
 	}
 	now := f.Clock()
 	update := backend.Update{From: mark.Cursor, To: p.to, Clear: p.clear}
-	folder, differ := ranking.CurrentFolder(game, f.dimensions(game), now), ranking.NewDiffer(game, f.Regions, now, &update)
+	folder := ranking.CurrentFolder(game, game.KeptDimensions(f.Periods), now)
+	differ := ranking.NewDiffer(game, f.Regions, now, &update)
 	for i, userID := range p.users {
 		if p.replay[userID] {
 			differ.Change(before[i], folder.Replay(userID, histories[userID], p.frozenAt))

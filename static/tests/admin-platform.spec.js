@@ -1,7 +1,6 @@
 // The console of a server with many games. Each test tells one long story, as a start takes seconds.
 
-import { execFileSync } from "node:child_process";
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import {
   attempt,
   button,
