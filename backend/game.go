@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 // QuizID names the built-in game, the only one before the platform stage.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"ladder/backend/ranking"
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 // Config is every setting of the program.

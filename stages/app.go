@@ -14,13 +14,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
-	"ladder/backend/anticheat"
+	"ladder/backend/screening"
 	"ladder/backend/auth"
 	"ladder/backend/httpapi"
-	"ladder/backend/local"
+	"ladder/backend/store/local"
 	"ladder/backend/metrics"
-	"ladder/backend/pgstore"
-	"ladder/backend/redisrank"
+	"ladder/backend/store/postgres"
+	"ladder/backend/store/redis"
 	"ladder/backend/scores"
 	"ladder/backend/users"
 	"ladder/configs"
@@ -53,10 +53,10 @@ type App struct {
 	log         backend.Log
 	sorter      backend.Sorter
 	ranks       backend.Ranks
-	db          *pgstore.Store
-	dbInfo      pgstore.Description
+	db          *postgres.Store
+	dbInfo      postgres.Description
 	postgresURL string
-	redis       *redisrank.Store
+	redis       *redis.Store
 	redisURL    string
 	router      backend.Router
 	regionMap   []byte
@@ -64,11 +64,11 @@ type App struct {
 	platform    backend.PlatformLog
 	directory   backend.Directory
 	noUsers     func() bool
-	archive     *pgstore.Archive
+	archive     *postgres.Archive
 	users       *users.Service
-	hints       atomic.Pointer[redisrank.Hints]
+	hints       atomic.Pointer[redis.Hints]
 	scores      *scores.Service
-	screening   *anticheat.Service
+	screening   *screening.Service
 
 	// listeners hear of each change to a game. They must not block.
 	listeners atomic.Pointer[[]func(gameID string)]

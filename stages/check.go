@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"ladder/backend"
-	"ladder/backend/filestore"
-	"ladder/backend/journal"
+	"ladder/backend/store/files"
+	"ladder/backend/store/journal"
 	"ladder/configs"
 )
 
@@ -23,7 +23,7 @@ type Finding struct {
 // HasData reports whether the configuration points at anything that Ladder has stored.
 func HasData(config configs.Config) bool {
 	state, err := ReadState(config.Data)
-	return err != nil || state != State{} || filestore.Exists(config.Data) || config.Postgres.URL != ""
+	return err != nil || state != State{} || files.Exists(config.Data) || config.Postgres.URL != ""
 }
 
 // AsLastRun fills in the stage that the data directory last ran, unless one was asked for: a directory
@@ -85,7 +85,7 @@ func (c *checker) files(ctx context.Context) (string, error) {
 		defer file.Close()
 		wal = file
 	}
-	log, err := filestore.Inspect(dir, wal)
+	log, err := files.Inspect(dir, wal)
 	if err != nil {
 		return "", err
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ladder/backend/kafkaqueue"
+	"ladder/backend/store/kafka"
 )
 
 func (c *checker) kafka(ctx context.Context, databaseID string) {
@@ -28,14 +28,14 @@ func (c *checker) kafka(ctx context.Context, databaseID string) {
 	c.report(finding)
 }
 
-func (c *checker) probeBrokers(ctx context.Context, databaseID string) (kafkaqueue.Report, error) {
+func (c *checker) probeBrokers(ctx context.Context, databaseID string) (kafka.Report, error) {
 	options, err := kafkaOptions(c.config.Kafka, databaseID)
 	if err != nil {
-		return kafkaqueue.Report{}, err
+		return kafka.Report{}, err
 	}
-	queue, err := kafkaqueue.New(options)
+	queue, err := kafka.New(options)
 	if err != nil {
-		return kafkaqueue.Report{}, err
+		return kafka.Report{}, err
 	}
 	defer queue.Close()
 	return queue.Probe(ctx)

@@ -10,7 +10,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/audit"
-	"ladder/backend/pgstore"
+	"ladder/backend/store/postgres"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // ranks compares every game's boards with its log.
-func (c *checker) ranks(ctx context.Context, db *pgstore.Store, router backend.Router) {
+func (c *checker) ranks(ctx context.Context, db *postgres.Store, router backend.Router) {
 	heads, err := db.Heads(ctx)
 	if err != nil {
 		c.report(Finding{Subject: "ranks", Err: err})
@@ -66,7 +66,7 @@ func (c *checker) ranks(ctx context.Context, db *pgstore.Store, router backend.R
 }
 
 // hasServer reports whether a Ladder on any host has claimed the database.
-func hasServer(ctx context.Context, db *pgstore.Store) bool { return db.Inspect(ctx).Instances > 0 }
+func hasServer(ctx context.Context, db *postgres.Store) bool { return db.Inspect(ctx).Instances > 0 }
 
 func compareGame(ctx context.Context, auditor *audit.Auditor, gameID string) (players int, err error) {
 	for range auditTries {

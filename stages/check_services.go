@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"ladder/backend"
-	"ladder/backend/local"
-	"ladder/backend/pgstore"
-	"ladder/backend/redisrank"
-	"ladder/backend/redissocial"
+	"ladder/backend/store/local"
+	"ladder/backend/store/postgres"
+	"ladder/backend/store/redis"
+	"ladder/backend/store/redis/redissocial"
 	"ladder/backend/shards"
 )
 
@@ -64,12 +64,12 @@ func (c *checker) urlOf(subject, configured, private string, installed func() er
 }
 
 // postgres returns the database and its id, if it is fit and has been used.
-func (c *checker) postgres(ctx context.Context) (*pgstore.Store, string) {
+func (c *checker) postgres(ctx context.Context) (*postgres.Store, string) {
 	url := c.urlOf("postgres", c.config.Postgres.URL, c.state.PrivatePostgres, func() error { return local.CheckPostgres(ctx, c.config.Data) })
 	if url == "" {
 		return nil, ""
 	}
-	db, err := pgstore.Connect(ctx, url)
+	db, err := postgres.Connect(ctx, url)
 	if err != nil {
 		c.report(Finding{Subject: "postgres", Err: err})
 		return nil, ""
@@ -77,7 +77,7 @@ func (c *checker) postgres(ctx context.Context) (*pgstore.Store, string) {
 	info, err := db.Describe(ctx)
 	err = cmp.Or(err, c.state.matchDatabase(info, c.config.Data))
 	if err == nil && !info.Fsync {
-		err = pgstore.ErrNoFsync
+		err = postgres.ErrNoFsync
 	}
 	detail := "version " + info.Version + ", fsync on"
 	if c.config.Postgres.URL == "" {
@@ -92,11 +92,11 @@ func (c *checker) postgres(ctx context.Context) (*pgstore.Store, string) {
 }
 
 // redis returns the main server, if there is one, and whether it can be read.
-func (c *checker) redis(ctx context.Context, url string) (store *redisrank.Store, answers bool) {
+func (c *checker) redis(ctx context.Context, url string) (store *redis.Store, answers bool) {
 	if url == "" {
 		return nil, false
 	}
-	store, err := redisrank.Dial(url, new(backend.Meters))
+	store, err := redis.Dial(url, new(backend.Meters))
 	if err != nil {
 		c.report(Finding{Subject: "redis", Err: err})
 		return nil, false
@@ -147,7 +147,7 @@ func (c *checker) newShards(ctx context.Context, mainURL string, known []backend
 		if url == mainURL || slices.ContainsFunc(known, func(shard backend.Shard) bool { return shard.URL == url }) {
 			continue
 		}
-		store, err := redisrank.Dial(url, new(backend.Meters))
+		store, err := redis.Dial(url, new(backend.Meters))
 		if err != nil {
 			c.report(Finding{Subject: "new shard", Err: err})
 			continue

@@ -12,8 +12,8 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
-	"ladder/backend/disk"
-	"ladder/backend/pgstore"
+	"ladder/backend/lib/disk"
+	"ladder/backend/store/postgres"
 )
 
 // The data directory's own files. The stores name theirs.
@@ -23,7 +23,7 @@ const (
 	secretsFile     = "secrets.json"
 	stateFile       = "store.json"
 	filesJournal    = "journal.db"
-	postgresJournal = pgstore.JournalFile
+	postgresJournal = postgres.JournalFile
 )
 
 // ErrInUse means that another Ladder is running on the data directory.

@@ -6,14 +6,14 @@ import (
 	"log/slog"
 	"time"
 
-	"ladder/backend/batch"
-	"ladder/backend/pgstore"
+	"ladder/backend/lib/batch"
+	"ladder/backend/store/postgres"
 )
 
 // The data directory remembers the database's generation, a count that only grows. A start that finds a
 // lower one has been given an older copy of the database, and is refused until that copy is accepted.
 
-// noteDatabase remembers how far the database has got. It fails with pgstore.ErrDiverged on an older copy.
+// noteDatabase remembers how far the database has got. It fails with postgres.ErrDiverged on an older copy.
 func (app *App) noteDatabase(ctx context.Context) error {
 	return app.noteGeneration(ctx, app.db.NextGeneration)
 }
@@ -65,7 +65,7 @@ func (w *lastSeen) look(ctx context.Context) error {
 		return nil
 	}
 	err = w.app.noteDatabase(ctx)
-	older := errors.Is(err, pgstore.ErrDiverged)
+	older := errors.Is(err, postgres.ErrDiverged)
 	newEpoch := w.epoch != "" && seen.epoch != w.epoch
 	if older || newEpoch {
 		slog.Warn("PostgreSQL has restarted, failed over or been restored; carrying on from it as it now is", "known_to_be_older", older)

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/filestore"
+	"ladder/backend/store/files"
 )
 
 // sampleKeys is how many of Redis's keys the "under the hood" page lists.
@@ -23,11 +23,11 @@ func (app *App) Internals(ctx context.Context) backend.Internals {
 			internals.Log.Records, internals.Log.Scores = internals.Log.Records+head.Seq, internals.Log.Scores+head.Scores
 		}
 	}
-	files := []string{postgresJournal}
+	names := []string{postgresJournal}
 	if app.db == nil {
-		files = append([]string{filesJournal}, filestore.Names...)
+		names = append([]string{filesJournal}, files.Names...)
 	}
-	for _, name := range files {
+	for _, name := range names {
 		if info, err := os.Stat(app.dir.file(name)); err == nil {
 			internals.Files = append(internals.Files, backend.FileInfo{Name: name, Bytes: info.Size(), ModifiedAt: backend.MillisOf(info.ModTime()).Time()})
 		}

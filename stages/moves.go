@@ -11,10 +11,10 @@ import (
 	"slices"
 
 	"ladder/backend"
-	"ladder/backend/filestore"
-	"ladder/backend/journal"
-	"ladder/backend/local"
-	"ladder/backend/pgstore"
+	"ladder/backend/store/files"
+	"ladder/backend/store/journal"
+	"ladder/backend/store/local"
+	"ladder/backend/store/postgres"
 	"ladder/configs"
 )
 
@@ -38,9 +38,9 @@ func (s State) expectStage(ctx context.Context, config configs.Config) error {
 	if config.StageGiven || s.Stage != "" {
 		return nil
 	}
-	var database pgstore.Description
+	var database postgres.Description
 	if config.Postgres.URL != "" {
-		database, _ = pgstore.DescribeAt(ctx, config.Postgres.URL) // v2 does not need it to answer
+		database, _ = postgres.DescribeAt(ctx, config.Postgres.URL) // v2 does not need it to answer
 	}
 	if database.ID == "" && !local.HasPostgres(config.Data) {
 		return nil
@@ -50,7 +50,7 @@ func (s State) expectStage(ctx context.Context, config configs.Config) error {
 }
 
 // matchDatabase refuses a database other than the one that holds the directory's scores, or an older copy of it.
-func (s State) matchDatabase(database pgstore.Description, dir string) error {
+func (s State) matchDatabase(database postgres.Description, dir string) error {
 	if s.Database == database.ID && s.Generation > database.Generation {
 		return fmt.Errorf("the database is older than when %s last used it, so it may lack scores; point postgres.url at the current one "+
 			"or, if it was restored or has failed over, accept it with `ladder restore`", dir)
@@ -58,7 +58,7 @@ func (s State) matchDatabase(database pgstore.Description, dir string) error {
 	return s.matchIdentity(database, dir)
 }
 
-func (s State) matchIdentity(database pgstore.Description, dir string) error {
+func (s State) matchIdentity(database postgres.Description, dir string) error {
 	if s.Database == "" || s.Database == database.ID {
 		return nil
 	}
@@ -113,17 +113,17 @@ func (d *dataDir) mayBeEmpty() error {
 
 func hasFiles(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, filesJournal))
-	return err == nil || filestore.Exists(dir)
+	return err == nil || files.Exists(dir)
 }
 
 // inspectFiles reads the contest of v2 into memory.
-func (d *dataDir) inspectFiles() (*filestore.Log, error) {
+func (d *dataDir) inspectFiles() (*files.Log, error) {
 	wal, err := journal.Open(d.file(filesJournal))
 	if err != nil {
 		return nil, err
 	}
 	defer wal.Close()
-	return filestore.Inspect(d.path, wal)
+	return files.Inspect(d.path, wal)
 }
 
 func (app *App) takeInFiles(ctx context.Context) error {
@@ -166,7 +166,7 @@ func (app *App) takeInFiles(ctx context.Context) error {
 		if err == nil {
 			err = app.db.Extend(ctx, records)
 		}
-		if errors.Is(err, pgstore.ErrDiverged) {
+		if errors.Is(err, postgres.ErrDiverged) {
 			return conflict
 		} else if err != nil {
 			return err
@@ -201,14 +201,14 @@ func (app *App) moveToFiles(ctx context.Context, wal backend.Journal) (err error
 	if err := app.warnOfOtherGames(ctx, visit.db); err != nil {
 		return err
 	}
-	if err := filestore.Replace(app.dir.path, wal, records); err != nil {
+	if err := files.Replace(app.dir.path, wal, records); err != nil {
 		return err
 	}
 	return app.dir.update(func(state *State) { state.Database, state.Private, state.Generation = "", false, 0 })
 }
 
 // warnOfOtherGames explains why the games that v2 cannot host are about to answer 404.
-func (app *App) warnOfOtherGames(ctx context.Context, db *pgstore.Store) error {
+func (app *App) warnOfOtherGames(ctx context.Context, db *postgres.Store) error {
 	heads, err := db.Heads(ctx)
 	if err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/audit"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 const (

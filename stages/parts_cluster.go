@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
-	"ladder/backend/pgstore"
+	"ladder/backend/lib/batch"
+	"ladder/backend/store/postgres"
 	"ladder/backend/ranking"
 )
 
@@ -22,7 +22,7 @@ func sharedPostgres(ctx context.Context, app *App) error {
 	}
 	app.log, app.platform, app.directory = app.db, app.db, app.db
 	app.noUsers = app.db.NoUsers
-	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock}
+	app.archive = &postgres.Archive{Store: app.db, Clock: app.Clock}
 	if err := app.moveToDatabase(ctx); err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ladder/backend/auth"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 	"ladder/backend/games"
 	"ladder/backend/users"
 )

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/filestore"
-	"ladder/backend/journal"
-	"ladder/backend/memrank"
+	"ladder/backend/store/files"
+	"ladder/backend/store/journal"
+	"ladder/backend/store/memory"
 	"ladder/backend/organiser"
 	"ladder/backend/ranking"
 	"ladder/backend/scores"
@@ -27,7 +27,7 @@ func jsonFiles(ctx context.Context, app *App) error {
 	if err := app.moveToFiles(ctx, wal); err != nil {
 		return err
 	}
-	log, err := filestore.Open(app.dir.path, wal)
+	log, err := files.Open(app.dir.path, wal)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func jsonFiles(ctx context.Context, app *App) error {
 }
 
 func memoryIndex(_ context.Context, app *App) error {
-	app.ranks = memrank.New()
+	app.ranks = memory.New()
 	return nil
 }
 
@@ -58,7 +58,7 @@ func sharedQuiz(ctx context.Context, app *App) error {
 	service := scores.New(scores.Options{
 		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Changed: app.changed,
 		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive, Directory: app.directory, NoUsers: app.noUsers, Applied: app.hint,
-		Router: app.router, Regions: app.regions(), Scratch: func() backend.Ranks { return memrank.New() },
+		Router: app.router, Regions: app.regions(), Scratch: func() backend.Ranks { return memory.New() },
 		Reconcile: app.every(3 * time.Second), Screen: app.screen(),
 	})
 	app.scores = service

@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
-	"ladder/backend/redisrank"
+	"ladder/backend/lib/batch"
+	"ladder/backend/store/redis"
 	"ladder/backend/shards"
 	"ladder/configs"
 )
 
 // redisShards routes each game to the Redis that the database says it is on.
 func redisShards(ctx context.Context, app *App) error {
-	if err := app.mainRedis(ctx, redisrank.Dial); err != nil {
+	if err := app.mainRedis(ctx, redis.Dial); err != nil {
 		return err
 	}
 	router := shards.NewRouter(app.db, app.redis, dialShard(&app.meters))
@@ -26,7 +26,7 @@ func redisShards(ctx context.Context, app *App) error {
 }
 
 func dialShard(meters *backend.Meters) func(string) (shards.Server, error) {
-	return func(url string) (shards.Server, error) { return redisrank.Dial(url, meters) }
+	return func(url string) (shards.Server, error) { return redis.Dial(url, meters) }
 }
 
 func shardMoves(ctx context.Context, app *App) error {

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/anticheat"
-	"ladder/backend/batch"
-	"ladder/backend/kafkaqueue"
-	"ladder/backend/local"
+	"ladder/backend/screening"
+	"ladder/backend/lib/batch"
+	"ladder/backend/store/kafka"
+	"ladder/backend/store/local"
 	"ladder/configs"
 )
 
@@ -32,12 +32,12 @@ func kafkaScreening(_ context.Context, app *App) error {
 		options.Brokers, options.Dial = []string{local.BrokerAddress}, broker.Dial
 		app.Notes = append(app.Notes, "The Kafka broker is private: it runs inside Ladder, and is for trials only. Set kafka.brokers for production.")
 	}
-	queue, err := kafkaqueue.New(options)
+	queue, err := kafka.New(options)
 	if err != nil {
 		return err
 	}
 	app.onClose(queue.Close)
-	app.screening = anticheat.New(anticheat.Options{Ledger: app.scores, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
+	app.screening = screening.New(screening.Options{Ledger: app.scores, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
 	app.onClose(app.screening.Close)
 	app.background(app.screening.Consume)
 	app.background(app.screening.Sweep)
@@ -49,10 +49,10 @@ func kafkaScreening(_ context.Context, app *App) error {
 	return nil
 }
 
-func kafkaOptions(config configs.Kafka, databaseID string) (kafkaqueue.Options, error) {
+func kafkaOptions(config configs.Kafka, databaseID string) (kafka.Options, error) {
 	group := cmp.Or(config.Group, "ladder-"+strings.ReplaceAll(databaseID, "-", ""))
 	secure, err := config.TLS.Load()
-	return kafkaqueue.Options{
+	return kafka.Options{
 		Brokers: config.Brokers, Topic: config.Topic, Group: group, Partitions: config.Partitions, TLS: secure,
 		Mechanism: config.SASL.Mechanism, Username: config.SASL.Username, Password: config.SASL.Password,
 	}, err

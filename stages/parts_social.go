@@ -8,7 +8,7 @@ import (
 	"log/slog"
 
 	"ladder/backend"
-	"ladder/backend/redissocial"
+	"ladder/backend/store/redis/redissocial"
 	"ladder/backend/social"
 )
 

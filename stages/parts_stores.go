@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
-	"ladder/backend/journal"
-	"ladder/backend/local"
+	"ladder/backend/lib/batch"
+	"ladder/backend/store/journal"
+	"ladder/backend/store/local"
 	"ladder/backend/metrics"
-	"ladder/backend/pgstore"
-	"ladder/backend/redisrank"
+	"ladder/backend/store/postgres"
+	"ladder/backend/store/redis"
 )
 
 // serviceURL returns the configured URL, or else starts a private server in the data directory.
@@ -31,7 +31,7 @@ func (app *App) serviceURL(ctx context.Context, name, configured string, start f
 
 // database connects to PostgreSQL and claims it. Whatever the data directory still holds for it, in
 // the journal, is stored first.
-func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, error) {
+func (app *App) database(ctx context.Context, shared bool) (*postgres.Claim, error) {
 	if err := app.dir.state.expectDatabase(app.config); err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, erro
 	if err != nil {
 		return nil, err
 	}
-	found, err := pgstore.DescribeAt(ctx, url)
+	found, err := postgres.DescribeAt(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -49,9 +49,9 @@ func (app *App) database(ctx context.Context, shared bool) (*pgstore.Claim, erro
 	return app.claimDatabase(ctx, url, shared)
 }
 
-func (app *App) claimDatabase(ctx context.Context, url string, shared bool) (_ *pgstore.Claim, err error) {
+func (app *App) claimDatabase(ctx context.Context, url string, shared bool) (_ *postgres.Claim, err error) {
 	app.postgresURL = url
-	if app.db, err = pgstore.Open(ctx, url); err != nil {
+	if app.db, err = postgres.Open(ctx, url); err != nil {
 		return nil, err
 	}
 	app.sorter = app.db
@@ -87,13 +87,13 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 		return err
 	}
 	app.onClose(wal.Close)
-	log, err := pgstore.NewWriteBehind(ctx, app.db, claim, wal, &app.meters, app.config.Postgres.MaxBacklog)
+	log, err := postgres.NewWriteBehind(ctx, app.db, claim, wal, &app.meters, app.config.Postgres.MaxBacklog)
 	if err != nil {
 		return err
 	}
-	var users *pgstore.LocalDirectory
+	var users *postgres.LocalDirectory
 	if app.plan.has(backend.CanKnowUsers) {
-		if users, err = pgstore.NewLocalDirectory(ctx, app.db); err != nil {
+		if users, err = postgres.NewLocalDirectory(ctx, app.db); err != nil {
 			return err
 		}
 		app.directory = users
@@ -111,19 +111,19 @@ func writeBehindPostgres(ctx context.Context, app *App) error {
 		return app.acceptDatabase(ctx)
 	}
 	app.log, app.platform = log, log
-	app.archive = &pgstore.Archive{Store: app.db, Clock: app.Clock, Flush: log.Flush}
+	app.archive = &postgres.Archive{Store: app.db, Clock: app.Clock, Flush: log.Flush}
 	app.onClose(log.Close)
 	app.background(func(ctx context.Context) error { return log.Run(ctx, app.every(time.Second)) })
 	return nil
 }
 
 func redisSortedSets(ctx context.Context, app *App) error {
-	return app.mainRedis(ctx, func(url string, meters *backend.Meters) (*redisrank.Store, error) {
-		return redisrank.Open(ctx, url, meters)
+	return app.mainRedis(ctx, func(url string, meters *backend.Meters) (*redis.Store, error) {
+		return redis.Open(ctx, url, meters)
 	})
 }
 
-func (app *App) mainRedis(ctx context.Context, connect func(string, *backend.Meters) (*redisrank.Store, error)) (err error) {
+func (app *App) mainRedis(ctx context.Context, connect func(string, *backend.Meters) (*redis.Store, error)) (err error) {
 	if app.redisURL, err = app.serviceURL(ctx, "Redis", app.config.Redis.Main(), local.StartRedis); err != nil {
 		return err
 	}

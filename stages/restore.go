@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/disk"
-	"ladder/backend/local"
-	"ladder/backend/pgstore"
+	"ladder/backend/lib/disk"
+	"ladder/backend/store/local"
+	"ladder/backend/store/postgres"
 	"ladder/configs"
 )
 
@@ -70,7 +70,7 @@ func (r *restore) run(ctx context.Context, dump string) error {
 	if err != nil {
 		return err
 	}
-	found, err := pgstore.DescribeAt(ctx, url)
+	found, err := postgres.DescribeAt(ctx, url)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (r *restore) load(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	dump, err := pgstore.OpenDump(ctx, pgRestore, path)
+	dump, err := postgres.OpenDump(ctx, pgRestore, path)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (r *restore) load(ctx context.Context, path string) error {
 		if err := dump.Load(ctx, url); err != nil {
 			return err
 		}
-		db, err := pgstore.Open(ctx, url) // which refuses the schema of a later Ladder
+		db, err := postgres.Open(ctx, url) // which refuses the schema of a later Ladder
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/audit"
 	"ladder/backend/backendtest"
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // editing starts each script that edits Redis. Its functions keep the noted sizes right, so that only

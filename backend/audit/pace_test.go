@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 func TestAPatrolWorksOnePercentOfTheTime(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 // restFactor is how many times as long as each step a patrol then rests, so that it works 1% of the time.

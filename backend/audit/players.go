@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/partition"
+	"ladder/backend/follower/partition"
 	"ladder/backend/ranking"
 )
 

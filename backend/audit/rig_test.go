@@ -10,9 +10,9 @@ import (
 	"ladder/backend"
 	"ladder/backend/audit"
 	"ladder/backend/backendtest"
-	"ladder/backend/backendtest/stagetest"
-	"ladder/backend/pgstore"
-	"ladder/backend/redisrank"
+	"ladder/stages/e2e/stagetest"
+	"ladder/backend/store/postgres"
+	"ladder/backend/store/redis"
 	"ladder/backend/shards"
 	"ladder/configs"
 )
@@ -25,15 +25,15 @@ const race = "/api/admin/games/race"
 
 // auditorOf returns an auditor of a server's stores, which waits for nothing.
 func auditorOf(t *testing.T, s *stagetest.Server) *audit.Auditor {
-	db, err := pgstore.Connect(t.Context(), s.Settings["postgres.url"])
+	db, err := postgres.Connect(t.Context(), s.Settings["postgres.url"])
 	require.NoError(t, err)
 	t.Cleanup(func() { db.Close() })
-	main, err := redisrank.Dial(s.Redis.URL(), new(backend.Meters))
+	main, err := redis.Dial(s.Redis.URL(), new(backend.Meters))
 	require.NoError(t, err)
 	t.Cleanup(func() { main.Close() })
 	auditor := &audit.Auditor{Log: db, Router: backend.OneHome{Store: main}, Clock: s.Clock.Now, Periods: true}
 	if s.Stage() == "v6" {
-		router := shards.NewRouter(db, main, func(url string) (shards.Server, error) { return redisrank.Dial(url, new(backend.Meters)) })
+		router := shards.NewRouter(db, main, func(url string) (shards.Server, error) { return redis.Dial(url, new(backend.Meters)) })
 		t.Cleanup(func() { router.Close() })
 		_, err := router.Refresh(t.Context())
 		require.NoError(t, err)

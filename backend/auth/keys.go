@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/disk"
+	"ladder/backend/lib/disk"
 )
 
 // Keys implements backend.Authenticator and backend.Keyring.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/local"
+	"ladder/backend/store/local"
 )
 
 // Primary is a test's own PostgreSQL, which can fail over to an older copy of itself.

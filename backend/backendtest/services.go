@@ -17,7 +17,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/local"
+	"ladder/backend/store/local"
 )
 
 // shared is what lives as long as the test binary.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
-	"ladder/backend/bench"
-	"ladder/backend/client"
+	"ladder/backend/cli/bench"
+	"ladder/backend/cli/client"
 	"ladder/configs"
 )
 

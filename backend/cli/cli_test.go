@@ -15,8 +15,8 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/backend/backendtest/stagetest"
-	"ladder/backend/disk"
+	"ladder/stages/e2e/stagetest"
+	"ladder/backend/lib/disk"
 )
 
 func TestMain(m *testing.M) { backendtest.Main(m) }

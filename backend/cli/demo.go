@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ladder/backend/client"
-	"ladder/backend/demo"
+	"ladder/backend/cli/client"
+	"ladder/backend/cli/demo"
 	"ladder/configs"
 )
 

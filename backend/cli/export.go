@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
-	"ladder/backend/client"
-	"ladder/backend/disk"
+	"ladder/backend/cli/client"
+	"ladder/backend/lib/disk"
 	"ladder/configs"
 	"ladder/stages"
 )

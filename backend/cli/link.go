@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ladder/backend/client"
+	"ladder/backend/cli/client"
 	"ladder/configs"
 	"ladder/stages"
 )

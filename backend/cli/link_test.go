@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestATerminalIsShownTheLinksThatSignIn(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
-	"ladder/backend/client"
+	"ladder/backend/cli/client"
 	"ladder/configs"
 )
 

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // impatient serves a handler as the program does, but waits only a second on a client.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 var aScore = stagetest.Score("A", tech, 50, 5)

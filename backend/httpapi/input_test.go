@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // refusal is a request, "METHOD PATH", with its body and "STATUS CODE FIELD" of the reply.

@@ -22,7 +22,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // checker calls operations by their ids, and holds each request and reply to the served document.

@@ -9,7 +9,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // playEverything calls each operation of the stage, mostly with the document's own examples. It fills

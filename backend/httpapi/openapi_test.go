@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 	"ladder/backend/httpapi"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 	"ladder/static"
 )
 

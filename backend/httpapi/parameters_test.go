@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"ladder/backend/backendtest/stagetest"
+	"ladder/stages/e2e/stagetest"
 	"ladder/backend/httpapi"
 )
 

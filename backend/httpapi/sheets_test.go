@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/backendtest/stagetest"
-	"ladder/backend/filestore"
+	"ladder/stages/e2e/stagetest"
+	"ladder/backend/store/files"
 )
 
 func TestAnImportCountsEachRowOnce(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAJSONBackupKeepsEverythingOfAScoreButItsID(t *testing.T) {
 	want := backup(s)
 	require.Contains(t, want, `"source":"player","metadata":{"z":9007199254740993,"a":[1.10,null,"关卡"],`)
 	s.Stop()
-	stored, err := os.ReadFile(filepath.Join(s.Dir(), filestore.ScoresFile))
+	stored, err := os.ReadFile(filepath.Join(s.Dir(), files.ScoresFile))
 	require.NoError(t, err)
 
 	for name, file := range map[string]string{"the export": want, "scores.json": string(stored)} {

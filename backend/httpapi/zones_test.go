@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/backendtest/stagetest"
-	"ladder/backend/filestore"
+	"ladder/stages/e2e/stagetest"
+	"ladder/backend/store/files"
 )
 
 func TestOnlyAnIANANameMayBecomeAGamesZone(t *testing.T) {
@@ -33,7 +33,7 @@ func TestAGameStoredWithAHostsNameForItsZoneStillWorks(t *testing.T) {
 		s := stagetest.Start(t, "v2")
 		s.Play("Mei", 10, 5)
 		s.Stop()
-		file := filepath.Join(s.Dir(), filestore.ContestFile)
+		file := filepath.Join(s.Dir(), files.ContestFile)
 		content, err := os.ReadFile(file)
 		require.NoError(t, err)
 		content = regexp.MustCompile(`"checksum": \d+,`).ReplaceAll(content, nil) // files with such a name have none

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"unique"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 // readTimeout bounds one call to the boards.

@@ -22,11 +22,11 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/backend/filestore"
-	"ladder/backend/journal"
+	"ladder/backend/store/files"
+	"ladder/backend/store/journal"
 	"ladder/backend/live"
 	"ladder/backend/live/livetest"
-	"ladder/backend/memrank"
+	"ladder/backend/store/memory"
 	"ladder/backend/organiser"
 	"ladder/backend/ranking"
 	"ladder/backend/scores"
@@ -62,7 +62,7 @@ func newRig(t testing.TB, adjust ...func(*live.Options)) *rig {
 	wal, err := journal.Open(filepath.Join(dir, "journal.db"))
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, wal.Close()) })
-	log, err := filestore.Open(dir, wal)
+	log, err := files.Open(dir, wal)
 	require.NoError(t, err)
 	game := ranking.NewGame(gameID, "UTC", clock.Now())
 	game.ScoreType, game.Ties = backend.Latest, backend.SharedRank
@@ -70,7 +70,7 @@ func newRig(t testing.TB, adjust ...func(*live.Options)) *rig {
 
 	r := &rig{t: t}
 	r.scores = scores.New(scores.Options{
-		Log: log, Ranks: memrank.New(), Clock: clock.Now, Meters: &r.meters, Periods: true,
+		Log: log, Ranks: memory.New(), Clock: clock.Now, Meters: &r.meters, Periods: true,
 		ReadWait: backendtest.Patience, RankWait: backendtest.Patience,
 		Changed: func(gameID string) {
 			if hub := r.hub.Load(); hub != nil && !r.deaf.Load() {

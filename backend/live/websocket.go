@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 // maxCommand is the most bytes that a peer may send in one message.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 // Limits on a game's settings.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 // lifetimes say how long after its start a period's board stays in the ranks.

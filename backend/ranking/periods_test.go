@@ -9,7 +9,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/ranking"
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 func TestAMomentFallsInOnePeriod(t *testing.T) {

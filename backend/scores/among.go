@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"ladder/backend"
-	"ladder/backend/partition"
+	"ladder/backend/follower/partition"
 	"ladder/backend/ranking"
 )
 

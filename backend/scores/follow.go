@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 const (

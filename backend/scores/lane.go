@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 // maxWaiting bounds the requests queued for one game's log. Past it they get a 503.

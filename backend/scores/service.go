@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 // Options wire a Service. A zero duration takes its default.

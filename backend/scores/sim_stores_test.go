@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"ladder/backend"
-	"ladder/backend/memrank"
+	"ladder/backend/store/memory"
 )
 
 // The simulation's stores are in memory, behind a network that holds every request and every reply until
@@ -208,7 +208,7 @@ func selects(s backend.Selection, r backend.Record) bool {
 
 // redis keeps ranks, and every update that led to them, so that it can go back.
 type redis struct {
-	store    *memrank.Store
+	store    *memory.Store
 	updates  []appliedUpdate
 	epoch    uint64
 	readOnly bool
@@ -222,7 +222,7 @@ type appliedUpdate struct {
 
 // restore keeps only the first few updates.
 func (r *redis) restore(updates int) {
-	r.store, r.updates = memrank.New(), r.updates[:updates]
+	r.store, r.updates = memory.New(), r.updates[:updates]
 	for _, applied := range r.updates {
 		_ = r.store.Apply(context.Background(), applied.game, applied.update) // each did apply, in this order
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
-	"ladder/backend/memrank"
+	"ladder/backend/store/memory"
 	"ladder/backend/organiser"
 	"ladder/backend/ranking"
 	"ladder/backend/scores"
@@ -111,7 +111,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 	game.ScoreType, game.Shards = backend.Cumulative, shardIDs[:1]
 	s.db.timelines = []*timeline{{records: []backend.Record{ranking.FirstRecord(game)}, commits: []int{1}}}
 	for _, id := range shardIDs {
-		s.shards[id] = &redis{store: memrank.New()}
+		s.shards[id] = &redis{store: memory.New()}
 	}
 	for range 1 + s.random.IntN(3) {
 		s.instances = append(s.instances, s.startInstance())

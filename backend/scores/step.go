@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"ladder/backend"
-	"ladder/backend/partition"
+	"ladder/backend/follower/partition"
 	"ladder/backend/ranking"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 // dateStyle is how one column writes dates.

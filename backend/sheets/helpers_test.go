@@ -12,7 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"ladder/backend"
-	"ladder/backend/zones"
+	"ladder/backend/calendar/zones"
 )
 
 func must[T any](value T, err error) T {

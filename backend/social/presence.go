@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/batch"
+	"ladder/backend/lib/batch"
 )
 
 const (

@@ -1,0 +1,70 @@
+package screening
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend"
+)
+
+var errRefused = errors.New("refused")
+
+// outbox has one pending score in each game, but cannot be read for game 1.
+type outbox struct{ Store }
+
+func (outbox) Settled(context.Context) (map[backend.GameKey]int64, error)  { return nil, nil }
+func (outbox) Settle(context.Context, backend.GameKey, int64, int64) error { return nil }
+
+func (outbox) Undecided(_ context.Context, game backend.GameKey, _, _ int64, _ int) ([]backend.Record, error) {
+	if game == 1 {
+		return nil, errRefused
+	}
+	return []backend.Record{{Game: game, Seq: 2}}, nil
+}
+
+func (outbox) Histories(context.Context, backend.HistoryQuery) ([]backend.Record, error) {
+	return nil, nil
+}
+
+// laglessQueue takes messages, but does not tell its lag.
+type laglessQueue struct {
+	backend.MessageQueue
+	sent []backend.Message
+}
+
+func (q *laglessQueue) Lag(context.Context) (int64, error) { return 0, errRefused }
+
+func (q *laglessQueue) Send(_ context.Context, messages []backend.Message) error {
+	q.sent = append(q.sent, messages...)
+	return nil
+}
+
+func TestASweepGoesOnWithoutTheLagAndPastAGameThatFails(t *testing.T) {
+	queue := new(laglessQueue)
+	err := New(Options{Store: outbox{}, Queue: queue}).sweep(t.Context(), []backend.Head{
+		{Game: &backend.Game{Key: 1}, Seq: 2}, {Game: &backend.Game{Key: 2}, Seq: 2}, {Game: &backend.Game{Key: 3}, Seq: 2},
+	})
+	require.ErrorIs(t, err, errRefused)
+	assert.Equal(t, []backend.Message{messageFor(&backend.Record{Game: 2}), messageFor(&backend.Record{Game: 3})}, queue.sent)
+}
+
+// ledgerAt commits to a log with that head.
+type ledgerAt struct {
+	Ledger
+	head backend.Head
+}
+
+func (l ledgerAt) Commit(_ context.Context, _ string, fill func(*backend.Batch) error) (*backend.Game, error) {
+	return l.head.Game, fill(&backend.Batch{Head: l.head})
+}
+
+func TestAVerdictIsNotCarriedIntoAnotherEpoch(t *testing.T) {
+	game := &backend.Game{Key: 2}
+	s := New(Options{Store: outbox{}, Ledger: ledgerAt{head: backend.Head{Game: game, Epoch: "after"}}})
+	assert.NoError(t, s.decide(t.Context(), backend.Head{Game: game, Epoch: "after"}, docket{}))
+	assert.ErrorIs(t, s.decide(t.Context(), backend.Head{Game: game, Epoch: "before"}, docket{}), errNewEpoch)
+}

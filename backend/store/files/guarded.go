@@ -1,0 +1,120 @@
+package files
+
+import (
+	"bufio"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/lib/disk"
+)
+
+// fingerprint identifies a file's bytes. It is an io.Writer that takes them in.
+type fingerprint struct {
+	size int64
+	sum  uint32
+}
+
+func (f *fingerprint) Write(p []byte) (int, error) {
+	f.size, f.sum = f.size+int64(len(p)), crc32.Update(f.sum, crc32.IEEETable, p)
+	return len(p), nil
+}
+
+// contents is what one version of a file holds.
+type contents struct {
+	records []*backend.Record
+	head    int64
+	seen    fingerprint
+}
+
+func readFile(path string, parse func(io.Reader) (contents, error)) (contents, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return contents{}, err
+	}
+	defer file.Close()
+	var seen fingerprint
+	read, err := parse(bufio.NewReaderSize(io.TeeReader(file, &seen), 256<<10))
+	read.seen = seen
+	return read, err
+}
+
+// guarded is a file with a .bak. Only a version that is known to be good ever becomes the .bak.
+type guarded struct {
+	path string
+	good fingerprint // of the version that we last read or wrote; zero if there is none
+
+	// The journal's positions that the two versions are known to cover.
+	covers, backupCovers uint64
+}
+
+// intact reports whether the file still is what we last read or wrote.
+func (g *guarded) intact() bool {
+	file, err := os.Open(g.path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var seen fingerprint
+	_, err = io.Copy(&seen, file)
+	return err == nil && seen == g.good && seen.size > 0
+}
+
+// looksIntact is a cheap guess at intact.
+func (g *guarded) looksIntact() bool {
+	info, err := os.Stat(g.path)
+	return err == nil && info.Size() == g.good.size
+}
+
+// replace writes the version that covers a position. write is told whether the last one may be read.
+func (g *guarded) replace(position uint64, write func(w io.Writer, intact bool) error) error {
+	intact := g.intact()
+	var seen fingerprint
+	staged, err := disk.Stage(g.path, func(w io.Writer) error { return write(io.MultiWriter(w, &seen), intact) })
+	if err != nil {
+		return err
+	}
+	if intact {
+		err = g.backUp()
+	} else {
+		err = setAside(g.path)
+	}
+	if err != nil {
+		return err
+	}
+	if err := disk.Rename(staged, g.path); err != nil {
+		return err
+	}
+	g.good, g.covers = seen, position
+	return nil
+}
+
+// backUp goes through a hard link where it can, so that the file itself is never absent.
+func (g *guarded) backUp() error {
+	from := g.path + backupEnd + ".tmp"
+	_ = os.Remove(from)
+	if os.Link(g.path, from) != nil {
+		from = g.path
+	}
+	if err := disk.Rename(from, g.path+backupEnd); err != nil {
+		return err
+	}
+	g.backupCovers = g.covers
+	return nil
+}
+
+func setAside(path string) error {
+	aside := path + ".damaged-" + time.Now().Format("20060102-150405.000")
+	err := os.Rename(path, aside)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err == nil {
+		slog.Warn("set a damaged file aside", "file", aside)
+	}
+	return err
+}

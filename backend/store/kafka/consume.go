@@ -1,0 +1,134 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+	"golang.org/x/time/rate"
+
+	"ladder/backend"
+	"ladder/backend/lib/batch"
+)
+
+const (
+	// sessionTimeout is how long a dead instance keeps its partitions. Brokers allow no less by default.
+	sessionTimeout = 6 * time.Second
+	heartbeat      = 500 * time.Millisecond
+	retryPause     = 250 * time.Millisecond
+	fetchWait      = time.Second
+	// fetchBytes makes a batch of a few thousand messages at most.
+	fetchBytes = 256 << 10
+)
+
+// consumer is one call of Consume. It uses the group for assignments and offsets, and fetches for itself:
+// kafka.Reader hands out one message at a time, and waits for good at an offset that a broker has lost.
+type consumer struct {
+	*Queue
+	handle  func(context.Context, []backend.Message) error
+	warning rate.Sometimes
+}
+
+// Consume implements backend.MessageQueue.
+func (q *Queue) Consume(ctx context.Context, handle func(context.Context, []backend.Message) error) error {
+	c := &consumer{Queue: q, handle: handle, warning: rate.Sometimes{Interval: time.Minute}}
+	for ctx.Err() == nil {
+		c.pauseAfter(ctx, c.join(ctx))
+	}
+	return nil
+}
+
+func (c *consumer) pauseAfter(ctx context.Context, err error) {
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	c.warning.Do(func() { slog.Warn("screening is held up, and will keep trying; scores wait as pending", "error", err) })
+	batch.Sleep(ctx, retryPause)
+}
+
+// join takes part in the group until something goes wrong.
+func (c *consumer) join(ctx context.Context) error {
+	before, err := c.ensureTopic(ctx)
+	if err != nil {
+		return err
+	}
+	group, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
+		ID: c.Group, Brokers: c.Brokers, Dialer: c.dialer, Topics: []string{c.Topic}, StartOffset: kafka.FirstOffset,
+		HeartbeatInterval: heartbeat, SessionTimeout: sessionTimeout, RebalanceTimeout: sessionTimeout, WatchPartitionChanges: true,
+	})
+	if err != nil {
+		return err
+	}
+	defer closeSoon(group)
+	for {
+		generation, err := group.Next(ctx)
+		if errors.Is(err, kafka.RebalanceInProgress) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		// Partitions that were shared out while the topic was missing must be shared out again.
+		if now, err := c.ensureTopic(ctx); err != nil || now.creations != before.creations {
+			return err
+		}
+		for _, assignment := range generation.Assignments[c.Topic] {
+			generation.Start(func(ctx context.Context) { c.follow(ctx, generation, assignment) })
+		}
+	}
+}
+
+// follow handles one partition. Its return ends the generation.
+func (c *consumer) follow(ctx context.Context, generation *kafka.Generation, assignment kafka.PartitionAssignment) {
+	for offset := assignment.Offset; ctx.Err() == nil; {
+		messages, err := c.fetch(ctx, assignment.ID, offset)
+		if errors.Is(err, kafka.OffsetOutOfRange) {
+			offset = kafka.FirstOffset // handling a message twice is harmless
+		}
+		if err == nil && len(messages) > 0 {
+			if err = c.handle(ctx, messages); err == nil {
+				offset = messages[len(messages)-1].Offset + 1
+				if err := generation.CommitOffsets(map[string]map[int]int64{c.Topic: {assignment.ID: offset}}); err != nil {
+					return
+				}
+			}
+		}
+		c.pauseAfter(ctx, err)
+	}
+}
+
+func (c *consumer) fetch(ctx context.Context, partition int, offset int64) ([]backend.Message, error) {
+	fetched, err := c.client.Fetch(ctx, &kafka.FetchRequest{
+		Topic: c.Topic, Partition: partition, Offset: offset, MinBytes: 1, MaxBytes: fetchBytes, MaxWait: fetchWait,
+	})
+	if err != nil {
+		return nil, err
+	} else if fetched.Error != nil {
+		return nil, fetched.Error
+	}
+	var messages []backend.Message
+	for {
+		record, err := fetched.Records.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return messages, nil
+		} else if err != nil {
+			return nil, err
+		}
+		message := backend.Message{Partition: partition, Offset: record.Offset, Key: drain(record.Key), Value: drain(record.Value)}
+		if record.Offset >= offset { // a stored batch comes whole
+			messages = append(messages, message)
+		}
+	}
+}
+
+// drain reads a key or a value, which is in memory already, and releases it.
+func drain(bytes kafka.Bytes) []byte {
+	if bytes == nil {
+		return nil
+	}
+	defer bytes.Close()
+	content, _ := kafka.ReadAll(bytes)
+	return content
+}

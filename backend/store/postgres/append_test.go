@@ -1,0 +1,116 @@
+package postgres_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"ladder/backend"
+	"ladder/backend/backendtest"
+	"ladder/backend/store/postgres"
+	"ladder/backend/ranking"
+)
+
+func createGames(t *testing.T, store *postgres.Store, count int) []backend.GameKey {
+	keys := make([]backend.GameKey, count)
+	for i := range keys {
+		game := ranking.NewGame(fmt.Sprint("game-", i), "UTC", backendtest.Epoch)
+		require.NoError(t, store.Create(t.Context(), ranking.FirstRecord(game)))
+		keys[i] = game.Key
+	}
+	return keys
+}
+
+// scoreItsPlace adds a score that equals its own place in the log.
+func scoreItsPlace(head backend.Head) ([]backend.Record, error) {
+	batch := backend.NewBatch(head, backendtest.Epoch)
+	batch.Add(backend.Record{Kind: backend.KindScore, UserID: "u", Score: head.Seq + 1})
+	return batch.Records, nil
+}
+
+func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
+	t.Parallel()
+	const games, writers, turns = 6, 24, 10
+	url := backendtest.NewDatabase(t)
+	instances := []*postgres.Store{open(t, url), open(t, url)}
+	keys, refusal := createGames(t, instances[0], games), errors.New("second thoughts")
+	refuse := func(head backend.Head) ([]backend.Record, error) {
+		records, _ := scoreItsPlace(head)
+		return records, refusal
+	}
+	var group errgroup.Group
+	for writer := range writers {
+		group.Go(func() error {
+			store, game := instances[writer/games%2], keys[writer%games]
+			for range turns {
+				assert.ErrorIs(t, store.AppendShared(t.Context(), game, refuse), refusal)
+				assert.ErrorIs(t, store.AppendShared(t.Context(), 404, scoreItsPlace), backend.ErrUnknownGame)
+				if err := store.AppendShared(t.Context(), game, scoreItsPlace); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	require.NoError(t, group.Wait())
+
+	heads, err := instances[0].Heads(t.Context())
+	require.NoError(t, err)
+	require.Len(t, heads, games)
+	for _, head := range heads {
+		scores, err := instances[1].Read(t.Context(), backend.Selection{Game: head.Game.Key, Only: backend.Scores})
+		require.NoError(t, err)
+		require.Len(t, scores, writers/games*turns)
+		assert.EqualValues(t, len(scores), head.Scores)
+		assert.EqualValues(t, len(scores)+1, head.Seq)
+		for i, score := range scores {
+			assert.EqualValues(t, i+2, score.Score)
+		}
+	}
+}
+
+func TestALockedGameHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	store := open(t, backendtest.NewDatabase(t))
+	keys := createGames(t, store, 2)
+	var waiters errgroup.Group
+	require.NoError(t, store.Append(t.Context(), keys[0], func(head backend.Head) ([]backend.Record, error) {
+		for range 3 {
+			waiters.Go(func() error { return store.AppendShared(t.Context(), keys[0], scoreItsPlace) })
+			require.NoError(t, store.AppendShared(t.Context(), keys[1], scoreItsPlace))
+		}
+		return scoreItsPlace(head)
+	}))
+	require.NoError(t, waiters.Wait())
+	head, err := store.Head(t.Context(), "game-0")
+	require.NoError(t, err)
+	assert.EqualValues(t, 4, head.Scores)
+}
+
+func TestAGameLeavesAStalledSharedCommitAndCountsOnce(t *testing.T) {
+	t.Parallel()
+	store := open(t, backendtest.NewDatabase(t))
+	keys := createGames(t, store, 3)
+	// Each game's append lasts until the next has ended. The second is shared, and the third queues behind it.
+	var appendFrom func(i int) error
+	appendFrom = func(i int) error {
+		return store.AppendShared(t.Context(), keys[i], func(head backend.Head) ([]backend.Record, error) {
+			if i+1 < len(keys) {
+				assert.NoError(t, appendFrom(i+1))
+			}
+			return scoreItsPlace(head)
+		})
+	}
+	require.NoError(t, appendFrom(0))
+	require.NoError(t, appendFrom(1)) // whose shared commit follows the one that finds the abandoned turn
+
+	for id, scores := range map[string]int64{"game-0": 1, "game-1": 2, "game-2": 2} {
+		head, err := store.Head(t.Context(), id)
+		require.NoError(t, err)
+		assert.Equal(t, scores, head.Scores, id)
+	}
+}

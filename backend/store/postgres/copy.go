@@ -1,0 +1,103 @@
+package postgres
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"io"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Records are encoded here rather than by pgx's CopyFrom, which allows no statement after the COPY and so
+// would cost each append another round trip.
+const (
+	copyStatement = "COPY records (" + recordColumns + ", class, search) FROM STDIN BINARY"
+	copyColumns   = 16
+	copyHeader    = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
+	copyTrailer   = "\xff\xff"
+	copyNull      = "\xff\xff\xff\xff"
+	// postgresEpoch is the start of 2000, from which a timestamp counts microseconds.
+	postgresEpoch = 946_684_800_000
+)
+
+// copyRecords writes rows by COPY, and then runs any further statements. Records were checked at the
+// door, so none can fail the others.
+func copyRecords(ctx context.Context, conn *pgconn.PgConn, records []backend.Record, gameOf func(backend.GameKey) *backend.Game, then string) error {
+	header := append(make(copyData, 0, min(64+256*len(records), 128<<10)), copyHeader...)
+	_, err := conn.CopyFrom(ctx, &copySource{records: records, gameOf: gameOf, unsent: header}, copyStatement+";"+then)
+	return err
+}
+
+// copySource encodes records as they are sent. Encoding a large import beforehand would leave its
+// transaction idle for longer than the server allows.
+type copySource struct {
+	records []backend.Record
+	gameOf  func(backend.GameKey) *backend.Game
+	unsent  copyData
+	ended   bool
+}
+
+func (s *copySource) Read(p []byte) (int, error) {
+	for ; len(s.records) > 0 && len(s.unsent) < len(p); s.records = s.records[1:] {
+		if err := s.unsent.record(&s.records[0], s.gameOf(s.records[0].Game)); err != nil {
+			return 0, err
+		}
+	}
+	if len(s.records) == 0 && !s.ended {
+		s.unsent, s.ended = append(s.unsent, copyTrailer...), true
+	}
+	if len(s.unsent) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, s.unsent)
+	s.unsent = s.unsent[:copy(s.unsent, s.unsent[n:])]
+	return n, nil
+}
+
+// copyData is rows in COPY's binary format: a count of fields, then each field's length and bytes.
+type copyData []byte
+
+func (d *copyData) record(r *backend.Record, game *backend.Game) error {
+	*d = binary.BigEndian.AppendUint16(*d, copyColumns)
+	d.bigint(int64(r.Game))
+	d.bigint(r.Seq)
+	d.timestamp(r.At)
+	d.timestamp(r.SubmittedAt)
+	d.bigint(r.Score)
+	d.bigint(r.TimeSpent)
+	for _, text := range [...]string{r.ID, string(r.Kind), string(r.Source), r.UserID, r.Name, r.Department, r.Region} {
+		d.text(text)
+	}
+	if r.Detail == nil {
+		*d = append(*d, copyNull...)
+	} else {
+		detail, err := json.Marshal(r.Detail)
+		if err != nil {
+			return err
+		}
+		d.text(string(detail))
+	}
+	*d = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(*d, 2), uint16(r.Kind.Class()))
+	d.text(ranking.SearchKey(r, game.IsQuiz()))
+	return nil
+}
+
+func (d *copyData) bigint(n int64) {
+	*d = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(*d, 8), uint64(n))
+}
+
+func (d *copyData) text(text string) {
+	*d = append(binary.BigEndian.AppendUint32(*d, uint32(len(text))), text...)
+}
+
+func (d *copyData) timestamp(at backend.Millis) {
+	if at == 0 {
+		*d = append(*d, copyNull...)
+	} else {
+		d.bigint((int64(at) - postgresEpoch) * 1000)
+	}
+}

@@ -1,0 +1,140 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"ladder/backend"
+)
+
+// Description is what the operator may want to know of the database.
+type Description struct {
+	ID         string // tells this database from any other; empty before its first use
+	Generation int64  // see NextGeneration
+	Stage      string // that last ran on it; empty if none has said
+	Version    string
+	Fsync      bool
+}
+
+// Describe changes nothing, and works before the schema is there.
+func (s *Store) Describe(ctx context.Context) (Description, error) {
+	var d Description
+	var used bool
+	err := s.reads.QueryRow(ctx, `SELECT current_setting('server_version'), current_setting('fsync') = 'on',
+		to_regclass('deployment') IS NOT NULL`).Scan(&d.Version, &d.Fsync, &used)
+	if err == nil && used {
+		err = s.reads.QueryRow(ctx, `SELECT value, coalesce((SELECT value::bigint FROM deployment WHERE name = 'generation'), 0),
+				coalesce((SELECT value FROM deployment WHERE name = 'stage'), '')
+			FROM deployment WHERE name = 'id'`).Scan(&d.ID, &d.Generation, &d.Stage)
+	}
+	return d, unavailable(err)
+}
+
+// DescribeAt describes a database without setting up the schema, so that an empty one stays empty.
+func DescribeAt(ctx context.Context, url string) (Description, error) {
+	s, err := Connect(ctx, url)
+	if err != nil {
+		return Description{}, err
+	}
+	defer s.Close()
+	return s.Describe(ctx)
+}
+
+// NoteStage lets a directory that a dump is restored into run the stage that the dump was taken at.
+func (s *Store) NoteStage(ctx context.Context, stage string) error {
+	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, "INSERT INTO deployment VALUES ('stage', $1) ON CONFLICT (name) DO UPDATE SET value = $1", stage)
+		return err
+	})
+}
+
+// Agree implements backend.Vault.
+func (s *Store) Agree(ctx context.Context, proposed map[string]string) (map[string]string, error) {
+	type setting struct{ Name, Value string }
+	for {
+		settings, err := selectAll(ctx, s, pgx.RowToStructByPos[setting], "SELECT name, value FROM deployment")
+		if err != nil {
+			return nil, err
+		}
+		agreed := map[string]string{}
+		for _, setting := range settings {
+			agreed[setting.Name] = setting.Value
+		}
+		complete := true
+		for name, value := range proposed {
+			if _, there := agreed[name]; there {
+				continue
+			}
+			complete = false
+			if _, err := s.writes.Exec(ctx, "INSERT INTO deployment VALUES ($1, $2) ON CONFLICT DO NOTHING", name, value); err != nil {
+				return nil, unavailable(err)
+			}
+		}
+		if complete {
+			return agreed, nil
+		}
+	}
+}
+
+// Replace implements backend.Vault.
+func (s *Store) Replace(ctx context.Context, name, value string) error {
+	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, "UPDATE deployment SET value = $2 WHERE name = $1", name, value)
+		return err
+	})
+}
+
+// Inspect describes what the database holds.
+func (s *Store) Inspect(ctx context.Context) *backend.PostgresInfo {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	var info backend.PostgresInfo
+	info.Up = s.reads.QueryRow(ctx, `
+		SELECT pg_database_size(current_database()),
+			(SELECT coalesce(sum(head), 0) FROM leaderboard_registry),
+			(SELECT count(*) FROM periods WHERE built_seq > 0),
+			(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted AND (classid::bigint << 32) + objid::bigint = $1
+				AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`, int64(claimLock),
+	).Scan(&info.Bytes, &info.Records, &info.Periods, &info.Instances) == nil
+	return &info
+}
+
+// NextGeneration counts a start, a stop or a spell of writing. If the count is below one that has been
+// seen, the database was restored from a backup, and it fails with ErrDiverged.
+func (s *Store) NextGeneration(ctx context.Context, seen int64) (int64, error) {
+	return s.setGeneration(ctx, func(current int64) (int64, error) {
+		if current < seen {
+			return 0, fmt.Errorf("%w: it is older than when this instance last used it", ErrDiverged)
+		}
+		return current + 1, nil
+	})
+}
+
+// AcceptGeneration makes the database pass as current for every directory, also those whose counts are not
+// known here. It jumps to the time in microseconds, which no count that grows by ones can have reached.
+func (s *Store) AcceptGeneration(ctx context.Context, seen int64) (int64, error) {
+	return s.setGeneration(ctx, func(current int64) (int64, error) {
+		return max(current+1, seen+1, time.Now().UnixMicro()), nil
+	})
+}
+
+func (s *Store) setGeneration(ctx context.Context, next func(current int64) (int64, error)) (generation int64, err error) {
+	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		// Setting the row to itself locks it, whether or not it was there.
+		err := tx.QueryRow(ctx, `
+			INSERT INTO deployment VALUES ('generation', '0')
+			ON CONFLICT (name) DO UPDATE SET value = deployment.value RETURNING value::bigint`).Scan(&generation)
+		if err != nil {
+			return err
+		}
+		if generation, err = next(generation); err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, "UPDATE deployment SET value = $1::bigint::text WHERE name = 'generation'", generation)
+		return err
+	})
+	return generation, err
+}

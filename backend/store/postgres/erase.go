@@ -1,0 +1,77 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"ladder/backend"
+)
+
+// onRoster matches the roster facts that list the user $1.
+const onRoster = `class = 2 AND kind = 'roster'
+	AND detail::jsonb -> 'roster' @> jsonb_build_array(jsonb_build_object('user_id', $1::text))`
+
+// GamesOf implements backend.PlatformLog.
+func (s *Store) GamesOf(ctx context.Context, userID string) ([]string, error) {
+	if err := awaitAppends(ctx, s.appendsUnderWay); err != nil {
+		return nil, err
+	}
+	return s.storedGamesOf(ctx, userID)
+}
+
+func (s *Store) storedGamesOf(ctx context.Context, userID string) ([]string, error) {
+	return selectWithin(ctx, s, longTimeout, pgx.RowTo[string], `
+		SELECT game_id FROM leaderboard_registry WHERE id IN (
+			SELECT game FROM records WHERE user_id = $1
+			UNION SELECT game FROM records WHERE `+onRoster+`)`, userID)
+}
+
+// Scrub implements backend.PlatformLog. The rows stay, blank, since a log has no gaps; their ids stay
+// too, so that a late retry does not bring the player back.
+func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
+	var batch pgx.Batch
+	batch.Queue(`
+		UPDATE records
+		SET kind = CASE WHEN kind = 'erase' AND seq = $3 THEN kind ELSE 'erased' END,
+			class = CASE WHEN kind = 'erase' AND seq = $3 THEN class ELSE 0 END,
+			user_id = '', name = '', department = '', region = '', search = '', score = 0, time_spent_ms = 0,
+			submitted_at = NULL, detail = NULL
+		WHERE user_id = $1 AND game + 0 = $2 AND seq + 0 <= $3`, userID, int64(game), upTo)
+	batch.Queue(`
+		UPDATE records
+		SET detail = jsonb_set(detail::jsonb, '{roster}', jsonb_path_query_array(
+			detail::jsonb, '$.roster[*] ? (@.user_id != $user)', jsonb_build_object('user', $1::text)))::json
+		WHERE game = $2 AND `+onRoster, userID, int64(game))
+	// Waiting for these locks lets a build that had already read the scores finish first.
+	batch.Queue("SELECT FROM period_cursors WHERE game = $1 FOR NO KEY UPDATE", int64(game))
+	batch.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR NO KEY UPDATE", int64(game))
+	batch.Queue(`
+		WITH gone AS (
+			DELETE FROM period_standings s USING periods p
+			WHERE s.user_id = $1 AND s.period_id = p.id AND p.game = $2 RETURNING p.id
+		), snapshots AS (
+			DELETE FROM leaderboard_snapshots WHERE user_id = $1 AND period_id IN (SELECT id FROM gone)
+		)
+		UPDATE periods SET built_seq = 0 WHERE id IN (SELECT id FROM gone)`, userID, int64(game))
+	return s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error { return tx.SendBatch(ctx, &batch).Close() })
+}
+
+// GamesOf implements backend.PlatformLog.
+func (w *WriteBehind) GamesOf(ctx context.Context, userID string) ([]string, error) {
+	if err := awaitAppends(ctx, w.appendsUnderWay); err != nil {
+		return nil, err
+	}
+	if err := w.Flush(ctx); err != nil {
+		return nil, err
+	}
+	return w.store.storedGamesOf(ctx, userID)
+}
+
+// Scrub implements backend.PlatformLog.
+func (w *WriteBehind) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
+	if err := w.Flush(ctx); err != nil {
+		return err
+	}
+	return w.store.Scrub(ctx, game, userID, upTo)
+}

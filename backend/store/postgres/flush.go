@@ -1,0 +1,166 @@
+package postgres
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/lib/batch"
+)
+
+const (
+	// flushRecords is the backlog that is copied without waiting for the interval.
+	flushRecords = 100
+	// flushRest lets a busy journal gather a larger, and so cheaper, COPY.
+	flushRest = 50 * time.Millisecond
+)
+
+func (w *WriteBehind) flushSoon() {
+	select {
+	case w.due <- struct{}{}:
+	default:
+	}
+}
+
+// Run copies the journal into the database until ctx ends: at once when enough has gathered, and
+// otherwise at the interval, when it also checks the database and releases what has been copied.
+func (w *WriteBehind) Run(ctx context.Context, interval time.Duration) error {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for due := w.due; ; {
+		var err error
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+			err = w.release(ctx)
+		case <-due:
+			err = w.Flush(ctx)
+		}
+		if w.divergence() != nil {
+			err = w.rebase(ctx)
+		}
+		switch {
+		case w.divergence() != nil:
+			due = nil // and rebase has said why
+		case err != nil && due != nil && ctx.Err() == nil:
+			slog.Warn("cannot write to PostgreSQL; scores wait in the journal meanwhile", "error", err)
+			due = nil // until it works again, try only at the interval
+		case err == nil && due == nil:
+			slog.Info("writing to PostgreSQL again")
+			due = w.due
+		}
+		batch.Sleep(ctx, min(flushRest, interval))
+	}
+}
+
+// Close makes a last try to empty the journal. What stays in it is copied at the next start.
+func (w *WriteBehind) Close() error {
+	if w.lastPosition() <= w.released {
+		return nil
+	}
+	if err := w.release(context.Background()); err != nil {
+		slog.Warn("stopping with scores in the journal; the next start on this directory stores them",
+			"records", w.meters.Backlog.Load(), "error", err)
+	}
+	return nil
+}
+
+func (w *WriteBehind) lastPosition() uint64 {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.position
+}
+
+// release flushes, makes sure that the database has all that it was given, and drops those appends from
+// the journal. As that comes after NoteProgress, a database that is restored from a backup is either seen to
+// be older, or lacks only what the journal still has.
+func (w *WriteBehind) release(ctx context.Context) error {
+	w.releasing.Lock()
+	defer w.releasing.Unlock()
+	upTo, heads, err := w.flushAndCompare(ctx)
+	if err != nil || upTo <= w.released {
+		return err
+	}
+	if w.NoteProgress != nil {
+		if err := w.NoteProgress(ctx); err != nil {
+			return w.noticed(err)
+		}
+	}
+	var moved []backend.Head
+	for key, head := range heads {
+		if head.Seq != w.pinned[key].Seq {
+			moved = append(moved, head)
+		}
+	}
+	if err := w.journal.Pin(moved); err != nil {
+		return unavailable(err)
+	}
+	if err := w.journal.Release(upTo); err != nil {
+		return unavailable(err)
+	}
+	w.released, w.pinned = upTo, heads
+	return nil
+}
+
+// flushAndCompare returns how much of the journal the database has, and its heads at that point.
+func (w *WriteBehind) flushAndCompare(ctx context.Context) (uint64, knownHeads, error) {
+	if err := w.lockFlushing(ctx); err != nil {
+		return 0, nil, err
+	}
+	defer w.unlockFlushing()
+	// A flush whose reply was lost may have stored more than is known. This one covers all that it did.
+	if err := w.flush(ctx, w.lastPosition()); err != nil {
+		return 0, nil, err
+	}
+	err := w.noticed(w.compare(ctx))
+	return w.flushed, maps.Clone(w.stored), err
+}
+
+// Flush returns once the database has every append that had returned before the call.
+func (w *WriteBehind) Flush(ctx context.Context) error {
+	upTo := w.lastPosition()
+	if err := w.lockFlushing(ctx); err != nil {
+		return err
+	}
+	defer w.unlockFlushing()
+	return w.flush(ctx, upTo)
+}
+
+// lockFlushing fails, without the lock, if the database has diverged.
+func (w *WriteBehind) lockFlushing(ctx context.Context) error {
+	select {
+	case w.flushing <- struct{}{}:
+	case <-ctx.Done():
+		return unavailable(ctx.Err())
+	}
+	err := w.divergence()
+	if err != nil {
+		w.unlockFlushing()
+	}
+	return err
+}
+
+func (w *WriteBehind) unlockFlushing() { <-w.flushing }
+
+func (w *WriteBehind) flush(ctx context.Context, upTo uint64) error {
+	return w.noticed(drain(w.journal, &w.flushed, upTo, func(records []backend.Record) error {
+		started := time.Now()
+		if err := w.store.extend(ctx, records, w.stored.follows); err != nil {
+			return err
+		}
+		w.stored.advance(records)
+		w.meters.Copies.Observe(len(records), time.Since(started))
+		w.meters.Backlog.Add(-int64(len(records)))
+		w.mu.RLock()
+		defer w.mu.RUnlock()
+		for i := range records {
+			if game := w.games[records[i].Game]; game != nil {
+				game.stored.Store(records[i].Seq)
+			}
+		}
+		return nil
+	}))
+}

@@ -1,0 +1,159 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Archive implements backend.Archive. It follows each game's log to learn which periods have changed,
+// and folds a finished period's scores into a table of its own, again whenever they change.
+type Archive struct {
+	Store *Store
+	Clock backend.Clock
+	// Flush, if there is a journal, empties it into the database.
+	Flush func(context.Context) error
+}
+
+func (a *Archive) flush(ctx context.Context) error {
+	if a.Flush == nil {
+		return nil
+	}
+	return a.Flush(ctx)
+}
+
+func (s *Store) headByKey(ctx context.Context, game backend.GameKey) (backend.Head, error) {
+	rows, err := selectAll(ctx, s, scanHead, selectHeads+" WHERE id = $1", int64(game))
+	return s.one(ctx, rows, err)
+}
+
+// Sweep builds the table of every period that has finished, or has changed since it did. Any number
+// of instances may sweep at once, and after any downtime.
+func (a *Archive) Sweep(ctx context.Context) error {
+	if err := a.flush(ctx); err != nil {
+		return err
+	}
+	behind, err := selectAll(ctx, a.Store, pgx.RowTo[backend.GameKey], `
+		SELECT id FROM leaderboard_registry g LEFT JOIN period_cursors c ON c.game = g.id WHERE g.head > coalesce(c.seq, 0)`)
+	problems := []error{err}
+	for _, game := range behind {
+		problems = append(problems, a.follow(ctx, game))
+	}
+	due, err := selectAll(ctx, a.Store, pgx.RowTo[int64], "SELECT id FROM periods WHERE built_seq < changed_seq AND ends_at <= $1", a.Clock())
+	problems = append(problems, err)
+	for _, period := range due {
+		problems = append(problems, a.build(ctx, period))
+	}
+	return errors.Join(slices.DeleteFunc(problems, func(err error) bool { return errors.Is(err, backend.ErrUnknownGame) })...)
+}
+
+// follow marks the periods that the records since its last call have changed.
+func (a *Archive) follow(ctx context.Context, key backend.GameKey) error {
+	return a.Store.transactIn(ctx, a.Store.archiving, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		var after int64
+		err := tx.QueryRow(ctx, `
+			INSERT INTO period_cursors SELECT id, 0 FROM leaderboard_registry WHERE id = $1
+			ON CONFLICT (game) DO UPDATE SET seq = period_cursors.seq RETURNING seq`, int64(key)).Scan(&after)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return backend.ErrUnknownGame
+		} else if err != nil {
+			return err
+		}
+		head, err := a.Store.headByKey(ctx, key)
+		if err != nil || head.Seq <= after {
+			return err
+		}
+		var batch pgx.Batch
+		for round := head; ; { // back through any rounds that have ended since
+			if err := a.queueChanges(ctx, &batch, round, max(after, round.Game.RoundStart)); err != nil {
+				return err
+			}
+			if round.Game.Round == 1 || round.Game.RoundStart <= after {
+				break
+			}
+			if round.Game, round.Seq, err = a.gameInRound(ctx, periodRow{Game: key, Round: round.Game.Round - 1}); err != nil {
+				return err
+			}
+		}
+		batch.Queue("UPDATE period_cursors SET seq = $2 WHERE game = $1", int64(key), head.Seq)
+		return tx.SendBatch(ctx, &batch).Close()
+	})
+}
+
+// stretch is where in time and in the log some scores lie.
+type stretch struct {
+	Earliest, Latest time.Time
+	First, Last      int64
+}
+
+// selectStretches groups scores by the quarter of an hour, since no zone's midnight falls inside one.
+// That leaves the calendar to Go, and still returns few rows.
+func selectStretches(condition string) string {
+	return `SELECT min(submitted_at), max(submitted_at), min(seq), max(seq) FROM records WHERE class = 1 AND ` + condition +
+		` GROUP BY floor(date_part('epoch', submitted_at) / 900)`
+}
+
+func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backend.Head, after int64) error {
+	game := head.Game
+	facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: after, UpTo: head.Seq, Only: backend.Facts})
+	if err != nil {
+		return err
+	}
+	var scoreIDs, userIDs []string
+	for i := range facts {
+		switch fact := &facts[i]; {
+		case fact.Kind == backend.KindVoid, fact.Kind == backend.KindRestore:
+			scoreIDs = append(scoreIDs, fact.Details().Target)
+		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide:
+			userIDs = append(userIDs, fact.UserID)
+		case fact.Kind == backend.KindUnfreeze, fact.Kind == backend.KindReset, slices.Contains(fact.Details().Fields, "ties"):
+			batch.Queue("UPDATE periods SET changed_seq = $3 WHERE game = $1 AND round = $2 AND (held OR $4 OR built_seq < changed_seq)",
+				int64(game.Key), game.Round, head.Seq, fact.Kind == backend.KindSettings)
+		}
+	}
+	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
+	stretches, err := selectWithin(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
+		selectStretches("game = $1 AND seq > $2 AND seq <= $3")+" UNION ALL "+
+			selectStretches(inRound+"id = ANY($5)")+" UNION ALL "+selectStretches(inRound+"user_id = ANY($6)"),
+		int64(game.Key), after, head.Seq, game.RoundStart, scoreIDs, userIDs)
+	if err != nil {
+		return err
+	}
+	for _, changed := range periodsOf(game, stretches) {
+		batch.Queue(`
+			INSERT INTO periods AS p (game, round, dimension, period, starts_at, ends_at, first_seq, last_seq, changed_seq)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+			ON CONFLICT (game, round, dimension, period) DO UPDATE
+			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = $9`,
+			int64(game.Key), game.Round, string(changed.Dimension), changed.Label(), changed.Start, changed.End,
+			changed.first, changed.last, head.Seq)
+	}
+	return nil
+}
+
+type changedPeriod struct {
+	ranking.Span
+	first, last int64
+}
+
+func periodsOf(game *backend.Game, stretches []stretch) map[backend.Period]changedPeriod {
+	periods, zone := map[backend.Period]changedPeriod{}, ranking.ZoneOf(game)
+	for _, s := range stretches {
+		for _, dimension := range game.Dimensions {
+			for _, at := range []time.Time{s.Earliest, s.Latest} {
+				if span := ranking.SpanAt(dimension, at, zone); dimension != backend.AllTime {
+					old := periods[span.Period]
+					periods[span.Period] = changedPeriod{span, min(cmp.Or(old.first, s.First), s.First), max(old.last, s.Last)}
+				}
+			}
+		}
+	}
+	return periods
+}

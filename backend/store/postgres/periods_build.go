@@ -1,0 +1,96 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// snapshotSize is how much of a period's table goes to leaderboard_snapshots.
+const snapshotSize = 100
+
+// periodRow is what a build needs of a row of periods.
+type periodRow struct {
+	Game                          backend.GameKey
+	Round                         int
+	Dimension, Period             string
+	FirstSeq, LastSeq, ChangedSeq int64
+}
+
+// build replaces a period's tables in one transaction, unless someone else just has. The scores are
+// folded and keyed by the same code as for the ranks, one player at a time; PostgreSQL only sorts.
+func (a *Archive) build(ctx context.Context, id int64) error {
+	return a.Store.transactIn(ctx, a.Store.archiving, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		locked, _ := tx.Query(ctx, `
+			SELECT game, round, dimension, period, first_seq, last_seq, changed_seq FROM periods
+			WHERE id = $1 AND built_seq < changed_seq FOR NO KEY UPDATE`, id)
+		period, err := pgx.CollectOneRow(locked, pgx.RowToStructByPos[periodRow])
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		game, upTo, err := a.gameInRound(ctx, period)
+		if err != nil {
+			return err
+		}
+		span := ranking.SpanOf(backend.Period(period.Dimension+":"+period.Period), ranking.ZoneOf(game))
+		held := game.FrozenAt != 0 && game.FrozenAt < period.LastSeq
+		if held {
+			period.LastSeq = game.FrozenAt
+		}
+		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts})
+		if err != nil {
+			return err
+		}
+		scores := a.Store.byPlayer(ctx, game.Key, period.FirstSeq-1, period.LastSeq,
+			"class = 1 AND submitted_at >= $4 AND submitted_at < $5", span.Start, span.End)
+		if err := stage(ctx, tx, game, span.Period, ranking.FolderFor(game, span).Players(scores, ranking.RulingsOf(facts))); err != nil {
+			return err
+		}
+		var batch pgx.Batch
+		batch.Queue("DELETE FROM period_standings WHERE period_id = $1", id)
+		batch.Queue("DELETE FROM leaderboard_snapshots WHERE period_id = $1", id)
+		batch.Queue(fmt.Sprintf(`
+			INSERT INTO period_standings
+			SELECT $1, score, time_spent_ms, reached_at, seq, row_number() OVER (ORDER BY %s) - 1,
+				rank() OVER ties - 1, count(*) OVER ties, user_id, metadata
+			FROM staged_standings WINDOW ties AS (ORDER BY %s)`,
+			bestFirst(game, "score", "tie", "rest"), bestFirst(game, "score", "tie")), id)
+		batch.Queue(`
+			INSERT INTO leaderboard_snapshots (period_id, game_id, round, dimension, period, rank, user_id, score, snapshot_at)
+			SELECT $1, $2, $3, $4, $5, 1 + CASE WHEN $6 THEN tie_start ELSE position END, user_id,
+				trim_scale(score * ('1e-' || $7::int)::numeric), $8
+			FROM period_standings WHERE period_id = $1 AND position < $9 ORDER BY position`,
+			id, game.ID, period.Round, period.Dimension, period.Period, game.Ties == backend.SharedRank, game.Decimals, a.Clock(), snapshotSize)
+		batch.Queue("UPDATE periods SET built_seq = $2, held = $3, total = (SELECT count(*) FROM staged_standings) WHERE id = $1",
+			id, period.ChangedSeq, held)
+		return tx.SendBatch(ctx, &batch).Close()
+	})
+}
+
+// gameInRound returns the game as it is, or as it was when the period's round ended, and where that is.
+func (a *Archive) gameInRound(ctx context.Context, period periodRow) (*backend.Game, int64, error) {
+	head, err := a.Store.headByKey(ctx, period.Game)
+	if err != nil || head.Game.Round == period.Round {
+		return head.Game, head.Seq, err
+	}
+	var game backend.Game
+	for fact, err := range backend.Scan(ctx, a.Store, backend.Selection{Game: period.Game, Only: backend.Facts}) {
+		if err != nil {
+			return nil, 0, err
+		}
+		if state := fact.Details().State; state != nil && state.Round > period.Round {
+			game.FrozenAt = 0 // the round is over, and only reports read these tables
+			return &game, fact.Seq, nil
+		} else if state != nil {
+			game = *state
+		}
+	}
+	return nil, 0, backend.ErrUnknownGame
+}

@@ -1,0 +1,122 @@
+package postgres
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"ladder/backend"
+)
+
+// unanswered matches a record r that is the last with its id. The limit keeps this one probe of the
+// index for each row, whatever the statistics say.
+const unanswered = `(SELECT true FROM records later WHERE later.id = r.id AND later.seq + 0 > r.seq LIMIT 1) IS NULL`
+
+// undecidedInStretch are the pending records of the game $1, after $2 and up to $3, that have no outcome.
+const undecidedInStretch = `records r WHERE game = $1 AND seq > $2 AND seq <= $3 AND class = 3 AND kind = 'pending' AND ` + unanswered
+
+// Histories implements backend.ScreeningLog.
+func (s *Store) Histories(ctx context.Context, q backend.HistoryQuery) ([]backend.Record, error) {
+	return selectWithin(ctx, s, longTimeout, scanRecord, `
+		SELECT `+strings.TrimSuffix(recordColumns, "detail")+` CASE WHEN kind <> 'pending' AND (seq >= $3 OR class = 2) THEN detail END
+		FROM (
+			SELECT `+recordColumns+`, class,
+				row_number() OVER (PARTITION BY user_id, kind = 'pending', class, seq < $3 ORDER BY seq DESC) AS age
+			FROM records
+			WHERE user_id = ANY($2) AND game + 0 = $1
+				AND CASE kind WHEN 'pending' THEN seq <= $4 AND at > $5 WHEN 'verdict' THEN seq > $3 ELSE true END
+		) r
+		WHERE seq >= $3 OR class = 2 OR age <= CASE kind WHEN 'pending' THEN $6::bigint ELSE $7::bigint END
+		ORDER BY seq`, int64(q.Game), q.Users, q.First, q.Last, q.Since, q.Pendings, q.Scores)
+}
+
+// Touched implements backend.ScreeningLog. An erasure may have lost its user id already, so any counts.
+func (s *Store) Touched(ctx context.Context, game backend.GameKey, after int64, users []string) (bool, error) {
+	found, err := selectAll(ctx, s, pgx.RowTo[int64], `
+		SELECT seq FROM records
+		WHERE game = $1 AND seq > $2 AND kind <> 'pending' AND (kind = 'erase' OR user_id || '' = ANY($3))
+		ORDER BY seq LIMIT 1`, int64(game), after, users)
+	return len(found) > 0, err
+}
+
+// Undecided implements backend.Outbox.
+func (s *Store) Undecided(ctx context.Context, game backend.GameKey, after, upTo int64, limit int) ([]backend.Record, error) {
+	return selectWithin(ctx, s, longTimeout, func(row pgx.CollectableRow) (backend.Record, error) {
+		record := backend.Record{Game: game, Kind: backend.KindPending}
+		err := row.Scan(&record.Seq, &record.ID, &record.UserID)
+		return record, err
+	}, `
+		SELECT seq, id, user_id FROM `+undecidedInStretch+` ORDER BY seq LIMIT $4`, int64(game), after, upTo, limit)
+}
+
+// Settled implements backend.Outbox.
+func (s *Store) Settled(ctx context.Context) (map[backend.GameKey]int64, error) {
+	type cursor struct{ Game, Settled int64 }
+	cursors, err := selectAll(ctx, s, pgx.RowToStructByPos[cursor], "SELECT game, settled FROM screening_cursors")
+	settled := make(map[backend.GameKey]int64, len(cursors))
+	for _, c := range cursors {
+		settled[backend.GameKey(c.Game)] = c.Settled
+	}
+	return settled, err
+}
+
+// Settle implements backend.Outbox. It adds the stretch to the counts, so that they need no pass over the log.
+// The database may have gone back to an older copy since the caller looked, so the statement itself checks
+// that the stretch starts at the cursor, is all there, and has nothing undecided.
+func (s *Store) Settle(ctx context.Context, game backend.GameKey, from, to int64) error {
+	return s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, `
+			INSERT INTO screening_cursors AS c
+			SELECT g.id, $3, t.* FROM leaderboard_registry g, (`+tally("game = $1 AND seq > $2 AND seq <= $3")+`) t
+			WHERE g.id = $1 AND g.head >= $3 AND $2 = coalesce((SELECT settled FROM screening_cursors WHERE game = $1), 0)
+				AND NOT EXISTS (SELECT FROM `+undecidedInStretch+`)
+			ON CONFLICT (game) DO UPDATE
+			SET settled = $3, received = c.received + excluded.received, held = c.held + excluded.held,
+				rejected = c.rejected + excluded.rejected, rejections = c.rejections + excluded.rejections,
+				appeals = c.appeals + excluded.appeals, overturned = c.overturned + excluded.overturned
+			WHERE c.settled = $2`, int64(game), from, to)
+		return err
+	})
+}
+
+// tally counts the steps of screening in a stretch of a log, in the order of screening_cursors' columns.
+func tally(stretch string) string {
+	return `
+		SELECT count(*) FILTER (WHERE kind = 'pending') AS received,
+			count(*) FILTER (WHERE status = 'suspicious') AS held,
+			count(*) FILTER (WHERE status = 'rejected' AND was = 'pending') AS rejected,
+			count(*) FILTER (WHERE status = 'rejected' AND was <> 'appealed') AS rejections,
+			count(*) FILTER (WHERE status = 'appealed') AS appeals,
+			count(*) FILTER (WHERE status = 'confirmed' AND was IN ('suspicious', 'rejected', 'appealed')) AS overturned
+		FROM (
+			SELECT kind, CASE kind WHEN 'verdict' THEN detail -> 'verdict' ->> 'status' END AS status,
+				CASE kind WHEN 'verdict' THEN detail -> 'verdict' ->> 'was' END AS was
+			FROM records WHERE class = 3 AND ` + stretch + ` OFFSET 0
+		) steps`
+}
+
+// CountScreened implements backend.ScreeningLog.
+func (s *Store) CountScreened(ctx context.Context, games []*backend.Game) (backend.ScreeningCounts, error) {
+	const tail = "game = g.key AND seq > coalesce(c.settled, 0)"
+	var sums []string
+	for _, column := range []string{"received", "held", "rejected", "rejections", "appeals", "overturned"} {
+		sums = append(sums, "coalesce(sum(coalesce(c."+column+", 0) + t."+column+"), 0)::bigint AS "+column)
+	}
+	keys, _ := roundsOf(games)
+	return selectOne(ctx, s, pgx.RowToStructByName[backend.ScreeningCounts], `
+		SELECT `+strings.Join(sums, ", ")+`, coalesce(sum(u.count), 0)::bigint AS undecided,
+			(SELECT count(*) FROM dead_letters) AS dead_letters
+		FROM unnest($1::bigint[]) g(key) LEFT JOIN screening_cursors c ON c.game = g.key,
+			LATERAL (`+tally(tail)+`) t,
+			LATERAL (SELECT count(*) FROM records r WHERE class = 3 AND kind = 'pending' AND `+tail+` AND `+unanswered+`) u`, keys)
+}
+
+// selectOne runs a query that has exactly one row, and may be slow.
+func selectOne[T any](ctx context.Context, s *Store, scan pgx.RowToFunc[T], sql string, args ...any) (one T, err error) {
+	rows, err := selectWithin(ctx, s, longTimeout, scan, sql, args...)
+	if err == nil {
+		one = rows[0]
+	}
+	return one, err
+}

@@ -1,0 +1,177 @@
+// Package postgres keeps the log, and what is derived from it, in PostgreSQL.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+
+	"ladder/backend"
+	"ladder/backend/lib/batch"
+	"ladder/migrations"
+)
+
+const (
+	// callTimeout bounds an ordinary statement; one that moves many rows gets rowTimeout more for each.
+	callTimeout = 5 * time.Second
+	rowTimeout  = 200 * time.Microsecond
+	// longTimeout bounds a statement whose size cannot be told beforehand.
+	longTimeout = time.Minute
+	poolSize    = 8
+)
+
+// sessionSettings make a commit mean durable, free the locks of an instance that has hung, and
+// keep a plan that was made for an empty table from being used on a full one.
+const sessionSettings = `
+	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+	SET idle_in_transaction_session_timeout = '60s';
+	SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3;
+	SET default_transaction_isolation = 'read committed';
+	SET jit = off;
+	SET plan_cache_mode = force_custom_plan`
+
+// readSettings keep every read on its index. A log outgrows its statistics within seconds, and a plan
+// that scans or sorts all of it to return a few rows would be repeated for each chunk.
+const readSettings = sessionSettings + "; SET enable_seqscan = off; SET enable_bitmapscan = off"
+
+// appendSettings spare each append the planning of statements that can only go by the primary key, and
+// soon take a game's lock from an instance that has hung while holding it.
+const appendSettings = sessionSettings + `;
+	SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+	SET idle_in_transaction_session_timeout = '5s'`
+
+// Store is one database. As a backend.Log it commits each append before it returns.
+type Store struct {
+	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
+	// of the archive must not keep appends waiting.
+	reads, appends, writes, archiving *pgxpool.Pool
+	games                             sync.Map // backend.GameKey → a backend.Head with its latest state
+	hasUsers                          atomic.Bool
+
+	sharing *batch.Queue[*turn]
+	sharers atomic.Int64 // calls of AppendShared that are under way
+}
+
+// Connect opens the database without changing it. It refuses one that can never work.
+func Connect(ctx context.Context, url string) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("postgres.url: %w", err)
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = poolSize
+	}
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, callTimeout)
+	config.ConnConfig.RuntimeParams["application_name"] = cmp.Or(config.ConnConfig.RuntimeParams["application_name"], "ladder")
+	if err := checkFitness(ctx, config.ConnConfig); err != nil {
+		return nil, err
+	}
+	pool := func(size int32, settings string) *pgxpool.Pool {
+		config := config.Copy()
+		config.MaxConns = size
+		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, settings)
+			return err
+		}
+		pool, _ := pgxpool.NewWithConfig(ctx, config) // fails only on a size below 1, which ParseConfig has refused
+		return pool
+	}
+	s := &Store{
+		reads: pool(config.MaxConns, readSettings), appends: pool(config.MaxConns, appendSettings),
+		writes: pool(4, sessionSettings), archiving: pool(2, sessionSettings),
+	}
+	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
+	return s, nil
+}
+
+// Open connects and brings the schema up to date. Instances may do so at the same time.
+func Open(ctx context.Context, url string) (*Store, error) {
+	s, err := Connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot set up the database's schema: %w", err), s.Close())
+	}
+	if info, err := s.Describe(ctx); err == nil && !info.Fsync {
+		slog.Warn("PostgreSQL is not safe for real scores", "error", ErrNoFsync)
+	}
+	return s, nil
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	db := stdlib.OpenDBFromPool(s.writes)
+	defer db.Close()
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 120))
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.Files,
+		goose.WithSessionLocker(locker), goose.WithTableName("ladder_migrations"))
+	if err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err == nil && current > known {
+		return fmt.Errorf("it is at version %d, from a later Ladder; this one knows up to %d", current, known)
+	}
+	return err
+}
+
+// Close closes the connections.
+func (s *Store) Close() error {
+	s.reads.Close()
+	s.appends.Close()
+	s.writes.Close()
+	s.archiving.Close()
+	return nil
+}
+
+// unavailable marks a failure of the database as one that passes. Ladder's own errors go through.
+func unavailable(err error) error {
+	if _, ours := errors.AsType[*backend.Error](err); ours || err == nil {
+		return err
+	}
+	return backend.ErrStorage.Because(fmt.Errorf("postgres: %w", err))
+}
+
+// selectAll runs a query that should be quick.
+func selectAll[T any](ctx context.Context, s *Store, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	return selectWithin(ctx, s, callTimeout, scan, sql, args...)
+}
+
+func selectWithin[T any](ctx context.Context, s *Store, limit time.Duration, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	rows, _ := s.reads.Query(ctx, sql, args...) // CollectRows reports the error
+	items, err := pgx.CollectRows(rows, scan)
+	return items, unavailable(err)
+}
+
+// transact runs do in a transaction.
+func (s *Store) transact(ctx context.Context, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
+	return s.transactIn(ctx, s.writes, limit, do)
+}
+
+func (s *Store) transactIn(ctx context.Context, pool *pgxpool.Pool, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return unavailable(pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return do(ctx, tx) }))
+}
+
+func timeFor(rows int) time.Duration { return callTimeout + time.Duration(rows)*rowTimeout }

@@ -1,0 +1,129 @@
+package redis
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// An encoded player starts with a line that read.lua can search: for each entry, its period's marker
+// and its tie-break. The rest, which only Go reads, is varints and counted strings.
+
+var (
+	errUnreadable = fmt.Errorf("%w: a value in Redis is not Ladder's", backend.ErrWrongRanks)
+	errOutOfOrder = fmt.Errorf("%w: a board is out of order", backend.ErrWrongRanks)
+)
+
+// marker holds two characters that no tie-break has. All time, which everyone has, goes unnamed.
+func marker(period backend.Period) string {
+	if period == backend.Forever {
+		return "[]"
+	}
+	return "[" + string(period) + "]"
+}
+
+func encodePlayer(order backend.Order, player *backend.Player) []byte {
+	data := make([]byte, 0, 64*len(player.Entries)+len(player.Name)+len(player.Department)+8)
+	for i := range player.Entries {
+		data = ranking.AppendTieBreak(append(data, marker(player.Entries[i].Period)...), order, &player.Entries[i])
+	}
+	data = append(data, '\n')
+	data = appendText(appendText(appendText(appendFlag(data, player.Hidden), player.Region), player.Name), player.Department)
+	for _, entry := range player.Entries {
+		data = binary.AppendVarint(binary.AppendVarint(data, entry.Score), entry.ImprovedBy-entry.Seq)
+		data = binary.AppendVarint(data, entry.Change)
+		data = appendText(appendFlag(data, entry.Moved), entry.Metadata)
+	}
+	return data
+}
+
+func appendFlag(data []byte, flag bool) []byte {
+	if flag {
+		return binary.AppendVarint(data, 1)
+	}
+	return binary.AppendVarint(data, 0)
+}
+
+func appendText(data []byte, text string) []byte {
+	return append(binary.AppendVarint(data, int64(len(text))), text...)
+}
+
+func decodePlayer(order backend.Order, userID string, value any) (*backend.Player, error) {
+	data, _ := value.(string)
+	r, player := reader{rest: data}, &backend.Player{Person: backend.Person{UserID: userID}}
+	if r.player(order, player); r.failed {
+		return nil, errUnreadable
+	}
+	return player, nil
+}
+
+// player reads the next of any number of encoded players.
+func (r *reader) player(order backend.Order, player *backend.Player) {
+	index, rest, found := strings.Cut(r.rest, "\n")
+	r.rest, r.failed = rest, r.failed || !found
+	player.Hidden, player.Region, player.Name, player.Department = r.number() == 1, r.text(), r.text(), r.text()
+	if count := strings.Count(index, "["); count > 0 {
+		player.Entries = make([]backend.Entry, count)
+	}
+	for i := range player.Entries {
+		entry := &player.Entries[i]
+		period, after, _ := strings.Cut(strings.TrimPrefix(index, "["), "]")
+		if len(after) < ranking.TieBreakLength || ranking.ReadTieBreak(after, order, entry) != nil {
+			r.failed = true
+			return
+		}
+		index = after[ranking.TieBreakLength:]
+		entry.Period = cmp.Or(backend.Period(period), backend.Forever)
+		entry.Score, entry.ImprovedBy, entry.Change = r.number(), entry.Seq+r.number(), r.number()
+		entry.Moved, entry.Metadata = r.number() == 1, r.text()
+	}
+}
+
+type reader struct {
+	rest   string
+	failed bool
+}
+
+func (r *reader) number() int64 {
+	n, length := binary.Varint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen64)]))
+	r.failed = r.failed || length <= 0
+	r.rest = r.rest[max(length, 0):]
+	return n
+}
+
+func (r *reader) text() string {
+	length := r.number()
+	if length < 0 || length > int64(len(r.rest)) {
+		r.failed = true
+		return ""
+	}
+	text := r.rest[:length]
+	r.rest = r.rest[length:]
+	return text
+}
+
+// foreign starts the lineage of a cursor that this version did not write, and is followed by its text.
+const foreign = "foreign:"
+
+func encodeCursor(cursor backend.Cursor) string {
+	if text, ok := strings.CutPrefix(cursor.Lineage, foreign); ok || cursor == (backend.Cursor{}) {
+		return text
+	}
+	text, _ := json.Marshal(cursor) // it has only strings and numbers
+	return string(text)
+}
+
+// decodeCursor keeps a cursor that it cannot write back the same, so that an update can still replace it.
+func decodeCursor(value any) backend.Cursor {
+	text, _ := value.(string)
+	var cursor backend.Cursor
+	if text != "" && (json.Unmarshal([]byte(text), &cursor) != nil || encodeCursor(cursor) != text) {
+		return backend.Cursor{Lineage: foreign + text}
+	}
+	return cursor
+}

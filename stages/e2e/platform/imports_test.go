@@ -1,0 +1,91 @@
+package platform_test
+
+import (
+	"regexp"
+	"testing"
+
+	"ladder/stages/e2e/stagetest"
+)
+
+func (g game) importSheet(file any) *stagetest.Reply {
+	return g.Admin().Post(g.adminPath("/import"), file).OK()
+}
+
+func (g game) export(format string) []byte {
+	return g.Admin().Get(g.adminPath("/export?format=" + format)).OK().Body
+}
+
+func TestARepeatedImportChangesNothing(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		for _, scoreType := range []string{"cumulative", "latest", "highest"} {
+			g := register(s.For(t), scoreType, object{"score_type": scoreType})
+			const sheet = "user_id,score,time_spent\nann,5,1\nbob,3,1\nann,7,2\n"
+			g.importSheet(sheet).Has(`{"imported": 3}`)
+			g.importSheet(sheet).Has(`{"imported": 0, "duplicates": 3}`)
+			g.importSheet("user_id,score,time_spent\nann,5,1\nann,7,2\nbob,3,1\n").Has(`{"imported": 0, "duplicates": 3}`)
+
+			mistake := g.play("bob", 50).Text("id")
+			g.play("bob", 4)
+			var exports [][]byte
+			for _, voided := range []bool{false, true} {
+				g.SetVoided(mistake, voided)
+				for _, format := range []string{"csv", "xlsx", "json"} {
+					exports = append(exports, g.export(format))
+				}
+			}
+			g.play("ann", 1)
+			for _, file := range exports {
+				g.importSheet(file).Has(`{"imported": 0}`)
+			}
+		}
+		game{s.Client, "cumulative"}.read("").Ranks("1 ann 13", "2 bob 7")
+	})
+}
+
+func TestRowsThatMayBeRepeats(t *testing.T) {
+	const twoFives = "user_id,score,date\nann,5,2026-12-31\nann,5,2027-01-01\n"
+	bothRowsCount := func(sheet string) func(*testing.T, game) {
+		return func(_ *testing.T, g game) {
+			g.register(cumulative).importSheet(twoFives)
+			g.importSheet(sheet).Has(`{"imported": 2}`)
+			g.read("").Ranks("1 ann 20", "2 bob 4")
+		}
+	}
+	scenarios(t, map[string]func(*testing.T, game){
+		"undated-are-pointed-out": func(_ *testing.T, g game) {
+			g.register(cumulative).play("cy", 1)
+			g.importSheet("user_id,score\nann,5\nbob,3\n").Has(`{"possible_repeats": 0}`)
+			const grown, report = "user_id,score\nann,5\nbob,3\nann,5\ncy,1\n", `{"imported": 4, "possible_repeats": 2}`
+			g.Admin().Post(g.adminPath("/import?dry_run"), grown).OK().Has(report)
+			g.importSheet(grown).Has(report)
+			g.importSheet(grown).Has(`{"imported": 0, "possible_repeats": 0}`)
+		},
+		"an-attempt-that-equals-a-total-counts": func(_ *testing.T, g game) {
+			const sheet = "user_id,score,date\nann,5,2027-01-01\nann,5,2027-01-01\n"
+			g.register(cumulative).importSheet(sheet)
+			g.importSheet(sheet + "ann,10,2027-01-01\n").Has(`{"imported": 1, "duplicates": 2}`)
+			g.read("").Ranks("1 ann 20")
+		},
+		"so-does-one-in-a-sheet-of-its-own":   bothRowsCount("user_id,score,date\nann,10,2027-01-01\nbob,4,2027-01-01\n"),
+		"so-does-one-in-a-ranked-match-sheet": bothRowsCount("Rank,user_id,score,date\n1,ann,10,2027-01-01\n2,bob,4,2027-01-01\n"),
+		"so-does-one-in-a-grown-sheet-headed-like-an-export": func(_ *testing.T, g game) {
+			const sheet = "user_id,score,time_spent,submitted_at\nann,5,,2027-01-01\n"
+			g.register(cumulative).importSheet(sheet)
+			g.importSheet(sheet + "ann,5,,2027-01-01\nann,10,,2027-01-01\n").Has(`{"imported": 2, "duplicates": 1}`)
+			g.read("").Ranks("1 ann 20")
+		},
+		"a-row-added-to-an-export-counts-alone": func(_ *testing.T, g game) {
+			g.register(cumulative).importSheet(twoFives)
+			edited := string(g.export("csv")) + ",ann,,,2,,2027-01-01\r\n"
+			g.importSheet(edited).Has(`{"imported": 1, "duplicates": 1}`)
+			g.importSheet(edited).Has(`{"imported": 0, "duplicates": 2}`)
+			g.read("").Ranks("1 ann 12")
+		},
+		"an-export-without-its-ranks-adds-nothing": func(_ *testing.T, g game) {
+			g.register(cumulative).importSheet(twoFives)
+			firstColumn := regexp.MustCompile(`(?m)^[^,\n]*,`)
+			g.importSheet(firstColumn.ReplaceAllString(string(g.export("csv")), "")).Has(`{"imported": 0, "duplicates": 1}`)
+			g.read("").Ranks("1 ann 10")
+		},
+	})
+}

@@ -1,0 +1,225 @@
+package platform_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend/backendtest"
+	"ladder/stages/e2e/stagetest"
+)
+
+var threeRegions = settings{"regions.ids": "shanghai,hainan,tibet", "regions.cold": "tibet"}
+
+func settle(c *client, userID, region string) {
+	c.Admin().Put(userPath(userID), object{"region_id": region}).OK()
+}
+
+// bands are those of the tiers that the seasons play with, from the highest scores down. Below them is none.
+var bands = []struct {
+	name        string
+	low, beyond float64
+}{{"gold", 2, 1e9}, {"silver", 1, 2}, {"bronze", 0, 1}}
+
+var threeTiers = object{"tiers": []object{{"name": "silver", "min_score": 1}, {"name": "gold", "min_score": 2}, {"name": "bronze", "min_score": 0}}}
+
+func TestRegionsAndTiersAgreeWithAPlainModel(t *testing.T) {
+	t.Parallel()
+	s := newSharded(t, 2, threeRegions).start()
+	s.Clock.Set(moment(t, "2027-01-30T20:30:00+08:00"))
+	random, homes := rand.New(rand.NewPCG(5, 6)), map[string]string{}
+	move := func(userID string) {
+		homes[userID] = []string{"shanghai", "shanghai", "tibet", "tibet", "hainan", ""}[random.IntN(6)]
+		settle(s.Client, userID, homes[userID])
+	}
+	for player := range seasonPlayers {
+		move(fmt.Sprint("p", player))
+	}
+	// Every order and tie mode, with and without partitions.
+	seasons := startSeasons(t, s, 7, merged(unscreened, threeTiers))[4:]
+	for _, season := range seasons[4:] {
+		season.edit(object{"partitions": 3}).OK()
+	}
+	for _, wait := range []time.Duration{5 * time.Minute, 70 * day} {
+		for _, season := range seasons {
+			season.play(5)
+		}
+		s.Clock.Advance(wait)
+		move(seasons[0].anyPlayer())
+		for _, season := range seasons {
+			for _, dimension := range []string{"daily", "monthly", "alltime"} {
+				season.checkRegions(dimension, homes)
+			}
+		}
+	}
+}
+
+// within returns the standings that some of the players would have if nobody else had played.
+func (s *season) within(dimension string, at time.Time, includes func(userID string) bool) []standing {
+	m := s.model
+	m.attempts = slices.DeleteFunc(slices.Clone(m.attempts), func(a attempt) bool { return !includes(a.user) })
+	return m.standings(dimension, at)
+}
+
+func (s *season) expectTable(rest string, want table) {
+	var got table
+	s.read(rest).OK().Into(&got)
+	require.Equal(s.t, want, got, "%s%s", s.id, rest)
+}
+
+func (s *season) checkRegions(dimension string, homes map[string]string) {
+	at := s.attempts[s.random.IntN(len(s.attempts))].at
+	view := fmt.Sprintf("?dimension=%s&date=%s", dimension, at.In(s.zone).Format(time.DateOnly))
+	s.checkTiers(view, dimension, at, s.standings(dimension, at))
+	var leaders []string
+	for _, region := range []string{"shanghai", "hainan", "tibet"} {
+		board := s.within(dimension, at, func(userID string) bool { return homes[userID] == region })
+		s.expectTable("/region/"+region+view, window(board, 0, len(board)))
+		if leaders = append(leaders, region+" 0 -"); len(board) > 0 {
+			leaders[len(leaders)-1] = fmt.Sprint(region, " ", len(board), " ", window(board, 0, 1).Entries[0].UserID)
+		}
+		if region != "hainan" {
+			s.checkTiers(view+"&region="+region, dimension, at, board)
+		}
+	}
+	require.Equal(s.t, leaders, s.read("/regions"+view).OK().List("regions", "region_id", "total", "leader.user_id"), "%s%s", s.id, view)
+}
+
+func (s *season) checkTiers(view, dimension string, at time.Time, board []standing) {
+	var counts []string
+	places, chosen := map[string]string{}, s.random.IntN(len(bands))
+	for i, band := range bands {
+		tier := s.within(dimension, at, func(userID string) bool {
+			return slices.ContainsFunc(board, func(line standing) bool {
+				return line.UserID == userID && line.Score >= band.low && line.Score < band.beyond
+			})
+		})
+		counts = append(counts, fmt.Sprint(band.name, " ", len(tier)))
+		for _, line := range tier {
+			places[line.UserID] = fmt.Sprint(band.name, " ", line.Rank, " ", len(tier))
+		}
+		if offset, size := s.random.IntN(len(tier)+1)/2, 1+s.random.IntN(5); i == chosen {
+			s.expectTable(fmt.Sprintf("/composite%s&tier=%s&offset=%d&top=%d", view, band.name, offset, size), window(tier, offset, size))
+		}
+	}
+	if s.order == "asc" {
+		slices.Reverse(counts)
+	}
+	require.Equal(s.t, counts, s.read("/tiers"+view).OK().Has(`{"total": %d}`, len(board)).List("tiers", "name", "count"), "%s%s", s.id, view)
+	if len(board) > 0 {
+		line := board[s.random.IntN(len(board))]
+		own := s.read("/me" + view + "&user_id=" + line.UserID).OK()
+		field := func(name string) string { return own.Text("dimensions." + dimension + "." + name) }
+		require.Equal(s.t, fmt.Sprint(line.Rank), field("rank"), own)
+		require.Equal(s.t, places[line.UserID], strings.Trim(field("tier")+" "+field("tier_rank")+" "+field("tier_total"), "- "), own)
+	}
+}
+
+func TestHotRegionsAreKeptAndTheOthersFilteredEveryFiveMinutes(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6", threeRegions)
+	race := register(s.Client, "race", unscreened, everyDimension)
+	for userID, region := range map[string]string{"al": "shanghai", "bo": "tibet", "cy": "tibet"} {
+		settle(s.Client, userID, region)
+		race.play(userID, 10*int(userID[0]-'a'+1))
+	}
+	const hot = "leaderboard:race:region:shanghai:"
+	assert.ElementsMatch(t, []string{hot + "alltime", hot + "daily:2027-01-15", hot + "weekly:2027-W02"},
+		backendtest.DialRedis(t, s.Redis).Keys(t.Context(), "*region*").Val())
+	first := s.Clock.Now().Format(time.RFC3339)
+	race.read("/region/tibet").Ranks("1 cy 30", "2 bo 20").Has(`{"as_of": %q, "entries": [{"region": "tibet"}, {}]}`, first)
+	race.read("/region/shanghai?dimension=monthly").Ranks("1 al 10").Has(`{"as_of": %q}`, first)
+	race.read("/regions").Has(`{"regions": [{"leader": {"score": 10}}, {"total": 0, "leader": null}, {"total": 2, "as_of": %q}]}`, first)
+
+	s.Clock.Advance(5*time.Minute - time.Second)
+	race.play("al", 50)
+	race.play("bo", 60)
+	assert.Nil(t, race.read("/region/shanghai").Ranks("1 al 50").Value("as_of"))
+	race.read("/region/shanghai?dimension=monthly").Ranks("1 al 10")
+	race.read("/composite?region=tibet").Ranks("1 cy 30", "2 bo 20").Has(`{"as_of": %q}`, first)
+	race.read("/regions").Has(`{"regions": [{"leader": {"score": 50}}, {}, {"leader": {"score": 30}}]}`)
+	s.Clock.Advance(time.Second)
+	race.read("/region/tibet").Ranks("1 bo 60", "2 cy 30").Has(`{"as_of": %q}`, s.Clock.Now().Format(time.RFC3339))
+	race.read("/around?region=tibet&user_id=cy&size=1").Ranks("2 cy 30")
+	race.read("/players?region=tibet&user_id=al&user_id=cy").Ranks("2 cy 30")
+
+	assert.Equal(t, []string{"shanghai alltime 1 0 0", "shanghai monthly 0 1 1", "tibet alltime 0 3 2"},
+		s.Admin().Get("/api/admin/regions/use").List("boards", "region_id", "dimension", "kept", "hits", "misses"))
+	assert.Equal(t, 2, metric(t, s, `region_reads_total{dimension="alltime",region="tibet",result="miss"}`))
+	race.read("/region/mars").Fails(404, "unknown_region")
+	s.Admin().Put(userPath("al"), object{"region_id": "mars"}).Fails(400, "invalid_value")
+
+	s.Settings["regions.cold"] = "shanghai"
+	s.Restart()
+	assert.Nil(t, race.awaitRead(t, "/region/tibet").Ranks("1 bo 60", "2 cy 30").Value("as_of"))
+	assert.NotNil(t, race.read("/region/shanghai").Ranks("1 al 50").Value("as_of"))
+}
+
+func TestACorrectionOrAMoveShowsOnEveryRegionalBoardAtOnce(t *testing.T) {
+	t.Parallel()
+	a := newSharded(t, 2, threeRegions).start()
+	b := a.Sibling()
+	for _, region := range []string{"shanghai", "tibet"} {
+		for _, partitions := range []int{1, 2} {
+			race := register(a.Client, fmt.Sprint(region, partitions), unscreened, everyDimension, object{"partitions": partitions})
+			// Another instance's shared replies may lag by a tenth of a second.
+			shows := func(want ...string) {
+				t.Helper()
+				a.Clock.Advance(time.Second)
+				race.via(b.Client).read("/region/" + region).Ranks(want...)
+				race.via(b.Client).read("/region/" + region + "?dimension=monthly").Ranks(want...)
+				assert.Contains(t, race.via(b.Client).read("/regions").List("regions", "region_id", "total"), fmt.Sprint(region, " ", len(want)))
+			}
+			scores, ids := map[string]int{"al": 4, "bo": 3, "cy": 2, "di": 1}, map[string]string{}
+			for _, userID := range slices.Sorted(maps.Keys(scores)) {
+				settle(a.Client, userID, region)
+				ids[userID] = race.play(userID, scores[userID]).Text("id")
+			}
+			shows("1 al 4", "2 bo 3", "3 cy 2", "4 di 1")
+			race.hide("al", true)
+			shows("1 bo 3", "2 cy 2", "3 di 1")
+			a.SetVoided(ids["bo"], true)
+			shows("1 cy 2", "2 di 1")
+			a.Admin().Delete(userPath("cy")).OK()
+			shows("1 di 1")
+			settle(a.Client, "di", "hainan")
+			shows()
+			race.read("/region/hainan?dimension=weekly").Ranks("1 di 1")
+			settle(a.Client, "di", region)
+			shows("1 di 1")
+			race.Admin().Post(race.adminPath("/reset"), nil).OK()
+			shows()
+		}
+	}
+}
+
+func TestTiersCanBeChangedAtAnyTime(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6")
+	race := register(s.Client, "race", unscreened, object{"decimals": 1})
+	race.batch(object{"user_id": "al", "score": 9.5}, object{"user_id": "bo", "score": 9.4}, object{"user_id": "cy", "score": -1}).OK()
+	race.read("/tiers").Has(`{"tiers": [], "total": 3}`)
+	race.edit(object{"tiers": []object{{"name": "王者 A/B", "min_score": 9.5}, {"name": "Rest", "min_score": 0}}}).OK()
+	race.read("/tier/%E7%8E%8B%E8%80%85%20A%2FB").Ranks("1 al 9.5")
+	race.read("/tier/rest").Ranks("1 bo 9.4").Has(`{"total": 1}`)
+	race.read("/tier/gold").Fails(404, "unknown_tier")
+	for code, tiers := range map[string][]object{
+		"invalid_value": {{"name": "a", "min_score": 1}, {"name": "A", "min_score": 2}},
+		"too_precise":   {{"name": "a", "min_score": 1.25}},
+	} {
+		race.edit(object{"tiers": tiers}).Fails(400, code)
+	}
+
+	s.Configure(merged(unscreened, object{"tiers": []object{{"name": "pass", "min_score": 60}, {"name": "top", "min_score": 90}}}))
+	for name, score := range map[string]int{"Al": 95, "Bo": 70, "Cy": 60} {
+		s.Admin().Post(stagetest.QuizAdmin+"/scores", stagetest.Score(name, stagetest.Tech, score, 30)).OK()
+	}
+	s.Me("Cy", stagetest.Tech).Has(`{"rank": 3, "tier": "pass", "tier_rank": 2, "tier_total": 2}`)
+}

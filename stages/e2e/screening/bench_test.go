@@ -1,0 +1,86 @@
+package screening_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
+
+	"ladder/stages/e2e/stagetest"
+)
+
+const (
+	benchPlayers = 100_000
+	benchBatch   = 100
+	benchSenders = 16
+	benchLength  = 10 * time.Second
+)
+
+// BenchmarkScreening offers the real program scores with summaries at a steady rate, in batches. The
+// rate that it reports runs until the last verdict, so it falls short of the offer if a backlog grows.
+func BenchmarkScreening(b *testing.B) {
+	for _, offered := range []int{5000, 10_000, 20_000} {
+		b.Run(fmt.Sprint(offered, "_a_second"), func(b *testing.B) {
+			p := stagetest.Launch(b, "v6", stagetest.Screened)
+			g := register(p.Client, "bench")
+			pace := rate.NewLimiter(rate.Limit(offered/benchBatch), benchSenders)
+			var sent atomic.Int64
+			var worstLag int64
+			for b.Loop() {
+				worstLag = max(worstLag, offer(b, g, pace, &sent))
+				awaitIdle(b, p.Client)
+			}
+			var figures struct {
+				Screened int64   `json:"screened"`
+				Latency  float64 `json:"verdict_latency_ms"`
+			}
+			stats(p.Client).Into(&figures)
+			require.Equal(b, sent.Load(), figures.Screened)
+			b.ReportMetric(float64(figures.Screened)/b.Elapsed().Seconds(), "screened/s")
+			b.ReportMetric(float64(worstLag), "max-lag")
+			b.ReportMetric(figures.Latency, "mean-verdict-ms")
+		})
+	}
+}
+
+// offer sends for benchLength, and returns the largest consumer lag that it saw.
+func offer(b *testing.B, g game, pace *rate.Limiter, sent *atomic.Int64) (worstLag int64) {
+	summary, err := json.Marshal(human["summary"])
+	require.NoError(b, err)
+	deadline := time.Now().Add(benchLength)
+	var senders errgroup.Group
+	for range benchSenders {
+		senders.Go(func() error {
+			for pace.Wait(b.Context()) == nil && time.Now().Before(deadline) {
+				scores, first := make([]string, benchBatch), sent.Add(benchBatch)
+				for i := range scores {
+					n := first + int64(i)
+					scores[i] = fmt.Sprintf(`{"user_id":"p%d","score":%d,"time_spent":36,"summary":%s}`, n%benchPlayers, n*7919%10_007, summary)
+				}
+				answer, err := g.Admin().Try(http.MethodPost, g.path("/scores/batch"), `{"scores":[`+strings.Join(scores, ",")+`]}`)
+				if err != nil {
+					return err
+				} else if answer.Status != http.StatusAccepted {
+					return fmt.Errorf("%s", answer)
+				}
+			}
+			return nil
+		})
+	}
+	for second := time.Tick(time.Second); time.Now().Before(deadline); <-second {
+		var figures struct {
+			Lag int64 `json:"consumer_lag"`
+		}
+		stats(g.client).Into(&figures)
+		worstLag = max(worstLag, figures.Lag)
+	}
+	require.NoError(b, senders.Wait())
+	return worstLag
+}
