@@ -28,31 +28,23 @@ func TestOfflinePageNeedsNoOtherFile(t *testing.T) {
 	}
 }
 
-func TestInlinePageWritesEachModuleOnceAfterItsImports(t *testing.T) {
+func TestInlinePageKeepsStylesAndCodeReadable(t *testing.T) {
 	page, err := inlinePage(fstest.MapFS{
 		"app/index.html": {Data: []byte(`<link rel="stylesheet" href="../look.css" />` + "\r\n" +
 			`<script type="module" src="main.js"></script>`)},
-		"look.css":    {Data: []byte("p::after { content: \"$1\"; }\n")},
-		"app/main.js": {Data: []byte("import {\n  two,\n} from \"./two.js\";\nimport { one } from \"../one.js\";\n\none + two;\n")},
-		"app/two.js":  {Data: []byte("import { one } from \"../one.js\";\r\nexport const two = one + one;\r\n")},
-		"one.js":      {Data: []byte("export const one = 1;\n")},
+		"look.css":    {Data: []byte("p::after { content: \"$1\"; }\r\n")},
+		"app/main.js": {Data: []byte("import { greeting as title } from '../words.js'\nalert(title)\n")},
+		"words.js":    {Data: []byte("export const greeting = \"你好\";\r\n")},
 	}, "app/index.html")
 	want := `<style>
 p::after { content: "$1"; }
 </style>
 <script type="module">
-// ---- one.js ----
+// static:words.js
+var greeting = "你好";
 
-const one = 1;
-
-// ---- app/two.js ----
-
-const two = one + one;
-
-// ---- app/main.js ----
-
-one + two;
-
+// static:app/main.js
+alert(greeting);
 </script>`
 	if err != nil || string(page) != want {
 		t.Errorf("got error %v and page:\n%s\nwant:\n%s", err, page, want)

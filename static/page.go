@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,19 +15,23 @@ import (
 
 const splashFile = "splash/splash.html"
 
-// vendored maps the packages that modules import by name to their files.
-var vendored = map[string]string{
-	"preact":       "vendor/preact/preact.js",
-	"preact/hooks": "vendor/preact/hooks.js",
-	"htm":          "vendor/htm/htm.js",
+// choices repeats each `can("x") ? import(with) : import(without)` that a page runs as it starts,
+// because esbuild cannot tell these from an import() that is called later. tests/loading.spec.js
+// fails if one is missing.
+var choices = []struct {
+	capability    backend.Capability
+	with, without string
+}{
+	{backend.CanHostGames, "player/platform/page.js", "player/quiz.js"},
+	{backend.CanHostGames, "projector/game.js", "projector/quiz.js"},
+	{backend.CanFanOut, "lib/platform/deltas.js", ""},
+	{backend.CanBefriend, "player/platform/friends.js", ""},
+	{backend.CanLocate, "player/platform/regions.js", ""},
+	{backend.CanTier, "player/platform/tiers.js", ""},
+	{backend.CanScreen, "player/platform/screening.js", ""},
 }
 
-var (
-	conditionalLink = regexp.MustCompile(`(<link [^>]*) data-needs="(\w+)" />`)
-	// Imports in JSDoc have no semicolon, and so do not match.
-	plainImport       = regexp.MustCompile(` from "([^"]+)";`)
-	conditionalImport = regexp.MustCompile(`can\("(\w+)"\)\s+\? (?:await )?import\("([^"]+)"\)\s+: (?:import\("([^"]+)"\))?`)
-)
+var conditionalLink = regexp.MustCompile(`(<link [^>]*) data-needs="(\w+)" />`)
 
 // Version changes whenever any of Files does.
 var Version = sync.OnceValue(func() string {
@@ -46,84 +49,65 @@ var Version = sync.OnceValue(func() string {
 // styles and the splash, so it draws at once, and asks together for all the modules that it starts with.
 // Files must be served under the URL base.
 func Page(name, base string, capabilities []backend.Capability) ([]byte, error) {
-	a := assembler{inliner{files: Files, seen: map[string]bool{}}, base, capabilities}
-	page := conditionalLink.ReplaceAllStringFunc(a.read(name), func(link string) string {
-		if parts := conditionalLink.FindStringSubmatch(link); a.can(parts[2]) {
-			return parts[1] + " />"
-		}
-		return ""
-	})
-	page = replaceLinks(a.withStyles(page, name), name, scriptTag, a.head)
-	splash := a.withScript(a.withStyles(a.read(splashFile), splashFile), splashFile)
-	page = strings.Replace(page, "<body>", "<body>\n"+splash, 1)
-	if a.err != nil {
-		return nil, fmt.Errorf("assemble %s: %w", name, a.err)
+	splash, err := inlinePage(Files, splashFile)
+	if err != nil {
+		return nil, err
 	}
-	return []byte(page), nil
+	p := openPage(Files, name)
+	p.html = dropUnneededLinks(p.html, capabilities)
+	p.inlineStyles()
+	p.replace(scriptTag, func(main string) (string, error) {
+		return startTags(main, base, capabilities)
+	})
+	p.html = strings.Replace(p.html, "<body>", "<body>\n"+string(splash), 1)
+	return p.finish()
 }
 
-type assembler struct {
-	inliner
-	base         string
-	capabilities []backend.Capability
+// dropUnneededLinks removes each link whose data-needs is not one of the capabilities.
+func dropUnneededLinks(html string, capabilities []backend.Capability) string {
+	return conditionalLink.ReplaceAllStringFunc(html, func(link string) string {
+		parts := conditionalLink.FindStringSubmatch(link)
+		if !slices.Contains(capabilities, backend.Capability(parts[2])) {
+			return ""
+		}
+		return parts[1] + " />"
+	})
 }
 
-func (a *assembler) can(capability string) bool {
-	return slices.Contains(a.capabilities, backend.Capability(capability))
-}
-
-// head returns what stands in for the script tag of a page's main module, which the splash runs.
-func (a *assembler) head(main string) string {
+// startTags returns what stands in for the script tag of a page's main module, which the splash runs.
+func startTags(main, base string, capabilities []backend.Capability) (string, error) {
+	_, modules, err := bundle(Files, main, chosenModules(capabilities)...)
+	if err != nil {
+		return "", err
+	}
 	var names []string
-	for _, capability := range a.capabilities {
+	for _, capability := range capabilities {
 		names = append(names, string(capability))
 	}
-	urls := map[string]string{"main": a.base + main}
+	urls := map[string]string{"main": base + main}
 	for name, file := range vendored {
-		urls[name] = a.base + file
+		urls[name] = base + file
 	}
 	imports, _ := json.Marshal(urls) // strings always encode
 	tags := []string{
 		`<meta name="capabilities" content="` + strings.Join(names, " ") + `" />`,
 		`<script type="importmap">{"imports":` + string(imports) + `}</script>`,
 	}
-	for _, module := range a.graph(main) {
-		tags = append(tags, `<link rel="modulepreload" href="`+a.base+module+`" />`)
+	for _, module := range modules {
+		tags = append(tags, `<link rel="modulepreload" href="`+base+module+`" />`)
 	}
-	return strings.Join(tags, "\n    ")
+	return strings.Join(tags, "\n    "), nil
 }
 
-// graph lists main and every module that it needs in order to start.
-func (a *assembler) graph(main string) []string {
-	modules := []string{main}
-	for i := 0; i < len(modules); i++ {
-		for _, specifier := range a.importsOf(modules[i]) {
-			file, isPackage := vendored[specifier]
-			if !isPackage {
-				file = path.Join(path.Dir(modules[i]), specifier)
-			}
-			if !slices.Contains(modules, file) {
-				modules = append(modules, file)
-			}
+// chosenModules returns the side of each choice that a server with these capabilities takes.
+func chosenModules(capabilities []backend.Capability) []string {
+	var modules []string
+	for _, choice := range choices {
+		if slices.Contains(capabilities, choice.capability) {
+			modules = append(modules, choice.with)
+		} else if choice.without != "" {
+			modules = append(modules, choice.without)
 		}
 	}
 	return modules
-}
-
-// importsOf lists a module's plain imports, and the branch taken of each `can("x") ? import(…) : …`.
-// Any other import() is left until it is called.
-func (a *assembler) importsOf(module string) []string {
-	code := a.read(module)
-	var specifiers []string
-	for _, match := range plainImport.FindAllStringSubmatch(code, -1) {
-		specifiers = append(specifiers, match[1])
-	}
-	for _, match := range conditionalImport.FindAllStringSubmatch(code, -1) {
-		if capability, with, without := match[1], match[2], match[3]; a.can(capability) {
-			specifiers = append(specifiers, with)
-		} else if without != "" {
-			specifiers = append(specifiers, without)
-		}
-	}
-	return specifiers
 }
