@@ -2,7 +2,9 @@ package httpapi
 
 import (
 	"cmp"
+	"embed"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -15,6 +17,15 @@ import (
 	"ladder/backend"
 )
 
+//go:embed openapi/*.yaml
+var openAPIFiles embed.FS
+
+// subjects names the files that hold operations, in the order in which the document presents them.
+var subjects = []string{
+	"games", "scores", "boards", "users", "quiz", "streams", "contest", "corrections", "sheets",
+	"regions", "friends", "screening", "shards", "server",
+}
+
 func (a *api) documentRoutes() []Route {
 	document := sync.OnceValues(a.document)
 	return []Route{public(http.MethodGet, "/api/openapi.json", func(c echo.Context) error {
@@ -26,47 +37,119 @@ func (a *api) documentRoutes() []Route {
 	})}
 }
 
-// document is the OpenAPI description of the running stage.
+// document is the OpenAPI description of the running stage: shared.yaml, with the operations that the
+// stage has and the components that they refer to.
 func (a *api) document() ([]byte, error) {
-	s, err := readSource()
+	document, err := readSubject("shared")
 	if err != nil {
 		return nil, err
 	}
-	shared, document := s.files[0], new(object)
-	document.set("openapi", "3.0.3")
-	document.set("info", s.object(child(shared, "info")))
 	document.within("info").set("version", a.Stage)
-	for name, scheme := range members(child(shared, "securitySchemes")) {
-		if needs := child(scheme, "x-capability"); needs == nil || a.has(backend.Capability(needs.Value)) {
-			s.components.within("securitySchemes").set(name, s.value(scheme))
-		}
-	}
+	defined := document.within("components")
+	schemes := a.securitySchemes(defined.within("securitySchemes"))
+
 	var tags []any
-	for _, file := range s.files {
-		if a.addOperations(s, file, document.within("paths")) {
-			tags = append(tags, s.value(child(file, "tag")))
+	for _, subject := range subjects {
+		file, err := readSubject(subject)
+		if err != nil {
+			return nil, err
+		}
+		mergeComponents(defined, file.within("components"))
+		if a.addOperations(document.within("paths"), file, schemes) {
+			tags = append(tags, file.get("tag"))
 		}
 	}
 	document.set("tags", tags)
-	document.set("components", &s.components)
-	body, err := json.Marshal(document)
-	return body, cmp.Or(s.err, err)
+
+	used := newObject()
+	used.set("securitySchemes", schemes)
+	if err := copyReferenced(used, defined, document.get("paths")); err != nil {
+		return nil, err
+	}
+	document.set("components", used)
+	return json.Marshal(document)
+}
+
+func readSubject(subject string) (*object, error) {
+	text, err := openAPIFiles.ReadFile("openapi/" + subject + ".yaml")
+	if err != nil {
+		return nil, err
+	}
+	file := newObject()
+	if err := yaml.Unmarshal(text, file); err != nil {
+		return nil, fmt.Errorf("parse openapi/%s.yaml: %w", subject, err)
+	}
+	return file, nil
+}
+
+func mergeComponents(to, from *object) {
+	for _, section := range from.keys {
+		components := from.within(section)
+		for _, name := range components.keys {
+			to.within(section).set(name, components.get(name))
+		}
+	}
+}
+
+// copyReferenced copies each component that value refers to, directly or through another component.
+func copyReferenced(to, from *object, value any) error {
+	var children []any
+	switch value := value.(type) {
+	case []any:
+		children = value
+	case *object:
+		for _, key := range value.keys {
+			children = append(children, value.get(key))
+		}
+		if ref, ok := value.get("$ref").(string); ok {
+			section, name, _ := strings.Cut(strings.TrimPrefix(ref, "#/components/"), "/")
+			component := from.within(section).get(name)
+			if component == nil {
+				return fmt.Errorf("no file in openapi defines %s", ref)
+			}
+			if to.within(section).get(name) == nil {
+				to.within(section).set(name, component)
+				children = append(children, component)
+			}
+		}
+	}
+	for _, child := range children {
+		if err := copyReferenced(to, from, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// securitySchemes returns the schemes that the stage has.
+func (a *api) securitySchemes(all *object) *object {
+	schemes := newObject()
+	for _, name := range all.keys {
+		needs, _ := all.within(name).get("x-capability").(string)
+		if needs == "" || a.has(backend.Capability(needs)) {
+			schemes.set(name, all.get(name))
+		}
+	}
+	return schemes
 }
 
 // addOperations adds those of a file's operations that the stage has, and reports whether there are any.
-func (a *api) addOperations(s *source, file *yaml.Node, paths *object) (found bool) {
-	routes := a.routes()
-	for path, item := range members(child(file, "paths")) {
-		for method, node := range members(item) {
+func (a *api) addOperations(paths, file, schemes *object) (found bool) {
+	routes := slices.DeleteFunc(a.routes(), func(r Route) bool {
+		return r.Capability != "" && !a.has(r.Capability)
+	})
+	for _, path := range file.within("paths").keys {
+		item := file.within("paths").within(path)
+		for _, method := range item.keys {
 			i := slices.IndexFunc(routes, func(r Route) bool { return r.Is(method, path) })
-			if i < 0 || routes[i].Capability != "" && !a.has(routes[i].Capability) {
+			if i < 0 {
 				continue
 			}
-			operation := s.object(node)
-			operation.set("tags", []string{child(child(file, "tag"), "name").Value})
+			operation := item.within(method)
+			operation.set("tags", []any{file.within("tag").get("name")})
 			operation.set("x-stage", cmp.Or(a.StageOf(routes[i].Capability), a.StageOf(backend.CanOffline)))
-			s.dropLaterCredentials(operation)
-			s.addRefusals(operation, routes[i].Role)
+			dropLaterCredentials(operation, schemes)
+			addRefusals(operation, routes[i].Role)
 			paths.within(path).set(method, operation)
 			found = true
 		}
@@ -83,17 +166,18 @@ func (r Route) Is(method, path string) bool {
 		parameterInPath.ReplaceAllString(r.Path, "*") == parameterInPath.ReplaceAllString(path, "*")
 }
 
-func (s *source) dropLaterCredentials(operation *object) {
+// dropLaterCredentials removes the security choices that need a scheme which the stage lacks.
+func dropLaterCredentials(operation, schemes *object) {
 	choices, _ := operation.get("security").([]any)
 	operation.set("security", slices.DeleteFunc(choices, func(choice any) bool {
 		return slices.ContainsFunc(choice.(*object).keys, func(scheme string) bool {
-			return s.components.within("securitySchemes").get(scheme) == nil
+			return schemes.get(scheme) == nil
 		})
 	}))
 }
 
 // addRefusals adds the errors that follow from an operation's shape, unless it describes them itself.
-func (s *source) addRefusals(operation *object, role backend.Role) {
+func addRefusals(operation *object, role backend.Role) {
 	responses, hasBody := operation.within("responses"), operation.get("requestBody") != nil
 	for _, refusal := range []struct {
 		status, name string
@@ -106,7 +190,7 @@ func (s *source) addRefusals(operation *object, role backend.Role) {
 		{"503", "Unavailable", true},
 	} {
 		if refusal.applies && responses.get(refusal.status) == nil {
-			responses.set(refusal.status, s.reference(child(child(s.files[0], "responses"), refusal.name)))
+			responses.within(refusal.status).set("$ref", "#/components/responses/"+refusal.name)
 		}
 	}
 	slices.Sort(responses.keys)

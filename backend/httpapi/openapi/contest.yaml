@@ -1,10 +1,11 @@
 tag: { name: Contest, description: "Running any game as an event, from the invitation to the prize-giving." }
 
-values:
-  - &link { type: string, example: "http://192.168.1.20:8080" }
+components:
+  schemas:
+    Link: { type: string, example: "http://192.168.1.20:8080" }
 
-parameters:
-  JoinGame: &joinGame { name: game, in: query, description: The quiz unless given., schema: *gameID }
+  parameters:
+    JoinGame: { name: game, in: query, description: The quiz unless given., schema: { $ref: "#/components/schemas/GameID" } }
 
 paths:
   /api/join:
@@ -12,48 +13,52 @@ paths:
       operationId: getJoinAddress
       summary: Read the players' address
       description: "It is `public_url` if configured, else the host that the request came by if others can reach it, else the best LAN address."
-      security: *anyone
-      parameters: [*joinGame]
+      security: []
+      parameters: [{ $ref: "#/components/parameters/JoinGame" }]
       responses:
-        "200": { description: The address., content: { application/json: { schema: { type: object, required: [url], properties: { url: *link } } } } }
-        "404": *unknownGame
+        "200":
+          description: The address.
+          content: { application/json: { schema: { type: object, required: [url], properties: { url: { $ref: "#/components/schemas/Link" } } } } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/join/qr.png:
     get:
       operationId: getJoinCode
       summary: Draw the address as a QR code
-      security: *anyone
-      parameters: [*joinGame]
+      security: []
+      parameters: [{ $ref: "#/components/parameters/JoinGame" }]
       responses:
-        "200": { description: The code., content: { image/png: &file { schema: { type: string, format: binary } } } }
-        "404": *unknownGame
+        "200": { description: The code., content: { image/png: { schema: { type: string, format: binary } } } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/addresses:
     get:
       operationId: listAddresses
       summary: List the server's addresses
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200":
           description: The likeliest to work from a phone first.
-          content: { application/json: { schema: { type: object, required: [urls], properties: { urls: { type: array, items: *link } } } } }
+          content:
+            application/json:
+              schema: { type: object, required: [urls], properties: { urls: { type: array, items: { $ref: "#/components/schemas/Link" } } } }
 
   /api/games/{game_id}/invitation:
     get:
       operationId: getInvitee
       summary: Read whose a personal link is
       security: [invitation: []]
-      parameters: [*contest]
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
       responses:
-        "200": { description: The person on the roster., content: { application/json: { schema: *Person } } }
-        "404": *unknownGame
+        "200": { description: The person on the roster., content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/games/{game_id}/state:
     put:
       operationId: setState
       summary: Freeze or close a game
-      security: *admin
-      parameters: [*contest]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
       requestBody:
         required: true
         content:
@@ -64,14 +69,14 @@ paths:
                 frozen: { type: boolean, description: "Scores are taken, but every public view stays as it was." }
                 closed: { type: boolean, description: Scores are refused. Reopening takes the podium down. }
             example: { closed: true }
-      responses: { "200": *theGame, "404": *unknownGame }
+      responses: { "200": { $ref: "#/components/responses/Game" }, "404": { $ref: "#/components/responses/UnknownGame" } }
 
   /api/admin/games/{game_id}/standings:
     get:
       operationId: getTrueStandings
       summary: Read the true standings
-      security: *admin
-      parameters: [*contest, *top, *offset]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Top" }, { $ref: "#/components/parameters/Offset" }]
       responses:
         "200":
           description: The all-time board, with the scores that a freeze holds back.
@@ -79,7 +84,7 @@ paths:
             application/json:
               schema:
                 allOf:
-                  - *Board
+                  - { $ref: "#/components/schemas/Board" }
                   - type: object
                     required: [tie]
                     properties:
@@ -88,49 +93,54 @@ paths:
                         nullable: true
                         description: Equal scores on both sides of the last prize.
                         required: [decided_by, entries]
-                        properties: { decided_by: { type: string, enum: [time_spent, submitted_at] }, entries: *Entries }
+                        properties: { decided_by: { type: string, enum: [time_spent, submitted_at] }, entries: { $ref: "#/components/schemas/Entries" } }
                         example: null
-        "404": *unknownGame
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/games/{game_id}/podium:
     put:
       operationId: setPodium
       summary: Reveal the podium
-      security: *admin
-      parameters: [*contest]
-      requestBody: { required: true, content: { application/json: { schema: *Podium, example: { shown: true, revealed: 3 } } } }
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      requestBody: { required: true, content: { application/json: { schema: { $ref: "#/components/schemas/Podium" }, example: { shown: true, revealed: 3 } } } }
       responses:
-        "200": *theGame
-        "404": *unknownGame
-        "409": { description: "`not_closed`", content: *error }
+        "200": { $ref: "#/components/responses/Game" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "409": { description: "`not_closed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/games/{game_id}/podium:
     get:
       operationId: getPodium
       summary: Read the podium
-      security: *anyone
-      parameters: [*contest]
+      security: []
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
       responses:
         "200":
           description: The places revealed so far, from the true standings.
-          content: { application/json: { schema: { allOf: [*Podium, { type: object, required: [entries], properties: { entries: *Entries } }] } } }
-        "404": *unknownGame
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - { $ref: "#/components/schemas/Podium" }
+                  - { type: object, required: [entries], properties: { entries: { $ref: "#/components/schemas/Entries" } } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/games/{game_id}/reset:
     post:
       operationId: startRound
       summary: Start a new round
       description: The boards start empty, unfrozen and open, with nobody hidden. Settings and the roster stay, and the old round can still be exported.
-      security: *admin
-      parameters: [*contest]
-      responses: { "200": *theGame, "404": *unknownGame }
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      responses: { "200": { $ref: "#/components/responses/Game" }, "404": { $ref: "#/components/responses/UnknownGame" } }
 
   /api/admin/games/{game_id}/rounds:
     get:
       operationId: listRounds
       summary: List the rounds
-      security: *admin
-      parameters: [*contest]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
       responses:
         "200":
           description: Oldest first.
@@ -145,5 +155,8 @@ paths:
                     items:
                       type: object
                       required: [round, started_at, ended_at]
-                      properties: { round: *rank, started_at: *time, ended_at: { type: string, format: date-time, nullable: true, example: null } }
-        "404": *unknownGame
+                      properties:
+                        round: { $ref: "#/components/schemas/Rank" }
+                        started_at: { $ref: "#/components/schemas/Time" }
+                        ended_at: { type: string, format: date-time, nullable: true, example: null }
+        "404": { $ref: "#/components/responses/UnknownGame" }

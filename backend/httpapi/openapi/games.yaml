@@ -5,20 +5,23 @@ paths:
     post:
       operationId: registerGame
       summary: Register a game
-      security: *admin
+      security: [{ adminToken: [] }]
       requestBody:
         required: true
         content:
           application/json:
-            schema: { allOf: [{ type: object, required: [game_id, game_name], properties: { game_id: *gameID } }, *Settings] }
+            schema:
+              allOf:
+                - { type: object, required: [game_id, game_name], properties: { game_id: { $ref: "#/components/schemas/GameID" } } }
+                - { $ref: "#/components/schemas/Settings" }
             example: { game_id: arcade, game_name: Arcade, score_type: highest, submit: player }
       responses:
-        "201": *theGame
-        "409": { description: "`game_exists`", content: *error }
+        "201": { $ref: "#/components/responses/Game" }
+        "409": { description: "`game_exists`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     get:
       operationId: listRegisteredGames
       summary: List games with their sizes
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200":
           description: Every game, oldest first.
@@ -32,7 +35,7 @@ paths:
                     type: array
                     items:
                       allOf:
-                        - *Game
+                        - { $ref: "#/components/schemas/Game" }
                         - properties:
                             participants: { type: integer, nullable: true, description: Null while the boards cannot be read., example: 12 }
 
@@ -40,7 +43,7 @@ paths:
     get:
       operationId: listGames
       summary: List games
-      security: *anyone
+      security: []
       responses:
         "200":
           description: Every game, oldest first. Before v4 that is only the quiz.
@@ -50,51 +53,56 @@ paths:
                 type: object
                 required: [games, now]
                 properties:
-                  games: { type: array, items: *Game }
+                  games: { type: array, items: { $ref: "#/components/schemas/Game" } }
                   now: { type: string, format: date-time, description: "The server's clock, to count down by.", example: "2027-01-15T08:00:00Z" }
 
   /api/games/{game_id}:
     get:
       operationId: getGame
       summary: Read a game
-      security: *anyone
-      parameters: [*contest]
-      responses: { "200": *theGame, "404": *unknownGame }
+      security: []
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      responses: { "200": { $ref: "#/components/responses/Game" }, "404": { $ref: "#/components/responses/UnknownGame" } }
 
   /api/admin/leaderboards/{game_id}:
     patch:
       operationId: configureGame
       summary: Change a game's settings
       description: Changes only the fields given. The body may be 1 MiB. The quiz's score type, order, decimals and bounds never change.
-      security: *admin
-      parameters: [*contest]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }]
       requestBody:
         required: true
-        content: { application/json: { schema: *Settings, example: { game_name: Spring quiz, max_attempts: 3 } } }
+        content: { application/json: { schema: { $ref: "#/components/schemas/Settings" }, example: { game_name: Spring quiz, max_attempts: 3 } } }
       responses:
-        "200": *theGame
-        "404": *unknownGame
-        "409": { description: "`rule_locked`: the change would reorder scores.", content: *error }
+        "200": { $ref: "#/components/responses/Game" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "409":
+          description: "`rule_locked`: the change would reorder scores."
+          content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     delete:
       operationId: deleteGame
       summary: Delete a game
       description: Removes the game with all its scores and history, for good. Its id can be registered again.
-      security: *admin
-      parameters: [*game]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Game" }]
       responses:
         "200":
           description: The game is gone.
           content:
             application/json:
-              schema: { type: object, required: [game_id, deleted], properties: { game_id: *gameID, deleted: { type: boolean, example: true } } }
-        "404": *unknownGame
-        "409": { description: "`built_in`: the quiz cannot be deleted.", content: *error }
+              schema:
+                type: object
+                required: [game_id, deleted]
+                properties: { game_id: { $ref: "#/components/schemas/GameID" }, deleted: { type: boolean, example: true } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "409": { description: "`built_in`: the quiz cannot be deleted.", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/admin/dashboard:
     get:
       operationId: getDashboard
       summary: Sum up every game
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200":
           description: Every game, oldest first.
@@ -110,13 +118,13 @@ paths:
                       type: object
                       required: [game_id, game_name, participants, submissions_today, leader]
                       properties:
-                        game_id: *gameID
+                        game_id: { $ref: "#/components/schemas/GameID" }
                         game_name: { type: string, example: Arcade }
                         participants:
                           type: object
                           nullable: true
-                          additionalProperties: *count
+                          additionalProperties: { $ref: "#/components/schemas/Count" }
                           description: By dimension. Null while the boards cannot be read.
                           example: { daily: 3, weekly: 8, alltime: 12 }
-                        submissions_today: *count
-                        leader: &leader { allOf: [*Entry], nullable: true }
+                        submissions_today: { $ref: "#/components/schemas/Count" }
+                        leader: { allOf: [{ $ref: "#/components/schemas/Entry" }], nullable: true }

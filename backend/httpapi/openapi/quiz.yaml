@@ -2,22 +2,29 @@ tag:
   name: Quiz
   description: The built-in game knows a player by name and department, and keeps their best whole score from 0 to 100. Case, width and spacing in a name do not matter.
 
-schemas:
-  Departments: &Departments
-    type: array
-    description: Best average first.
-    items:
-      type: object
-      required: [rank, name, participants, average]
-      properties: { rank: *rank, name: { type: string, example: 技术部 }, participants: *count, average: { type: number, example: 77.5 } }
-  QuizStanding: &QuizStanding
-    allOf:
-      - *Standing
-      - { type: object, required: [department_rank, department_total], properties: { department_rank: { type: integer, example: 1 }, department_total: *count } }
+components:
+  schemas:
+    Departments:
+      type: array
+      description: Best average first.
+      items:
+        type: object
+        required: [rank, name, participants, average]
+        properties:
+          rank: { $ref: "#/components/schemas/Rank" }
+          name: { type: string, example: 技术部 }
+          participants: { $ref: "#/components/schemas/Count" }
+          average: { type: number, example: 77.5 }
+    QuizStanding:
+      allOf:
+        - { $ref: "#/components/schemas/Standing" }
+        - type: object
+          required: [department_rank, department_total]
+          properties: { department_rank: { type: integer, example: 1 }, department_total: { $ref: "#/components/schemas/Count" } }
 
-parameters:
-  Name: &quizName { name: name, in: query, required: true, schema: *name, example: Ann }
-  Department: &quizDepartment { name: department, in: query, schema: *department, example: 技术部 }
+  parameters:
+    Name: { name: name, in: query, required: true, schema: { $ref: "#/components/schemas/Name" }, example: Ann }
+    Department: { name: department, in: query, schema: { $ref: "#/components/schemas/Department" }, example: 技术部 }
 
 paths:
   /api/scores:
@@ -25,7 +32,7 @@ paths:
       operationId: submitQuizScore
       summary: Submit a quiz score
       description: "Waits up to 5 s for the rank. It needs no credential while the quiz's `submit` is `open`, as it is at first."
-      security: *byQuizPolicy
+      security: [{}, { invitation: [] }, { playerToken: [] }, { serverKey: [] }, { adminToken: [] }]
       requestBody:
         required: true
         content:
@@ -37,49 +44,59 @@ paths:
                 name: { type: string, maxLength: 128, description: "Required, unless a personal link says who." }
                 department: { type: string, maxLength: 64, description: "One of the quiz's `departments`, if it lists any." }
                 score: { type: integer, minimum: 0, maximum: 100 }
-                time_spent: *timeSpent
-                submission_id: *submissionID
-                metadata: *metadata
-                summary: *Summary
+                time_spent: { $ref: "#/components/schemas/TimeSpent" }
+                submission_id: { $ref: "#/components/schemas/SubmissionID" }
+                metadata: { $ref: "#/components/schemas/Metadata" }
+                summary: { $ref: "#/components/schemas/Summary" }
             example: { name: Ann, department: 技术部, score: 95, time_spent: 41.5 }
       responses:
-        "200": *ranked
-        "202": *accepted
-        "401": *notAdmitted
-        "403": { description: "`forbidden`: a player token, where the quiz is not open.", content: *error }
-        "409": *notTaking
+        "200": { $ref: "#/components/responses/Ranked" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        "401": { $ref: "#/components/responses/NotAdmitted" }
+        "403":
+          description: "`forbidden`: a player token, where the quiz is not open."
+          content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+        "409": { $ref: "#/components/responses/NotTaking" }
 
   /api/leaderboard:
     get:
       operationId: getQuizBoard
       summary: Read the quiz's board
-      security: *anyone
+      security: []
       parameters:
-        - *top
-        - *offset
-        - { name: department, in: query, description: "That department's board, with its own ranks and total.", schema: *department }
+        - { $ref: "#/components/parameters/Top" }
+        - { $ref: "#/components/parameters/Offset" }
+        - name: department
+          in: query
+          description: "That department's board, with its own ranks and total."
+          schema: { $ref: "#/components/schemas/Department" }
       responses:
         "200":
           description: The board, and the table of departments.
           content:
             application/json:
-              schema: { allOf: [*Board, { type: object, required: [departments], properties: { departments: *Departments } }] }
+              schema:
+                allOf:
+                  - { $ref: "#/components/schemas/Board" }
+                  - { type: object, required: [departments], properties: { departments: { $ref: "#/components/schemas/Departments" } } }
 
   /api/leaderboard/me:
     get:
       operationId: getQuizStanding
       summary: Read a quiz player's standing
-      security: *anyone
-      parameters: [*quizName, *quizDepartment]
+      security: []
+      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }]
       responses:
-        "200": { description: Their place overall and in their department., content: { application/json: { schema: *QuizStanding } } }
-        "404": { description: "`not_ranked`", content: *error }
+        "200":
+          description: Their place overall and in their department.
+          content: { application/json: { schema: { $ref: "#/components/schemas/QuizStanding" } } }
+        "404": { description: "`not_ranked`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/stats:
     get:
       operationId: getQuizStats
       summary: Read the quiz's statistics
-      security: *anyone
+      security: []
       responses:
         "200":
           description: Figures over each player's entry, not over every attempt. They are null while nobody is ranked.
@@ -89,9 +106,9 @@ paths:
                 type: object
                 required: [participants, average, median, highest, lowest, departments]
                 properties:
-                  participants: *count
+                  participants: { $ref: "#/components/schemas/Count" }
                   average: { type: number, nullable: true, example: 77.5 }
                   median: { type: number, nullable: true, example: 75 }
                   highest: { type: integer, nullable: true, example: 95 }
                   lowest: { type: integer, nullable: true, example: 60 }
-                  departments: *Departments
+                  departments: { $ref: "#/components/schemas/Departments" }

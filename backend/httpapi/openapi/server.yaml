@@ -1,25 +1,26 @@
 tag: { name: Server, description: "What this instance is, and how it is doing." }
 
-values:
-  - &figure { type: number, example: 0.4 }
+components:
+  schemas:
+    Figure: { type: number, example: 0.4 }
 
-responses:
-  Healthy: &healthy
-    description: It is.
-    content: { application/json: { schema: { type: object, required: [status], properties: { status: { type: string, enum: [ok] } } } } }
+  responses:
+    Healthy:
+      description: It is.
+      content: { application/json: { schema: { type: object, required: [status], properties: { status: { type: string, enum: [ok] } } } } }
 
 paths:
   /healthz:
-    get: { operationId: checkHealth, summary: Ask if the server is running, security: *anyone, responses: { "200": *healthy } }
+    get: { operationId: checkHealth, summary: Ask if the server is running, security: [], responses: { "200": { $ref: "#/components/responses/Healthy" } } }
 
   /readyz:
-    get: { operationId: checkReadiness, summary: Ask if boards can be served, security: *anyone, responses: { "200": *healthy } }
+    get: { operationId: checkReadiness, summary: Ask if boards can be served, security: [], responses: { "200": { $ref: "#/components/responses/Healthy" } } }
 
   /api/capabilities:
     get:
       operationId: getCapabilities
       summary: Read the stage and capabilities
-      security: *anyone
+      security: []
       responses:
         "200":
           description: Test for a capability, not for a stage.
@@ -39,7 +40,7 @@ paths:
     get:
       operationId: getOpenAPI
       summary: Read this document
-      security: *anyone
+      security: []
       responses:
         "200":
           description: OpenAPI 3 for the operations that the running stage has.
@@ -49,7 +50,7 @@ paths:
     get:
       operationId: getPerformance
       summary: Read the load
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200":
           description: This instance's figures. Rates and means are over the last five seconds.
@@ -59,21 +60,26 @@ paths:
                 type: object
                 required: [submissions_per_second, write_queue_length, redis_latency_ms, sse_connections]
                 properties:
-                  submissions_per_second: *figure
+                  submissions_per_second: { $ref: "#/components/schemas/Figure" }
                   write_queue_length: { type: integer, description: Scores on their way to PostgreSQL., example: 0 }
-                  flushes_per_second: *figure
+                  flushes_per_second: { $ref: "#/components/schemas/Figure" }
                   flush_size: { type: number, description: Records in a batch written to the log., example: 1 }
-                  flush_latency_ms: *figure
+                  flush_latency_ms: { $ref: "#/components/schemas/Figure" }
                   copy_size: { type: number, description: Records in a copy from the journal to PostgreSQL., example: 1 }
-                  redis_latency_ms: *figure
+                  redis_latency_ms: { $ref: "#/components/schemas/Figure" }
                   redis_batch_size: { type: number, example: 1 }
-                  pubsub_latency_ms: *figure
-                  sse_connections: *count
+                  pubsub_latency_ms: { $ref: "#/components/schemas/Figure" }
+                  sse_connections: { $ref: "#/components/schemas/Count" }
                   sse_groups:
                     type: array
                     description: The boards being watched.
-                    items: { type: object, properties: { game_id: *gameID, dimension: *Dimension, watchers: *count } }
-                  deliveries_per_second: *figure
+                    items:
+                      type: object
+                      properties:
+                        game_id: { $ref: "#/components/schemas/GameID" }
+                        dimension: { $ref: "#/components/schemas/Dimension" }
+                        watchers: { $ref: "#/components/schemas/Count" }
+                  deliveries_per_second: { $ref: "#/components/schemas/Figure" }
                   dropped_messages: { type: integer, description: That slow watchers were spared., example: 0 }
                   refused_connections: { type: integer, description: Streams turned away at the cap., example: 0 }
 
@@ -81,7 +87,7 @@ paths:
     get:
       operationId: getMetrics
       summary: Scrape the metrics
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200": { description: Prometheus's text format., content: { text/plain: { schema: { type: string } } } }
 
@@ -89,7 +95,7 @@ paths:
     get:
       operationId: getInternals
       summary: Look inside the stores
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200":
           description: What the "under the hood" page draws. Its fields differ by stage, and may change.

@@ -1,23 +1,22 @@
 tag: { name: Shards, description: "A shard is a Redis server that holds some games' ranks. Games move between shards while they are read and written." }
 
-values:
-  - &shardID { type: string, example: s1 }
-
-schemas:
-  Shard: &Shard
-    type: object
-    required: [shard_id, location, drained]
-    properties:
-      shard_id: *shardID
-      location: { type: string, description: "Its address and database, without the password.", example: "127.0.0.1:6380/0" }
-      drained: { type: boolean, description: It takes no games., example: false }
+components:
+  schemas:
+    ShardID: { type: string, example: s1 }
+    Shard:
+      type: object
+      required: [shard_id, location, drained]
+      properties:
+        shard_id: { $ref: "#/components/schemas/ShardID" }
+        location: { type: string, description: "Its address and database, without the password.", example: "127.0.0.1:6380/0" }
+        drained: { type: boolean, description: It takes no games., example: false }
 
 paths:
   /api/admin/shards:
     get:
       operationId: listShards
       summary: List the shards
-      security: *admin
+      security: [{ adminToken: [] }]
       responses:
         "200":
           description: Each shard with its load.
@@ -31,15 +30,15 @@ paths:
                     type: array
                     items:
                       allOf:
-                        - *Shard
+                        - { $ref: "#/components/schemas/Shard" }
                         - type: object
                           required: [version, keys, bytes, ops_per_second, games, partitions]
                           properties:
                             version: { type: string, example: 7.0.15 }
-                            keys: *count
+                            keys: { $ref: "#/components/schemas/Count" }
                             bytes: { type: integer, example: 1843200 }
-                            ops_per_second: *count
-                            games: { type: array, items: *gameID }
+                            ops_per_second: { $ref: "#/components/schemas/Count" }
+                            games: { type: array, items: { $ref: "#/components/schemas/GameID" } }
                             partitions: { type: integer, example: 1 }
                             problem: { type: string, description: Why it cannot be used. }
                   balance: { type: number, description: Mean memory use over the largest. 1 is even., example: 1 }
@@ -47,7 +46,7 @@ paths:
       operationId: addShard
       summary: Add a shard
       description: New games may land on it at once. A rebalance brings it some of the others.
-      security: *admin
+      security: [{ adminToken: [] }]
       requestBody:
         required: true
         content:
@@ -55,14 +54,16 @@ paths:
             schema: { type: object, required: [url], properties: { url: { type: string }, dry_run: { type: boolean, description: Only check the server. } } }
             example: { url: "redis://127.0.0.1:6380", dry_run: true }
       responses:
-        "200": { description: The shard., content: { application/json: { schema: *Shard } } }
-        "409": { description: "`unfit_redis`, `shards_busy`, `shard_refused`", content: *error }
+        "200": { description: The shard., content: { application/json: { schema: { $ref: "#/components/schemas/Shard" } } } }
+        "409":
+          description: "`unfit_redis`, `shards_busy`, `shard_refused`"
+          content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
   /api/admin/shards/moves:
     post:
       operationId: moveGames
       summary: Move games between shards
-      security: *admin
+      security: [{ adminToken: [] }]
       requestBody:
         required: true
         content:
@@ -72,9 +73,9 @@ paths:
               required: [operation]
               properties:
                 operation: { type: string, enum: [move, drain, rebalance], description: "A game to a shard, everything off a shard, or everything to where hashing puts it." }
-                game_id: *gameID
+                game_id: { $ref: "#/components/schemas/GameID" }
                 partition: { type: integer, minimum: 0, description: Move only this one. }
-                shard_id: *shardID
+                shard_id: { $ref: "#/components/schemas/ShardID" }
                 dry_run: { type: boolean, description: Only plan. }
             example: { operation: rebalance, dry_run: true }
       responses:
@@ -93,15 +94,17 @@ paths:
                       type: object
                       required: [game_id, partition, partitions, from, to]
                       properties:
-                        game_id: *gameID
+                        game_id: { $ref: "#/components/schemas/GameID" }
                         partition: { type: integer, example: 0 }
                         partitions: { type: integer, example: 1 }
-                        from: *shardID
+                        from: { $ref: "#/components/schemas/ShardID" }
                         to: { type: string, example: s2 }
                     example: [{ game_id: arcade, partition: 0, partitions: 1, from: s1, to: s2 }]
                   index: { type: integer, description: Into the plan's moves., example: 0 }
                   done: { type: integer, description: Records copied. }
                   of: { type: integer }
-                  error: *Problem
-        "404": { description: "`unknown_game`, `unknown_shard`", content: *error }
-        "409": { description: "`unfit_redis`, `shards_busy`, `shard_refused`", content: *error }
+                  error: { $ref: "#/components/schemas/Problem" }
+        "404": { description: "`unknown_game`, `unknown_shard`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+        "409":
+          description: "`unfit_redis`, `shards_busy`, `shard_refused`"
+          content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }

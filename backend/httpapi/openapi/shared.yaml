@@ -1,7 +1,9 @@
-# The OpenAPI document is these files read as one, so each may use the anchors of those before it.
-# An alias of a schema, parameter or response becomes a $ref. ../openapi.go lists the files, keeps the
-# operations that the running stage has, and adds the refusals that no operation need spell out.
+# The start of the OpenAPI document, and the components that several subjects use. Each other file has
+# one tag, its operations, and any components of its own. ../openapi.go merges the files, so a $ref
+# may name a component from any of them. It keeps the operations that the running stage has, and adds
+# the refusals that no operation need spell out.
 
+openapi: 3.0.3
 info:
   title: Ladder
   description: |
@@ -16,200 +18,219 @@ info:
     Chinese when `Accept-Language` starts with `zh`. An operation of a later stage answers 404
     `later_stage` and names that stage.
 
-securitySchemes:
-  adminToken:
-    { type: http, scheme: bearer, description: "May do everything. It is `auth.admin_token`, or else in the link that `ladder link` prints." }
-  serverKey:
-    { type: http, scheme: bearer, x-capability: users, description: "For a game's own server: acts for any player, and mints their tokens. Never ship it in a client." }
-  playerToken:
-    { type: http, scheme: bearer, bearerFormat: JWT, x-capability: users, description: "Acts as one player until it expires, after 30 days by default." }
-  invitation:
-    { type: http, scheme: bearer, description: "The token in a personal link from a roster. Submits as that person, to that game." }
+components:
+  securitySchemes:
+    adminToken:
+      { type: http, scheme: bearer, description: "May do everything. It is `auth.admin_token`, or else in the link that `ladder link` prints." }
+    serverKey:
+      { type: http, scheme: bearer, x-capability: users, description: "For a game's own server: acts for any player, and mints their tokens. Never ship it in a client." }
+    playerToken:
+      { type: http, scheme: bearer, bearerFormat: JWT, x-capability: users, description: "Acts as one player until it expires, after 30 days by default." }
+    invitation:
+      { type: http, scheme: bearer, description: "The token in a personal link from a roster. Submits as that person, to that game." }
 
-security:
-  - &anyone []
-  - &admin [adminToken: []]
-  - &server [serverKey: [], adminToken: []]
-  - &player [playerToken: [], serverKey: [], adminToken: []]
-  - &byPolicy [serverKey: [], playerToken: [], invitation: [], adminToken: [], {}]
-  - &byQuizPolicy [{}, invitation: [], playerToken: [], serverKey: [], adminToken: []]
+  schemas:
+    Time: { type: string, format: date-time, example: "2027-01-15T08:00:00Z" }
+    Count: { type: integer, minimum: 0, example: 12 }
+    GameID: { type: string, pattern: "^[a-z0-9_-]{1,64}$", example: arcade }
+    UserID: { type: string, minLength: 1, maxLength: 128, example: ann }
+    Name: { type: string, maxLength: 128, example: Ann }
+    Department: { type: string, maxLength: 64, description: Only the quiz has departments., example: 技术部 }
+    Score: { type: number, description: "Exact, with at most the game's `decimals`. Scaled to a whole number, it is within ±(2^53 − 1).", example: 95 }
+    TimeSpent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie, and none counts as slowest.", example: 41.5 }
+    Metadata: { type: object, additionalProperties: true, description: "Any object of up to 2 KiB. It is public, on the player's entry.", example: { level: 7 } }
+    ScoreID: { type: string, description: Unguessable., example: 06ia4k1tq0kd3u7m9b2v5c8e1f4g7h0j }
+    Rank: { type: integer, minimum: 1, example: 1 }
+    Total: { type: integer, minimum: 0, description: How many players the whole board has., example: 12 }
+    Percentile: { type: number, description: "The share of the board ranked behind the player, rounded down to 0.01.", example: 91.66 }
+    AsOf: { type: string, format: date-time, description: "Set on a regional board that was filtered from the global one, and may lack later scores." }
+    Problem:
+      type: object
+      required: [code, message]
+      properties:
+        code: { type: string, description: Stable., example: out_of_range }
+        message: { type: string, description: Ready to show., example: "score must be from 0 to 100, not 120" }
+        field: { type: string, description: "The field or parameter at fault, such as `scores[3].score`.", example: score }
+        line: { type: integer, description: Of an uploaded file. }
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error:
+          allOf:
+            - { $ref: "#/components/schemas/Problem" }
+            - properties:
+                rows: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Problem" }, description: "With `invalid_rows`, each bad row." }
+    Dimension: { type: string, enum: [daily, weekly, monthly, alltime], example: alltime }
+    Period:
+      type: object
+      required: [dimension, period, resets_at]
+      properties:
+        dimension: { $ref: "#/components/schemas/Dimension" }
+        period: { type: string, description: "`2027-01-15`, `2027-W02`, `2027-01` or `alltime`.", example: alltime }
+        resets_at: { type: string, format: date-time, nullable: true, description: When the period ends. Null for all time., example: null }
+        as_of: { $ref: "#/components/schemas/AsOf" }
+    Person:
+      type: object
+      required: [user_id, name]
+      properties:
+        user_id: { $ref: "#/components/schemas/UserID" }
+        name: { $ref: "#/components/schemas/Name" }
+        department: { $ref: "#/components/schemas/Department" }
+    Entry:
+      type: object
+      required: [rank, user_id, name, score, submitted_at]
+      properties:
+        rank: { $ref: "#/components/schemas/Rank" }
+        user_id: { $ref: "#/components/schemas/UserID" }
+        name: { $ref: "#/components/schemas/Name" }
+        department: { $ref: "#/components/schemas/Department" }
+        region: { type: string, description: "The player's region, if they have one." }
+        score: { $ref: "#/components/schemas/Score" }
+        time_spent: { $ref: "#/components/schemas/TimeSpent" }
+        submitted_at: { type: string, format: date-time, description: When the score was reached., example: "2027-01-15T08:00:00Z" }
+        metadata: { $ref: "#/components/schemas/Metadata" }
+    Entries: { type: array, items: { $ref: "#/components/schemas/Entry" }, description: Best first. Empty past the end of the board. }
+    Board:
+      allOf:
+        - type: object
+          required: [entries, total, frozen]
+          properties:
+            entries: { $ref: "#/components/schemas/Entries" }
+            total: { $ref: "#/components/schemas/Total" }
+            frozen: { type: boolean, description: Later scores are held back from this board., example: false }
+        - { $ref: "#/components/schemas/Period" }
+    Standing:
+      allOf:
+        - { $ref: "#/components/schemas/Entry" }
+        - type: object
+          required: [total, percentile]
+          properties:
+            total: { $ref: "#/components/schemas/Total" }
+            percentile: { $ref: "#/components/schemas/Percentile" }
+            tier: { type: string, description: "From v6, if the score is in one of the game's tiers." }
+            tier_rank: { type: integer }
+            tier_total: { type: integer }
+        - { $ref: "#/components/schemas/Period" }
+    Tier:
+      type: object
+      required: [name, min_score]
+      properties:
+        name: { type: string, maxLength: 64, example: gold }
+        min_score: { type: number, description: The tier runs from here up to the next one's., example: 90 }
+    Podium:
+      type: object
+      required: [shown, revealed]
+      properties:
+        shown: { type: boolean, example: false }
+        revealed: { type: integer, minimum: 0, maximum: 3, description: "Places are revealed from third to first.", example: 0 }
+    Anticheat:
+      type: object
+      description: How scores are screened at v6. Only the admin is shown more than the first three.
+      properties:
+        enabled: { type: boolean, description: On by default., example: true }
+        max_per_minute: { type: integer, minimum: 0, description: "Submissions by one player; 3 by default, and 0 is no limit.", example: 3 }
+        require_summary: { type: boolean, description: "Reject a score that has no `summary`.", example: false }
+        min_score: { type: number, nullable: true, description: The least plausible score. }
+        max_score: { type: number, nullable: true, description: The greatest plausible score. }
+        min_seconds: { type: number, description: "The least plausible `time_spent`; 1 by default." }
+        max_seconds: { type: number, description: "The greatest; 0, the default, is no limit." }
+        sigmas: { type: number, description: "How many standard deviations better than the player's mean is held; 3 by default, and 0 is off." }
+        min_history: { type: integer, minimum: 2, maximum: 20, description: Confirmed scores needed before that applies; 5 by default. }
+        sigma_floor: { type: number, description: "The least standard deviation, as a share of the mean; 0.1 by default." }
+        min_answer_seconds: { type: number, description: "A quicker answer is instant; 0.6 by default, and 0 is off." }
+        min_spread: { type: number, description: "The least deviation of the answer times, as a share of their mean; 0.05 by default, and 0 is off." }
+    Settings:
+      type: object
+      properties:
+        game_name: { type: string, maxLength: 128, example: Arcade }
+        description: { type: string, maxLength: 1000, example: "" }
+        score_type: { type: string, enum: [highest, latest, cumulative], description: "Keep a player's best attempt (the default), their last, or the sum. Locks with the first score.", example: highest }
+        order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with the first score.", example: desc }
+        ties: { type: string, enum: [earliest, shared], description: "Entries equal in score and time rank 1, 2, 3 (the default) or 1, 1, 3.", example: earliest }
+        decimals: { type: integer, minimum: 0, maximum: 6, description: "0 by default. More digits are refused, never rounded. Locks with the first score.", example: 0 }
+        min_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 0 }
+        max_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 1000000 }
+        dimensions:
+          type: array
+          items: { $ref: "#/components/schemas/Dimension" }
+          description: "Daily and weekly by default, and always with `alltime`. Locks with the first score."
+          example: [daily, weekly, alltime]
+        timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default. Locks with the first score.", example: Asia/Shanghai }
+        submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
+        max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
+        opens_at: { type: string, format: date-time, nullable: true, example: null }
+        closes_at: { type: string, format: date-time, nullable: true, example: null }
+        prizes: { type: integer, minimum: 0, maximum: 1000, description: How many places win; 3 by default., example: 3 }
+        departments:
+          type: array
+          maxItems: 5000
+          items: { $ref: "#/components/schemas/Department" }
+          description: The quiz's departments. Empty accepts any.
+          example: []
+        tiers: { type: array, maxItems: 32, items: { $ref: "#/components/schemas/Tier" }, description: "Named bands of scores, served from v6.", example: [] }
+        partitions: { type: integer, minimum: 1, maximum: 64, description: How many shards the players are spread over at v6. Locks with the first score., example: 1 }
+        anticheat: { $ref: "#/components/schemas/Anticheat" }
+    Game:
+      allOf:
+        - { type: object, required: [game_id], properties: { game_id: { $ref: "#/components/schemas/GameID" } } }
+        - { $ref: "#/components/schemas/Settings" }
+        - type: object
+          required: [game_name, score_type, order, ties, decimals, dimensions, timezone, submit, status, frozen, closed, round, podium, created_at]
+          properties:
+            status: { type: string, enum: [upcoming, open, closed], description: "Takes `closed`, `opens_at` and `closes_at` into account.", example: open }
+            frozen: { type: boolean, example: false }
+            closed: { type: boolean, example: false }
+            round: { type: integer, minimum: 1, example: 1 }
+            podium: { $ref: "#/components/schemas/Podium" }
+            created_at: { $ref: "#/components/schemas/Time" }
+            has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score, which locks the rules.", example: false }
 
-values:
-  - &time { type: string, format: date-time, example: "2027-01-15T08:00:00Z" }
-  - &count { type: integer, minimum: 0, example: 12 }
-  - &gameID { type: string, pattern: "^[a-z0-9_-]{1,64}$", example: arcade }
-  - &userID { type: string, minLength: 1, maxLength: 128, example: ann }
-  - &name { type: string, maxLength: 128, example: Ann }
-  - &department { type: string, maxLength: 64, description: Only the quiz has departments., example: 技术部 }
-  - &score { type: number, description: "Exact, with at most the game's `decimals`. Scaled to a whole number, it is within ±(2^53 − 1).", example: 95 }
-  - &timeSpent { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie, and none counts as slowest.", example: 41.5 }
-  - &metadata { type: object, additionalProperties: true, description: "Any object of up to 2 KiB. It is public, on the player's entry.", example: { level: 7 } }
-  - &scoreID { type: string, description: Unguessable., example: 06ia4k1tq0kd3u7m9b2v5c8e1f4g7h0j }
-  - &rank { type: integer, minimum: 1, example: 1 }
-  - &total { type: integer, minimum: 0, description: How many players the whole board has., example: 12 }
-  - &percentile { type: number, description: "The share of the board ranked behind the player, rounded down to 0.01.", example: 91.66 }
-  - &asOf { type: string, format: date-time, description: "Set on a regional board that was filtered from the global one, and may lack later scores." }
+  parameters:
+    Game: { name: game_id, in: path, required: true, schema: { $ref: "#/components/schemas/GameID" }, example: arcade }
+    Contest:
+      name: game_id
+      in: path
+      required: true
+      description: "`quiz`, or from v4 any game."
+      schema: { $ref: "#/components/schemas/GameID" }
+      example: quiz
+    User: { name: user_id, in: path, required: true, description: Percent-encoded., schema: { $ref: "#/components/schemas/UserID" }, example: ann }
+    Score:
+      name: id
+      in: path
+      required: true
+      description: From a receipt or an attempt.
+      schema: { $ref: "#/components/schemas/ScoreID" }
+      example: 06ia4k1tq0kd3u7m9b2v5c8e1f4g7h0j
+    Top: { name: top, in: query, description: How many entries., schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }, example: 10 }
+    Offset: { name: offset, in: query, description: How many entries to skip., schema: { type: integer, minimum: 0, default: 0 } }
+    Dimension: { name: dimension, in: query, description: "One that the game has; `alltime` unless given.", schema: { $ref: "#/components/schemas/Dimension" } }
+    Date: { name: date, in: query, description: "Any day of the `dimension`'s period, in the game's zone; today unless given.", schema: { type: string, format: date } }
+    Region: { name: region, in: query, description: "From v6, that region's board in place of the global one.", schema: { type: string } }
+    Player:
+      name: user_id
+      in: query
+      description: "Required, unless a player token says who."
+      schema: { $ref: "#/components/schemas/UserID" }
+      example: ann
+    Limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
 
-schemas:
-  Problem: &Problem
-    type: object
-    required: [code, message]
-    properties:
-      code: { type: string, description: Stable., example: out_of_range }
-      message: { type: string, description: Ready to show., example: "score must be from 0 to 100, not 120" }
-      field: { type: string, description: "The field or parameter at fault, such as `scores[3].score`.", example: score }
-      line: { type: integer, description: Of an uploaded file. }
-  Error: &Error
-    type: object
-    required: [error]
-    properties:
-      error:
-        allOf:
-          - *Problem
-          - properties:
-              rows: { type: array, maxItems: 1000, items: *Problem, description: "With `invalid_rows`, each bad row." }
-  Dimension: &Dimension { type: string, enum: [daily, weekly, monthly, alltime], example: alltime }
-  Period: &Period
-    type: object
-    required: [dimension, period, resets_at]
-    properties:
-      dimension: *Dimension
-      period: { type: string, description: "`2027-01-15`, `2027-W02`, `2027-01` or `alltime`.", example: alltime }
-      resets_at: { type: string, format: date-time, nullable: true, description: When the period ends. Null for all time., example: null }
-      as_of: *asOf
-  Person: &Person
-    type: object
-    required: [user_id, name]
-    properties: { user_id: *userID, name: *name, department: *department }
-  Entry: &Entry
-    type: object
-    required: [rank, user_id, name, score, submitted_at]
-    properties:
-      rank: *rank
-      user_id: *userID
-      name: *name
-      department: *department
-      region: { type: string, description: "The player's region, if they have one." }
-      score: *score
-      time_spent: *timeSpent
-      submitted_at: { type: string, format: date-time, description: When the score was reached., example: "2027-01-15T08:00:00Z" }
-      metadata: *metadata
-  Entries: &Entries { type: array, items: *Entry, description: Best first. Empty past the end of the board. }
-  Board: &Board
-    allOf:
-      - type: object
-        required: [entries, total, frozen]
-        properties:
-          entries: *Entries
-          total: *total
-          frozen: { type: boolean, description: Later scores are held back from this board., example: false }
-      - *Period
-  Standing: &Standing
-    allOf:
-      - *Entry
-      - type: object
-        required: [total, percentile]
-        properties:
-          total: *total
-          percentile: *percentile
-          tier: { type: string, description: "From v6, if the score is in one of the game's tiers." }
-          tier_rank: { type: integer }
-          tier_total: { type: integer }
-      - *Period
-  Tier: &Tier
-    type: object
-    required: [name, min_score]
-    properties:
-      name: { type: string, maxLength: 64, example: gold }
-      min_score: { type: number, description: The tier runs from here up to the next one's., example: 90 }
-  Podium: &Podium
-    type: object
-    required: [shown, revealed]
-    properties:
-      shown: { type: boolean, example: false }
-      revealed: { type: integer, minimum: 0, maximum: 3, description: "Places are revealed from third to first.", example: 0 }
-  Anticheat: &Anticheat
-    type: object
-    description: How scores are screened at v6. Only the admin is shown more than the first three.
-    properties:
-      enabled: { type: boolean, description: On by default., example: true }
-      max_per_minute: { type: integer, minimum: 0, description: "Submissions by one player; 3 by default, and 0 is no limit.", example: 3 }
-      require_summary: { type: boolean, description: "Reject a score that has no `summary`.", example: false }
-      min_score: { type: number, nullable: true, description: The least plausible score. }
-      max_score: { type: number, nullable: true, description: The greatest plausible score. }
-      min_seconds: { type: number, description: "The least plausible `time_spent`; 1 by default." }
-      max_seconds: { type: number, description: "The greatest; 0, the default, is no limit." }
-      sigmas: { type: number, description: "How many standard deviations better than the player's mean is held; 3 by default, and 0 is off." }
-      min_history: { type: integer, minimum: 2, maximum: 20, description: Confirmed scores needed before that applies; 5 by default. }
-      sigma_floor: { type: number, description: "The least standard deviation, as a share of the mean; 0.1 by default." }
-      min_answer_seconds: { type: number, description: "A quicker answer is instant; 0.6 by default, and 0 is off." }
-      min_spread: { type: number, description: "The least deviation of the answer times, as a share of their mean; 0.05 by default, and 0 is off." }
-  Settings: &Settings
-    type: object
-    properties:
-      game_name: { type: string, maxLength: 128, example: Arcade }
-      description: { type: string, maxLength: 1000, example: "" }
-      score_type: { type: string, enum: [highest, latest, cumulative], description: "Keep a player's best attempt (the default), their last, or the sum. Locks with the first score.", example: highest }
-      order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with the first score.", example: desc }
-      ties: { type: string, enum: [earliest, shared], description: "Entries equal in score and time rank 1, 2, 3 (the default) or 1, 1, 3.", example: earliest }
-      decimals: { type: integer, minimum: 0, maximum: 6, description: "0 by default. More digits are refused, never rounded. Locks with the first score.", example: 0 }
-      min_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 0 }
-      max_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 1000000 }
-      dimensions: { type: array, items: *Dimension, description: "Daily and weekly by default, and always with `alltime`. Locks with the first score.", example: [daily, weekly, alltime] }
-      timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default. Locks with the first score.", example: Asia/Shanghai }
-      submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
-      max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
-      opens_at: { type: string, format: date-time, nullable: true, example: null }
-      closes_at: { type: string, format: date-time, nullable: true, example: null }
-      prizes: { type: integer, minimum: 0, maximum: 1000, description: How many places win; 3 by default., example: 3 }
-      departments: { type: array, maxItems: 5000, items: *department, description: The quiz's departments. Empty accepts any., example: [] }
-      tiers: { type: array, maxItems: 32, items: *Tier, description: "Named bands of scores, served from v6.", example: [] }
-      partitions: { type: integer, minimum: 1, maximum: 64, description: How many shards the players are spread over at v6. Locks with the first score., example: 1 }
-      anticheat: *Anticheat
-  Game: &Game
-    allOf:
-      - { type: object, required: [game_id], properties: { game_id: *gameID } }
-      - *Settings
-      - type: object
-        required: [game_name, score_type, order, ties, decimals, dimensions, timezone, submit, status, frozen, closed, round, podium, created_at]
-        properties:
-          status: { type: string, enum: [upcoming, open, closed], description: "Takes `closed`, `opens_at` and `closes_at` into account.", example: open }
-          frozen: { type: boolean, example: false }
-          closed: { type: boolean, example: false }
-          round: { type: integer, minimum: 1, example: 1 }
-          podium: *Podium
-          created_at: *time
-          has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score, which locks the rules.", example: false }
-
-parameters:
-  Game: &game { name: game_id, in: path, required: true, schema: *gameID, example: arcade }
-  Contest: &contest { name: game_id, in: path, required: true, description: "`quiz`, or from v4 any game.", schema: *gameID, example: quiz }
-  User: &user { name: user_id, in: path, required: true, description: Percent-encoded., schema: *userID, example: ann }
-  Score: &id { name: id, in: path, required: true, description: From a receipt or an attempt., schema: *scoreID, example: 06ia4k1tq0kd3u7m9b2v5c8e1f4g7h0j }
-  Top: &top { name: top, in: query, description: How many entries., schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }, example: 10 }
-  Offset: &offset { name: offset, in: query, description: How many entries to skip., schema: { type: integer, minimum: 0, default: 0 } }
-  Dimension: &dimension { name: dimension, in: query, description: "One that the game has; `alltime` unless given.", schema: *Dimension }
-  Date: &date { name: date, in: query, description: "Any day of the `dimension`'s period, in the game's zone; today unless given.", schema: { type: string, format: date } }
-  Region: &region { name: region, in: query, description: "From v6, that region's board in place of the global one.", schema: { type: string } }
-  Player: &whose { name: user_id, in: query, description: "Required, unless a player token says who.", schema: *userID, example: ann }
-  Limit: &limit { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
-
-contents:
-  - &error { application/json: { schema: *Error } }
-
-responses:
-  Board: &board { description: The board., content: { application/json: { schema: *Board } } }
-  Game: &theGame { description: The game as it is now., content: { application/json: { schema: *Game } } }
-  UnknownGame: &unknownGame { description: "`unknown_game`", content: *error }
-  UnknownBoard: &unknownBoard { description: "`unknown_game`, `unknown_region`", content: *error }
-  UnknownScore: &unknownScore { description: "`unknown_score`", content: *error }
-  BadInput:
-    description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range` and others. `field` says where."
-    content: *error
-  Unauthorized: { description: "`unauthorized`, `token_expired`", content: *error }
-  Forbidden: { description: "`forbidden`: the credential is good, but not for this.", content: *error }
-  TooLarge: { description: "`too_large`", content: *error }
-  Unavailable: &unavailable
-    description: "`unavailable`: try again after `Retry-After`."
-    headers: &retryAfter { Retry-After: { description: Seconds., required: true, schema: { type: integer } } }
-    content: *error
+  responses:
+    Board: { description: The board., content: { application/json: { schema: { $ref: "#/components/schemas/Board" } } } }
+    Game: { description: The game as it is now., content: { application/json: { schema: { $ref: "#/components/schemas/Game" } } } }
+    UnknownGame: { description: "`unknown_game`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    UnknownBoard: { description: "`unknown_game`, `unknown_region`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    UnknownScore: { description: "`unknown_score`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    BadInput:
+      description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range` and others. `field` says where."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    Unauthorized: { description: "`unauthorized`, `token_expired`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    Forbidden:
+      description: "`forbidden`: the credential is good, but not for this."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    TooLarge: { description: "`too_large`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    Unavailable:
+      description: "`unavailable`: try again after `Retry-After`."
+      headers: { Retry-After: { description: Seconds., required: true, schema: { type: integer } } }
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }

@@ -1,11 +1,8 @@
 tag: { name: Sheets, description: "Upload a CSV, TSV, XLSX or JSON file of up to 100 MB as the body. Its type is told from its content." }
 
-parameters:
-  DryRun: &dryRun { name: dry_run, in: query, description: "Report what would happen, and change nothing.", schema: { type: boolean, default: false } }
-
-contents:
-  - &people
-    schema:
+components:
+  schemas:
+    People:
       type: object
       required: [people]
       properties:
@@ -13,17 +10,22 @@ contents:
           type: array
           items:
             allOf:
-              - *Person
+              - { $ref: "#/components/schemas/Person" }
               - type: object
                 required: [link]
                 properties:
                   link: { type: string, description: Lets its holder submit as this person., example: "http://192.168.1.20:8080/#invitation=inv_…" }
 
-responses:
-  BadSheet: &badSheet
-    description: "Nothing was taken. `invalid_rows` lists each bad row in `rows`; a code that starts with `sheet_` is about the whole file."
-    content: *error
-  LargeSheet: &largeSheet { description: "`too_large`, `sheet_too_large`, `sheet_too_many_rows`", content: *error }
+  parameters:
+    DryRun: { name: dry_run, in: query, description: "Report what would happen, and change nothing.", schema: { type: boolean, default: false } }
+
+  responses:
+    BadSheet:
+      description: "Nothing was taken. `invalid_rows` lists each bad row in `rows`; a code that starts with `sheet_` is about the whole file."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    LargeSheet:
+      description: "`too_large`, `sheet_too_large`, `sheet_too_many_rows`"
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
 paths:
   /api/admin/games/{game_id}/import:
@@ -33,13 +35,13 @@ paths:
       description: |
         All or nothing. Columns are `score`, `name` or `user_id`, and optionally `department`, `time_spent`
         and `submitted_at`. Rows already imported in this round count once, and unknown departments are added.
-      security: *admin
-      parameters: [*contest, *dryRun]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }]
       requestBody:
         required: true
         content:
           text/csv: { schema: { type: string }, example: "name,department,score,time_spent\nCy,Legal,72,1:04\n" }
-          application/octet-stream: *file
+          application/octet-stream: { schema: { type: string, format: binary } }
       responses:
         "200":
           description: The rows are ranked.
@@ -49,10 +51,10 @@ paths:
                 type: object
                 required: [imported, duplicates, possible_repeats, players, new_departments, preview]
                 properties:
-                  imported: *count
+                  imported: { $ref: "#/components/schemas/Count" }
                   duplicates: { type: integer, example: 0 }
                   possible_repeats: { type: integer, description: "Imported rows of a `cumulative` or `latest` game that have no date and equal a row of an earlier sheet.", example: 0 }
-                  players: *count
+                  players: { $ref: "#/components/schemas/Count" }
                   new_departments: { type: array, items: { type: string }, example: [Legal] }
                   preview:
                     type: array
@@ -60,20 +62,25 @@ paths:
                     description: How the first rows were understood.
                     items:
                       allOf:
-                        - *Person
-                        - { type: object, required: [line, score], properties: { line: { type: integer, example: 2 }, score: *score, time_spent: *timeSpent } }
-        "400": *badSheet
-        "404": *unknownGame
-        "413": *largeSheet
+                        - { $ref: "#/components/schemas/Person" }
+                        - type: object
+                          required: [line, score]
+                          properties:
+                            line: { type: integer, example: 2 }
+                            score: { $ref: "#/components/schemas/Score" }
+                            time_spent: { $ref: "#/components/schemas/TimeSpent" }
+        "400": { $ref: "#/components/responses/BadSheet" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "413": { $ref: "#/components/responses/LargeSheet" }
 
   /api/admin/games/{game_id}/export:
     get:
       operationId: exportScores
       summary: Export a round
       description: CSV and XLSX hold the true standings, and JSON every attempt. Each imports again to the same table.
-      security: *admin
+      security: [{ adminToken: [] }]
       parameters:
-        - *contest
+        - { $ref: "#/components/parameters/Contest" }
         - { name: format, in: query, schema: { type: string, enum: [csv, xlsx, json], default: csv }, example: csv }
         - { name: round, in: query, description: The current one unless given., schema: { type: integer, minimum: 1 } }
       responses:
@@ -81,37 +88,37 @@ paths:
           description: "A file, named by `Content-Disposition`."
           content:
             text/csv: { schema: { type: string } }
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: *file
-            application/json: { schema: { type: array, items: *Attempt } }
-        "404": { description: "`unknown_game`, `unknown_round`", content: *error }
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: { schema: { type: string, format: binary } }
+            application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Attempt" } } }
+        "404": { description: "`unknown_game`, `unknown_round`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/admin/games/{game_id}/roster:
     put:
       operationId: setRoster
       summary: Replace the roster
       description: "Gives each person a personal link. To take scores through those alone, set the game's `submit` to `roster`."
-      security: *admin
-      parameters: [*contest, *dryRun]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }]
       requestBody:
         required: true
         content:
           text/csv: { schema: { type: string }, example: "name,department\nAnn,技术部\n" }
-          application/octet-stream: *file
+          application/octet-stream: { schema: { type: string, format: binary } }
       responses:
-        "200": { description: The new roster., content: { application/json: *people } }
-        "400": *badSheet
-        "404": *unknownGame
-        "413": *largeSheet
+        "200": { description: The new roster., content: { application/json: { schema: { $ref: "#/components/schemas/People" } } } }
+        "400": { $ref: "#/components/responses/BadSheet" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "413": { $ref: "#/components/responses/LargeSheet" }
     get:
       operationId: getRoster
       summary: Read the roster
-      security: *admin
-      parameters: [*contest, { name: format, in: query, schema: { type: string, enum: [json, csv, xlsx], default: json } }]
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { name: format, in: query, schema: { type: string, enum: [json, csv, xlsx], default: json } }]
       responses:
         "200":
           description: Each person with their link.
           content:
-            application/json: *people
+            application/json: { schema: { $ref: "#/components/schemas/People" } }
             text/csv: { schema: { type: string } }
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: *file
-        "404": *unknownGame
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: { schema: { type: string, format: binary } }
+        "404": { $ref: "#/components/responses/UnknownGame" }

@@ -2,60 +2,76 @@ tag:
   name: Streams
   description: A stream sends the board when it opens and whenever it changes, at most every 200 ms. Events are unnamed, and each has one JSON message as its data.
 
-values:
-  - &online { type: integer, description: The game's streams on this instance., example: 4 }
-  - &tableID { type: string, description: "From v5. Names this table, to resume from.", example: 7QK2M4XWB3ZD-2 }
+components:
+  schemas:
+    StreamCount: { type: integer, description: The game's streams on this instance., example: 4 }
+    TableID: { type: string, description: "From v5. Names this table, to resume from.", example: 7QK2M4XWB3ZD-2 }
+    Snapshot:
+      allOf:
+        - { type: object, required: [type], properties: { type: { type: string, enum: [snapshot] } } }
+        - { $ref: "#/components/schemas/Board" }
+        - type: object
+          required: [game, timestamp, online]
+          properties:
+            game: { $ref: "#/components/schemas/Game" }
+            timestamp: { $ref: "#/components/schemas/Time" }
+            id: { $ref: "#/components/schemas/TableID" }
+            online: { $ref: "#/components/schemas/StreamCount" }
+    Delta:
+      type: object
+      description: Also has each other field of a snapshot that changed.
+      required: [type, base, edits, id, online]
+      additionalProperties: true
+      properties:
+        type: { type: string, enum: [delta] }
+        base: { type: string, description: The id of the table that it applies to. }
+        edits:
+          type: array
+          description: "The new entries in order. `[start, count, shift]` stands for `count` entries of the base from index `start`, with `shift` added to each rank."
+          items: { oneOf: [{ $ref: "#/components/schemas/Entry" }, { type: array, minItems: 3, maxItems: 3, items: { type: integer } }] }
+        id: { $ref: "#/components/schemas/TableID" }
+        online: { $ref: "#/components/schemas/StreamCount" }
+    StreamError:
+      type: object
+      required: [type, error]
+      properties: { type: { type: string, enum: [error] }, error: { $ref: "#/components/schemas/Problem" } }
+    GameMessage:
+      oneOf:
+        - { $ref: "#/components/schemas/Snapshot" }
+        - { $ref: "#/components/schemas/Delta" }
+        - type: object
+          required: [type, standing]
+          properties: { type: { type: string, enum: [standing] }, standing: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true } }
+        - { $ref: "#/components/schemas/StreamError" }
 
-schemas:
-  Snapshot: &Snapshot
-    allOf:
-      - { type: object, required: [type], properties: { type: { type: string, enum: [snapshot] } } }
-      - *Board
-      - { type: object, required: [game, timestamp, online], properties: { game: *Game, timestamp: *time, id: *tableID, online: *online } }
-  Delta: &Delta
-    type: object
-    description: Also has each other field of a snapshot that changed.
-    required: [type, base, edits, id, online]
-    additionalProperties: true
-    properties:
-      type: { type: string, enum: [delta] }
-      base: { type: string, description: The id of the table that it applies to. }
-      edits:
-        type: array
-        description: "The new entries in order. `[start, count, shift]` stands for `count` entries of the base from index `start`, with `shift` added to each rank."
-        items: { oneOf: [*Entry, { type: array, minItems: 3, maxItems: 3, items: { type: integer } }] }
-      id: *tableID
-      online: *online
-  StreamError: &StreamError
-    type: object
-    required: [type, error]
-    properties: { type: { type: string, enum: [error] }, error: *Problem }
-  GameMessage: &GameMessage
-    oneOf:
-      - *Snapshot
-      - *Delta
-      - { type: object, required: [type, standing], properties: { type: &standingType { type: string, enum: [standing] }, standing: *maybeStanding } }
-      - *StreamError
+  parameters:
+    Watcher: { name: user_id, in: query, description: Also send this player's standing., schema: { $ref: "#/components/schemas/UserID" } }
+    Deltas: { name: deltas, in: query, description: "From v5, send changes in place of whole tables.", schema: { type: boolean } }
+    Resume: { name: last_event_id, in: query, description: "From v5, the id of the table that you hold. The `Last-Event-ID` header wins over it.", schema: { type: string } }
 
-parameters:
-  Watcher: &watcher { name: user_id, in: query, description: Also send this player's standing., schema: *userID }
-  Deltas: &deltas { name: deltas, in: query, description: "From v5, send changes in place of whole tables.", schema: { type: boolean } }
-  Resume: &resume { name: last_event_id, in: query, description: "From v5, the id of the table that you hold. The `Last-Event-ID` header wins over it.", schema: { type: string } }
-
-responses:
-  NoStream: &noStream { description: "`too_many_streams`, `unavailable`. `EventSource` gives up on these, so reconnect yourself.", headers: *retryAfter, content: *error }
+  responses:
+    NoStream:
+      description: "`too_many_streams`, `unavailable`. `EventSource` gives up on these, so reconnect yourself."
+      headers: { Retry-After: { description: Seconds., required: true, schema: { type: integer } } }
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
 paths:
   /api/games/{game_id}/leaderboard/live:
     get:
       operationId: watchBoard
       summary: Watch a board
-      security: *anyone
-      parameters: [*game, *dimension, *top, *watcher, *deltas, *resume]
+      security: []
+      parameters:
+        - { $ref: "#/components/parameters/Game" }
+        - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/Top" }
+        - { $ref: "#/components/parameters/Watcher" }
+        - { $ref: "#/components/parameters/Deltas" }
+        - { $ref: "#/components/parameters/Resume" }
       responses:
-        "200": { description: Server-sent events., content: { text/event-stream: { schema: *GameMessage } } }
-        "404": *unknownGame
-        "503": *noStream
+        "200": { description: Server-sent events., content: { text/event-stream: { schema: { $ref: "#/components/schemas/GameMessage" } } } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "503": { $ref: "#/components/responses/NoStream" }
 
   /ws/leaderboard/{game_id}:
     get:
@@ -64,32 +80,41 @@ paths:
       description: |
         Carries the event stream's messages as text frames, and `{"type":"ping"}` as its heartbeat. Send
         `{"type":"subscribe","dimension":"daily"}` to switch boards, or `{"type":"refresh"}` for a snapshot.
-      security: *anyone
-      parameters: [*game, *dimension, *top, *watcher, *deltas, *resume]
+      security: []
+      parameters:
+        - { $ref: "#/components/parameters/Game" }
+        - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/Top" }
+        - { $ref: "#/components/parameters/Watcher" }
+        - { $ref: "#/components/parameters/Deltas" }
+        - { $ref: "#/components/parameters/Resume" }
       responses:
         "101": { description: The connection is now a WebSocket. }
-        "404": *unknownGame
-        "503": *noStream
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "503": { $ref: "#/components/responses/NoStream" }
 
   /api/leaderboard/snapshot/{game_id}/{dimension}:
     get:
       operationId: getSnapshot
       summary: Read a stream's first message
       description: For a client that cannot hold a stream, or wants a table to resume from.
-      security: *anyone
-      parameters: [*game, { name: dimension, in: path, required: true, schema: *Dimension, example: alltime }, *top]
+      security: []
+      parameters:
+        - { $ref: "#/components/parameters/Game" }
+        - { name: dimension, in: path, required: true, schema: { $ref: "#/components/schemas/Dimension" }, example: alltime }
+        - { $ref: "#/components/parameters/Top" }
       responses:
-        "200": { description: The snapshot., content: { application/json: { schema: *Snapshot } } }
-        "404": *unknownGame
+        "200": { description: The snapshot., content: { application/json: { schema: { $ref: "#/components/schemas/Snapshot" } } } }
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/leaderboard/live:
     get:
       operationId: watchQuiz
       summary: Watch the quiz
-      security: *anyone
+      security: []
       parameters:
-        - { name: name, in: query, description: Also send this player's standing., schema: *name }
-        - { name: department, in: query, description: "That player's, so it needs `name`.", schema: *department }
+        - { name: name, in: query, description: Also send this player's standing., schema: { $ref: "#/components/schemas/Name" } }
+        - { name: department, in: query, description: "That player's, so it needs `name`.", schema: { $ref: "#/components/schemas/Department" } }
       responses:
         "200":
           description: Server-sent events.
@@ -101,24 +126,28 @@ paths:
                     required: [type, top20, total, departments, frozen, game, timestamp, online]
                     properties:
                       type: { type: string, enum: [update] }
-                      top20: *Entries
-                      total: *total
-                      departments: *Departments
+                      top20: { $ref: "#/components/schemas/Entries" }
+                      total: { $ref: "#/components/schemas/Total" }
+                      departments: { $ref: "#/components/schemas/Departments" }
                       frozen: { type: boolean, example: false }
-                      game: *Game
-                      timestamp: *time
+                      game: { $ref: "#/components/schemas/Game" }
+                      timestamp: { $ref: "#/components/schemas/Time" }
                       id: { type: string, description: From v5. }
-                      online: *online
-                  - { type: object, required: [type, standing], properties: { type: *standingType, standing: { allOf: [*QuizStanding], nullable: true } } }
-                  - *StreamError
-        "503": *noStream
+                      online: { $ref: "#/components/schemas/StreamCount" }
+                  - type: object
+                    required: [type, standing]
+                    properties:
+                      type: { type: string, enum: [standing] }
+                      standing: { allOf: [{ $ref: "#/components/schemas/QuizStanding" }], nullable: true }
+                  - { $ref: "#/components/schemas/StreamError" }
+        "503": { $ref: "#/components/responses/NoStream" }
 
   /api/leaderboard/live/me:
     get:
       operationId: watchQuizStanding
       summary: Watch a quiz player's standing
-      security: *anyone
-      parameters: [*quizName, *quizDepartment]
+      security: []
+      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }]
       responses:
         "200":
           description: Server-sent events.
@@ -127,10 +156,14 @@ paths:
               schema:
                 oneOf:
                   - allOf:
-                      - { type: object, required: [type, ranked], properties: { type: *standingType, ranked: { type: boolean, enum: [true] } } }
-                      - *QuizStanding
+                      - { type: object, required: [type, ranked], properties: { type: { type: string, enum: [standing] }, ranked: { type: boolean, enum: [true] } } }
+                      - { $ref: "#/components/schemas/QuizStanding" }
                   - type: object
                     required: [type, ranked, rank, user_id]
-                    properties: { type: *standingType, ranked: { type: boolean, enum: [false] }, rank: { type: integer, nullable: true, description: Always null. }, user_id: *userID }
-                  - *StreamError
-        "503": *noStream
+                    properties:
+                      type: { type: string, enum: [standing] }
+                      ranked: { type: boolean, enum: [false] }
+                      rank: { type: integer, nullable: true, description: Always null. }
+                      user_id: { $ref: "#/components/schemas/UserID" }
+                  - { $ref: "#/components/schemas/StreamError" }
+        "503": { $ref: "#/components/responses/NoStream" }
