@@ -33,22 +33,6 @@ func (a Anticheat) Limits() Thresholds {
 	return *a.Thresholds
 }
 
-// AnticheatEdit changes the screening settings that it mentions.
-type AnticheatEdit struct {
-	Enabled          *bool                 `json:"enabled"`
-	MaxPerMinute     *int                  `json:"max_per_minute"`
-	RequireSummary   *bool                 `json:"require_summary"`
-	MinScore         Nullable[json.Number] `json:"min_score"`
-	MaxScore         Nullable[json.Number] `json:"max_score"`
-	MinSeconds       *float64              `json:"min_seconds"`
-	MaxSeconds       *float64              `json:"max_seconds"`
-	Sigmas           *float64              `json:"sigmas"`
-	MinHistory       *int                  `json:"min_history"`
-	SigmaFloor       *float64              `json:"sigma_floor"`
-	MinAnswerSeconds *float64              `json:"min_answer_seconds"`
-	MinSpread        *float64              `json:"min_spread"`
-}
-
 // Summary is the game client's account of how a score was made.
 type Summary struct {
 	Answers []Answer `json:"answers"`

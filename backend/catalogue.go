@@ -58,7 +58,7 @@ var (
 		"that score is %s and has never counted; confirm or reject it in the anti-cheat review instead",
 		"该成绩的状态是 %s，从未计入榜单；请到反作弊审核中通过或驳回")
 	ErrRuleLocked = Define(Conflict, "rule_locked",
-		"%s cannot change once a game has scores, nor ever for the quiz", "游戏已有成绩（或是内置竞赛），不能再修改 %s")
+		"%s cannot change once the round has a score; start a new round first", "本轮已有成绩，不能再修改%s；请先开始新一轮")
 	ErrGameExists = Define(Conflict, "game_exists",
 		"a game called %q already exists", "游戏 %q 已存在")
 	ErrBuiltIn = Define(Conflict, "built_in",

@@ -17,7 +17,6 @@ const (
 	NotFound
 	Conflict
 	TooLarge
-	Throttled
 	Unavailable
 )
 
@@ -126,4 +125,11 @@ var chineseLabels = map[string]string{
 	"opens_at":     "开始时间",
 	"closes_at":    "截止时间",
 	"prizes":       "获奖名额",
+	"score_type":   "计分方式",
+	"order":        "排序方式",
+	"decimals":     "小数位数",
+	"require_time": "是否填写用时",
+	"timezone":     "时区",
+	"min_score":    "最低分",
+	"max_score":    "最高分",
 }

@@ -1,13 +1,15 @@
 package backend
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
-	"ladder/backend/calendar/zones"
+	"ladder/backend/calendar"
 )
 
-// QuizID names the built-in game, the only one before the platform stage.
+// QuizID names the built-in game, the only one before the platform stage. It differs from other games only
+// in its defaults.
 const QuizID = "quiz"
 
 // GameKey tells a game from an earlier one with the same ID. It is never reused.
@@ -41,17 +43,6 @@ const (
 	SharedRank   Ties = "shared"   // 1, 2, 2, 4
 )
 
-// Dimension is the length of a board's period.
-type Dimension string
-
-// The dimensions.
-const (
-	Daily   Dimension = "daily"
-	Weekly  Dimension = "weekly"
-	Monthly Dimension = "monthly"
-	AllTime Dimension = "alltime"
-)
-
 // Policy says who may enter scores, besides the organiser.
 type Policy string
 
@@ -73,15 +64,27 @@ const (
 	Closed   Phase = "closed"
 )
 
-// Rules decide the order of a game's boards. All but Ties lock with its first score.
+// Identity says what makes two scores the same player's.
+type Identity string
+
+// The identities.
+const (
+	ByID   Identity = "id"   // the user_id that the game or a token gives
+	ByName Identity = "name" // a name within a department, from which Ladder derives the user_id
+)
+
+// Rules say what a round's scores mean. They are free until its first score, and free again in the next
+// round. Ties may always change. IdentifyBy and GroupKinds are fixed when the game is made.
 type Rules struct {
-	ScoreType  ScoreType   `json:"score_type"`
-	Order      Order       `json:"order"`
-	Ties       Ties        `json:"ties"`
-	Decimals   int         `json:"decimals"`
-	Dimensions []Dimension `json:"dimensions"`
-	Timezone   string      `json:"timezone"`
+	ScoreType   ScoreType `json:"score_type"`
+	Order       Order     `json:"order"`
+	Ties        Ties      `json:"ties"`
+	Decimals    int       `json:"decimals"`
+	RequireTime bool      `json:"require_time"` // a submission must say how long it took
+	calendar.Calendar
 	Partitions int         `json:"partitions"` // how many shards its players are spread over
+	IdentifyBy Identity    `json:"identify_by"`
+	GroupKinds []GroupKind `json:"groups"` // those that its scores name, and that are ranked against each other
 }
 
 // Settings are what the organiser may change at any time.
@@ -131,16 +134,8 @@ type Game struct {
 	RosterAt   int64 `json:"roster_at"`
 }
 
-// IsQuiz reports whether players are names within departments, rather than ids that a game chose.
-func (g *Game) IsQuiz() bool { return g.ID == QuizID }
-
-// KeptDimensions returns the dimensions that have boards. Without periods, only the all-time one has.
-func (g *Game) KeptDimensions(periods bool) []Dimension {
-	if periods {
-		return g.Dimensions
-	}
-	return []Dimension{AllTime}
-}
+// Uses reports whether the game's scores name groups of a kind.
+func (g *Game) Uses(kind GroupKind) bool { return slices.Contains(g.GroupKinds, kind) }
 
 // Points shows a stored score as the number that was submitted.
 func (g *Game) Points(units int64) Decimal { return Decimal{units, g.Decimals} }
@@ -172,39 +167,16 @@ func (g *Game) StartFreeze() { g.FrozenAt = g.Revision }
 // EndFreeze publishes what was held back.
 func (g *Game) EndFreeze() { g.FrozenAt, g.HeldDepartments = 0, 0 }
 
-// GameInfo is the public view of a Game.
-type GameInfo struct {
-	ID string `json:"game_id"`
-	Rules
-	Settings
-	MinScore  Decimal   `json:"min_score"`
-	MaxScore  Decimal   `json:"max_score"`
-	Frozen    bool      `json:"frozen"`
-	Closed    bool      `json:"closed"`
-	Status    Phase     `json:"status"`
-	Round     int       `json:"round"`
-	Podium    Podium    `json:"podium"`
-	Anticheat Anticheat `json:"anticheat"`
-	CreatedAt time.Time `json:"created_at"`
-	HasScores *bool     `json:"has_scores,omitempty"` // for the admin alone: a freeze hides even the first score
+// LacksFreezeOf reports whether an earlier state of the same round was frozen, and this one is not.
+func (g *Game) LacksFreezeOf(earlier *Game) bool {
+	return g.Round == earlier.Round && g.FrozenAt == 0 && earlier.FrozenAt != 0
 }
 
-// Info returns what anyone may know of the game.
-func (g *Game) Info(now time.Time) GameInfo {
-	info := g.FullInfo(now)
-	info.Anticheat.Thresholds = nil
-	info.Departments = slices.Clip(g.Departments[:len(g.Departments)-g.HeldDepartments])
-	return info
+// Tier is a named band of scores, from MinScore up to the next tier's.
+type Tier struct {
+	Name     string      `json:"name"`
+	MinScore json.Number `json:"min_score"`
 }
 
-// FullInfo adds what only the admin may know.
-func (g *Game) FullInfo(now time.Time) GameInfo {
-	rules := g.Rules
-	rules.Timezone = zones.Stored(g.Timezone).String() // a name that browsers know
-	return GameInfo{
-		ID: g.ID, Rules: rules, Settings: g.Settings,
-		MinScore: g.Points(g.MinScore), MaxScore: g.Points(g.MaxScore),
-		Frozen: g.FrozenAt != 0, Closed: g.Closed, Status: g.PhaseAt(now),
-		Round: g.Round, Podium: g.Podium, Anticheat: g.Anticheat, CreatedAt: g.CreatedAt,
-	}
-}
+// Clock tells the time. Tests supply their own.
+type Clock func() time.Time

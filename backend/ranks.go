@@ -3,8 +3,9 @@ package backend
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
+
+	"ladder/backend/calendar"
 )
 
 // Ranks keeps each game's boards in order. It holds no rules: it stores what the follower of the log
@@ -44,10 +45,10 @@ type Cursor struct {
 	RoundStart int64 `json:"round_start"`
 	FrozenAt   int64 `json:"frozen_at"`
 
-	// Owed is where a change that takes several updates ends. Until then the boards may not be read.
-	Owed int64 `json:"owed"`
-	// Thawed is how far an unfreeze has got through the records that were held back.
-	Thawed int64 `json:"thawed"`
+	// ReadableAt is where a change that takes several updates ends. Until then the boards may not be read.
+	ReadableAt int64 `json:"owed"`
+	// UnfrozenTo is how far an unfreeze has got through the records that were held back.
+	UnfrozenTo int64 `json:"thawed"`
 	// Since is where the log ended when these boards were begun.
 	Since int64 `json:"since"`
 	// Corrected is the last record that changed a board other than by adding a score, and Profiled the
@@ -58,24 +59,8 @@ type Cursor struct {
 	Day Day `json:"day"`
 }
 
-// Lineage names a game and the set of boards that one home keeps for it. It starts with the game's key.
-func Lineage(game GameKey, periods bool, regions Regions, home Home) string {
-	return fmt.Sprintf("%d/periods=%t/regions=%s/%d of %d", game, periods, regions.Digest(), home.Partition+1, home.Of)
-}
-
-// IsOfAnotherGame reports whether the lineage names another game. One that cannot be read, such as that
-// of a cursor which another version wrote, names none.
-func (c Cursor) IsOfAnotherGame(game GameKey) bool {
-	var named GameKey
-	_, err := fmt.Sscanf(c.Lineage, "%d/", &named)
-	return err == nil && named != game
-}
-
-// MaxLag is how long a board may lack a record that is in its log. After that it is not served.
-const MaxLag = time.Second
-
 // Covers reports whether the boards are whole, and hold the log at least up to seq.
-func (c Cursor) Covers(seq int64) bool { return c.Seq >= max(seq, c.Owed) }
+func (c Cursor) Covers(seq int64) bool { return c.Seq >= max(seq, c.ReadableAt) }
 
 // IsAt reports whether the boards end with that record. The id alone would not do: a score that is sent
 // again after a restore gets the same id, and may get the same position.
@@ -85,7 +70,7 @@ func (c Cursor) IsAt(record *Record) bool {
 
 // Barrier is the end of the last change that a game's partitions must show together or not at all: new
 // settings, a correction or an import.
-func (c Cursor) Barrier() int64 { return max(c.Revision, c.Corrected, c.Owed) }
+func (c Cursor) Barrier() int64 { return max(c.Revision, c.Corrected, c.ReadableAt) }
 
 // Day counts the scores of the latest day that has any.
 type Day struct {
@@ -104,13 +89,7 @@ type Mark struct {
 	Epoch uint64
 }
 
-// Period names a stretch of time: Forever, "daily:2027-01-15", "weekly:2027-W02" or "monthly:2027-01".
-type Period string
-
-// Forever is the period of the all-time board.
-const Forever = Period(AllTime)
-
-// Scope names a group of players: Global, a department or a region.
+// Scope is the name that the boards of a Group are stored under.
 type Scope string
 
 // Global is the scope of all players.
@@ -119,23 +98,22 @@ const Global Scope = "global"
 // Board names one of a game's tables.
 type Board struct {
 	Scope  Scope
-	Period Period
+	Period calendar.Period
 }
 
 // Overall is the board that every ranked player is on.
-var Overall = Board{Global, Forever}
+var Overall = Board{Global, calendar.Forever}
 
 // Player is the fold of one player's records. A stored Player is never modified.
 type Player struct {
 	Person
-	Region  string
 	Hidden  bool
 	Entries []Entry // one for each current period in which they have a score
 }
 
 // Entry is a player's result in one period.
 type Entry struct {
-	Period     Period
+	Period     calendar.Period
 	Score      int64
 	TimeSpent  int64 // milliseconds; 0 is absent
 	ReachedAt  Millis
@@ -147,7 +125,7 @@ type Entry struct {
 }
 
 // Entry returns the player's entry for a period, or nil.
-func (p *Player) Entry(period Period) *Entry {
+func (p *Player) Entry(period calendar.Period) *Entry {
 	for i := range p.Entries {
 		if p.Entries[i].Period == period {
 			return &p.Entries[i]
@@ -171,12 +149,12 @@ type Update struct {
 	Clear    bool      // first forget all of the game
 	Players  []*Player // new states; a blank one is forgotten
 	Boards   map[Board]*BoardChange
-	Tallies  []Tally     // to be added to the stored ones
-	Then     *Afterwards // nil for no read
+	Tallies  []Tally   // to be added to the stored ones
+	Then     *FollowUp // nil for no read
 }
 
-// Afterwards is a read to make straight after an update, by a store that can save a round trip so.
-type Afterwards struct {
+// FollowUp is a read to make straight after an update, by a store that can save a round trip so.
+type FollowUp struct {
 	Request
 	Answer *Reading // nil unless the store has made it
 }
@@ -185,21 +163,6 @@ type Afterwards struct {
 type BoardChange struct {
 	Remove, Add []Key
 	Lifetime    time.Duration // how much longer the board is needed; 0 is for ever
-}
-
-// Tally sums up the overall board's entries of those who spell their department one way. Keeping the
-// spellings apart means that only the present members count, so a rebuild gives the same tallies.
-type Tally struct {
-	Department   string
-	Players, Sum int64
-	// Seqs is the sum of the entries' positions in the log. Of two spellings with as many players, the one
-	// with the lower sum came first.
-	Seqs int64
-}
-
-// Plus returns the tally with another's figures added.
-func (t Tally) Plus(other Tally) Tally {
-	return Tally{t.Department, t.Players + other.Players, t.Sum + other.Sum, t.Seqs + other.Seqs}
 }
 
 // Anchor says which part of a board a Query wants.
@@ -222,6 +185,11 @@ type Query struct {
 	UserID string
 	Key    Key
 	Size   int
+}
+
+// PlayerQuery asks for just one player's place on a board.
+func PlayerQuery(board Board, userID string) Query {
+	return Query{Board: board, Anchor: AtPlayer, UserID: userID, Size: 1}
 }
 
 // Start returns the position of the query's first entry, given the board's size and, for AtPlayer,
@@ -264,27 +232,4 @@ type Window struct {
 	// Where ranks are shared, TieStart is the first position that ties with the first entry, and
 	// TieEnd is one past the last position that ties with it. Otherwise they are Start and Start+1.
 	TieStart, TieEnd int
-}
-
-// Archive answers for finished periods, in the same order that the ranks gave.
-type Archive interface {
-	// Read answers the same queries, whatever boards they name, for each selected period that has anyone
-	// ranked, oldest first. It reflects every record that was logged before the call. Its players have
-	// only their ids and entries.
-	Read(ctx context.Context, game GameKey, selection PeriodSelection, queries []Query) ([]ArchivedPeriod, error)
-}
-
-// MaxPeriods bounds one read of an Archive.
-const MaxPeriods = 1000
-
-// PeriodSelection picks the periods of one dimension that lie wholly between two moments.
-type PeriodSelection struct {
-	Dimension  Dimension
-	Start, End time.Time
-}
-
-// ArchivedPeriod answers queries of one finished period.
-type ArchivedPeriod struct {
-	Period  Period
-	Windows []Window
 }

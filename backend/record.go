@@ -82,8 +82,7 @@ type Record struct {
 
 	UserID      string `json:"user_id,omitempty"`
 	Name        string `json:"name,omitempty"`
-	Department  string `json:"department,omitempty"`
-	Region      string `json:"region,omitempty"` // the player's, when this was logged
+	Groups             // the player's, when this was logged
 	Score       int64  `json:"score,omitempty"`
 	TimeSpent   int64  `json:"time_spent_ms,omitempty"` // 0 is absent
 	SubmittedAt Millis `json:"submitted_at,omitempty"`  // when a score counts as received
@@ -115,7 +114,7 @@ func (r *Record) Details() Detail {
 }
 
 // Person returns the player that the record is about.
-func (r *Record) Person() Person { return Person{r.UserID, r.Name, r.Department} }
+func (r *Record) Person() Person { return Person{r.UserID, r.Name, r.Groups} }
 
 // Head is where a game's log ends, with all that an append needs to know of what came before.
 type Head struct {
@@ -127,12 +126,16 @@ type Head struct {
 	At     Millis // of the last record
 	Scores int64  // how many were ever logged
 	// Volume is at least the sum of the round's absolute scores, pending ones too, capped just past MaxScore.
-	// Until it gets there no player's sum can, so cumulative games need not look anyone up.
+	// Until it gets there no player's sum can, so cumulative games need not look anyone up. It is 0 only
+	// while the round has no score.
 	Volume int64
 }
 
-// HasScores reports whether the log holds any score, ranked or pending, that new rules would distort.
-func (h *Head) HasScores() bool { return h.Scores > 0 || h.Volume > 0 }
+// HasScores reports whether any round has had a score.
+func (h *Head) HasScores() bool { return h.Scores > 0 || h.RoundHasScores() }
+
+// RoundHasScores reports whether the round has a score, ranked or pending, that new rules would distort.
+func (h *Head) RoundHasScores() bool { return h.Volume > 0 }
 
 // Continues reports whether the log has only grown since it had an earlier head. That one must have been
 // known before this one was asked for, as two replies can overtake each other.
@@ -151,10 +154,10 @@ func (h *Head) Advance(r *Record) {
 		h.Scores++
 	}
 	if r.Kind.HasScore() {
-		h.Volume = AddVolume(h.Volume, r.Score)
+		h.Volume = max(1, AddVolume(h.Volume, r.Score))
 	}
 	if r.Kind == KindReset {
-		h.Volume = min(h.Volume, 1) // not 0, as HasScores must still know of pending scores
+		h.Volume = 0
 	}
 	if state := r.Details().State; state != nil {
 		h.Game = state
@@ -210,4 +213,36 @@ func (b *Batch) Change(kind RecordKind, edit func(*Game)) *Detail {
 // SetRoster adds the fact that replaces the game's roster.
 func (b *Batch) SetRoster(people []Person) {
 	b.Change(KindRoster, func(game *Game) { game.RosterAt = game.Revision }).Roster = people
+}
+
+// Status says how far a submission has come.
+type Status string
+
+// The states of a submission.
+const (
+	Accepted  Status = "accepted" // durable, not yet ranked
+	Confirmed Status = "confirmed"
+	Voided    Status = "voided"
+
+	Pending    Status = "pending" // durable, not yet screened
+	Suspicious Status = "suspicious"
+	Rejected   Status = "rejected"
+	Appealed   Status = "appealed"
+)
+
+// Source says who entered a score.
+type Source string
+
+// The sources of a score.
+const (
+	FromPlayer    Source = "player"
+	FromOrganiser Source = "organiser"
+	FromImport    Source = "import"
+)
+
+// Person names a player.
+type Person struct {
+	UserID string `json:"user_id"`
+	Name   string `json:"name"`
+	Groups
 }

@@ -14,14 +14,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
-	"ladder/backend/screening"
 	"ladder/backend/auth"
+	"ladder/backend/follower"
 	"ladder/backend/httpapi"
-	"ladder/backend/store/local"
 	"ladder/backend/metrics"
+	"ladder/backend/organiser"
+	"ladder/backend/screening"
+	"ladder/backend/store/local"
 	"ladder/backend/store/postgres"
 	"ladder/backend/store/redis"
-	"ladder/backend/scores"
 	"ladder/backend/users"
 	"ladder/configs"
 )
@@ -45,35 +46,32 @@ type App struct {
 	config configs.Config
 	plan   plan
 	Options
-	can    backend.Capabilities
+	can    httpapi.Services
 	meters backend.Meters
 
 	dir         *dataDir
 	keys        *auth.Keys
 	log         backend.Log
-	sorter      backend.Sorter
+	sorter      organiser.Sorter
 	ranks       backend.Ranks
 	db          *postgres.Store
 	dbInfo      postgres.Description
 	postgresURL string
 	redis       *redis.Store
 	redisURL    string
-	router      backend.Router
+	router      follower.Router
 	regionMap   []byte
 	metrics     *metrics.Service
-	platform    backend.PlatformLog
+	platform    users.Log
 	directory   backend.Directory
 	noUsers     func() bool
 	archive     *postgres.Archive
 	users       *users.Service
 	hints       atomic.Pointer[redis.Hints]
-	scores      *scores.Service
 	screening   *screening.Service
 
-	// listeners hear of each change to a game. They must not block.
-	listeners atomic.Pointer[[]func(gameID string)]
-	closers   []func() error
-	private   []*local.Service
+	closers []func() error
+	private []*local.Service
 
 	broken    chan struct{}
 	breakOnce sync.Once
@@ -125,23 +123,6 @@ func (app *App) build(ctx context.Context) error {
 // onClose registers what undoes a part.
 func (app *App) onClose(undo func() error) { app.closers = append(app.closers, undo) }
 
-// onChange registers a listener for changes to any game's boards or settings.
-func (app *App) onChange(listener func(gameID string)) {
-	listeners := []func(string){listener}
-	if old := app.listeners.Load(); old != nil {
-		listeners = append(listeners, *old...)
-	}
-	app.listeners.Store(&listeners)
-}
-
-func (app *App) changed(gameID string) {
-	if listeners := app.listeners.Load(); listeners != nil {
-		for _, listener := range *listeners {
-			listener(gameID)
-		}
-	}
-}
-
 // background runs a part's task from now until the part is closed. A task mends its own failures, so
 // one that returns an error before then has left the stage broken.
 func (app *App) background(task func(context.Context) error) {
@@ -185,9 +166,9 @@ func (app *App) Close() error {
 }
 
 // Secrets returns the credentials in force; none at a stage that has no server side.
-func (app *App) Secrets() backend.Secrets {
+func (app *App) Secrets() auth.Secrets {
 	if app.keys == nil {
-		return backend.Secrets{}
+		return auth.Secrets{}
 	}
 	return app.keys.Secrets()
 }

@@ -75,7 +75,7 @@ func (c *checker) files(ctx context.Context) (string, error) {
 	if err := c.state.expectStage(ctx, c.config); err != nil {
 		return "", err
 	}
-	var wal backend.Journal
+	var wal journal.Journal
 	path := filepath.Join(dir, filesJournal)
 	if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
 		file, err := journal.Open(path)

@@ -10,6 +10,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/audit"
+	"ladder/backend/follower"
 	"ladder/backend/store/postgres"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 // ranks compares every game's boards with its log.
-func (c *checker) ranks(ctx context.Context, db *postgres.Store, router backend.Router) {
+func (c *checker) ranks(ctx context.Context, db *postgres.Store, router follower.Router) {
 	heads, err := db.Heads(ctx)
 	if err != nil {
 		c.report(Finding{Subject: "ranks", Err: err})

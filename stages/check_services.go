@@ -8,11 +8,12 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/follower"
+	"ladder/backend/shards"
 	"ladder/backend/store/local"
 	"ladder/backend/store/postgres"
 	"ladder/backend/store/redis"
 	"ladder/backend/store/redis/redissocial"
-	"ladder/backend/shards"
 )
 
 // services tries each server as a start would, and then checks that Redis agrees with the log.
@@ -35,9 +36,9 @@ func (c *checker) services(ctx context.Context) {
 	if main == nil {
 		return
 	}
-	router := backend.Router(backend.OneHome{Store: main})
+	router := follower.Router(follower.OneHome{Store: main})
 	if c.plan.has(backend.CanShard) {
-		var known []backend.Shard
+		var known []shards.Shard
 		if db != nil {
 			sharded := shards.NewRouter(db, main, dialShard(new(backend.Meters)))
 			defer sharded.Close()
@@ -103,14 +104,14 @@ func (c *checker) redis(ctx context.Context, url string) (store *redis.Store, an
 	}
 	info, err := store.Probe(ctx)
 	c.reportRedis("redis", store.Location(), info, err)
-	answers = err == nil || errors.Is(err, backend.ErrNoWrites)
+	answers = err == nil || errors.Is(err, shards.ErrNoWrites)
 	if answers && c.plan.has(backend.CanFanOut) {
 		c.report(Finding{Subject: "pub/sub", Detail: "a message on Ladder's channels came back", Err: store.ProbeChannels(ctx)})
 	}
 	return store, answers
 }
 
-func (c *checker) reportRedis(subject, location string, info backend.ServerInfo, err error) {
+func (c *checker) reportRedis(subject, location string, info shards.ServerInfo, err error) {
 	detail := fmt.Sprintf("%s: version %s, no eviction, takes writes and scripts", location, info.Version)
 	c.report(Finding{Subject: subject, Detail: detail, Err: err})
 }
@@ -127,7 +128,7 @@ func (c *checker) socialRedis(ctx context.Context, url string) {
 }
 
 // knownShards tries the shards that the database lists, and returns them.
-func (c *checker) knownShards(ctx context.Context, router *shards.Router) []backend.Shard {
+func (c *checker) knownShards(ctx context.Context, router *shards.Router) []shards.Shard {
 	known, err := router.Refresh(ctx)
 	if err != nil {
 		c.report(Finding{Subject: "shards", Err: err})
@@ -142,9 +143,9 @@ func (c *checker) knownShards(ctx context.Context, router *shards.Router) []back
 }
 
 // newShards tries the configured shards that the next start will add.
-func (c *checker) newShards(ctx context.Context, mainURL string, known []backend.Shard) {
+func (c *checker) newShards(ctx context.Context, mainURL string, known []shards.Shard) {
 	for _, url := range c.config.Redis.Shards {
-		if url == mainURL || slices.ContainsFunc(known, func(shard backend.Shard) bool { return shard.URL == url }) {
+		if url == mainURL || slices.ContainsFunc(known, func(shard shards.Shard) bool { return shard.URL == url }) {
 			continue
 		}
 		store, err := redis.Dial(url, new(backend.Meters))

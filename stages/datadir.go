@@ -61,9 +61,9 @@ func InUse(dir string) bool {
 
 // KeptAdminToken returns the admin token that was generated for a directory, if any was.
 func KeptAdminToken(dir string) (string, error) {
-	var secrets backend.Secrets
+	var secrets auth.Secrets
 	err := disk.LoadJSON(filepath.Join(dir, secretsFile), &secrets)
-	return secrets[backend.AdminToken], err
+	return secrets[auth.AdminToken], err
 }
 
 // dataDir is a data directory that this process has locked.
@@ -121,8 +121,8 @@ func dataDirectory(_ context.Context, app *App) (err error) {
 		return err
 	}
 	app.dir = dir
-	app.keys, err = auth.Open(dir.file(secretsFile), backend.Secrets{
-		backend.AdminToken: app.config.Auth.AdminToken, backend.ServerKey: app.config.Auth.ServerKey,
+	app.keys, err = auth.Open(dir.file(secretsFile), auth.Secrets{
+		auth.AdminToken: app.config.Auth.AdminToken, auth.ServerKey: app.config.Auth.ServerKey,
 	})
 	app.can.Auth = app.keys
 	return err

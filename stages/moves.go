@@ -176,7 +176,7 @@ func (app *App) takeInFiles(ctx context.Context) error {
 }
 
 // moveToFiles brings the quiz back from PostgreSQL, if that holds the truth. Other games stay there.
-func (app *App) moveToFiles(ctx context.Context, wal backend.Journal) (err error) {
+func (app *App) moveToFiles(ctx context.Context, wal journal.Journal) (err error) {
 	if app.dir.state.Database == "" {
 		return nil
 	}
@@ -213,7 +213,7 @@ func (app *App) warnOfOtherGames(ctx context.Context, db *postgres.Store) error 
 	if err != nil {
 		return err
 	}
-	others := slices.DeleteFunc(heads, func(head backend.Head) bool { return head.Game.IsQuiz() })
+	others := slices.DeleteFunc(heads, func(head backend.Head) bool { return head.Game.ID == backend.QuizID })
 	if len(others) == 0 {
 		return nil
 	}

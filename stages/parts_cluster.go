@@ -8,8 +8,8 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
-	"ladder/backend/store/postgres"
 	"ladder/backend/ranking"
+	"ladder/backend/store/postgres"
 )
 
 // keysTopic announces a rotated key. No game can have this id.
@@ -44,7 +44,7 @@ func pubSubHints(ctx context.Context, app *App) error {
 			if topic == keysTopic {
 				_ = app.keys.Refresh(ctx) // tried again below
 			} else if ranking.IsGameID(topic) {
-				app.scores.Notice(ctx, topic, false)
+				app.can.Followers.Wake(ctx, topic)
 			}
 		})
 	})

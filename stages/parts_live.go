@@ -25,11 +25,11 @@ func serverSentEvents(_ context.Context, app *App) error {
 			"live.max_connections is %d, but the limit on open files leaves room for about %d; raise it with ulimit -n", limit, capacity))
 	}
 	hub := live.New(live.Options{
-		Games: app.can.Games, Boards: app.can.Boards, Quiz: app.can.Quiz, Clock: app.Clock, Meters: &app.meters,
+		Games: app.can.Followers, Boards: app.can.Boards, Clock: app.Clock, Meters: &app.meters,
 		Timing: live.Paced(app.every), MaxStreams: limit, Resumable: fansOut,
 	})
-	app.onChange(hub.Changed)
+	app.can.Followers.OnChange(hub.Changed)
 	app.onClose(hub.Close)
-	app.can.Live, app.can.Intake = hub, hub.Noticing(app.can.Intake)
+	app.can.Live = hub
 	return nil
 }

@@ -6,18 +6,18 @@ import (
 	"time"
 
 	"ladder/backend/auth"
-	"ladder/backend/lib/batch"
 	"ladder/backend/games"
+	"ladder/backend/lib/batch"
 	"ladder/backend/users"
 )
 
 func gameRegistry(_ context.Context, app *App) error {
-	app.can.Registry = &games.Registry{Ledger: app.scores, Log: app.platform, Clock: app.Clock, Timezone: app.config.Timezone}
+	app.can.Registry = &games.Registry{Followers: app.can.Followers, Boards: app.can.Boards, Log: app.platform, Clock: app.Clock, Timezone: app.config.Timezone}
 	app.background(func(ctx context.Context) error {
 		return batch.Every(ctx, app.every(30*time.Second), "clear deleted games", func(ctx context.Context) error {
 			deleted, err := app.db.DeletedGames(ctx)
 			for _, game := range deleted {
-				err = cmp.Or(err, app.scores.Clear(ctx, game))
+				err = cmp.Or(err, app.can.Followers.Clear(ctx, game))
 			}
 			return err
 		})
@@ -26,7 +26,6 @@ func gameRegistry(_ context.Context, app *App) error {
 }
 
 func periodHistory(_ context.Context, app *App) error {
-	app.can.History = app.scores
 	app.background(func(ctx context.Context) error {
 		return batch.Every(ctx, app.every(3*time.Second), "archive finished periods", app.archive.Sweep)
 	})
@@ -37,7 +36,7 @@ func registeredUsers(_ context.Context, app *App) error {
 	app.keys.Players = &auth.PlayerOptions{
 		Lifetime: app.config.Auth.TokenLifetime, Clock: app.Clock, Rotated: func() { app.hint(keysTopic) },
 	}
-	app.users = &users.Service{Ledger: app.scores, Log: app.platform, Directory: app.directory, Regions: app.config.Regions.IDs}
-	app.can.Users, app.can.Keyring = app.users, app.keys
+	app.users = &users.Service{Intake: app.can.Intake, Log: app.platform, Directory: app.directory, Regions: app.config.Regions.IDs}
+	app.can.Users, app.can.Keys = app.users, app.keys
 	return nil
 }

@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/follower"
+	"ladder/backend/intake"
+	"ladder/backend/organiser"
+	"ladder/backend/ranking"
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
 	"ladder/backend/store/memory"
-	"ladder/backend/organiser"
-	"ladder/backend/ranking"
-	"ladder/backend/scores"
 )
 
 // jsonFiles acknowledges from a journal, and writes scores.json behind it.
@@ -55,26 +57,35 @@ func sharedQuiz(ctx context.Context, app *App) error {
 	if err != nil && !errors.Is(err, backend.ErrGameExists) {
 		return err
 	}
-	service := scores.New(scores.Options{
-		Log: app.log, Ranks: app.ranks, Clock: app.Clock, Meters: &app.meters, Changed: app.changed,
-		Periods: app.plan.has(backend.CanKeepHistory), Archive: app.archive, Directory: app.directory, NoUsers: app.noUsers, Applied: app.hint,
-		Router: app.router, Regions: app.regions(), Scratch: func() backend.Ranks { return memory.New() },
-		Reconcile: app.every(3 * time.Second), Screen: app.screen(),
+	if app.router == nil {
+		app.router = follower.OneHome{Store: app.ranks}
+	}
+	followers := follower.New(follower.Options{
+		Log: app.log, Router: app.router, Clock: app.Clock, Meters: &app.meters, Reconcile: app.every(3 * time.Second),
+		Layout: ranking.Layout{Periods: app.plan.has(backend.CanKeepHistory), Regions: app.regions()},
 	})
-	app.scores = service
-	app.can.Games, app.can.Intake, app.can.Boards, app.can.Quiz = service, service, service, service
-	app.onClose(service.Close)
-	if err := service.Survey(ctx); err != nil {
+	followers.OnApply(app.hint)
+	app.onClose(followers.Close)
+	app.can.Followers = followers
+	app.can.Intake = intake.New(intake.Options{
+		Log: app.log, Followers: followers, Clock: app.Clock, Meters: &app.meters, Directory: app.directory, NoUsers: app.noUsers, Screen: app.screen(),
+	})
+	app.onClose(app.can.Intake.Close)
+	app.can.Boards = boards.New(boards.Options{
+		Followers: followers, Log: app.log, Clock: app.Clock, Archive: app.archive, Scratch: func() backend.Ranks { return memory.New() },
+	})
+	if err := followers.Survey(ctx); err != nil {
 		return err
 	}
-	app.background(service.Run)
+	app.background(followers.Run)
 	return nil
 }
 
 func organiserTools(_ context.Context, app *App) error {
-	app.can.Inspector = app
-	tools := organiser.New(app.scores, app.log, app.Clock)
-	tools.Sorter, tools.Directory = app.sorter, app.directory
-	app.can.Control, app.can.Corrections, app.can.Records, app.can.Results, app.can.Roster = tools, tools, tools, tools, tools
+	app.can.Internals = func(ctx context.Context) any { return app.Internals(ctx) }
+	app.can.Organiser = organiser.New(organiser.Options{
+		Log: app.log, Followers: app.can.Followers, Intake: app.can.Intake, Boards: app.can.Boards, Clock: app.Clock,
+		Sorter: app.sorter, Directory: app.directory,
+	})
 	return nil
 }

@@ -9,8 +9,9 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
-	"ladder/backend/store/redis"
+	"ladder/backend/ranking"
 	"ladder/backend/shards"
+	"ladder/backend/store/redis"
 	"ladder/configs"
 )
 
@@ -30,7 +31,7 @@ func dialShard(meters *backend.Meters) func(string) (shards.Server, error) {
 }
 
 func shardMoves(ctx context.Context, app *App) error {
-	mover := &shards.Mover{Router: app.router.(*shards.Router), Log: app.log, Ledger: app.scores, Rehomer: app.scores, Clock: app.Clock}
+	mover := &shards.Mover{Router: app.router.(*shards.Router), Log: app.log, Followers: app.can.Followers, Intake: app.can.Intake, Clock: app.Clock}
 	app.can.Shards = mover
 	app.metrics.WatchShards(mover)
 	app.background(func(ctx context.Context) error {
@@ -40,18 +41,17 @@ func shardMoves(ctx context.Context, app *App) error {
 }
 
 // regions returns none at a stage without regional boards.
-func (p *plan) regions(config configs.Regions) backend.Regions {
+func (p *plan) regions(config configs.Regions) ranking.Regions {
 	if !p.has(backend.CanLocate) {
-		return backend.Regions{}
+		return ranking.Regions{}
 	}
-	return backend.Regions{IDs: config.IDs, Cold: append([]string{}, config.Cold...)}
+	return ranking.Regions{IDs: config.IDs, Cold: append([]string{}, config.Cold...)}
 }
 
-func (app *App) regions() backend.Regions { return app.plan.regions(app.config.Regions) }
+func (app *App) regions() ranking.Regions { return app.plan.regions(app.config.Regions) }
 
 func regionalBoards(_ context.Context, app *App) (err error) {
-	app.can.Regional = app.scores
-	app.metrics.WatchRegions(app.scores)
+	app.metrics.WatchRegions(app.can.Boards)
 	if path := app.config.Regions.MapFile; path != "" {
 		if app.regionMap, err = os.ReadFile(path); err != nil {
 			return fmt.Errorf("configuration key regions.map_file: %w", err)
@@ -60,10 +60,5 @@ func regionalBoards(_ context.Context, app *App) (err error) {
 			return fmt.Errorf("configuration key regions.map_file: %s is not JSON", path)
 		}
 	}
-	return nil
-}
-
-func tierBoards(_ context.Context, app *App) error {
-	app.can.Tiered = app.scores
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/screening"
 	"ladder/backend/lib/batch"
+	"ladder/backend/screening"
 	"ladder/backend/store/kafka"
 	"ladder/backend/store/local"
 	"ladder/configs"
@@ -37,7 +37,7 @@ func kafkaScreening(_ context.Context, app *App) error {
 		return err
 	}
 	app.onClose(queue.Close)
-	app.screening = screening.New(screening.Options{Ledger: app.scores, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
+	app.screening = screening.New(screening.Options{Followers: app.can.Followers, Intake: app.can.Intake, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
 	app.onClose(app.screening.Close)
 	app.background(app.screening.Consume)
 	app.background(app.screening.Sweep)

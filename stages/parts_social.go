@@ -8,8 +8,8 @@ import (
 	"log/slog"
 
 	"ladder/backend"
-	"ladder/backend/store/redis/redissocial"
 	"ladder/backend/social"
+	"ladder/backend/store/redis/redissocial"
 )
 
 // friendsBoards keeps friends in PostgreSQL, with copies on a Redis of their own if there is one.
@@ -25,7 +25,7 @@ func friendsBoards(ctx context.Context, app *App) error {
 		slog.Warn("the Redis for friends cannot be used; they are read from PostgreSQL meanwhile", "error", err)
 	}
 	service := social.New(social.Options{
-		Ledger: app.scores, Log: app.log, Directory: app.directory, Store: app.db, Copies: copies, Presence: copies, Clock: app.Clock,
+		Followers: app.can.Followers, Boards: app.can.Boards, Log: app.log, Directory: app.directory, Store: app.db, Copies: copies, Presence: copies, Clock: app.Clock,
 	})
 	app.onClose(service.Close)
 	app.can.Friends, app.can.Auth = service, service.Watch(app.can.Auth)

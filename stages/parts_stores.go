@@ -6,9 +6,9 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
+	"ladder/backend/metrics"
 	"ladder/backend/store/journal"
 	"ladder/backend/store/local"
-	"ladder/backend/metrics"
 	"ladder/backend/store/postgres"
 	"ladder/backend/store/redis"
 )
@@ -137,7 +137,7 @@ func (app *App) mainRedis(ctx context.Context, connect func(string, *backend.Met
 
 func measurements(_ context.Context, app *App) error {
 	app.metrics = metrics.New(&app.meters, app.can.Live)
-	app.metrics.WatchHealth(app.scores)
+	app.metrics.WatchHealth(app.can.Followers)
 	app.can.Metrics = app.metrics
 	app.background(app.metrics.Run)
 	return nil

@@ -9,7 +9,7 @@ func v6() plan {
 	p.ranks = redisShards // was: one Redis
 	p.add(backend.CanShard, shardMoves)
 	p.add(backend.CanLocate, regionalBoards)
-	p.add(backend.CanTier, tierBoards)
+	p.add(backend.CanTier, nil)
 	p.add(backend.CanBefriend, friendsBoards)
 	p.add(backend.CanScreen, kafkaScreening)
 	return p

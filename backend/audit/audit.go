@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/follower"
+	"ladder/backend/ranking"
 )
 
 // expiryMargin leaves out the boards that are about to expire, since Redis and each instance go by a
@@ -31,11 +34,9 @@ type Log interface {
 // Auditor compares ranks with logs. It changes neither.
 type Auditor struct {
 	Log    Log
-	Router backend.Router
+	Router follower.Router
 	Clock  backend.Clock
-	// Periods and Regions say which boards the server keeps.
-	Periods bool
-	Regions backend.Regions
+	Layout ranking.Layout // which boards the server keeps
 	// Patience is how long ranks that are behind may stand still before they count as stuck.
 	Patience time.Duration
 
@@ -76,23 +77,23 @@ type run struct {
 	*Auditor
 	head    backend.Head
 	game    *backend.Game
-	home    backend.Home
+	home    follower.Home
 	ranks   backend.Ranks
 	lineage string
 
 	// What the pass over the log has found, as of the cursor at which it began.
 	players int
-	periods map[backend.Period]bool
-	tallies map[string]backend.Tally
+	periods map[calendar.Period]bool
+	tallies map[backend.Group]backend.Tally
 }
 
-func (a *Auditor) newRun(head backend.Head, home backend.Home) *run {
+func (a *Auditor) newRun(head backend.Head, home follower.Home) *run {
 	game := *head.Game
 	game.Ties = backend.EarliestWins // spares each read the search for ties, which change no order
 	return &run{
 		Auditor: a, head: head, game: &game, home: home, ranks: a.Router.Ranks(home),
-		lineage: backend.Lineage(game.Key, a.Periods, a.Regions, home),
-		periods: map[backend.Period]bool{}, tallies: map[string]backend.Tally{},
+		lineage: follower.Lineage(game.Key, a.Layout, home),
+		periods: map[calendar.Period]bool{}, tallies: map[backend.Group]backend.Tally{},
 	}
 }
 

@@ -74,8 +74,8 @@ func TestAnEditToAnyKindOfBoardIsFound(t *testing.T) {
 		{"race", `add(race, 'region:shanghai:daily:2027-01-15', best(race, 'global:alltime'))`, "does not belong on the board region:shanghai"},
 		{"quiz", `drop(quiz, 'dept:技术部:alltime')`, "missing from the board dept:技术部:alltime"},
 		{"quiz", `add(quiz, 'dept:市场部:alltime', best(quiz, 'global:alltime'))`, "does not belong on the board dept:市场部"},
-		{"quiz", `redis.call('HINCRBY', quiz .. 'tallies', 's技术部', 1)`, `the count or sum of the department "技术部"`},
-		{"quiz", `redis.call('HDEL', quiz .. 'tallies', 'n市场部', 's市场部') note(quiz, 'tallies', 'HLEN')`, "a department is missing"},
+		{"quiz", `redis.call('HINCRBY', quiz .. 'tallies', 'ldepartment:技术部', 1)`, `the count or sum of the department "技术部"`},
+		{"quiz", `redis.call('HDEL', quiz .. 'tallies', 'ndepartment:市场部', 'ldepartment:市场部') note(quiz, 'tallies', 'HLEN')`, "a group is missing"},
 		{"quiz", `local _, score, id = best(quiz, 'global:alltime')
 			add(quiz, 'global:alltime', string.rep('0', 24) .. id, score)`, "is there twice"},
 		{"quiz", `local _, _, id = best(quiz, 'global:alltime')
@@ -224,7 +224,7 @@ func TestARunningServerMendsAnEditedValue(t *testing.T) {
 			s.Restart()
 			s.Play("Ann", 90, 30)
 			client := backendtest.DialRedis(t, s.Redis)
-			require.NoError(t, client.HSet(t.Context(), "leaderboard:quiz:tallies", "s"+stagetest.Tech, 7).Err())
+			require.NoError(t, client.HSet(t.Context(), "leaderboard:quiz:tallies", "ldepartment:"+stagetest.Tech, 7).Err())
 			backendtest.Until(t, "the average is right again", func() bool {
 				s.Clock.Advance(time.Second) // past the life of a shared reply
 				return s.Get("/api/stats").Text("average") == "90"

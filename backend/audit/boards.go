@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -20,7 +21,7 @@ func nameOf(board backend.Board) string {
 // placing returns the update that would put players, in that order, into empty ranks.
 func (r *run) placing(players []*backend.Player, horizon time.Time) backend.Update {
 	var update backend.Update
-	differ := ranking.NewDiffer(r.game, r.Regions, horizon, &update)
+	differ := ranking.NewDiffer(r.game, r.Layout, horizon, &update)
 	for _, player := range players {
 		if player != nil {
 			own := *player // the differ drops expired entries in place
@@ -42,18 +43,18 @@ func (r *run) count(players []*backend.Player) {
 		}
 	}
 	for _, change := range r.placing(players, r.horizon()).Tallies {
-		r.tallies[change.Department] = change.Plus(r.tallies[change.Department])
+		r.tallies[change.Group] = change.Plus(r.tallies[change.Group])
 	}
 }
 
 func (r *run) checkTallies(stored []backend.Tally) error {
 	for _, tally := range stored {
-		if tally != r.tallies[tally.Department] {
-			return wrong("the count or sum of the department %q", tally.Department)
+		if tally != r.tallies[tally.Group] {
+			return wrong("the count or sum of the %s %q", tally.Group.Kind, tally.Group.Name)
 		}
 	}
 	if len(stored) != len(r.tallies) {
-		return wrong("a department is missing from the table of departments")
+		return wrong("a group is missing from its table")
 	}
 	return nil
 }
@@ -88,18 +89,18 @@ func (r *run) locate(ctx context.Context, players []*backend.Player) (backend.Cu
 // possibleBoards includes those that the log says are empty, since a row may have been left there.
 func (r *run) possibleBoards() []backend.Board {
 	periods := maps.Clone(r.periods)
-	for _, dimension := range r.game.KeptDimensions(r.Periods) {
-		periods[ranking.SpanAt(dimension, r.Clock(), ranking.ZoneOf(r.game)).Period] = true
+	for _, dimension := range r.Layout.Dimensions(r.game) {
+		periods[r.game.Calendar.SpanAt(dimension, r.Clock()).Period] = true
 	}
 	boards := map[backend.Board]bool{}
 	for period := range periods {
 		boards[backend.Board{Scope: backend.Global, Period: period}] = true
-		for _, region := range r.Regions.IDs {
-			boards[backend.Board{Scope: ranking.RegionScope(region), Period: period}] = true
+		for _, region := range r.Layout.Regions.IDs {
+			boards[ranking.BoardOf(backend.Group{Kind: backend.Region, Name: region}, period)] = true
 		}
 	}
-	for department := range r.tallies {
-		boards[backend.Board{Scope: ranking.DepartmentScope(department), Period: backend.Forever}] = true
+	for group := range r.tallies {
+		boards[ranking.BoardOf(group, calendar.Forever)] = true
 	}
 	return slices.Collect(maps.Keys(boards))
 }

@@ -28,11 +28,11 @@ func (r *run) awaitHead(ctx context.Context) (reading backend.Reading, err error
 		if err != nil {
 			return progress{}, fmt.Errorf("read the cursor: %w", err)
 		}
-		gap := fmt.Sprintf("the ranks are at record %d of %d", reading.Seq, max(r.head.Seq, reading.Owed))
+		gap := fmt.Sprintf("the ranks are at record %d of %d", reading.Seq, max(r.head.Seq, reading.ReadableAt))
 		if reading.Lineage != r.lineage {
 			gap = "not in Redis, or built for another stage or other regions"
 		}
-		return progress{done: r.reachesHead(reading.Cursor), position: reading.Seq + reading.Thawed, gap: gap}, nil
+		return progress{done: r.reachesHead(reading.Cursor), position: reading.Seq + reading.UnfrozenTo, gap: gap}, nil
 	})
 	if err != nil {
 		return reading, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/follower/partition"
 	"ladder/backend/ranking"
 )
@@ -152,7 +153,7 @@ func (r *run) eachHistory(ctx context.Context, users []string, upTo int64, visit
 // replay folds a player's records up to a position.
 func (r *run) replay(userID string, history []backend.Record, upTo int64, horizon time.Time) *backend.Player {
 	end, _ := slices.BinarySearchFunc(history, upTo+1, func(record backend.Record, seq int64) int { return cmp.Compare(record.Seq, seq) })
-	return ranking.CurrentFolder(r.game, r.game.KeptDimensions(r.Periods), horizon).Replay(userID, history[:end], r.game.FrozenAt)
+	return ranking.CurrentFolder(r.game, r.Layout.Dimensions(r.game), horizon).Replay(userID, history[:end], r.game.FrozenAt)
 }
 
 // checkPlayer compares a stored player, who may be nil, with their records up to a position.
@@ -166,8 +167,8 @@ func (r *run) checkPlayer(userID string, stored *backend.Player, history []backe
 		return wrong("%q is in the log, but not in the ranks", userID)
 	case logged.IsBlank():
 		return wrong("%q is in the ranks, but has no score in the log", userID)
-	case stored.Person != logged.Person, stored.Region != logged.Region, stored.Hidden != logged.Hidden:
-		return wrong("the name, department, region or visibility of %q", userID)
+	case stored.Person != logged.Person, stored.Hidden != logged.Hidden:
+		return wrong("the name, groups or visibility of %q", userID)
 	}
 	for _, entry := range slices.Concat(logged.Entries, stored.Entries) {
 		got, want := stored.Entry(entry.Period), logged.Entry(entry.Period)
@@ -179,6 +180,6 @@ func (r *run) checkPlayer(userID string, stored *backend.Player, history []backe
 	return nil
 }
 
-func (r *run) hasExpired(period backend.Period, horizon time.Time) bool {
-	return ranking.SpanOf(period, ranking.ZoneOf(r.game)).ExpiredAt(horizon)
+func (r *run) hasExpired(period calendar.Period, horizon time.Time) bool {
+	return r.game.Calendar.SpanOf(period).ExpiredAt(horizon)
 }

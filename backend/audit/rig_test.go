@@ -10,11 +10,13 @@ import (
 	"ladder/backend"
 	"ladder/backend/audit"
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
+	"ladder/backend/follower"
+	"ladder/backend/ranking"
+	"ladder/backend/shards"
 	"ladder/backend/store/postgres"
 	"ladder/backend/store/redis"
-	"ladder/backend/shards"
 	"ladder/configs"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestMain(m *testing.M) { backendtest.Main(m) }
@@ -31,14 +33,14 @@ func auditorOf(t *testing.T, s *stagetest.Server) *audit.Auditor {
 	main, err := redis.Dial(s.Redis.URL(), new(backend.Meters))
 	require.NoError(t, err)
 	t.Cleanup(func() { main.Close() })
-	auditor := &audit.Auditor{Log: db, Router: backend.OneHome{Store: main}, Clock: s.Clock.Now, Periods: true}
+	auditor := &audit.Auditor{Log: db, Router: follower.OneHome{Store: main}, Clock: s.Clock.Now, Layout: ranking.Layout{Periods: true}}
 	if s.Stage() == "v6" {
 		router := shards.NewRouter(db, main, func(url string) (shards.Server, error) { return redis.Dial(url, new(backend.Meters)) })
 		t.Cleanup(func() { router.Close() })
 		_, err := router.Refresh(t.Context())
 		require.NoError(t, err)
 		regions := configs.Default().Regions
-		auditor.Router, auditor.Regions = router, backend.Regions{IDs: regions.IDs, Cold: regions.Cold}
+		auditor.Router, auditor.Layout.Regions = router, ranking.Regions{IDs: regions.IDs, Cold: regions.Cold}
 	}
 	return auditor
 }

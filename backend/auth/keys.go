@@ -19,12 +19,12 @@ import (
 // Keys implements backend.Authenticator and backend.Keyring.
 type Keys struct {
 	path       string
-	configured backend.Secrets
-	inForce    atomic.Pointer[backend.Secrets]
+	configured Secrets
+	inForce    atomic.Pointer[Secrets]
 
 	mu    sync.Mutex // guards the two below
-	kept  backend.Secrets
-	vault backend.Vault
+	kept  Secrets
+	vault Vault
 
 	// Players is set once, before any request, at the stages that have the server key and player tokens.
 	Players *PlayerOptions
@@ -40,22 +40,22 @@ type PlayerOptions struct {
 
 // Open reads the secrets that are kept in a file, making any that it lacks. Those that the operator
 // configured take their place, and are never written down.
-func Open(path string, configured backend.Secrets) (*Keys, error) {
+func Open(path string, configured Secrets) (*Keys, error) {
 	k := &Keys{path: path, configured: configured}
 	if err := disk.LoadJSON(path, &k.kept); err != nil {
 		return nil, err
 	}
-	complete := backend.Secrets{}
-	for _, name := range backend.SecretNames {
+	complete := Secrets{}
+	for _, name := range SecretNames {
 		complete[name] = cmp.Or(k.kept[name], rand.Text())
 	}
 	return k, k.adopt(complete)
 }
 
 // adopt puts secrets in force, and keeps them in the file for the commands and for a return to v2.
-func (k *Keys) adopt(secrets backend.Secrets) error {
-	kept, inForce := backend.Secrets{}, backend.Secrets{}
-	for _, name := range backend.SecretNames {
+func (k *Keys) adopt(secrets Secrets) error {
+	kept, inForce := Secrets{}, Secrets{}
+	for _, name := range SecretNames {
 		kept[name], inForce[name] = secrets[name], cmp.Or(k.configured[name], secrets[name])
 	}
 	k.inForce.Store(&inForce)
@@ -67,7 +67,7 @@ func (k *Keys) adopt(secrets backend.Secrets) error {
 }
 
 // Share makes a vault the home of the secrets. The first instance to come brings its own along.
-func (k *Keys) Share(ctx context.Context, vault backend.Vault) error {
+func (k *Keys) Share(ctx context.Context, vault Vault) error {
 	k.mu.Lock()
 	k.vault = vault
 	k.mu.Unlock()
@@ -86,7 +86,7 @@ func (k *Keys) Refresh(ctx context.Context) error {
 }
 
 // Secrets implements backend.Keyring.
-func (k *Keys) Secrets() backend.Secrets { return *k.inForce.Load() }
+func (k *Keys) Secrets() Secrets { return *k.inForce.Load() }
 
 // Rotate implements backend.Keyring.
 func (k *Keys) Rotate(ctx context.Context, name string) error {
@@ -101,21 +101,21 @@ func (k *Keys) Rotate(ctx context.Context, name string) error {
 }
 
 // Identify implements backend.Authenticator.
-func (k *Keys) Identify(_ context.Context, credential string) (backend.Caller, error) {
+func (k *Keys) Identify(_ context.Context, credential string) (Caller, error) {
 	secrets := k.Secrets()
 	is := func(name string) bool {
 		return subtle.ConstantTimeCompare([]byte(credential), []byte(secrets[name])) == 1
 	}
 	switch {
-	case is(backend.AdminToken):
-		return backend.Caller{Role: backend.RoleAdmin}, nil
+	case is(AdminToken):
+		return Caller{Role: RoleAdmin}, nil
 	case strings.HasPrefix(credential, backend.InvitationPrefix):
-		return backend.Caller{Invitation: credential}, nil
+		return Caller{Invitation: credential}, nil
 	case k.Players == nil:
-		return backend.Caller{}, backend.ErrUnauthorized
-	case is(backend.ServerKey):
-		return backend.Caller{Role: backend.RoleServer}, nil
+		return Caller{}, backend.ErrUnauthorized
+	case is(ServerKey):
+		return Caller{Role: RoleServer}, nil
 	default:
-		return k.identifyPlayer(credential, secrets[backend.PlayerTokens])
+		return k.identifyPlayer(credential, secrets[PlayerTokens])
 	}
 }

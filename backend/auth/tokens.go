@@ -10,22 +10,22 @@ import (
 )
 
 // Mint implements backend.Keyring.
-func (k *Keys) Mint(user backend.User) (backend.Token, error) {
+func (k *Keys) Mint(user backend.User) (Token, error) {
 	expires := k.Players.Clock().Add(k.Players.Lifetime).UTC().Truncate(time.Second)
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.RegisteredClaims{
 		Subject: user.UserID, ID: user.Incarnation, ExpiresAt: jwt.NewNumericDate(expires),
-	}).SignedString([]byte(k.Secrets()[backend.PlayerTokens]))
-	return backend.Token{UserID: user.UserID, Token: token, ExpiresAt: expires}, err
+	}).SignedString([]byte(k.Secrets()[PlayerTokens]))
+	return Token{UserID: user.UserID, Token: token, ExpiresAt: expires}, err
 }
 
-func (k *Keys) identifyPlayer(token, key string) (backend.Caller, error) {
+func (k *Keys) identifyPlayer(token, key string) (Caller, error) {
 	var claims jwt.RegisteredClaims
 	_, err := jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return []byte(key), nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.Players.Clock))
 	if errors.Is(err, jwt.ErrTokenExpired) {
-		return backend.Caller{}, backend.ErrTokenExpired
+		return Caller{}, backend.ErrTokenExpired
 	} else if err != nil {
-		return backend.Caller{}, backend.ErrUnauthorized
+		return Caller{}, backend.ErrUnauthorized
 	}
-	return backend.Caller{Role: backend.RolePlayer, UserID: claims.Subject, Incarnation: claims.ID}, nil
+	return Caller{Role: RolePlayer, UserID: claims.Subject, Incarnation: claims.ID}, nil
 }

@@ -61,9 +61,9 @@ func LogOfManyGames(t *testing.T, log backend.Log) {
 		l.expect(backend.Selection{Users: []string{"Shared:ID"}}, 2, 3, 4)
 		l.expect(backend.Selection{NameContains: "shared:", Limit: 1}, 2)
 		l.expect(backend.Selection{IDs: []string{games[0].records[2].ID, games[1].records[2].ID}}, 3)
-		found, err := backend.FindScore(t.Context(), log, l.records[3].ID)
+		found, err := log.Read(t.Context(), backend.Selection{IDs: []string{l.records[3].ID}, Only: backend.Scores})
 		require.NoError(t, err)
-		assert.Equal(t, l.records[3], found)
+		assert.Equal(t, l.records[3:4], found)
 	}
 }
 
@@ -82,7 +82,7 @@ func logTakesAContest(l *ledger) {
 	l.create()
 	require.ErrorIs(l, l.log.Create(l.Context(), ranking.FirstRecord(ranking.NewQuiz("UTC", Epoch))), backend.ErrGameExists)
 	l.append(func(batch *backend.Batch) {
-		batch.Add(scoreOf("u1", "Ｍei Lin", 0))
+		batch.Add(scoreOf(mei, "Ｍei Lin", 0))
 		full := scoreOf("u2", `100%_"李\`, 100)
 		full.Department, full.TimeSpent, full.SubmittedAt, full.Source = "R&D", ranking.MaxTimeSpent, 1, backend.FromImport
 		full.ID, full.Detail = l.game.RepeatableID("again"), &backend.Detail{Metadata: `{"z":1.50,"a":"\u0000"}`, Renames: true}
@@ -90,7 +90,7 @@ func logTakesAContest(l *ledger) {
 	})
 	l.append(func(batch *backend.Batch) { batch.Add(ranking.About(backend.KindVoid, &l.records[2])) })
 	l.append(func(batch *backend.Batch) {
-		batch.Add(scoreOf("u1", "mei lin", 70))
+		batch.Add(scoreOf(mei, "mei lin", 70))
 		detail := batch.Change(backend.KindRoster, func(game *backend.Game) { game.RosterAt, game.ClosesAt = game.Revision, &Epoch })
 		detail.Roster, detail.Fields, detail.Count, detail.Spans = []backend.Person{{UserID: "u3", Name: "Omar"}}, []string{"x"}, 2, 1
 		batch.Add(scoreOf("u3", "Omar", 55))
@@ -111,25 +111,23 @@ func logSelects(l *ledger) {
 	l.expect(selection{Only: backend.Scores, After: 2}, 3, 5, 7)
 	l.expect(selection{Only: backend.Facts}, 1, 4, 6)
 	l.expect(selection{Only: backend.Facts, NewestFirst: true, UpTo: 5, Limit: 1}, 4)
-	l.expect(selection{Users: []string{"u3", "u1", "u1", "nobody"}}, 2, 5, 7)
-	l.expect(selection{Users: []string{"u1"}, After: 2}, 5)
-	l.expect(selection{Users: []string{"u1", "u2"}, UpTo: 4, NewestFirst: true, Limit: 2}, 4, 3)
+	l.expect(selection{Users: []string{"u3", mei, mei, "nobody"}}, 2, 5, 7)
+	l.expect(selection{Users: []string{mei}, After: 2}, 5)
+	l.expect(selection{Users: []string{mei, "u2"}, UpTo: 4, NewestFirst: true, Limit: 2}, 4, 3)
 	l.expect(selection{Users: []string{"u2"}, Only: backend.Facts}, 4)
 	l.expect(selection{IDs: []string{id(7), id(3), id(3), id(4), backend.NewID(1)}}, 3, 4, 7)
 	l.expect(selection{IDs: []string{id(3), id(7)}, After: 3}, 7)
 	l.expect(selection{IDs: []string{id(3), id(4)}, Only: backend.Scores}, 3)
 	l.expect(selection{IDs: []string{id(3), id(7)}, Users: []string{"u3"}}, 7)
 	l.expect(selection{IDs: []string{l.game.RepeatableID("never")}})
-	for part, seqs := range map[string][]int64{"ei l": {2, 5}, "%": {3}, "_": {3}, `李\`: {3}, "m%n": nil, "u1": nil} {
+	for part, seqs := range map[string][]int64{"ei l": {2, 5}, "%": {3}, "_": {3}, `李\`: {3}, "m%n": nil, mei[:6]: nil, "u3": {7}} {
 		l.expect(selection{NameContains: part, Only: backend.Scores}, seqs...)
 	}
 	l.expect(selection{NameContains: "m", Only: backend.Scores, NewestFirst: true, Limit: 2}, 7, 5)
 
-	found, err := backend.FindScore(l.Context(), l.log, id(3))
+	found, err := l.log.Read(l.Context(), selection{IDs: []string{id(3), id(4)}, Only: backend.Scores})
 	require.NoError(l, err)
-	assert.Equal(l, l.records[2], found)
-	_, err = backend.FindScore(l.Context(), l.log, id(4))
-	require.ErrorIs(l, err, backend.ErrUnknownScore, "a fact is not a score")
+	assert.Equal(l, l.records[2:3], found, "a fact is not a score")
 	others, err := l.log.Read(l.Context(), selection{Game: l.game.Key ^ 1})
 	require.NoError(l, err)
 	assert.Empty(l, others)
@@ -245,3 +243,6 @@ func (l *ledger) expect(selection backend.Selection, seqs ...int64) {
 	}
 	assert.Equal(l, want, append([]backend.Record(nil), records...), "%+v", selection)
 }
+
+// mei is an id that was derived from a name, and which a search must therefore pass over.
+var mei = ranking.IDOfName("Mei Lin", "")

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -35,7 +36,7 @@ func Ranks(t *testing.T, ranks backend.Ranks) {
 	} {
 		t.Run(name, func(t *testing.T) { test(newShelf(t, ranks, name)) })
 	}
-	t.Run("departments", func(t *testing.T) { ranksTallyDepartments(newShelf(t, ranks, backend.QuizID)) })
+	t.Run("departments", func(t *testing.T) { ranksTallyDepartments(newShelf(t, ranks, "departments")) })
 }
 
 func ranksStartEmpty(s *shelf) {
@@ -46,7 +47,7 @@ func ranksStartEmpty(s *shelf) {
 	reading := s.read()
 	assert.Zero(s, reading.Cursor)
 	assert.Empty(s, reading.Tallies)
-	s.checkEveryWindow(backend.Forever)
+	s.checkEveryWindow(calendar.Forever)
 }
 
 // ranksGiveEveryWindow draws from few values, so that every level of the tie-break decides somewhere.
@@ -58,12 +59,12 @@ func ranksGiveEveryWindow(s *shelf) {
 	for i := range 13 {
 		ids = append(ids, fmt.Sprint("player-", i))
 	}
-	today := ranking.SpanAt(backend.Daily, Epoch, ranking.ZoneOf(s.game)).Period
+	today := s.game.Calendar.SpanAt(calendar.Daily, Epoch).Period
 	for round := range 3 {
 		var changed []*backend.Player
 		for _, i := range random.Perm(len(ids))[:len(ids)-5*round] {
 			player := &backend.Player{Person: backend.Person{UserID: ids[i]}, Hidden: random.IntN(10) == 0}
-			for _, period := range []backend.Period{backend.Forever, today}[:min(2, random.IntN(6))] {
+			for _, period := range []calendar.Period{calendar.Forever, today}[:min(2, random.IntN(6))] {
 				entry := s.entry(scores[random.IntN(len(scores))], times[random.IntN(len(times))])
 				entry.Period, entry.ReachedAt = period, entry.ReachedAt-backend.Millis(random.IntN(2))
 				player.Entries = append(player.Entries, entry)
@@ -71,7 +72,7 @@ func ranksGiveEveryWindow(s *shelf) {
 			changed = append(changed, player)
 		}
 		s.put(changed...)
-		s.checkEveryWindow(backend.Forever)
+		s.checkEveryWindow(calendar.Forever)
 		s.checkEveryWindow(today)
 	}
 }
@@ -85,7 +86,7 @@ func ranksReachDeepWindows(s *shelf) {
 		players[i].Entries[0].TimeSpent = random.Int64N(3)
 	}
 	s.clear(players...)
-	s.checkWindows(backend.Forever, 239)
+	s.checkWindows(calendar.Forever, 239)
 }
 
 func ranksScanEveryone(s *shelf) {
@@ -125,14 +126,14 @@ func ranksKeepPlayersWhole(s *shelf) {
 
 func ranksApplyOnlyAtTheCursor(s *shelf) {
 	first := s.update(s.player("a", 1))
-	first.To = backend.Cursor{Lineage: "9/x", Seq: 1<<53 + 1, RecordID: "r", Revision: 2, RoundStart: 3, FrozenAt: 4, Owed: 5, Thawed: 6}
+	first.To = backend.Cursor{Lineage: "9/x", Seq: 1<<53 + 1, RecordID: "r", Revision: 2, RoundStart: 3, FrozenAt: 4, ReadableAt: 5, UnfrozenTo: 6}
 	s.apply(first)
 	require.ErrorIs(s, s.ranks.Apply(s.Context(), s.game, first), backend.ErrCursorMoved, "a retry")
 	for _, spoil := range []func(*backend.Cursor){
 		func(c *backend.Cursor) { c.Lineage = "8/x" }, func(c *backend.Cursor) { c.Seq-- },
 		func(c *backend.Cursor) { c.RecordID = "s" }, func(c *backend.Cursor) { c.Revision++ },
 		func(c *backend.Cursor) { c.RoundStart++ }, func(c *backend.Cursor) { c.FrozenAt++ },
-		func(c *backend.Cursor) { c.Owed++ }, func(c *backend.Cursor) { c.Thawed++ },
+		func(c *backend.Cursor) { c.ReadableAt++ }, func(c *backend.Cursor) { c.UnfrozenTo++ },
 	} {
 		update := s.update(s.player("b", 2))
 		update.Clear = true
@@ -140,7 +141,7 @@ func ranksApplyOnlyAtTheCursor(s *shelf) {
 		require.ErrorIs(s, s.ranks.Apply(s.Context(), s.game, update), backend.ErrCursorMoved, "from %+v", update.From)
 	}
 	assert.Equal(s, first.To, s.read().Cursor)
-	s.checkEveryWindow(backend.Forever)
+	s.checkEveryWindow(calendar.Forever)
 }
 
 func ranksLetOneRacerWin(s *shelf) {
@@ -164,19 +165,19 @@ func ranksLetOneRacerWin(s *shelf) {
 func ranksClearOneGame(s *shelf) {
 	neighbour := newShelf(s.T, s.ranks, s.game.ID+"-2")
 	neighbour.put(neighbour.player("old", 9))
-	today := ranking.SpanAt(backend.Daily, Epoch, ranking.ZoneOf(s.game)).Period
+	today := s.game.Calendar.SpanAt(calendar.Daily, Epoch).Period
 	old := s.player("old", 1)
 	old.Entries = append(old.Entries, old.Entries[0])
 	old.Entries[1].Period = today
 	s.put(old)
 
 	s.clear(s.player("new", 2))
-	s.checkEveryWindow(backend.Forever)
+	s.checkEveryWindow(calendar.Forever)
 	s.checkEveryWindow(today)
 	_, players, err := s.ranks.Load(s.Context(), s.game, []string{"old"})
 	require.NoError(s, err)
 	assert.Equal(s, []*backend.Player{nil}, players)
-	neighbour.checkEveryWindow(backend.Forever)
+	neighbour.checkEveryWindow(calendar.Forever)
 }
 
 func ranksReadOneMoment(s *shelf) {
@@ -217,20 +218,25 @@ func ranksTakeLargeUpdates(s *shelf) {
 	assert.Equal(s, ids, userIDs(s.read(everyone).Windows[0].Players))
 }
 
+func department(name string) backend.Group {
+	return backend.Group{Kind: backend.Department, Name: name}
+}
+
 func ranksTallyDepartments(s *shelf) {
+	s.game.GroupKinds = []backend.GroupKind{backend.Department}
 	member := func(id, department string, score int64) *backend.Player {
 		player := s.player(id, score)
 		player.Department = department
 		return player
 	}
-	sales := ranking.DepartmentScope("Sales")
-	salesBoard := backend.Query{Board: backend.Board{Scope: sales, Period: backend.Forever}, Size: 10}
+	sales := ranking.ScopeOf(department("Sales"))
+	salesBoard := backend.Query{Board: backend.Board{Scope: sales, Period: calendar.Forever}, Size: 10}
 	s.put(member("a", "Sales", 10), member("b", "技:术", 0), member("c", "", 5))
 	s.put(member("d", "SALES", 30), member("a", "Sales", 20))
-	nameless := backend.Tally{Players: 1, Sum: 5, Seqs: 3}
+	nameless := backend.Tally{Group: department(""), Players: 1, Sum: backend.SumOf(5), Seqs: 3}
 	assert.ElementsMatch(s, []backend.Tally{
-		{Department: "Sales", Players: 1, Sum: 20, Seqs: 5}, {Department: "SALES", Players: 1, Sum: 30, Seqs: 4},
-		{Department: "技:术", Players: 1, Seqs: 2}, nameless,
+		{Group: department("Sales"), Players: 1, Sum: backend.SumOf(20), Seqs: 5}, {Group: department("SALES"), Players: 1, Sum: backend.SumOf(30), Seqs: 4},
+		{Group: department("技:术"), Players: 1, Seqs: 2}, nameless,
 	}, s.read().Tallies)
 
 	outsider := salesBoard
@@ -240,13 +246,13 @@ func ranksTallyDepartments(s *shelf) {
 	assert.Empty(s, windows[1].Players, "a player of another department")
 
 	s.put(&backend.Player{Person: backend.Person{UserID: "b"}}, &backend.Player{Person: backend.Person{UserID: "d"}, Hidden: true})
-	assert.ElementsMatch(s, []backend.Tally{{Department: "Sales", Players: 1, Sum: 20, Seqs: 5}, nameless}, s.read().Tallies)
+	assert.ElementsMatch(s, []backend.Tally{{Group: department("Sales"), Players: 1, Sum: backend.SumOf(20), Seqs: 5}, nameless}, s.read().Tallies)
 
 	respelt := *s.players["a"] // as when the score that gave the spelling is voided, and the best one stays
 	respelt.Department = "sales"
 	s.put(&respelt)
 	reading := s.read(salesBoard)
-	assert.ElementsMatch(s, []backend.Tally{{Department: "sales", Players: 1, Sum: 20, Seqs: 5}, nameless}, reading.Tallies)
+	assert.ElementsMatch(s, []backend.Tally{{Group: department("sales"), Players: 1, Sum: backend.SumOf(20), Seqs: 5}, nameless}, reading.Tallies)
 	assert.Equal(s, []string{"a"}, userIDs(reading.Windows[0].Players))
 
 	s.clear()

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -31,7 +32,7 @@ func newShelf(t *testing.T, ranks backend.Ranks, gameID string) *shelf {
 
 func (s *shelf) entry(score, timeSpent int64) backend.Entry {
 	s.entries++
-	return backend.Entry{Period: backend.Forever, Score: score, TimeSpent: timeSpent, ReachedAt: backend.MillisOf(Epoch), Seq: s.entries}
+	return backend.Entry{Period: calendar.Forever, Score: score, TimeSpent: timeSpent, ReachedAt: backend.MillisOf(Epoch), Seq: s.entries}
 }
 
 func (s *shelf) player(id string, score int64) *backend.Player {
@@ -40,7 +41,7 @@ func (s *shelf) player(id string, score int64) *backend.Player {
 
 func (s *shelf) update(players ...*backend.Player) backend.Update {
 	update := backend.Update{From: s.cursor, To: backend.Cursor{Lineage: "shelf", Seq: s.cursor.Seq + 1}}
-	differ := ranking.NewDiffer(s.game, backend.Regions{}, Epoch, &update)
+	differ := ranking.NewDiffer(s.game, ranking.Layout{}, Epoch, &update)
 	for _, player := range players {
 		differ.Change(s.players[player.UserID], player)
 	}
@@ -73,7 +74,7 @@ func (s *shelf) read(queries ...backend.Query) backend.Reading {
 }
 
 // sorted is a period's board by a plain sort, which shares nothing with the stores' keys.
-func (s *shelf) sorted(period backend.Period) (board []*backend.Player) {
+func (s *shelf) sorted(period calendar.Period) (board []*backend.Player) {
 	for _, player := range s.players {
 		if !player.Hidden && player.Entry(period) != nil {
 			board = append(board, player)
@@ -92,7 +93,7 @@ func (s *shelf) sorted(period backend.Period) (board []*backend.Player) {
 }
 
 // checkEveryWindow asks for windows of several sizes at every anchor, offset, player and key.
-func (s *shelf) checkEveryWindow(period backend.Period) { s.checkWindows(period, 1) }
+func (s *shelf) checkEveryWindow(period calendar.Period) { s.checkWindows(period, 1) }
 
 // placedQuery is a query with the position that its window must start at, and the count ahead of its key.
 type placedQuery struct {
@@ -101,7 +102,7 @@ type placedQuery struct {
 }
 
 // queriesOf returns queries of one size, for one in every so many of a board's positions and players.
-func (s *shelf) queriesOf(board []*backend.Player, period backend.Period, size, stride int) []placedQuery {
+func (s *shelf) queriesOf(board []*backend.Player, period calendar.Period, size, stride int) []placedQuery {
 	total := len(board) // which as a start stands for an empty window
 	var queries []placedQuery
 	ask := func(query backend.Query, start, ahead int) {
@@ -137,7 +138,7 @@ func (s *shelf) queriesOf(board []*backend.Player, period backend.Period, size, 
 	return queries
 }
 
-func (s *shelf) checkWindows(period backend.Period, stride int) {
+func (s *shelf) checkWindows(period calendar.Period, stride int) {
 	board := s.sorted(period)
 	total := len(board)
 	for _, size := range []int{0, 1, 4, min(total+3, 50)} {
@@ -176,7 +177,7 @@ func (s *shelf) scan(between func()) map[string]*backend.Player {
 	}
 }
 
-func (s *shelf) tieAround(board []*backend.Player, period backend.Period, position int) (start, end int) {
+func (s *shelf) tieAround(board []*backend.Player, period calendar.Period, position int) (start, end int) {
 	tied := func(i int) bool {
 		x, y := board[i].Entry(period), board[position].Entry(period)
 		return s.game.Ties == backend.SharedRank && x.Score == y.Score && x.TimeSpent == y.TimeSpent

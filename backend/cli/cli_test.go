@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/lib/disk"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestMain(m *testing.M) { backendtest.Main(m) }
@@ -85,9 +85,9 @@ func TestOutputThatIsNotATerminalHasNoCredential(t *testing.T) {
 		for _, part := range []string{"stage " + stage, `ladder link --data "` + p.Dir(), p.URL() + "/admin\n", p.URL() + "/projector", "█"} {
 			assert.Contains(t, first.Stdout, part)
 		}
-		var kept backend.Secrets
+		var kept auth.Secrets
 		require.NoError(t, disk.LoadJSON(filepath.Join(p.Dir(), "secrets.json"), &kept))
-		for _, name := range backend.SecretNames {
+		for _, name := range auth.SecretNames {
 			assert.NotContains(t, first.Stdout+first.Stderr, kept[name], name)
 		}
 		secrets, err := os.Stat(filepath.Join(p.Dir(), "secrets.json"))

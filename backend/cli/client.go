@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/cli/client"
 	"ladder/configs"
 	"ladder/stages"
@@ -63,7 +63,7 @@ func serveFor(ctx context.Context, config configs.Config, use func(client.Client
 }
 
 func (s *server) client() client.Client {
-	return client.Client{URL: localURL(s.address), Credential: s.Secrets()[backend.AdminToken]}
+	return client.Client{URL: localURL(s.address), Credential: s.Secrets()[auth.AdminToken]}
 }
 
 // withScratch gives use the configuration of a stage that shares nothing with any other: private

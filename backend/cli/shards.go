@@ -10,19 +10,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ladder/backend"
 	"ladder/backend/cli/client"
+	"ladder/backend/shards"
 	"ladder/configs"
 )
 
 func shardsCommand() *cobra.Command {
 	var dryRun bool
 	var partition int
-	shards := &cobra.Command{
+	parent := &cobra.Command{
 		Use: "shards", Short: "List the Redis shards, and move games between them while they run (stage v6)",
 		Long: "List the Redis shards, and move games between them while they run.\nA move that is interrupted can simply be run again.",
 	}
-	shards.PersistentFlags().BoolVar(&dryRun, "dry-run", false, "show what would be done, and change nothing")
+	parent.PersistentFlags().BoolVar(&dryRun, "dry-run", false, "show what would be done, and change nothing")
 	add := func(use, short string, args int, run func(*cobra.Command, client.Client, []string) error) *cobra.Command {
 		cmd := &cobra.Command{
 			Use: use, Short: short, Args: cobra.ExactArgs(args),
@@ -31,7 +31,7 @@ func shardsCommand() *cobra.Command {
 			}),
 		}
 		addURLFlag(cmd)
-		shards.AddCommand(cmd)
+		parent.AddCommand(cmd)
 		return cmd
 	}
 	add("list", "Show each shard's games and load", 0, listShards)
@@ -40,23 +40,23 @@ func shardsCommand() *cobra.Command {
 			return addShard(cmd, c, args[0], dryRun)
 		})
 	add("move GAME SHARD", "Move a game, or one partition of it", 2, func(cmd *cobra.Command, c client.Client, args []string) error {
-		request := backend.Rearrangement{Operation: "move", GameID: args[0], Shard: args[1], DryRun: dryRun}
+		request := shards.Rearrangement{Operation: "move", GameID: args[0], Shard: args[1], DryRun: dryRun}
 		if cmd.Flag("partition").Changed {
 			request.Partition = &partition
 		}
 		return rearrange(cmd, c, request)
 	}).Flags().IntVar(&partition, "partition", 0, "`number` of the partition, from 0, for a game that has several")
 	add("rebalance", "Move every game to where hashing puts it", 0, func(cmd *cobra.Command, c client.Client, _ []string) error {
-		return rearrange(cmd, c, backend.Rearrangement{Operation: "rebalance", DryRun: dryRun})
+		return rearrange(cmd, c, shards.Rearrangement{Operation: "rebalance", DryRun: dryRun})
 	})
 	add("drain SHARD", "Move everything off a shard, alive or dead, and give it no new games", 1, func(cmd *cobra.Command, c client.Client, args []string) error {
-		return rearrange(cmd, c, backend.Rearrangement{Operation: "drain", Shard: args[0], DryRun: dryRun})
+		return rearrange(cmd, c, shards.Rearrangement{Operation: "drain", Shard: args[0], DryRun: dryRun})
 	})
-	return shards
+	return parent
 }
 
 func listShards(cmd *cobra.Command, c client.Client, _ []string) error {
-	var report backend.ShardReport
+	var report shards.Report
 	if err := c.Call(cmd.Context(), http.MethodGet, "/api/admin/shards", nil, &report); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func listShards(cmd *cobra.Command, c client.Client, _ []string) error {
 }
 
 func addShard(cmd *cobra.Command, c client.Client, url string, dryRun bool) error {
-	var shard backend.Shard
+	var shard shards.Shard
 	if err := c.Call(cmd.Context(), http.MethodPost, "/api/admin/shards", client.Object{"url": url, "dry_run": dryRun}, &shard); err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func addShard(cmd *cobra.Command, c client.Client, url string, dryRun bool) erro
 	return nil
 }
 
-func rearrange(cmd *cobra.Command, c client.Client, request backend.Rearrangement) error {
+func rearrange(cmd *cobra.Command, c client.Client, request shards.Rearrangement) error {
 	reply, err := c.Open(cmd.Context(), http.MethodPost, "/api/admin/shards/moves", request)
 	if err != nil {
 		return err
@@ -97,10 +97,10 @@ func rearrange(cmd *cobra.Command, c client.Client, request backend.Rearrangemen
 	defer reply.Close()
 	out, bar := cmd.OutOrStdout(), newProgressBar(cmd.ErrOrStderr())
 	defer bar.clear()
-	var moves []backend.Move
+	var moves []shards.Move
 	for events := json.NewDecoder(reply); ; {
 		var event struct {
-			backend.MoveEvent
+			shards.MoveEvent
 			Error *client.Refusal `json:"error"`
 		}
 		if err := events.Decode(&event); err != nil {
@@ -123,7 +123,7 @@ func rearrange(cmd *cobra.Command, c client.Client, request backend.Rearrangemen
 	}
 }
 
-func describeMove(move backend.Move) string {
+func describeMove(move shards.Move) string {
 	what := move.GameID
 	if move.Of > 1 {
 		what += fmt.Sprintf(" (partition %d)", move.Partition)
@@ -131,7 +131,7 @@ func describeMove(move backend.Move) string {
 	return fmt.Sprintf("%s from %s to %s", what, move.From, move.To)
 }
 
-func printOutcome(w io.Writer, moves []backend.Move, dryRun bool) {
+func printOutcome(w io.Writer, moves []shards.Move, dryRun bool) {
 	if !dryRun {
 		fmt.Fprintf(w, "Done. Moves made: %d.\n", len(moves))
 		return

@@ -8,30 +8,38 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/follower"
 	"ladder/backend/ranking"
 )
 
 // dashboardReaders is how many games are read at once. Their reads share round trips.
 const dashboardReaders = 250
 
+// Log is a log that games come to and go from.
+type Log interface {
+	Create(ctx context.Context, first backend.Record) error
+	// Delete removes a game with all that is stored of it.
+	Delete(ctx context.Context, game backend.GameKey) error
+}
+
 // Registry implements backend.Registry.
 type Registry struct {
-	Ledger   backend.Ledger
-	Log      backend.PlatformLog
-	Clock    backend.Clock
-	Timezone string // of new games
+	Followers *follower.Service
+	Boards    *boards.Service
+	Log       Log
+	Clock     backend.Clock
+	Timezone  string // of new games
 }
 
 // Register implements backend.Registry.
-func (r *Registry) Register(ctx context.Context, gameID string, edit backend.Edit) (*backend.Game, error) {
+func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edit) (*backend.Game, error) {
 	switch {
 	case gameID == "":
 		return nil, backend.ErrRequired.On("game_id")
 	case !ranking.IsGameID(gameID):
 		return nil, backend.ErrBadValue.On("game_id",
 			backend.Text{English: "1 to 64 of a-z, 0-9, _ and -", Chinese: " 1 到 64 个小写字母、数字、_ 或 -"})
-	case gameID == backend.QuizID:
-		return nil, backend.ErrGameExists.With(gameID)
 	case edit.Name == nil:
 		return nil, backend.ErrRequired.On("game_name")
 	}
@@ -42,16 +50,13 @@ func (r *Registry) Register(ctx context.Context, gameID string, edit backend.Edi
 	if err := r.Log.Create(ctx, ranking.FirstRecord(game)); err != nil {
 		return nil, err
 	}
-	r.Ledger.Notice(ctx, gameID, true)
+	r.Followers.Reload(ctx, gameID)
 	return game, nil
 }
 
 // Unregister implements backend.Registry.
 func (r *Registry) Unregister(ctx context.Context, gameID string) error {
-	if gameID == backend.QuizID {
-		return backend.ErrBuiltIn
-	}
-	head, err := r.Ledger.Head(ctx, gameID)
+	head, err := r.Followers.Head(ctx, gameID)
 	if err != nil {
 		return err
 	}
@@ -59,19 +64,19 @@ func (r *Registry) Unregister(ctx context.Context, gameID string) error {
 	if err := r.Log.Delete(ctx, head.Game.Key); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
 		return err
 	}
-	r.Ledger.Forget(ctx, head.Game)
+	r.Followers.Forget(ctx, head.Game)
 	return nil
 }
 
 // Dashboard implements backend.Registry.
-func (r *Registry) Dashboard(ctx context.Context) []backend.Overview {
-	games := r.Ledger.AllGames(ctx)
-	overviews := make([]backend.Overview, len(games))
+func (r *Registry) Dashboard(ctx context.Context) []boards.Overview {
+	games := r.Followers.AllGames()
+	overviews := make([]boards.Overview, len(games))
 	var readers errgroup.Group
 	readers.SetLimit(dashboardReaders)
 	for i, game := range games {
 		readers.Go(func() error {
-			overviews[i], _ = r.Ledger.Overview(ctx, game.ID) // one game's trouble must not hide the others
+			overviews[i], _ = r.Boards.Overview(ctx, game.ID) // one game's trouble must not hide the others
 			overviews[i].GameID, overviews[i].Name, overviews[i].Game = game.ID, game.Name, game
 			return nil
 		})

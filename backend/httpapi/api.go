@@ -10,12 +10,14 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/ranking"
 )
 
 // Options describe the server to its handlers.
 type Options struct {
 	Stage        string
-	Capabilities backend.Capabilities
+	Capabilities Services
 	// StageOf names the first stage that has a capability.
 	StageOf func(backend.Capability) string
 	Clock   backend.Clock
@@ -27,7 +29,7 @@ type Options struct {
 	// SignUp lets anyone register as a user.
 	SignUp bool
 	// Regions are listed to the pages, with the operator's own map of them if there is one.
-	Regions   backend.Regions
+	Regions   ranking.Regions
 	RegionMap []byte
 	// Origins are the sites whose scripts may read the API's replies.
 	Origins []string
@@ -35,26 +37,26 @@ type Options struct {
 
 type api struct {
 	Options
-	can     *backend.Capabilities
+	can     *Services
 	replies replyCache
 }
 
 // Route is one endpoint, with the least role that may call it. Some handlers ask for more.
 type Route struct {
 	Method, Path string
-	Role         backend.Role
+	Role         auth.Role
 	Capability   backend.Capability // empty for those of every stage
 	Parameters   []Parameter        // any other in the query is refused
 	handle       echo.HandlerFunc
 	endless      bool // a stream, which takes its connection over
 }
 
-func route(role backend.Role, method, path string, handle echo.HandlerFunc) Route {
+func route(role auth.Role, method, path string, handle echo.HandlerFunc) Route {
 	return Route{Method: method, Path: path, Role: role, handle: handle}
 }
 
 func public(method, path string, handle echo.HandlerFunc) Route {
-	return route(backend.Anonymous, method, path, handle)
+	return route(auth.Anonymous, method, path, handle)
 }
 
 func stream(path string, handle echo.HandlerFunc) Route {
@@ -64,7 +66,7 @@ func stream(path string, handle echo.HandlerFunc) Route {
 }
 
 func admin(method, path string, handle echo.HandlerFunc) Route {
-	return route(backend.RoleAdmin, method, path, handle)
+	return route(auth.RoleAdmin, method, path, handle)
 }
 
 // Routes lists the endpoints of all stages.
@@ -79,7 +81,7 @@ func (a *api) routes() []Route {
 		}
 	}
 	add("", a.statusRoutes())
-	add(backend.CanScore, a.quizRoutes(), a.joinRoutes(), a.documentRoutes())
+	add(backend.CanScore, a.quizRoutes(), a.commonRoutes(), a.joinRoutes(), a.documentRoutes())
 	add(backend.CanOrganise, a.controlRoutes(), a.correctionRoutes(), a.sheetRoutes())
 	add(backend.CanPush, a.quizStreamRoutes())
 	add(backend.CanMeasure, a.metricsRoutes())
@@ -144,9 +146,9 @@ const callerKey = "caller"
 
 // guard refuses a caller below a role. A credential that is nobody's is refused on public routes too,
 // rather than passed over.
-func (a *api) guard(role backend.Role, next echo.HandlerFunc) echo.HandlerFunc {
+func (a *api) guard(role auth.Role, next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		var caller backend.Caller
+		var caller auth.Caller
 		scheme, credential, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 		if strings.EqualFold(scheme, "Bearer") && a.can.Auth != nil {
 			var err error
@@ -162,14 +164,14 @@ func (a *api) guard(role backend.Role, next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func tooLow(caller backend.Caller) error {
-	if caller.Role == backend.Anonymous {
+func tooLow(caller auth.Caller) error {
+	if caller.Role == auth.Anonymous {
 		return backend.ErrUnauthorized
 	}
 	return backend.ErrForbidden
 }
 
-func callerOf(c echo.Context) backend.Caller {
-	caller, _ := c.Get(callerKey).(backend.Caller)
+func callerOf(c echo.Context) auth.Caller {
+	caller, _ := c.Get(callerKey).(auth.Caller)
 	return caller
 }

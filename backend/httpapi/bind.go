@@ -16,6 +16,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -165,13 +167,13 @@ func (q *query) flag(name string) bool {
 	return on
 }
 
-func (q *query) page() backend.Page {
-	return backend.Page{Size: q.number("top", 50, 1, maxPageSize), Offset: q.number("offset", 0, 0, maxOffset)}
+func (q *query) page() boards.Page {
+	return boards.Page{Size: q.number("top", 50, 1, maxPageSize), Offset: q.number("offset", 0, 0, maxOffset)}
 }
 
 // board reads which one of a game's boards a request is about. A date alone is refused, as it would
 // get the all-time board and not that day's.
-func (q *query) board(c echo.Context) backend.View {
+func (q *query) board(c echo.Context) boards.View {
 	view := q.view(c)
 	if view.Date != "" && view.Dimension == "" {
 		q.fail(errDateAlone.On("date"))
@@ -180,16 +182,10 @@ func (q *query) board(c echo.Context) backend.View {
 }
 
 // view is board for a request that may be about every dimension at once.
-func (q *query) view(c echo.Context) backend.View {
-	return backend.View{
-		GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Date: q.Get("date"),
-		Region: cmp.Or(pathParam(c, "region"), q.Get("region")),
+func (q *query) view(c echo.Context) boards.View {
+	view := boards.View{GameID: gameParam(c), Dimension: calendar.Dimension(q.Get("dimension")), Date: q.Get("date")}
+	if region := cmp.Or(pathParam(c, "region"), q.Get("region")); region != "" {
+		view.Group = backend.Group{Kind: backend.Region, Name: region}
 	}
-}
-
-// quizPlayer reads name and department.
-func (q *query) quizPlayer() backend.Person {
-	person, problem := ranking.Identify(&backend.Game{ID: backend.QuizID}, &backend.Draft{Name: q.Get("name"), Department: q.Get("department")})
-	q.fail(problem)
-	return person
+	return view
 }

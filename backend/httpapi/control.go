@@ -7,6 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/organiser"
+	"ladder/backend/ranking"
 )
 
 func (a *api) controlRoutes() []Route {
@@ -22,11 +24,11 @@ func (a *api) controlRoutes() []Route {
 }
 
 func (a *api) configure(c echo.Context) error {
-	var edit backend.Edit
+	var edit ranking.Edit
 	if err := bind(c, batchBody, &edit); err != nil { // an import may have added thousands of departments
 		return err
 	}
-	return a.answerGame(c)(a.can.Control.Configure(c.Request().Context(), gameParam(c), edit))
+	return a.answerGame(c)(a.can.Organiser.Configure(c.Request().Context(), gameParam(c), edit))
 }
 
 func (a *api) setState(c echo.Context) error {
@@ -37,7 +39,7 @@ func (a *api) setState(c echo.Context) error {
 	if err := bind(c, smallBody, &body); err != nil {
 		return err
 	}
-	return a.answerGame(c)(a.can.Control.SetState(c.Request().Context(), gameParam(c), body.Frozen, body.Closed))
+	return a.answerGame(c)(a.can.Organiser.SetState(c.Request().Context(), gameParam(c), body.Frozen, body.Closed))
 }
 
 func (a *api) setPodium(c echo.Context) error {
@@ -45,11 +47,11 @@ func (a *api) setPodium(c echo.Context) error {
 	if err := bind(c, smallBody, &podium); err != nil {
 		return err
 	}
-	return a.answerGame(c)(a.can.Control.SetPodium(c.Request().Context(), gameParam(c), podium))
+	return a.answerGame(c)(a.can.Organiser.SetPodium(c.Request().Context(), gameParam(c), podium))
 }
 
 func (a *api) reset(c echo.Context) error {
-	return a.answerGame(c)(a.can.Control.Reset(c.Request().Context(), gameParam(c)))
+	return a.answerGame(c)(a.can.Organiser.Reset(c.Request().Context(), gameParam(c)))
 }
 
 func (a *api) trueStandings(c echo.Context) error {
@@ -58,13 +60,13 @@ func (a *api) trueStandings(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return answer[backend.TrueStandings](c)(a.can.Results.Standings(c.Request().Context(), gameParam(c), page))
+	return answer[organiser.TrueStandings](c)(a.can.Organiser.Standings(c.Request().Context(), gameParam(c), page))
 }
 
 func (a *api) podium(c echo.Context) error {
-	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) { return a.can.Results.Reveal(ctx, gameParam(c)) })
+	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) { return a.can.Organiser.Reveal(ctx, gameParam(c)) })
 }
 
 func (a *api) internals(c echo.Context) error {
-	return reply(c, http.StatusOK, a.can.Inspector.Internals(c.Request().Context()))
+	return reply(c, http.StatusOK, a.can.Internals(c.Request().Context()))
 }

@@ -7,6 +7,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/intake"
+	"ladder/backend/lookup"
+	"ladder/backend/organiser"
+	"ladder/backend/ranking"
 )
 
 func (a *api) correctionRoutes() []Route {
@@ -24,23 +28,23 @@ func (a *api) correctionRoutes() []Route {
 
 func (a *api) attempts(c echo.Context) error {
 	q := queryOf(c)
-	search, limit := backend.AttemptSearch{UserID: q.Get("user_id"), Text: q.Get("q")}, 100
+	search, limit := organiser.AttemptSearch{UserID: q.Get("user_id"), Text: q.Get("q")}, 100
 	if search.UserID != "" {
 		limit = maxPageSize
 	}
 	if search.Limit = q.number("limit", limit, 1, maxPageSize); q.err != nil {
 		return q.err
 	}
-	return list[backend.Attempt](c, "scores")(a.can.Records.Attempts(c.Request().Context(), gameParam(c), search))
+	return list[ranking.Attempt](c, "scores")(a.can.Organiser.Attempts(c.Request().Context(), gameParam(c), search))
 }
 
 func (a *api) enterScore(c echo.Context) error {
-	return a.submitOne(c, backend.Submission{GameID: gameParam(c), ByOrganiser: true, Wait: true})
+	return a.submitOne(c, intake.Submission{GameID: gameParam(c), ByOrganiser: true, Wait: true})
 }
 
 func (a *api) setVoided(voided bool) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		return answer[backend.Attempt](c)(a.can.Corrections.SetVoided(c.Request().Context(), c.Param("id"), voided))
+		return answer[ranking.Attempt](c)(a.can.Organiser.SetVoided(c.Request().Context(), c.Param("id"), voided))
 	}
 }
 
@@ -55,12 +59,12 @@ func (a *api) setHidden(c echo.Context) error {
 		return backend.ErrRequired.On("hidden")
 	}
 	userID := pathParam(c, "user")
-	err := a.can.Corrections.SetHidden(c.Request().Context(), gameParam(c), userID, *body.Hidden)
+	err := a.can.Organiser.SetHidden(c.Request().Context(), gameParam(c), userID, *body.Hidden)
 	return answer[map[string]any](c)(map[string]any{"user_id": userID, "hidden": *body.Hidden}, err)
 }
 
 func (a *api) hidden(c echo.Context) error {
-	return list[backend.Person](c, "players")(a.can.Records.Hidden(c.Request().Context(), gameParam(c)))
+	return list[backend.Person](c, "players")(a.can.Organiser.Hidden(c.Request().Context(), gameParam(c)))
 }
 
 func (a *api) changes(c echo.Context) error {
@@ -69,9 +73,9 @@ func (a *api) changes(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return list[backend.Change](c, "changes")(a.can.Records.Changes(c.Request().Context(), gameParam(c), int64(before), limit))
+	return list[organiser.Change](c, "changes")(a.can.Organiser.Changes(c.Request().Context(), gameParam(c), int64(before), limit))
 }
 
 func (a *api) rounds(c echo.Context) error {
-	return list[backend.Round](c, "rounds")(a.can.Records.Rounds(c.Request().Context(), gameParam(c)))
+	return list[lookup.Round](c, "rounds")(a.can.Organiser.Rounds(c.Request().Context(), gameParam(c)))
 }

@@ -39,7 +39,6 @@ var statuses = map[backend.Kind]int{
 	backend.NotFound:     http.StatusNotFound,
 	backend.Conflict:     http.StatusConflict,
 	backend.TooLarge:     http.StatusRequestEntityTooLarge,
-	backend.Throttled:    http.StatusTooManyRequests,
 	backend.Unavailable:  http.StatusServiceUnavailable,
 }
 

@@ -5,15 +5,16 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/social"
 )
 
 func (a *api) friendRoutes() []Route {
 	return []Route{
-		route(backend.RolePlayer, http.MethodGet, "/api/users/:user/friends", a.friends),
-		route(backend.RolePlayer, http.MethodPut, "/api/users/:user/friends/:friend", a.addFriend),
-		route(backend.RolePlayer, http.MethodDelete, "/api/users/:user/friends/:friend", a.removeFriend),
-		route(backend.RolePlayer, http.MethodGet, "/api/games/:game/leaderboard/friends", a.friendBoard).
+		route(auth.RolePlayer, http.MethodGet, "/api/users/:user/friends", a.friends),
+		route(auth.RolePlayer, http.MethodPut, "/api/users/:user/friends/:friend", a.addFriend),
+		route(auth.RolePlayer, http.MethodDelete, "/api/users/:user/friends/:friend", a.removeFriend),
+		route(auth.RolePlayer, http.MethodGet, "/api/games/:game/leaderboard/friends", a.friendBoard).
 			taking("user_id", "dimension", "date", "top", "offset"),
 		admin(http.MethodGet, "/api/admin/friends/stats", a.friendStats),
 	}
@@ -25,7 +26,7 @@ func (a *api) friends(c echo.Context) error {
 		return err
 	}
 	friends, err := a.can.Friends.List(c.Request().Context(), userID)
-	return answer[map[string]any](c)(map[string]any{"user_id": userID, "friends": friends, "total": len(friends), "limit": backend.MaxFriends}, err)
+	return answer[map[string]any](c)(map[string]any{"user_id": userID, "friends": friends, "total": len(friends), "limit": social.MaxFriends}, err)
 }
 
 func (a *api) addFriend(c echo.Context) error {
@@ -33,7 +34,7 @@ func (a *api) addFriend(c echo.Context) error {
 	if err := a.actFor(c, userID); err != nil {
 		return err
 	}
-	return answer[backend.Friend](c)(a.can.Friends.Add(c.Request().Context(), userID, pathParam(c, "friend")))
+	return answer[social.Friend](c)(a.can.Friends.Add(c.Request().Context(), userID, pathParam(c, "friend")))
 }
 
 func (a *api) removeFriend(c echo.Context) error {
@@ -54,7 +55,7 @@ func (a *api) friendBoard(c echo.Context) error {
 	if err := a.actFor(c, userID); err != nil {
 		return err
 	}
-	return answer[backend.FriendTable](c)(a.can.Friends.Board(c.Request().Context(), view, userID, page))
+	return answer[social.Table](c)(a.can.Friends.Board(c.Request().Context(), view, userID, page))
 }
 
 func (a *api) friendStats(c echo.Context) error {

@@ -8,6 +8,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/boards"
+	"ladder/backend/calendar"
+	"ladder/backend/intake"
 	"ladder/backend/ranking"
 )
 
@@ -16,7 +20,7 @@ const maxBatch = 1000
 func (a *api) gameRoutes() []Route {
 	return []Route{
 		public(http.MethodPost, "/api/games/:game/scores", a.submitToGame).taking("wait"),
-		route(backend.RoleServer, http.MethodPost, "/api/games/:game/scores/batch", a.submitBatch).taking("wait"),
+		route(auth.RoleServer, http.MethodPost, "/api/games/:game/scores/batch", a.submitBatch).taking("wait"),
 		public(http.MethodGet, "/api/games/:game/leaderboard", a.table).taking("dimension", "date", "region", "top", "offset"),
 		public(http.MethodGet, "/api/games/:game/leaderboard/me", a.profile).taking("user_id", "dimension", "date", "region"),
 		public(http.MethodGet, "/api/games/:game/leaderboard/around", a.around).taking("user_id", "size", "dimension", "date", "region"),
@@ -36,12 +40,12 @@ func (a *api) submitToGame(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return a.submitOne(c, backend.Submission{GameID: gameParam(c), Wait: wait})
+	return a.submitOne(c, intake.Submission{GameID: gameParam(c), Wait: wait})
 }
 
 func (a *api) submitBatch(c echo.Context) error {
 	q := queryOf(c)
-	submission := backend.Submission{GameID: gameParam(c), Caller: callerOf(c), Wait: q.flag("wait")}
+	submission := intake.Submission{GameID: gameParam(c), Caller: callerOf(c), Wait: q.flag("wait")}
 	var body struct {
 		Scores []scoreBody `json:"scores"`
 	}
@@ -64,11 +68,11 @@ func (a *api) submitBatch(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return reply(c, statusOf(submission, receipts), map[string][]backend.Receipt{"receipts": receipts})
+	return reply(c, statusOf(submission, receipts), map[string][]intake.Receipt{"receipts": receipts})
 }
 
 // sharedView is shared for a read of one of a game's boards.
-func (a *api) sharedView(c echo.Context, read func(context.Context, backend.View, *query) (any, error)) error {
+func (a *api) sharedView(c echo.Context, read func(context.Context, boards.View, *query) (any, error)) error {
 	return a.shared(c, gameParam(c), func(ctx context.Context) (any, error) {
 		q := queryOf(c)
 		view := q.board(c)
@@ -80,7 +84,7 @@ func (a *api) sharedView(c echo.Context, read func(context.Context, backend.View
 }
 
 func (a *api) table(c echo.Context) error {
-	return a.sharedView(c, func(ctx context.Context, view backend.View, q *query) (any, error) {
+	return a.sharedView(c, func(ctx context.Context, view boards.View, q *query) (any, error) {
 		page := q.page()
 		if q.err != nil {
 			return nil, q.err
@@ -108,7 +112,7 @@ func (a *api) profile(c echo.Context) error {
 	}
 	return reply(c, http.StatusOK, struct {
 		UserID     string                                  `json:"user_id"`
-		Dimensions map[backend.Dimension]*backend.Standing `json:"dimensions"`
+		Dimensions map[calendar.Dimension]*boards.Standing `json:"dimensions"`
 	}{userID, dimensions})
 }
 
@@ -118,7 +122,7 @@ func (a *api) around(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return answer[backend.Table](c)(a.can.Boards.Around(c.Request().Context(), view, userID, size))
+	return answer[boards.Table](c)(a.can.Boards.Around(c.Request().Context(), view, userID, size))
 }
 
 func (a *api) players(c echo.Context) error {
@@ -135,16 +139,16 @@ func (a *api) players(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return answer[backend.Table](c)(a.can.Boards.Players(c.Request().Context(), view, userIDs))
+	return answer[boards.Table](c)(a.can.Boards.Players(c.Request().Context(), view, userIDs))
 }
 
 func (a *api) history(c echo.Context) error {
-	return a.sharedView(c, func(ctx context.Context, view backend.View, q *query) (any, error) {
+	return a.sharedView(c, func(ctx context.Context, view boards.View, q *query) (any, error) {
 		userID := q.Get("user_id")
 		if q.fail(ranking.CheckText("user_id", userID, ranking.MaxUserID)); q.err != nil {
 			return nil, q.err
 		}
-		periods, err := a.can.History.History(ctx, view, q.Get("from"), q.Get("to"), userID)
-		return map[string][]backend.PastPeriod{"periods": periods}, err
+		periods, err := a.can.Boards.History(ctx, view, q.Get("from"), q.Get("to"), userID)
+		return map[string][]boards.PastPeriod{"periods": periods}, err
 	})
 }

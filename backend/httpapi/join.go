@@ -52,7 +52,7 @@ func reachesOthers(hostPort string) bool {
 // invitationPage is a personal link less its token, which goes in the fragment: no server or proxy logs that.
 func (a *api) invitationPage(c echo.Context, game *backend.Game) string {
 	link := a.joinURL(c, game.ID)
-	if game.IsQuiz() {
+	if game.ID == backend.QuizID {
 		link += "/"
 	}
 	return link + "#invitation="

@@ -9,22 +9,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/live"
 	"ladder/backend/ranking"
 )
-
-// quizStreamTop is the length of the table that the quiz's stream calls top20.
-const quizStreamTop = 20
 
 var errNotWebSocket = backend.Define(backend.Invalid, "not_websocket",
 	"this endpoint takes only WebSocket connections; a proxy must pass the Upgrade header on",
 	"该接口只接受 WebSocket 连接；代理必须转发 Upgrade 请求头")
-
-func (a *api) quizStreamRoutes() []Route {
-	return []Route{
-		stream("/api/leaderboard/live", a.quizStream).taking("name", "department"),
-		stream("/api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
-	}
-}
 
 func (a *api) gameStreamRoutes() []Route {
 	return []Route{stream("/api/games/:game/leaderboard/live", a.gameStream).taking(watchParameters...)}
@@ -35,21 +27,6 @@ func (a *api) fanOutRoutes() []Route {
 		public(http.MethodGet, "/api/leaderboard/snapshot/:game/:dimension", a.liveSnapshot).taking("top"),
 		stream("/ws/leaderboard/:game", a.gameSocket).taking(watchParameters...),
 	}
-}
-
-func (a *api) quizStream(c echo.Context) error {
-	q := queryOf(c)
-	watch := backend.Watch{GameID: backend.QuizID, AsQuiz: true, Top: quizStreamTop}
-	// The department is the player's. By itself it would seem to choose that department's board.
-	if q.Get("name") != "" || q.Get("department") != "" {
-		watch.Player = q.quizPlayer()
-	}
-	return serveStream(c, q, watch, a.can.Live.ServeEvents)
-}
-
-func (a *api) quizStandingStream(c echo.Context) error {
-	q := queryOf(c)
-	return serveStream(c, q, backend.Watch{GameID: backend.QuizID, AsQuiz: true, Player: q.quizPlayer()}, a.can.Live.ServeEvents)
 }
 
 func (a *api) gameStream(c echo.Context) error {
@@ -67,7 +44,7 @@ func (a *api) gameSocket(c echo.Context) error {
 
 func (a *api) liveSnapshot(c echo.Context) error {
 	q := queryOf(c)
-	watch := backend.Watch{GameID: gameParam(c), Dimension: backend.Dimension(pathParam(c, "dimension")), Top: q.page().Size}
+	watch := live.Watch{GameID: gameParam(c), Dimension: calendar.Dimension(pathParam(c, "dimension")), Top: q.page().Size}
 	if q.err != nil {
 		return q.err
 	}
@@ -78,14 +55,14 @@ func (a *api) liveSnapshot(c echo.Context) error {
 var watchParameters = []string{"dimension", "top", "user_id", "deltas", "last_event_id"}
 
 // watchOf reads what a stream of any game is to carry.
-func watchOf(c echo.Context, q *query) backend.Watch {
+func watchOf(c echo.Context, q *query) live.Watch {
 	header, parameter := c.Request().Header.Get("Last-Event-ID"), q.Get("last_event_id")
-	resumes := parameter != "" || header != "" && !strings.HasPrefix(header, backend.WholeTables)
-	watch := backend.Watch{
-		GameID: gameParam(c), Dimension: backend.Dimension(q.Get("dimension")), Top: q.page().Size,
+	resumes := parameter != "" || header != "" && !strings.HasPrefix(header, live.WholeTables)
+	watch := live.Watch{
+		GameID: gameParam(c), Dimension: calendar.Dimension(q.Get("dimension")), Top: q.page().Size,
 		Deltas: q.flag("deltas") || resumes && !q.Has("deltas"),
 		// A browser that reconnects repeats the URL, so the header is the newer of the two.
-		LastEventID: strings.TrimPrefix(cmp.Or(header, parameter), backend.WholeTables),
+		LastEventID: strings.TrimPrefix(cmp.Or(header, parameter), live.WholeTables),
 	}
 	if userID := q.Get("user_id"); userID != "" {
 		q.fail(ranking.CheckUserID(userID))
@@ -94,7 +71,7 @@ func watchOf(c echo.Context, q *query) backend.Watch {
 	return watch
 }
 
-func serveStream(c echo.Context, q *query, watch backend.Watch, serve func(http.ResponseWriter, *http.Request, backend.Watch) error) error {
+func serveStream(c echo.Context, q *query, watch live.Watch, serve func(http.ResponseWriter, *http.Request, live.Watch) error) error {
 	if q.err != nil {
 		return q.err
 	}

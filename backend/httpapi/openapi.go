@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"ladder/backend"
+	"ladder/backend/auth"
 )
 
 //go:embed openapi/*.yaml
@@ -177,7 +178,7 @@ func dropLaterCredentials(operation, schemes *object) {
 }
 
 // addRefusals adds the errors that follow from an operation's shape, unless it describes them itself.
-func addRefusals(operation *object, role backend.Role) {
+func addRefusals(operation *object, role auth.Role) {
 	responses, hasBody := operation.within("responses"), operation.get("requestBody") != nil
 	for _, refusal := range []struct {
 		status, name string
@@ -185,7 +186,7 @@ func addRefusals(operation *object, role backend.Role) {
 	}{
 		{"400", "BadInput", true},
 		{"401", "Unauthorized", true},
-		{"403", "Forbidden", role > backend.Anonymous},
+		{"403", "Forbidden", role > auth.Anonymous},
 		{"413", "TooLarge", hasBody},
 		{"503", "Unavailable", true},
 	} {

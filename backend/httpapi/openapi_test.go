@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend"
-	"ladder/stages/e2e/stagetest"
+	"ladder/backend/auth"
 	"ladder/backend/httpapi"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestTheDocumentIsTrueToTheHandlers(t *testing.T) {
@@ -35,8 +35,8 @@ func TestTheDocumentIsTrueToTheHandlers(t *testing.T) {
 }
 
 // roles gives the role that each security scheme proves.
-var roles = map[string]backend.Role{
-	"invitation": backend.Anonymous, "playerToken": backend.RolePlayer, "serverKey": backend.RoleServer, "adminToken": backend.RoleAdmin,
+var roles = map[string]auth.Role{
+	"invitation": auth.Anonymous, "playerToken": auth.RolePlayer, "serverKey": auth.RoleServer, "adminToken": auth.RoleAdmin,
 }
 
 func (c *checker) compareWithRoutes() {
@@ -66,10 +66,10 @@ func (c *checker) compareWithRoutes() {
 		switch {
 		case described.OperationID == "getInvitee":
 			want = []string{"invitation"}
-		case route.Role == backend.Anonymous && len(got) == 0:
+		case route.Role == auth.Anonymous && len(got) == 0:
 			want = nil
 		default:
-			assert.Equal(c.t, route.Role == backend.Anonymous, anonymous, described.OperationID)
+			assert.Equal(c.t, route.Role == auth.Anonymous, anonymous, described.OperationID)
 		}
 		assert.ElementsMatch(c.t, want, got, "the security of %s", described.OperationID)
 	}

@@ -3,37 +3,84 @@ package httpapi
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/intake"
+	"ladder/backend/live"
+	"ladder/backend/ranking"
 )
+
+// The quiz's routes adapt the calls that serve every game: they fix the game, find a player by name and
+// department, and add the departments to what is shown.
 
 func (a *api) quizRoutes() []Route {
 	return []Route{
 		public(http.MethodPost, "/api/scores", a.submitToQuiz),
-		public(http.MethodGet, "/api/scores/:id", a.receipt),
 		public(http.MethodGet, "/api/leaderboard", a.quizTable).taking("department", "top", "offset"),
 		public(http.MethodGet, "/api/leaderboard/me", a.quizStanding).taking("name", "department"),
-		public(http.MethodGet, "/api/stats", a.stats),
-		public(http.MethodGet, "/api/games", a.games),
-		public(http.MethodGet, "/api/games/:game", a.game),
+		public(http.MethodGet, "/api/stats", a.quizStats),
 	}
 }
 
+func (a *api) quizStreamRoutes() []Route {
+	return []Route{
+		stream("/api/leaderboard/live", a.quizStream).taking("name", "department"),
+		stream("/api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
+	}
+}
+
+var quizView = boards.View{GameID: backend.QuizID, Compare: backend.Department}
+
+// quizStreamTop is the length of the table that the quiz's stream calls top20.
+const quizStreamTop = 20
+
+var quizFormat = &live.Format{
+	Type: "update", Rows: "top20", Compare: quizView.Compare,
+	Fields:   func(table boards.Table) []live.Field { return []live.Field{live.NewField("departments", table.Groups)} },
+	Standing: withDepartmentRank,
+}
+
+func withDepartmentRank(standing *boards.Standing) any {
+	return struct {
+		*boards.Standing
+		DepartmentRank  int `json:"department_rank"`
+		DepartmentTotal int `json:"department_total"`
+	}{standing, standing.GroupRank, standing.GroupTotal}
+}
+
+// quizPlayer reads name and department.
+func (q *query) quizPlayer() backend.Person {
+	rules := backend.Rules{IdentifyBy: backend.ByName, GroupKinds: []backend.GroupKind{backend.Department}}
+	draft := ranking.Draft{Name: q.Get("name"), Groups: backend.Groups{Department: q.Get("department")}}
+	person, problem := ranking.Identify(&backend.Game{Rules: rules}, &draft)
+	q.fail(problem)
+	return person
+}
+
 func (a *api) submitToQuiz(c echo.Context) error {
-	return a.submitOne(c, backend.Submission{GameID: backend.QuizID, Wait: true})
+	return a.submitOne(c, intake.Submission{GameID: backend.QuizID, Wait: true})
 }
 
 func (a *api) quizTable(c echo.Context) error {
 	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) {
-		q := queryOf(c)
+		q, view := queryOf(c), quizView
 		page := q.page()
+		department, problem := ranking.CleanText("department", q.Get("department"), ranking.MaxGroupName)
+		q.fail(problem)
 		if q.err != nil {
 			return nil, q.err
 		}
-		return a.can.Quiz.QuizTable(ctx, q.Get("department"), page)
+		if department != "" {
+			view.Group = backend.Group{Kind: backend.Department, Name: department}
+		}
+		table, err := a.can.Boards.Table(ctx, view, page)
+		return struct {
+			boards.Table
+			Departments []boards.GroupRow `json:"departments"`
+		}{table, table.Groups}, err
 	})
 }
 
@@ -43,48 +90,38 @@ func (a *api) quizStanding(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	standings, err := a.can.Quiz.QuizStandings(c.Request().Context(), []backend.Person{person})
+	standings, err := a.can.Boards.Standings(c.Request().Context(), quizView, []backend.Person{person})
 	if err != nil {
 		return err
 	}
 	if standings[0] == nil {
 		return backend.ErrNotRanked
 	}
-	return reply(c, http.StatusOK, standings[0])
+	return reply(c, http.StatusOK, withDepartmentRank(standings[0]))
 }
 
-func (a *api) stats(c echo.Context) error {
-	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) { return a.can.Quiz.Stats(ctx) })
+func (a *api) quizStats(c echo.Context) error {
+	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) {
+		stats, err := a.can.Boards.Stats(ctx, quizView)
+		return struct {
+			boards.Stats
+			Departments []boards.GroupRow `json:"departments"`
+		}{stats, stats.Groups}, err
+	})
 }
 
-func (a *api) games(c echo.Context) error {
-	now := a.Clock()
-	var games []backend.GameInfo
-	for _, game := range a.can.Games.AllGames(c.Request().Context()) {
-		games = append(games, a.infoFor(c, game, now))
+func (a *api) quizStream(c echo.Context) error {
+	q := queryOf(c)
+	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Top: quizStreamTop}
+	// The department is the player's. By itself it would seem to choose that department's board.
+	if q.Get("name") != "" || q.Get("department") != "" {
+		watch.Player = q.quizPlayer()
 	}
-	return reply(c, http.StatusOK, map[string]any{"games": games, "now": backend.MillisOf(now).Time()})
+	return serveStream(c, q, watch, a.can.Live.ServeEvents)
 }
 
-func (a *api) game(c echo.Context) error {
-	return a.answerGame(c)(a.can.Games.Game(c.Request().Context(), gameParam(c)))
-}
-
-func (a *api) answerGame(c echo.Context) func(*backend.Game, error) error {
-	return func(game *backend.Game, err error) error {
-		if err != nil {
-			return err
-		}
-		return reply(c, http.StatusOK, a.infoFor(c, game, a.Clock()))
-	}
-}
-
-// infoFor shows a game's screening thresholds, and whether it has scores, to the admin alone.
-func (a *api) infoFor(c echo.Context, game *backend.Game, now time.Time) backend.GameInfo {
-	if callerOf(c).Role != backend.RoleAdmin {
-		return game.Info(now)
-	}
-	info := game.FullInfo(now)
-	info.HasScores = new(a.can.Games.HasScores(c.Request().Context(), game.ID))
-	return info
+func (a *api) quizStandingStream(c echo.Context) error {
+	q := queryOf(c)
+	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Player: q.quizPlayer()}
+	return serveStream(c, q, watch, a.can.Live.ServeEvents)
 }

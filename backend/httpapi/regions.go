@@ -6,7 +6,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/ranking"
 )
 
 func (a *api) regionRoutes() []Route {
@@ -23,7 +24,7 @@ func (a *api) regionRoutes() []Route {
 
 func (a *api) regions(c echo.Context) error {
 	return reply(c, http.StatusOK, struct {
-		backend.Regions
+		ranking.Regions
 		OwnMap bool `json:"own_map"`
 	}{a.Regions, a.RegionMap != nil})
 }
@@ -36,11 +37,11 @@ func (a *api) regionMap(c echo.Context) error {
 }
 
 func (a *api) regionLeaders(c echo.Context) error {
-	return a.sharedView(c, func(ctx context.Context, view backend.View, _ *query) (any, error) {
-		return a.can.Regional.Leaders(ctx, view)
+	return a.sharedView(c, func(ctx context.Context, view boards.View, _ *query) (any, error) {
+		return a.can.Boards.Leaders(ctx, view)
 	})
 }
 
 func (a *api) regionUse(c echo.Context) error {
-	return list[backend.RegionUse](c, "boards")(a.can.Regional.RegionUse(), nil)
+	return list[boards.RegionUse](c, "boards")(a.can.Boards.RegionUse(), nil)
 }

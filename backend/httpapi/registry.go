@@ -6,6 +6,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/calendar"
+	"ladder/backend/ranking"
 )
 
 func (a *api) registryRoutes() []Route {
@@ -20,7 +23,7 @@ func (a *api) registryRoutes() []Route {
 func (a *api) register(c echo.Context) error {
 	var body struct {
 		ID string `json:"game_id"`
-		backend.Edit
+		ranking.Edit
 	}
 	if err := bind(c, smallBody, &body); err != nil {
 		return err
@@ -40,7 +43,7 @@ func (a *api) registered(c echo.Context) error {
 	var listings []listing
 	for _, overview := range a.can.Registry.Dashboard(c.Request().Context()) {
 		item := listing{GameInfo: a.infoFor(c, overview.Game, a.Clock())}
-		if participants, ok := overview.Participants[backend.AllTime]; ok {
+		if participants, ok := overview.Participants[calendar.AllTime]; ok {
 			item.Participants = &participants
 		}
 		listings = append(listings, item)
@@ -49,10 +52,13 @@ func (a *api) registered(c echo.Context) error {
 }
 
 func (a *api) unregister(c echo.Context) error {
+	if gameParam(c) == backend.QuizID { // its routes and the front page must always have a game
+		return backend.ErrBuiltIn
+	}
 	err := a.can.Registry.Unregister(c.Request().Context(), gameParam(c))
 	return answer[map[string]any](c)(map[string]any{"game_id": gameParam(c), "deleted": true}, err)
 }
 
 func (a *api) dashboard(c echo.Context) error {
-	return list[backend.Overview](c, "games")(a.can.Registry.Dashboard(c.Request().Context()), nil)
+	return list[boards.Overview](c, "games")(a.can.Registry.Dashboard(c.Request().Context()), nil)
 }

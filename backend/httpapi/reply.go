@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"ladder/backend"
+	"ladder/backend/follower"
 )
 
 // Header values that every reply shares.
@@ -75,7 +75,7 @@ type replyCache struct {
 type replyKey struct{ path, query string }
 
 type cachedReply struct {
-	version backend.Version
+	version follower.Version
 	expires time.Time
 	size    int
 	body    func() ([]byte, error)
@@ -85,7 +85,7 @@ type cachedReply struct {
 // version of the game's boards.
 func (a *api) shared(c echo.Context, gameID string, compute func(context.Context) (any, error)) error {
 	request := c.Request()
-	version, err := a.can.Games.Version(request.Context(), gameID)
+	version, err := a.can.Followers.Version(request.Context(), gameID)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (a *api) shared(c echo.Context, gameID string, compute func(context.Context
 	return replyEncoded(c, http.StatusOK, body)
 }
 
-func (r *replyCache) entry(key replyKey, version backend.Version, now time.Time, encode func() ([]byte, error)) *cachedReply {
+func (r *replyCache) entry(key replyKey, version follower.Version, now time.Time, encode func() ([]byte, error)) *cachedReply {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	old := r.entries[key]

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend"
-	"ladder/stages/e2e/stagetest"
+	"ladder/backend/auth"
 	"ladder/backend/httpapi"
+	"ladder/stages/e2e/stagetest"
 )
 
 // rules says who may call each route. It is kept apart from the routes' own roles, so that
@@ -136,7 +136,7 @@ func credentials(s *server) map[string]*stagetest.Client {
 		"short token":  s.As(stagetest.AdminToken[:10]),
 		"empty bearer": s.As(""),
 	}
-	serverKey := s.As(s.App.Secrets()[backend.ServerKey])
+	serverKey := s.As(s.App.Secrets()[auth.ServerKey])
 	if s.Stage() < "v4" {
 		callers["server too early"] = serverKey
 		return callers

@@ -8,6 +8,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/ranking"
+	"ladder/backend/screening"
 )
 
 func (a *api) screeningRoutes() []Route {
@@ -51,12 +52,12 @@ func (a *api) screeningStats(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	return answer[backend.ScreeningStats](c)(a.can.Review.Stats(c.Request().Context(), gameID))
+	return answer[screening.Stats](c)(a.can.Review.Stats(c.Request().Context(), gameID))
 }
 
 func (a *api) cases(c echo.Context) error {
 	q := queryOf(c)
-	gameID, page, statuses := q.gameFilter(), q.page(), backend.AwaitingReview
+	gameID, page, statuses := q.gameFilter(), q.page(), screening.AwaitingReview
 	if status := backend.Status(q.Get("status")); status == backend.Rejected || slices.Contains(statuses, status) {
 		statuses = []backend.Status{status}
 	} else if status != "" {
@@ -67,7 +68,7 @@ func (a *api) cases(c echo.Context) error {
 	}
 	cases, err := a.can.Review.Cases(c.Request().Context(), gameID, statuses, page)
 	translateCases(c, cases.Scores)
-	return answer[backend.Cases](c)(cases, err)
+	return answer[screening.Cases](c)(cases, err)
 }
 
 func (a *api) notices(c echo.Context) error {
@@ -77,19 +78,19 @@ func (a *api) notices(c echo.Context) error {
 	}
 	notices, err := a.can.Review.Notices(c.Request().Context(), q.Get("after"))
 	translateCases(c, notices.Scores)
-	return answer[backend.Notices](c)(notices, err)
+	return answer[screening.Notices](c)(notices, err)
 }
 
-func translateCases(c echo.Context, cases []backend.Case) {
+func translateCases(c echo.Context, cases []screening.Case) {
 	for i := range cases {
 		cases[i].Translate(languageOf(c))
 	}
 }
 
-func answerCase(c echo.Context) func(backend.Case, error) error {
-	return func(found backend.Case, err error) error {
+func answerCase(c echo.Context) func(screening.Case, error) error {
+	return func(found screening.Case, err error) error {
 		found.Translate(languageOf(c))
-		return answer[backend.Case](c)(found, err)
+		return answer[screening.Case](c)(found, err)
 	}
 }
 
@@ -112,9 +113,9 @@ func (a *api) rule(c echo.Context) error {
 }
 
 func (a *api) deadLetters(c echo.Context) error {
-	return list[backend.DeadLetter](c, "messages")(a.can.Review.DeadLetters(c.Request().Context()))
+	return list[screening.DeadLetter](c, "messages")(a.can.Review.DeadLetters(c.Request().Context()))
 }
 
 func (a *api) clearDeadLetters(c echo.Context) error {
-	return list[backend.DeadLetter](c, "messages")(nil, a.can.Review.ClearDeadLetters(c.Request().Context()))
+	return list[screening.DeadLetter](c, "messages")(nil, a.can.Review.ClearDeadLetters(c.Request().Context()))
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"ladder/backend"
+	"ladder/backend/shards"
 )
 
 func (a *api) shardRoutes() []Route {
@@ -18,7 +18,7 @@ func (a *api) shardRoutes() []Route {
 }
 
 func (a *api) shards(c echo.Context) error {
-	return answer[backend.ShardReport](c)(a.can.Shards.List(c.Request().Context()))
+	return answer[shards.Report](c)(a.can.Shards.List(c.Request().Context()))
 }
 
 func (a *api) addShard(c echo.Context) error {
@@ -29,12 +29,12 @@ func (a *api) addShard(c echo.Context) error {
 	if err := bind(c, smallBody, &body); err != nil {
 		return err
 	}
-	return answer[backend.Shard](c)(a.can.Shards.Add(c.Request().Context(), body.URL, body.DryRun))
+	return answer[shards.Shard](c)(a.can.Shards.Add(c.Request().Context(), body.URL, body.DryRun))
 }
 
 // rearrange replies with a line of JSON for each event, as it happens. A failure after the first is the last line.
 func (a *api) rearrange(c echo.Context) error {
-	var request backend.Rearrangement
+	var request shards.Rearrangement
 	if err := bind(c, smallBody, &request); err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (a *api) rearrange(c echo.Context) error {
 		_ = json.NewEncoder(response).Encode(line) // a caller who has left cancels the request
 		response.Flush()
 	}
-	err := a.can.Shards.Rearrange(c.Request().Context(), request, func(event backend.MoveEvent) { send(event) })
+	err := a.can.Shards.Rearrange(c.Request().Context(), request, func(event shards.MoveEvent) { send(event) })
 	if err == nil || !response.Committed {
 		return err
 	}

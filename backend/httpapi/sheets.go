@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
-	"ladder/backend/ranking"
+	"ladder/backend/organiser"
 	"ladder/backend/sheets"
 )
 
@@ -42,7 +42,7 @@ func upload(c echo.Context) (file []byte, dryRun bool, err error) {
 
 func (a *api) importScores(c echo.Context) error {
 	ctx := c.Request().Context()
-	game, err := a.can.Games.Game(ctx, gameParam(c))
+	game, err := a.can.Followers.Game(ctx, gameParam(c))
 	if err != nil {
 		return err
 	}
@@ -50,11 +50,11 @@ func (a *api) importScores(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	rows, err := sheets.ReadScores(file, ranking.ZoneOf(game))
+	rows, err := sheets.ReadScores(file, game.Calendar.Zone())
 	if err != nil {
 		return err
 	}
-	return answer[backend.ImportReport](c)(a.can.Results.Import(ctx, game.ID, rows, dryRun))
+	return answer[organiser.ImportReport](c)(a.can.Organiser.Import(ctx, game.ID, rows, dryRun))
 }
 
 func (q *query) format(allowed ...sheets.Format) sheets.Format {
@@ -72,7 +72,7 @@ func download(c echo.Context, game *backend.Game, name string, format sheets.For
 	header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment",
 		map[string]string{"filename": fmt.Sprintf("%s-%s.%s", game.ID, name, format)}))
 	header[echo.HeaderCacheControl] = noStore
-	return sheets.Layout{Language: languageOf(c), Zone: ranking.ZoneOf(game), UserIDs: !game.IsQuiz()}
+	return sheets.Layout{Language: languageOf(c), Zone: game.Calendar.Zone(), UserIDs: game.IdentifyBy == backend.ByID}
 }
 
 func (a *api) export(c echo.Context) error {
@@ -81,7 +81,7 @@ func (a *api) export(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	export, err := a.can.Results.Export(c.Request().Context(), gameParam(c), round)
+	export, err := a.can.Organiser.Export(c.Request().Context(), gameParam(c), round)
 	if err != nil {
 		return err
 	}
@@ -101,8 +101,8 @@ func (a *api) setRoster(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	game, people, err := a.can.Roster.SetRoster(c.Request().Context(), gameParam(c), rows, dryRun)
-	return list[backend.Invitation](c, "people")(a.invitations(c, game, people), err)
+	game, people, err := a.can.Organiser.SetRoster(c.Request().Context(), gameParam(c), rows, dryRun)
+	return list[sheets.Invitation](c, "people")(a.invitations(c, game, people), err)
 }
 
 func (a *api) roster(c echo.Context) error {
@@ -111,21 +111,21 @@ func (a *api) roster(c echo.Context) error {
 	if q.err != nil {
 		return q.err
 	}
-	game, people, err := a.can.Roster.People(c.Request().Context(), gameParam(c))
+	game, people, err := a.can.Organiser.People(c.Request().Context(), gameParam(c))
 	if err != nil || format == sheets.JSON {
-		return list[backend.Invitation](c, "people")(a.invitations(c, game, people), err)
+		return list[sheets.Invitation](c, "people")(a.invitations(c, game, people), err)
 	}
 	return sheets.WriteRoster(c.Response(), format, download(c, game, "roster", format), a.invitations(c, game, people))
 }
 
-func (a *api) invitations(c echo.Context, game *backend.Game, people []backend.Person) []backend.Invitation {
+func (a *api) invitations(c echo.Context, game *backend.Game, people []backend.Person) []sheets.Invitation {
 	if game == nil {
 		return nil
 	}
 	page := a.invitationPage(c, game)
-	invitations := make([]backend.Invitation, len(people))
+	invitations := make([]sheets.Invitation, len(people))
 	for i, person := range people {
-		invitations[i] = backend.Invitation{Person: person, Link: page + game.InvitationToken(person.UserID)}
+		invitations[i] = sheets.Invitation{Person: person, Link: page + game.InvitationToken(person.UserID)}
 	}
 	return invitations
 }

@@ -19,8 +19,8 @@ func (a *api) health(c echo.Context) error {
 }
 
 func (a *api) readiness(c echo.Context) error {
-	if a.can.Games != nil {
-		if err := a.can.Games.Ready(c.Request().Context()); err != nil {
+	if a.can.Followers != nil {
+		if err := a.can.Followers.Ready(c.Request().Context()); err != nil {
 			return err
 		}
 	}

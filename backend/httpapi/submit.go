@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/intake"
 	"ladder/backend/ranking"
 )
 
@@ -23,15 +24,16 @@ type scoreBody struct {
 	Summary      *backend.Summary `json:"summary"`
 }
 
-func (b *scoreBody) draft() (backend.Draft, *backend.Error) {
+func (b *scoreBody) draft() (ranking.Draft, *backend.Error) {
 	at, problem := ranking.ParseTime("submitted_at", b.SubmittedAt)
-	return backend.Draft{
-		UserID: b.UserID, Name: b.Name, Department: b.Department, Score: string(b.Score), TimeSpent: string(b.TimeSpent),
+	return ranking.Draft{
+		UserID: b.UserID, Name: b.Name, Groups: backend.Groups{Department: b.Department},
+		Score: string(b.Score), TimeSpent: string(b.TimeSpent),
 		SubmittedAt: at, SubmissionID: b.SubmissionID, Metadata: string(b.Metadata), Summary: b.Summary,
 	}, problem
 }
 
-func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
+func (a *api) submitOne(c echo.Context, submission intake.Submission) error {
 	var body scoreBody
 	if err := bind(c, smallBody, &body); err != nil {
 		return err
@@ -40,7 +42,7 @@ func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
 	if problem != nil {
 		return problem
 	}
-	submission.Drafts, submission.Caller = []backend.Draft{draft}, callerOf(c)
+	submission.Drafts, submission.Caller = []ranking.Draft{draft}, callerOf(c)
 	receipts, err := a.submit(c, submission)
 	if err != nil {
 		return err
@@ -48,8 +50,11 @@ func (a *api) submitOne(c echo.Context, submission backend.Submission) error {
 	return reply(c, statusOf(submission, receipts), &receipts[0])
 }
 
-func (a *api) submit(c echo.Context, submission backend.Submission) ([]backend.Receipt, error) {
+func (a *api) submit(c echo.Context, submission intake.Submission) ([]intake.Receipt, error) {
 	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
+	if a.can.Live != nil {
+		a.can.Live.Scored(submission.GameID, receipts)
+	}
 	for i := range receipts {
 		receipts[i].Translate(languageOf(c))
 	}
@@ -57,8 +62,8 @@ func (a *api) submit(c echo.Context, submission backend.Submission) ([]backend.R
 }
 
 // statusOf is 200 for scores that were waited for and confirmed, and 202 for any others.
-func statusOf(submission backend.Submission, receipts []backend.Receipt) int {
-	if submission.Wait && !slices.ContainsFunc(receipts, func(r backend.Receipt) bool { return r.Status != backend.Confirmed }) {
+func statusOf(submission intake.Submission, receipts []intake.Receipt) int {
+	if submission.Wait && !slices.ContainsFunc(receipts, func(r intake.Receipt) bool { return r.Status != backend.Confirmed }) {
 		return http.StatusOK
 	}
 	return http.StatusAccepted
@@ -67,5 +72,5 @@ func statusOf(submission backend.Submission, receipts []backend.Receipt) int {
 func (a *api) receipt(c echo.Context) error {
 	receipt, err := a.can.Intake.Receipt(c.Request().Context(), c.Param("id"))
 	receipt.Translate(languageOf(c))
-	return answer[backend.Receipt](c)(receipt, err)
+	return answer[intake.Receipt](c)(receipt, err)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"ladder/backend"
+	"ladder/backend/boards"
 )
 
 func (a *api) tierRoutes() []Route {
@@ -18,8 +18,8 @@ func (a *api) tierRoutes() []Route {
 }
 
 func (a *api) tiers(c echo.Context) error {
-	return a.sharedView(c, func(ctx context.Context, view backend.View, _ *query) (any, error) {
-		return a.can.Tiered.Tiers(ctx, view)
+	return a.sharedView(c, func(ctx context.Context, view boards.View, _ *query) (any, error) {
+		return a.can.Boards.Tiers(ctx, view)
 	})
 }
 
@@ -29,11 +29,11 @@ func (a *api) tierTable(c echo.Context) error {
 	if tier == "" {
 		return a.table(c)
 	}
-	return a.sharedView(c, func(ctx context.Context, view backend.View, q *query) (any, error) {
+	return a.sharedView(c, func(ctx context.Context, view boards.View, q *query) (any, error) {
 		page := q.page()
 		if q.err != nil {
 			return nil, q.err
 		}
-		return a.can.Tiered.TierTable(ctx, view, tier, page)
+		return a.can.Boards.TierTable(ctx, view, tier, page)
 	})
 }

@@ -9,15 +9,16 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/auth"
 )
 
 func (a *api) userRoutes() []Route {
 	return []Route{
 		public(http.MethodPost, "/api/users", a.signUp),
-		route(backend.RolePlayer, http.MethodGet, "/api/users/:user", a.user),
-		route(backend.RolePlayer, http.MethodPut, "/api/users/:user", a.setUser),
-		route(backend.RolePlayer, http.MethodPost, "/api/users/:user/token", a.mintToken),
-		route(backend.RoleServer, http.MethodDelete, "/api/users/:user", a.erase),
+		route(auth.RolePlayer, http.MethodGet, "/api/users/:user", a.user),
+		route(auth.RolePlayer, http.MethodPut, "/api/users/:user", a.setUser),
+		route(auth.RolePlayer, http.MethodPost, "/api/users/:user/token", a.mintToken),
+		route(auth.RoleServer, http.MethodDelete, "/api/users/:user", a.erase),
 		admin(http.MethodGet, "/api/admin/keys", a.serverKey),
 		admin(http.MethodPost, "/api/admin/keys/:name/rotate", a.rotate),
 	}
@@ -26,10 +27,10 @@ func (a *api) userRoutes() []Route {
 // actFor lets the server act for anyone, and a player for themselves unless they have been erased.
 func (a *api) actFor(c echo.Context, userID string) error {
 	caller := callerOf(c)
-	if caller.Role >= backend.RoleServer {
+	if caller.Role >= auth.RoleServer {
 		return nil
 	}
-	if caller.Role != backend.RolePlayer || caller.UserID != userID {
+	if caller.Role != auth.RolePlayer || caller.UserID != userID {
 		return tooLow(caller)
 	}
 	user, err := a.can.Users.User(c.Request().Context(), userID)
@@ -40,7 +41,7 @@ func (a *api) actFor(c echo.Context, userID string) error {
 }
 
 func (a *api) signUp(c echo.Context) error {
-	if caller := callerOf(c); !a.SignUp && caller.Role < backend.RoleServer {
+	if caller := callerOf(c); !a.SignUp && caller.Role < auth.RoleServer {
 		return backend.ErrNoSignUp
 	}
 	var edit backend.UserEdit
@@ -55,7 +56,7 @@ func (a *api) signUp(c echo.Context) error {
 }
 
 func (a *api) replyWithToken(c echo.Context, status int, user backend.User) error {
-	token, err := a.can.Keyring.Mint(user)
+	token, err := a.can.Keys.Mint(user)
 	if err != nil {
 		return err
 	}
@@ -99,18 +100,18 @@ func (a *api) erase(c echo.Context) error {
 }
 
 func (a *api) serverKey(c echo.Context) error {
-	return reply(c, http.StatusOK, map[string]string{backend.ServerKey: a.can.Keyring.Secrets()[backend.ServerKey]})
+	return reply(c, http.StatusOK, map[string]string{auth.ServerKey: a.can.Keys.Secrets()[auth.ServerKey]})
 }
 
 func (a *api) rotate(c echo.Context) error {
 	name := c.Param("name")
-	if !slices.Contains(backend.SecretNames, name) {
-		return backend.ErrNotOneOf.On("name", fmt.Sprint(backend.SecretNames), name)
+	if !slices.Contains(auth.SecretNames, name) {
+		return backend.ErrNotOneOf.On("name", fmt.Sprint(auth.SecretNames), name)
 	}
-	err := a.can.Keyring.Rotate(c.Request().Context(), name)
+	err := a.can.Keys.Rotate(c.Request().Context(), name)
 	rotated := map[string]string{"name": name}
-	if name != backend.PlayerTokens { // that one only signs, and never leaves the server
-		rotated["value"] = a.can.Keyring.Secrets()[name]
+	if name != auth.PlayerTokens { // that one only signs, and never leaves the server
+		rotated["value"] = a.can.Keys.Secrets()[name]
 	}
 	return answer[map[string]string](c)(rotated, err)
 }

@@ -11,17 +11,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend"
 	"ladder/backend/live"
 )
 
 // BenchmarkFanOut times one change from its announcement until it is written to every stream.
 func BenchmarkFanOut(b *testing.B) {
-	b.Run("deltas", func(b *testing.B) { benchmarkFanOut(b, backend.Watch{Top: 50, Deltas: true}) })
-	b.Run("snapshots", func(b *testing.B) { benchmarkFanOut(b, backend.Watch{Top: 50}) })
+	b.Run("deltas", func(b *testing.B) { benchmarkFanOut(b, live.Watch{Top: 50, Deltas: true}) })
+	b.Run("snapshots", func(b *testing.B) { benchmarkFanOut(b, live.Watch{Top: 50}) })
 }
 
-func benchmarkFanOut(b *testing.B, watch backend.Watch) {
+func benchmarkFanOut(b *testing.B, watch live.Watch) {
 	const watchers = 2000
 	r := newRig(b, func(o *live.Options) { o.Gap, o.RollCall = time.Millisecond, never })
 	for i := range watch.Top {

@@ -11,8 +11,6 @@ import (
 	"net/http"
 	"os"
 	"time"
-
-	"ladder/backend"
 )
 
 // sendBuffer bounds what the kernel holds for a peer that is behind. Left to itself, it grows to megabytes
@@ -20,7 +18,7 @@ import (
 const sendBuffer = 64 << 10
 
 // ServeEvents implements backend.Live.
-func (h *Hub) ServeEvents(w http.ResponseWriter, r *http.Request, watch backend.Watch) error {
+func (h *Hub) ServeEvents(w http.ResponseWriter, r *http.Request, watch Watch) error {
 	var p *eventPeer
 	s, err := h.open(r.Context(), watch, languageOf(r), func() (peer, error) {
 		head := eventHead(w.Header())

@@ -36,9 +36,9 @@ type feed struct {
 // table is what a watcher sees. It is never modified.
 type table struct {
 	id     string
-	asQuiz bool
+	format *Format
 	rows   []row
-	fields []field
+	fields []Field
 }
 
 // wakeFeed returns the feed that was put to rest, or a new one. The hub's lock must be held.
@@ -48,7 +48,7 @@ func (h *Hub) wakeFeed(key feedKey) *feed {
 		return f
 	}
 	f := &feed{feedKey: key}
-	if h.Resumable && !key.asQuiz {
+	if h.Resumable && key.format.Resumable {
 		f.series = rand.Text()[:12]
 	}
 	return f
@@ -86,7 +86,7 @@ func (f *feed) advance(r *reading) *table {
 	if last := f.latest(); last != nil && slices.Equal(last.rows, rows) && slices.Equal(last.fields, r.fields) {
 		return last
 	}
-	next, keep := &table{asQuiz: f.asQuiz, rows: rows, fields: r.fields}, 0
+	next, keep := &table{format: f.format, rows: rows, fields: r.fields}, 0
 	if f.series != "" {
 		f.count++
 		next.id, keep = f.series+"-"+strconv.FormatInt(f.count, 36), historyLength-1

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/lib/batch"
 )
 
@@ -25,8 +26,8 @@ const (
 type board struct {
 	gameID    string
 	game      backend.GameKey
-	dimension backend.Dimension
-	asQuiz    bool
+	dimension calendar.Dimension
+	format    *Format
 }
 
 // group is everyone who watches one board. It exists only while someone does.

@@ -19,6 +19,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/calendar"
+	"ladder/backend/follower"
 	"ladder/backend/lib/batch"
 )
 
@@ -47,17 +50,22 @@ func Paced(scale func(time.Duration) time.Duration) Timing {
 	}
 }
 
+// Boards is the part of boards.Service that streams are read from.
+type Boards interface {
+	Table(ctx context.Context, view boards.View, page boards.Page) (boards.Table, error)
+	Standings(ctx context.Context, view boards.View, people []backend.Person) ([]*boards.Standing, error)
+}
+
 // Options wire a Hub.
 type Options struct {
-	Games  backend.Games
-	Boards backend.Boards
-	Quiz   backend.Quiz
+	Games  *follower.Service
+	Boards Boards
 	Clock  backend.Clock
 	Meters *backend.Meters
 	Timing
 
 	MaxStreams int
-	// Resumable gives the game streams' tables ids, and so allows deltas.
+	// Resumable allows ids and deltas, in the formats that have them.
 	Resumable bool
 }
 
@@ -126,7 +134,7 @@ func (h *Hub) eachGroup(gameID string, do func(*group)) {
 }
 
 // Snapshot implements backend.Live.
-func (h *Hub) Snapshot(ctx context.Context, watch backend.Watch) (json.RawMessage, error) {
+func (h *Hub) Snapshot(ctx context.Context, watch Watch) (json.RawMessage, error) {
 	w, err := h.seat(ctx, watch)
 	if err != nil {
 		return nil, err
@@ -138,22 +146,22 @@ func (h *Hub) Snapshot(ctx context.Context, watch backend.Watch) (json.RawMessag
 }
 
 // Groups implements backend.Live.
-func (h *Hub) Groups() []backend.WatchGroup {
+func (h *Hub) Groups() []WatchGroup {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	var groups []backend.WatchGroup
+	var groups []WatchGroup
 	for gameID, room := range h.rooms {
-		audiences := map[backend.Dimension]int{}
+		audiences := map[calendar.Dimension]int{}
 		for _, g := range room.groups {
 			audiences[g.dimension] += g.audience()
 		}
 		for dimension, watchers := range audiences {
 			if watchers > 0 {
-				groups = append(groups, backend.WatchGroup{GameID: gameID, Dimension: dimension, Watchers: watchers})
+				groups = append(groups, WatchGroup{GameID: gameID, Dimension: dimension, Watchers: watchers})
 			}
 		}
 	}
-	slices.SortFunc(groups, func(a, b backend.WatchGroup) int {
+	slices.SortFunc(groups, func(a, b WatchGroup) int {
 		return cmp.Or(cmp.Compare(a.GameID, b.GameID), cmp.Compare(a.Dimension, b.Dimension))
 	})
 	return groups
@@ -161,7 +169,7 @@ func (h *Hub) Groups() []backend.WatchGroup {
 
 // open starts a stream on the peer that connect returns. It calls connect only once nothing is left
 // that could refuse the request.
-func (h *Hub) open(ctx context.Context, watch backend.Watch, language string, connect func() (peer, error)) (*stream, error) {
+func (h *Hub) open(ctx context.Context, watch Watch, language string, connect func() (peer, error)) (*stream, error) {
 	if err := h.takePlace(); err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func (e *edition) messageFor(to audience) *message {
 	if e.table.id != "" {
 		fmt.Fprintf(b, `,"id":"%s"`, e.table.id)
 		if !to.deltas {
-			idLine = backend.WholeTables + idLine
+			idLine = WholeTables + idLine
 		}
 	}
 	fmt.Fprintf(b, `,"online":%d}`, e.online)
@@ -91,16 +91,12 @@ func (e *edition) messageFor(to audience) *message {
 var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (e *edition) writeWhole(b *bytes.Buffer) {
-	if e.table.asQuiz {
-		b.WriteString(`{"type":"update","top20":`)
-	} else {
-		b.WriteString(`{"type":"snapshot","entries":`)
-	}
+	fmt.Fprintf(b, `{"type":"%s","%s":`, e.table.format.Type, e.table.format.Rows)
 	writeRows(b, e.table.rows, nil)
 	for _, f := range e.table.fields {
 		f.write(b)
 	}
-	fieldOf("timestamp", backend.MillisOf(e.at).Time()).write(b)
+	NewField("timestamp", backend.MillisOf(e.at).Time()).write(b)
 }
 
 func (e *edition) writeDelta(b *bytes.Buffer, base *table) {
@@ -113,7 +109,7 @@ func (e *edition) writeDelta(b *bytes.Buffer, base *table) {
 	}
 }
 
-func (f field) write(b *bytes.Buffer) {
+func (f Field) write(b *bytes.Buffer) {
 	b.WriteString(`,"` + f.name + `":`)
 	b.WriteString(f.json)
 }

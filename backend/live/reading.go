@@ -7,7 +7,10 @@ import (
 	"unique"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/follower"
 	"ladder/backend/lib/batch"
+	"ladder/backend/ranking"
 )
 
 // readTimeout bounds one call to the boards.
@@ -15,7 +18,7 @@ const readTimeout = 5 * time.Second
 
 // stamp moves with every change to a game that this instance knows of.
 type stamp struct {
-	version backend.Version
+	version follower.Version
 	changes int64
 }
 
@@ -34,7 +37,7 @@ type reading struct {
 	size   int // how many rows were asked for
 	period string
 	rows   []row
-	fields []field // all that is shown besides the rows
+	fields []Field // all that is shown besides the rows
 }
 
 // row is a rank and who holds it. Entries are interned, so that tables share and compare them cheaply.
@@ -47,9 +50,6 @@ type entry struct {
 	userID string
 	json   string // an object that lacks the rank
 }
-
-// field is a member of a JSON object.
-type field struct{ name, json string }
 
 // refresh makes sure that the group's reading has at least size rows, and reflects all that happened
 // before the call. Callers who wait together share one read, and its failure too.
@@ -98,12 +98,14 @@ func (g *group) stamp() (stamp, error) {
 	return stamp{version, g.changes.Load()}, err
 }
 
-func (g *group) view() backend.View { return backend.View{GameID: g.gameID, Dimension: g.dimension} }
+func (g *group) view() boards.View {
+	return boards.View{GameID: g.gameID, Dimension: g.dimension, Compare: g.format.Compare}
+}
 
 func (g *group) read(a attempt) error {
 	ctx, cancel := context.WithTimeout(g.life, readTimeout)
 	defer cancel()
-	table, fields, err := g.fetch(ctx, backend.Page{Size: a.size})
+	table, err := g.hub.Boards.Table(ctx, g.view(), boards.Page{Size: a.size})
 	if err != nil {
 		return err
 	}
@@ -116,7 +118,7 @@ func (g *group) read(a attempt) error {
 	}
 	r := &reading{
 		stamp: a.stamp, size: a.size, period: table.Period, rows: rowsOf(table.Entries),
-		fields: append(fields, fieldOf("total", table.Total), fieldOf("frozen", table.Frozen), fieldOf("game", game.Info(a.at))),
+		fields: append(g.format.Fields(table), NewField("total", table.Total), NewField("frozen", table.Frozen), NewField("game", game.Info(a.at))),
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -124,21 +126,9 @@ func (g *group) read(a attempt) error {
 	return nil
 }
 
-// fetch returns the table, and the fields that only this kind of stream has.
-func (g *group) fetch(ctx context.Context, page backend.Page) (backend.Table, []field, error) {
-	if g.asQuiz {
-		quiz, err := g.hub.Quiz.QuizTable(ctx, "", page)
-		return quiz.Table, []field{fieldOf("departments", quiz.Departments)}, err
-	}
-	table, err := g.hub.Boards.Table(ctx, g.view(), page)
-	return table, []field{
-		fieldOf("dimension", table.Dimension), fieldOf("period", table.Period), fieldOf("resets_at", table.ResetsAt),
-	}, err
-}
-
-func rowsOf(entries []backend.Row) []row {
+func rowsOf(entries []ranking.Row) []row {
 	type rankless struct {
-		*backend.Row
+		*ranking.Row
 		Rank int `json:"rank,omitempty"` // hides the row's own
 	}
 	rows := make([]row, len(entries))
@@ -147,8 +137,6 @@ func rowsOf(entries []backend.Row) []row {
 	}
 	return rows
 }
-
-func fieldOf(name string, value any) field { return field{name, string(encode(value))} }
 
 // encode returns JSON on one line, as an event's data must be.
 func encode(value any) []byte {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +21,11 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/backend/store/files"
-	"ladder/backend/store/journal"
+	"ladder/backend/backendtest/coretest"
+	"ladder/backend/boards"
 	"ladder/backend/live"
 	"ladder/backend/live/livetest"
-	"ladder/backend/store/memory"
-	"ladder/backend/organiser"
 	"ladder/backend/ranking"
-	"ladder/backend/scores"
 )
 
 const (
@@ -42,15 +38,14 @@ var eager = live.Timing{
 	Gap: 2 * time.Millisecond, Reconcile: never, RollCall: 20 * time.Millisecond, Ping: never, Patience: never, Memory: never,
 }
 
-// rig is a hub over a real scores service with one game, behind a server of its own.
+// rig is a hub over a real core with one game, behind a server of its own.
 type rig struct {
 	t       testing.TB
 	options live.Options
 	hub     atomic.Pointer[live.Hub]
-	scores  *scores.Service
-	control *organiser.Service
+	core    *coretest.Core
 	boards  *meteredBoards
-	meters  backend.Meters
+	meters  *backend.Meters
 	// deaf loses the announcements of changes.
 	deaf atomic.Bool
 
@@ -58,30 +53,17 @@ type rig struct {
 }
 
 func newRig(t testing.TB, adjust ...func(*live.Options)) *rig {
-	dir, clock := t.TempDir(), new(backendtest.Clock)
-	wal, err := journal.Open(filepath.Join(dir, "journal.db"))
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, wal.Close()) })
-	log, err := files.Open(dir, wal)
-	require.NoError(t, err)
-	game := ranking.NewGame(gameID, "UTC", clock.Now())
+	game := ranking.NewGame(gameID, "UTC", backendtest.Epoch)
 	game.ScoreType, game.Ties = backend.Latest, backend.SharedRank
-	require.NoError(t, log.Create(t.Context(), ranking.FirstRecord(game)))
-
-	r := &rig{t: t}
-	r.scores = scores.New(scores.Options{
-		Log: log, Ranks: memory.New(), Clock: clock.Now, Meters: &r.meters, Periods: true,
-		ReadWait: backendtest.Patience, RankWait: backendtest.Patience,
-		Changed: func(gameID string) {
-			if hub := r.hub.Load(); hub != nil && !r.deaf.Load() {
-				hub.Changed(gameID)
-			}
-		},
+	core := coretest.New(t, game)
+	r := &rig{t: t, core: core, boards: &meteredBoards{Boards: core.Boards}, meters: &core.Meters}
+	core.Followers.OnChange(func(gameID string) {
+		if hub := r.hub.Load(); hub != nil && !r.deaf.Load() {
+			hub.Changed(gameID)
+		}
 	})
-	t.Cleanup(func() { require.NoError(t, r.scores.Close()) })
-	r.control, r.boards = organiser.New(r.scores, log, clock.Now), &meteredBoards{Boards: r.scores}
 	r.options = live.Options{
-		Games: r.scores, Boards: r.boards, Clock: clock.Now, Meters: &r.meters, Timing: eager, MaxStreams: 100_000, Resumable: true,
+		Games: core.Followers, Boards: r.boards, Clock: core.Clock.Now, Meters: r.meters, Timing: eager, MaxStreams: 100_000, Resumable: true,
 	}
 	for _, change := range adjust {
 		change(&r.options)
@@ -105,7 +87,7 @@ func (r *rig) restart() {
 }
 
 func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	var watch backend.Watch
+	var watch live.Watch
 	serve := r.hub.Load().ServeEvents
 	if request.Header.Get("Upgrade") != "" {
 		serve = r.hub.Load().ServeSocket
@@ -119,7 +101,7 @@ func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-func urlOf(server *httptest.Server, watch backend.Watch) string {
+func urlOf(server *httptest.Server, watch live.Watch) string {
 	watch.GameID = gameID
 	encoded, _ := json.Marshal(watch)
 	return server.URL + "?watch=" + url.QueryEscape(string(encoded))
@@ -139,24 +121,24 @@ func clientOf(server *httptest.Server) *http.Client {
 	return &http.Client{Transport: transport}
 }
 
-func (r *rig) tryWatch(watch backend.Watch) (*livetest.Stream, error) {
+func (r *rig) tryWatch(watch live.Watch) (*livetest.Stream, error) {
 	return livetest.TryOpen(r.t, clientOf(r.server), urlOf(r.server, watch))
 }
 
-func (r *rig) watch(watch backend.Watch) *livetest.Stream {
+func (r *rig) watch(watch live.Watch) *livetest.Stream {
 	r.t.Helper()
 	return livetest.Open(r.t, clientOf(r.server), urlOf(r.server, watch))
 }
 
 // transport opens a stream in one of the ways that the hub writes differently.
-type transport func(*rig, backend.Watch) *livetest.Stream
+type transport func(*rig, live.Watch) *livetest.Stream
 
 var transports = map[string]transport{
 	"events": (*rig).watch,
-	"events over TLS": func(r *rig, watch backend.Watch) *livetest.Stream {
+	"events over TLS": func(r *rig, watch live.Watch) *livetest.Stream {
 		return livetest.Open(r.t, clientOf(r.secure), urlOf(r.secure, watch))
 	},
-	"WebSocket": func(r *rig, watch backend.Watch) *livetest.Stream {
+	"WebSocket": func(r *rig, watch live.Watch) *livetest.Stream {
 		return livetest.Dial(r.t, clientOf(r.server), urlOf(r.server, watch))
 	},
 }
@@ -172,7 +154,7 @@ func eachTransport(t *testing.T, test func(*testing.T, transport)) {
 }
 
 // crowd opens many streams at once.
-func (r *rig) crowd(count int, watchOf func(i int) backend.Watch) []*livetest.Stream {
+func (r *rig) crowd(count int, watchOf func(i int) live.Watch) []*livetest.Stream {
 	streams := make([]*livetest.Stream, count)
 	var openers errgroup.Group
 	openers.SetLimit(100)
@@ -191,21 +173,17 @@ func (r *rig) awaitWatchers(count int) {
 	backendtest.Until(r.t, fmt.Sprint(count, " streams are open"), func() bool { return r.meters.Watchers.Load() == int64(count) })
 }
 
-func draft(userID string, score int) backend.Draft {
-	return backend.Draft{UserID: userID, Name: userID, Score: strconv.Itoa(score)}
+func draft(userID string, score int) ranking.Draft {
+	return ranking.Draft{UserID: userID, Name: userID, Score: strconv.Itoa(score)}
 }
 
 // submit returns once the scores are ranked.
-func (r *rig) submit(drafts ...backend.Draft) {
+func (r *rig) submit(drafts ...ranking.Draft) {
 	r.t.Helper()
-	var intake backend.Intake = r.scores
+	receipts := r.core.Play(drafts...)
 	if !r.deaf.Load() {
-		intake = r.hub.Load().Noticing(intake)
+		r.hub.Load().Scored(gameID, receipts)
 	}
-	_, err := intake.Submit(r.t.Context(), backend.Submission{
-		GameID: gameID, Drafts: drafts, Caller: backend.Caller{Role: backend.RoleAdmin}, Wait: true,
-	})
-	require.NoError(r.t, err)
 }
 
 func (r *rig) play(userID string, score int) {
@@ -218,7 +196,7 @@ const bulkyTop = 40
 
 // upheave changes every row of a table whose rows are long, which makes even its delta large.
 func (r *rig) upheave(score int) {
-	drafts := make([]backend.Draft, bulkyTop)
+	drafts := make([]ranking.Draft, bulkyTop)
 	for i := range drafts {
 		drafts[i] = draft(strings.Repeat("名", 100)+strconv.Itoa(i), score)
 	}
@@ -226,13 +204,13 @@ func (r *rig) upheave(score int) {
 }
 
 func (r *rig) freeze(frozen bool) {
-	_, err := r.control.SetState(r.t.Context(), gameID, &frozen, nil)
+	_, err := r.core.Organiser.SetState(r.t.Context(), gameID, &frozen, nil)
 	require.NoError(r.t, err)
 }
 
 // table reads the board without the hub.
 func (r *rig) table(top int) (m livetest.Message) {
-	table, err := r.scores.Table(r.t.Context(), backend.View{GameID: gameID}, backend.Page{Size: top})
+	table, err := r.core.Boards.Table(r.t.Context(), boards.View{GameID: gameID}, boards.Page{Size: top})
 	require.NoError(r.t, err)
 	encoded, err := json.Marshal(table)
 	require.NoError(r.t, err)
@@ -242,7 +220,7 @@ func (r *rig) table(top int) (m livetest.Message) {
 
 // meteredBoards counts the hub's reads, and can fail or hold them.
 type meteredBoards struct {
-	backend.Boards
+	live.Boards
 	down             atomic.Bool
 	tables, failures atomic.Int64
 	// gate holds look-ups of standings while it is locked.
@@ -260,15 +238,19 @@ func (b *meteredBoards) check() error {
 	return nil
 }
 
-func (b *meteredBoards) Table(ctx context.Context, view backend.View, page backend.Page) (backend.Table, error) {
+func (b *meteredBoards) Table(ctx context.Context, view boards.View, page boards.Page) (boards.Table, error) {
 	if err := b.check(); err != nil {
-		return backend.Table{}, err
+		return boards.Table{}, err
 	}
 	defer b.tables.Add(1)
 	return b.Boards.Table(ctx, view, page)
 }
 
-func (b *meteredBoards) Standings(ctx context.Context, view backend.View, userIDs []string) ([]*backend.Standing, error) {
+func (b *meteredBoards) Standings(ctx context.Context, view boards.View, people []backend.Person) ([]*boards.Standing, error) {
+	var userIDs []string
+	for _, person := range people {
+		userIDs = append(userIDs, person.UserID)
+	}
 	b.mu.Lock()
 	b.lookups = append(b.lookups, userIDs)
 	b.mu.Unlock()
@@ -277,7 +259,7 @@ func (b *meteredBoards) Standings(ctx context.Context, view backend.View, userID
 	if err := b.check(); err != nil {
 		return nil, err
 	}
-	return b.Boards.Standings(ctx, view, userIDs)
+	return b.Boards.Standings(ctx, view, people)
 }
 
 func (b *meteredBoards) batches() [][]string {
@@ -286,6 +268,6 @@ func (b *meteredBoards) batches() [][]string {
 	return slices.Clone(b.lookups)
 }
 
-func withPlayer(userID string, top int) backend.Watch {
-	return backend.Watch{Top: top, Player: backend.Person{UserID: userID}}
+func withPlayer(userID string, top int) live.Watch {
+	return live.Watch{Top: top, Player: backend.Person{UserID: userID}}
 }

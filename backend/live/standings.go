@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"ladder/backend"
+	"ladder/backend/intake"
 )
 
 const (
@@ -80,7 +81,7 @@ func (s *standings) enqueue(queue int, p *player) {
 }
 
 // expect notes who has just submitted, and reports whether any of them is watched.
-func (s *standings) expect(receipts []backend.Receipt) (watched bool) {
+func (s *standings) expect(receipts []intake.Receipt) (watched bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range receipts {
@@ -202,21 +203,15 @@ func (s *standings) lookUp(players []*player) ([][]byte, error) {
 	g := s.group
 	ctx, cancel := context.WithTimeout(g.life, readTimeout)
 	defer cancel()
-	people, userIDs := make([]backend.Person, len(players)), make([]string, len(players))
+	people := make([]backend.Person, len(players))
 	for i, p := range players {
-		people[i], userIDs[i] = p.Person, p.UserID
+		people[i] = p.Person
 	}
-	if g.asQuiz {
-		return encodeEach(g.hub.Quiz.QuizStandings(ctx, people))
-	}
-	return encodeEach(g.hub.Boards.Standings(ctx, g.view(), userIDs))
-}
-
-func encodeEach[T any](values []*T, err error) ([][]byte, error) {
-	encoded := make([][]byte, len(values))
-	for i, value := range values {
-		if value != nil {
-			encoded[i] = encode(value)
+	found, err := g.hub.Boards.Standings(ctx, g.view(), people)
+	encoded := make([][]byte, len(found))
+	for i, standing := range found {
+		if standing != nil {
+			encoded[i] = encode(g.format.Standing(standing))
 		}
 	}
 	return encoded, err
@@ -236,20 +231,11 @@ func standingAlone(standing []byte, userID string) *message {
 	return newMessage("", fmt.Appendf(nil, `{"type":"standing","ranked":true,%s`, standing[1:]))
 }
 
-// Noticing returns an intake that tells the hub who has scored, so that they hear of it first.
-func (h *Hub) Noticing(intake backend.Intake) backend.Intake { return noticingIntake{intake, h} }
-
-type noticingIntake struct {
-	backend.Intake
-	hub *Hub
-}
-
-func (n noticingIntake) Submit(ctx context.Context, submission backend.Submission) ([]backend.Receipt, error) {
-	receipts, err := n.Intake.Submit(ctx, submission)
-	n.hub.eachGroup(submission.GameID, func(g *group) {
+// Scored tells the hub who has just submitted, so that they hear of their new standing first.
+func (h *Hub) Scored(gameID string, receipts []intake.Receipt) {
+	h.eachGroup(gameID, func(g *group) {
 		if g.standings.expect(receipts) {
 			g.noteChange()
 		}
 	})
-	return receipts, err
 }

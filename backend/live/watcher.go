@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // room holds the groups of one game.
@@ -35,13 +36,13 @@ type watcher struct {
 }
 
 // seat returns a watcher in a group that has just made sure of its board. It must be attached, or leave.
-func (h *Hub) seat(ctx context.Context, watch backend.Watch) (*watcher, error) {
+func (h *Hub) seat(ctx context.Context, watch Watch) (*watcher, error) {
 	game, err := h.Games.Game(ctx, watch.GameID)
 	if err != nil {
 		return nil, err
 	}
 	w := &watcher{deltas: h.Resumable && watch.Deltas}
-	if err := h.place(w, board{game.ID, game.Key, cmp.Or(watch.Dimension, backend.AllTime), watch.AsQuiz}, watch.Top); err != nil {
+	if err := h.place(w, board{game.ID, game.Key, cmp.Or(watch.Dimension, calendar.AllTime), cmp.Or(watch.Format, defaultFormat)}, watch.Top); err != nil {
 		return nil, err
 	}
 	if err := w.group.refresh(watch.Top); err != nil {
@@ -81,7 +82,7 @@ func (h *Hub) place(w *watcher, key board, top int) error {
 }
 
 // attach makes this the stream's watcher, in place of any other, and sends it the table.
-func (w *watcher) attach(s *stream, watch backend.Watch) {
+func (w *watcher) attach(s *stream, watch Watch) {
 	if previous := s.detach(); previous != nil {
 		previous.leave()
 	}

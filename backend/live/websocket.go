@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/lib/batch"
 )
 
@@ -27,7 +28,7 @@ var (
 )
 
 // ServeSocket implements backend.Live.
-func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, watch backend.Watch) error {
+func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, watch Watch) error {
 	var conn *websocket.Conn
 	s, err := h.open(r.Context(), watch, languageOf(r), func() (_ peer, err error) {
 		// Boards are public and no cookie is read, so another origin gains nothing by connecting.
@@ -47,7 +48,7 @@ func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, watch backend.
 }
 
 // converse obeys the peer's commands, at most one a gap, until either side closes.
-func (s *stream) converse(conn *websocket.Conn, watch backend.Watch) {
+func (s *stream) converse(conn *websocket.Conn, watch Watch) {
 	defer s.close()
 	watch.LastEventID = ""
 	for {
@@ -68,10 +69,10 @@ func (s *stream) converse(conn *websocket.Conn, watch backend.Watch) {
 }
 
 // obey starts the stream afresh from a snapshot. If that fails, it carries on as it was.
-func (s *stream) obey(data []byte, watch *backend.Watch) error {
+func (s *stream) obey(data []byte, watch *Watch) error {
 	var command struct {
-		Type      string            `json:"type"`
-		Dimension backend.Dimension `json:"dimension"`
+		Type      string             `json:"type"`
+		Dimension calendar.Dimension `json:"dimension"`
 	}
 	if json.Unmarshal(data, &command) != nil {
 		return errBadCommand

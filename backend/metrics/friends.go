@@ -3,11 +3,11 @@ package metrics
 import (
 	"github.com/prometheus/client_golang/prometheus"
 
-	"ladder/backend"
+	"ladder/backend/social"
 )
 
 // WatchFriends adds to /metrics how long friends' boards take, and how often the cache has them.
-func (s *Service) WatchFriends(friends backend.Friends) {
+func (s *Service) WatchFriends(friends *social.Service) {
 	seconds := prometheus.NewDesc("ladder_friend_board_seconds", "Time taken to serve a friends' board.", nil, nil)
 	reads := prometheus.NewDesc("ladder_friend_board_reads_total", "Friends' boards served: a hit or miss of the cache.", []string{"result"}, nil)
 	s.Registry.MustRegister(prometheus.CollectorFunc(func(metrics chan<- prometheus.Metric) {

@@ -9,6 +9,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
+	"ladder/backend/live"
 )
 
 // window is how many samples a rate is taken over.
@@ -17,7 +18,7 @@ const window = 5
 // Service implements backend.Metrics.
 type Service struct {
 	meters *backend.Meters
-	live   backend.Live
+	live   *live.Hub
 	prometheusHandler
 
 	mu      sync.Mutex
@@ -52,7 +53,7 @@ func ratio(a, b float64) float64 {
 }
 
 // New starts measuring from now.
-func New(meters *backend.Meters, live backend.Live) *Service {
+func New(meters *backend.Meters, live *live.Hub) *Service {
 	s := &Service{meters: meters, live: live}
 	s.samples = []sample{s.sample()}
 	s.prometheusHandler = newPrometheusHandler(meters, s.groups)
@@ -67,11 +68,11 @@ func (s *Service) sample() sample {
 	}
 }
 
-func (s *Service) groups() []backend.WatchGroup {
+func (s *Service) groups() []live.WatchGroup {
 	if s.live == nil {
-		return []backend.WatchGroup{}
+		return []live.WatchGroup{}
 	}
-	return append([]backend.WatchGroup{}, s.live.Groups()...)
+	return append([]live.WatchGroup{}, s.live.Groups()...)
 }
 
 // Run takes a sample every second until ctx ends.
@@ -85,14 +86,14 @@ func (s *Service) Run(ctx context.Context) error {
 }
 
 // Performance implements backend.Metrics.
-func (s *Service) Performance() backend.Performance {
+func (s *Service) Performance() Performance {
 	s.mu.Lock()
 	old := s.samples[0]
 	s.mu.Unlock()
 	now, m := s.sample(), s.meters
 	seconds := max(now.at.Sub(old.at).Seconds(), 1)
 	appends, copies, rankCalls := now.appends.since(old.appends), now.copies.since(old.copies), now.rankCalls.since(old.rankCalls)
-	return backend.Performance{
+	return Performance{
 		SubmissionsPerSecond: ratio(float64(now.submissions-old.submissions), seconds),
 		WriteQueueLength:     m.Backlog.Load() + m.Waiting.Load(),
 		FlushesPerSecond:     ratio(float64(appends.calls), seconds),

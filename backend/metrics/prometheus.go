@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"ladder/backend"
+	"ladder/backend/live"
 )
 
 // prometheusHandler serves /metrics.
@@ -18,7 +19,7 @@ type prometheusHandler struct {
 	Registry *prometheus.Registry
 }
 
-func newPrometheusHandler(m *backend.Meters, groups func() []backend.WatchGroup) prometheusHandler {
+func newPrometheusHandler(m *backend.Meters, groups func() []live.WatchGroup) prometheusHandler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	counter := func(name, help string, value *atomic.Int64, scale float64) {

@@ -5,11 +5,12 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/shards"
 )
 
 // WatchShards adds each shard's load, and their balance, to /metrics.
-func (s *Service) WatchShards(shards backend.Shards) {
+func (s *Service) WatchShards(shards *shards.Mover) {
 	describe := func(name, help string) *prometheus.Desc {
 		return prometheus.NewDesc("ladder_shard_"+name, help, []string{"shard"}, nil)
 	}
@@ -37,7 +38,7 @@ func (s *Service) WatchShards(shards backend.Shards) {
 }
 
 // WatchRegions adds to /metrics how the reads of each regional board were answered.
-func (s *Service) WatchRegions(regional backend.Regional) {
+func (s *Service) WatchRegions(regional *boards.Service) {
 	reads := prometheus.NewDesc("ladder_region_reads_total", "Reads of regional boards: kept, or a hit or miss of the cache.",
 		[]string{"region", "dimension", "result"}, nil)
 	s.Registry.MustRegister(unchecked(func(metrics chan<- prometheus.Metric) {

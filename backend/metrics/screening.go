@@ -6,14 +6,14 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"ladder/backend"
+	"ladder/backend/screening"
 )
 
 // screeningTimeout keeps a database that does not answer from costing a scrape its other figures.
 const screeningTimeout = 5 * time.Second
 
 // WatchScreening adds the figures of the anti-cheat pipeline to /metrics.
-func (s *Service) WatchScreening(review backend.Review) {
+func (s *Service) WatchScreening(review *screening.Service) {
 	describe := func(name, help string, labels ...string) *prometheus.Desc {
 		return prometheus.NewDesc("ladder_screening_"+name, help, labels, nil)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -13,11 +14,11 @@ import (
 const screeningChunk = 1000
 
 // Attempts implements backend.Records.
-func (s *Service) Attempts(ctx context.Context, gameID string, search backend.AttemptSearch) ([]backend.Attempt, error) {
+func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSearch) ([]ranking.Attempt, error) {
 	if err := cmp.Or(ranking.CheckText("user_id", search.UserID, ranking.MaxUserID), ranking.CheckText("q", search.Text, ranking.MaxName)); err != nil {
 		return nil, err
 	}
-	head, err := s.ledger.Head(ctx, gameID)
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
 		return nil, err
 	}
@@ -27,23 +28,23 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search backend.At
 	if search.UserID != "" {
 		selection.Users = []string{search.UserID}
 	}
-	scores, err := s.log.Read(ctx, selection)
+	scores, err := s.options.Log.Read(ctx, selection)
 	if err != nil {
 		return nil, err
 	}
 	scores, unconfirmed, err := s.withUnconfirmed(ctx, game, selection, scores)
 	if err != nil || len(scores) == 0 {
-		return []backend.Attempt{}, err
+		return []ranking.Attempt{}, err
 	}
 	users := make([]string, len(scores))
 	for i := range scores {
 		users[i] = scores[i].UserID
 	}
 	facts, err := s.facts(ctx, game, users...)
-	rulings := ranking.RulingsOf(facts)
-	attempts := make([]backend.Attempt, len(scores))
+	corrections := ranking.CorrectionsOf(facts)
+	attempts := make([]ranking.Attempt, len(scores))
 	for i := range scores {
-		attempts[i] = rulings.Attempt(game, &scores[i])
+		attempts[i] = corrections.Attempt(game, &scores[i])
 		attempts[i].Status = cmp.Or(unconfirmed[scores[i].ID], attempts[i].Status)
 	}
 	if search.UserID != "" {
@@ -61,7 +62,7 @@ func (s *Service) withUnconfirmed(ctx context.Context, game *backend.Game, selec
 	}
 	selection.Only, selection.Limit = backend.Screening, screeningChunk
 	for more := true; more && len(statuses) < limit; {
-		steps, err := s.log.Read(ctx, selection)
+		steps, err := s.options.Log.Read(ctx, selection)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -74,17 +75,25 @@ func (s *Service) withUnconfirmed(ctx context.Context, game *backend.Game, selec
 				ids = append(ids, steps[i].ID)
 			}
 		}
-		stories, err := ranking.FindStories(ctx, s.log, game.Key, ids)
+		histories, err := lookup.Histories(ctx, s.options.Log, game.Key, ids)
 		if err != nil {
 			return nil, nil, err
 		}
-		for id, story := range stories {
-			if story.Score == nil && !story.Erased {
-				scores = append(scores, *story.Entry)
-				statuses[id], _ = story.Outcome(game)
+		for id, history := range histories {
+			if history.Score == nil && !history.Erased {
+				scores = append(scores, *history.First)
+				statuses[id], _ = history.Outcome(game)
 			}
 		}
 	}
 	slices.SortFunc(scores, func(a, b backend.Record) int { return cmp.Compare(b.Seq, a.Seq) })
 	return scores[:min(limit, len(scores))], statuses, nil
+}
+
+// AttemptSearch picks attempts of the current round: one player's, oldest first, or else the newest
+// whose names contain Text. Those that screening has not let through are among them.
+type AttemptSearch struct {
+	UserID string
+	Text   string
+	Limit  int
 }

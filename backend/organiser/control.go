@@ -9,9 +9,9 @@ import (
 )
 
 // Configure implements backend.Control.
-func (s *Service) Configure(ctx context.Context, gameID string, edit backend.Edit) (*backend.Game, error) {
-	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.HasScores())
+func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edit) (*backend.Game, error) {
+	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.RoundHasScores())
 		if err != nil {
 			return err
 		}
@@ -31,7 +31,7 @@ func (s *Service) Configure(ctx context.Context, gameID string, edit backend.Edi
 
 // SetState implements backend.Control.
 func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *bool) (*backend.Game, error) {
-	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		switch {
 		case frozen == nil:
 		case *frozen && batch.Game.FrozenAt == 0:
@@ -66,7 +66,7 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 	if !podium.Shown {
 		podium.Revealed = 0
 	}
-	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		if podium.Shown && batch.Game.PhaseAt(batch.Now) != backend.Closed {
 			return backend.ErrNotClosed
 		}
@@ -79,7 +79,7 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 
 // Reset implements backend.Control.
 func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
-	return s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		batch.Change(backend.KindReset, func(game *backend.Game) {
 			game.StartRound()
 			if game.PhaseAt(batch.Now) == backend.Closed {

@@ -5,54 +5,55 @@ import (
 	"context"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
 // SetVoided implements backend.Corrections.
-func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (backend.Attempt, error) {
-	story, err := ranking.FindStory(ctx, s.log, scoreID)
+func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (ranking.Attempt, error) {
+	history, err := lookup.History(ctx, s.options.Log, scoreID)
 	if err != nil {
-		return backend.Attempt{}, err
+		return ranking.Attempt{}, err
 	}
-	gameID, err := s.ledger.GameOf(ctx, story.Entry.Game)
+	gameID, err := s.options.Followers.GameOf(ctx, history.First.Game)
 	if err != nil {
-		return backend.Attempt{}, err
+		return ranking.Attempt{}, err
 	}
-	var attempt backend.Attempt
-	_, err = s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	var attempt ranking.Attempt
+	_, err = s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		// Read again under the game's lock: a verdict may have come since, or a rollback taken the score.
-		story, err := ranking.FindStory(ctx, s.log, scoreID)
+		history, err := lookup.History(ctx, s.options.Log, scoreID)
 		if err == nil {
-			attempt, err = s.setVoided(ctx, batch, story, voided)
+			attempt, err = s.setVoided(ctx, batch, history, voided)
 		}
 		return err
 	})
 	return attempt, err
 }
 
-func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, story *ranking.Story, voided bool) (backend.Attempt, error) {
-	score := cmp.Or(story.Score, story.Entry)
+func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, history *ranking.History, voided bool) (ranking.Attempt, error) {
+	score := cmp.Or(history.Score, history.First)
 	if score.Game != batch.Game.Key || score.Seq < batch.Game.RoundStart {
-		return backend.Attempt{}, backend.ErrPastRound
+		return ranking.Attempt{}, backend.ErrPastRound
 	}
-	if story.Score == nil {
-		return backend.Attempt{}, backend.ErrNotConfirmed.With(story.Status)
+	if history.Score == nil {
+		return ranking.Attempt{}, backend.ErrNotConfirmed.With(history.Status)
 	}
 	facts, err := s.facts(ctx, batch.Game, score.UserID)
 	if err != nil {
-		return backend.Attempt{}, err
+		return ranking.Attempt{}, err
 	}
-	rulings := ranking.RulingsOf(facts)
-	if rulings.Voided(score.ID) != voided {
+	corrections := ranking.CorrectionsOf(facts)
+	if corrections.Voided(score.ID) != voided {
 		kind := backend.KindRestore
 		if voided {
 			kind = backend.KindVoid
-		} else if story.Refused() { // the review queue goes by verdicts, so this one must be overturned
-			batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: story.Status}))
+		} else if history.Refused() { // the review queue goes by verdicts, so this one must be overturned
+			batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: history.Status}))
 		}
-		rulings.Note(new(batch.Add(ranking.About(kind, score))))
+		corrections.Note(new(batch.Add(ranking.About(kind, score))))
 	}
-	return rulings.Attempt(batch.Game, score), nil
+	return corrections.Attempt(batch.Game, score), nil
 }
 
 // SetHidden implements backend.Corrections.
@@ -60,9 +61,9 @@ func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden b
 	if err := ranking.CheckUserID(userID); err != nil {
 		return err
 	}
-	_, err := s.ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	_, err := s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		game := batch.Game
-		first, err := s.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: []string{userID}, Limit: 1})
+		first, err := s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: []string{userID}, Limit: 1})
 		if err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden b
 			return backend.ErrUnknownPlayer
 		}
 		facts, err := s.facts(ctx, game, userID)
-		if err == nil && ranking.RulingsOf(facts).Hidden(userID) != hidden {
+		if err == nil && ranking.CorrectionsOf(facts).Hidden(userID) != hidden {
 			batch.Add(visibility(first[0].Person(), hidden))
 		}
 		return err
@@ -79,7 +80,7 @@ func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden b
 }
 
 func visibility(person backend.Person, hidden bool) backend.Record {
-	fact := backend.Record{Kind: backend.KindUnhide, UserID: person.UserID, Name: person.Name, Department: person.Department}
+	fact := backend.Record{Kind: backend.KindUnhide, UserID: person.UserID, Name: person.Name, Groups: person.Groups}
 	if hidden {
 		fact.Kind = backend.KindHide
 	}

@@ -6,50 +6,53 @@ import (
 	"iter"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
+	"ladder/backend/sheets"
 )
 
 // Export implements backend.Results. It reads the log up to a fixed point rather than the ranks, so
 // it is of one moment however long the download takes, and works for past rounds too.
-func (s *Service) Export(ctx context.Context, gameID string, number int) (backend.Export, error) {
-	head, err := s.ledger.Head(ctx, gameID)
+func (s *Service) Export(ctx context.Context, gameID string, number int) (sheets.Export, error) {
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
-		return backend.Export{}, err
+		return sheets.Export{}, err
 	}
-	rounds, err := s.rounds(ctx, head)
+	rounds, err := lookup.Rounds(ctx, s.options.Log, head)
 	if err != nil {
-		return backend.Export{}, err
+		return sheets.Export{}, err
 	}
 	if number = cmp.Or(number, len(rounds)); number < 1 || number > len(rounds) {
-		return backend.Export{}, backend.ErrUnknownRound.With(number)
+		return sheets.Export{}, backend.ErrUnknownRound.With(number)
 	}
-	game, r := head.Game, rounds[number-1]
-	selection := backend.Selection{Game: game.Key, After: r.after, UpTo: r.upTo, Only: backend.Facts}
-	facts, err := s.log.Read(ctx, selection)
+	game, upTo := rounds[number-1].Game, rounds[number-1].UpTo
+	selection := backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts}
+	facts, err := s.options.Log.Read(ctx, selection)
 	if err != nil {
-		return backend.Export{}, err
+		return sheets.Export{}, err
 	}
 	selection.Only = backend.Scores
-	e := exporter{game, ranking.RulingsOf(facts), s.Sorter.ByPlayer(ctx, game.Key, r.after, r.upTo)}
-	return backend.Export{
+	e := exporter{game, ranking.CorrectionsOf(facts), s.options.Sorter.ByPlayer(ctx, game.Key, game.RoundStart, upTo)}
+	return sheets.Export{
 		Game: game, Round: number,
-		Standings: e.standings(s.Sorter.Sort(ctx, game, ranking.FolderFor(game, ranking.Always).Players(e.byPlayer, e.rulings))),
-		Attempts:  e.attempts(backend.Scan(ctx, s.log, selection)),
+		Standings: e.standings(s.options.Sorter.Sort(ctx, game, ranking.FolderFor(game, calendar.Always).Players(e.byPlayer, e.corrections))),
+		Attempts:  e.attempts(backend.Scan(ctx, s.options.Log, selection)),
 	}, nil
 }
 
 type exporter struct {
-	game     *backend.Game
-	rulings  *ranking.Rulings
-	byPlayer iter.Seq2[*backend.Record, error]
+	game        *backend.Game
+	corrections *ranking.Corrections
+	byPlayer    iter.Seq2[*backend.Record, error]
 }
 
-func (e exporter) standings(sorted iter.Seq2[*backend.Player, error]) iter.Seq2[backend.Row, error] {
-	return func(yield func(backend.Row, error) bool) {
-		numbering := ranking.NumberFrom(e.game, backend.Forever, 0, 0)
+func (e exporter) standings(sorted iter.Seq2[*backend.Player, error]) iter.Seq2[ranking.Row, error] {
+	return func(yield func(ranking.Row, error) bool) {
+		numbering := ranking.NumberFrom(e.game, calendar.Forever, 0, 0)
 		for player, err := range sorted {
 			if err != nil {
-				yield(backend.Row{}, err)
+				yield(ranking.Row{}, err)
 				return
 			}
 			if !yield(numbering.Next(player), nil) {
@@ -60,19 +63,19 @@ func (e exporter) standings(sorted iter.Seq2[*backend.Player, error]) iter.Seq2[
 }
 
 // attempts gives each score its player's last name, so that a rename survives an import.
-func (e exporter) attempts(scores iter.Seq2[*backend.Record, error]) iter.Seq2[backend.Attempt, error] {
-	return func(yield func(backend.Attempt, error) bool) {
+func (e exporter) attempts(scores iter.Seq2[*backend.Record, error]) iter.Seq2[ranking.Attempt, error] {
+	return func(yield func(ranking.Attempt, error) bool) {
 		names, err := e.changedNames()
 		if err != nil {
-			yield(backend.Attempt{}, err)
+			yield(ranking.Attempt{}, err)
 			return
 		}
 		for score, err := range scores {
 			if err != nil {
-				yield(backend.Attempt{}, err)
+				yield(ranking.Attempt{}, err)
 				return
 			}
-			attempt := e.rulings.Attempt(e.game, score)
+			attempt := e.corrections.Attempt(e.game, score)
 			if attempt.Name = cmp.Or(names[score.UserID], attempt.Name); !yield(attempt, nil) {
 				return
 			}
@@ -83,22 +86,30 @@ func (e exporter) attempts(scores iter.Seq2[*backend.Record, error]) iter.Seq2[b
 // changedNames returns the last names of just those players who have a score under another.
 func (e exporter) changedNames() (map[string]string, error) {
 	names := map[string]string{}
-	if e.game.IsQuiz() { // its players cannot be renamed
+	if e.game.IdentifyBy == backend.ByName { // its players cannot be renamed
 		return names, nil
 	}
-	folder, player := ranking.FolderFor(e.game, ranking.Always), &backend.Player{}
+	folder, player := ranking.FolderFor(e.game, calendar.Always), &backend.Player{}
 	var first string
 	for record, err := range e.byPlayer {
 		if err != nil {
 			return nil, err
 		}
 		if record.UserID != player.UserID {
-			player, first = e.rulings.NewPlayer(record.UserID), record.Name
+			player, first = e.corrections.NewPlayer(record.UserID), record.Name
 		}
-		folder.Count(player, record, e.rulings)
+		folder.Count(player, record, e.corrections)
 		if _, changed := names[player.UserID]; changed || player.Name != first || record.Kind == backend.KindScore && record.Name != first {
 			names[player.UserID] = cmp.Or(player.Name, player.UserID)
 		}
 	}
 	return names, nil
+}
+
+// Sorter puts a game's worth of things in order, without Ladder having to hold them all at once.
+type Sorter interface {
+	// ByPlayer yields a stretch of a log, one player's records after another's.
+	ByPlayer(ctx context.Context, game backend.GameKey, after, upTo int64) iter.Seq2[*backend.Record, error]
+	// Sort yields players by their all-time entries, best first.
+	Sort(ctx context.Context, game *backend.Game, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error]
 }

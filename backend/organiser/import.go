@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
+	"ladder/backend/sheets"
 )
 
 const (
@@ -15,8 +17,8 @@ const (
 )
 
 // Import implements backend.Results.
-func (s *Service) Import(ctx context.Context, gameID string, rows []backend.SheetRow, dryRun bool) (backend.ImportReport, error) {
-	var report backend.ImportReport
+func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool) (ImportReport, error) {
+	var report ImportReport
 	_, err := s.rehearse(ctx, gameID, dryRun, func(batch *backend.Batch) error {
 		im := &importer{Service: s, batch: batch, rows: rows}
 		if err := im.check(); err != nil {
@@ -43,7 +45,7 @@ func (s *Service) Import(ctx context.Context, gameID string, rows []backend.Shee
 type importer struct {
 	*Service
 	batch *backend.Batch
-	rows  []backend.SheetRow
+	rows  []sheets.Row
 
 	scores      []backend.Record // one for each row
 	news        []int            // the rows that the round does not have yet
@@ -94,7 +96,7 @@ func (im *importer) checkTotals(ctx context.Context) error {
 	if !ranking.MayOverflow(im.batch.Head, scores) {
 		return nil
 	}
-	usage, err := ranking.UsageOf(ctx, im.log, im.batch.Game, scores)
+	usage, err := lookup.Usage(ctx, im.options.Log, im.batch.Game, scores)
 	if err != nil {
 		return err
 	}
@@ -110,7 +112,7 @@ func (im *importer) checkTotals(ctx context.Context) error {
 
 // recognise gives registered users' scores their region, and their name where the sheet has none.
 func (im *importer) recognise(ctx context.Context) error {
-	if im.Directory == nil {
+	if im.options.Directory == nil {
 		return nil
 	}
 	for rows := range slices.Chunk(im.news, lookupChunk) {
@@ -118,7 +120,7 @@ func (im *importer) recognise(ctx context.Context) error {
 		for n, i := range rows {
 			userIDs[n] = im.scores[i].UserID
 		}
-		users, err := im.Directory.Lookup(ctx, userIDs)
+		users, err := im.options.Directory.Lookup(ctx, userIDs)
 		if err != nil {
 			return err
 		}
@@ -160,10 +162,10 @@ func (im *importer) add() {
 	marker.Detail.Spans = batch.Seq - marker.Seq
 }
 
-func (im *importer) report() backend.ImportReport {
-	report := backend.ImportReport{
+func (im *importer) report() ImportReport {
+	report := ImportReport{
 		Imported: len(im.news), Duplicates: len(im.rows) - len(im.news), PossibleRepeats: im.possibleRepeats,
-		NewDepartments: im.departments, Preview: []backend.PreviewRow{},
+		NewDepartments: im.departments, Preview: []PreviewRow{},
 	}
 	players := map[string]bool{}
 	for i := range im.scores {
@@ -172,7 +174,7 @@ func (im *importer) report() backend.ImportReport {
 		if i < previewRows {
 			person := score.Person()
 			person.Name = cmp.Or(person.Name, person.UserID)
-			report.Preview = append(report.Preview, backend.PreviewRow{
+			report.Preview = append(report.Preview, PreviewRow{
 				Line: im.rows[i].Line, Person: person,
 				Score: im.batch.Game.Points(score.Score), TimeSpent: backend.Seconds(score.TimeSpent),
 			})
@@ -180,4 +182,23 @@ func (im *importer) report() backend.ImportReport {
 	}
 	report.Players = len(players)
 	return report
+}
+
+// ImportReport says what an import did, or would do.
+type ImportReport struct {
+	Imported       int          `json:"imported"`
+	Duplicates     int          `json:"duplicates"`
+	Players        int          `json:"players"`
+	NewDepartments []string     `json:"new_departments"`
+	Preview        []PreviewRow `json:"preview"`
+	// PossibleRepeats counts the imported rows that have no date, and equal a row of an earlier sheet.
+	PossibleRepeats int `json:"possible_repeats"`
+}
+
+// PreviewRow shows how a row of a file was understood.
+type PreviewRow struct {
+	Line int `json:"line"`
+	backend.Person
+	Score     backend.Decimal `json:"score"`
+	TimeSpent backend.Decimal `json:"time_spent,omitzero"`
 }

@@ -3,42 +3,52 @@ package organiser
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"time"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
 // Hidden implements backend.Records.
 func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, error) {
-	head, err := s.ledger.Head(ctx, gameID)
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
 		return nil, err
 	}
 	facts, err := s.facts(ctx, head.Game)
-	return ranking.RulingsOf(facts).HiddenPlayers(), err
+	return ranking.CorrectionsOf(facts).HiddenPlayers(), err
 }
 
 // Changes implements backend.Records.
-func (s *Service) Changes(ctx context.Context, gameID string, before int64, limit int) ([]backend.Change, error) {
-	head, err := s.ledger.Head(ctx, gameID)
+func (s *Service) Changes(ctx context.Context, gameID string, before int64, limit int) ([]Change, error) {
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil || before == 1 {
-		return []backend.Change{}, err
+		return []Change{}, err
 	}
-	facts, err := s.log.Read(ctx, backend.Selection{
+	facts, err := s.options.Log.Read(ctx, backend.Selection{
 		Game: head.Game.Key, UpTo: max(0, before-1), Only: backend.Facts, NewestFirst: true, Limit: limit,
 	})
-	changes := make([]backend.Change, len(facts))
-	for i := range facts {
-		changes[i] = changeOf(head.Game, &facts[i])
+	if err != nil {
+		return nil, fmt.Errorf("read the changes: %w", err)
 	}
-	return changes, err
+	rounds, err := lookup.Rounds(ctx, s.options.Log, head)
+	if err != nil {
+		return nil, err
+	}
+	changes := make([]Change, len(facts))
+	for i := range facts {
+		changes[i] = changeOf(lookup.RoundAt(rounds, facts[i].Seq).Game, &facts[i])
+	}
+	return changes, nil
 }
 
-func changeOf(game *backend.Game, fact *backend.Record) backend.Change {
+func changeOf(game *backend.Game, fact *backend.Record) Change {
 	detail := fact.Details()
-	change := backend.Change{
+	change := Change{
 		Seq: fact.Seq, At: fact.At.Time(), Kind: fact.Kind, Fields: detail.Fields,
-		UserID: fact.UserID, Name: cmp.Or(fact.Name, fact.UserID), Department: fact.Department,
+		UserID: fact.UserID, Name: cmp.Or(fact.Name, fact.UserID), Groups: fact.Groups,
 	}
 	if detail.Target != "" {
 		change.Score, change.TimeSpent = new(game.Points(fact.Score)), backend.Seconds(fact.TimeSpent)
@@ -52,39 +62,26 @@ func changeOf(game *backend.Game, fact *backend.Record) backend.Change {
 	return change
 }
 
-// round is a backend.Round with its stretch of the log.
-type round struct {
-	backend.Round
-	after, upTo int64
-}
-
-func (s *Service) rounds(ctx context.Context, head backend.Head) ([]round, error) {
-	var rounds []round
-	for fact, err := range backend.Scan(ctx, s.log, backend.Selection{Game: head.Game.Key, UpTo: head.Game.RoundStart, Only: backend.Facts}) {
-		if err != nil {
-			return nil, err
-		}
-		if fact.Kind != backend.KindCreate && fact.Kind != backend.KindReset {
-			continue
-		}
-		if last := len(rounds) - 1; last >= 0 {
-			rounds[last].EndedAt, rounds[last].upTo = new(fact.At.Time()), fact.Seq
-		}
-		rounds = append(rounds, round{backend.Round{Round: len(rounds) + 1, StartedAt: fact.At.Time()}, fact.Seq, head.Seq})
-	}
-	return rounds, nil
-}
-
-// Rounds implements backend.Records.
-func (s *Service) Rounds(ctx context.Context, gameID string) ([]backend.Round, error) {
-	head, err := s.ledger.Head(ctx, gameID)
+// Rounds lists a game's rounds, the first one first.
+func (s *Service) Rounds(ctx context.Context, gameID string) ([]lookup.Round, error) {
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
 		return nil, err
 	}
-	rounds, err := s.rounds(ctx, head)
-	views := make([]backend.Round, len(rounds))
-	for i, r := range rounds {
-		views[i] = r.Round
-	}
-	return views, err
+	return lookup.Rounds(ctx, s.options.Log, head)
+}
+
+// Change is a fact from the log, as the organiser reads it.
+type Change struct {
+	Seq    int64              `json:"seq"`
+	At     time.Time          `json:"at"`
+	Kind   backend.RecordKind `json:"kind"`
+	UserID string             `json:"user_id,omitempty"`
+	Name   string             `json:"name,omitempty"`
+	backend.Groups
+	Score     *backend.Decimal  `json:"score,omitempty"`
+	TimeSpent backend.Decimal   `json:"time_spent,omitzero"`
+	Count     *int              `json:"count,omitempty"`
+	Fields    []string          `json:"fields,omitempty"`
+	Game      *backend.GameInfo `json:"game,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -85,7 +86,7 @@ func (im *importer) knownIDs(ctx context.Context) (map[string]bool, error) {
 	}
 	known := map[string]bool{}
 	for chunk := range slices.Chunk(ids, lookupChunk) {
-		records, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, IDs: chunk})
+		records, err := im.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, IDs: chunk})
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +112,7 @@ func resultOf(score *backend.Record) result {
 // attempts, the imported ones without their dates too, and the totals that an export could have shown.
 func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
 	game, logged := im.batch.Game, map[result]int{}
-	if !im.batch.HasScores() {
+	if !im.batch.RoundHasScores() {
 		return logged, nil
 	}
 	mayHoldTotals := game.ScoreType == backend.Cumulative && len(im.rows) > 0 && im.rows[0].Exported
@@ -124,9 +125,9 @@ func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
 			}
 		}
 	}
-	folder := ranking.FolderFor(game, ranking.Always)
+	folder := ranking.FolderFor(game, calendar.Always)
 	for users := range slices.Chunk(slices.Collect(maps.Keys(players)), lookupChunk) {
-		records, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
+		records, err := im.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
 		if err != nil {
 			return nil, err
 		}
@@ -167,7 +168,7 @@ func countTotals(logged map[result]int, folder *ranking.Folder, history []backen
 		} else if record.Kind.Corrects() {
 			player = folder.Replay(record.UserID, history[:i+1], 0)
 		}
-		if total := player.Entry(backend.Forever); total != nil {
+		if total := player.Entry(calendar.Forever); total != nil {
 			logged[result{record.UserID, total.Score, total.TimeSpent, total.ReachedAt}]++
 		}
 	}

@@ -5,14 +5,16 @@ import (
 	"context"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
+	"ladder/backend/sheets"
 )
 
 // maxRoster keeps the roster, which is one record of the log, to a few megabytes.
 const maxRoster = 100_000
 
 // SetRoster implements backend.Roster. Someone who stays on the roster keeps their link.
-func (s *Service) SetRoster(ctx context.Context, gameID string, rows []backend.SheetRow, dryRun bool) (*backend.Game, []backend.Person, error) {
+func (s *Service) SetRoster(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool) (*backend.Game, []backend.Person, error) {
 	if len(rows) > maxRoster {
 		return nil, nil, backend.ErrTooMany.On("roster", maxRoster)
 	}
@@ -40,10 +42,10 @@ func (s *Service) SetRoster(ctx context.Context, gameID string, rows []backend.S
 
 // People implements backend.Roster.
 func (s *Service) People(ctx context.Context, gameID string) (*backend.Game, []backend.Person, error) {
-	head, err := s.ledger.Head(ctx, gameID)
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
 		return nil, nil, err
 	}
-	people, err := backend.RosterOf(ctx, s.log, head.Game)
+	people, err := lookup.Roster(ctx, s.options.Log, head.Game)
 	return head.Game, people, err
 }

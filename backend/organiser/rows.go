@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
+	"ladder/backend/sheets"
 )
 
 // maxListedRows bounds the reply to a file that is wrong throughout.
@@ -32,9 +34,9 @@ func (b *badRows) err() error {
 }
 
 // draftOf lets a sheet that has only names, or only ids, serve any game.
-func draftOf(game *backend.Game, row *backend.SheetRow) *backend.Draft {
+func draftOf(game *backend.Game, row *sheets.Row) *ranking.Draft {
 	draft := row.Draft
-	if game.IsQuiz() {
+	if game.IdentifyBy == backend.ByName {
 		draft.Name = cmp.Or(draft.Name, draft.UserID)
 	} else {
 		draft.UserID = cmp.Or(draft.UserID, strings.TrimSpace(draft.Name))

@@ -55,7 +55,7 @@ func CheckSummary(summary *backend.Summary) *backend.Error {
 	return nil
 }
 
-func (e *editor) anticheat(edit *backend.AnticheatEdit) {
+func (e *editor) anticheat(edit *AnticheatEdit) {
 	if edit != nil {
 		if edit.Enabled != nil {
 			e.Anticheat.Enabled = *edit.Enabled
@@ -72,7 +72,7 @@ func (e *editor) anticheat(edit *backend.AnticheatEdit) {
 	}
 }
 
-func (e *editor) thresholds(edit *backend.AnticheatEdit) backend.Thresholds {
+func (e *editor) thresholds(edit *AnticheatEdit) backend.Thresholds {
 	limits := e.Anticheat.Limits()
 	number := func(field string, target, given *float64, limit int) {
 		if given == nil {
@@ -82,7 +82,7 @@ func (e *editor) thresholds(edit *backend.AnticheatEdit) backend.Thresholds {
 			e.fail(backend.ErrOutOfRange.On("anticheat."+field, 0, limit, fmt.Sprint(*given)))
 		}
 	}
-	bound := func(target **json.Number, given backend.Nullable[json.Number]) {
+	bound := func(target **json.Number, given Nullable[json.Number]) {
 		if given.Value != "" {
 			*target = &given.Value
 		} else if given.Present {
@@ -107,4 +107,20 @@ func (e *editor) thresholds(edit *backend.AnticheatEdit) backend.Thresholds {
 			backend.Text{English: "0, or at least min_seconds", Chinese: " 0 或不小于 min_seconds 的数"}))
 	}
 	return limits
+}
+
+// AnticheatEdit changes the screening settings that it mentions.
+type AnticheatEdit struct {
+	Enabled          *bool                 `json:"enabled"`
+	MaxPerMinute     *int                  `json:"max_per_minute"`
+	RequireSummary   *bool                 `json:"require_summary"`
+	MinScore         Nullable[json.Number] `json:"min_score"`
+	MaxScore         Nullable[json.Number] `json:"max_score"`
+	MinSeconds       *float64              `json:"min_seconds"`
+	MaxSeconds       *float64              `json:"max_seconds"`
+	Sigmas           *float64              `json:"sigmas"`
+	MinHistory       *int                  `json:"min_history"`
+	SigmaFloor       *float64              `json:"sigma_floor"`
+	MinAnswerSeconds *float64              `json:"min_answer_seconds"`
+	MinSpread        *float64              `json:"min_spread"`
 }

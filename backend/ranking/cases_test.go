@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -23,14 +24,14 @@ type attempt struct {
 	TimeSpent json.Number `json:"time_spent"`
 }
 
-func (a attempt) draft() *backend.Draft {
-	return &backend.Draft{UserID: a.Name, Name: a.Name, Score: string(a.Score), TimeSpent: string(a.TimeSpent)}
+func (a attempt) draft() *ranking.Draft {
+	return &ranking.Draft{UserID: a.Name, Name: a.Name, Score: string(a.Score), TimeSpent: string(a.TimeSpent)}
 }
 
 // rank folds drafts, all received at one moment unless they say otherwise, into a table.
-func rank(t *testing.T, game *backend.Game, drafts ...*backend.Draft) []backend.Row {
+func rank(t *testing.T, game *backend.Game, drafts ...*ranking.Draft) []ranking.Row {
 	t.Helper()
-	batch, folder := backend.NewBatch(backend.Head{Game: game}, now), ranking.FolderFor(game, ranking.Always)
+	batch, folder := backend.NewBatch(backend.Head{Game: game}, now), ranking.FolderFor(game, calendar.Always)
 	for _, draft := range drafts {
 		score, problem := ranking.Check(game, draft, now)
 		require.Nil(t, problem)
@@ -41,10 +42,10 @@ func rank(t *testing.T, game *backend.Game, drafts ...*backend.Draft) []backend.
 		players[userID] = folder.Replay(userID, history, 0)
 	}
 	var window backend.Window
-	for _, placed := range ranking.Sort(game, backend.Forever, slices.Collect(maps.Values(players))) {
-		window.Players = append(window.Players, placed.Player)
+	for _, placed := range ranking.Sort(game, calendar.Forever, slices.Collect(maps.Values(players))) {
+		window.Players = append(window.Players, placed)
 	}
-	return ranking.Rows(game, backend.Forever, window)
+	return ranking.Rows(game, calendar.Forever, window)
 }
 
 // The offline page's tests read the same file, which keeps the two rankings alike.
@@ -65,7 +66,7 @@ func TestCasesSharedWithTheOfflinePage(t *testing.T) {
 	quiz := ranking.NewQuiz("UTC", now)
 
 	for _, table := range cases.Tables {
-		var drafts []*backend.Draft
+		var drafts []*ranking.Draft
 		for _, a := range table.Attempts {
 			drafts = append(drafts, a.draft())
 		}
@@ -76,10 +77,10 @@ func TestCasesSharedWithTheOfflinePage(t *testing.T) {
 		assert.Equal(t, table.Want, got, table.Title)
 	}
 	for _, pair := range cases.Same {
-		assert.Equal(t, ranking.QuizUserID(pair[0], pair[1]), ranking.QuizUserID(pair[1], pair[0]), "%q", pair)
+		assert.Equal(t, ranking.IDOfName(pair[0], pair[1]), ranking.IDOfName(pair[1], pair[0]), "%q", pair)
 	}
 	for _, pair := range cases.Different {
-		assert.NotEqual(t, ranking.QuizUserID(pair[0], ""), ranking.QuizUserID(pair[1], ""), "%q", pair)
+		assert.NotEqual(t, ranking.IDOfName(pair[0], ""), ranking.IDOfName(pair[1], ""), "%q", pair)
 	}
 	for _, a := range cases.Refused {
 		_, problem := ranking.Check(quiz, a.draft(), now)

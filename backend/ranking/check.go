@@ -57,38 +57,40 @@ func ParseFixed(field, text string, places int, low, high int64) (int64, *backen
 	return units, nil
 }
 
-// Identify returns the player that a draft names. A quiz player's department takes the game's own
-// spelling if it is listed; whether it has to be is for the caller to say.
-func Identify(game *backend.Game, draft *backend.Draft) (backend.Person, *backend.Error) {
+// Identify returns the player that a draft names, in the groups that the game uses. A department takes the
+// game's own spelling if it is listed. Whether it has to be listed is for the caller to say.
+func Identify(game *backend.Game, draft *Draft) (backend.Person, *backend.Error) {
 	name, err := CleanText("name", draft.Name, MaxName)
 	if err != nil {
 		return backend.Person{}, err
 	}
-	if !game.IsQuiz() {
-		return backend.Person{UserID: draft.UserID, Name: name}, CheckUserID(draft.UserID)
-	}
-	if name == "" {
+	if name == "" && game.IdentifyBy == backend.ByName {
 		return backend.Person{}, backend.ErrRequired.On("name")
 	}
-	department, err := CleanText("department", draft.Department, MaxDepartment)
-	if err != nil {
-		return backend.Person{}, err
+	person := backend.Person{UserID: draft.UserID, Name: name}
+	for _, kind := range game.GroupKinds {
+		group := draft.Group(kind)
+		if group.Name, err = CleanText(string(kind), group.Name, MaxGroupName); err != nil {
+			return backend.Person{}, err
+		}
+		person.Join(group)
 	}
-	if listed, ok := Listed(game.Departments, department); ok {
-		department = listed
+	if listed, ok := Listed(game.Departments, person.Department); ok {
+		person.Department = listed
 	}
-	return backend.Person{UserID: QuizUserID(name, department), Name: name, Department: department}, nil
+	if game.IdentifyBy == backend.ByName {
+		person.UserID = IDOfName(name, person.Department)
+	}
+	return person, CheckUserID(person.UserID)
 }
 
 // Check turns a draft into a score record that every store can hold, or says what is wrong with it.
-func Check(game *backend.Game, draft *backend.Draft, now time.Time) (backend.Record, *backend.Error) {
+func Check(game *backend.Game, draft *Draft, now time.Time) (backend.Record, *backend.Error) {
 	person, err := Identify(game, draft)
 	if err != nil {
 		return backend.Record{}, err
 	}
-	record := backend.Record{
-		Kind: backend.KindScore, UserID: person.UserID, Name: person.Name, Department: person.Department,
-	}
+	record := backend.Record{Kind: backend.KindScore, UserID: person.UserID, Name: person.Name, Groups: person.Groups}
 	if record.Score, err = ParseFixed("score", draft.Score, game.Decimals, game.MinScore, game.MaxScore); err != nil {
 		return record, err
 	}
@@ -124,4 +126,27 @@ func cleanMetadata(text string) (string, *backend.Error) {
 			backend.Text{English: "a JSON object of at most 2 KiB", Chinese: "不超过 2 KiB 的 JSON 对象"})
 	}
 	return compact.String(), nil
+}
+
+// Draft is a submission that has not been checked yet. Its numbers are decimal text, so that nothing
+// is rounded before the game's rules see it; an empty one is absent.
+type Draft struct {
+	UserID string
+	Name   string
+	backend.Groups
+	Score        string
+	TimeSpent    string // seconds
+	SubmittedAt  time.Time
+	SubmissionID string
+	Metadata     string // a JSON object
+	Summary      *backend.Summary
+}
+
+// ParseDate reads a calendar date as midnight UTC.
+func ParseDate(field, text string) (time.Time, *backend.Error) {
+	date, err := time.Parse(time.DateOnly, text)
+	if err != nil || date.Year() < 1970 || date.Year() > 9000 {
+		return date, backend.ErrBadValue.On(field, backend.Text{English: "a date such as 2027-01-15", Chinese: "日期，例如 2027-01-15"})
+	}
+	return date, nil
 }

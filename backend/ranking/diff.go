@@ -5,23 +5,30 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // Differ collects what the ranks must do for players to go from one state to another.
 type Differ struct {
 	game    *backend.Game
-	regions backend.Regions
+	layout  Layout
 	now     time.Time
 	update  *backend.Update
-	spans   map[backend.Period]Span
-	tallies map[string]int // index into update.Tallies
+	spans   map[calendar.Period]calendar.Span
+	tallies map[backend.Group]int // index into update.Tallies
 }
 
 // NewDiffer returns a differ that adds to update.
-func NewDiffer(game *backend.Game, regions backend.Regions, now time.Time, update *backend.Update) *Differ {
+func NewDiffer(game *backend.Game, layout Layout, now time.Time, update *backend.Update) *Differ {
 	update.Boards = map[backend.Board]*backend.BoardChange{}
-	return &Differ{game, regions, now, update, map[backend.Period]Span{}, map[string]int{}}
+	return &Differ{game, layout, now, update, map[calendar.Period]calendar.Span{}, map[backend.Group]int{}}
 }
+
+// The two things that can happen to an entry.
+const (
+	leaves = -1
+	joins  = +1
+)
 
 // Change records that a player has become after. before is nil for a newcomer. It drops from after
 // the entries whose periods have expired.
@@ -30,83 +37,83 @@ func (d *Differ) Change(before, after *backend.Player) {
 		before = &backend.Player{}
 	}
 	after.Entries = slices.DeleteFunc(after.Entries, func(e backend.Entry) bool { return d.expired(e.Period) })
-	if before.Person == after.Person && before.Region == after.Region && before.Hidden == after.Hidden && slices.Equal(before.Entries, after.Entries) {
+	if before.Person == after.Person && before.Hidden == after.Hidden && slices.Equal(before.Entries, after.Entries) {
 		return
 	}
 	d.update.Players = append(d.update.Players, after)
-	d.place(before, after, -1)
-	d.place(after, before, +1)
+	d.place(before, after, leaves)
+	d.place(after, before, joins)
 }
 
-// place takes off the boards (sign -1), or puts on them (+1), each of a player's entries that the
-// other state does not have too.
+// place moves each of a player's entries off or onto its boards, unless the other state has it there too.
 func (d *Differ) place(player, other *backend.Player, sign int64) {
 	if player.Hidden {
 		return
 	}
 	for i := range player.Entries {
 		entry := &player.Entries[i]
-		if d.expired(entry.Period) {
-			continue
-		}
 		twin := other.Entry(entry.Period)
 		changed := twin == nil || other.Hidden || *twin != *entry
-		otherRegion := changed || player.Region != other.Region
-		otherDepartment := changed || player.Department != other.Department
-		if !otherRegion && !otherDepartment {
+		if d.expired(entry.Period) || !changed && player.Groups == other.Groups {
 			continue
 		}
 		key := KeyOf(d.game.Order, player.UserID, entry)
 		if changed {
-			d.move(backend.Board{Scope: backend.Global, Period: entry.Period}, key, sign)
+			d.move(backend.Everyone, entry, key, sign)
 		}
-		if otherRegion && player.Region != "" && d.regions.Hot(player.Region, d.span(entry.Period).Dimension) {
-			d.move(backend.Board{Scope: RegionScope(player.Region), Period: entry.Period}, key, sign)
-		}
-		if otherDepartment && d.game.IsQuiz() && entry.Period == backend.Forever {
-			d.move(backend.Board{Scope: DepartmentScope(player.Department), Period: backend.Forever}, key, sign)
-			d.count(player.Department, sign, entry)
+		for _, kind := range backend.GroupKinds {
+			if group := player.Group(kind); changed || group != other.Group(kind) {
+				d.move(group, entry, key, sign)
+				d.count(group, entry, sign)
+			}
 		}
 	}
 }
 
-func (d *Differ) move(board backend.Board, key backend.Key, sign int64) {
+// move changes a group's board, if the ranks keep it.
+func (d *Differ) move(group backend.Group, entry *backend.Entry, key backend.Key, sign int64) {
+	if !d.layout.Keeps(d.game, group, entry.Period.Dimension()) {
+		return
+	}
+	board := BoardOf(group, entry.Period)
 	change := d.update.Boards[board]
 	if change == nil {
 		change = &backend.BoardChange{}
-		if board.Period != backend.Forever {
+		if board.Period != calendar.Forever {
 			change.Lifetime = d.span(board.Period).Expires().Sub(d.now)
 		}
 		d.update.Boards[board] = change
 	}
-	if sign < 0 {
+	if sign == leaves {
 		change.Remove = append(change.Remove, key)
 	} else {
 		change.Add = append(change.Add, key)
 	}
 }
 
-func (d *Differ) count(department string, sign int64, entry *backend.Entry) {
-	i, ok := d.tallies[department]
-	if !ok {
-		i = len(d.update.Tallies)
-		d.tallies[department] = i
-		d.update.Tallies = append(d.update.Tallies, backend.Tally{Department: department})
+// count changes a group's tally, if the game ranks the groups of its kind.
+func (d *Differ) count(group backend.Group, entry *backend.Entry, sign int64) {
+	if entry.Period != calendar.Forever || !d.game.Uses(group.Kind) {
+		return
 	}
-	d.update.Tallies[i].Players += sign
-	d.update.Tallies[i].Sum += sign * entry.Score
-	d.update.Tallies[i].Seqs += sign * entry.Seq
+	change := backend.Tally{Group: group, Players: sign, Sum: backend.SumOf(sign * entry.Score), Seqs: sign * entry.Seq}
+	if i, found := d.tallies[group]; found {
+		d.update.Tallies[i] = d.update.Tallies[i].Plus(change)
+		return
+	}
+	d.tallies[group] = len(d.update.Tallies)
+	d.update.Tallies = append(d.update.Tallies, change)
 }
 
-func (d *Differ) span(period backend.Period) Span {
-	span, ok := d.spans[period]
-	if !ok {
-		span = SpanOf(period, ZoneOf(d.game))
+func (d *Differ) span(period calendar.Period) calendar.Span {
+	span, found := d.spans[period]
+	if !found {
+		span = d.game.Calendar.SpanOf(period)
 		d.spans[period] = span
 	}
 	return span
 }
 
-func (d *Differ) expired(period backend.Period) bool {
-	return period != backend.Forever && d.span(period).ExpiredAt(d.now)
+func (d *Differ) expired(period calendar.Period) bool {
+	return period != calendar.Forever && d.span(period).ExpiredAt(d.now)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/calendar/zones"
 )
 
@@ -25,8 +26,8 @@ const (
 )
 
 // ApplyEdit returns a copy of the game with the edit made, and the names of the fields that changed.
-// Rules that would reorder scores are refused once there are any.
-func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.Game, []string, error) {
+// Once the round has a score, a rule that would change its meaning is refused.
+func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Game, []string, error) {
 	e := editor{Game: *game}
 	e.settings(edit)
 	e.rules(edit)
@@ -52,15 +53,16 @@ func ApplyEdit(game *backend.Game, edit backend.Edit, hasScores bool) (*backend.
 		{"prizes", game.Prizes, e.Prizes, false},
 		{"tiers", game.Tiers, e.Tiers, false},
 		{"anticheat", game.Anticheat, e.Anticheat, false},
-		{"partitions", game.Partitions, e.Partitions, hasScores},
+		{"partitions", game.Partitions, e.Partitions, roundHasScores},
 		{"ties", game.Ties, e.Ties, false},
-		{"score_type", game.ScoreType, e.ScoreType, hasScores || game.IsQuiz()},
-		{"order", game.Order, e.Order, hasScores || game.IsQuiz()},
-		{"decimals", game.Decimals, e.Decimals, hasScores || game.IsQuiz()},
-		{"dimensions", game.Dimensions, e.Dimensions, hasScores},
-		{"timezone", game.Timezone, e.Timezone, hasScores},
-		{"min_score", game.MinScore, e.MinScore, game.IsQuiz()},
-		{"max_score", game.MaxScore, e.MaxScore, game.IsQuiz()},
+		{"score_type", game.ScoreType, e.ScoreType, roundHasScores},
+		{"order", game.Order, e.Order, roundHasScores},
+		{"decimals", game.Decimals, e.Decimals, roundHasScores},
+		{"require_time", game.RequireTime, e.RequireTime, roundHasScores},
+		{"dimensions", game.Dimensions, e.Dimensions, roundHasScores},
+		{"timezone", game.Timezone, e.Timezone, roundHasScores},
+		{"min_score", game.MinScore, e.MinScore, false},
+		{"max_score", game.MaxScore, e.MaxScore, false},
 	} {
 		if reflect.DeepEqual(field.before, field.after) {
 			continue
@@ -81,9 +83,10 @@ type editor struct {
 
 func (e *editor) fail(err *backend.Error) { e.err = cmp.Or(e.err, err) }
 
-func (e *editor) settings(edit backend.Edit) {
+func (e *editor) settings(edit Edit) {
 	if edit.Name != nil {
-		if e.Name = e.text("game_name", *edit.Name, MaxName); e.Name == "" {
+		e.Name = e.text("game_name", *edit.Name, MaxName)
+		if e.Name == "" {
 			e.fail(backend.ErrRequired.On("game_name"))
 		}
 	}
@@ -95,7 +98,7 @@ func (e *editor) settings(edit backend.Edit) {
 		e.departments(*edit.Departments)
 	}
 	policies := []backend.Policy{backend.OpenToAll, backend.ServerOnly, backend.RosterOnly}
-	if !e.IsQuiz() {
+	if e.IdentifyBy == backend.ByID { // a token gives an id, and says nothing of a name
 		policies = append(policies, backend.PlayerOnly)
 	}
 	choose(e, "submit", &e.Submit, edit.Submit, policies...)
@@ -110,13 +113,17 @@ func (e *editor) settings(edit backend.Edit) {
 	}
 }
 
-func (e *editor) rules(edit backend.Edit) {
+func (e *editor) rules(edit Edit) {
 	choose(e, "score_type", &e.ScoreType, edit.ScoreType, backend.Highest, backend.Latest, backend.Cumulative)
 	choose(e, "order", &e.Order, edit.Order, backend.Descending, backend.Ascending)
 	choose(e, "ties", &e.Ties, edit.Ties, backend.EarliestWins, backend.SharedRank)
 	e.count("decimals", &e.Decimals, edit.Decimals, MaxDecimals)
+	if edit.RequireTime != nil {
+		e.RequireTime = *edit.RequireTime
+	}
 	if n := edit.Partitions; n != nil {
-		if e.Partitions = *n; *n < 1 || *n > maxPartitions {
+		e.Partitions = *n
+		if *n < 1 || *n > maxPartitions {
 			e.fail(backend.ErrOutOfRange.On("partitions", 1, maxPartitions, strconv.Itoa(*n)))
 		}
 	}
@@ -124,13 +131,13 @@ func (e *editor) rules(edit backend.Edit) {
 		e.timezone(*edit.Timezone)
 	}
 	if edit.Dimensions != nil {
-		all := []backend.Dimension{backend.Daily, backend.Weekly, backend.Monthly, backend.AllTime}
+		all := slices.Clone(calendar.Dimensions)
 		for _, dimension := range *edit.Dimensions {
 			choose(e, "dimensions", &dimension, &dimension, all...)
 		}
 		// Receipts and the organiser's tools need the all-time board, so every game has one.
-		e.Dimensions = slices.DeleteFunc(all, func(d backend.Dimension) bool {
-			return d != backend.AllTime && !slices.Contains(*edit.Dimensions, d)
+		e.Dimensions = slices.DeleteFunc(all, func(d calendar.Dimension) bool {
+			return d != calendar.AllTime && !slices.Contains(*edit.Dimensions, d)
 		})
 	}
 }
@@ -138,7 +145,7 @@ func (e *editor) rules(edit backend.Edit) {
 // timezone takes the game's own zone for no change, as it is stored or as it is shown. The two differ
 // for a game that was stored with a name that is not IANA's.
 func (e *editor) timezone(name string) {
-	if name == e.Timezone || name == ZoneOf(&e.Game).String() {
+	if name == e.Timezone || name == e.Calendar.Zone().String() {
 		return
 	}
 	if _, err := zones.Load(name); err != nil {
@@ -148,11 +155,11 @@ func (e *editor) timezone(name string) {
 	e.Timezone = name
 }
 
-func (e *editor) bounds(edit backend.Edit, before *backend.Game) {
+func (e *editor) bounds(edit Edit, before *backend.Game) {
 	if e.err != nil {
 		return
 	}
-	bound := func(field string, given backend.Nullable[json.Number], old, widest int64) int64 {
+	bound := func(field string, given Nullable[json.Number], old, widest int64) int64 {
 		text := string(given.Value)
 		if !given.Present && old != widest {
 			text = before.Points(old).String() // it keeps its value if the decimals change
@@ -174,15 +181,16 @@ func (e *editor) bounds(edit backend.Edit, before *backend.Game) {
 func (e *editor) departments(names []string) {
 	if len(names) > MaxDepartments {
 		e.fail(backend.ErrTooMany.On("departments", MaxDepartments))
-	} else if len(names) > 0 && !e.IsQuiz() {
-		e.fail(backend.ErrBadValue.On("departments", backend.Text{English: "empty: only the quiz has departments", Chinese: "空的：只有内置竞赛有部门"}))
+	} else if len(names) > 0 && !e.Uses(backend.Department) {
+		e.fail(backend.ErrBadValue.On("departments", backend.Text{English: "empty: this game has no departments", Chinese: "空的：该游戏没有部门"}))
 	}
 	seen := map[string]bool{"": true}
 	e.Departments = []string{}
 	for _, name := range names {
-		name = e.text("departments", name, MaxDepartment)
+		name = e.text("departments", name, MaxGroupName)
 		if key := Comparable(name); !seen[key] {
-			seen[key], e.Departments = true, append(e.Departments, name)
+			seen[key] = true
+			e.Departments = append(e.Departments, name)
 		}
 	}
 }
@@ -203,7 +211,7 @@ func (e *editor) count(field string, target, given *int, limit int) {
 	*target = *given
 }
 
-func (e *editor) moment(field string, target **time.Time, given backend.Nullable[string]) {
+func (e *editor) moment(field string, target **time.Time, given Nullable[string]) {
 	if !given.Present {
 		return
 	}
@@ -239,4 +247,40 @@ func ParseTime(field, text string) (time.Time, *backend.Error) {
 		})
 	}
 	return backend.MillisOf(at).Time(), nil
+}
+
+// Edit changes the fields of a game that it mentions.
+type Edit struct {
+	Name        *string               `json:"game_name"`
+	Description *string               `json:"description"`
+	Departments *[]string             `json:"departments"`
+	Submit      *backend.Policy       `json:"submit"`
+	MaxAttempts Nullable[int]         `json:"max_attempts"`
+	OpensAt     Nullable[string]      `json:"opens_at"`
+	ClosesAt    Nullable[string]      `json:"closes_at"`
+	Prizes      *int                  `json:"prizes"`
+	ScoreType   *backend.ScoreType    `json:"score_type"`
+	Order       *backend.Order        `json:"order"`
+	Ties        *backend.Ties         `json:"ties"`
+	Decimals    *int                  `json:"decimals"`
+	RequireTime *bool                 `json:"require_time"`
+	Dimensions  *[]calendar.Dimension `json:"dimensions"`
+	Timezone    *string               `json:"timezone"`
+	Partitions  *int                  `json:"partitions"`
+	Anticheat   *AnticheatEdit        `json:"anticheat"`
+	Tiers       *[]backend.Tier       `json:"tiers"`
+	MinScore    Nullable[json.Number] `json:"min_score"`
+	MaxScore    Nullable[json.Number] `json:"max_score"`
+}
+
+// Nullable is a JSON field for which null means "clear it" and absence means "leave it".
+type Nullable[T any] struct {
+	Present bool
+	Value   T // zero for null
+}
+
+// UnmarshalJSON is called only for a field that is present.
+func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
+	n.Present = true
+	return json.Unmarshal(data, &n.Value)
 }

@@ -3,48 +3,53 @@ package ranking
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // Folder turns a player's records into their entries. It is not safe for concurrent use.
 type Folder struct {
 	game       *backend.Game
-	dimensions []backend.Dimension
-	keeps      func(Span) bool
+	dimensions []calendar.Dimension
+	keeps      func(calendar.Span) bool
 
-	// The periods of the last day seen, as consecutive scores mostly share one.
-	dayStart, dayEnd backend.Millis
-	periods          []backend.Period
+	// The periods of the last score, and the time for which all of them hold. The next score mostly has the same.
+	from, until backend.Millis
+	periods     []calendar.Period
 }
 
 // NewFolder returns a folder for those periods of the given dimensions that keeps accepts.
-func NewFolder(game *backend.Game, dimensions []backend.Dimension, keeps func(Span) bool) *Folder {
+func NewFolder(game *backend.Game, dimensions []calendar.Dimension, keeps func(calendar.Span) bool) *Folder {
 	return &Folder{game: game, dimensions: dimensions, keeps: keeps}
 }
 
 // FolderFor returns a folder for just one period.
-func FolderFor(game *backend.Game, span Span) *Folder {
-	return NewFolder(game, []backend.Dimension{span.Dimension}, func(s Span) bool { return s.Period == span.Period })
+func FolderFor(game *backend.Game, span calendar.Span) *Folder {
+	return NewFolder(game, []calendar.Dimension{span.Dimension}, func(s calendar.Span) bool { return s.Period == span.Period })
 }
 
 // CurrentFolder returns a folder for the periods that have not expired.
-func CurrentFolder(game *backend.Game, dimensions []backend.Dimension, now time.Time) *Folder {
-	return NewFolder(game, dimensions, func(s Span) bool { return !s.ExpiredAt(now) })
+func CurrentFolder(game *backend.Game, dimensions []calendar.Dimension, now time.Time) *Folder {
+	return NewFolder(game, dimensions, func(s calendar.Span) bool { return !s.ExpiredAt(now) })
 }
 
-func (f *Folder) periodsAt(at backend.Millis) []backend.Period {
-	if at >= f.dayStart && at < f.dayEnd {
+func (f *Folder) periodsAt(at backend.Millis) []calendar.Period {
+	if at >= f.from && at < f.until {
 		return f.periods
 	}
-	zone := ZoneOf(f.game)
-	day := SpanAt(backend.Daily, at.Time(), zone)
-	f.dayStart, f.dayEnd, f.periods = backend.MillisOf(day.Start), backend.MillisOf(day.End), f.periods[:0]
+	f.from, f.until, f.periods = math.MinInt64, math.MaxInt64, f.periods[:0]
 	for _, dimension := range f.dimensions {
-		if span := SpanAt(dimension, at.Time(), zone); f.keeps(span) {
+		span := f.game.Calendar.SpanAt(dimension, at.Time())
+		if f.keeps(span) {
 			f.periods = append(f.periods, span.Period)
+		}
+		if dimension != calendar.AllTime {
+			f.from = max(f.from, backend.MillisOf(span.Start))
+			f.until = min(f.until, backend.MillisOf(span.End))
 		}
 	}
 	return f.periods
@@ -57,10 +62,12 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	if detail.Renames || player.Name == "" && (len(player.Entries) == 0 || score.Source != backend.FromPlayer) {
 		player.Name = score.Name
 	}
-	if len(player.Entries) == 0 {
-		player.Department = score.Department
+	for _, kind := range backend.GroupKinds {
+		// A group keeps the spelling with which the player joined it.
+		if named := score.Group(kind); named.Name != "" && !SameGroup(named, player.Group(kind)) {
+			player.Join(named)
+		}
 	}
-	player.Region = cmp.Or(score.Region, player.Region)
 	attempt := backend.Entry{
 		Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
 		ImprovedBy: score.Seq, Moved: score.Score != 0, Change: score.Score, Metadata: detail.Metadata,
@@ -113,30 +120,30 @@ func (f *Folder) ahead(a, b *backend.Entry) bool {
 // Replay computes a player from all of their records in a round. Scores logged after frozenAt are
 // held back, unless it is 0; corrections count whenever they were made.
 func (f *Folder) Replay(userID string, history []backend.Record, frozenAt int64) *backend.Player {
-	rulings := RulingsOf(history)
-	player := rulings.NewPlayer(userID)
+	corrections := CorrectionsOf(history)
+	player := corrections.NewPlayer(userID)
 	for i := range history {
 		if frozenAt == 0 || history[i].Seq < frozenAt || history[i].Kind != backend.KindScore {
-			f.Count(player, &history[i], rulings)
+			f.Count(player, &history[i], corrections)
 		}
 	}
 	return player
 }
 
-// Count folds any of a player's records into them: a score only if the rulings let it stand.
-func (f *Folder) Count(player *backend.Player, record *backend.Record, rulings *Rulings) {
+// Count folds any of a player's records into them: a score only if the corrections let it stand.
+func (f *Folder) Count(player *backend.Player, record *backend.Record, corrections *Corrections) {
 	switch {
-	case record.Kind == backend.KindScore && !rulings.Voided(record.ID):
+	case record.Kind == backend.KindScore && !corrections.Voided(record.ID):
 		f.Add(player, record)
 	case record.Kind == backend.KindProfile && len(player.Entries) > 0:
 		player.Name, player.Region = cmp.Or(record.Name, player.Name), record.Region
 	case record.Kind == backend.KindErase:
-		*player = *rulings.NewPlayer(player.UserID)
+		*player = *corrections.NewPlayer(player.UserID)
 	}
 }
 
 // Players folds records that come one player after another, and yields those who end up on a board.
-func (f *Folder) Players(records iter.Seq2[*backend.Record, error], rulings *Rulings) iter.Seq2[*backend.Player, error] {
+func (f *Folder) Players(records iter.Seq2[*backend.Record, error], corrections *Corrections) iter.Seq2[*backend.Player, error] {
 	return func(yield func(*backend.Player, error) bool) {
 		player := &backend.Player{}
 		finish := func() bool { return player.Hidden || len(player.Entries) == 0 || yield(player, nil) }
@@ -149,9 +156,9 @@ func (f *Folder) Players(records iter.Seq2[*backend.Record, error], rulings *Rul
 				if !finish() {
 					return
 				}
-				player = rulings.NewPlayer(record.UserID)
+				player = corrections.NewPlayer(record.UserID)
 			}
-			f.Count(player, record, rulings)
+			f.Count(player, record, corrections)
 		}
 		finish()
 	}
@@ -166,20 +173,22 @@ func ByUser(records []backend.Record) map[string][]backend.Record {
 	return histories
 }
 
-// Placed is a player with their key on one board.
-type Placed struct {
-	Key    backend.Key
-	Player *backend.Player
-}
-
-// Sort returns those of the players who are on a period's global board, best first.
-func Sort(game *backend.Game, period backend.Period, players []*backend.Player) []Placed {
-	placed := make([]Placed, 0, len(players))
+// Sort returns those of the players who are on a period's board, best first.
+func Sort(game *backend.Game, period calendar.Period, players []*backend.Player) []*backend.Player {
+	type keyed struct {
+		key    backend.Key
+		player *backend.Player
+	}
+	all := make([]keyed, 0, len(players))
 	for _, player := range players {
 		if entry := player.Entry(period); entry != nil && !player.Hidden {
-			placed = append(placed, Placed{KeyOf(game.Order, player.UserID, entry), player})
+			all = append(all, keyed{KeyOf(game.Order, player.UserID, entry), player})
 		}
 	}
-	slices.SortFunc(placed, func(a, b Placed) int { return Compare(game.Order, a.Key, b.Key) })
-	return placed
+	slices.SortFunc(all, func(a, b keyed) int { return Compare(game.Order, a.key, b.key) })
+	sorted := make([]*backend.Player, len(all))
+	for i := range all {
+		sorted[i] = all[i].player
+	}
+	return sorted
 }

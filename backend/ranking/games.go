@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // NewGame returns a game with the default rules, ready for FirstRecord.
@@ -16,8 +17,10 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 		CreatedAt: backend.MillisOf(now).Time(),
 		Rules: backend.Rules{
 			ScoreType: backend.Highest, Order: backend.Descending, Ties: backend.EarliestWins,
-			Dimensions: []backend.Dimension{backend.Daily, backend.Weekly, backend.AllTime}, Timezone: timezone,
-			Partitions: 1,
+			Calendar: calendar.Calendar{
+				Dimensions: []calendar.Dimension{calendar.Daily, calendar.Weekly, calendar.AllTime}, Timezone: timezone,
+			},
+			Partitions: 1, IdentifyBy: backend.ByID, GroupKinds: []backend.GroupKind{},
 		},
 		Settings: backend.Settings{
 			Name: id, Departments: []string{}, Submit: backend.ServerOnly, Prizes: backend.PodiumPlaces,
@@ -29,12 +32,15 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 	}
 }
 
-// NewQuiz returns the built-in game.
+// NewQuiz returns the built-in game: anyone may give a name, a department, a score up to 100 and a time.
 func NewQuiz(timezone string, now time.Time) *backend.Game {
 	quiz := NewGame(backend.QuizID, timezone, now)
 	quiz.Name = "知识竞赛 Quiz"
 	quiz.Departments = []string{"技术部", "产品部", "市场部", "运营部", "设计部"}
 	quiz.Submit = backend.OpenToAll
+	quiz.IdentifyBy = backend.ByName
+	quiz.GroupKinds = []backend.GroupKind{backend.Department}
+	quiz.RequireTime = true
 	quiz.MinScore, quiz.MaxScore = 0, 100
 	return quiz
 }

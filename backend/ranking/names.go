@@ -15,9 +15,9 @@ import (
 
 // Limits on text, in characters.
 const (
-	MaxName       = 128
-	MaxDepartment = 64
-	MaxUserID     = 128
+	MaxName      = 128
+	MaxGroupName = 64
+	MaxUserID    = 128
 )
 
 // Comparable returns the form in which names are compared: without zero-width characters, in NFKC,
@@ -41,19 +41,14 @@ func mayChange(r rune) bool {
 	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && (r < 0x4E00 || r > 0x9FFF)
 }
 
-// QuizUserID returns the id of a name within a department. It is stored, so it must never change.
-func QuizUserID(name, department string) string {
+const nameIDLength = 20
+
+// IDOfName returns the id of a name within a department, for a game that identifies players by name.
+// It is stored, so it must never change.
+func IDOfName(name, department string) string {
 	digest := sha256.Sum256([]byte(Comparable(name) + "\x00" + Comparable(department)))
-	return hex.EncodeToString(digest[:10])
+	return hex.EncodeToString(digest[:nameIDLength/2])
 }
-
-// DepartmentScope returns the scope of a department, however it is spelt.
-func DepartmentScope(department string) backend.Scope {
-	return backend.Scope("dept:" + Comparable(department))
-}
-
-// RegionScope returns the scope of a region.
-func RegionScope(region string) backend.Scope { return backend.Scope("region:" + region) }
 
 // CheckText refuses text that is too long, or that not every store and spreadsheet can hold.
 func CheckText(field, text string, limit int) *backend.Error {
@@ -111,10 +106,10 @@ func Listed(departments []string, department string) (string, bool) {
 	return "", false
 }
 
-// SearchKey is the text in which the organiser's search looks for a record's player.
-// A quiz player's id is a digest, which would match almost anything.
-func SearchKey(record *backend.Record, quiz bool) string {
-	if quiz {
+// SearchKey is the text in which the organiser's search looks for a record's player. It leaves out an id
+// that was derived from the name, because that digest would match almost anything.
+func SearchKey(record *backend.Record) string {
+	if len(record.UserID) == nameIDLength && record.UserID == IDOfName(record.Name, record.Department) {
 		return Comparable(record.Name)
 	}
 	return Comparable(record.Name) + "\n" + Comparable(record.UserID)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // A member is a tie-break followed by the user id. The tie-break is three 48-bit numbers: time spent,
@@ -81,22 +82,27 @@ func Percentile(behind, total int) backend.Decimal {
 	return backend.Decimal{Units: int64(behind) * 10000 / int64(total), Places: 2}
 }
 
+// PercentileOf returns the percentile of a window's first player.
+func PercentileOf(window backend.Window) backend.Decimal {
+	return Percentile(window.Total-window.TieEnd, window.Total)
+}
+
 // Numbering gives ranks to consecutive entries of a board.
 type Numbering struct {
 	game     *backend.Game
-	period   backend.Period
+	period   calendar.Period
 	position int
 	rank     int
 	previous *backend.Entry
 }
 
 // NumberFrom starts at a position whose run of ties begins at tieStart.
-func NumberFrom(game *backend.Game, period backend.Period, position, tieStart int) Numbering {
+func NumberFrom(game *backend.Game, period calendar.Period, position, tieStart int) Numbering {
 	return Numbering{game: game, period: period, position: position, rank: tieStart + 1}
 }
 
 // Next returns the row of the next player.
-func (n *Numbering) Next(player *backend.Player) backend.Row {
+func (n *Numbering) Next(player *backend.Player) Row {
 	entry := player.Entry(n.period)
 	if last := n.previous; last != nil &&
 		(n.game.Ties != backend.SharedRank || entry.Score != last.Score || entry.TimeSpent != last.TimeSpent) {
@@ -104,17 +110,18 @@ func (n *Numbering) Next(player *backend.Player) backend.Row {
 	}
 	n.position++
 	n.previous = entry
-	return backend.Row{
+	return Row{
 		Rank: n.rank, UserID: player.UserID, Name: cmp.Or(player.Name, player.UserID),
-		Department: player.Department, Region: player.Region, Score: n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
+		Groups: player.Groups,
+		Score:  n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
 		SubmittedAt: entry.ReachedAt.Time(), Metadata: json.RawMessage(entry.Metadata),
 	}
 }
 
 // Rows numbers a window's players.
-func Rows(game *backend.Game, period backend.Period, window backend.Window) []backend.Row {
+func Rows(game *backend.Game, period calendar.Period, window backend.Window) []Row {
 	numbering := NumberFrom(game, period, window.Start, window.TieStart)
-	rows := make([]backend.Row, len(window.Players))
+	rows := make([]Row, len(window.Players))
 	for i, player := range window.Players {
 		rows[i] = numbering.Next(player)
 	}

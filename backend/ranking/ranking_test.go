@@ -15,7 +15,7 @@ import (
 )
 
 func edited(game *backend.Game, edit string, hasScores bool) (*backend.Game, []string, error) {
-	var parsed backend.Edit
+	var parsed ranking.Edit
 	if err := json.Unmarshal([]byte(edit), &parsed); err != nil {
 		return nil, nil, err
 	}
@@ -23,8 +23,8 @@ func edited(game *backend.Game, edit string, hasScores bool) (*backend.Game, []s
 }
 
 // draftOf reads "NAME SCORE", then optionally "/SECONDS" and "@MINUTES_AGO".
-func draftOf(text string) *backend.Draft {
-	var draft backend.Draft
+func draftOf(text string) *ranking.Draft {
+	var draft ranking.Draft
 	text, ago, _ := strings.Cut(text, "@")
 	if minutes, err := time.ParseDuration(ago + "m"); err == nil {
 		draft.SubmittedAt = now.Add(-minutes)
@@ -52,7 +52,7 @@ func TestRulesDecideTheTable(t *testing.T) {
 	} {
 		game, _, err := edited(ranking.NewGame("g", "UTC", now), test.rules, false)
 		require.NoError(t, err)
-		var drafts []*backend.Draft
+		var drafts []*ranking.Draft
 		for text := range strings.SplitSeq(test.attempts, ", ") {
 			drafts = append(drafts, draftOf(text))
 		}
@@ -100,8 +100,8 @@ func TestPercentileIsTheShareBehindRoundedDown(t *testing.T) {
 }
 
 func TestAQuizPlayersIDNeverChanges(t *testing.T) {
-	assert.Equal(t, "9a54a2f7389305215781", ranking.QuizUserID(" Mei ", "Sales"), "the start of the SHA-256 of mei, NUL, sales")
-	assert.NotEqual(t, ranking.QuizUserID("x:y", "z"), ranking.QuizUserID("x", "y:z"))
+	assert.Equal(t, "9a54a2f7389305215781", ranking.IDOfName(" Mei ", "Sales"), "the start of the SHA-256 of mei, NUL, sales")
+	assert.NotEqual(t, ranking.IDOfName("x:y", "z"), ranking.IDOfName("x", "y:z"))
 }
 
 func TestATieBreakReadsBack(t *testing.T) {

@@ -60,7 +60,7 @@ func (e *editor) tiers(given *[]backend.Tier) {
 	names, scores := map[string]bool{"": true}, map[int64]bool{}
 	for i := 0; i < len(e.Tiers) && e.err == nil; i++ {
 		tier := &e.Tiers[i]
-		tier.Name = e.text("tiers", tier.Name, MaxDepartment)
+		tier.Name = e.text("tiers", tier.Name, MaxGroupName)
 		low, err := ParseFixed("min_score", string(tier.MinScore), e.Decimals, -backend.MaxScore, backend.MaxScore)
 		if err != nil {
 			e.fail(err.In("tiers", i))

@@ -1,12 +1,6 @@
 package ranking
 
-import (
-	"context"
-	"maps"
-	"slices"
-
-	"ladder/backend"
-)
+import "ladder/backend"
 
 // Usage is how much of a round's limits a player has used.
 type Usage struct {
@@ -36,32 +30,16 @@ func MayOverflow(head backend.Head, scores []*backend.Record) bool {
 	return all.Check(head.Game) != nil
 }
 
-// UsageOf looks up the players of some new scores in the log.
-func UsageOf(ctx context.Context, log backend.Log, game *backend.Game, scores []*backend.Record) (map[string]Usage, error) {
-	usage := map[string]Usage{}
-	for _, score := range scores {
-		usage[score.UserID] = Usage{}
-	}
-	if len(usage) == 0 {
-		return usage, nil
-	}
-	history, err := log.Read(ctx, backend.Selection{
-		Game: game.Key, After: game.RoundStart, Users: slices.Collect(maps.Keys(usage)),
-	})
-	AddUsage(usage, StoriesOf(history))
-	return usage, err
-}
-
 // AddUsage counts submissions against their players. One that still waits counts as if confirmed.
-func AddUsage(usage map[string]Usage, stories map[string]*Story) {
-	for _, story := range stories {
-		if story.Erased || story.Refused() && story.Score == nil {
+func AddUsage(usage map[string]Usage, histories map[string]*History) {
+	for _, history := range histories {
+		if history.Erased || history.Refused() && history.Score == nil {
 			continue
 		}
-		used := usage[story.Entry.UserID].Plus(story.Entry)
-		if story.Refused() || story.Status == backend.Voided {
+		used := usage[history.First.UserID].Plus(history.First)
+		if history.Refused() || history.Status == backend.Voided {
 			used.Attempts--
 		}
-		usage[story.Entry.UserID] = used
+		usage[history.First.UserID] = used
 	}
 }

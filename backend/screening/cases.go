@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/intake"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -18,31 +21,37 @@ const (
 )
 
 // Case implements backend.Review.
-func (s *Service) Case(ctx context.Context, scoreID string) (backend.Case, error) {
-	story, err := ranking.FindStory(ctx, s.Store, scoreID)
+func (s *Service) Case(ctx context.Context, scoreID string) (Case, error) {
+	history, err := lookup.History(ctx, s.Store, scoreID)
 	if err != nil {
-		return backend.Case{}, err
+		return Case{}, err
 	}
-	gameID, err := s.Ledger.GameOf(ctx, story.Entry.Game)
+	gameID, err := s.Followers.GameOf(ctx, history.First.Game)
 	if err != nil {
-		return backend.Case{}, err
+		return Case{}, err
 	}
-	head, err := s.Ledger.Head(ctx, gameID)
+	head, err := s.Followers.Head(ctx, gameID)
 	if err != nil {
-		return backend.Case{}, err
+		return Case{}, err
 	}
-	return caseOf(head.Game, story), nil
+	rounds, err := lookup.Rounds(ctx, s.Store, head)
+	if err != nil {
+		return Case{}, err
+	}
+	c := caseOf(lookup.RoundAt(rounds, history.First.Seq).Game, history) // whose decimals the score has
+	c.Status, c.Reason = history.Outcome(head.Game)
+	return c, nil
 }
 
-func caseOf(game *backend.Game, story *ranking.Story) backend.Case {
-	entry := story.Entry
-	c := backend.Case{
+func caseOf(game *backend.Game, history *ranking.History) Case {
+	entry := history.First
+	c := Case{
 		ID: entry.ID, GameID: game.ID, Person: entry.Person(), Score: game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
-		SubmittedAt: entry.SubmittedAt.Time(), Summary: entry.Details().Summary, UpdatedAt: cmp.Or(story.Score, entry).At.Time(),
+		SubmittedAt: entry.SubmittedAt.Time(), Summary: entry.Details().Summary, UpdatedAt: cmp.Or(history.Score, entry).At.Time(),
 	}
 	c.Name = cmp.Or(c.Name, c.UserID)
-	c.Status, c.Reason = story.Outcome(game)
-	for _, record := range story.Verdicts {
+	c.Status, c.Reason = history.Outcome(game)
+	for _, record := range history.Verdicts {
 		verdict := record.Detail.Verdict
 		switch c.UpdatedAt = record.At.Time(); {
 		case verdict.Stage != 0:
@@ -51,7 +60,7 @@ func caseOf(game *backend.Game, story *ranking.Story) backend.Case {
 				c.History = append(c.History, game.Points(score))
 			}
 		case verdict.Status == backend.Appealed:
-			c.Appeal = &backend.Appeal{Message: verdict.Text, At: c.UpdatedAt}
+			c.Appeal = &Appeal{Message: verdict.Text, At: c.UpdatedAt}
 		default:
 			c.Note = verdict.Text
 		}
@@ -62,14 +71,14 @@ func caseOf(game *backend.Game, story *ranking.Story) backend.Case {
 // games returns one game, or all if gameID is empty.
 func (s *Service) games(ctx context.Context, gameID string) ([]*backend.Game, error) {
 	if gameID == "" {
-		return s.Ledger.AllGames(ctx), nil
+		return s.Followers.AllGames(), nil
 	}
-	head, err := s.Ledger.Head(ctx, gameID)
+	head, err := s.Followers.Head(ctx, gameID)
 	return []*backend.Game{head.Game}, err
 }
 
 // Cases implements backend.Review.
-func (s *Service) Cases(ctx context.Context, gameID string, statuses []backend.Status, page backend.Page) (cases backend.Cases, err error) {
+func (s *Service) Cases(ctx context.Context, gameID string, statuses []backend.Status, page boards.Page) (cases Cases, err error) {
 	games, err := s.games(ctx, gameID)
 	if err == nil {
 		cases.Scores, err = s.flagged(ctx, games, statuses, page)
@@ -80,29 +89,29 @@ func (s *Service) Cases(ctx context.Context, gameID string, statuses []backend.S
 	return cases, err
 }
 
-func (s *Service) flagged(ctx context.Context, games []*backend.Game, statuses []backend.Status, page backend.Page) ([]backend.Case, error) {
+func (s *Service) flagged(ctx context.Context, games []*backend.Game, statuses []backend.Status, page boards.Page) ([]Case, error) {
 	ids, err := s.Flagged(ctx, games, statuses, page)
 	if err != nil {
 		return nil, err
 	}
-	stories, err := ranking.FindStories(ctx, s.Store, 0, ids)
-	cases := make([]backend.Case, 0, len(ids))
+	histories, err := lookup.Histories(ctx, s.Store, 0, ids)
+	cases := make([]Case, 0, len(ids))
 	for _, id := range ids {
-		if story := stories[id]; story != nil && !story.Erased {
-			game := games[slices.IndexFunc(games, func(game *backend.Game) bool { return game.Key == story.Entry.Game })]
-			cases = append(cases, caseOf(game, story))
+		if history := histories[id]; history != nil && !history.Erased {
+			game := games[slices.IndexFunc(games, func(game *backend.Game) bool { return game.Key == history.First.Game })]
+			cases = append(cases, caseOf(game, history))
 		}
 	}
 	return cases, err
 }
 
 // Notices implements backend.Review. It asks the log, which hears of every instance's verdicts.
-func (s *Service) Notices(ctx context.Context, after string) (notices backend.Notices, err error) {
+func (s *Service) Notices(ctx context.Context, after string) (notices Notices, err error) {
 	ticker := time.NewTicker(s.Every(noticeInterval))
 	defer ticker.Stop()
 	var games []*backend.Game
 	for deadline := time.Now().Add(noticeWait); ; <-ticker.C {
-		games = s.Ledger.AllGames(ctx)
+		games = s.Followers.AllGames()
 		if notices.Version, err = s.VerdictsVersion(ctx, games); err != nil {
 			return notices, err
 		}
@@ -110,9 +119,50 @@ func (s *Service) Notices(ctx context.Context, after string) (notices backend.No
 			break
 		}
 	}
-	stopped := append([]backend.Status{backend.Rejected}, backend.AwaitingReview...)
-	if notices.Scores, err = s.flagged(ctx, games, stopped, backend.Page{Size: noticeCount}); err == nil {
-		notices.Waiting, err = s.CountFlagged(ctx, games, backend.AwaitingReview)
+	stopped := append([]backend.Status{backend.Rejected}, AwaitingReview...)
+	if notices.Scores, err = s.flagged(ctx, games, stopped, boards.Page{Size: noticeCount}); err == nil {
+		notices.Waiting, err = s.CountFlagged(ctx, games, AwaitingReview)
 	}
 	return notices, err
+}
+
+// AwaitingReview are the statuses of the scores in the admin's queue.
+var AwaitingReview = []backend.Status{backend.Suspicious, backend.Appealed}
+
+// Case is a score with all that the admin needs to rule on it.
+type Case struct {
+	ID     string `json:"id"`
+	GameID string `json:"game_id"`
+	backend.Person
+	Score       backend.Decimal `json:"score"`
+	TimeSpent   backend.Decimal `json:"time_spent,omitzero"`
+	SubmittedAt time.Time       `json:"submitted_at"`
+	Status      backend.Status  `json:"status"`
+	intake.Explanation
+	Stage     int               `json:"stage,omitempty"`
+	Evidence  backend.Evidence  `json:"evidence,omitempty"`
+	Summary   *backend.Summary  `json:"summary,omitempty"`
+	History   []backend.Decimal `json:"history,omitempty"`
+	Appeal    *Appeal           `json:"appeal,omitempty"`
+	Note      string            `json:"note,omitempty"`
+	UpdatedAt time.Time         `json:"updated_at"`
+}
+
+// Appeal is what a player said against a rejection.
+type Appeal struct {
+	Message string    `json:"message"`
+	At      time.Time `json:"at"`
+}
+
+// Cases is one page of a list.
+type Cases struct {
+	Scores []Case `json:"scores"`
+	Total  int64  `json:"total"`
+}
+
+// Notices are the newest scores that screening has stopped.
+type Notices struct {
+	Version string `json:"version"`
+	Waiting int64  `json:"waiting"`
+	Scores  []Case `json:"scores"`
 }

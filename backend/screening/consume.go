@@ -29,9 +29,9 @@ var errNewEpoch = errors.New("the database may have gone back to an older copy")
 func (s *Service) Consume(ctx context.Context) error { return s.Queue.Consume(ctx, s.handle) }
 
 // handle fails only for trouble that passes. It is safe to repeat.
-func (s *Service) handle(ctx context.Context, messages []backend.Message) error {
-	byGame := map[backend.GameKey]map[string]backend.Message{}
-	var unreadable []backend.Message
+func (s *Service) handle(ctx context.Context, messages []Message) error {
+	byGame := map[backend.GameKey]map[string]Message{}
+	var unreadable []Message
 	for _, message := range messages {
 		t, ok := ticketIn(message)
 		if !ok {
@@ -39,7 +39,7 @@ func (s *Service) handle(ctx context.Context, messages []backend.Message) error 
 			continue
 		}
 		if byGame[t.Game] == nil {
-			byGame[t.Game] = map[string]backend.Message{}
+			byGame[t.Game] = map[string]Message{}
 		}
 		byGame[t.Game][t.ID] = message
 	}
@@ -57,14 +57,14 @@ func (s *Service) handle(ctx context.Context, messages []backend.Message) error 
 	return errors.Join(group.Wait(), s.setAside(ctx, "it is not the ids of a game and a score", unreadable))
 }
 
-func (s *Service) setAside(ctx context.Context, problem string, messages []backend.Message) error {
+func (s *Service) setAside(ctx context.Context, problem string, messages []Message) error {
 	if len(messages) == 0 {
 		return nil
 	}
 	slog.Warn("setting messages aside", "count", len(messages), "problem", problem)
-	letters := make([]backend.DeadLetter, len(messages))
+	letters := make([]DeadLetter, len(messages))
 	for i, m := range messages {
-		letters[i] = backend.DeadLetter{
+		letters[i] = DeadLetter{
 			Partition: m.Partition, Offset: m.Offset, Value: string(m.Value[:min(len(m.Value), keptBytes)]), Problem: problem, At: s.Clock(),
 		}
 	}
@@ -72,12 +72,12 @@ func (s *Service) setAside(ctx context.Context, problem string, messages []backe
 }
 
 // screen decides on those of one game's scores that are still pending.
-func (s *Service) screen(ctx context.Context, game backend.GameKey, messages map[string]backend.Message) error {
-	gameID, err := s.Ledger.GameOf(ctx, game)
+func (s *Service) screen(ctx context.Context, game backend.GameKey, messages map[string]Message) error {
+	gameID, err := s.Followers.GameOf(ctx, game)
 	if err != nil {
 		return err
 	}
-	head, err := s.Ledger.Head(ctx, gameID)
+	head, err := s.Followers.Head(ctx, gameID)
 	if err != nil {
 		return err
 	}
@@ -85,13 +85,13 @@ func (s *Service) screen(ctx context.Context, game backend.GameKey, messages map
 	if err != nil {
 		return err
 	}
-	stories, d := ranking.StoriesOf(records), docket{}
-	var unknown []backend.Message
+	histories, d := ranking.HistoriesOf(records), docket{}
+	var unknown []Message
 	for id, message := range messages {
-		if story := stories[id]; story == nil {
+		if history := histories[id]; history == nil {
 			unknown = append(unknown, message)
-		} else if story.Status == backend.Pending {
-			d[id] = story.Entry
+		} else if history.Status == backend.Pending {
+			d[id] = history.First
 		}
 	}
 	if len(d) > 0 {
@@ -111,7 +111,7 @@ func (s *Service) decide(ctx context.Context, head backend.Head, d docket) error
 	waiting, stopWaiting := context.WithCancel(ctx)
 	defer stopWaiting()
 	var done tally
-	_, err = s.Ledger.Commit(waiting, head.Game.ID, func(batch *backend.Batch) error {
+	_, err = s.Intake.Commit(waiting, head.Game.ID, func(batch *backend.Batch) error {
 		if batch.Game.Key != head.Game.Key {
 			return backend.ErrUnknownGame
 		}
@@ -137,7 +137,7 @@ func (s *Service) decide(ctx context.Context, head backend.Head, d docket) error
 	return err
 }
 
-func (s *Service) histories(ctx context.Context, query backend.HistoryQuery) ([]backend.Record, error) {
+func (s *Service) histories(ctx context.Context, query HistoryQuery) ([]backend.Record, error) {
 	started := time.Now()
 	records, err := s.Histories(ctx, query)
 	s.meters.lookups.Observe(len(query.Users), time.Since(started))

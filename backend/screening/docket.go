@@ -13,8 +13,8 @@ import (
 // docket holds, by id, pending records of one game that are to be decided together.
 type docket map[string]*backend.Record
 
-func (d docket) query(game *backend.Game) backend.HistoryQuery {
-	query := backend.HistoryQuery{
+func (d docket) query(game *backend.Game) HistoryQuery {
+	query := HistoryQuery{
 		Game: game.Key, First: math.MaxInt64, Pendings: game.Anticheat.MaxPerMinute,
 		Scores: 2 * ranking.HistoryWindow, // some may have been voided
 	}
@@ -30,14 +30,14 @@ func (d docket) query(game *backend.Game) backend.HistoryQuery {
 // decide adds an outcome for each record that the histories show to be pending still. It goes in the
 // log's order, so that ties fall as they would have without screening.
 func (d docket) decide(batch *backend.Batch, histories []backend.Record) (done tally) {
-	judge, stories := newJudge(batch.Game), ranking.StoriesOf(histories)
+	judge, byID := newJudge(batch.Game), ranking.HistoriesOf(histories)
 	players, changes := map[string]*past{}, map[string][]*backend.Record{}
 	for i := range histories {
 		record := &histories[i]
 		if players[record.UserID] == nil {
 			players[record.UserID] = &past{}
 		}
-		if story := stories[record.ID]; record.Kind == backend.KindScore && story.Status == backend.Confirmed && !story.Outlived(batch.Game) {
+		if history := byID[record.ID]; record.Kind == backend.KindScore && history.Status == backend.Confirmed && !history.Outlived(batch.Game) {
 			players[record.UserID].scores = append(players[record.UserID].scores, record.Score)
 		}
 		if changesPlayer(record) {
@@ -49,10 +49,10 @@ func (d docket) decide(batch *backend.Batch, histories []backend.Record) (done t
 		if record.Kind != backend.KindPending {
 			continue
 		}
-		player, story := players[record.UserID], stories[record.ID]
-		if pending := d[record.ID]; pending != nil && story.Status == backend.Pending {
+		player, history := players[record.UserID], byID[record.ID]
+		if pending := d[record.ID]; pending != nil && history.Status == backend.Pending {
 			verdict := &backend.Verdict{Status: backend.Rejected, Was: backend.Pending, Reason: backend.RoundOver}
-			if !story.Outlived(batch.Game) {
+			if !history.Outlived(batch.Game) {
 				verdict = judge.verdict(pending, player, &done.stages)
 			}
 			if verdict != nil {
@@ -63,7 +63,7 @@ func (d docket) decide(batch *backend.Batch, histories []backend.Record) (done t
 			}
 			done.decided, done.waited = done.decided+1, done.waited+batch.Now.Sub(pending.At.Time())
 		}
-		if !story.Outlived(batch.Game) {
+		if !history.Outlived(batch.Game) {
 			player.received = append(player.received, record.At)
 		}
 	}

@@ -20,7 +20,7 @@ const (
 // Relay sends a pending record that has just been appended. It does not block.
 func (s *Service) Relay(pending *backend.Record) { s.outgoing.Add(messageFor(pending)) }
 
-func (s *Service) relayAll(messages []backend.Message) {
+func (s *Service) relayAll(messages []Message) {
 	_ = s.Queue.Send(s.sending, messages) // the sweep reports the trouble, and sends them again
 }
 
@@ -74,7 +74,7 @@ func (s *Service) sweepGame(ctx context.Context, game backend.GameKey, from, upT
 	lag, lagErr := s.Queue.Lag(ctx)
 	onePage := lagErr != nil || lag >= sweepPage
 	for len(page) > 0 {
-		messages := make([]backend.Message, len(page))
+		messages := make([]Message, len(page))
 		for i := range page {
 			messages[i] = messageFor(&page[i])
 		}

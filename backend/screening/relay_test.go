@@ -9,6 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
+	"ladder/backend/backendtest"
+	"ladder/backend/backendtest/coretest"
+	"ladder/backend/ranking"
 )
 
 var errRefused = errors.New("refused")
@@ -26,19 +29,19 @@ func (outbox) Undecided(_ context.Context, game backend.GameKey, _, _ int64, _ i
 	return []backend.Record{{Game: game, Seq: 2}}, nil
 }
 
-func (outbox) Histories(context.Context, backend.HistoryQuery) ([]backend.Record, error) {
+func (outbox) Histories(context.Context, HistoryQuery) ([]backend.Record, error) {
 	return nil, nil
 }
 
 // laglessQueue takes messages, but does not tell its lag.
 type laglessQueue struct {
-	backend.MessageQueue
-	sent []backend.Message
+	Queue
+	sent []Message
 }
 
 func (q *laglessQueue) Lag(context.Context) (int64, error) { return 0, errRefused }
 
-func (q *laglessQueue) Send(_ context.Context, messages []backend.Message) error {
+func (q *laglessQueue) Send(_ context.Context, messages []Message) error {
 	q.sent = append(q.sent, messages...)
 	return nil
 }
@@ -49,22 +52,15 @@ func TestASweepGoesOnWithoutTheLagAndPastAGameThatFails(t *testing.T) {
 		{Game: &backend.Game{Key: 1}, Seq: 2}, {Game: &backend.Game{Key: 2}, Seq: 2}, {Game: &backend.Game{Key: 3}, Seq: 2},
 	})
 	require.ErrorIs(t, err, errRefused)
-	assert.Equal(t, []backend.Message{messageFor(&backend.Record{Game: 2}), messageFor(&backend.Record{Game: 3})}, queue.sent)
-}
-
-// ledgerAt commits to a log with that head.
-type ledgerAt struct {
-	Ledger
-	head backend.Head
-}
-
-func (l ledgerAt) Commit(_ context.Context, _ string, fill func(*backend.Batch) error) (*backend.Game, error) {
-	return l.head.Game, fill(&backend.Batch{Head: l.head})
+	assert.Equal(t, []Message{messageFor(&backend.Record{Game: 2}), messageFor(&backend.Record{Game: 3})}, queue.sent)
 }
 
 func TestAVerdictIsNotCarriedIntoAnotherEpoch(t *testing.T) {
-	game := &backend.Game{Key: 2}
-	s := New(Options{Store: outbox{}, Ledger: ledgerAt{head: backend.Head{Game: game, Epoch: "after"}}})
-	assert.NoError(t, s.decide(t.Context(), backend.Head{Game: game, Epoch: "after"}, docket{}))
-	assert.ErrorIs(t, s.decide(t.Context(), backend.Head{Game: game, Epoch: "before"}, docket{}), errNewEpoch)
+	core := coretest.New(t, ranking.NewGame("g", "UTC", backendtest.Epoch))
+	s := New(Options{Store: outbox{}, Intake: core.Intake})
+	head, err := core.Log.Head(t.Context(), "g")
+	require.NoError(t, err)
+	assert.NoError(t, s.decide(t.Context(), head, docket{}))
+	head.Epoch = "before"
+	assert.ErrorIs(t, s.decide(t.Context(), head, docket{}), errNewEpoch)
 }

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
 const maxMessage = 1000
 
 // Appeal implements backend.Review.
-func (s *Service) Appeal(ctx context.Context, scoreID, message string, caller backend.Caller) error {
+func (s *Service) Appeal(ctx context.Context, scoreID, message string, caller auth.Caller) error {
 	message, err := cleanMessage("message", message)
 	if err != nil {
 		return err
@@ -22,103 +24,103 @@ func (s *Service) Appeal(ctx context.Context, scoreID, message string, caller ba
 	if err != nil {
 		return err
 	}
-	if err := s.Ledger.MayActFor(ctx, gameID, caller, entry.UserID); err != nil {
+	if err := s.Intake.MayActFor(ctx, gameID, caller, entry.UserID); err != nil {
 		return err
 	}
-	return s.amend(ctx, gameID, entry, func(batch *backend.Batch, story *ranking.Story, _ []backend.Record) error {
-		if problem := story.AppealProblem(batch.Game); problem != nil {
+	return s.amend(ctx, gameID, entry, func(batch *backend.Batch, history *ranking.History, _ []backend.Record) error {
+		if problem := history.AppealProblem(batch.Game); problem != nil {
 			return problem
 		}
-		_, reason := story.Outcome(batch.Game)
-		batch.Add(ranking.VerdictOn(entry, &backend.Verdict{Status: backend.Appealed, Was: story.Status, Reason: reason, Text: message}))
+		_, reason := history.Outcome(batch.Game)
+		batch.Add(ranking.VerdictOn(entry, &backend.Verdict{Status: backend.Appealed, Was: history.Status, Reason: reason, Text: message}))
 		return nil
 	})
 }
 
 // Rule implements backend.Review.
-func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note string) (backend.Case, error) {
+func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note string) (Case, error) {
 	note, err := cleanMessage("note", note)
 	if err != nil {
-		return backend.Case{}, err
+		return Case{}, err
 	}
 	entry, gameID, err := s.find(ctx, scoreID)
 	if err != nil {
-		return backend.Case{}, err
+		return Case{}, err
 	}
-	err = s.amend(ctx, gameID, entry, func(batch *backend.Batch, story *ranking.Story, history []backend.Record) error {
-		verdict := &backend.Verdict{Status: backend.Rejected, Was: story.Status, Reason: backend.AdminRejected, Text: note}
+	err = s.amend(ctx, gameID, entry, func(batch *backend.Batch, history *ranking.History, records []backend.Record) error {
+		verdict := &backend.Verdict{Status: backend.Rejected, Was: history.Status, Reason: backend.AdminRejected, Text: note}
 		if confirm {
 			verdict.Status, verdict.Reason = backend.Confirmed, ""
 		}
 		switch {
-		case story.Status == verdict.Status:
+		case history.Status == verdict.Status:
 			return nil
-		case story.Outlived(batch.Game):
+		case history.Outlived(batch.Game):
 			return backend.ErrPastRound
 		}
 		batch.Add(ranking.VerdictOn(entry, verdict))
 		switch {
-		case confirm && story.Score == nil:
-			return confirmLate(batch, story, history)
+		case confirm && history.Score == nil:
+			return confirmLate(batch, history, records)
 		case confirm:
-			batch.Add(ranking.About(backend.KindRestore, story.Score))
-		case story.Status == backend.Confirmed:
-			batch.Add(ranking.About(backend.KindVoid, story.Score))
+			batch.Add(ranking.About(backend.KindRestore, history.Score))
+		case history.Status == backend.Confirmed:
+			batch.Add(ranking.About(backend.KindVoid, history.Score))
 		}
 		return nil
 	})
 	if err != nil {
-		return backend.Case{}, err
+		return Case{}, err
 	}
 	return s.Case(ctx, scoreID)
 }
 
 // confirmLate checks the limit on a total again, since a rejected score has not counted towards it.
-func confirmLate(batch *backend.Batch, story *ranking.Story, history []backend.Record) error {
+func confirmLate(batch *backend.Batch, history *ranking.History, records []backend.Record) error {
 	var changes []*backend.Record
 	var round []backend.Record
-	for i, record := range history {
+	for i, record := range records {
 		if changesPlayer(&record) {
-			changes = append(changes, &history[i])
+			changes = append(changes, &records[i])
 		}
-		if record.Seq > batch.Game.RoundStart && record.ID != story.Entry.ID {
+		if record.Seq > batch.Game.RoundStart && record.ID != history.First.ID {
 			round = append(round, record)
 		}
 	}
 	usage := map[string]ranking.Usage{}
-	ranking.AddUsage(usage, ranking.StoriesOf(round))
-	if problem := usage[story.Entry.UserID].Plus(story.Entry).Check(batch.Game); problem != nil {
+	ranking.AddUsage(usage, ranking.HistoriesOf(round))
+	if problem := usage[history.First.UserID].Plus(history.First).Check(batch.Game); problem != nil {
 		return problem
 	}
-	batch.Add(confirmation(story.Entry, changes))
+	batch.Add(confirmation(history.First, changes))
 	return nil
 }
 
 // find returns the first record of a submission, and the id of its game.
 func (s *Service) find(ctx context.Context, scoreID string) (*backend.Record, string, error) {
-	story, err := ranking.FindStory(ctx, s.Store, scoreID)
+	history, err := lookup.History(ctx, s.Store, scoreID)
 	if err != nil {
 		return nil, "", err
 	}
-	gameID, err := s.Ledger.GameOf(ctx, story.Entry.Game)
-	return story.Entry, gameID, err
+	gameID, err := s.Followers.GameOf(ctx, history.First.Game)
+	return history.First, gameID, err
 }
 
-// amend lets decide add to a submission's story, given the story and its player's records from one
+// amend lets decide add to a submission's history, given the history and its player's records from one
 // read under the game's lock.
-func (s *Service) amend(ctx context.Context, gameID string, entry *backend.Record, decide func(*backend.Batch, *ranking.Story, []backend.Record) error) error {
-	_, err := s.Ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		history, err := s.Read(ctx, backend.Selection{
+func (s *Service) amend(ctx context.Context, gameID string, entry *backend.Record, decide func(*backend.Batch, *ranking.History, []backend.Record) error) error {
+	_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		records, err := s.Read(ctx, backend.Selection{
 			Game: batch.Game.Key, Users: []string{entry.UserID}, After: min(entry.Seq-1, batch.Game.RoundStart),
 		})
 		if err != nil {
 			return err
 		}
-		story := ranking.StoriesOf(history)[entry.ID]
-		if story == nil || story.Erased {
+		history := ranking.HistoriesOf(records)[entry.ID]
+		if history == nil || history.Erased {
 			return backend.ErrUnknownScore
 		}
-		return decide(batch, story, history)
+		return decide(batch, history, records)
 	})
 	return err
 }

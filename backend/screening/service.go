@@ -10,29 +10,25 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/follower"
+	"ladder/backend/intake"
 	"ladder/backend/lib/batch"
 )
 
 // Store is the log as screening needs it.
 type Store interface {
 	backend.Log
-	backend.Outbox
-	backend.ScreeningLog
-	backend.DeadLetters
-}
-
-// Ledger is the scores service.
-type Ledger interface {
-	backend.Ledger
-	// MayActFor fails unless the caller could submit a score for that player.
-	MayActFor(ctx context.Context, gameID string, caller backend.Caller, userID string) error
+	Outbox
+	Log
+	DeadLetters
 }
 
 // Options wire a Service.
 type Options struct {
-	Ledger Ledger
+	Followers *follower.Service
+	Intake    *intake.Service
 	Store
-	Queue backend.MessageQueue
+	Queue Queue
 	Clock backend.Clock
 	// Every scales the intervals of the background work.
 	Every func(time.Duration) time.Duration
@@ -41,7 +37,7 @@ type Options struct {
 // Service implements backend.Review.
 type Service struct {
 	Options
-	outgoing *batch.Queue[backend.Message]
+	outgoing *batch.Queue[Message]
 	sending  context.Context
 	stop     context.CancelFunc
 	meters   meters

@@ -51,12 +51,12 @@ func (m *meters) add(done tally) {
 	}
 }
 
-func (m *meters) report(stats *backend.ScreeningStats) {
+func (m *meters) report(stats *Stats) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for i, c := range m.total.stages {
 		passed := c.checked - c.held - c.rejected
-		stats.Stages = append(stats.Stages, backend.StageStats{
+		stats.Stages = append(stats.Stages, StageStats{
 			Stage: i + 1, Name: stages[i].name, Checked: c.checked, Passed: passed, Held: c.held, Rejected: c.rejected,
 			PassRate: share(passed, c.checked), Latency: meanMillis(c.took, c.checked),
 		})
@@ -77,24 +77,24 @@ func meanMillis(sum time.Duration, count int64) float64 {
 }
 
 // Stats implements backend.Review.
-func (s *Service) Stats(ctx context.Context, gameID string) (backend.ScreeningStats, error) {
+func (s *Service) Stats(ctx context.Context, gameID string) (Stats, error) {
 	games, err := s.games(ctx, gameID)
 	if err != nil {
-		return backend.ScreeningStats{}, err
+		return Stats{}, err
 	}
 	counts, err := s.CountScreened(ctx, games)
 	if err != nil {
-		return backend.ScreeningStats{}, err
+		return Stats{}, err
 	}
 	screened := counts.Received - counts.Undecided
 	passed := screened - counts.Held - counts.Rejected
-	stats := backend.ScreeningStats{
+	stats := Stats{
 		Screened: screened, Pending: counts.Undecided, Passed: passed, Held: counts.Held, Rejected: counts.Rejected,
 		Appeals: counts.Appeals, Overturned: counts.Overturned, SetAside: counts.DeadLetters,
 		PassRate: share(passed, screened), HoldRate: share(counts.Held, screened), RejectRate: share(counts.Rejected, screened),
 		AppealRate: share(counts.Appeals, counts.Rejections),
 	}
-	if stats.Waiting, err = s.CountFlagged(ctx, games, backend.AwaitingReview); err != nil {
+	if stats.Waiting, err = s.CountFlagged(ctx, games, AwaitingReview); err != nil {
 		return stats, err
 	}
 	s.meters.report(&stats)
@@ -106,4 +106,40 @@ func (s *Service) Stats(ctx context.Context, gameID string) (backend.ScreeningSt
 		stats.ConsumerLag = &lag
 	}
 	return stats, nil
+}
+
+// Stats has counts from the log, which cover every instance, and this instance's own timings.
+type Stats struct {
+	Screened   int64 `json:"screened"`
+	Pending    int64 `json:"pending"`
+	Passed     int64 `json:"passed"`
+	Held       int64 `json:"held"`
+	Rejected   int64 `json:"rejected"`
+	Appeals    int64 `json:"appeals"`
+	Overturned int64 `json:"overturned"`
+	Waiting    int64 `json:"waiting"`
+	SetAside   int64 `json:"set_aside"`
+
+	PassRate   float64 `json:"pass_rate"`
+	HoldRate   float64 `json:"hold_rate"`
+	RejectRate float64 `json:"reject_rate"`
+	AppealRate float64 `json:"appeal_rate"`
+
+	Stages         []StageStats `json:"stages"`
+	LookupLatency  float64      `json:"lookup_ms"`
+	VerdictLatency float64      `json:"verdict_latency_ms"`
+	ConsumerLag    *int64       `json:"consumer_lag"`
+	QueueProblem   string       `json:"queue_problem,omitempty"`
+}
+
+// StageStats is what one stage of screening has done on this instance.
+type StageStats struct {
+	Stage    int     `json:"stage"`
+	Name     string  `json:"name"`
+	Checked  int64   `json:"checked"`
+	Passed   int64   `json:"passed"`
+	Held     int64   `json:"held"`
+	Rejected int64   `json:"rejected"`
+	PassRate float64 `json:"pass_rate"`
+	Latency  float64 `json:"latency_ms"`
 }

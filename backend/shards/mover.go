@@ -10,15 +10,17 @@ import (
 	"sync"
 
 	"ladder/backend"
+	"ladder/backend/follower"
+	"ladder/backend/intake"
 )
 
 // Mover implements backend.Shards.
 type Mover struct {
 	*Router
-	Log     backend.Log
-	Ledger  backend.Ledger
-	Rehomer backend.Rehomer
-	Clock   backend.Clock
+	Log       backend.Log
+	Followers *follower.Service
+	Intake    *intake.Service
+	Clock     backend.Clock
 }
 
 // games returns every game as the log has it now, by id.
@@ -38,7 +40,7 @@ func (m *Mover) PlaceNewGames(ctx context.Context) error {
 	if _, err := m.Refresh(ctx); err != nil {
 		return err
 	}
-	return m.place(ctx, m.Ledger.AllGames(ctx))
+	return m.place(ctx, m.Followers.AllGames())
 }
 
 func (m *Mover) place(ctx context.Context, games []*backend.Game) error {
@@ -55,22 +57,22 @@ func (m *Mover) place(ctx context.Context, games []*backend.Game) error {
 		err := m.Log.Append(ctx, game.Key, func(head backend.Head) ([]backend.Record, error) {
 			batch := backend.NewBatch(head, m.Clock())
 			if !isPlaced(head.Game) {
-				batch.Place(homesOn(preferred(head.Game, shards)))
+				addPlacement(batch, homesOn(preferred(head.Game, shards)))
 			}
 			return batch.Records, nil
 		})
 		if err != nil && !errors.Is(err, backend.ErrUnknownGame) {
 			return err
 		}
-		m.Ledger.Notice(ctx, game.ID, true)
+		m.Followers.Reload(ctx, game.ID)
 	}
 	return nil
 }
 
 // answering returns the shards in service that can be used, or all shards if there is none.
-func (m *Mover) answering(ctx context.Context) ([]backend.Shard, error) {
+func (m *Mover) answering(ctx context.Context) ([]Shard, error) {
 	report, err := m.List(ctx)
-	var shards []backend.Shard
+	var shards []Shard
 	for _, load := range report.Shards {
 		if !load.Drained && load.Problem == "" {
 			shards = append(shards, load.Shard)
@@ -83,17 +85,17 @@ func (m *Mover) answering(ctx context.Context) ([]backend.Shard, error) {
 }
 
 // List implements backend.Shards.
-func (m *Mover) List(ctx context.Context) (backend.ShardReport, error) {
+func (m *Mover) List(ctx context.Context) (Report, error) {
 	shards, err := m.Refresh(ctx)
 	if err != nil {
-		return backend.ShardReport{}, err
+		return Report{}, err
 	}
 	games, err := m.games(ctx)
 	if err != nil {
-		return backend.ShardReport{}, err
+		return Report{}, err
 	}
-	report := backend.ShardReport{Shards: make([]backend.ShardLoad, len(shards))}
-	byID := map[string]*backend.ShardLoad{}
+	report := Report{Shards: make([]Load, len(shards))}
+	byID := map[string]*Load{}
 	var asking sync.WaitGroup
 	for i, shard := range shards {
 		load := &report.Shards[i]
@@ -149,25 +151,25 @@ func (m *Mover) begin(ctx context.Context, dryRun bool) (games []*backend.Game, 
 }
 
 // Add implements backend.Shards. Adding a shard again gives it the new URL, and puts it back in service.
-func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (backend.Shard, error) {
+func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (Shard, error) {
 	if url == "" {
-		return backend.Shard{}, backend.ErrRequired.On("url")
+		return Shard{}, backend.ErrRequired.On("url")
 	}
 	server, err := m.dial(url)
 	if err != nil {
-		return backend.Shard{}, backend.ErrBadValue.On("url", backend.Text{English: "a URL such as redis://host:6379", Chinese: "形如 redis://host:6379 的地址"})
+		return Shard{}, backend.ErrBadValue.On("url", backend.Text{English: "a URL such as redis://host:6379", Chinese: "形如 redis://host:6379 的地址"})
 	}
 	defer server.Close()
 	info, err := server.Probe(ctx)
 	if err != nil {
-		return backend.Shard{}, backend.ErrShardRefused.With(err)
+		return Shard{}, backend.ErrShardRefused.With(err)
 	}
 	_, unlock, err := m.begin(ctx, dryRun)
 	if err != nil {
-		return backend.Shard{}, err
+		return Shard{}, err
 	}
 	defer unlock()
-	shard := backend.Shard{Location: server.Location(), URL: url}
+	shard := Shard{Location: server.Location(), URL: url}
 	for _, known := range m.known() {
 		if theirs, err := m.Describe(ctx, known); known.Location == shard.Location || err == nil && theirs.Identity == info.Identity {
 			if shard.ID, shard.Location = known.ID, known.Location; isMain(known) {
@@ -190,7 +192,7 @@ func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (backend.Shard
 }
 
 // Rearrange implements backend.Shards.
-func (m *Mover) Rearrange(ctx context.Context, request backend.Rearrangement, report func(backend.MoveEvent)) error {
+func (m *Mover) Rearrange(ctx context.Context, request Rearrangement, report func(MoveEvent)) error {
 	games, unlock, err := m.begin(ctx, request.DryRun)
 	if err != nil {
 		return err
@@ -208,26 +210,26 @@ func (m *Mover) Rearrange(ctx context.Context, request backend.Rearrangement, re
 			return err
 		}
 	}
-	report(backend.MoveEvent{Type: "plan", Moves: moves})
+	report(MoveEvent{Type: "plan", Moves: moves})
 	if !request.DryRun {
 		if err := m.carryOut(ctx, moves, report); err != nil {
 			return err
 		}
 		m.tidy(ctx)
 	}
-	report(backend.MoveEvent{Type: "done"})
+	report(MoveEvent{Type: "done"})
 	return nil
 }
 
-func (m *Mover) carryOut(ctx context.Context, moves []backend.Move, report func(backend.MoveEvent)) error {
+func (m *Mover) carryOut(ctx context.Context, moves []Move, report func(MoveEvent)) error {
 	for i, move := range moves {
-		err := m.Rehomer.Rehome(ctx, move.GameID, backend.Home{Shard: move.To, Partition: move.Partition, Of: move.Of}, func(done, of int64) {
-			report(backend.MoveEvent{Type: "progress", Index: i, Done: done, Of: of})
+		err := Rehomer{m.Router, m.Followers, m.Intake}.Rehome(ctx, move.GameID, follower.Home{Shard: move.To, Partition: move.Partition, Of: move.Of}, func(done, of int64) {
+			report(MoveEvent{Type: "progress", Index: i, Done: done, Of: of})
 		})
 		if err != nil && !errors.Is(err, backend.ErrUnknownGame) {
 			return backend.ErrShardRefused.With(fmt.Errorf("moving %s to %s: %w", move.GameID, move.To, err))
 		}
-		report(backend.MoveEvent{Type: "moved", Index: i})
+		report(MoveEvent{Type: "moved", Index: i})
 	}
 	return nil
 }
@@ -241,7 +243,7 @@ func (m *Mover) tidy(ctx context.Context) {
 			for _, home := range m.Homes(game) {
 				if home.Shard != shard.ID && err == nil && isPlaced(game) {
 					home.Shard = shard.ID
-					err = m.Rehomer.Evict(ctx, game, home)
+					err = m.Followers.Evict(ctx, game, home)
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/follower"
 )
 
 // The operations.
@@ -15,7 +16,7 @@ const (
 	rebalance = "rebalance"
 )
 
-func (m *Mover) plan(ctx context.Context, request backend.Rearrangement, games []*backend.Game) ([]backend.Move, error) {
+func (m *Mover) plan(ctx context.Context, request Rearrangement, games []*backend.Game) ([]Move, error) {
 	report, err := m.List(ctx)
 	if err != nil {
 		return nil, err
@@ -36,7 +37,7 @@ func (m *Mover) plan(ctx context.Context, request backend.Rearrangement, games [
 	return moves, err
 }
 
-func (m *Mover) movesFor(ctx context.Context, request backend.Rearrangement, games []*backend.Game, down map[string]bool) ([]backend.Move, error) {
+func (m *Mover) movesFor(ctx context.Context, request Rearrangement, games []*backend.Game, down map[string]bool) ([]Move, error) {
 	shards := slices.Clone(m.known())
 	switch request.Operation {
 	case move:
@@ -45,21 +46,21 @@ func (m *Mover) movesFor(ctx context.Context, request backend.Rearrangement, gam
 		if _, err := m.shard(ctx, request.Shard); err != nil {
 			return nil, err
 		}
-		shards = slices.DeleteFunc(shards, func(s backend.Shard) bool { return s.Drained || s.ID == request.Shard })
+		shards = slices.DeleteFunc(shards, func(s Shard) bool { return s.Drained || s.ID == request.Shard })
 		if len(shards) == 0 {
 			return nil, backend.ErrShardRefused.With(backend.Text{
 				English: "it is the last shard in service; add another first", Chinese: "这是最后一个在用的分片，请先添加新分片",
 			})
 		}
 		// A drain avoids the dead rather than refusing, or of two dead shards neither could be drained.
-		if up := slices.DeleteFunc(slices.Clone(shards), func(s backend.Shard) bool { return down[s.ID] }); len(up) > 0 {
+		if up := slices.DeleteFunc(slices.Clone(shards), func(s Shard) bool { return down[s.ID] }); len(up) > 0 {
 			shards = up
 		}
 	case rebalance:
 	default:
 		return nil, backend.ErrNotOneOf.On("operation", fmt.Sprint([]string{move, drain, rebalance}), request.Operation)
 	}
-	var moves []backend.Move
+	var moves []Move
 	for _, game := range games {
 		for _, candidate := range movesTo(game, m.Homes(game), preferred(game, shards)) {
 			if request.Operation == rebalance || candidate.From == request.Shard {
@@ -72,13 +73,13 @@ func (m *Mover) movesFor(ctx context.Context, request backend.Rearrangement, gam
 
 // movesTo returns the fewest moves that put a game on the wanted shards. Which partition is on which of
 // them makes no difference.
-func movesTo(game *backend.Game, homes []backend.Home, wanted []string) []backend.Move {
-	var moves []backend.Move
+func movesTo(game *backend.Game, homes []follower.Home, wanted []string) []Move {
+	var moves []Move
 	for _, home := range homes {
 		if i := slices.Index(wanted, home.Shard); i >= 0 {
 			wanted = slices.Delete(wanted, i, i+1)
 		} else {
-			moves = append(moves, backend.Move{GameID: game.ID, Partition: home.Partition, Of: home.Of, From: home.Shard})
+			moves = append(moves, Move{GameID: game.ID, Partition: home.Partition, Of: home.Of, From: home.Shard})
 		}
 	}
 	for i := range moves {
@@ -87,7 +88,7 @@ func movesTo(game *backend.Game, homes []backend.Home, wanted []string) []backen
 	return moves
 }
 
-func (m *Mover) planMove(ctx context.Context, request backend.Rearrangement, games []*backend.Game) ([]backend.Move, error) {
+func (m *Mover) planMove(ctx context.Context, request Rearrangement, games []*backend.Game) ([]Move, error) {
 	target, err := m.shard(ctx, request.Shard)
 	if err != nil {
 		return nil, err

@@ -4,16 +4,17 @@ import (
 	"context"
 
 	"ladder/backend"
+	"ladder/backend/follower"
 )
 
 // Ranks implements backend.Router.
-func (r *Router) Ranks(home backend.Home) backend.Ranks { return routed{r, home} }
+func (r *Router) Ranks(home follower.Home) backend.Ranks { return routed{r, home} }
 
 // routed is a home's backend.Ranks. It finds the server at each call, so it may be made before this
 // instance has heard of the shard, and follows a change of its URL.
 type routed struct {
 	router *Router
-	home   backend.Home
+	home   follower.Home
 }
 
 func (r routed) ranks(ctx context.Context) (backend.Ranks, error) {

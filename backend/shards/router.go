@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"ladder/backend"
+	"ladder/backend/follower"
 )
 
 // mainLocation stands for each instance's own redis.url, which for a private server is new at each start.
@@ -22,25 +23,25 @@ type Server interface {
 	Partition(index, of int) backend.Ranks
 	Location() string
 	// Describe fails if the server cannot be reached or is not fit to hold ranks.
-	Describe(ctx context.Context) (backend.ServerInfo, error)
+	Describe(ctx context.Context) (ServerInfo, error)
 	// Probe also tries what ranks need, and fails with backend.ErrNoWrites if it is full or read-only.
-	Probe(ctx context.Context) (backend.ServerInfo, error)
+	Probe(ctx context.Context) (ServerInfo, error)
 	Close() error
 }
 
 // Router implements backend.Router.
 type Router struct {
-	table backend.ShardTable
+	table Table
 	main  Server
 	dial  func(url string) (Server, error)
 
 	mu      sync.RWMutex
-	shards  []backend.Shard
+	shards  []Shard
 	servers map[string]Server // by URL
 }
 
 // NewRouter returns a router that is ready once it has been seeded. It does not close main.
-func NewRouter(table backend.ShardTable, main Server, dial func(url string) (Server, error)) *Router {
+func NewRouter(table Table, main Server, dial func(url string) (Server, error)) *Router {
 	return &Router{table: table, main: main, dial: dial, servers: map[string]Server{}}
 }
 
@@ -62,7 +63,7 @@ func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error 
 		} else if location = server.Location(); location == r.main.Location() && slices.ContainsFunc(known, isMain) {
 			continue
 		}
-		if url == "" && slices.ContainsFunc(known, func(s backend.Shard) bool { return s.Location == r.main.Location() }) {
+		if url == "" && slices.ContainsFunc(known, func(s Shard) bool { return s.Location == r.main.Location() }) {
 			continue
 		}
 		if _, err := r.table.PutShard(ctx, location, url); err != nil {
@@ -91,7 +92,7 @@ func (r *Router) checkAll(ctx context.Context) error {
 		if problem != nil {
 			slog.Warn("a shard is down or takes no writes; only its own games are affected", "shard", shard.ID, "error", problem)
 		}
-		if problem == nil || errors.Is(problem, backend.ErrNoWrites) {
+		if problem == nil || errors.Is(problem, ErrNoWrites) {
 			up++
 		}
 	}
@@ -103,10 +104,10 @@ func (r *Router) checkAll(ctx context.Context) error {
 	return nil
 }
 
-func isMain(shard backend.Shard) bool { return shard.Location == mainLocation }
+func isMain(shard Shard) bool { return shard.Location == mainLocation }
 
 // Refresh reads the list of shards again.
-func (r *Router) Refresh(ctx context.Context) ([]backend.Shard, error) {
+func (r *Router) Refresh(ctx context.Context) ([]Shard, error) {
 	shards, err := r.table.Shards(ctx)
 	if err != nil {
 		return nil, err
@@ -117,7 +118,7 @@ func (r *Router) Refresh(ctx context.Context) ([]backend.Shard, error) {
 	return shards, nil
 }
 
-func (r *Router) known() []backend.Shard {
+func (r *Router) known() []Shard {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	return r.shards
@@ -146,35 +147,35 @@ func (r *Router) serverAt(url string) (Server, error) {
 }
 
 // shard finds a shard, also one that another instance has only just added.
-func (r *Router) shard(ctx context.Context, id string) (backend.Shard, error) {
-	has := func(shard backend.Shard) bool { return shard.ID == id }
+func (r *Router) shard(ctx context.Context, id string) (Shard, error) {
+	has := func(shard Shard) bool { return shard.ID == id }
 	shards := r.known()
 	if !slices.ContainsFunc(shards, has) {
 		var err error
 		if shards, err = r.Refresh(ctx); err != nil {
-			return backend.Shard{}, err
+			return Shard{}, err
 		}
 	}
 	if i := slices.IndexFunc(shards, has); i >= 0 {
 		return shards[i], nil
 	}
-	return backend.Shard{}, backend.ErrUnknownShard.With(id)
+	return Shard{}, backend.ErrUnknownShard.With(id)
 }
 
 // Describe fails if a shard cannot be used.
-func (r *Router) Describe(ctx context.Context, shard backend.Shard) (backend.ServerInfo, error) {
+func (r *Router) Describe(ctx context.Context, shard Shard) (ServerInfo, error) {
 	server, err := r.serverAt(shard.URL)
 	if err != nil {
-		return backend.ServerInfo{}, err
+		return ServerInfo{}, err
 	}
 	return server.Describe(ctx)
 }
 
 // Probe fails if a shard cannot take ranks now.
-func (r *Router) Probe(ctx context.Context, shard backend.Shard) (backend.ServerInfo, error) {
+func (r *Router) Probe(ctx context.Context, shard Shard) (ServerInfo, error) {
 	server, err := r.serverAt(shard.URL)
 	if err != nil {
-		return backend.ServerInfo{}, err
+		return ServerInfo{}, err
 	}
 	return server.Probe(ctx)
 }
@@ -191,17 +192,17 @@ func (r *Router) Close() error {
 }
 
 // Homes implements backend.Router. A game whose place has not been fixed yet is where hashing puts it.
-func (r *Router) Homes(game *backend.Game) []backend.Home {
+func (r *Router) Homes(game *backend.Game) []follower.Home {
 	if isPlaced(game) {
 		return homesOn(game.Shards)
 	}
 	return homesOn(preferred(game, r.known()))
 }
 
-func homesOn(ids []string) []backend.Home {
-	homes := make([]backend.Home, len(ids))
+func homesOn(ids []string) []follower.Home {
+	homes := make([]follower.Home, len(ids))
 	for i, id := range ids {
-		homes[i] = backend.Home{Shard: id, Partition: i, Of: len(ids)}
+		homes[i] = follower.Home{Shard: id, Partition: i, Of: len(ids)}
 	}
 	return homes
 }
@@ -210,7 +211,7 @@ func isPlaced(game *backend.Game) bool { return len(game.Shards) == game.Partiti
 
 // preferred returns a shard for each of a game's partitions, by rendezvous hashing: the game ranks the
 // shards by a hash of the pair, so a new shard takes only those games that rank it first.
-func preferred(game *backend.Game, shards []backend.Shard) []string {
+func preferred(game *backend.Game, shards []Shard) []string {
 	type candidate struct{ id, weight string }
 	var candidates []candidate
 	for _, shard := range shards {

@@ -10,13 +10,14 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
 )
 
-func manyRows() []backend.Row {
-	rows := make([]backend.Row, 100_000)
+func manyRows() []ranking.Row {
+	rows := make([]ranking.Row, 100_000)
 	for i := range rows {
-		rows[i] = backend.Row{
-			Rank: i + 1, Name: fmt.Sprint("选手", i), Department: fmt.Sprint("部门", i%20),
+		rows[i] = ranking.Row{
+			Rank: i + 1, Name: fmt.Sprint("选手", i), Groups: backend.Groups{Department: fmt.Sprint("部门", i%20)},
 			Score: backend.Decimal{Units: int64(i % 101)}, TimeSpent: backend.Seconds(int64(1000 + i*7)),
 			SubmittedAt: time.UnixMilli(1773451800000 + int64(i)*13),
 		}
@@ -28,9 +29,9 @@ func BenchmarkRead100000(b *testing.B) {
 	rows, layout := manyRows(), Layout{Language: "zh", Zone: shanghai}
 	csv := standings(b, CSV, layout, rows...)
 	var json bytes.Buffer
-	check(b, WriteAttempts(&json, func(yield func(backend.Attempt, error) bool) {
+	check(b, WriteAttempts(&json, func(yield func(ranking.Attempt, error) bool) {
 		for _, row := range rows {
-			yield(backend.Attempt{Name: row.Name, Department: row.Department, Score: row.Score, TimeSpent: row.TimeSpent, SubmittedAt: row.SubmittedAt}, nil)
+			yield(ranking.Attempt{Name: row.Name, Groups: backend.Groups{Department: row.Department}, Score: row.Score, TimeSpent: row.TimeSpent, SubmittedAt: row.SubmittedAt}, nil)
 		}
 	}))
 	for _, file := range []struct {

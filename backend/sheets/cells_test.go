@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"ladder/backend"
 )
 
 // checkCells reads a column of cells, given as "cell | cell", and compares the values or problem codes.
@@ -31,7 +29,7 @@ func checkCells(t *testing.T, separator string, f field, zone *time.Location, ca
 	}
 }
 
-func valueOf(row backend.SheetRow, f field) string {
+func valueOf(row Row, f field) string {
 	switch {
 	case row.Problem != nil:
 		return row.Problem.Code

@@ -16,7 +16,7 @@ type converter struct {
 	dates     dateStyle
 }
 
-func (t *table) convert(zone *time.Location) []backend.SheetRow {
+func (t *table) convert(zone *time.Location) []Row {
 	t.settleTimeColumn()
 	c := converter{numbers: numberStyle{dialect: t.dialect}, dates: dateStyle{zone: zone}}
 	for i := range t.entries {
@@ -28,7 +28,7 @@ func (t *table) convert(zone *time.Location) []backend.SheetRow {
 	c.durations = newDurationStyle(c.numbers, t.header.heading(fieldTimeSpent).note)
 	c.dates.adoptZone(t.header.heading(fieldSubmittedAt).text)
 
-	rows := make([]backend.SheetRow, len(t.entries))
+	rows := make([]Row, len(t.entries))
 	exported := t.looksExported()
 	for i := range t.entries {
 		rows[i] = c.row(&t.entries[i])
@@ -60,8 +60,8 @@ func (t *table) settleTimeColumn() {
 }
 
 // row reads every cell it can, and reports the first that it cannot.
-func (c *converter) row(e *entry) backend.SheetRow {
-	row := backend.SheetRow{Line: e.line, ID: e.id, Voided: e.voided, Hidden: e.hidden, Source: e.source}
+func (c *converter) row(e *entry) Row {
+	row := Row{Line: e.line, ID: e.id, Voided: e.voided, Hidden: e.hidden, Source: e.source}
 	row.Metadata = e.metadata
 	var faults [fieldCount]*backend.Error
 	row.Name, faults[fieldName] = c.text(e.cells[fieldName])

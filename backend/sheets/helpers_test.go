@@ -35,7 +35,7 @@ var (
 )
 
 // summary shows a row as "who/department/score/time/submitted", or as its problem's line and code.
-func summary(row backend.SheetRow) string {
+func summary(row Row) string {
 	if row.Problem != nil {
 		return fmt.Sprintf("%d: %s", row.Problem.Line, row.Problem.Code)
 	}
@@ -49,7 +49,7 @@ func summary(row backend.SheetRow) string {
 	return strings.TrimRight(strings.Join([]string{who, row.Department, row.Score, row.TimeSpent, submitted}, "/"), "/")
 }
 
-func wantRows(t *testing.T, rows []backend.SheetRow, err error, want ...string) {
+func wantRows(t *testing.T, rows []Row, err error, want ...string) {
 	t.Helper()
 	check(t, err)
 	var got []string

@@ -6,8 +6,6 @@ package sheets
 import (
 	"bytes"
 	"time"
-
-	"ladder/backend"
 )
 
 // purpose says which columns a file must have, and which are read at all.
@@ -20,16 +18,16 @@ const (
 
 // ReadScores reads results from CSV, TSV, XLSX or JSON. Times that name no zone are in zone.
 // A row that cannot be read is returned with its Problem; the error is for a file that cannot be.
-func ReadScores(data []byte, zone *time.Location) ([]backend.SheetRow, error) {
+func ReadScores(data []byte, zone *time.Location) ([]Row, error) {
 	return read(data, scores, orUTC(zone))
 }
 
 // ReadRoster reads a list of people: names, and their departments and user ids if the file has them.
-func ReadRoster(data []byte) ([]backend.SheetRow, error) {
+func ReadRoster(data []byte) ([]Row, error) {
 	return read(data, roster, time.UTC)
 }
 
-func read(data []byte, want purpose, zone *time.Location) ([]backend.SheetRow, error) {
+func read(data []byte, want purpose, zone *time.Location) ([]Row, error) {
 	found, err := readerFor(data)(data, want)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
 )
 
 // Format is the file type of an export, and its extension.
@@ -53,18 +54,18 @@ type column[T any] struct {
 var rankLabel = backend.Text{English: "rank", Chinese: "名次"}
 
 // WriteStandings writes a leaderboard as CSV or XLSX.
-func WriteStandings(w io.Writer, f Format, layout Layout, rows iter.Seq2[backend.Row, error]) error {
-	columns := []column[backend.Row]{{
+func WriteStandings(w io.Writer, f Format, layout Layout, rows iter.Seq2[ranking.Row, error]) error {
+	columns := []column[ranking.Row]{{
 		rankLabel, 8,
-		func(row backend.Row) any { return backend.Decimal{Units: int64(row.Rank)} },
+		func(row ranking.Row) any { return backend.Decimal{Units: int64(row.Rank)} },
 	}}
-	columns = append(columns, personColumns(layout, func(row backend.Row) backend.Person {
-		return backend.Person{UserID: row.UserID, Name: row.Name, Department: row.Department}
+	columns = append(columns, personColumns(layout, func(row ranking.Row) backend.Person {
+		return backend.Person{UserID: row.UserID, Name: row.Name, Groups: row.Groups}
 	})...)
-	columns = append(columns, []column[backend.Row]{
-		{vocabulary[fieldScore].label, 18, func(row backend.Row) any { return row.Score }},
-		{vocabulary[fieldTimeSpent].label, 14, func(row backend.Row) any { return unless(row.TimeSpent.Units == 0, row.TimeSpent) }},
-		{vocabulary[fieldSubmittedAt].label, 32, func(row backend.Row) any { return unless(row.SubmittedAt.IsZero(), row.SubmittedAt) }},
+	columns = append(columns, []column[ranking.Row]{
+		{vocabulary[fieldScore].label, 18, func(row ranking.Row) any { return row.Score }},
+		{vocabulary[fieldTimeSpent].label, 14, func(row ranking.Row) any { return unless(row.TimeSpent.Units == 0, row.TimeSpent) }},
+		{vocabulary[fieldSubmittedAt].label, 32, func(row ranking.Row) any { return unless(row.SubmittedAt.IsZero(), row.SubmittedAt) }},
 	}...)
 	if zone := orUTC(layout.Zone).String(); f == XLSX && namedZone(zone) != nil {
 		// A date cell has no zone, so its header carries it.
@@ -76,10 +77,10 @@ func WriteStandings(w io.Writer, f Format, layout Layout, rows iter.Seq2[backend
 }
 
 // WriteRoster writes each person's link as CSV or XLSX.
-func WriteRoster(w io.Writer, f Format, layout Layout, people []backend.Invitation) error {
-	columns := append(personColumns(layout, func(invited backend.Invitation) backend.Person { return invited.Person }),
-		column[backend.Invitation]{vocabulary[fieldLink].label, 80, func(invited backend.Invitation) any { return invited.Link }})
-	return writeTable(w, f, layout, columns, func(yield func(backend.Invitation, error) bool) {
+func WriteRoster(w io.Writer, f Format, layout Layout, people []Invitation) error {
+	columns := append(personColumns(layout, func(invited Invitation) backend.Person { return invited.Person }),
+		column[Invitation]{vocabulary[fieldLink].label, 80, func(invited Invitation) any { return invited.Link }})
+	return writeTable(w, f, layout, columns, func(yield func(Invitation, error) bool) {
 		for _, invited := range people {
 			if !yield(invited, nil) {
 				return
@@ -179,7 +180,7 @@ func csvCell(value any, zone *time.Location) string {
 
 // WriteAttempts writes a JSON array with one attempt on each line. If the attempts fail, the array is
 // left open, so that a partial export cannot be imported as a whole one.
-func WriteAttempts(w io.Writer, attempts iter.Seq2[backend.Attempt, error]) error {
+func WriteAttempts(w io.Writer, attempts iter.Seq2[ranking.Attempt, error]) error {
 	buffered := bufio.NewWriter(w)
 	if err := buffered.WriteByte('['); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
 )
 
 var awkwardNames = []string{
@@ -21,14 +22,14 @@ var awkwardNames = []string{
 	"<b>&amp;", "Total", "合计", "name", "陈晨", "é", "🎉", "\uFFFD",
 }
 
-func awkwardRows() []backend.Row {
+func awkwardRows() []ranking.Row {
 	random := rand.New(rand.NewPCG(1, 2))
 	start := time.Date(2026, 11, 1, 4, 0, 0, 0, time.UTC) // New York repeats an hour soon after
-	rows := make([]backend.Row, 600)
+	rows := make([]ranking.Row, 600)
 	for i := range rows {
 		name := awkwardNames[i%len(awkwardNames)]
-		rows[i] = backend.Row{
-			Rank: i + 1, UserID: name, Name: name, Department: awkwardNames[i%7],
+		rows[i] = ranking.Row{
+			Rank: i + 1, UserID: name, Name: name, Groups: backend.Groups{Department: awkwardNames[i%7]},
 			Score:       backend.Decimal{Units: (backend.MaxScore - random.Int64N(1000)) >> random.IntN(54), Places: i % 7},
 			TimeSpent:   backend.Seconds(random.Int64N(100_000)),
 			SubmittedAt: start.Add(time.Duration(random.Int64N(4*3600*1000)) * time.Millisecond),
@@ -41,15 +42,15 @@ func awkwardRows() []backend.Row {
 	return rows
 }
 
-func draftOf(row backend.Row) backend.Draft {
-	draft := backend.Draft{UserID: row.UserID, Name: row.Name, Department: row.Department, Score: row.Score.String(), SubmittedAt: row.SubmittedAt}
+func draftOf(row ranking.Row) ranking.Draft {
+	draft := ranking.Draft{UserID: row.UserID, Name: row.Name, Groups: backend.Groups{Department: row.Department}, Score: row.Score.String(), SubmittedAt: row.SubmittedAt}
 	if row.TimeSpent.Units != 0 {
 		draft.TimeSpent = row.TimeSpent.String()
 	}
 	return draft
 }
 
-func standings(t testing.TB, f Format, layout Layout, rows ...backend.Row) []byte {
+func standings(t testing.TB, f Format, layout Layout, rows ...ranking.Row) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	check(t, WriteStandings(&out, f, layout, each(rows...)))
@@ -76,10 +77,10 @@ func TestStandingsReadBackUnchanged(t *testing.T) {
 
 func TestAttemptsReadBackUnchanged(t *testing.T) {
 	rows := awkwardRows()
-	attempts := make([]backend.Attempt, len(rows))
+	attempts := make([]ranking.Attempt, len(rows))
 	for i, row := range rows {
-		attempts[i] = backend.Attempt{
-			ID: fmt.Sprint("a", i), UserID: row.UserID, Name: row.Name, Department: row.Department,
+		attempts[i] = ranking.Attempt{
+			ID: fmt.Sprint("a", i), UserID: row.UserID, Name: row.Name, Groups: backend.Groups{Department: row.Department},
 			Score: row.Score, TimeSpent: row.TimeSpent, SubmittedAt: row.SubmittedAt,
 			Status: []backend.Status{backend.Voided, backend.Confirmed}[i%2], Hidden: i%3 == 0,
 		}
@@ -88,22 +89,22 @@ func TestAttemptsReadBackUnchanged(t *testing.T) {
 	check(t, WriteAttempts(&out, each(attempts...)))
 	got := must(ReadScores(out.Bytes(), shanghai))
 	for i, row := range rows {
-		want := backend.SheetRow{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0}
+		want := Row{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0}
 		if got[i] != want {
 			t.Fatalf("got  %+v\nwant %+v", got[i], want)
 		}
 	}
 	out.Reset()
-	if check(t, WriteAttempts(&out, each[backend.Attempt]())); out.String() != "[\n]\n" {
+	if check(t, WriteAttempts(&out, each[ranking.Attempt]())); out.String() != "[\n]\n" {
 		t.Errorf("no attempts gave %q", out.String())
 	}
 }
 
 func TestRosterReadsBackUnchanged(t *testing.T) {
-	var people []backend.Invitation
+	var people []Invitation
 	var want []string
 	for _, name := range awkwardNames {
-		people = append(people, backend.Invitation{Person: backend.Person{Name: name, Department: name}, Link: "http://quiz.example/#k"})
+		people = append(people, Invitation{Person: backend.Person{Name: name, Groups: backend.Groups{Department: name}}, Link: "http://quiz.example/#k"})
 		want = append(want, name+"/"+name)
 	}
 	for _, f := range []Format{CSV, XLSX} {
@@ -114,8 +115,8 @@ func TestRosterReadsBackUnchanged(t *testing.T) {
 	}
 }
 
-var formulaRow = backend.Row{
-	Rank: 1, UserID: "u1", Name: "=1+1", Department: "财务部", Score: backend.Decimal{Units: -5},
+var formulaRow = ranking.Row{
+	Rank: 1, UserID: "u1", Name: "=1+1", Groups: backend.Groups{Department: "财务部"}, Score: backend.Decimal{Units: -5},
 	TimeSpent: backend.Seconds(1500), SubmittedAt: time.Date(2026, 3, 14, 1, 30, 0, 0, time.UTC),
 }
 
@@ -163,12 +164,12 @@ func TestExportsReportFailures(t *testing.T) {
 	reader, broken := io.Pipe()
 	check(t, reader.CloseWithError(failure))
 	for name, err := range map[string]error{
-		"CSV source":       WriteStandings(io.Discard, CSV, Layout{}, failAfterOne[backend.Row](failure)),
-		"XLSX source":      WriteStandings(io.Discard, XLSX, Layout{}, failAfterOne[backend.Row](failure)),
-		"JSON source":      WriteAttempts(io.Discard, failAfterOne[backend.Attempt](failure)),
+		"CSV source":       WriteStandings(io.Discard, CSV, Layout{}, failAfterOne[ranking.Row](failure)),
+		"XLSX source":      WriteStandings(io.Discard, XLSX, Layout{}, failAfterOne[ranking.Row](failure)),
+		"JSON source":      WriteAttempts(io.Discard, failAfterOne[ranking.Attempt](failure)),
 		"CSV destination":  WriteStandings(broken, CSV, Layout{}, each(formulaRow)),
 		"XLSX destination": WriteStandings(broken, XLSX, Layout{}, each(formulaRow)),
-		"JSON destination": WriteAttempts(broken, each(backend.Attempt{})),
+		"JSON destination": WriteAttempts(broken, each(ranking.Attempt{})),
 	} {
 		if !errors.Is(err, failure) {
 			t.Errorf("%s: got %v", name, err)

@@ -8,13 +8,16 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/calendar"
+	"ladder/backend/ranking"
 )
 
 // board is all of one player's friends' board. Only checked changes once it is made.
 type board struct {
 	userID   string
-	table    backend.Table
-	me       *backend.Row
+	table    boards.Table
+	me       *ranking.Row
 	unranked []string // the friends who are not in the table, in order of id
 
 	series      uint64 // of the game's version
@@ -25,13 +28,13 @@ type board struct {
 }
 
 // Board implements backend.Friends.
-func (s *Service) Board(ctx context.Context, view backend.View, userID string, page backend.Page) (backend.FriendTable, error) {
+func (s *Service) Board(ctx context.Context, view boards.View, userID string, page boards.Page) (Table, error) {
 	started := time.Now()
 	friends, followers, err := s.Store.Circles(ctx, userID)
 	if err != nil {
-		return backend.FriendTable{}, err
+		return Table{}, err
 	}
-	view.Dimension, view.Region = cmp.Or(view.Dimension, backend.AllTime), ""
+	view.Dimension, view.Group = cmp.Or(view.Dimension, calendar.AllTime), backend.Everyone
 	key := boardKey{userID, view}
 	b, err := s.cached(ctx, key, friends)
 	hit := b != nil
@@ -39,7 +42,7 @@ func (s *Service) Board(ctx context.Context, view backend.View, userID string, p
 		b, err = s.compute(ctx, key, friends)
 	}
 	if err != nil {
-		return backend.FriendTable{}, err
+		return Table{}, err
 	}
 	table, err := s.show(ctx, b, followers, page)
 	if err == nil {
@@ -49,17 +52,17 @@ func (s *Service) Board(ctx context.Context, view backend.View, userID string, p
 }
 
 // cached returns nil unless there is a board that computing it again would not change.
-func (s *Service) cached(ctx context.Context, key boardKey, friends backend.Circle) (*board, error) {
+func (s *Service) cached(ctx context.Context, key boardKey, friends Circle) (*board, error) {
 	b, now := s.boards.get(key), s.Clock()
 	if b == nil || b.stamp != friends.Stamp || now.Before(b.made) || !now.Before(b.until) {
 		return nil, nil //nolint:nilnil // a miss
 	}
 	// The log's own head, as other reads can see a score from another instance before its hint arrives.
-	head, err := s.Ledger.Head(ctx, key.view.GameID)
+	head, err := s.Followers.Head(ctx, key.view.GameID)
 	if err != nil {
 		return nil, err
 	}
-	version, err := s.Ledger.Version(ctx, key.view.GameID)
+	version, err := s.Followers.Version(ctx, key.view.GameID)
 	if err != nil || version.Series != b.series {
 		return nil, err
 	}
@@ -69,10 +72,10 @@ func (s *Service) cached(ctx context.Context, key boardKey, friends backend.Circ
 	return b, nil
 }
 
-func (s *Service) compute(ctx context.Context, key boardKey, friends backend.Circle) (*board, error) {
+func (s *Service) compute(ctx context.Context, key boardKey, friends Circle) (*board, error) {
 	// Both are taken first, so that they err on the side of computing again.
 	now := s.Clock()
-	version, err := s.Ledger.Version(ctx, key.view.GameID)
+	version, err := s.Followers.Version(ctx, key.view.GameID)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +83,7 @@ func (s *Service) compute(ctx context.Context, key boardKey, friends backend.Cir
 	if err != nil {
 		return nil, err
 	}
-	table, err := s.Ledger.Among(ctx, key.view, append(friendIDs, key.userID))
+	table, err := s.Boards.Among(ctx, key.view, append(friendIDs, key.userID))
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +106,7 @@ func (s *Service) compute(ctx context.Context, key boardKey, friends backend.Cir
 
 // show returns a page of a board, with what is never cached: who follows back, who is online, and the
 // names of the unranked, whose renaming leaves no record in this game.
-func (s *Service) show(ctx context.Context, b *board, followers backend.Circle, page backend.Page) (backend.FriendTable, error) {
+func (s *Service) show(ctx context.Context, b *board, followers Circle, page boards.Page) (Table, error) {
 	rows := part(b.table.Entries, page.Offset, page.Size)
 	userIDs := make([]string, len(rows))
 	for i := range rows {
@@ -112,14 +115,14 @@ func (s *Service) show(ctx context.Context, b *board, followers backend.Circle, 
 	userIDs = append(userIDs, part(b.unranked, max(0, page.Offset-b.table.Total), page.Size-len(rows))...)
 	friends, err := s.describe(ctx, followers, userIDs, len(rows))
 	if err != nil {
-		return backend.FriendTable{}, err
+		return Table{}, err
 	}
-	table := backend.FriendTable{
-		Entries: make([]backend.FriendRow, len(rows)), Total: b.table.Total, Me: b.me,
+	table := Table{
+		Entries: make([]Row, len(rows)), Total: b.table.Total, Me: b.me,
 		Unranked: friends[len(rows):], UnrankedTotal: len(b.unranked), Frozen: b.table.Frozen, PeriodInfo: b.table.PeriodInfo,
 	}
 	for i, row := range rows {
-		table.Entries[i] = backend.FriendRow{Row: row, Mutual: friends[i].Mutual, Online: friends[i].Online}
+		table.Entries[i] = Row{Row: row, Mutual: friends[i].Mutual, Online: friends[i].Online}
 	}
 	return table, nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/boards"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 type boardKey struct {
 	userID string
-	view   backend.View
+	view   boards.View
 }
 
 // boardCache holds the boards of the last half minute, and the tails of their games' logs.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/lib/batch"
 )
 
@@ -46,16 +46,16 @@ func (v *visitors) note(userID string, now time.Time) {
 }
 
 // Watch returns an authenticator that counts each player whom it identifies as online.
-func (s *Service) Watch(auth backend.Authenticator) backend.Authenticator { return watcher{s, auth} }
+func (s *Service) Watch(auth auth.Authenticator) auth.Authenticator { return watcher{s, auth} }
 
 type watcher struct {
 	service *Service
-	auth    backend.Authenticator
+	auth    auth.Authenticator
 }
 
-func (w watcher) Identify(ctx context.Context, credential string) (backend.Caller, error) {
+func (w watcher) Identify(ctx context.Context, credential string) (auth.Caller, error) {
 	caller, err := w.auth.Identify(ctx, credential)
-	if err == nil && caller.Role == backend.RolePlayer {
+	if err == nil && caller.Role == auth.RolePlayer {
 		w.service.visitors.note(caller.UserID, w.service.Clock())
 	}
 	return caller, err

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/follower"
 	"ladder/backend/ranking"
 )
 
@@ -21,12 +23,13 @@ const maxChanges = 2
 
 // Options wire a Service.
 type Options struct {
-	Ledger    backend.Ledger
+	Followers *follower.Service
+	Boards    *boards.Service
 	Log       backend.Log
 	Directory backend.Directory
-	Store     backend.FriendStore
-	Copies    backend.CircleCopies
-	Presence  backend.Presence
+	Store     Store
+	Copies    Copies
+	Presence  Presence
 	Clock     backend.Clock
 }
 
@@ -67,20 +70,20 @@ func (s *Service) tolerate(ctx context.Context, err error) {
 }
 
 // Add implements backend.Friends.
-func (s *Service) Add(ctx context.Context, userID, friendID string) (backend.Friend, error) {
+func (s *Service) Add(ctx context.Context, userID, friendID string) (Friend, error) {
 	if userID == friendID {
-		return backend.Friend{}, backend.ErrSelfFriend
+		return Friend{}, ErrSelfFriend
 	}
 	if _, err := s.set(ctx, userID, friendID, true); err != nil {
-		return backend.Friend{}, err
+		return Friend{}, err
 	}
 	_, followers, err := s.Store.Circles(ctx, userID)
 	if err != nil {
-		return backend.Friend{}, err
+		return Friend{}, err
 	}
 	friends, err := s.describe(ctx, followers, []string{friendID}, 0)
 	if err != nil {
-		return backend.Friend{}, err
+		return Friend{}, err
 	}
 	return friends[0], nil
 }
@@ -117,7 +120,7 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 }
 
 // List implements backend.Friends.
-func (s *Service) List(ctx context.Context, userID string) ([]backend.Friend, error) {
+func (s *Service) List(ctx context.Context, userID string) ([]Friend, error) {
 	if problem := ranking.CheckUserID(userID); problem != nil {
 		return nil, problem
 	}
@@ -135,7 +138,7 @@ func (s *Service) List(ctx context.Context, userID string) ([]backend.Friend, er
 
 // members returns those of the candidates who are in a circle or, given nil, everyone who is. A copy
 // that is missing or stale is made again from the store.
-func (s *Service) members(ctx context.Context, circle backend.Circle, candidates []string) ([]string, error) {
+func (s *Service) members(ctx context.Context, circle Circle, candidates []string) ([]string, error) {
 	if circle.Stamp == "" {
 		return nil, nil
 	}
@@ -159,8 +162,8 @@ func (s *Service) members(ctx context.Context, circle backend.Circle, candidates
 
 // describe says of each player whether they follow back and, if so, whether they are online. It looks up
 // the names of all but the first few.
-func (s *Service) describe(ctx context.Context, followers backend.Circle, userIDs []string, alreadyNamed int) ([]backend.Friend, error) {
-	friends := make([]backend.Friend, len(userIDs))
+func (s *Service) describe(ctx context.Context, followers Circle, userIDs []string, alreadyNamed int) ([]Friend, error) {
+	friends := make([]Friend, len(userIDs))
 	if len(userIDs) == 0 {
 		return friends, nil
 	}
@@ -176,7 +179,7 @@ func (s *Service) describe(ctx context.Context, followers backend.Circle, userID
 	}
 	online := s.online(ctx, mutual)
 	for i, userID := range userIDs {
-		friends[i] = backend.Friend{UserID: userID, Name: cmp.Or(users[userID].Name, userID)}
+		friends[i] = Friend{UserID: userID, Name: cmp.Or(users[userID].Name, userID)}
 		if isOnline, followsBack := online[userID]; followsBack {
 			friends[i].Mutual, friends[i].Online = true, &isOnline
 		}

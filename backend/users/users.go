@@ -10,13 +10,15 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/intake"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
 // Service implements backend.Users.
 type Service struct {
-	Ledger    backend.Ledger
-	Log       backend.PlatformLog
+	Intake    *intake.Service
+	Log       Log
 	Directory backend.Directory
 	Regions   []string // the ids that a user may be bound to
 	// Erasers remove what other capabilities hold of a user.
@@ -58,7 +60,7 @@ func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserE
 	}
 	ctx = context.WithoutCancel(ctx)
 	_, err = s.inEachGame(ctx, userID, func(gameID string) error {
-		_, err := s.Ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 			// Read again under the game's lock, so that of two racing edits the last fact has the last word.
 			latest, err := s.Directory.Lookup(ctx, []string{userID})
 			if current, ok := latest[userID]; ok {
@@ -72,8 +74,8 @@ func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserE
 }
 
 func profileOf(game *backend.Game, user backend.User, renamed bool) backend.Record {
-	fact := backend.Record{Kind: backend.KindProfile, UserID: user.UserID, Region: user.Region}
-	if renamed && !game.IsQuiz() { // a quiz player's name is who they are
+	fact := backend.Record{Kind: backend.KindProfile, UserID: user.UserID, Groups: backend.Groups{Region: user.Region}}
+	if renamed && game.IdentifyBy == backend.ByID { // elsewhere the name is who the player is
 		fact.Name = user.Name
 	}
 	return fact
@@ -140,7 +142,7 @@ func (s *Service) runErasers(ctx context.Context, userID string) error {
 func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
 	for _, spared := range []int64{1, 0} {
 		var fact backend.Record
-		_, err := s.Ledger.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
 			return dropFromRoster(ctx, s.Log, batch, userID)
 		})
@@ -155,9 +157,21 @@ func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
 }
 
 func dropFromRoster(ctx context.Context, log backend.Log, batch *backend.Batch, userID string) error {
-	people, err := backend.RosterOf(ctx, log, batch.Game)
+	people, err := lookup.Roster(ctx, log, batch.Game)
 	if others := slices.DeleteFunc(slices.Clone(people), func(p backend.Person) bool { return p.UserID == userID }); len(others) < len(people) {
 		batch.SetRoster(others)
 	}
 	return err
+}
+
+// Log is a Log that many games come to and go from.
+type Log interface {
+	backend.Log
+	// Delete removes a game with all that is stored of it.
+	Delete(ctx context.Context, game backend.GameKey) error
+	// GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under
+	// way, so any that it does not see will read the Directory as it is now.
+	GamesOf(ctx context.Context, userID string) ([]string, error)
+	// Scrub blanks all that a game's log says of a user, up to and including a position.
+	Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error
 }

@@ -10,6 +10,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/cli/client"
+	"ladder/backend/ranking"
 )
 
 const (
@@ -50,7 +51,7 @@ var games = []struct {
 }
 
 func (c *Crowd) signUp(ctx context.Context) error {
-	var regions backend.Regions
+	var regions ranking.Regions
 	if c.stage.Can(backend.CanLocate) {
 		if err := c.admin.Call(ctx, http.MethodGet, "/api/regions", nil, &regions); err != nil {
 			return err

@@ -90,7 +90,8 @@ func (g *gathering) ask(ctx context.Context, partition int, request backend.Requ
 	if g.oldest == nil || reading.Seq < g.oldest.Seq {
 		g.oldest = &reading.Mark
 	}
-	if g.barrier = max(g.barrier, reading.Barrier()); g.oldest.Seq < g.barrier {
+	g.barrier = max(g.barrier, reading.Barrier())
+	if g.oldest.Seq < g.barrier {
 		return reading, errShifted
 	}
 	return reading, nil
@@ -117,13 +118,14 @@ func (g *gathering) scatterExcept(ctx context.Context, skipped int, request back
 
 func addTallies(readings []backend.Reading) []backend.Tally {
 	var tallies []backend.Tally
-	index := map[string]int{}
+	index := map[backend.Group]int{}
 	for _, reading := range readings {
 		for _, tally := range reading.Tallies {
-			if i, ok := index[tally.Department]; ok {
+			if i, ok := index[tally.Group]; ok {
 				tallies[i] = tallies[i].Plus(tally)
 			} else {
-				index[tally.Department], tallies = len(tallies), append(tallies, tally)
+				index[tally.Group] = len(tallies)
+				tallies = append(tallies, tally)
 			}
 		}
 	}

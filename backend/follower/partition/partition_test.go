@@ -11,9 +11,10 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/backend/store/memory"
+	"ladder/backend/calendar"
 	"ladder/backend/follower/partition"
 	"ladder/backend/ranking"
+	"ladder/backend/store/memory"
 	"ladder/backend/store/redis"
 )
 
@@ -61,7 +62,7 @@ func (s *spread) Apply(ctx context.Context, game *backend.Game, update backend.U
 	}
 	for i := 0; i < len(s.stores) && err == nil; i++ {
 		share := backend.Update{From: update.From, To: update.To, Clear: update.Clear}
-		differ := ranking.NewDiffer(game, backend.Regions{}, backendtest.Epoch, &share)
+		differ := ranking.NewDiffer(game, ranking.Layout{}, backendtest.Epoch, &share)
 		for j, player := range update.Players {
 			if partition.Of(player.UserID, len(s.stores)) == i {
 				differ.Change(before[j], player)
@@ -128,7 +129,7 @@ func filled(t *testing.T, players int, score func(i, home int) int64) *spread {
 		userID := fmt.Sprint(i)
 		update.Players = append(update.Players, &backend.Player{
 			Person:  backend.Person{UserID: userID},
-			Entries: []backend.Entry{{Period: backend.Forever, Score: score(i, partition.Of(userID, 3)), Seq: int64(i)}},
+			Entries: []backend.Entry{{Period: calendar.Forever, Score: score(i, partition.Of(userID, 3)), Seq: int64(i)}},
 		})
 	}
 	require.NoError(t, s.Apply(t.Context(), race, update))
@@ -166,7 +167,7 @@ func TestADeepWindowIsFoundWithoutReadingAllAboveIt(t *testing.T) {
 
 func TestPartitionsOnEitherSideOfAChangeAreNeverMixed(t *testing.T) {
 	for name, ahead := range map[string]backend.Cursor{
-		"settings": {Seq: 9, Revision: 5}, "a correction": {Seq: 9, Corrected: 5}, "an import": {Seq: 9, Owed: 5},
+		"settings": {Seq: 9, Revision: 5}, "a correction": {Seq: 9, Corrected: 5}, "an import": {Seq: 9, ReadableAt: 5},
 	} {
 		s := inMemory(2)
 		require.NoError(t, s.stores[0].Apply(t.Context(), race, backend.Update{To: ahead}))

@@ -113,6 +113,8 @@ paths:
                       properties:
                         period: { type: string, example: 2027-W02 }
                         starts_at: { type: string, format: date-time, example: "2027-01-11T00:00:00+08:00" }
+                        first_day: { $ref: "#/components/schemas/Day" }
+                        last_day: { $ref: "#/components/schemas/Day" }
                         total: { $ref: "#/components/schemas/Total" }
                         entries: { $ref: "#/components/schemas/Entries" }
         "404": { $ref: "#/components/responses/UnknownGame" }

@@ -149,6 +149,7 @@ paths:
                         user_id: { $ref: "#/components/schemas/UserID" }
                         name: { $ref: "#/components/schemas/Name" }
                         department: { $ref: "#/components/schemas/Department" }
+                        region: { type: string, description: "The registered user's, if they have one." }
                         score: { $ref: "#/components/schemas/Score" }
                         time_spent: { $ref: "#/components/schemas/TimeSpent" }
                         count: { type: integer, description: The rows of an import or a roster. }

@@ -69,7 +69,10 @@ components:
         dimension: { $ref: "#/components/schemas/Dimension" }
         period: { type: string, description: "`2027-01-15`, `2027-W02`, `2027-01` or `alltime`.", example: alltime }
         resets_at: { type: string, format: date-time, nullable: true, description: When the period ends. Null for all time., example: null }
+        first_day: { $ref: "#/components/schemas/Day" }
+        last_day: { $ref: "#/components/schemas/Day" }
         as_of: { $ref: "#/components/schemas/AsOf" }
+    Day: { type: string, format: date, description: "A period's first or last date, in the game's zone. All time has none." }
     Person:
       type: object
       required: [user_id, name]
@@ -77,6 +80,7 @@ components:
         user_id: { $ref: "#/components/schemas/UserID" }
         name: { $ref: "#/components/schemas/Name" }
         department: { $ref: "#/components/schemas/Department" }
+        region: { type: string, description: "The registered user's, if they have one." }
     Entry:
       type: object
       required: [rank, user_id, name, score, submitted_at]
@@ -145,18 +149,19 @@ components:
       properties:
         game_name: { type: string, maxLength: 128, example: Arcade }
         description: { type: string, maxLength: 1000, example: "" }
-        score_type: { type: string, enum: [highest, latest, cumulative], description: "Keep a player's best attempt (the default), their last, or the sum. Locks with the first score.", example: highest }
-        order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with the first score.", example: desc }
+        score_type: { type: string, enum: [highest, latest, cumulative], description: "Keep a player's best attempt (the default), their last, or the sum. Locks with a round's first score.", example: highest }
+        order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with a round's first score.", example: desc }
         ties: { type: string, enum: [earliest, shared], description: "Entries equal in score and time rank 1, 2, 3 (the default) or 1, 1, 3.", example: earliest }
-        decimals: { type: integer, minimum: 0, maximum: 6, description: "0 by default. More digits are refused, never rounded. Locks with the first score.", example: 0 }
+        decimals: { type: integer, minimum: 0, maximum: 6, description: "0 by default. More digits are refused, never rounded. Locks with a round's first score.", example: 0 }
+        require_time: { type: boolean, description: "Whether a submission needs `time_spent`; by default only the quiz's does. Locks with a round's first score.", example: false }
         min_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 0 }
         max_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 1000000 }
         dimensions:
           type: array
           items: { $ref: "#/components/schemas/Dimension" }
-          description: "Daily and weekly by default, and always with `alltime`. Locks with the first score."
+          description: "Daily and weekly by default, and always with `alltime`. Locks with a round's first score."
           example: [daily, weekly, alltime]
-        timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default. Locks with the first score.", example: Asia/Shanghai }
+        timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default. Locks with a round's first score.", example: Asia/Shanghai }
         submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
         max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
         opens_at: { type: string, format: date-time, nullable: true, example: null }
@@ -169,7 +174,7 @@ components:
           description: The quiz's departments. Empty accepts any.
           example: []
         tiers: { type: array, maxItems: 32, items: { $ref: "#/components/schemas/Tier" }, description: "Named bands of scores, served from v6.", example: [] }
-        partitions: { type: integer, minimum: 1, maximum: 64, description: How many shards the players are spread over at v6. Locks with the first score., example: 1 }
+        partitions: { type: integer, minimum: 1, maximum: 64, description: How many shards the players are spread over at v6. Locks with a round's first score., example: 1 }
         anticheat: { $ref: "#/components/schemas/Anticheat" }
     Game:
       allOf:
@@ -184,7 +189,10 @@ components:
             round: { type: integer, minimum: 1, example: 1 }
             podium: { $ref: "#/components/schemas/Podium" }
             created_at: { $ref: "#/components/schemas/Time" }
-            has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score, which locks the rules.", example: false }
+            has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score.", example: false }
+            rules_locked: { type: boolean, description: "Only with the admin token. Whether this round has a score, which locks its rules.", example: false }
+            identify_by: { type: string, enum: [id, name], description: "Players go by `user_id`, or, as in the quiz, by a name within a department.", example: id }
+            groups: { type: array, items: { type: string, enum: [department] }, description: The kinds of group that its scores name., example: [] }
 
   parameters:
     Game: { name: game_id, in: path, required: true, schema: { $ref: "#/components/schemas/GameID" }, example: arcade }

@@ -26,9 +26,8 @@ const (
 type saver struct {
 	mu              sync.Mutex
 	scores, contest guarded
-	saved           int64 // the end of the log at the last checkpoint
-	inScores        int64 // where this process last wrote scores.json up to, or 0
-	scoreCount      int64 // how many scores that was
+	saved           int64        // the end of the log at the last checkpoint
+	inScores        backend.Head // where this process last wrote scores.json up to, if it has
 }
 
 func newSaver(dir string) saver {
@@ -100,16 +99,16 @@ func (l *Log) checkpoint() error {
 	}
 
 	err := s.scores.replace(position, func(w io.Writer, intact bool) error {
-		if intact && s.inScores > 0 {
-			return errors.Join(s.copyScores(w), appendScores(w, records[s.inScores:], s.scoreCount == 0))
+		if intact && s.inScores.Seq > 0 {
+			return errors.Join(s.copyScores(w), appendScores(w, s.inScores, records[s.inScores.Seq:]))
 		}
 		_, err := io.WriteString(w, scoresStart)
-		return errors.Join(err, appendScores(w, records, true))
+		return errors.Join(err, appendScores(w, backend.Head{}, records))
 	})
 	if err != nil {
 		return err
 	}
-	s.inScores, s.scoreCount = head.Seq, head.Scores
+	s.inScores = head
 	if err := s.contest.replace(position, func(w io.Writer, _ bool) error { return writeContest(w, head.Seq, facts) }); err != nil {
 		return err
 	}

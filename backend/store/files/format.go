@@ -36,11 +36,12 @@ type contest struct {
 	Facts    json.RawMessage `json:"facts"`    // a list of records
 }
 
-// score is one element of scores.json. A quiz's scores are whole numbers.
+// score is one element of scores.json.
 type score struct {
 	Name        string          `json:"name"`
 	Department  string          `json:"department"`
-	Score       *int64          `json:"score"`
+	Score       json.Number     `json:"score"`
+	Decimals    int             `json:"decimals,omitempty"` // those of its round, which make it exact
 	TimeSpent   json.Number     `json:"time_spent,omitempty"`
 	SubmittedAt time.Time       `json:"submitted_at"`
 	Seq         int64           `json:"seq"`
@@ -60,14 +61,18 @@ const (
 	scoresEnd   = "\n]\n"
 )
 
-// appendScores writes the scores among some records, and the file's ending.
-func appendScores(w io.Writer, records []*backend.Record, first bool) error {
+// appendScores writes the scores among the records that follow a head, and the file's ending.
+func appendScores(w io.Writer, after backend.Head, records []*backend.Record) error {
+	head := after
 	for _, record := range records {
+		head.Advance(record)
 		if record.Kind != backend.KindScore {
 			continue
 		}
+		decimals := head.Game.Decimals
 		element := score{
-			Name: record.Name, Department: record.Department, Score: &record.Score, SubmittedAt: record.SubmittedAt.Time(),
+			Name: record.Name, Department: record.Department, Score: json.Number(backend.Decimal{Units: record.Score, Places: decimals}.String()),
+			Decimals: decimals, SubmittedAt: record.SubmittedAt.Time(),
 			Seq: record.Seq, ID: record.ID, UserID: record.UserID, Region: record.Region, Source: record.Source, Detail: record.Detail,
 			Checksum: new(scoreChecksum(record)),
 		}
@@ -82,8 +87,8 @@ func appendScores(w io.Writer, records []*backend.Record, first bool) error {
 			return err
 		}
 		separator := ",\n"
-		if first {
-			separator, first = "\n", false
+		if head.Scores == 1 {
+			separator = "\n"
 		}
 		if _, err := fmt.Fprintf(w, "%s%s", separator, line); err != nil {
 			return err
@@ -123,18 +128,24 @@ func (s *score) record() (*backend.Record, error) {
 	if s.Seq == 0 && s.ID == "" {
 		return nil, errors.New("it has no seq or id; to load a file that Ladder did not write, move it out and use `ladder import`")
 	}
-	if s.Seq <= 0 || s.ID == "" || s.UserID == "" || s.Name == "" || s.Score == nil || s.SubmittedAt.IsZero() {
+	if s.Seq <= 0 || s.ID == "" || s.UserID == "" || s.Name == "" || s.Score == "" || s.SubmittedAt.IsZero() {
 		return nil, errors.New("a field is missing")
 	}
+	if s.Decimals < 0 || s.Decimals > ranking.MaxDecimals {
+		return nil, errEdited
+	}
+	units, problem := ranking.ParseFixed("score", string(s.Score), s.Decimals, -backend.MaxScore, backend.MaxScore)
+	if problem != nil {
+		return nil, problem
+	}
 	record := &backend.Record{
-		Seq: s.Seq, ID: s.ID, Kind: backend.KindScore, UserID: s.UserID, Name: s.Name, Department: s.Department,
-		Region: s.Region, Score: *s.Score, SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
+		Seq: s.Seq, ID: s.ID, Kind: backend.KindScore, UserID: s.UserID, Name: s.Name, Groups: backend.Groups{Department: s.Department, Region: s.Region},
+		Score: units, SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
 	}
 	if record.At = record.SubmittedAt; !s.LoggedAt.IsZero() {
 		record.At = backend.MillisOf(s.LoggedAt)
 	}
 	if s.TimeSpent != "" {
-		var problem *backend.Error
 		if record.TimeSpent, problem = ranking.ParseFixed("time_spent", string(s.TimeSpent), 3, 1, ranking.MaxTimeSpent); problem != nil {
 			return nil, problem
 		}

@@ -12,11 +12,12 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/ranking"
+	"ladder/backend/store/journal"
 )
 
 // Log implements backend.Log for one game.
 type Log struct {
-	journal   backend.Journal
+	journal   journal.Journal
 	saver     saver
 	recovered bool
 
@@ -34,7 +35,7 @@ type Log struct {
 	facts    []int64
 }
 
-func newLog(dir string, journal backend.Journal) *Log {
+func newLog(dir string, journal journal.Journal) *Log {
 	return &Log{journal: journal, saver: newSaver(dir), byID: map[string][]int64{}, latest: map[string]int64{}}
 }
 
@@ -179,5 +180,5 @@ func matches(record *backend.Record, selection *backend.Selection) bool {
 	if len(selection.IDs) > 0 && len(selection.Users) > 0 && !slices.Contains(selection.Users, record.UserID) {
 		return false // only one of the two was used as an index
 	}
-	return selection.NameContains == "" || strings.Contains(ranking.SearchKey(record, true), selection.NameContains)
+	return selection.NameContains == "" || strings.Contains(ranking.SearchKey(record), selection.NameContains)
 }

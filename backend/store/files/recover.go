@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"ladder/backend"
+	"ladder/backend/store/journal"
 )
 
 // version is a file or its backup, read when first needed.
@@ -39,7 +40,7 @@ func (v version) usable() (contents, bool) {
 
 // Open reads the log from dir. Where a file is damaged or deleted, its backup and the journal stand in
 // for it. If they cannot make the log whole, Open fails and changes nothing.
-func Open(dir string, journal backend.Journal) (*Log, error) {
+func Open(dir string, journal journal.Journal) (*Log, error) {
 	l, err := Inspect(dir, journal)
 	if err == nil && l.NeedsRepair() {
 		slog.Warn("recovered the contest from its backup and the journal", "scores", l.head.Scores)
@@ -54,7 +55,7 @@ func Open(dir string, journal backend.Journal) (*Log, error) {
 func (l *Log) NeedsRepair() bool { return l.recovered }
 
 // Inspect is Open without the repair, for a log that will only be read. The journal may be nil.
-func Inspect(dir string, journal backend.Journal) (*Log, error) {
+func Inspect(dir string, journal journal.Journal) (*Log, error) {
 	l := newLog(dir, journal)
 	tail, err := l.replay()
 	if err != nil {
@@ -155,7 +156,7 @@ func refusal(dir string, versions []version) error {
 
 // Replace makes dir hold just the given log, which must start with its game's first record. The
 // journal is emptied first. Interrupted, it can be run again.
-func Replace(dir string, journal backend.Journal, records []*backend.Record) error {
+func Replace(dir string, journal journal.Journal, records []*backend.Record) error {
 	if err := journal.Release(math.MaxUint64); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -36,8 +37,8 @@ func (*Log) Sort(_ context.Context, game *backend.Game, players iter.Seq2[*backe
 			}
 			all = append(all, player)
 		}
-		for _, placed := range ranking.Sort(game, backend.Forever, all) {
-			if !yield(placed.Player, nil) {
+		for _, player := range ranking.Sort(game, calendar.Forever, all) {
+			if !yield(player, nil) {
 				return
 			}
 		}

@@ -147,10 +147,10 @@ func (f *File) commit(writes []*write) {
 }
 
 // Replay implements backend.Journal. It holds no transaction between entries, as that would stall appends.
-func (f *File) Replay(after uint64) iter.Seq2[backend.JournalEntry, error] {
-	return func(yield func(backend.JournalEntry, error) bool) {
+func (f *File) Replay(after uint64) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
 		for position := after; ; {
-			var entry backend.JournalEntry
+			var entry Entry
 			err := f.db.View(func(tx *bolt.Tx) error {
 				k, value := tx.Bucket(bucket).Cursor().Seek(key(position + 1))
 				if k == nil {
@@ -195,3 +195,24 @@ func (f *File) Release(upTo uint64) error {
 }
 
 func key(position uint64) []byte { return binary.BigEndian.AppendUint64(nil, position) }
+
+// Journal is a write-ahead file that holds records until a slower store has them.
+type Journal interface {
+	// Append returns once the records are on disk, with their position. Positions only grow.
+	Append(records []backend.Record) (position uint64, err error)
+	// Replay yields each append after a position, oldest first.
+	Replay(after uint64) iter.Seq2[Entry, error]
+	// Release drops every append up to and including a position.
+	Release(upTo uint64) error
+	// Pin keeps each head in place of its game's earlier one. It says where the game's records in the
+	// journal go on from, and so under which round, freeze and rules they were written.
+	Pin(heads []backend.Head) error
+	// Pinned returns the latest head that was pinned for each game.
+	Pinned() (map[backend.GameKey]backend.Head, error)
+}
+
+// Entry is one append to a Journal.
+type Entry struct {
+	Position uint64
+	Records  []backend.Record
+}

@@ -10,8 +10,8 @@ import (
 	"github.com/segmentio/kafka-go"
 	"golang.org/x/time/rate"
 
-	"ladder/backend"
 	"ladder/backend/lib/batch"
+	"ladder/backend/screening"
 )
 
 const (
@@ -28,12 +28,12 @@ const (
 // kafka.Reader hands out one message at a time, and waits for good at an offset that a broker has lost.
 type consumer struct {
 	*Queue
-	handle  func(context.Context, []backend.Message) error
+	handle  func(context.Context, []screening.Message) error
 	warning rate.Sometimes
 }
 
 // Consume implements backend.MessageQueue.
-func (q *Queue) Consume(ctx context.Context, handle func(context.Context, []backend.Message) error) error {
+func (q *Queue) Consume(ctx context.Context, handle func(context.Context, []screening.Message) error) error {
 	c := &consumer{Queue: q, handle: handle, warning: rate.Sometimes{Interval: time.Minute}}
 	for ctx.Err() == nil {
 		c.pauseAfter(ctx, c.join(ctx))
@@ -99,7 +99,7 @@ func (c *consumer) follow(ctx context.Context, generation *kafka.Generation, ass
 	}
 }
 
-func (c *consumer) fetch(ctx context.Context, partition int, offset int64) ([]backend.Message, error) {
+func (c *consumer) fetch(ctx context.Context, partition int, offset int64) ([]screening.Message, error) {
 	fetched, err := c.client.Fetch(ctx, &kafka.FetchRequest{
 		Topic: c.Topic, Partition: partition, Offset: offset, MinBytes: 1, MaxBytes: fetchBytes, MaxWait: fetchWait,
 	})
@@ -108,7 +108,7 @@ func (c *consumer) fetch(ctx context.Context, partition int, offset int64) ([]ba
 	} else if fetched.Error != nil {
 		return nil, fetched.Error
 	}
-	var messages []backend.Message
+	var messages []screening.Message
 	for {
 		record, err := fetched.Records.ReadRecord()
 		if errors.Is(err, io.EOF) {
@@ -116,7 +116,7 @@ func (c *consumer) fetch(ctx context.Context, partition int, offset int64) ([]ba
 		} else if err != nil {
 			return nil, err
 		}
-		message := backend.Message{Partition: partition, Offset: record.Offset, Key: drain(record.Key), Value: drain(record.Value)}
+		message := screening.Message{Partition: partition, Offset: record.Offset, Key: drain(record.Key), Value: drain(record.Value)}
 		if record.Offset >= offset { // a stored batch comes whole
 			messages = append(messages, message)
 		}

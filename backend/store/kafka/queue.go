@@ -14,7 +14,7 @@ import (
 	"github.com/segmentio/kafka-go/sasl/plain"
 	"github.com/segmentio/kafka-go/sasl/scram"
 
-	"ladder/backend"
+	"ladder/backend/screening"
 )
 
 const (
@@ -85,7 +85,7 @@ func (o *Options) mechanism() (sasl.Mechanism, error) {
 }
 
 // Send implements backend.MessageQueue.
-func (q *Queue) Send(ctx context.Context, messages []backend.Message) error {
+func (q *Queue) Send(ctx context.Context, messages []screening.Message) error {
 	if _, err := q.ensureTopic(ctx); err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ type tables struct {
 	cursor  backend.Cursor
 	players map[string]*backend.Player
 	boards  map[backend.Board]*index
-	tallies map[string]backend.Tally
+	tallies map[backend.Group]backend.Tally
 }
 
 // New returns an empty store.
@@ -72,7 +72,7 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 		t = &tables{
 			players: map[string]*backend.Player{},
 			boards:  map[backend.Board]*index{},
-			tallies: map[string]backend.Tally{},
+			tallies: map[backend.Group]backend.Tally{},
 		}
 		s.games[game.ID] = t
 	}
@@ -115,11 +115,11 @@ func (t *tables) change(order backend.Order, board backend.Board, change *backen
 }
 
 func (t *tables) count(change backend.Tally) {
-	change = change.Plus(t.tallies[change.Department])
+	change = change.Plus(t.tallies[change.Group])
 	if change.Players == 0 {
-		delete(t.tallies, change.Department)
+		delete(t.tallies, change.Group)
 	} else {
-		t.tallies[change.Department] = change
+		t.tallies[change.Group] = change
 	}
 }
 

@@ -201,11 +201,10 @@ func commit(ctx context.Context, conn *pgx.Conn, turns []*turn) error {
 	if _, err := conn.Prepare(ctx, "move_head", moveHead); err != nil {
 		return err
 	}
-	gameOf := func(key backend.GameKey) *backend.Game { return games[key] }
 	if changes.Len() == 0 {
-		return copyRecords(ctx, conn.PgConn(), records, gameOf, moves.String()+"COMMIT")
+		return copyRecords(ctx, conn.PgConn(), records, moves.String()+"COMMIT")
 	}
-	if err := copyRecords(ctx, conn.PgConn(), records, gameOf, moves.String()); err != nil {
+	if err := copyRecords(ctx, conn.PgConn(), records, moves.String()); err != nil {
 		return err
 	}
 	changes.Queue("COMMIT")

@@ -26,9 +26,9 @@ const (
 
 // copyRecords writes rows by COPY, and then runs any further statements. Records were checked at the
 // door, so none can fail the others.
-func copyRecords(ctx context.Context, conn *pgconn.PgConn, records []backend.Record, gameOf func(backend.GameKey) *backend.Game, then string) error {
+func copyRecords(ctx context.Context, conn *pgconn.PgConn, records []backend.Record, then string) error {
 	header := append(make(copyData, 0, min(64+256*len(records), 128<<10)), copyHeader...)
-	_, err := conn.CopyFrom(ctx, &copySource{records: records, gameOf: gameOf, unsent: header}, copyStatement+";"+then)
+	_, err := conn.CopyFrom(ctx, &copySource{records: records, unsent: header}, copyStatement+";"+then)
 	return err
 }
 
@@ -36,14 +36,13 @@ func copyRecords(ctx context.Context, conn *pgconn.PgConn, records []backend.Rec
 // transaction idle for longer than the server allows.
 type copySource struct {
 	records []backend.Record
-	gameOf  func(backend.GameKey) *backend.Game
 	unsent  copyData
 	ended   bool
 }
 
 func (s *copySource) Read(p []byte) (int, error) {
 	for ; len(s.records) > 0 && len(s.unsent) < len(p); s.records = s.records[1:] {
-		if err := s.unsent.record(&s.records[0], s.gameOf(s.records[0].Game)); err != nil {
+		if err := s.unsent.record(&s.records[0]); err != nil {
 			return 0, err
 		}
 	}
@@ -61,7 +60,7 @@ func (s *copySource) Read(p []byte) (int, error) {
 // copyData is rows in COPY's binary format: a count of fields, then each field's length and bytes.
 type copyData []byte
 
-func (d *copyData) record(r *backend.Record, game *backend.Game) error {
+func (d *copyData) record(r *backend.Record) error {
 	*d = binary.BigEndian.AppendUint16(*d, copyColumns)
 	d.bigint(int64(r.Game))
 	d.bigint(r.Seq)
@@ -82,7 +81,7 @@ func (d *copyData) record(r *backend.Record, game *backend.Game) error {
 		d.text(string(detail))
 	}
 	*d = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(*d, 2), uint16(r.Kind.Class()))
-	d.text(ranking.SearchKey(r, game.IsQuiz()))
+	d.text(ranking.SearchKey(r))
 	return nil
 }
 

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"ladder/backend"
 )
 
 // Description is what the operator may want to know of the database.
@@ -88,10 +86,10 @@ func (s *Store) Replace(ctx context.Context, name, value string) error {
 }
 
 // Inspect describes what the database holds.
-func (s *Store) Inspect(ctx context.Context) *backend.PostgresInfo {
+func (s *Store) Inspect(ctx context.Context) *Info {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	var info backend.PostgresInfo
+	var info Info
 	info.Up = s.reads.QueryRow(ctx, `
 		SELECT pg_database_size(current_database()),
 			(SELECT coalesce(sum(head), 0) FROM leaderboard_registry),
@@ -137,4 +135,14 @@ func (s *Store) setGeneration(ctx context.Context, next func(current int64) (int
 		return err
 	})
 	return generation, err
+}
+
+// Info describes the database.
+type Info struct {
+	Up        bool  `json:"up"`
+	Bytes     int64 `json:"bytes"`
+	Records   int64 `json:"records"`
+	Backlog   int64 `json:"backlog"` // records that wait in the journal
+	Periods   int64 `json:"periods"` // finished ones that have their tables
+	Instances int64 `json:"instances"`
 }

@@ -12,12 +12,13 @@ import (
 	"ladder/backend"
 	"ladder/backend/backendtest"
 	"ladder/backend/ranking"
+	"ladder/backend/users"
 )
 
 // Such an append may have read a name that has just been changed or erased.
 func TestGamesOfWaitsForAnAppendUnderWay(t *testing.T) {
 	t.Parallel()
-	for name, log := range map[string]backend.PlatformLog{
+	for name, log := range map[string]users.Log{
 		"direct": open(t, backendtest.NewDatabase(t)),
 		"behind": openBehind(t, backendtest.NewDatabase(t), t.TempDir()),
 	} {

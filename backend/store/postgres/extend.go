@@ -56,7 +56,7 @@ func (s *Store) extend(ctx context.Context, records []backend.Record, follows fu
 			queueHead(&heads, head)
 			games[row.key], missing = head.Game, append(missing, news...)
 		}
-		if err := copyRecords(ctx, tx.Conn().PgConn(), missing, func(key backend.GameKey) *backend.Game { return games[key] }, ""); err != nil {
+		if err := copyRecords(ctx, tx.Conn().PgConn(), missing, ""); err != nil {
 			return err
 		}
 		return tx.SendBatch(ctx, &heads).Close()

@@ -6,17 +6,18 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/social"
 )
 
 // friendsLock is an advisory lock that changes of friends share, and that an erasure holds alone.
 const friendsLock = claimLock + 100
 
 // Circles implements backend.FriendStore.
-func (s *Store) Circles(ctx context.Context, userID string) (friends, followers backend.Circle, err error) {
-	friends, followers = backend.Circle{UserID: userID, Side: backend.FriendsOf}, backend.Circle{UserID: userID, Side: backend.FollowersOf}
-	circles, err := selectAll(ctx, s, pgx.RowToStructByPos[backend.Circle], "SELECT user_id, side, stamp FROM friend_circles WHERE user_id = $1", userID)
+func (s *Store) Circles(ctx context.Context, userID string) (friends, followers social.Circle, err error) {
+	friends, followers = social.Circle{UserID: userID, Side: social.FriendsOf}, social.Circle{UserID: userID, Side: social.FollowersOf}
+	circles, err := selectAll(ctx, s, pgx.RowToStructByPos[social.Circle], "SELECT user_id, side, stamp FROM friend_circles WHERE user_id = $1", userID)
 	for _, circle := range circles {
-		if circle.Side == backend.FriendsOf {
+		if circle.Side == social.FriendsOf {
 			friends = circle
 		} else {
 			followers = circle
@@ -26,9 +27,9 @@ func (s *Store) Circles(ctx context.Context, userID string) (friends, followers 
 }
 
 // Members implements backend.FriendStore.
-func (s *Store) Members(ctx context.Context, circle backend.Circle) (backend.Circle, []string, error) {
+func (s *Store) Members(ctx context.Context, circle social.Circle) (social.Circle, []string, error) {
 	query := "SELECT friend_id FROM friendships WHERE user_id = $1"
-	if circle.Side == backend.FollowersOf {
+	if circle.Side == social.FollowersOf {
 		query = "SELECT user_id FROM friendships WHERE friend_id = $1"
 	}
 	var members []string
@@ -39,7 +40,7 @@ func (s *Store) Members(ctx context.Context, circle backend.Circle) (backend.Cir
 }
 
 // SetFriend implements backend.FriendStore.
-func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows bool) (changes []backend.CircleChange, err error) {
+func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows bool) (changes []social.CircleChange, err error) {
 	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock_shared($1)", friendsLock); err != nil {
 			return err
@@ -52,9 +53,9 @@ func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows 
 			return err
 		}
 		// Always in this order, so that two changes cannot wait for each other.
-		changes = []backend.CircleChange{
-			{Circle: backend.Circle{UserID: userID, Side: backend.FriendsOf}, Member: friendID, Joins: follows},
-			{Circle: backend.Circle{UserID: friendID, Side: backend.FollowersOf}, Member: userID, Joins: follows},
+		changes = []social.CircleChange{
+			{Circle: social.Circle{UserID: userID, Side: social.FriendsOf}, Member: friendID, Joins: follows},
+			{Circle: social.Circle{UserID: friendID, Side: social.FollowersOf}, Member: userID, Joins: follows},
 		}
 		for i := range changes {
 			if err := restamp(ctx, tx, &changes[i]); err != nil {
@@ -70,7 +71,7 @@ func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows 
 }
 
 // restamp locks a circle, and fills in its old stamp and its new one.
-func restamp(ctx context.Context, tx pgx.Tx, change *backend.CircleChange) error {
+func restamp(ctx context.Context, tx pgx.Tx, change *social.CircleChange) error {
 	var batch pgx.Batch
 	batch.Queue(`
 		INSERT INTO friend_circles AS c VALUES ($1, $2, '')
@@ -94,14 +95,14 @@ func checkFriendship(ctx context.Context, tx pgx.Tx, userID, friendID string) er
 		return err
 	case !known:
 		return backend.ErrUnknownUser
-	case friends > backend.MaxFriends:
-		return backend.ErrTooManyFriends.With(backend.MaxFriends)
+	case friends > social.MaxFriends:
+		return social.ErrTooManyFriends.With(social.MaxFriends)
 	}
 	return nil
 }
 
 // EraseFriends implements backend.FriendStore.
-func (s *Store) EraseFriends(ctx context.Context, userID string) (changed []backend.Circle, err error) {
+func (s *Store) EraseFriends(ctx context.Context, userID string) (changed []social.Circle, err error) {
 	err = s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		changed, err = eraseFriends(ctx, tx, userID)
 		return err
@@ -109,7 +110,7 @@ func (s *Store) EraseFriends(ctx context.Context, userID string) (changed []back
 	return changed, err
 }
 
-func eraseFriends(ctx context.Context, tx pgx.Tx, userID string) ([]backend.Circle, error) {
+func eraseFriends(ctx context.Context, tx pgx.Tx, userID string) ([]social.Circle, error) {
 	if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1)", friendsLock); err != nil {
 		return nil, err
 	}
@@ -125,5 +126,5 @@ func eraseFriends(ctx context.Context, tx pgx.Tx, userID string) ([]backend.Circ
 			DELETE FROM friend_circles WHERE user_id = $1 RETURNING user_id, side, stamp
 		)
 		TABLE others UNION ALL TABLE own`, userID)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[backend.Circle])
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[social.Circle])
 }

@@ -23,7 +23,7 @@ func (s *Store) Create(ctx context.Context, first backend.Record) error {
 		} else if err != nil {
 			return err
 		}
-		return copyRecords(ctx, tx.Conn().PgConn(), []backend.Record{first}, func(backend.GameKey) *backend.Game { return game }, "")
+		return copyRecords(ctx, tx.Conn().PgConn(), []backend.Record{first}, "")
 	})
 }
 

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
-	"ladder/backend/ranking"
+	"ladder/backend/calendar"
 )
 
 // Archive implements backend.Archive. It follows each game's log to learn which periods have changed,
@@ -93,11 +94,11 @@ type stretch struct {
 	First, Last      int64
 }
 
-// selectStretches groups scores by the quarter of an hour, since no zone's midnight falls inside one.
-// That leaves the calendar to Go, and still returns few rows.
+// selectStretches groups scores by steps in which no period begins. That leaves the calendar to Go, and
+// still returns few rows.
 func selectStretches(condition string) string {
-	return `SELECT min(submitted_at), max(submitted_at), min(seq), max(seq) FROM records WHERE class = 1 AND ` + condition +
-		` GROUP BY floor(date_part('epoch', submitted_at) / 900)`
+	return fmt.Sprintf(`SELECT min(submitted_at), max(submitted_at), min(seq), max(seq) FROM records WHERE class = 1 AND %s
+		GROUP BY floor(date_part('epoch', submitted_at) / %d)`, condition, calendar.Grain/time.Second)
 }
 
 func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backend.Head, after int64) error {
@@ -132,23 +133,23 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backe
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 			ON CONFLICT (game, round, dimension, period) DO UPDATE
 			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = $9`,
-			int64(game.Key), game.Round, string(changed.Dimension), changed.Label(), changed.Start, changed.End,
+			int64(game.Key), game.Round, string(changed.Dimension), changed.Period.Label(), changed.Start, changed.End,
 			changed.first, changed.last, head.Seq)
 	}
 	return nil
 }
 
 type changedPeriod struct {
-	ranking.Span
+	calendar.Span
 	first, last int64
 }
 
-func periodsOf(game *backend.Game, stretches []stretch) map[backend.Period]changedPeriod {
-	periods, zone := map[backend.Period]changedPeriod{}, ranking.ZoneOf(game)
+func periodsOf(game *backend.Game, stretches []stretch) map[calendar.Period]changedPeriod {
+	periods := map[calendar.Period]changedPeriod{}
 	for _, s := range stretches {
 		for _, dimension := range game.Dimensions {
 			for _, at := range []time.Time{s.Earliest, s.Latest} {
-				if span := ranking.SpanAt(dimension, at, zone); dimension != backend.AllTime {
+				if span := game.Calendar.SpanAt(dimension, at); dimension != calendar.AllTime {
 					old := periods[span.Period]
 					periods[span.Period] = changedPeriod{span, min(cmp.Or(old.first, s.First), s.First), max(old.last, s.Last)}
 				}

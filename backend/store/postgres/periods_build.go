@@ -8,6 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -39,7 +41,7 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
-		span := ranking.SpanOf(backend.Period(period.Dimension+":"+period.Period), ranking.ZoneOf(game))
+		span := game.Calendar.SpanOf(calendar.Period(period.Dimension + ":" + period.Period))
 		held := game.FrozenAt != 0 && game.FrozenAt < period.LastSeq
 		if held {
 			period.LastSeq = game.FrozenAt
@@ -50,7 +52,7 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		}
 		scores := a.Store.byPlayer(ctx, game.Key, period.FirstSeq-1, period.LastSeq,
 			"class = 1 AND submitted_at >= $4 AND submitted_at < $5", span.Start, span.End)
-		if err := stage(ctx, tx, game, span.Period, ranking.FolderFor(game, span).Players(scores, ranking.RulingsOf(facts))); err != nil {
+		if err := stage(ctx, tx, game, span.Period, ranking.FolderFor(game, span).Players(scores, ranking.CorrectionsOf(facts))); err != nil {
 			return err
 		}
 		var batch pgx.Batch
@@ -80,17 +82,14 @@ func (a *Archive) gameInRound(ctx context.Context, period periodRow) (*backend.G
 	if err != nil || head.Game.Round == period.Round {
 		return head.Game, head.Seq, err
 	}
-	var game backend.Game
-	for fact, err := range backend.Scan(ctx, a.Store, backend.Selection{Game: period.Game, Only: backend.Facts}) {
-		if err != nil {
-			return nil, 0, err
-		}
-		if state := fact.Details().State; state != nil && state.Round > period.Round {
-			game.FrozenAt = 0 // the round is over, and only reports read these tables
-			return &game, fact.Seq, nil
-		} else if state != nil {
-			game = *state
-		}
+	rounds, err := lookup.Rounds(ctx, a.Store, head)
+	if err != nil {
+		return nil, 0, err
 	}
-	return nil, 0, backend.ErrUnknownGame
+	if period.Round > len(rounds) {
+		return nil, 0, backend.ErrUnknownGame
+	}
+	round := rounds[period.Round-1]
+	round.Game.FrozenAt = 0 // the round is over, and only reports read these tables
+	return round.Game, round.UpTo, nil
 }

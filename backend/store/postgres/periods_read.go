@@ -9,10 +9,12 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/calendar"
 )
 
 // Read implements backend.Archive.
-func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection backend.PeriodSelection, queries []backend.Query) ([]backend.ArchivedPeriod, error) {
+func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection boards.PeriodSelection, queries []backend.Query) ([]boards.ArchivedPeriod, error) {
 	if err := a.flush(ctx); err != nil {
 		return nil, err
 	}
@@ -44,7 +46,7 @@ func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection backe
 }
 
 // followIfTouched spares most reads the lock that following takes: new scores seldom bear on the past.
-func (a *Archive) followIfTouched(ctx context.Context, head backend.Head, selection backend.PeriodSelection) error {
+func (a *Archive) followIfTouched(ctx context.Context, head backend.Head, selection boards.PeriodSelection) error {
 	touched, err := selectWithin(ctx, a.Store, longTimeout, pgx.RowTo[bool], `
 		SELECT EXISTS (
 			SELECT FROM records
@@ -62,16 +64,16 @@ var errScrubbed = errors.New("a period must be built first")
 
 type builtPeriod struct {
 	ID       int64
-	Period   backend.Period
+	Period   calendar.Period
 	Total    int
 	Unusable bool
 }
 
 // readBuilt answers every query for every chosen period, from one snapshot of the database.
-func (a *Archive) readBuilt(ctx context.Context, game *backend.Game, queries []backend.Query, chosen string, args []any) ([]backend.ArchivedPeriod, error) {
+func (a *Archive) readBuilt(ctx context.Context, game *backend.Game, queries []backend.Query, chosen string, args []any) ([]boards.ArchivedPeriod, error) {
 	ctx, cancel := context.WithTimeout(ctx, longTimeout)
 	defer cancel()
-	var answers []backend.ArchivedPeriod
+	var answers []boards.ArchivedPeriod
 	err := pgx.BeginTxFunc(ctx, a.Store.reads, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
 		rows, _ := tx.Query(ctx, "SELECT id, dimension || ':' || period, total, built_seq = 0"+chosen+
 			" AND (total > 0 OR built_seq = 0) ORDER BY starts_at", args...)
@@ -79,8 +81,8 @@ func (a *Archive) readBuilt(ctx context.Context, game *backend.Game, queries []b
 		if err != nil {
 			return err
 		}
-		if len(periods) > backend.MaxPeriods {
-			return backend.ErrTooManyPeriods.With(backend.MaxPeriods)
+		if len(periods) > boards.MaxPeriods {
+			return backend.ErrTooManyPeriods.With(boards.MaxPeriods)
 		}
 		if slices.ContainsFunc(periods, func(p builtPeriod) bool { return p.Unusable }) {
 			return errScrubbed
@@ -157,11 +159,11 @@ func findPlayers(ctx context.Context, tx pgx.Tx, periods []builtPeriod, queries 
 	return positions, err
 }
 
-func readWindows(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchorIn]int) ([]backend.ArchivedPeriod, error) {
-	answers := make([]backend.ArchivedPeriod, len(periods))
+func readWindows(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchorIn]int) ([]boards.ArchivedPeriod, error) {
+	answers := make([]boards.ArchivedPeriod, len(periods))
 	var wanted struct{ window, period, first, end []int64 }
 	for p, period := range periods {
-		answers[p] = backend.ArchivedPeriod{Period: period.Period, Windows: make([]backend.Window, len(queries))}
+		answers[p] = boards.ArchivedPeriod{Period: period.Period, Windows: make([]backend.Window, len(queries))}
 		for q, query := range queries {
 			answers[p].Windows[q].Total = period.Total
 			if position, ranked := positions[anchorIn{period.ID, query.UserID, query.Key}]; ranked || query.Anchor != backend.AtPlayer {

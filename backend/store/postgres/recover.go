@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/store/journal"
 )
 
 // JournalFile is the name, in the data directory, of the journal that the database is written behind.
@@ -21,7 +22,7 @@ var ErrConflict = errors.New("the journal cannot be added to this database")
 // Recover empties a journal into the database. If that has meanwhile been restored from a backup, or
 // written to from another directory, the records join the end of its log. If it fails, the journal stays
 // whole and it may be repeated.
-func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
+func (s *Store) Recover(ctx context.Context, journal journal.Journal) error {
 	pins, err := journal.Pinned()
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func (s *Store) Recover(ctx context.Context, journal backend.Journal) error {
 // recovery is one pass over a journal.
 type recovery struct {
 	store    *Store
-	journal  backend.Journal
+	journal  journal.Journal
 	position uint64     // how far the journal has been dealt with
 	heads    knownHeads // as of that position
 	erasures []string   // the ids of the erasures that it holds
@@ -135,7 +136,7 @@ func (r *recovery) finishErasures(ctx context.Context) error {
 const drainChunk = 20_000
 
 // drain passes a journal's records from one position to another to store, a chunk at a time.
-func drain(journal backend.Journal, position *uint64, upTo uint64, store func([]backend.Record) error) error {
+func drain(journal journal.Journal, position *uint64, upTo uint64, store func([]backend.Record) error) error {
 	for *position < upTo {
 		var records []backend.Record
 		last := *position

@@ -12,9 +12,9 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
+	"ladder/backend/ranking"
 	"ladder/backend/store/journal"
 	"ladder/backend/store/postgres"
-	"ladder/backend/ranking"
 )
 
 // A step is one append.
@@ -245,11 +245,11 @@ func spell(t *testing.T, store *postgres.Store, game backend.GameKey) string {
 var errCrash = errors.New("killed")
 
 // unreleased is a journal whose owner dies just before emptying it.
-type unreleased struct{ backend.Journal }
+type unreleased struct{ journal.Journal }
 
 func (unreleased) Release(uint64) error { return errCrash }
 
-func entriesIn(wal backend.Journal) (count int) {
+func entriesIn(wal journal.Journal) (count int) {
 	for range wal.Replay(0) {
 		count++
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/screening"
 )
 
 // unanswered matches a record r that is the last with its id. The limit keeps this one probe of the
@@ -17,7 +18,7 @@ const unanswered = `(SELECT true FROM records later WHERE later.id = r.id AND la
 const undecidedInStretch = `records r WHERE game = $1 AND seq > $2 AND seq <= $3 AND class = 3 AND kind = 'pending' AND ` + unanswered
 
 // Histories implements backend.ScreeningLog.
-func (s *Store) Histories(ctx context.Context, q backend.HistoryQuery) ([]backend.Record, error) {
+func (s *Store) Histories(ctx context.Context, q screening.HistoryQuery) ([]backend.Record, error) {
 	return selectWithin(ctx, s, longTimeout, scanRecord, `
 		SELECT `+strings.TrimSuffix(recordColumns, "detail")+` CASE WHEN kind <> 'pending' AND (seq >= $3 OR class = 2) THEN detail END
 		FROM (
@@ -97,14 +98,14 @@ func tally(stretch string) string {
 }
 
 // CountScreened implements backend.ScreeningLog.
-func (s *Store) CountScreened(ctx context.Context, games []*backend.Game) (backend.ScreeningCounts, error) {
+func (s *Store) CountScreened(ctx context.Context, games []*backend.Game) (screening.Counts, error) {
 	const tail = "game = g.key AND seq > coalesce(c.settled, 0)"
 	var sums []string
 	for _, column := range []string{"received", "held", "rejected", "rejections", "appeals", "overturned"} {
 		sums = append(sums, "coalesce(sum(coalesce(c."+column+", 0) + t."+column+"), 0)::bigint AS "+column)
 	}
 	keys, _ := roundsOf(games)
-	return selectOne(ctx, s, pgx.RowToStructByName[backend.ScreeningCounts], `
+	return selectOne(ctx, s, pgx.RowToStructByName[screening.Counts], `
 		SELECT `+strings.Join(sums, ", ")+`, coalesce(sum(u.count), 0)::bigint AS undecided,
 			(SELECT count(*) FROM dead_letters) AS dead_letters
 		FROM unnest($1::bigint[]) g(key) LEFT JOIN screening_cursors c ON c.game = g.key,

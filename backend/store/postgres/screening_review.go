@@ -7,6 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/screening"
 )
 
 // keptLetters bounds the table of messages that were set aside.
@@ -27,7 +29,7 @@ func roundsOf(games []*backend.Game) (keys, starts []int64) {
 }
 
 // Flagged implements backend.ScreeningLog.
-func (s *Store) Flagged(ctx context.Context, games []*backend.Game, statuses []backend.Status, page backend.Page) ([]string, error) {
+func (s *Store) Flagged(ctx context.Context, games []*backend.Game, statuses []backend.Status, page boards.Page) ([]string, error) {
 	keys, starts := roundsOf(games)
 	return selectWithin(ctx, s, longTimeout, pgx.RowTo[string], `
 		SELECT id FROM `+eachStatus+`,
@@ -53,7 +55,7 @@ func (s *Store) VerdictsVersion(ctx context.Context, games []*backend.Game) (str
 }
 
 // SetAside implements backend.ScreeningLog.
-func (s *Store) SetAside(ctx context.Context, letters []backend.DeadLetter) error {
+func (s *Store) SetAside(ctx context.Context, letters []screening.DeadLetter) error {
 	var batch pgx.Batch
 	batch.Queue("LOCK TABLE dead_letters IN EXCLUSIVE MODE") // writers would otherwise deadlock over the trimming
 	for _, letter := range letters[max(0, len(letters)-keptLetters):] {
@@ -67,8 +69,8 @@ func (s *Store) SetAside(ctx context.Context, letters []backend.DeadLetter) erro
 }
 
 // DeadLetters implements backend.DeadLetters.
-func (s *Store) DeadLetters(ctx context.Context) ([]backend.DeadLetter, error) {
-	return selectAll(ctx, s, func(row pgx.CollectableRow) (letter backend.DeadLetter, err error) {
+func (s *Store) DeadLetters(ctx context.Context) ([]screening.DeadLetter, error) {
+	return selectAll(ctx, s, func(row pgx.CollectableRow) (letter screening.DeadLetter, err error) {
 		var value []byte
 		err = row.Scan(&value, &letter.Partition, &letter.Offset, &letter.Problem, &letter.At, &letter.Times)
 		letter.Value, letter.At = string(value), letter.At.UTC()

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/shards"
 )
 
 // shardsLock is the advisory lock of whoever is changing shards.
@@ -14,12 +15,12 @@ const shardsLock = claimLock + 1
 const shardColumns = "shard_id, location, url, drained"
 
 // Shards implements backend.ShardTable.
-func (s *Store) Shards(ctx context.Context) ([]backend.Shard, error) {
-	return selectAll(ctx, s, pgx.RowToStructByPos[backend.Shard], "SELECT "+shardColumns+" FROM redis_shards ORDER BY number")
+func (s *Store) Shards(ctx context.Context) ([]shards.Shard, error) {
+	return selectAll(ctx, s, pgx.RowToStructByPos[shards.Shard], "SELECT "+shardColumns+" FROM redis_shards ORDER BY number")
 }
 
 // PutShard implements backend.ShardTable.
-func (s *Store) PutShard(ctx context.Context, location, url string) (shard backend.Shard, err error) {
+func (s *Store) PutShard(ctx context.Context, location, url string) (shard shards.Shard, err error) {
 	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		// Numbering under a lock leaves no gaps, as a sequence would at each start.
 		if _, err := tx.Exec(ctx, "LOCK TABLE redis_shards IN SHARE ROW EXCLUSIVE MODE"); err != nil {
@@ -28,7 +29,7 @@ func (s *Store) PutShard(ctx context.Context, location, url string) (shard backe
 		rows, _ := tx.Query(ctx, `
 			INSERT INTO redis_shards (number, location, url) SELECT coalesce(max(number), 0) + 1, $1, $2 FROM redis_shards
 			ON CONFLICT (location) DO UPDATE SET url = $2 RETURNING `+shardColumns, location, url)
-		shard, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[backend.Shard])
+		shard, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[shards.Shard])
 		return err
 	})
 	return shard, err

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -54,7 +55,7 @@ func (s *Store) Sort(ctx context.Context, game *backend.Game, players iter.Seq2[
 		defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
 		tx, err := conn.Begin(ctx)
 		if err == nil {
-			err = stage(ctx, tx, game, backend.Forever, players)
+			err = stage(ctx, tx, game, calendar.Forever, players)
 		}
 		if err != nil {
 			yield(nil, unavailable(err))
@@ -73,7 +74,7 @@ func bestFirst(game *backend.Game, columns ...string) string {
 }
 
 func scanStaged(row pgx.CollectableRow) (backend.Player, error) {
-	player := backend.Player{Entries: []backend.Entry{{Period: backend.Forever}}}
+	player := backend.Player{Entries: []backend.Entry{{Period: calendar.Forever}}}
 	entry := &player.Entries[0]
 	var reachedAt time.Time
 	err := row.Scan(&player.UserID, &player.Name, &player.Department, &player.Region, &entry.Score, &entry.TimeSpent, &reachedAt, &entry.Metadata)
@@ -82,7 +83,7 @@ func scanStaged(row pgx.CollectableRow) (backend.Player, error) {
 }
 
 // stage copies players, with their sort keys, into a table that lasts for the transaction.
-func stage(ctx context.Context, tx pgx.Tx, game *backend.Game, period backend.Period, players iter.Seq2[*backend.Player, error]) error {
+func stage(ctx context.Context, tx pgx.Tx, game *backend.Game, period calendar.Period, players iter.Seq2[*backend.Player, error]) error {
 	_, err := tx.Exec(ctx, `
 		CREATE TEMPORARY TABLE IF NOT EXISTS staged_standings (
 			score bigint, tie text COLLATE "C", rest text COLLATE "C", time_spent_ms bigint, reached_at timestamptz,

@@ -130,7 +130,7 @@ func (t *transfer) merge(before, after *backend.Game) (*backend.Game, []string, 
 
 	locked := merged.Rules
 	locked.Ties = game.Ties
-	if t.batch.HasScores() && !reflect.DeepEqual(locked, game.Rules) {
+	if t.batch.RoundHasScores() && !reflect.DeepEqual(locked, game.Rules) {
 		return nil, nil, conflict(game, fmt.Sprintf("has scores in the database that were made under other rules than the journal's %v", names))
 	}
 	return &merged, names, nil

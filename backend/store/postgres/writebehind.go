@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"ladder/backend"
+	"ladder/backend/store/journal"
 )
 
 // WriteBehind is the backend.Log of a lone instance. It acknowledges from a journal, and copies that
@@ -21,7 +22,7 @@ type WriteBehind struct {
 	store      *Store
 	databaseID string
 	claim      *Claim
-	journal    backend.Journal
+	journal    journal.Journal
 	meters     *backend.Meters
 	maxBacklog int64
 	repeatable atomic.Pointer[filter] // the ids of repeatable scores
@@ -64,7 +65,7 @@ func newJournalled(head backend.Head) *journalled {
 }
 
 // NewWriteBehind takes over a database that this instance has claimed, with a journal that is empty.
-func NewWriteBehind(ctx context.Context, store *Store, claim *Claim, journal backend.Journal, meters *backend.Meters, maxBacklog int) (*WriteBehind, error) {
+func NewWriteBehind(ctx context.Context, store *Store, claim *Claim, journal journal.Journal, meters *backend.Meters, maxBacklog int) (*WriteBehind, error) {
 	database, err := store.Describe(ctx)
 	if err != nil {
 		return nil, err

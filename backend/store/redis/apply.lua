@@ -1,11 +1,11 @@
 -- ARGV: the cursor that the update starts at, the one that it ends at, whether to clear the game first,
--- a counted list of the boards that change, one of the departments whose tallies change, and then one for
+-- a counted list of the boards that change, one of the groups whose tallies change, and then one for
 -- each command. Returns 1, or 0 if the cursor is somewhere else.
 local from, to, clear = ARGV[1], ARGV[2], ARGV[3] == '1'
 local boards_first = 5
 local boards_last = boards_first + tonumber(ARGV[4]) - 1
-local departments_first = boards_last + 2
-local departments_last = departments_first + tonumber(ARGV[boards_last + 1]) - 1
+local groups_first = boards_last + 2
+local groups_last = groups_first + tonumber(ARGV[boards_last + 1]) - 1
 
 if read_cursor() ~= from then
   return 0
@@ -14,7 +14,7 @@ if not clear then
   for i = boards_first, boards_last do
     checked_size('ZCARD', ARGV[i])
   end
-  if departments_first <= departments_last then
+  if groups_first <= groups_last then
     checked_size('HLEN', tallies_key)
   end
   if damaged then
@@ -35,7 +35,7 @@ else
   redis.call('SET', cursor_key, '')
 end
 
-local at = departments_last + 1
+local at = groups_last + 1
 while at <= #ARGV do
   local length = tonumber(ARGV[at])
   redis.call(unpack(ARGV, at + 1, at + length))
@@ -51,13 +51,13 @@ local function note_size(key, size)
   return redis.call('HSET', sizes_key, key, size) == 1
 end
 
-for i = departments_first, departments_last do
-  local department = ARGV[i]
-  if redis.call('HGET', tallies_key, 'n' .. department) == '0' then
-    redis.call('HDEL', tallies_key, 'n' .. department, 's' .. department, 'q' .. department)
+for i = groups_first, groups_last do
+  local group = ARGV[i]
+  if redis.call('HGET', tallies_key, 'n' .. group) == '0' then
+    redis.call('HDEL', tallies_key, 'n' .. group, 'h' .. group, 'l' .. group, 'q' .. group)
   end
 end
-if departments_first <= departments_last then
+if groups_first <= groups_last then
   note_size(tallies_key, redis.call('HLEN', tallies_key))
 end
 note_size(players_key, redis.call('HLEN', players_key))

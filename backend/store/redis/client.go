@@ -16,6 +16,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
+	"ladder/backend/shards"
 	"ladder/backend/store/redis/redisconn"
 )
 
@@ -54,7 +55,7 @@ func Open(ctx context.Context, url string, meters *backend.Meters) (*Store, erro
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.Probe(ctx); errors.Is(err, backend.ErrNoWrites) {
+	if _, err := s.Probe(ctx); errors.Is(err, shards.ErrNoWrites) {
 		slog.Warn("scores are taken, but not ranked until Redis takes writes", "error", err)
 	} else if err != nil {
 		return nil, errors.Join(err, s.Close())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -20,8 +21,8 @@ var (
 )
 
 // marker holds two characters that no tie-break has. All time, which everyone has, goes unnamed.
-func marker(period backend.Period) string {
-	if period == backend.Forever {
+func marker(period calendar.Period) string {
+	if period == calendar.Forever {
 		return "[]"
 	}
 	return "[" + string(period) + "]"
@@ -33,7 +34,11 @@ func encodePlayer(order backend.Order, player *backend.Player) []byte {
 		data = ranking.AppendTieBreak(append(data, marker(player.Entries[i].Period)...), order, &player.Entries[i])
 	}
 	data = append(data, '\n')
-	data = appendText(appendText(appendText(appendFlag(data, player.Hidden), player.Region), player.Name), player.Department)
+	data = appendFlag(data, player.Hidden)
+	data = appendText(data, player.Name)
+	for _, kind := range backend.GroupKinds {
+		data = appendText(data, player.Group(kind).Name)
+	}
 	for _, entry := range player.Entries {
 		data = binary.AppendVarint(binary.AppendVarint(data, entry.Score), entry.ImprovedBy-entry.Seq)
 		data = binary.AppendVarint(data, entry.Change)
@@ -66,7 +71,11 @@ func decodePlayer(order backend.Order, userID string, value any) (*backend.Playe
 func (r *reader) player(order backend.Order, player *backend.Player) {
 	index, rest, found := strings.Cut(r.rest, "\n")
 	r.rest, r.failed = rest, r.failed || !found
-	player.Hidden, player.Region, player.Name, player.Department = r.number() == 1, r.text(), r.text(), r.text()
+	player.Hidden = r.number() == 1
+	player.Name = r.text()
+	for _, kind := range backend.GroupKinds {
+		player.Join(backend.Group{Kind: kind, Name: r.text()})
+	}
 	if count := strings.Count(index, "["); count > 0 {
 		player.Entries = make([]backend.Entry, count)
 	}
@@ -78,7 +87,7 @@ func (r *reader) player(order backend.Order, player *backend.Player) {
 			return
 		}
 		index = after[ranking.TieBreakLength:]
-		entry.Period = cmp.Or(backend.Period(period), backend.Forever)
+		entry.Period = cmp.Or(calendar.Period(period), calendar.Forever)
 		entry.Score, entry.ImprovedBy, entry.Change = r.number(), entry.Seq+r.number(), r.number()
 		entry.Moved, entry.Metadata = r.number() == 1, r.text()
 	}

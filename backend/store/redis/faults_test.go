@@ -9,9 +9,10 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
+	"ladder/backend/calendar"
+	"ladder/backend/follower"
 	"ladder/backend/ranking"
 	"ladder/backend/store/redis"
-	"ladder/backend/scores"
 )
 
 // rig is a quiz of three players, on a Redis of its own.
@@ -53,11 +54,11 @@ func (r *rig) rebuild() error {
 		return err
 	}
 	update := backend.Update{From: cleared, To: filled}
-	differ := ranking.NewDiffer(r.game, backend.Regions{}, backendtest.Epoch, &update)
+	differ := ranking.NewDiffer(r.game, ranking.Layout{}, backendtest.Epoch, &update)
 	for i, id := range []string{"c", "b", "a"} {
 		differ.Change(nil, &backend.Player{
-			Person:  backend.Person{UserID: id, Department: "Sales"},
-			Entries: []backend.Entry{{Period: backend.Forever, Score: int64(i), Seq: int64(i)}},
+			Person:  backend.Person{UserID: id, Groups: backend.Groups{Department: "Sales"}},
+			Entries: []backend.Entry{{Period: calendar.Forever, Score: int64(i), Seq: int64(i)}},
 		})
 	}
 	return r.apply(update)
@@ -100,7 +101,7 @@ func TestARedisThatTakesNoWritesRefusesEvenAnEmptyUpdate(t *testing.T) {
 func (r *rig) read() (backend.Reading, error) {
 	return r.store.Read(r.Context(), r.game, backend.Request{Tallies: true, Queries: []backend.Query{
 		{Board: backend.Overall, Size: 10},
-		{Board: backend.Board{Scope: ranking.DepartmentScope("Legal"), Period: backend.Forever}, Size: 10},
+		{Board: backend.Board{Scope: ranking.ScopeOf(backend.Group{Kind: backend.Department, Name: "Legal"}), Period: calendar.Forever}, Size: 10},
 	}})
 }
 
@@ -149,8 +150,8 @@ func TestRowsThatAreOutOfOrderAreNotBelieved(t *testing.T) {
 func TestADeletedGameIsClearedUnlessALaterOneHasItsKeys(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	service := scores.New(scores.Options{Ranks: r.store})
-	later := backend.Cursor{Lineage: backend.Lineage(r.game.Key+1, true, backend.Regions{}, backend.Home{Of: 1})}
+	service := follower.New(follower.Options{Router: follower.OneHome{Store: r.store}})
+	later := backend.Cursor{Lineage: follower.Lineage(r.game.Key+1, ranking.Layout{Periods: true}, follower.Home{Of: 1})}
 	require.NoError(t, r.apply(backend.Update{From: filled, To: later}))
 	require.NoError(t, service.Clear(t.Context(), r.game))
 	assert.Equal(t, later, r.cursor())

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"ladder/backend"
+	"ladder/backend/shards"
 	"ladder/backend/store/redis/redisconn"
 )
 
@@ -13,23 +14,23 @@ import (
 const trialGame = "#trial"
 
 // Describe fails if the server cannot be reached, or is of a kind that cannot hold ranks.
-func (s *Store) Describe(ctx context.Context) (backend.ServerInfo, error) {
+func (s *Store) Describe(ctx context.Context) (shards.ServerInfo, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	server, _, err := s.describe(ctx)
 	return server, err
 }
 
-func (s *Store) describe(ctx context.Context) (backend.ServerInfo, redisconn.Info, error) {
+func (s *Store) describe(ctx context.Context) (shards.ServerInfo, redisconn.Info, error) {
 	info, err := redisconn.Describe(ctx, s.client)
 	if err != nil {
-		return backend.ServerInfo{}, info, err
+		return shards.ServerInfo{}, info, err
 	}
 	if policy := info.Text("Memory", "maxmemory_policy"); policy != "noeviction" && policy != "" {
-		return backend.ServerInfo{}, info, redisconn.Unfit(s.client, "may evict ranks (maxmemory-policy is "+policy+"); set it to noeviction")
+		return shards.ServerInfo{}, info, redisconn.Unfit(s.client, "may evict ranks (maxmemory-policy is "+policy+"); set it to noeviction")
 	}
 	options := s.client.Options()
-	return backend.ServerInfo{
+	return shards.ServerInfo{
 		Version: info.Version(), Keys: s.client.DBSize(ctx).Val(),
 		Bytes: info.Number("Memory", "used_memory"), OpsPerSecond: info.Number("Stats", "instantaneous_ops_per_sec"),
 		Identity: fmt.Sprintf("%s/%d", cmp.Or(info.Text("Server", "run_id"), options.Addr), options.DB),
@@ -37,7 +38,7 @@ func (s *Store) describe(ctx context.Context) (backend.ServerInfo, redisconn.Inf
 }
 
 // Probe is Describe, and also tries a script and the kinds of write that ranks need. It changes nothing.
-func (s *Store) Probe(ctx context.Context) (backend.ServerInfo, error) {
+func (s *Store) Probe(ctx context.Context) (shards.ServerInfo, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	server, info, err := s.describe(ctx)

@@ -7,13 +7,13 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"ladder/backend"
+	"ladder/backend/shards"
 )
 
 // Inspect describes the server and lists some of Ladder's keys, in one step of a scan.
-func (s *Store) Inspect(ctx context.Context, limit int) *backend.RedisInfo {
+func (s *Store) Inspect(ctx context.Context, limit int) *Info {
 	server, err := s.Describe(ctx)
-	info := &backend.RedisInfo{Up: err == nil, ServerInfo: server, Sample: []backend.KeyInfo{}}
+	info := &Info{Up: err == nil, ServerInfo: server, Sample: []KeyInfo{}}
 	if !info.Up {
 		return info
 	}
@@ -33,9 +33,24 @@ func (s *Store) Inspect(ctx context.Context, limit int) *backend.RedisInfo {
 	}
 	_, _ = pipe.Exec(ctx)
 	for i, p := range probes {
-		info.Sample = append(info.Sample, backend.KeyInfo{
+		info.Sample = append(info.Sample, KeyInfo{
 			Key: keys[i], Type: p.kind.Val(), Size: p.members.Val() + p.fields.Val(), TTL: int64(max(0, p.ttl.Val()).Seconds()),
 		})
 	}
 	return info
+}
+
+// Info describes the main Redis, with some of its keys.
+type Info struct {
+	Up bool `json:"up"`
+	shards.ServerInfo
+	Sample []KeyInfo `json:"sample"`
+}
+
+// KeyInfo describes one key.
+type KeyInfo struct {
+	Key  string `json:"key"`
+	Type string `json:"type"`
+	Size int64  `json:"size"`
+	TTL  int64  `json:"ttl_seconds,omitempty"`
 }

@@ -18,16 +18,20 @@ func gameKeys(p string) []string {
 		p + "cursor",  // a string: how far along the log all the others are
 		p + "sizes",   // a hash: how many items each other key should have
 		p + "players", // a hash: user id → encoded player
-		p + "tallies", // a hash: the departments' counts and sums
+		p + "tallies", // a hash: the groups' counts and sums
 	}
 }
 
-// The fields of the tallies hash are one of these letters and a department, as its members spell it.
+// A field of the tallies hash is one of these letters followed by tallyName.
 const (
 	tallyPlayers = "n"
-	tallySum     = "s"
+	tallyHigh    = "h"
+	tallyLow     = "l"
 	tallySeqs    = "q"
 )
+
+// tallyName spells a group as its members do.
+func tallyName(group backend.Group) string { return string(group.Kind) + ":" + group.Name }
 
 // hintChannel is where instances tell each other that something has changed.
 func hintChannel(topic string) string { return "leaderboard_updates:" + topic }

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -181,7 +182,7 @@ func decodeWindow(game *backend.Game, query backend.Query, values []any) (backen
 }
 
 // isInOrder exposes most edits of a sorted set's scores. It leaves ties to the audit, so as to cost little.
-func isInOrder(order backend.Order, period backend.Period, players []*backend.Player) bool {
+func isInOrder(order backend.Order, period calendar.Period, players []*backend.Player) bool {
 	return slices.IsSortedFunc(players, func(a, b *backend.Player) int {
 		return ranking.Compare(order, backend.Key{Score: a.Entry(period).Score}, backend.Key{Score: b.Entry(period).Score})
 	})
@@ -194,13 +195,18 @@ func decodeTallies(value any) []backend.Tally {
 		field, _ := pairs[i].(string)
 		fields[field], _ = pairs[i+1].(string)
 	}
+	number := func(field string) int64 {
+		n, _ := strconv.ParseInt(fields[field], 10, 64)
+		return n
+	}
 	var tallies []backend.Tally
-	for field, count := range fields {
-		if department, ok := strings.CutPrefix(field, tallyPlayers); ok {
-			players, _ := strconv.ParseInt(count, 10, 64)
-			sum, _ := strconv.ParseInt(fields[tallySum+department], 10, 64)
-			seqs, _ := strconv.ParseInt(fields[tallySeqs+department], 10, 64)
-			tallies = append(tallies, backend.Tally{Department: department, Players: players, Sum: sum, Seqs: seqs})
+	for field := range fields {
+		if group, ok := strings.CutPrefix(field, tallyPlayers); ok {
+			kind, name, _ := strings.Cut(group, ":")
+			tallies = append(tallies, backend.Tally{
+				Group: backend.Group{Kind: backend.GroupKind(kind), Name: name}, Players: number(field),
+				Sum: backend.Sum{High: number(tallyHigh + group), Low: number(tallyLow + group)}, Seqs: number(tallySeqs + group),
+			})
 		}
 	}
 	return tallies

@@ -81,7 +81,7 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 	}
 	args = append(args, len(update.Tallies))
 	for _, tally := range update.Tallies {
-		args = append(args, tally.Department)
+		args = append(args, tallyName(tally.Group))
 	}
 	args.players(keys[2], game.Order, update.Players)
 	for board, change := range update.Boards {
@@ -158,8 +158,10 @@ func (a *arguments) board(key string, change *backend.BoardChange) {
 
 func (a *arguments) tallies(key string, tallies []backend.Tally) {
 	for _, tally := range tallies {
-		a.command("HINCRBY", key, tallyPlayers+tally.Department, tally.Players)
-		a.command("HINCRBY", key, tallySum+tally.Department, tally.Sum)
-		a.command("HINCRBY", key, tallySeqs+tally.Department, tally.Seqs)
+		name := tallyName(tally.Group)
+		a.command("HINCRBY", key, tallyPlayers+name, tally.Players)
+		a.command("HINCRBY", key, tallyHigh+name, tally.Sum.High)
+		a.command("HINCRBY", key, tallyLow+name, tally.Sum.Low)
+		a.command("HINCRBY", key, tallySeqs+name, tally.Seqs)
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/cli/client"
+	"ladder/backend/shards"
+	"ladder/stages/e2e/stagetest"
 )
 
 // BenchmarkPeriods compares the rate of submissions that write three boards with that of one board.
@@ -58,14 +58,14 @@ func BenchmarkThousandGames(b *testing.B) {
 // BenchmarkPartitioned reads one all-time board that is spread over four shards, on one connection.
 func BenchmarkPartitioned(b *testing.B) {
 	const board = "/api/games/huge/leaderboard"
-	shards := make([]string, 4)
-	for i := range shards {
-		shards[i] = backendtest.NewRedis(b).URL()
+	urls := make([]string, 4)
+	for i := range urls {
+		urls[i] = backendtest.NewRedis(b).URL()
 	}
-	r := launch(b, "v6", stagetest.Settings{"redis.url": shards[0], "redis.shards": strings.Join(shards, ",")})
+	r := launch(b, "v6", stagetest.Settings{"redis.url": urls[0], "redis.shards": strings.Join(urls, ",")})
 	players := *hugePlayers
 	redisBytes := func() (sum int64) {
-		var report backend.ShardReport
+		var report shards.Report
 		r.call(http.MethodGet, "/api/admin/shards", nil, &report)
 		for _, shard := range report.Shards {
 			sum += shard.Bytes
@@ -73,7 +73,7 @@ func BenchmarkPartitioned(b *testing.B) {
 		return sum
 	}
 	empty := redisBytes()
-	r.register("huge", client.Object{"partitions": len(shards), "dimensions": []string{"alltime"}})
+	r.register("huge", client.Object{"partitions": len(urls), "dimensions": []string{"alltime"}})
 	r.once("import", func() { r.fillGame("huge", players) })
 	r.server.Stop()
 	r.once("start", r.server.Restart)

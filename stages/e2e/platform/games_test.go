@@ -174,7 +174,7 @@ func TestTheRegistry(t *testing.T) {
 			g.edit(merged(chosen, object{"ties": "shared", "max_score": 2})).OK()
 			g.read("?dimension=monthly").Ranks("1 B 1.5", "2 A 2.5").Has(`{"resets_at": "2027-02-01T00:00:00Z"}`)
 			g.Admin().Post(g.adminPath("/reset"), nil).OK().Has(`{"has_scores": true}`)
-			g.edit(object{"order": "desc"}).Fails(409, "rule_locked")
+			g.edit(object{"order": "desc"}).OK().Has(`{"rules_locked": false}`)
 			assert.NotContains(t, g.Get(g.path("")).OK().String(), "has_scores")
 		},
 	})

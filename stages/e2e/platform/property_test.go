@@ -14,11 +14,14 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
+	"ladder/backend/boards"
+	"ladder/backend/follower"
 	"ladder/backend/httpapi"
+	"ladder/backend/intake"
+	"ladder/backend/ranking"
 	"ladder/backend/store/memory"
 	"ladder/backend/store/postgres"
-	"ladder/backend/scores"
+	"ladder/stages/e2e/stagetest"
 )
 
 // Each variant plays every combination of score type, order and tie mode, with further fields in each
@@ -177,7 +180,7 @@ func expect[T any](s *season, store string, handler http.Handler, rest string, w
 // memoryRanks follows a server's log with ranks of its own, in memory.
 type memoryRanks struct {
 	t       *testing.T
-	service *scores.Service
+	intake  *intake.Service
 	handler http.Handler
 }
 
@@ -185,21 +188,24 @@ func startMemory(t *testing.T, s *server) *memoryRanks {
 	log, err := postgres.Connect(t.Context(), s.Settings["postgres.url"])
 	require.NoError(t, err)
 	t.Cleanup(func() { log.Close() })
-	service := scores.New(scores.Options{
-		Log: log, Ranks: memory.New(), Clock: s.Clock.Now, Meters: new(backend.Meters),
-		Periods: true, Archive: &postgres.Archive{Store: log, Clock: s.Clock.Now},
+	meters := new(backend.Meters)
+	followers := follower.New(follower.Options{
+		Log: log, Router: follower.OneHome{Store: memory.New()}, Layout: ranking.Layout{Periods: true}, Clock: s.Clock.Now, Meters: meters,
 	})
-	t.Cleanup(func() { service.Close() })
+	t.Cleanup(func() { followers.Close() })
+	reads := boards.New(boards.Options{
+		Log: log, Followers: followers, Clock: s.Clock.Now, Archive: &postgres.Archive{Store: log, Clock: s.Clock.Now},
+	})
 	handler := httpapi.New(httpapi.Options{
-		Meters:       new(backend.Meters),
+		Meters:       meters,
 		Clock:        s.Clock.Now,
-		Capabilities: backend.Capabilities{Names: []backend.Capability{backend.CanHostGames}, Games: service, Boards: service},
+		Capabilities: httpapi.Services{Names: []backend.Capability{backend.CanHostGames}, Followers: followers, Boards: reads},
 	})
-	return &memoryRanks{t, service, handler}
+	return &memoryRanks{t, intake.New(intake.Options{Log: log, Followers: followers, Clock: s.Clock.Now, Meters: meters}), handler}
 }
 
 func (m *memoryRanks) catchUp(g game) {
 	g.Admin().Get(g.adminPath("/changes")).OK() // reading the log empties the journal, if there is one
-	_, err := m.service.Commit(m.t.Context(), g.id, func(*backend.Batch) error { return nil })
+	_, err := m.intake.Commit(m.t.Context(), g.id, func(*backend.Batch) error { return nil })
 	require.NoError(m.t, err)
 }

@@ -16,9 +16,10 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
+	"ladder/backend/shards"
 	"ladder/backend/store/local"
 	"ladder/backend/store/postgres"
+	"ladder/stages/e2e/stagetest"
 )
 
 const (
@@ -30,7 +31,7 @@ var adding = merged(unscreened, object{"score_type": "cumulative"})
 
 // placesOf names the shards that each game is on, such as "s1" or "s1s2".
 func placesOf(c *client) map[string]string {
-	var report backend.ShardReport
+	var report shards.Report
 	c.Admin().Get(shardsPath).OK().Into(&report)
 	places := map[string]string{}
 	for _, shard := range report.Shards {
@@ -373,7 +374,7 @@ func TestAnOldShardIsClearedBeforeTheNewOneGetsAhead(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, log.Append(t.Context(), head.Game.Key, func(head backend.Head) ([]backend.Record, error) {
 		batch := backend.NewBatch(head, a.Clock.Now())
-		batch.Place([]backend.Home{{Shard: "s2", Of: 1}})
+		batch.Change(backend.KindPlacement, func(game *backend.Game) { game.Shards = []string{"s2"} })
 		return batch.Records, nil
 	}))
 	race.play("al", 2)

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"ladder/backend"
+	"ladder/backend/shards"
 )
 
 // oldestVersion has every command that Ladder uses.
@@ -102,7 +103,7 @@ func Try(ctx context.Context, client *redis.Client, info Info, trials ...Trial) 
 	default:
 		return nil
 	}
-	return fmt.Errorf("the Redis at %s %w: %s", client.Options().Addr, backend.ErrNoWrites, cause)
+	return fmt.Errorf("the Redis at %s %w: %s", client.Options().Addr, shards.ErrNoWrites, cause)
 }
 
 // TryChannels subscribes to a pattern and publishes on a channel that matches it. Whoever else listens

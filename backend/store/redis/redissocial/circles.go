@@ -9,7 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"ladder/backend"
+	"ladder/backend/social"
 )
 
 const (
@@ -35,7 +35,7 @@ var (
 )
 
 // Select implements backend.CircleCopies.
-func (s *Store) Select(ctx context.Context, circle backend.Circle, candidates []string) ([]string, bool, error) {
+func (s *Store) Select(ctx context.Context, circle social.Circle, candidates []string) ([]string, bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	args := []any{circle.Stamp, candidates == nil}
@@ -50,7 +50,7 @@ func (s *Store) Select(ctx context.Context, circle backend.Circle, candidates []
 }
 
 // Keep implements backend.CircleCopies.
-func (s *Store) Keep(ctx context.Context, circle backend.Circle, members []string) error {
+func (s *Store) Keep(ctx context.Context, circle social.Circle, members []string) error {
 	draft := draftKey(circle)
 	return s.pipelined(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
 		for chunk := range slices.Chunk(members, commandItems) {
@@ -62,7 +62,7 @@ func (s *Store) Keep(ctx context.Context, circle backend.Circle, members []strin
 }
 
 // Change implements backend.CircleCopies.
-func (s *Store) Change(ctx context.Context, changes []backend.CircleChange) error {
+func (s *Store) Change(ctx context.Context, changes []social.CircleChange) error {
 	return s.pipelined(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
 		for _, change := range changes {
 			changeScript.Eval(ctx, pipe, circleKeys(change.Circle), change.Before, change.Stamp, change.Joins, change.Member, copyLifetime.Milliseconds())
@@ -71,7 +71,7 @@ func (s *Store) Change(ctx context.Context, changes []backend.CircleChange) erro
 }
 
 // Drop implements backend.CircleCopies.
-func (s *Store) Drop(ctx context.Context, circles []backend.Circle) error {
+func (s *Store) Drop(ctx context.Context, circles []social.Circle) error {
 	for chunk := range slices.Chunk(circles, commandItems) {
 		var keys []string
 		for _, circle := range chunk {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"ladder/backend"
+	"ladder/backend/social"
 	"ladder/backend/store/redis/redisconn"
 )
 
@@ -45,8 +45,8 @@ func (s *Store) Probe(ctx context.Context) (version string, err error) {
 		return "", err
 	}
 	keys := slices.Concat(
-		circleKeys(backend.Circle{Side: backend.FriendsOf}), circleKeys(backend.Circle{Side: backend.FollowersOf}),
-		[]string{draftKey(backend.Circle{}), onlineKey("")},
+		circleKeys(social.Circle{Side: social.FriendsOf}), circleKeys(social.Circle{Side: social.FollowersOf}),
+		[]string{draftKey(social.Circle{}), onlineKey("")},
 	)
 	trials := []redisconn.Trial{{Command: []any{"SREM", keys[0], ""}, Purpose: "use the sets of friends", Grant: "~" + keys[0] + "* and +@set"}}
 	for _, key := range keys {
@@ -65,12 +65,12 @@ func (s *Store) pipelined(ctx context.Context, add func(context.Context, redis.P
 }
 
 // circleKeys are a set of user ids, "friends:USER" or "followers:USER", and its label: "STAMP SIZE".
-func circleKeys(circle backend.Circle) []string {
+func circleKeys(circle social.Circle) []string {
 	return []string{string(circle.Side) + ":" + circle.UserID, string(circle.Side) + "_stamp:" + circle.UserID}
 }
 
 // draftKey is where a set is put together before it replaces a circle's.
-func draftKey(circle backend.Circle) string { return "circle_draft:" + circle.Stamp }
+func draftKey(circle social.Circle) string { return "circle_draft:" + circle.Stamp }
 
 // onlineKey holds the moment, in milliseconds, until which a player counts as online.
 func onlineKey(userID string) string { return "online:" + userID }

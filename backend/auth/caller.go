@@ -1,0 +1,38 @@
+package auth
+
+import (
+	"context"
+	"time"
+)
+
+// Role is how far a caller is trusted. Each role may do all that the ones before it may.
+type Role int
+
+// The roles.
+const (
+	Anonymous Role = iota
+	RolePlayer
+	RoleServer
+	RoleAdmin
+)
+
+// Caller is whoever made a request.
+type Caller struct {
+	Role        Role
+	UserID      string // of a player
+	Incarnation string // and theirs: see User
+	Invitation  string // the token of a personal link, which only its game can check
+}
+
+// Authenticator tells who holds a credential.
+type Authenticator interface {
+	// Identify fails with ErrUnauthorized if the credential is nobody's.
+	Identify(ctx context.Context, credential string) (Caller, error)
+}
+
+// Token lets its holder act as one player until it expires.
+type Token struct {
+	UserID    string    `json:"user_id"`
+	Token     string    `json:"token"`
+	ExpiresAt time.Time `json:"expires_at"`
+}

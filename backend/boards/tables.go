@@ -1,0 +1,119 @@
+package boards
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/ranking"
+)
+
+// Table is part of a leaderboard.
+type Table struct {
+	Entries []ranking.Row `json:"entries"`
+	Total   int           `json:"total"`
+	Frozen  bool          `json:"frozen"`
+	PeriodInfo
+	// Groups ranks the groups that the view compares, as of the same moment.
+	Groups []GroupRow `json:"-"`
+}
+
+// PeriodInfo says which period a table shows.
+type PeriodInfo struct {
+	Dimension calendar.Dimension `json:"dimension"`
+	Period    string             `json:"period"`
+	ResetsAt  *time.Time         `json:"resets_at"`
+	calendar.Days
+	// AsOf is set on a board that was filtered from everyone's, and may lack later scores.
+	AsOf time.Time `json:"as_of,omitzero"`
+}
+
+func (r *reader) periodInfo(found answer) PeriodInfo {
+	info := PeriodInfo{Dimension: r.span.Dimension, Period: r.span.Period.Label(), Days: r.span.Days(), AsOf: found.asOf}
+	if r.span.Period != calendar.Forever {
+		info.ResetsAt = &r.span.End
+	}
+	return info
+}
+
+// table shows an answer's first window.
+func (r *reader) table(found answer) Table {
+	window := found.windows[0]
+	return Table{Entries: r.rows(window), Total: window.Total, Frozen: found.frozen, PeriodInfo: r.periodInfo(found)}
+}
+
+// Table returns a page of a board.
+func (s *Service) Table(ctx context.Context, view View, page Page) (Table, error) {
+	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+		found, err := r.read(ctx, backend.Request{Queries: []backend.Query{r.pageQuery(page)}, Tallies: view.Compare != ""})
+		if err != nil {
+			return Table{}, err
+		}
+		table := r.table(found)
+		if view.Compare != "" {
+			table.Groups = rankGroups(r.game, view.Compare, found.tallies)
+		}
+		return table, nil
+	})
+}
+
+// Around centres on a player, and fails with ErrNotRanked if they are not on the board.
+func (s *Service) Around(ctx context.Context, view View, userID string, size int) (Table, error) {
+	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+		found, err := r.query(ctx, backend.Query{Board: r.board, Anchor: backend.AtPlayer, UserID: userID, Size: size})
+		if err != nil {
+			return Table{}, err
+		}
+		if len(found.windows[0].Players) == 0 {
+			return Table{}, backend.ErrNotRanked
+		}
+		return r.table(found), nil
+	})
+}
+
+// Players lists those of some players who are ranked, with their ranks on the whole board.
+func (s *Service) Players(ctx context.Context, view View, userIDs []string) (Table, error) {
+	userIDs = slices.Compact(slices.Sorted(slices.Values(userIDs)))
+	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+		found, err := r.query(ctx, r.playerQueries(userIDs)...)
+		if err != nil {
+			return Table{}, err
+		}
+		slices.SortFunc(found.windows, func(a, b backend.Window) int { return cmp.Compare(a.Start, b.Start) })
+		table := r.table(found)
+		for _, window := range found.windows[1:] {
+			table.Entries = append(table.Entries, r.rows(window)...)
+		}
+		return table, nil
+	})
+}
+
+// Among ranks some players against each other, leaving out those who have no entry.
+func (s *Service) Among(ctx context.Context, view View, userIDs []string) (Table, error) {
+	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+		players, frozen, err := r.findPlayers(ctx, userIDs)
+		if err != nil {
+			return Table{}, err
+		}
+		players = ranking.Sort(r.game, r.span.Period, players)
+		table := r.table(answer{windows: []backend.Window{{Total: len(players), Players: players}}, frozen: frozen})
+		for i, player := range players {
+			table.Entries[i].ScoreChange = new(r.game.Points(player.Entry(r.span.Period).Change))
+		}
+		return table, nil
+	})
+}
+
+func (r *reader) findPlayers(ctx context.Context, userIDs []string) (players []*backend.Player, frozen bool, err error) {
+	if !r.expired {
+		return r.tracker.Players(ctx, userIDs)
+	}
+	found, err := r.query(ctx, r.playerQueries(userIDs)...)
+	for _, window := range found.windows {
+		players = append(players, window.Players...)
+	}
+	return players, found.frozen, err
+}

@@ -1,0 +1,106 @@
+package follower
+
+import (
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/follower/partition"
+	"ladder/backend/ranking"
+)
+
+// plan is one update of the ranks, before the players' states are known.
+type plan struct {
+	home  Home
+	game  *backend.Game
+	to    backend.Cursor
+	clear bool
+	// fromLog is set if some of it was read from the log, and not just appended by this instance.
+	fromLog bool
+
+	users  []string                     // everyone it touches, in order of appearance
+	scores map[string][]*backend.Record // to be folded in
+	replay map[string]bool              // to be recomputed from the log instead
+	// Replays read the log up to a point, and hold back the scores after a freeze.
+	upTo, frozenAt int64
+}
+
+// cover plans records up to the next one that needs a step of its own.
+func (p *plan) cover(records []backend.Record) {
+	for i := range records {
+		switch record := &records[i]; {
+		case record.Kind == backend.KindReset, record.Kind == backend.KindUnfreeze:
+			return
+		case record.Kind == backend.KindScore && p.to.FrozenAt == 0:
+			if p.touch(record.UserID) {
+				p.scores[record.UserID] = append(p.scores[record.UserID], record)
+			}
+		case record.Kind.Corrects() && record.UserID != "":
+			p.recompute(record.UserID)
+		}
+		p.pass(&records[i])
+	}
+}
+
+// touch adds a player to the plan, and reports whether they are in this partition.
+func (p *plan) touch(userID string) bool {
+	if partition.Of(userID, p.home.Of) != p.home.Partition {
+		return false
+	}
+	if _, seen := p.scores[userID]; !seen {
+		p.users = append(p.users, userID)
+		p.scores[userID] = nil
+	}
+	return true
+}
+
+func (p *plan) recompute(userID string) {
+	if p.touch(userID) {
+		p.replay[userID] = true
+	}
+}
+
+// pass moves the plan's cursor over a record.
+func (p *plan) pass(record *backend.Record) {
+	p.to.Seq, p.to.RecordID, p.to.RecordAt = record.Seq, record.ID, record.At
+	p.to.UnfrozenTo = 0
+	detail := record.Details()
+	if state := detail.State; state != nil {
+		p.to.Revision, p.to.RoundStart, p.to.FrozenAt = state.Revision, state.RoundStart, state.FrozenAt
+	}
+	if detail.Spans > 0 {
+		p.to.ReadableAt = max(p.to.ReadableAt, record.Seq+detail.Spans)
+	}
+	p.upTo, p.frozenAt = p.to.Seq, p.to.FrozenAt
+	switch kind := record.Kind; {
+	case kind == backend.KindScore:
+		p.countToday(record.SubmittedAt)
+	case kind == backend.KindProfile:
+		p.to.Profiled = record.Seq
+	case kind.Corrects(), kind == backend.KindReset, kind == backend.KindUnfreeze:
+		p.to.Corrected = record.Seq
+	}
+}
+
+func (p *plan) countToday(at backend.Millis) {
+	if at >= p.to.Day.End {
+		day := p.game.Calendar.SpanAt(calendar.Daily, at.Time())
+		p.to.Day = backend.Day{Start: backend.MillisOf(day.Start), End: backend.MillisOf(day.End)}
+	}
+	if p.to.Day.Holds(at) {
+		p.to.Day.Scores++
+	}
+}
+
+// addScores returns what a player becomes through their planned scores. before is nil for a newcomer.
+func (p *plan) addScores(folder *ranking.Folder, userID string, before *backend.Player) *backend.Player {
+	after := &backend.Player{Person: backend.Person{UserID: userID}}
+	if before != nil {
+		*after = *before
+		after.Entries = slices.Clone(before.Entries)
+	}
+	for _, score := range p.scores[userID] {
+		folder.Add(after, score)
+	}
+	return after
+}

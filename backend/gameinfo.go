@@ -1,0 +1,46 @@
+package backend
+
+import (
+	"slices"
+	"time"
+)
+
+// GameInfo is the public view of a Game.
+type GameInfo struct {
+	ID string `json:"game_id"`
+	Rules
+	Settings
+	MinScore  Decimal   `json:"min_score"`
+	MaxScore  Decimal   `json:"max_score"`
+	Frozen    bool      `json:"frozen"`
+	Closed    bool      `json:"closed"`
+	Status    Phase     `json:"status"`
+	Round     int       `json:"round"`
+	Podium    Podium    `json:"podium"`
+	Anticheat Anticheat `json:"anticheat"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// These are for the admin alone, since a freeze hides even the first score.
+	HasScores   *bool `json:"has_scores,omitempty"`
+	RulesLocked *bool `json:"rules_locked,omitempty"`
+}
+
+// Info returns what anyone may know of the game.
+func (g *Game) Info(now time.Time) GameInfo {
+	info := g.FullInfo(now)
+	info.Anticheat.Thresholds = nil
+	info.Departments = slices.Clip(g.Departments[:len(g.Departments)-g.HeldDepartments])
+	return info
+}
+
+// FullInfo adds what only the admin may know.
+func (g *Game) FullInfo(now time.Time) GameInfo {
+	rules := g.Rules
+	rules.Timezone = g.Calendar.Zone().String() // a name that browsers know
+	return GameInfo{
+		ID: g.ID, Rules: rules, Settings: g.Settings,
+		MinScore: g.Points(g.MinScore), MaxScore: g.Points(g.MaxScore),
+		Frozen: g.FrozenAt != 0, Closed: g.Closed, Status: g.PhaseAt(now),
+		Round: g.Round, Podium: g.Podium, Anticheat: g.Anticheat, CreatedAt: g.CreatedAt,
+	}
+}

@@ -1,0 +1,44 @@
+package httpapi
+
+import (
+	"context"
+
+	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/boards"
+	"ladder/backend/follower"
+	"ladder/backend/games"
+	"ladder/backend/intake"
+	"ladder/backend/live"
+	"ladder/backend/metrics"
+	"ladder/backend/organiser"
+	"ladder/backend/screening"
+	"ladder/backend/shards"
+	"ladder/backend/social"
+	"ladder/backend/users"
+)
+
+// Services is what a running stage can do. The fields of a capability that is not among Names are
+// nil: it mounts no routes and loads no page module.
+type Services struct {
+	Names []backend.Capability
+
+	Auth      auth.Authenticator
+	Keys      *auth.Keys
+	Followers *follower.Service
+	Intake    *intake.Service
+	Boards    *boards.Service
+	Organiser *organiser.Service
+	// Internals describes the stage's stores, for someone who is learning how they work.
+	Internals func(context.Context) any
+
+	Live    *live.Hub
+	Metrics *metrics.Service
+
+	Registry *games.Registry
+	Users    *users.Service
+
+	Shards  *shards.Mover
+	Friends *social.Service
+	Review  *screening.Service
+}

@@ -1,0 +1,206 @@
+package intake
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/lookup"
+	"ladder/backend/ranking"
+)
+
+// admission settles, once, all that depends on the order of submissions: repeats, the opening times,
+// the attempt cap and the limit on a total. A submission that fails never fails its batch.
+type admission struct {
+	batch *backend.Batch
+
+	logged    map[string]backend.Record // repeatable scores, by id
+	loggedErr error
+
+	usage    map[string]ranking.Usage // nil when no limit is in sight
+	usageErr error
+
+	users    map[string]backend.User
+	usersErr error
+}
+
+func (w *writer) admit(batch *backend.Batch, jobs []*job) {
+	for _, j := range jobs {
+		if j.submission.revision != batch.Game.Revision {
+			j.err = w.check(w.work, batch.Game, j.submission)
+		}
+	}
+	scores := scoresOf(jobs)
+	batch.Records = make([]backend.Record, 0, len(scores))
+	a := admission{batch: batch}
+	a.logged, a.loggedErr = w.findLogged(scores)
+	if batch.Game.MaxAttempts > 0 {
+		a.usage, a.usageErr = lookup.Usage(w.work, w.options.Log, batch.Game, scores)
+	} else if ranking.MayOverflow(batch.Head, scores) {
+		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, scores)
+	}
+	a.users, a.usersErr = w.findUsers(batch.Game, scores)
+	for _, j := range jobs {
+		if j.err == nil {
+			j.err = a.applyUsers(j.submission)
+		}
+		if j.err == nil {
+			j.err = a.checkLimits(j.submission)
+		}
+		if j.err == nil {
+			a.add(j.submission)
+		}
+	}
+}
+
+// scoresOf returns the scores of the submissions that have not failed.
+func scoresOf(jobs []*job) []*backend.Record {
+	scores := make([]*backend.Record, 0, len(jobs))
+	for _, j := range jobs {
+		if j.err == nil {
+			for i := range j.submission.scores {
+				scores = append(scores, &j.submission.scores[i])
+			}
+		}
+	}
+	return scores
+}
+
+func needsUsage(head backend.Head, scores []*backend.Record) bool {
+	return head.Game.MaxAttempts > 0 || ranking.MayOverflow(head, scores)
+}
+
+// fewScores are as many as other games may be kept waiting for.
+const fewScores = 100
+
+// admitsQuickly rules out large batches, and reading players' histories, which may be of any length.
+func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
+	return len(scores) <= fewScores && !needsUsage(head, scores)
+}
+
+// needsUsers reports whether a registered user can bear on a game's scores. Where players go by name, being
+// registered gives only a region.
+func (w *writer) needsUsers(game *backend.Game) bool {
+	if w.options.Directory == nil || w.options.NoUsers != nil && w.options.NoUsers() {
+		return false
+	}
+	return game.IdentifyBy == backend.ByID || len(w.options.Followers.Layout().Regions.IDs) > 0
+}
+
+func (w *writer) findUsers(game *backend.Game, scores []*backend.Record) (map[string]backend.User, error) {
+	if len(scores) == 0 || !w.needsUsers(game) {
+		return nil, nil
+	}
+	userIDs := make([]string, len(scores))
+	for i, score := range scores {
+		userIDs[i] = score.UserID
+	}
+	return w.options.Directory.Lookup(w.work, userIDs)
+}
+
+// applyUsers keeps strangers from a registered user's id, and gives that user's scores their name and region.
+func (a *admission) applyUsers(sub *submission) error {
+	for i := range sub.scores {
+		score, caller := &sub.scores[i], sub.Caller
+		user, registered := a.users[score.UserID]
+		if !registered && a.usersErr != nil {
+			return a.usersErr
+		}
+		if err := checkIdentity(a.batch.Game, caller, user, registered); err != nil {
+			return err
+		}
+		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
+	}
+	return nil
+}
+
+func (w *writer) findLogged(scores []*backend.Record) (map[string]backend.Record, error) {
+	var ids []string
+	for _, score := range scores {
+		if score.ID != "" {
+			ids = append(ids, score.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	records, err := w.options.Log.Read(w.work, backend.Selection{Game: w.key, IDs: ids})
+	logged := make(map[string]backend.Record, len(ids))
+	for _, record := range slices.Backward(records) { // the first with each id is the submission itself
+		logged[record.ID] = record
+	}
+	return logged, err
+}
+
+// checkLimits decides whether all of a submission's scores may join the batch.
+func (a *admission) checkLimits(sub *submission) error {
+	game := a.batch.Game
+	var own map[string]ranking.Usage // with the submission's earlier scores counted in
+	counted := map[string]bool{}
+	for i := range sub.scores {
+		score := &sub.scores[i]
+		if score.ID != "" && a.loggedErr != nil {
+			return a.loggedErr
+		}
+		if _, repeat := a.logged[score.ID]; repeat {
+			continue
+		}
+		if err := checkOpen(game, a.batch.Now); err != nil && !sub.ByOrganiser {
+			return err
+		}
+		if a.usageErr != nil {
+			return a.usageErr
+		}
+		if a.usage == nil || counted[score.ID] {
+			continue
+		}
+		counted[score.ID] = score.ID != ""
+		used, ok := own[score.UserID]
+		if !ok {
+			used = a.usage[score.UserID]
+		}
+		if game.MaxAttempts > 0 && used.Attempts >= game.MaxAttempts && !sub.ByOrganiser {
+			return backend.ErrAttemptsUsed.With(game.MaxAttempts)
+		}
+		used = used.Plus(score)
+		if err := used.Check(game); err != nil {
+			return err
+		}
+		if own == nil {
+			own = map[string]ranking.Usage{}
+		}
+		own[score.UserID] = used
+	}
+	return nil
+}
+
+func checkOpen(game *backend.Game, now time.Time) error {
+	switch game.PhaseAt(now) {
+	case backend.Closed:
+		return backend.ErrClosed
+	case backend.Upcoming:
+		return backend.ErrNotOpen
+	default:
+		return nil
+	}
+}
+
+func (a *admission) add(sub *submission) {
+	for i, score := range sub.scores {
+		if first, repeat := a.logged[score.ID]; repeat {
+			sub.scores[i], sub.repeated = first, true
+			continue
+		}
+		sub.scores[i] = a.batch.Add(score)
+		if score.ID != "" {
+			a.logged[score.ID] = sub.scores[i]
+		}
+		if a.usage != nil {
+			a.usage[score.UserID] = a.usage[score.UserID].Plus(&score)
+		}
+		if sub.ByOrganiser {
+			a.batch.Add(ranking.About(backend.KindEntry, &sub.scores[i]))
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/follower"
+)
+
+// SharingLog is a Log in which several games can share the cost of a commit.
+type SharingLog interface {
+	// AppendShared is Append for a decide that is quick, since other games wait for it.
+	AppendShared(ctx context.Context, game backend.GameKey, decide backend.Decide) error
+}
+
+// job is one request in a game's queue: either a submission or a decision.
+type job struct {
+	submission *submission
+	decide     func(*backend.Batch) error
+
+	done chan struct{}
+	head backend.Head // after the append
+	err  error
+}
+
+func (j *job) isDecision() bool { return j.decide != nil }
+
+func (j *job) scores() int64 {
+	if j.isDecision() {
+		return 0
+	}
+	return int64(len(j.submission.Drafts))
+}
+
+// run queues a job and waits for its outcome. It does not give up when the caller does, as the job
+// would be carried out all the same.
+func (w *writer) run(j *job) error {
+	j.done = make(chan struct{})
+	w.options.Meters.Waiting.Add(j.scores())
+	if !w.appends.Add(j) {
+		w.options.Meters.Waiting.Add(-j.scores())
+		return backend.ErrOverloaded
+	}
+	<-j.done
+	return j.err
+}
+
+// appendAll gives each run of submissions one append. A decision gets an append to itself, so that
+// whatever it reads from the log is complete.
+func (w *writer) appendAll(jobs []*job) {
+	if err := w.restoreLostState(); err != nil {
+		w.finish(jobs, nil, err)
+		return
+	}
+	for len(jobs) > 0 {
+		length := len(jobs)
+		if decision := slices.IndexFunc(jobs, (*job).isDecision); decision >= 0 {
+			length = max(decision, 1)
+		}
+		batch, err := w.append(jobs[:length])
+		w.finish(jobs[:length], batch, err)
+		jobs = jobs[length:]
+	}
+}
+
+// append stores one decision, or any number of submissions.
+func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
+	started, known := time.Now(), w.tracker.Head()
+	write := w.options.Log.Append
+	if log, ok := w.options.Log.(SharingLog); ok && !jobs[0].isDecision() && admitsQuickly(known, scoresOf(jobs)) {
+		write = log.AppendShared
+	}
+	err = write(w.work, w.key, func(head backend.Head) ([]backend.Record, error) {
+		batch = backend.NewBatch(head, w.options.Clock())
+		if !head.Continues(known) {
+			return nil, backend.ErrCatchingUp.Because(follower.ErrReplaced)
+		}
+		if !jobs[0].isDecision() {
+			w.admit(batch, jobs)
+		} else if err := jobs[0].decide(batch); err != nil {
+			return nil, err
+		}
+		return batch.Records, nil
+	})
+	if errors.Is(err, follower.ErrReplaced) {
+		return nil, w.tracker.Replace(w.work, batch.Head)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.options.Meters.Appends.Observe(len(batch.Records), time.Since(started))
+	return batch, nil
+}
+
+// finish hands a stored batch to the followers and answers its jobs, or else fails them with err.
+func (w *writer) finish(jobs []*job, stored *backend.Batch, err error) {
+	var answered, waiting []*job
+	for _, j := range jobs {
+		if err != nil {
+			j.err = err
+		} else {
+			j.head = stored.Head
+		}
+		w.options.Meters.Waiting.Add(-j.scores())
+		if j.err == nil {
+			w.options.Meters.Submissions.Add(j.scores())
+		}
+		if j.err == nil && !j.isDecision() && j.submission.waitsOnlyForRank() {
+			waiting = append(waiting, j)
+		} else {
+			answered = append(answered, j)
+		}
+	}
+	if len(waiting) > 0 {
+		w.answerWhenRanked(waiting, stored.Seq)
+	}
+	if err == nil {
+		w.volumes.add(stored.Records)
+		w.tracker.Appended(stored.Head, stored.Records)
+	}
+	for _, j := range answered {
+		close(j.done)
+	}
+}
+
+// answerWhenRanked lets submissions sleep just once, until their places are known.
+func (w *writer) answerWhenRanked(jobs []*job, seq int64) {
+	queries := make([]backend.Query, 0, len(jobs))
+	for _, score := range scoresOf(jobs) {
+		queries = append(queries, backend.PlayerQuery(backend.Overall, score.UserID))
+	}
+	w.tracker.WhenRanked(seq, queries, func(outcome follower.Outcome) {
+		start := 0
+		for _, j := range jobs {
+			sub, end := j.submission, start+len(j.submission.scores)
+			sub.outcome.Ranked = outcome.Ranked
+			if all := outcome.Reading; all != nil {
+				sub.outcome.Reading = &backend.Reading{Mark: all.Mark, Windows: all.Windows[start:end]}
+			}
+			start = end
+			close(j.done)
+		}
+	})
+}
+
+// Commit appends what decide adds to the batch, and returns once that is ranked. If decide fails, nothing
+// is appended. No other append to the game runs meanwhile, so whatever decide reads from the log is current.
+func (s *Service) Commit(ctx context.Context, gameID string, decide func(*backend.Batch) error) (*backend.Game, error) {
+	return follower.With(ctx, s.options.Followers, gameID, func(tracker *follower.Tracker) (*backend.Game, error) {
+		return s.CommitOn(ctx, tracker, decide)
+	})
+}
+
+// CommitOn is Commit for a decision that rests on earlier work with a tracker. It fails if that is replaced.
+func (s *Service) CommitOn(ctx context.Context, tracker *follower.Tracker, decide func(*backend.Batch) error) (*backend.Game, error) {
+	var records []backend.Record
+	j := &job{decide: func(batch *backend.Batch) error {
+		err := decide(batch)
+		records = batch.Records
+		return err
+	}}
+	w := s.writers.For(tracker)
+	if err := w.run(j); err != nil {
+		return nil, err
+	}
+	tracker.AwaitChange(ctx, j.head.Seq)
+	if len(records) > 0 && tracker.Replaced() {
+		if err := s.confirmKept(ctx, w, records[len(records)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return j.head.Game, nil
+}

@@ -1,0 +1,109 @@
+package intake
+
+import (
+	"context"
+
+	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/lookup"
+)
+
+// roster is a game's roster, by the tokens of its personal links.
+type roster struct {
+	at     int64
+	people map[string]backend.Person
+}
+
+// permit applies the game's policy on who may enter scores. For a personal link it returns its owner.
+func (w *writer) permit(ctx context.Context, game *backend.Game, caller auth.Caller) (*backend.Person, error) {
+	switch {
+	case caller.Role >= auth.RoleServer:
+		return nil, nil
+	case game.Submit == backend.ServerOnly:
+		return nil, refuse(caller, backend.ErrOrganiserOnly)
+	case caller.Invitation != "":
+		person, err := w.invitee(ctx, game, caller.Invitation)
+		return &person, err
+	case game.Submit == backend.RosterOnly:
+		return nil, refuse(caller, backend.ErrRosterOnly)
+	case game.Submit == backend.PlayerOnly && caller.Role == auth.Anonymous:
+		return nil, refuse(caller, backend.ErrUnauthorized)
+	default:
+		return nil, nil
+	}
+}
+
+// MayActFor fails unless the caller could submit a score for that player.
+func (s *Service) MayActFor(ctx context.Context, gameID string, caller auth.Caller, userID string) error {
+	_, err := withWriter(ctx, s, gameID, func(w *writer) (struct{}, error) { return struct{}{}, w.mayActFor(ctx, caller, userID) })
+	return err
+}
+
+func (w *writer) mayActFor(ctx context.Context, caller auth.Caller, userID string) error {
+	game := w.tracker.Game()
+	invitee, err := w.permit(ctx, game, caller)
+	switch {
+	case err != nil:
+		return err
+	case invitee != nil && invitee.UserID != userID, isBoundToID(game, caller) && caller.UserID != userID:
+		return backend.ErrForbidden
+	}
+	users, err := w.findUsers(game, []*backend.Record{{UserID: userID}})
+	if err != nil {
+		return err
+	}
+	user, registered := users[userID]
+	return checkIdentity(game, caller, user, registered)
+}
+
+// isBoundToID reports whether a caller may act only for the id in their token.
+func isBoundToID(game *backend.Game, caller auth.Caller) bool {
+	return caller.Role == auth.RolePlayer && game.IdentifyBy == backend.ByID
+}
+
+// checkIdentity keeps strangers from a registered user's id, and an erased user's token from a new one's.
+func checkIdentity(game *backend.Game, caller auth.Caller, user backend.User, registered bool) error {
+	switch {
+	case game.IdentifyBy == backend.ByName: // anyone may type any name there
+	case caller.Role == auth.RolePlayer && (!registered || user.Incarnation != caller.Incarnation):
+		return backend.ErrUnauthorized
+	case caller.Role == auth.Anonymous && caller.Invitation == "" && registered:
+		return backend.ErrRegisteredUser
+	}
+	return nil
+}
+
+// refuse asks a stranger for a credential, and tells someone who gave one that it is not enough.
+func refuse(caller auth.Caller, reason *backend.Error) error {
+	if caller.Role == auth.RolePlayer {
+		return backend.ErrForbidden
+	}
+	return reason
+}
+
+func (w *writer) invitee(ctx context.Context, game *backend.Game, token string) (backend.Person, error) {
+	current := w.roster.Load()
+	if current == nil || current.at != game.RosterAt {
+		people, err := lookup.Roster(ctx, w.options.Log, game)
+		if err != nil {
+			return backend.Person{}, err
+		}
+		current = &roster{game.RosterAt, make(map[string]backend.Person, len(people))}
+		for _, person := range people {
+			current.people[game.InvitationToken(person.UserID)] = person
+		}
+		w.roster.Store(current)
+	}
+	person, ok := current.people[token]
+	if !ok {
+		return person, backend.ErrUnauthorized
+	}
+	return person, nil
+}
+
+// Invitee returns the person on the roster whom a personal link belongs to.
+func (s *Service) Invitee(ctx context.Context, gameID, token string) (backend.Person, error) {
+	return withWriter(ctx, s, gameID, func(w *writer) (backend.Person, error) {
+		return w.invitee(ctx, w.tracker.Game(), token)
+	})
+}

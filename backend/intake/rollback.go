@@ -1,0 +1,103 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ladder/backend"
+)
+
+// When the log goes back, the boards show it as it now is. Only a new round or a freeze that it has lost is
+// made again, since the scores that follow would otherwise add to the last round's, or be shown too soon.
+
+// errRolledBack means that what a request had appended is no longer in the log.
+var errRolledBack = errors.New("the log has gone back, and lost the change")
+
+// confirmKept fails unless a record that was appended before the log was replaced is still in it. A new
+// round counts as kept if it has been made again, or the caller's retry would start another.
+func (s *Service) confirmKept(ctx context.Context, w *writer, record backend.Record) error {
+	found, err := s.options.Log.Read(ctx, backend.Selection{Game: w.key, IDs: []string{record.ID}})
+	if err != nil {
+		return fmt.Errorf("look for the change in the log: %w", err)
+	}
+	if slices.ContainsFunc(found, func(r backend.Record) bool { return r.Kind == record.Kind }) {
+		return nil
+	}
+	if record.Kind == backend.KindReset {
+		game, err := s.Commit(ctx, w.tracker.Game().ID, appendNothing)
+		if err != nil {
+			return err
+		}
+		if game.Key == w.key && game.Round >= record.Detail.State.Round {
+			return nil
+		}
+	}
+	return w.explainLoss(ctx)
+}
+
+// explainLoss returns the error for a request whose records are no longer in the log.
+func (w *writer) explainLoss(ctx context.Context) error {
+	head, err := w.options.Log.Head(ctx, w.tracker.Game().ID)
+	if errors.Is(err, backend.ErrUnknownGame) || err == nil && head.Game.Key != w.key {
+		return backend.ErrUnknownGame
+	}
+	return backend.ErrStorage.Because(errRolledBack)
+}
+
+// appendNothing makes a job whose only effect is that restoreLostState runs.
+func appendNothing(*backend.Batch) error { return nil }
+
+// restoreSoon has the lost state appended even if no request comes for the game.
+func (w *writer) restoreSoon() {
+	w.appends.Add(&job{done: make(chan struct{}), decide: appendNothing})
+}
+
+// restoreLostState appends the round and the freeze that the log has lost, unless another instance has.
+func (w *writer) restoreLostState() error {
+	lost := w.tracker.LostState()
+	if lost == nil {
+		return nil
+	}
+	restore := &job{decide: func(batch *backend.Batch) error {
+		for batch.Game.Round < lost.Game.Round {
+			batch.Change(backend.KindReset, func(game *backend.Game) { startRoundLike(game, lost.Game) })
+		}
+		return w.restoreFreeze(batch, *lost)
+	}}
+	stored, err := w.append([]*job{restore})
+	if err != nil {
+		return err
+	}
+	w.tracker.Appended(stored.Head, stored.Records)
+	w.tracker.StateRestored()
+	return nil
+}
+
+// startRoundLike starts the next round with the times and the rules of one that was lost.
+func startRoundLike(game, lost *backend.Game) {
+	game.StartRound()
+	game.OpensAt, game.ClosesAt, game.Closed = lost.OpensAt, lost.ClosesAt, lost.Closed
+	game.Rules, game.Tiers = lost.Rules, lost.Tiers
+	game.MinScore, game.MaxScore = lost.MinScore, lost.MaxScore
+}
+
+// restoreFreeze freezes the game again, unless the log has had that freeze, or one that was made in its
+// place. In that case it is the organiser who has ended it.
+func (w *writer) restoreFreeze(batch *backend.Batch, lost backend.Head) error {
+	if !batch.Game.LacksFreezeOf(lost.Game) {
+		return nil
+	}
+	facts, err := w.options.Log.Read(w.work, backend.Selection{Game: w.key, After: batch.Game.RoundStart, Only: backend.Facts})
+	if err != nil {
+		return fmt.Errorf("look for the lost freeze: %w", err)
+	}
+	ended := slices.ContainsFunc(facts, func(fact backend.Record) bool {
+		return fact.Kind == backend.KindFreeze && (fact.Seq == lost.Game.FrozenAt || fact.At > lost.At)
+	})
+	if !ended {
+		batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package ranking
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"ladder/backend"
+)
+
+// Corrections is what a round's corrections add up to. The zero value has none.
+type Corrections struct {
+	voided map[string]bool
+	hidden map[string]backend.Person
+}
+
+// Note takes in the next record. Those that are not corrections change nothing.
+func (r *Corrections) Note(record *backend.Record) {
+	switch record.Kind {
+	case backend.KindVoid:
+		if r.voided == nil {
+			r.voided = map[string]bool{}
+		}
+		r.voided[record.Details().Target] = true
+	case backend.KindRestore:
+		delete(r.voided, record.Details().Target)
+	case backend.KindHide:
+		if r.hidden == nil {
+			r.hidden = map[string]backend.Person{}
+		}
+		r.hidden[record.UserID] = record.Person()
+	case backend.KindUnhide, backend.KindErase:
+		delete(r.hidden, record.UserID)
+	}
+}
+
+// CorrectionsOf adds up the corrections among some records.
+func CorrectionsOf(records []backend.Record) *Corrections {
+	var corrections Corrections
+	for i := range records {
+		corrections.Note(&records[i])
+	}
+	return &corrections
+}
+
+// Voided reports whether a score no longer counts.
+func (r *Corrections) Voided(scoreID string) bool { return r.voided[scoreID] }
+
+// Hidden reports whether a player is kept off the boards.
+func (r *Corrections) Hidden(userID string) bool {
+	_, hidden := r.hidden[userID]
+	return hidden
+}
+
+// NewPlayer returns a player who has no scores yet.
+func (r *Corrections) NewPlayer(userID string) *backend.Player {
+	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: r.Hidden(userID)}
+}
+
+// HiddenPlayers returns everyone who is hidden, by name.
+func (r *Corrections) HiddenPlayers() []backend.Person {
+	people := slices.AppendSeq([]backend.Person{}, maps.Values(r.hidden))
+	slices.SortFunc(people, func(a, b backend.Person) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.UserID, b.UserID))
+	})
+	return people
+}
+
+// Attempt shows a score together with the corrections to it.
+func (r *Corrections) Attempt(game *backend.Game, score *backend.Record) Attempt {
+	attempt := Attempt{
+		ID: score.ID, UserID: score.UserID, Name: cmp.Or(score.Name, score.UserID), Groups: score.Groups,
+		Score: game.Points(score.Score), TimeSpent: backend.Seconds(score.TimeSpent),
+		SubmittedAt: score.SubmittedAt.Time(), Status: backend.Confirmed, Hidden: r.Hidden(score.UserID),
+		Source: score.Source, Metadata: json.RawMessage(score.Details().Metadata),
+	}
+	if r.Voided(score.ID) {
+		attempt.Status = backend.Voided
+	}
+	return attempt
+}
+
+// About returns a fact that concerns one score, with enough of it for the log of changes.
+func About(kind backend.RecordKind, score *backend.Record) backend.Record {
+	return backend.Record{
+		Kind: kind, UserID: score.UserID, Name: score.Name, Groups: score.Groups,
+		Score: score.Score, TimeSpent: score.TimeSpent, Detail: &backend.Detail{Target: score.ID},
+	}
+}

@@ -1,0 +1,104 @@
+package ranking
+
+import (
+	"cmp"
+	"slices"
+
+	"ladder/backend"
+)
+
+// History is what has become of one submission. Its pending record, its verdicts and its score all have
+// its id.
+type History struct {
+	First    *backend.Record // the first of them
+	Score    *backend.Record // nil until it has been confirmed
+	Verdicts []*backend.Record
+	Status   backend.Status
+	Erased   bool
+}
+
+// NewHistory starts a history with the first record of a submission.
+func NewHistory(entry *backend.Record) History {
+	history := History{First: entry}
+	history.note(entry)
+	return history
+}
+
+func (s *History) note(record *backend.Record) {
+	switch record.Kind {
+	case backend.KindPending:
+		s.Status = backend.Pending
+	case backend.KindScore:
+		s.Score, s.Status = record, backend.Confirmed
+	case backend.KindVerdict:
+		s.Verdicts, s.Status = append(s.Verdicts, record), record.Detail.Verdict.Status
+	case backend.KindRestore:
+		s.Status = backend.Confirmed
+	case backend.KindVoid:
+		if s.Status == backend.Confirmed { // otherwise it carries out a rejection
+			s.Status = backend.Voided
+		}
+	case backend.KindErase, backend.KindErased:
+		s.Status, s.Erased = backend.Voided, true
+	}
+}
+
+// HistoriesOf tells, by id, the history of each submission among some records of one game.
+func HistoriesOf(records []backend.Record) map[string]*History {
+	histories := map[string]*History{}
+	for i := range records {
+		record := &records[i]
+		switch history := histories[cmp.Or(record.Details().Target, record.ID)]; {
+		case history != nil:
+			history.note(record)
+		case record.Kind == backend.KindPending, record.Kind == backend.KindScore, record.Kind == backend.KindErased:
+			histories[record.ID] = new(NewHistory(record))
+		case record.Kind == backend.KindErase:
+			for _, history := range histories {
+				if history.First.UserID == record.UserID {
+					history.note(record)
+				}
+			}
+		}
+	}
+	return histories
+}
+
+// VerdictOn returns the record that adds a verdict to a submission's history.
+func VerdictOn(entry *backend.Record, verdict *backend.Verdict) backend.Record {
+	return backend.Record{Kind: backend.KindVerdict, ID: entry.ID, UserID: entry.UserID, Detail: &backend.Detail{Verdict: verdict}}
+}
+
+// Refused reports whether the score was rejected, and that has not been overturned.
+func (s *History) Refused() bool { return s.Status == backend.Rejected || s.Status == backend.Appealed }
+
+// Outlived reports whether the score's round has ended.
+func (s *History) Outlived(game *backend.Game) bool { return s.First.Seq < game.RoundStart }
+
+// Outcome returns the status to show. A score that still waited when its round ended will never count.
+func (s *History) Outcome(game *backend.Game) (backend.Status, backend.Reason) {
+	switch {
+	case s.Status == backend.Confirmed, s.Status == backend.Voided:
+		return s.Status, ""
+	case s.Status != backend.Rejected && s.Outlived(game):
+		return backend.Rejected, backend.RoundOver
+	case s.Status == backend.Pending:
+		return s.Status, ""
+	default:
+		return s.Status, s.Verdicts[len(s.Verdicts)-1].Detail.Verdict.Reason
+	}
+}
+
+// AppealProblem says why the score cannot be appealed, or is nil if it can.
+func (s *History) AppealProblem(game *backend.Game) *backend.Error {
+	switch {
+	case slices.ContainsFunc(s.Verdicts, func(v *backend.Record) bool { return v.Detail.Verdict.Status == backend.Appealed }):
+		return backend.ErrAlreadyAppealed
+	case s.Outlived(game):
+		return backend.ErrPastRound
+	case s.Status != backend.Rejected:
+		return backend.ErrNotAppealable
+	default:
+		return nil
+	}
+}
