@@ -157,7 +157,9 @@ func (g *Game) PhaseAt(now time.Time) Phase {
 // StartRound begins the next round, which is open and not frozen.
 func (g *Game) StartRound() {
 	g.Round++
-	g.RoundStart, g.Closed, g.Podium = g.Revision, false, Podium{}
+	g.RoundStart = g.Revision
+	g.Closed = false
+	g.Podium = Podium{}
 	g.EndFreeze()
 }
 

@@ -15,6 +15,7 @@ import (
 type admission struct {
 	batch *backend.Batch
 
+	// Each look-up has its own error, since it fails only the submissions that need it.
 	logged    map[string]backend.Record // repeatable scores, by id
 	loggedErr error
 
@@ -43,15 +44,21 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) {
 	a.users, a.usersErr = w.findUsers(batch.Game, scores)
 	for _, j := range jobs {
 		if j.err == nil {
-			j.err = a.applyUsers(j.submission)
-		}
-		if j.err == nil {
-			j.err = a.checkLimits(j.submission)
-		}
-		if j.err == nil {
-			a.add(j.submission)
+			j.err = a.admit(j.submission)
 		}
 	}
+}
+
+// admit adds all of a submission's scores to the batch, or none.
+func (a *admission) admit(sub *submission) error {
+	if err := a.applyUsers(sub); err != nil {
+		return err
+	}
+	if err := a.checkLimits(sub); err != nil {
+		return err
+	}
+	a.add(sub)
+	return nil
 }
 
 // scoresOf returns the scores of the submissions that have not failed.
@@ -67,16 +74,12 @@ func scoresOf(jobs []*job) []*backend.Record {
 	return scores
 }
 
-func needsUsage(head backend.Head, scores []*backend.Record) bool {
-	return head.Game.MaxAttempts > 0 || ranking.MayOverflow(head, scores)
-}
-
 // fewScores are as many as other games may be kept waiting for.
 const fewScores = 100
 
 // admitsQuickly rules out large batches, and reading players' histories, which may be of any length.
 func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
-	return len(scores) <= fewScores && !needsUsage(head, scores)
+	return len(scores) <= fewScores && head.Game.MaxAttempts == 0 && !ranking.MayOverflow(head, scores)
 }
 
 // needsUsers reports whether a registered user can bear on a game's scores. Where players go by name, being
@@ -110,7 +113,8 @@ func (a *admission) applyUsers(sub *submission) error {
 		if err := checkIdentity(a.batch.Game, caller, user, registered); err != nil {
 			return err
 		}
-		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
+		score.Name = cmp.Or(score.Name, user.Name)
+		score.Region = user.Region
 	}
 	return nil
 }

@@ -45,7 +45,9 @@ func (w *writer) mayActFor(ctx context.Context, caller auth.Caller, userID strin
 	switch {
 	case err != nil:
 		return err
-	case invitee != nil && invitee.UserID != userID, isBoundToID(game, caller) && caller.UserID != userID:
+	case invitee != nil && invitee.UserID != userID:
+		return backend.ErrForbidden
+	case isBoundToID(game, caller) && caller.UserID != userID:
 		return backend.ErrForbidden
 	}
 	users, err := w.findUsers(game, []*backend.Record{{UserID: userID}})

@@ -41,15 +41,16 @@ func isPending(history ranking.History) bool { return history.Status == backend.
 // as long as a submission waits. No verdict lies at or before seen. Any instance may give the verdicts,
 // so it looks for them whenever the ranks have moved.
 func (w *writer) awaitOutcomes(ctx context.Context, histories []ranking.History, seen int64) (ranked bool) {
-	if w.options.Screen != nil && slices.ContainsFunc(histories, isPending) {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, w.tracker.RankWait())
-		defer cancel()
-		for slices.ContainsFunc(histories, isPending) && ctx.Err() == nil && w.tracker.AwaitRank(ctx, seen+1) {
-			seen = w.tracker.Ranked()
-			if q := (&inquiry{histories, make(chan struct{})}); w.inquiries.Add(q) {
-				<-q.done
-			}
+	ctx, cancel := context.WithTimeout(ctx, w.tracker.RankWait())
+	defer cancel()
+	for w.options.Screen != nil && slices.ContainsFunc(histories, isPending) {
+		if ctx.Err() != nil || !w.tracker.AwaitRank(ctx, seen+1) {
+			break
+		}
+		seen = w.tracker.Ranked()
+		q := &inquiry{histories, make(chan struct{})}
+		if w.inquiries.Add(q) {
+			<-q.done
 		}
 	}
 	var last int64

@@ -80,6 +80,6 @@ func TestANewRoundNeedsNoLookUps(t *testing.T) {
 	log.batch.Add(coins("ann", backend.MaxScore))
 	require.False(t, log.admits(t, v, coins("ann", 1)))
 	log.batch.Change(backend.KindReset, func(game *backend.Game) { game.RoundStart = game.Revision })
-	assert.False(t, needsUsage(log.batch.Head, []*backend.Record{new(coins("ann", 1))}))
+	assert.False(t, ranking.MayOverflow(log.batch.Head, []*backend.Record{new(coins("ann", 1))}))
 	assert.True(t, log.admits(t, v, coins("ann", backend.MaxScore)))
 }

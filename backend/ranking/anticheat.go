@@ -30,8 +30,9 @@ func PlausibleRange(game *backend.Game) (low, high int64, problem *backend.Error
 		if given == nil || problem != nil {
 			return widest
 		}
-		widest, problem = ParseFixed(field, string(*given), game.Decimals, -backend.MaxScore, backend.MaxScore)
-		return widest
+		var units int64
+		units, problem = parseScore(field, *given, game)
+		return units
 	}
 	limits := game.Anticheat.Limits()
 	low = bound("anticheat.min_score", limits.MinScore, -backend.MaxScore)
@@ -67,7 +68,8 @@ func (e *editor) anticheat(edit *AnticheatEdit) {
 		e.Anticheat.Thresholds = new(e.thresholds(edit))
 	}
 	low, high, problem := PlausibleRange(&e.Game) // a change of decimals may have spoilt it
-	if e.fail(problem); low > high {
+	e.fail(problem)
+	if low > high {
 		e.fail(backend.ErrBadValue.On("anticheat.max_score", backend.Text{English: "at least min_score", Chinese: "不小于 min_score 的数"}))
 	}
 }
@@ -78,7 +80,8 @@ func (e *editor) thresholds(edit *AnticheatEdit) backend.Thresholds {
 		if given == nil {
 			return
 		}
-		if *target = *given; *given < 0 || *given > float64(limit) {
+		*target = *given
+		if *given < 0 || *given > float64(limit) {
 			e.fail(backend.ErrOutOfRange.On("anticheat."+field, 0, limit, fmt.Sprint(*given)))
 		}
 	}
@@ -98,7 +101,8 @@ func (e *editor) thresholds(edit *AnticheatEdit) backend.Thresholds {
 	number("min_answer_seconds", &limits.MinAnswerSeconds, edit.MinAnswerSeconds, maxSeconds)
 	number("min_spread", &limits.MinSpread, edit.MinSpread, 1)
 	if n := edit.MinHistory; n != nil {
-		if limits.MinHistory = *n; *n < 2 || *n > HistoryWindow {
+		limits.MinHistory = *n
+		if *n < 2 || *n > HistoryWindow {
 			e.fail(backend.ErrOutOfRange.On("anticheat.min_history", 2, HistoryWindow, strconv.Itoa(*n)))
 		}
 	}

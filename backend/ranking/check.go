@@ -3,9 +3,6 @@ package ranking
 import (
 	"bytes"
 	"encoding/json"
-	"math/big"
-	"regexp"
-	"strconv"
 	"time"
 	"unicode/utf8"
 
@@ -21,40 +18,18 @@ const (
 	clockError = 5 * time.Minute
 )
 
-// decimalText bounds the digits and the exponent, so that no input is costly to parse.
-var decimalText = regexp.MustCompile(`^[+-]?(\d{1,40}(\.\d{0,40})?|\.\d{1,40})([eE][+-]?\d{1,3})?$`)
-
-// ParseFixed reads decimal text as a count of 10^-places between low and high. It never rounds.
-func ParseFixed(field, text string, places int, low, high int64) (int64, *backend.Error) {
-	if text == "" {
-		return 0, backend.ErrRequired.On(field)
-	}
-	scale := int64(1)
-	for range places {
-		scale *= 10
-	}
-	units, err := strconv.ParseInt(text, 10, 64)
-	fits := err == nil && units <= backend.MaxScore/scale && units >= -backend.MaxScore/scale
-	if fits {
-		units *= scale
-	} else {
-		if !decimalText.MatchString(text) {
-			return 0, backend.ErrNotANumber.On(field, text)
-		}
-		exact, _ := new(big.Rat).SetString(text)
-		if !exact.Mul(exact, big.NewRat(scale, 1)).IsInt() {
-			if places == 0 {
-				return 0, backend.ErrNotWhole.On(field, text)
-			}
-			return 0, backend.ErrTooPrecise.On(field, places, text)
-		}
-		units, fits = exact.Num().Int64(), exact.Num().IsInt64()
-	}
-	if !fits || units < low || units > high {
-		return 0, backend.ErrOutOfRange.On(field,
-			backend.Decimal{Units: low, Places: places}, backend.Decimal{Units: high, Places: places}, text)
-	}
-	return units, nil
+// Draft is a submission that has not been checked yet. Its numbers are decimal text, so that nothing
+// is rounded before the game's rules see it; an empty one is absent.
+type Draft struct {
+	UserID string
+	Name   string
+	backend.Groups
+	Score        string
+	TimeSpent    string // seconds
+	SubmittedAt  time.Time
+	SubmissionID string
+	Metadata     string // a JSON object
+	Summary      *backend.Summary
 }
 
 // Identify returns the player that a draft names, in the groups that the game uses. A department takes the
@@ -100,7 +75,8 @@ func Check(game *backend.Game, draft *Draft, now time.Time) (backend.Record, *ba
 		}
 	}
 	if at := draft.SubmittedAt; !at.IsZero() {
-		if record.SubmittedAt = backend.MillisOf(at); record.SubmittedAt <= 0 || at.After(now.Add(clockError)) {
+		record.SubmittedAt = backend.MillisOf(at)
+		if record.SubmittedAt <= 0 || at.After(now.Add(clockError)) {
 			return record, backend.ErrBadValue.On("submitted_at",
 				backend.Text{English: "between 1970 and now", Chinese: " 1970 年至今的时间"})
 		}
@@ -120,33 +96,10 @@ func Check(game *backend.Game, draft *Draft, now time.Time) (backend.Record, *ba
 
 func cleanMetadata(text string) (string, *backend.Error) {
 	var compact bytes.Buffer
-	if json.Compact(&compact, []byte(text)) != nil || compact.Bytes()[0] != '{' ||
-		compact.Len() > MaxMetadata || !utf8.ValidString(text) {
+	isObject := json.Compact(&compact, []byte(text)) == nil && compact.Bytes()[0] == '{'
+	if !isObject || compact.Len() > MaxMetadata || !utf8.ValidString(text) {
 		return "", backend.ErrBadValue.On("metadata",
 			backend.Text{English: "a JSON object of at most 2 KiB", Chinese: "不超过 2 KiB 的 JSON 对象"})
 	}
 	return compact.String(), nil
-}
-
-// Draft is a submission that has not been checked yet. Its numbers are decimal text, so that nothing
-// is rounded before the game's rules see it; an empty one is absent.
-type Draft struct {
-	UserID string
-	Name   string
-	backend.Groups
-	Score        string
-	TimeSpent    string // seconds
-	SubmittedAt  time.Time
-	SubmissionID string
-	Metadata     string // a JSON object
-	Summary      *backend.Summary
-}
-
-// ParseDate reads a calendar date as midnight UTC.
-func ParseDate(field, text string) (time.Time, *backend.Error) {
-	date, err := time.Parse(time.DateOnly, text)
-	if err != nil || date.Year() < 1970 || date.Year() > 9000 {
-		return date, backend.ErrBadValue.On(field, backend.Text{English: "a date such as 2027-01-15", Chinese: "日期，例如 2027-01-15"})
-	}
-	return date, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	"ladder/backend"
 )
@@ -65,6 +66,21 @@ func (r *Corrections) HiddenPlayers() []backend.Person {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.UserID, b.UserID))
 	})
 	return people
+}
+
+// Attempt is one submission as the organiser sees it.
+type Attempt struct {
+	ID     string `json:"id"`
+	UserID string `json:"user_id"`
+	Name   string `json:"name"`
+	backend.Groups
+	Score       backend.Decimal `json:"score"`
+	TimeSpent   backend.Decimal `json:"time_spent,omitzero"`
+	SubmittedAt time.Time       `json:"submitted_at"`
+	Status      backend.Status  `json:"status"`
+	Hidden      bool            `json:"hidden"`
+	Source      backend.Source  `json:"source"`
+	Metadata    json.RawMessage `json:"metadata,omitempty"`
 }
 
 // Attempt shows a score together with the corrections to it.

@@ -25,6 +25,30 @@ const (
 	maxPartitions  = 64
 )
 
+// Edit changes the fields of a game that it mentions.
+type Edit struct {
+	Name        *string               `json:"game_name"`
+	Description *string               `json:"description"`
+	Departments *[]string             `json:"departments"`
+	Submit      *backend.Policy       `json:"submit"`
+	MaxAttempts Nullable[int]         `json:"max_attempts"`
+	OpensAt     Nullable[string]      `json:"opens_at"`
+	ClosesAt    Nullable[string]      `json:"closes_at"`
+	Prizes      *int                  `json:"prizes"`
+	ScoreType   *backend.ScoreType    `json:"score_type"`
+	Order       *backend.Order        `json:"order"`
+	Ties        *backend.Ties         `json:"ties"`
+	Decimals    *int                  `json:"decimals"`
+	RequireTime *bool                 `json:"require_time"`
+	Dimensions  *[]calendar.Dimension `json:"dimensions"`
+	Timezone    *string               `json:"timezone"`
+	Partitions  *int                  `json:"partitions"`
+	Anticheat   *AnticheatEdit        `json:"anticheat"`
+	Tiers       *[]backend.Tier       `json:"tiers"`
+	MinScore    Nullable[json.Number] `json:"min_score"`
+	MaxScore    Nullable[json.Number] `json:"max_score"`
+}
+
 // ApplyEdit returns a copy of the game with the edit made, and the names of the fields that changed.
 // Once the round has a score, a rule that would change its meaning is refused.
 func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Game, []string, error) {
@@ -167,7 +191,7 @@ func (e *editor) bounds(edit Edit, before *backend.Game) {
 		if text == "" {
 			return widest
 		}
-		units, err := ParseFixed(field, text, e.Decimals, -backend.MaxScore, backend.MaxScore)
+		units, err := parseScore(field, json.Number(text), &e.Game)
 		e.fail(err)
 		return units
 	}
@@ -232,45 +256,6 @@ func choose[T ~string](e *editor, field string, target, given *T, allowed ...T) 
 		e.fail(backend.ErrNotOneOf.On(field, fmt.Sprint(allowed), *given))
 	}
 	*target = *given
-}
-
-// ParseTime reads an RFC 3339 time, to the millisecond. Empty text gives the zero time.
-func ParseTime(field, text string) (time.Time, *backend.Error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	at, err := time.Parse(time.RFC3339, text)
-	if year := at.UTC().Year(); err != nil || year < 1970 || year > 9999 {
-		return time.Time{}, backend.ErrBadValue.On(field, backend.Text{
-			English: "a time with its offset, such as 2027-01-15T18:00:00+08:00",
-			Chinese: "带时区的时间，例如 2027-01-15T18:00:00+08:00",
-		})
-	}
-	return backend.MillisOf(at).Time(), nil
-}
-
-// Edit changes the fields of a game that it mentions.
-type Edit struct {
-	Name        *string               `json:"game_name"`
-	Description *string               `json:"description"`
-	Departments *[]string             `json:"departments"`
-	Submit      *backend.Policy       `json:"submit"`
-	MaxAttempts Nullable[int]         `json:"max_attempts"`
-	OpensAt     Nullable[string]      `json:"opens_at"`
-	ClosesAt    Nullable[string]      `json:"closes_at"`
-	Prizes      *int                  `json:"prizes"`
-	ScoreType   *backend.ScoreType    `json:"score_type"`
-	Order       *backend.Order        `json:"order"`
-	Ties        *backend.Ties         `json:"ties"`
-	Decimals    *int                  `json:"decimals"`
-	RequireTime *bool                 `json:"require_time"`
-	Dimensions  *[]calendar.Dimension `json:"dimensions"`
-	Timezone    *string               `json:"timezone"`
-	Partitions  *int                  `json:"partitions"`
-	Anticheat   *AnticheatEdit        `json:"anticheat"`
-	Tiers       *[]backend.Tier       `json:"tiers"`
-	MinScore    Nullable[json.Number] `json:"min_score"`
-	MaxScore    Nullable[json.Number] `json:"max_score"`
 }
 
 // Nullable is a JSON field for which null means "clear it" and absence means "leave it".

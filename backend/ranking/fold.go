@@ -59,7 +59,8 @@ func (f *Folder) periodsAt(at backend.Millis) []calendar.Period {
 func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	detail := score.Details()
 	// A player who has gone by their id has no name for a stranger to fill in.
-	if detail.Renames || player.Name == "" && (len(player.Entries) == 0 || score.Source != backend.FromPlayer) {
+	mayName := len(player.Entries) == 0 || score.Source != backend.FromPlayer
+	if detail.Renames || player.Name == "" && mayName {
 		player.Name = score.Name
 	}
 	for _, kind := range backend.GroupKinds {
@@ -72,8 +73,9 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 		Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
 		ImprovedBy: score.Seq, Moved: score.Score != 0, Change: score.Score, Metadata: detail.Metadata,
 	}
-	for _, attempt.Period = range f.periodsAt(score.SubmittedAt) {
-		if entry := player.Entry(attempt.Period); entry != nil {
+	for _, period := range f.periodsAt(score.SubmittedAt) {
+		attempt.Period = period
+		if entry := player.Entry(period); entry != nil {
 			*entry = f.merge(*entry, attempt)
 		} else {
 			player.Entries = append(player.Entries, attempt)
@@ -91,8 +93,7 @@ func (f *Folder) merge(entry, attempt backend.Entry) backend.Entry {
 			merged = attempt
 		}
 	case backend.Cumulative:
-		// A total is reached by the last score that moved it; one that never moved, by the first.
-		if attempt.Moved && (later || !entry.Moved) || !attempt.Moved && !entry.Moved && !later {
+		if reachesTotal(attempt, entry, later) {
 			merged = attempt
 		}
 		merged.Score = entry.Score + attempt.Score
@@ -102,11 +103,21 @@ func (f *Folder) merge(entry, attempt backend.Entry) backend.Entry {
 			merged = attempt
 		}
 	}
-	merged.ImprovedBy, merged.Change = entry.ImprovedBy, cmp.Or(merged.Score-entry.Score, entry.Change)
+	merged.ImprovedBy = entry.ImprovedBy
+	merged.Change = cmp.Or(merged.Score-entry.Score, entry.Change)
 	if merged != entry && f.ahead(&merged, &entry) {
 		merged.ImprovedBy = attempt.Seq
 	}
 	return merged
+}
+
+// reachesTotal reports whether a total counts as reached by the new attempt. It is reached by the last score
+// that moved it, or by the first score if none has.
+func reachesTotal(attempt, total backend.Entry, later bool) bool {
+	if attempt.Moved {
+		return later || !total.Moved
+	}
+	return !total.Moved && !later
 }
 
 func (f *Folder) ahead(a, b *backend.Entry) bool {
@@ -123,7 +134,8 @@ func (f *Folder) Replay(userID string, history []backend.Record, frozenAt int64)
 	corrections := CorrectionsOf(history)
 	player := corrections.NewPlayer(userID)
 	for i := range history {
-		if frozenAt == 0 || history[i].Seq < frozenAt || history[i].Kind != backend.KindScore {
+		heldBack := frozenAt != 0 && history[i].Seq >= frozenAt && history[i].Kind == backend.KindScore
+		if !heldBack {
 			f.Count(player, &history[i], corrections)
 		}
 	}

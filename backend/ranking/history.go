@@ -24,26 +24,27 @@ func NewHistory(entry *backend.Record) History {
 	return history
 }
 
-func (s *History) note(record *backend.Record) {
+func (h *History) note(record *backend.Record) {
 	switch record.Kind {
 	case backend.KindPending:
-		s.Status = backend.Pending
+		h.Status = backend.Pending
 	case backend.KindScore:
-		s.Score, s.Status = record, backend.Confirmed
+		h.Score, h.Status = record, backend.Confirmed
 	case backend.KindVerdict:
-		s.Verdicts, s.Status = append(s.Verdicts, record), record.Detail.Verdict.Status
+		h.Verdicts = append(h.Verdicts, record)
+		h.Status = record.Detail.Verdict.Status
 	case backend.KindRestore:
-		s.Status = backend.Confirmed
+		h.Status = backend.Confirmed
 	case backend.KindVoid:
-		if s.Status == backend.Confirmed { // otherwise it carries out a rejection
-			s.Status = backend.Voided
+		if h.Status == backend.Confirmed { // otherwise it carries out a rejection
+			h.Status = backend.Voided
 		}
 	case backend.KindErase, backend.KindErased:
-		s.Status, s.Erased = backend.Voided, true
+		h.Status, h.Erased = backend.Voided, true
 	}
 }
 
-// HistoriesOf tells, by id, the history of each submission among some records of one game.
+// HistoriesOf returns, by id, the history of each submission among some records of one game.
 func HistoriesOf(records []backend.Record) map[string]*History {
 	histories := map[string]*History{}
 	for i := range records {
@@ -70,33 +71,33 @@ func VerdictOn(entry *backend.Record, verdict *backend.Verdict) backend.Record {
 }
 
 // Refused reports whether the score was rejected, and that has not been overturned.
-func (s *History) Refused() bool { return s.Status == backend.Rejected || s.Status == backend.Appealed }
+func (h *History) Refused() bool { return h.Status == backend.Rejected || h.Status == backend.Appealed }
 
 // Outlived reports whether the score's round has ended.
-func (s *History) Outlived(game *backend.Game) bool { return s.First.Seq < game.RoundStart }
+func (h *History) Outlived(game *backend.Game) bool { return h.First.Seq < game.RoundStart }
 
 // Outcome returns the status to show. A score that still waited when its round ended will never count.
-func (s *History) Outcome(game *backend.Game) (backend.Status, backend.Reason) {
+func (h *History) Outcome(game *backend.Game) (backend.Status, backend.Reason) {
 	switch {
-	case s.Status == backend.Confirmed, s.Status == backend.Voided:
-		return s.Status, ""
-	case s.Status != backend.Rejected && s.Outlived(game):
+	case h.Status == backend.Confirmed, h.Status == backend.Voided:
+		return h.Status, ""
+	case h.Status != backend.Rejected && h.Outlived(game):
 		return backend.Rejected, backend.RoundOver
-	case s.Status == backend.Pending:
-		return s.Status, ""
+	case h.Status == backend.Pending:
+		return h.Status, ""
 	default:
-		return s.Status, s.Verdicts[len(s.Verdicts)-1].Detail.Verdict.Reason
+		return h.Status, h.Verdicts[len(h.Verdicts)-1].Detail.Verdict.Reason
 	}
 }
 
 // AppealProblem says why the score cannot be appealed, or is nil if it can.
-func (s *History) AppealProblem(game *backend.Game) *backend.Error {
+func (h *History) AppealProblem(game *backend.Game) *backend.Error {
 	switch {
-	case slices.ContainsFunc(s.Verdicts, func(v *backend.Record) bool { return v.Detail.Verdict.Status == backend.Appealed }):
+	case slices.ContainsFunc(h.Verdicts, func(v *backend.Record) bool { return v.Detail.Verdict.Status == backend.Appealed }):
 		return backend.ErrAlreadyAppealed
-	case s.Outlived(game):
+	case h.Outlived(game):
 		return backend.ErrPastRound
-	case s.Status != backend.Rejected:
+	case h.Status != backend.Rejected:
 		return backend.ErrNotAppealable
 	default:
 		return nil

@@ -1,16 +1,14 @@
 // Package ranking holds the rules, as pure functions: what a valid score is, who counts as the same
-// player, how attempts fold into entries, how entries are ordered, and when periods begin and end.
+// player, how attempts fold into entries, how entries are ordered, and which boards they are on.
 package ranking
 
 import (
 	"cmp"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"strings"
 
 	"ladder/backend"
-	"ladder/backend/calendar"
 )
 
 // A member is a tie-break followed by the user id. The tie-break is three 48-bit numbers: time spent,
@@ -75,57 +73,6 @@ func Compare(order backend.Order, a, b backend.Key) int {
 		return cmp.Compare(a.Score, b.Score)
 	}
 	return strings.Compare(a.Member, b.Member)
-}
-
-// Percentile is the share of a board that is ranked behind a player, rounded down to 0.01.
-func Percentile(behind, total int) backend.Decimal {
-	return backend.Decimal{Units: int64(behind) * 10000 / int64(total), Places: 2}
-}
-
-// PercentileOf returns the percentile of a window's first player.
-func PercentileOf(window backend.Window) backend.Decimal {
-	return Percentile(window.Total-window.TieEnd, window.Total)
-}
-
-// Numbering gives ranks to consecutive entries of a board.
-type Numbering struct {
-	game     *backend.Game
-	period   calendar.Period
-	position int
-	rank     int
-	previous *backend.Entry
-}
-
-// NumberFrom starts at a position whose run of ties begins at tieStart.
-func NumberFrom(game *backend.Game, period calendar.Period, position, tieStart int) Numbering {
-	return Numbering{game: game, period: period, position: position, rank: tieStart + 1}
-}
-
-// Next returns the row of the next player.
-func (n *Numbering) Next(player *backend.Player) Row {
-	entry := player.Entry(n.period)
-	if last := n.previous; last != nil &&
-		(n.game.Ties != backend.SharedRank || entry.Score != last.Score || entry.TimeSpent != last.TimeSpent) {
-		n.rank = n.position + 1
-	}
-	n.position++
-	n.previous = entry
-	return Row{
-		Rank: n.rank, UserID: player.UserID, Name: cmp.Or(player.Name, player.UserID),
-		Groups: player.Groups,
-		Score:  n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
-		SubmittedAt: entry.ReachedAt.Time(), Metadata: json.RawMessage(entry.Metadata),
-	}
-}
-
-// Rows numbers a window's players.
-func Rows(game *backend.Game, period calendar.Period, window backend.Window) []Row {
-	numbering := NumberFrom(game, period, window.Start, window.TieStart)
-	rows := make([]Row, len(window.Players))
-	for i, player := range window.Players {
-		rows[i] = numbering.Next(player)
-	}
-	return rows
 }
 
 // Top returns a key that no entry is ahead of.

@@ -30,14 +30,16 @@ func Bands(game *backend.Game) []Band {
 	bands := make([]Band, len(game.Tiers))
 	for i, tier := range game.Tiers {
 		bands[i].Tier = tier
-		bands[i].low, _ = ParseFixed("min_score", string(tier.MinScore), game.Decimals, -backend.MaxScore, backend.MaxScore) // checked when set
+		bands[i].low, _ = parseScore("min_score", tier.MinScore, game) // checked when set
 	}
 	slices.SortFunc(bands, func(a, b Band) int { return cmp.Compare(b.low, a.low) })
 	beyond := int64(backend.MaxScore + 1)
 	for i := range bands {
 		band := &bands[i]
-		band.beyond, beyond = beyond, band.low
-		if band.Start, band.End = (backend.Key{Score: band.beyond}), (backend.Key{Score: band.low}); game.Order == backend.Ascending {
+		band.beyond = beyond
+		beyond = band.low
+		band.Start, band.End = backend.Key{Score: band.beyond}, backend.Key{Score: band.low}
+		if game.Order == backend.Ascending {
 			band.Start, band.End = band.End, band.Start
 		}
 	}
@@ -61,7 +63,7 @@ func (e *editor) tiers(given *[]backend.Tier) {
 	for i := 0; i < len(e.Tiers) && e.err == nil; i++ {
 		tier := &e.Tiers[i]
 		tier.Name = e.text("tiers", tier.Name, MaxGroupName)
-		low, err := ParseFixed("min_score", string(tier.MinScore), e.Decimals, -backend.MaxScore, backend.MaxScore)
+		low, err := parseScore("min_score", tier.MinScore, &e.Game)
 		if err != nil {
 			e.fail(err.In("tiers", i))
 		} else if names[Comparable(tier.Name)] || scores[low] {
@@ -69,6 +71,8 @@ func (e *editor) tiers(given *[]backend.Tier) {
 				English: "a list in which each has a name and a min_score of its own", Chinese: "名称和最低分各不相同的列表",
 			}))
 		}
-		names[Comparable(tier.Name)], scores[low], tier.MinScore = true, true, json.Number(e.Points(low).String())
+		names[Comparable(tier.Name)] = true
+		scores[low] = true
+		tier.MinScore = json.Number(e.Points(low).String())
 	}
 }

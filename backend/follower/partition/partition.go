@@ -37,16 +37,16 @@ const (
 // one, so although new scores may arrive between its rounds, nobody is ever missed or counted twice.
 func Read(ctx context.Context, game *backend.Game, readers []Reader, request backend.Request) (backend.Reading, error) {
 	for range maxTries {
-		g := &gathering{game: game, readers: readers}
-		if reading, err := g.read(ctx, request); !errors.Is(err, errShifted) {
+		a := &attempt{game: game, readers: readers}
+		if reading, err := a.read(ctx, request); !errors.Is(err, errShifted) {
 			return reading, err
 		}
 	}
 	return backend.Reading{}, backend.ErrCatchingUp.Because(errShifted)
 }
 
-// gathering is one try at a request.
-type gathering struct {
+// attempt is one try at a request.
+type attempt struct {
 	game    *backend.Game
 	readers []Reader
 
@@ -55,19 +55,19 @@ type gathering struct {
 	barrier int64 // the furthest of any partition
 }
 
-func (g *gathering) read(ctx context.Context, request backend.Request) (backend.Reading, error) {
+func (a *attempt) read(ctx context.Context, request backend.Request) (backend.Reading, error) {
 	reading := backend.Reading{Windows: make([]backend.Window, len(request.Queries))}
 	var work errgroup.Group
 	work.SetLimit(concurrentQueries)
 	for i, query := range request.Queries {
 		work.Go(func() (err error) {
-			reading.Windows[i], err = g.answer(ctx, query)
+			reading.Windows[i], err = a.answer(ctx, query)
 			return err
 		})
 	}
 	if request.Tallies || len(request.Queries) == 0 {
 		work.Go(func() error {
-			parts, err := g.scatter(ctx, backend.Request{Tallies: request.Tallies})
+			parts, err := a.scatter(ctx, backend.Request{Tallies: request.Tallies})
 			reading.Tallies = addTallies(parts)
 			return err
 		})
@@ -75,40 +75,40 @@ func (g *gathering) read(ctx context.Context, request backend.Request) (backend.
 	if err := work.Wait(); err != nil {
 		return backend.Reading{}, err
 	}
-	reading.Mark = *g.oldest
+	reading.Mark = *a.oldest
 	return reading, nil
 }
 
 // ask reads one partition, and makes sure that none has been read from before another's barrier.
-func (g *gathering) ask(ctx context.Context, partition int, request backend.Request) (backend.Reading, error) {
-	reading, err := g.readers[partition](ctx, request)
+func (a *attempt) ask(ctx context.Context, partition int, request backend.Request) (backend.Reading, error) {
+	reading, err := a.readers[partition](ctx, request)
 	if err != nil {
 		return reading, err
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.oldest == nil || reading.Seq < g.oldest.Seq {
-		g.oldest = &reading.Mark
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.oldest == nil || reading.Seq < a.oldest.Seq {
+		a.oldest = &reading.Mark
 	}
-	g.barrier = max(g.barrier, reading.Barrier())
-	if g.oldest.Seq < g.barrier {
+	a.barrier = max(a.barrier, reading.Barrier())
+	if a.oldest.Seq < a.barrier {
 		return reading, errShifted
 	}
 	return reading, nil
 }
 
 // scatter asks every partition the same, at once.
-func (g *gathering) scatter(ctx context.Context, request backend.Request) ([]backend.Reading, error) {
-	return g.scatterExcept(ctx, -1, request)
+func (a *attempt) scatter(ctx context.Context, request backend.Request) ([]backend.Reading, error) {
+	return a.scatterExcept(ctx, noPartition, request)
 }
 
-func (g *gathering) scatterExcept(ctx context.Context, skipped int, request backend.Request) ([]backend.Reading, error) {
-	readings := make([]backend.Reading, len(g.readers))
+func (a *attempt) scatterExcept(ctx context.Context, skipped int, request backend.Request) ([]backend.Reading, error) {
+	readings := make([]backend.Reading, len(a.readers))
 	var work errgroup.Group
-	for i := range g.readers {
+	for i := range a.readers {
 		if i != skipped {
 			work.Go(func() (err error) {
-				readings[i], err = g.ask(ctx, i, request)
+				readings[i], err = a.ask(ctx, i, request)
 				return err
 			})
 		}
