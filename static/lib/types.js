@@ -29,6 +29,11 @@
 
 /** @typedef {"daily" | "weekly" | "monthly" | "alltime"} Dimension */
 
+/**
+ * The dates on which a period begins and ends, in the game's time zone.
+ * @typedef {{first_day: string, last_day: string}} Days
+ */
+
 /** @typedef {{user_id: string, name: string, department?: string}} Person */
 
 /**
@@ -63,6 +68,8 @@
  * @property {Entry[]} entries
  * @property {number} total
  * @property {string} period
+ * @property {string} [first_day] as in `Days`; the all-time board has none
+ * @property {string} [last_day]
  * @property {string | null} resets_at
  * @property {string} [as_of] when a regional board was last worked out
  */

@@ -2,7 +2,7 @@
 import { api, orNull } from "../../lib/api.js";
 
 /** @import { Query } from "../../lib/api.js" */
-/** @import { Board, Entry, Game, Person } from "../../lib/types.js" */
+/** @import { Board, Days, Entry, Game, Person } from "../../lib/types.js" */
 /** @import { Desk } from "../types.js" */
 
 /**
@@ -15,7 +15,7 @@ import { api, orNull } from "../../lib/api.js";
  * @property {Entry | null} leader
  */
 
-/** @typedef {{period: string, starts_at: string, total: number, entries: Entry[]}} PastPeriod */
+/** @typedef {Days & {period: string, total: number, entries: Entry[]}} PastPeriod */
 
 /** @param {Desk} desk */
 export function platform({ admin: { call, request }, game }) {

@@ -131,9 +131,8 @@ function Periods({ desk, query }) {
 }
 
 /** @param {{desk: Desk, dimension: string, past: PastPeriod}} props */
-function Snapshot({ desk, dimension, past: { period, starts_at } }) {
+function Snapshot({ desk, dimension, past: { period, first_day: date } }) {
   const [offset, setOffset] = useState(0);
-  const date = starts_at.slice(0, 10); // It is given in the game's zone.
   const load = () => platform(desk).table({ dimension, date, top: PAGE_SIZE, offset });
   const table = useLoad(desk, load, [offset], SLOW_INTERVAL);
   const day = new Date(date).toLocaleDateString(locale(), { dateStyle: "full", timeZone: "UTC" });

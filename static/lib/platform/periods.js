@@ -1,9 +1,10 @@
-// Days are "2027-01-15", in a game's own time zone. Their arithmetic is done in UTC.
+// Names for periods. Only the server knows where one begins and ends: it sends the first and last
+// day, as "2027-01-15" in the game's own time zone.
 import { locale, translator } from "../i18n.js";
 import { Countdown } from "../status.js";
 import { html } from "../ui.js";
 
-/** @import { Dimension, Game } from "../types.js" */
+/** @import { Days, Dimension, Game } from "../types.js" */
 /** @import { Arena } from "./arena.js" */
 
 const t = translator({
@@ -29,54 +30,24 @@ export function dimensionOf(game, asked) {
   return game?.dimensions.find((dimension) => dimension === asked) ?? "alltime";
 }
 
-/**
- * @param {Game} game
- * @param {number | string} moment
- */
-export function dayAt({ timezone }, moment) {
-  const date = new Date(moment);
-  try {
-    // Swedish writes dates as ISO 8601 does.
-    return date.toLocaleDateString("sv", { timeZone: timezone });
-  } catch {
-    return date.toLocaleDateString("sv"); // The zone is newer than this browser.
-  }
-}
-
 /** @param {string} text */
 export function isDay(text) {
   return text >= "1970" && new Date(text).toJSON()?.slice(0, 10) === text;
 }
 
 /**
- * The first day of the period that holds `day`, or of one so many periods later.
+ * A period in words.
  * @param {Dimension} dimension
- * @param {string} day
+ * @param {Days} days
  */
-export function periodStart(dimension, day, later = 0) {
-  const date = new Date(day);
-  const sinceMonday = (date.getUTCDay() + 6) % 7;
-  if (dimension === "monthly") date.setUTCMonth(date.getUTCMonth() + later, 1);
-  else
-    date.setUTCDate(date.getUTCDate() + (dimension === "weekly" ? 7 * later - sinceMonday : later));
-  return date.toISOString().slice(0, 10);
-}
-
-/**
- * The period that holds a day, in words.
- * @param {Dimension} dimension
- * @param {string} day
- */
-export function formatPeriod(dimension, day) {
-  const start = new Date(periodStart(dimension, day));
+export function formatPeriod(dimension, { first_day, last_day }) {
   const format = new Intl.DateTimeFormat(locale(), {
     timeZone: "UTC",
     year: "numeric",
     month: "short",
     day: dimension === "monthly" ? undefined : "numeric",
   });
-  if (dimension !== "weekly") return format.format(start);
-  return format.formatRange(start, new Date(start).setUTCDate(start.getUTCDate() + 6));
+  return format.formatRange(new Date(first_day), new Date(last_day));
 }
 
 /**

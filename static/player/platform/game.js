@@ -14,12 +14,12 @@ import { Centre } from "./centre.js";
 import { Dock } from "./dock.js";
 import { screening } from "./extras.js";
 import { Sheet } from "./parts.js";
-import { pastDate } from "./period-bar.js";
+import { usePeriod } from "./period-bar.js";
 import { PlayerCard, useProfile } from "./profile.js";
 import { useVisitor } from "./visitor.js";
 
 /** @import { Arena } from "../../lib/platform/arena.js" */
-/** @import { Dimension, Game, Person } from "../../lib/types.js" */
+/** @import { Days, Dimension, Game, Person } from "../../lib/types.js" */
 /** @import { OnAnswer } from "../submission.js" */
 /** @import { Site } from "./page.js" */
 /** @import { Visitor } from "./visitor.js" */
@@ -32,6 +32,7 @@ import { useVisitor } from "./visitor.js";
  * @property {Game} game
  * @property {Dimension} dimension
  * @property {string | undefined} date a day in the period, if that is a past one
+ * @property {Days | undefined} present the period that is running, unless the board is of all time
  * @property {Visitor} visitor
  * @property {number} revision grows with each score of the visitor's, so that every view reloads
  * @property {(player: Person) => void} inspect opens a player's card
@@ -49,12 +50,12 @@ export function GamePage({ listed, site }) {
   const visitor = useVisitor(listed, site.account);
   const arena = useArena(site.catalogue, listed, dimension, PACE, visitor.userId);
   const game = arena.game ?? listed;
-  const date = pastDate(game, dimension, arena.now());
+  const { date, present } = usePeriod(arena, dimension);
   const [inspected, inspect] = useState(/** @type {Person | null} */ (null));
   const [revision, setRevision] = useState(0);
 
   /** @type {Scene} */
-  const scene = { site, arena, game, dimension, date, visitor, revision, inspect };
+  const scene = { site, arena, game, dimension, date, present, visitor, revision, inspect };
   const own = useProfile(scene, visitor.userId);
   const stats = useQuizStats(arena, dimension);
 

@@ -1,15 +1,12 @@
+import { api } from "../../lib/api.js";
 import { translator } from "../../lib/i18n.js";
-import {
-  dayAt,
-  dimensionName,
-  formatPeriod,
-  isDay,
-  periodStart,
-} from "../../lib/platform/periods.js";
+import { dimensionName, formatPeriod, isDay } from "../../lib/platform/periods.js";
+import { usePolling } from "../../lib/polling.js";
 import { html } from "../../lib/ui.js";
 import { address, go, Link } from "./address.js";
 
-/** @import { Dimension, Game } from "../../lib/types.js" */
+/** @import { Arena } from "../../lib/platform/arena.js" */
+/** @import { Days, Dimension } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 
 const t = translator({
@@ -22,16 +19,52 @@ const t = translator({
   monthly: { en: "Back to this month", zh: "回到本月" },
 });
 
+const DAY = 86_400_000;
+
 /**
- * The address's date, if its period has ended.
- * @param {Game} game
+ * Asks the server which period holds a date.
+ * @param {string | undefined} gameId
  * @param {Dimension} dimension
- * @param {number} now
+ * @param {string} [date] without one, the period is the present one
+ * @returns {Promise<Days>}
  */
-export function pastDate(game, dimension, now) {
+export function readDays(gameId, dimension, date) {
+  return api(`/api/games/${gameId}/leaderboard`, { query: { dimension, date, top: 1 } });
+}
+
+/**
+ * The days of the period that holds a date, or undefined until they have arrived.
+ * @param {Arena} arena
+ * @param {Dimension} dimension
+ * @param {string | undefined} date
+ * @param {boolean} isWanted
+ */
+function useDays({ game, interval }, dimension, date, isWanted) {
+  const key = JSON.stringify([dimension, date, isWanted]);
+  const load = async () =>
+    isWanted ? { key, days: await readDays(game?.game_id, dimension, date) } : undefined;
+  const { data } = usePolling(load, interval, [key]);
+  return data?.key === key ? data.days : undefined;
+}
+
+/**
+ * The present period, and the address's date if it is in an earlier one.
+ * @param {Arena} arena
+ * @param {Dimension} dimension
+ * @returns {{present?: Days, date?: string}}
+ */
+export function usePeriod(arena, dimension) {
+  const isDated = dimension !== "alltime";
+  const fetched = useDays(arena, dimension, undefined, isDated && !arena.isLive);
+  if (!isDated) return {};
+
+  // A table that an older version of this page saved has no days.
+  const { first_day, last_day } = fetched ?? arena.feed.table ?? {};
+  const present = first_day && last_day ? { first_day, last_day } : undefined;
   const { date = "" } = address();
-  const isPast = isDay(date) && date < periodStart(dimension, dayAt(game, now));
-  return dimension !== "alltime" && isPast ? date : undefined;
+  // Until the server has answered, a date counts as past. Its board is the right one either way.
+  const isPast = isDay(date) && (!present || date < present.first_day);
+  return { present, date: isPast ? date : undefined };
 }
 
 /** @param {{scene: Scene}} props */
@@ -49,12 +82,12 @@ export function PeriodTabs({ scene: { game, dimension: shown } }) {
  * Steps through the periods, or jumps to the one that holds a date.
  * @param {{scene: Scene}} props
  */
-export function DatePicker({ scene: { game, arena, dimension, date } }) {
-  if (dimension === "alltime") return null;
-  const today = dayAt(game, arena.now());
-  const day = date ?? today;
+export function DatePicker({ scene: { arena, dimension, date, present } }) {
+  const past = useDays(arena, dimension, date, Boolean(date));
+  if (dimension === "alltime" || !present) return null;
+  const days = date ? past : present;
   /** @param {string} chosen */
-  const show = (chosen) => go({ date: chosen < periodStart(dimension, today) ? chosen : "" });
+  const show = (chosen) => go({ date: chosen < present.first_day ? chosen : "" });
   /** @param {{currentTarget: HTMLInputElement}} event */
   const pick = ({ currentTarget: { value } }) => isDay(value) && show(value);
   /** @param {{currentTarget: HTMLInputElement}} event */
@@ -66,19 +99,20 @@ export function DatePicker({ scene: { game, arena, dimension, date } }) {
       class="button quiet step ${by < 0 ? "back" : "forward"}"
       aria-label=${t(by < 0 ? "earlier" : "later")}
       disabled=${by > 0 && !date}
-      onClick=${() => show(periodStart(dimension, day, by))}
+      aria-disabled=${!days}
+      onClick=${() => days && show(dayBeside(days, by))}
     />
   `;
   return html`
     <div class="date-picker">
       ${step(-1)}
       <div class="date">
-        <span>${formatPeriod(dimension, day)}</span>
+        <span>${days ? formatPeriod(dimension, days) : "…"}</span>
         <input
           type="date"
           aria-label=${t("date")}
-          value=${day}
-          max=${today}
+          value=${date ?? present.last_day}
+          max=${present.last_day}
           onChange=${pick}
           onClick=${openCalendar}
         />
@@ -87,4 +121,14 @@ export function DatePicker({ scene: { game, arena, dimension, date } }) {
     </div>
     ${date && html`<${Link} class="button quiet small" to=${{ date: "" }}>${t(dimension)}<//>`}
   `;
+}
+
+/**
+ * The day before a period or the day after it, which is in its neighbour.
+ * @param {Days} days
+ * @param {1 | -1} by
+ */
+function dayBeside({ first_day, last_day }, by) {
+  const edge = Date.parse(by < 0 ? first_day : last_day);
+  return new Date(edge + by * DAY).toISOString().slice(0, 10);
 }

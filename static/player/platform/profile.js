@@ -56,7 +56,7 @@ export function Ranks({ scene, userId, profile: { dimensions, error } }) {
     return html`<p class="hint" role="status">${error?.message ?? common("loading")}</p>`;
   const shown = dimensions[scene.dimension];
   return html`
-    ${scene.date && html`<p class="hint">${t("on", { day: formatPeriod("daily", scene.date) })}</p>`}
+    ${scene.date && html`<p class="hint">${t("on", { day: formatPeriod("daily", { first_day: scene.date, last_day: scene.date }) })}</p>`}
     <dl class="ranks">
       ${scene.game.dimensions.map((dimension) => html`<${Rank} dimension=${dimension} standing=${dimensions[dimension]} />`)}
     </dl>

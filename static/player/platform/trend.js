@@ -1,17 +1,13 @@
 // The `periods` capability: a player's rank in past periods.
 import { api } from "../../lib/api.js";
 import { translator } from "../../lib/i18n.js";
-import {
-  dayAt,
-  dimensionName,
-  formatPeriodBriefly,
-  periodStart,
-} from "../../lib/platform/periods.js";
+import { dimensionName, formatPeriodBriefly } from "../../lib/platform/periods.js";
 import { usePolling } from "../../lib/polling.js";
 import { html, useState } from "../../lib/ui.js";
 import { useModule } from "./parts.js";
+import { readDays } from "./period-bar.js";
 
-/** @import { Dimension, Entry } from "../../lib/types.js" */
+/** @import { Days, Dimension, Entry, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Standings } from "./profile.js" */
 
@@ -42,33 +38,34 @@ export function Trend({ scene, userId, dimensions }) {
       <h3>${t("trend")}</h3>
       ${offered.length > 1 && html`<div class="segments small">${choices}</div>`}
     </div>
-    <${Chart} ...${{ scene, userId, dimension }} latest=${dimensions[dimension]?.rank} />
+    <${Chart} ...${{ scene, userId, dimension }} latest=${dimensions[dimension]} />
   `;
 }
 
 /**
  * The finished periods up to the one on show, and then that one.
- * @param {{scene: Scene, userId: string, dimension: Dimension, latest?: number}} props
+ * @param {{scene: Scene, userId: string, dimension: Dimension, latest?: Standing | null}} props
  */
-function Chart({ scene: { game, arena, date }, userId, dimension, latest }) {
-  const last = periodStart(dimension, date ?? dayAt(game, arena.now()));
-  const query = { dimension, user_id: userId, to: last };
-  const key = JSON.stringify(query);
-  /** @returns {Promise<{key: string, periods: {starts_at: string, entries: Entry[]}[]}>} */
-  const load = async () => ({
-    key,
-    ...(await api(`/api/games/${game.game_id}/leaderboard/history`, { query })),
-  });
+function Chart({ scene: { game, date }, userId, dimension, latest }) {
+  const query = { dimension, user_id: userId, to: date };
+  // With the period in it, the key changes when a new period begins.
+  const key = JSON.stringify([query, latest?.period]);
+  /** @returns {Promise<{key: string, shown: Days, periods: (Days & {entries: Entry[]})[]}>} */
+  async function load() {
+    const [shown, { periods }] = await Promise.all([
+      readDays(game.game_id, dimension, date),
+      api(`/api/games/${game.game_id}/leaderboard/history`, { query }),
+    ]);
+    return { key, shown, periods };
+  }
   const { data, error } = usePolling(load, HISTORY_INTERVAL, [key]);
   const chart = useModule(() => import("../../lib/chart.js"));
   if (data?.key !== key || !chart) return html`<p class="trend hint">${error?.message}</p>`;
 
-  const ranks = new Map(
-    data.periods.map(({ starts_at, entries }) => [dayAt(game, starts_at), entries[0]?.rank]),
-  );
-  const points = [...ranks, /** @type {const} */ ([last, latest])]
-    .filter(([day, rank], i) => rank && (day !== last || i === ranks.size))
-    .map(([day, rank]) => ({ at: Date.parse(day), rank }));
+  const earlier = data.periods.filter(({ first_day }) => first_day < data.shown.first_day);
+  const points = [...earlier, { ...data.shown, entries: [latest] }]
+    .map(({ first_day, entries }) => ({ at: Date.parse(first_day), rank: entries[0]?.rank }))
+    .filter(({ rank }) => rank);
   if (points.length === 0) return html`<p class="hint">${t("none")}</p>`;
 
   /** @param {number} at */
