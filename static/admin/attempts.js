@@ -1,10 +1,11 @@
 // Finding attempts, and voiding or restoring one.
 import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Field } from "./form.js";
-import { isQuiz, nameOf } from "./game.js";
+import { nameOf } from "./game.js";
 import { HideSwitch } from "./hiding.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, PlayerButton, ShowMore } from "./parts.js";
@@ -83,7 +84,7 @@ export function Attempts({ desk }) {
           : html`<${Field}
               type="search"
               label=${t("find")}
-              placeholder=${t(isQuiz(desk.game) ? "partOfName" : "nameOrId")}
+              placeholder=${t(identifiesByName(desk.game) ? "partOfName" : "nameOrId")}
               value=${typed}
               onValue=${setTyped}
             />`

@@ -63,7 +63,7 @@ function describe({ kind, game, fields = [], name = "", department, score, count
  * @param {Desk} desk
  * @param {number} count
  */
-async function newestChanges({ client }, count) {
+export async function newestChanges({ client }, count) {
   /** @type {Change[]} */
   const all = [];
   while (all.length < count) {

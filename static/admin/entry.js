@@ -2,9 +2,9 @@
 import { newSubmissionId } from "../lib/api.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
+import { hasDepartments, identifiesByName, scoreInput } from "../lib/rules.js";
 import { html, useRef } from "../lib/ui.js";
 import { Field, Form, useForm } from "./form.js";
-import { isQuiz } from "./game.js";
 import { Card } from "./parts.js";
 
 /** @import { Desk } from "./types.js" */
@@ -30,6 +30,10 @@ const t = translator({
     en: "Entered {score} for {name}, but their earlier score is better and still counts. Void that one if it is wrong.",
     zh: "已为 {name} 录入 {score} 分，但排名仍按之前更好的成绩。如果那条有误，请将它作废。",
   },
+  addedUp: {
+    en: "Entered {score} for {name}. It adds to their total, so void any score that it corrects.",
+    zh: "已为 {name} 录入 {score} 分，并计入总分。如果是更正，请把原来那条作废。",
+  },
   done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score} 分。" },
 });
 
@@ -38,7 +42,9 @@ const FIELDS = /** @type {const} */ (["user_id", "name", "department", "score", 
 /** @param {{desk: Desk}} props */
 export function Entry({ desk }) {
   const { client, game, player } = desk;
-  const quiz = isQuiz(game);
+  const byName = identifiesByName(game);
+  // A game's own server may send times that the rules do not ask for, and a correction needs one too.
+  const asksTime = game.require_time || !byName;
   // The player whose attempts are on show is the likeliest one to be given a corrected score.
   const form = useForm(desk, FIELDS, (field) =>
     field === "score" || field === "time_spent" ? "" : (player?.[field] ?? ""),
@@ -48,9 +54,8 @@ export function Entry({ desk }) {
 
   /** @param {HTMLFormElement} element */
   async function add(element) {
-    const [user_id, name, department, scoreText, timeText] = FIELDS.map((field) =>
-      form.text(field).trim(),
-    );
+    const [user_id, name, department, scoreText] = FIELDS.map((field) => form.text(field).trim());
+    const timeText = asksTime ? form.text("time_spent").trim() : "";
     const [score, time_spent] = [parseDecimal(scoreText), parseDuration(timeText)];
     if (score === null) return form.blame({ field: "score", message: t("needScore") });
     // Whether a time is required is for the game to say.
@@ -58,7 +63,7 @@ export function Entry({ desk }) {
       return form.blame({ field: "time_spent", message: t("needTime") });
     }
 
-    const who = quiz ? { name, department } : { user_id, name };
+    const who = byName ? { name, department } : { user_id, name };
     const attempt = { ...who, score, time_spent: time_spent ?? undefined };
     const key = JSON.stringify(attempt);
     ids.set(key, ids.get(key) ?? newSubmissionId());
@@ -66,7 +71,8 @@ export function Entry({ desk }) {
       const { id, improved } = await client.enter({ ...attempt, submission_id: ids.get(key) });
       ids.delete(key);
       const outranked = improved === false && game.score_type === "highest";
-      const text = t(outranked ? "outranked" : "done", {
+      const done = game.score_type === "cumulative" ? "addedUp" : "done";
+      const text = t(outranked ? "outranked" : done, {
         name: name || user_id,
         score,
       });
@@ -77,18 +83,17 @@ export function Entry({ desk }) {
 
   /** @param {(typeof FIELDS)[number]} name */
   const bind = (name) => ({ ...form.bind(name), label: t(name) });
-  // A phone's number pad has no minus sign.
-  const keypad = (game.min_score ?? -1) < 0 ? "text" : "decimal";
+  const timeHint = t(game.require_time ? "timeExample" : "optional");
 
   return html`
     <${Card} title=${t("title")} hint=${t("hint")}>
       <${Form} onSubmit=${add}>
         <div class="pair narrow">
-          ${!quiz && html`<${Field} ...${bind("user_id")} autocapitalize="off" />`}
-          <${Field} ...${bind("name")} placeholder=${quiz ? undefined : t("optional")} />
-          ${quiz && html`<${DepartmentField} ...${bind("department")} departments=${game.departments} />`}
-          <${Field} ...${bind("score")} inputmode=${keypad} />
-          <${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${t("timeExample")} />
+          ${!byName && html`<${Field} ...${bind("user_id")} autocapitalize="off" />`}
+          <${Field} ...${bind("name")} placeholder=${byName ? undefined : t("optional")} />
+          ${hasDepartments(game) && html`<${DepartmentField} ...${bind("department")} departments=${game.departments} />`}
+          <${Field} ...${bind("score")} ...${scoreInput(game)} />
+          ${asksTime && html`<${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${timeHint} />`}
         </div>
         <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>
       <//>

@@ -1,9 +1,10 @@
 // Importing a sheet of results, and exporting any round.
 import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Downloads } from "./download.js";
-import { columnsOf, isQuiz } from "./game.js";
+import { columnsOf } from "./game.js";
 import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
 import { Card, Figures, listOf } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
@@ -15,6 +16,10 @@ const t = translator({
   importHint: {
     en: "An Excel or CSV sheet with the headings Name, Department, Score and Time, or a JSON export from Ladder. The scores join the present round.",
     zh: "支持含“姓名、部门、分数、用时”列的 Excel 或 CSV 表格，以及 Ladder 导出的 JSON。成绩将计入本轮。",
+  },
+  untimedHint: {
+    en: "An Excel or CSV sheet with the headings Name, Department and Score, or a JSON export from Ladder. The scores join the present round.",
+    zh: "支持含“姓名、部门、分数”列的 Excel 或 CSV 表格，以及 Ladder 导出的 JSON。成绩将计入本轮。",
   },
   gameHint: {
     en: "An Excel or CSV sheet with the headings User ID and Score, or a JSON export from Ladder. Name, Time and Date are optional; a date puts the score in that day’s boards.",
@@ -58,8 +63,9 @@ export function Files({ desk }) {
 
 /** @param {{desk: Desk}} props */
 function Import({ desk }) {
+  const namesHint = desk.game.require_time ? "importHint" : "untimedHint";
   return html`
-    <${Card} title=${t("import")} hint=${t(isQuiz(desk.game) ? "importHint" : "gameHint")}>
+    <${Card} title=${t("import")} hint=${t(identifiesByName(desk.game) ? namesHint : "gameHint")}>
       <${SheetUpload}
         desk=${desk}
         label=${t("choose")}
@@ -85,13 +91,14 @@ function previewImport({ game }, result) {
     [t("players"), formatNumber(players)],
     [t("duplicates"), formatNumber(duplicates)],
   ];
+  const timed = game.require_time || preview.some((row) => row.time_spent);
   const rows = preview.map((row) => [
     row.line,
     ...who.cells(row),
     formatNumber(row.score),
-    formatDuration(row.time_spent),
+    ...(timed ? [formatDuration(row.time_spent)] : []),
   ]);
-  const headings = [t("line"), ...who.headings, t("score"), t("time")];
+  const headings = [t("line"), ...who.headings, t("score"), ...(timed ? [t("time")] : [])];
   return html`
     <${Figures} figures=${figures} />
     ${imported === 0 && html`<p class="notice">${t("nothingNew")}</p>`}

@@ -62,8 +62,8 @@ const t = translator({
   },
   again: { en: "Play again", zh: "再来一轮" },
   againText: {
-    en: "An empty board, with the same settings and roster.",
-    zh: "清空榜单，保留设置和名单。",
+    en: "An empty board, with the same settings and roster. You can change the rules until its first score.",
+    zh: "清空榜单，保留设置和名单。第一条成绩提交前可以修改规则。",
   },
   doAgain: { en: "Start a new round", zh: "开始新一轮" },
   againTitle: { en: "Start round {next}?", zh: "开始第 {next} 轮？" },

@@ -1,7 +1,8 @@
-// Which game the console is about, and how the quiz differs from the others.
+// Which game the console is about, and how it names its players.
 import { withQuery } from "../lib/api.js";
 import { QUIZ } from "../lib/contest.js";
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 
 /** @import { Game, Person } from "../lib/types.js" */
@@ -21,7 +22,7 @@ export const GAME_QUERY = { game: new URLSearchParams(location.search).get("game
 export const GAME_ID = GAME_QUERY.game ?? QUIZ;
 
 /**
- * The quiz is built in, and knows its players by name and department. Other games use ids.
+ * The quiz is built in: it cannot be deleted, and its organiser finds everything in Set-up.
  * @param {Pick<Game, "game_id">} game
  */
 export const isQuiz = (game) => game.game_id === QUIZ;
@@ -35,7 +36,7 @@ export const nameOf = (person) => person.name || person.user_id;
  */
 export function columnsOf(game) {
   /** @type {(keyof Person & Parameters<typeof t>[0])[]} */
-  const columns = isQuiz(game) ? ["name", "department"] : ["user_id", "name"];
+  const columns = identifiesByName(game) ? ["name", "department"] : ["user_id", "name"];
   return {
     headings: columns.map((column) => t(column)),
     cells: (/** @type {Person} */ person) => columns.map((column) => person[column]),

@@ -1,8 +1,9 @@
 // How players and the projector reach the contest.
 import { withQuery } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
-import { GAME_QUERY, isQuiz } from "./game.js";
+import { GAME_QUERY } from "./game.js";
 import { Card, Copyable, NewTabLink } from "./parts.js";
 
 /** @import { Desk } from "./types.js" */
@@ -56,7 +57,7 @@ const reachesPhones = (address) => !/^(127\.|localhost$|\[::1\]$)/.test(new URL(
 export function Join({ desk }) {
   const { joinUrl } = desk.site;
   const submit = /** @type {"open" | "server" | "roster"} */ (desk.game.submit);
-  const hint = isQuiz(desk.game) || submit === "roster" ? submit : "game";
+  const hint = identifiesByName(desk.game) || submit === "roster" ? submit : "game";
   const addresses = desk.site.addresses.filter(reachesPhones);
   // `_of` only makes the browser fetch a new picture when the address changes.
   const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, _of: joinUrl });

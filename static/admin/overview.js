@@ -1,5 +1,6 @@
 import { formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
+import { unusualRules } from "../lib/rules.js";
 import { html, useState } from "../lib/ui.js";
 import { isQuiz } from "./game.js";
 import { Join } from "./join.js";
@@ -48,6 +49,7 @@ const Performance = lazy(async () => (await import("./performance.js")).Performa
 export function Overview({ desk }) {
   const [offset, setOffset] = useState(0);
   const standings = useLoad(desk, load, [offset]);
+  const rules = unusualRules(desk.game).join(" · ");
 
   async function load() {
     const board = await desk.client.standings({ top: PAGE_SIZE, offset });
@@ -59,7 +61,11 @@ export function Overview({ desk }) {
   return html`
     <div class="columns">
       <${Summary} desk=${desk} total=${standings.data?.total} />
-      <${Card} title=${t("standings")} hint=${standings.data?.total ? t("pick") : undefined}>
+      <${Card}
+        title=${t("standings")}
+        hint=${standings.data?.total ? t("pick") : undefined}
+        aside=${rules && html`<span class="hint">${rules}</span>`}
+      >
         ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
         <${Loaded} polled=${standings}>
           ${(/** @type {Standings & {offset: number}} */ board) =>

@@ -1,9 +1,10 @@
 // Small pieces that several tools draw.
 import { locale, translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html, useEffect, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { isQuiz, nameOf } from "./game.js";
+import { nameOf } from "./game.js";
 
-/** @import { Game, Person } from "../lib/types.js" */
+/** @import { Person } from "../lib/types.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
@@ -99,13 +100,12 @@ export function Modal({ title, onClose, children }) {
 }
 
 /**
- * A name, and what tells it from a namesake: the department in the quiz, and elsewhere the id.
- * @param {{person: Person, game?: Pick<Game, "game_id">}} props
+ * A name, and what tells it from a namesake: the department if players go by name, or the id.
+ * @param {{person: Person, byName: boolean}} props
  */
-export function Who({ person, game }) {
+export function Who({ person, byName }) {
   const name = nameOf(person);
-  const detail =
-    game && isQuiz(game) ? person.department : person.user_id !== name && person.user_id;
+  const detail = byName ? person.department : person.user_id !== name && person.user_id;
   return html`
     <span class="person">
       <bdi>${name}</bdi>
@@ -195,6 +195,6 @@ export function listOf(items) {
  */
 export function PlayerButton({ desk, person }) {
   return html`<button type="button" class="player" onClick=${() => desk.inspect(person)}>
-    <${Who} person=${person} game=${desk.game} />
+    <${Who} person=${person} byName=${identifiesByName(desk.game)} />
   </button>`;
 }

@@ -1,8 +1,8 @@
-// Who may enter scores. The quiz speaks to an organiser, and other games to a developer.
+// Who may enter scores. A game of names speaks to an organiser, and a game of ids to a developer.
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Choices } from "./form.js";
-import { isQuiz } from "./game.js";
 
 /** @import { Game } from "../lib/types.js" */
 /** @import { Bound } from "./form.js" */
@@ -36,18 +36,18 @@ const t = translator({
 
 /** @typedef {"open" | "server" | "player" | "roster"} Submit */
 
-/** @type {(submit: Submit, quiz: boolean) => Submit | "organiser"} */
-const wording = (submit, quiz) => (quiz && submit === "server" ? "organiser" : submit);
+/** @type {(submit: Submit, byName: boolean) => Submit | "organiser"} */
+const wording = (submit, byName) => (byName && submit === "server" ? "organiser" : submit);
 
 /** @param {Game} game */
-export const shortPolicy = (game) => t(`${wording(game.submit, isQuiz(game))}Short`);
+export const shortPolicy = (game) => t(`${wording(game.submit, identifiesByName(game))}Short`);
 
-/** @param {Bound & {quiz: boolean}} props */
-export function Policy({ quiz, ...field }) {
+/** @param {Bound & {byName: boolean}} props */
+export function Policy({ byName, ...field }) {
   /** @type {Submit[]} */
-  const policies = quiz ? ["open", "server", "roster"] : ["server", "player", "open", "roster"];
+  const policies = byName ? ["open", "server", "roster"] : ["server", "player", "open", "roster"];
   const choices = policies.map((value) => {
-    const key = wording(value, quiz);
+    const key = wording(value, byName);
     return { value, label: t(key), hint: t(`${key}Hint`) };
   });
   return html`<${Choices} ...${field} choices=${choices} />`;

@@ -1,6 +1,7 @@
 // The 3-2-1 reveal. Each place has a button of its own, so that a second tap gives nothing away.
 import { metal } from "../lib/board.js";
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Who } from "./parts.js";
@@ -33,9 +34,9 @@ export function Reveal({ desk, look, entries }) {
     const isNext = shown && turn === revealed;
     return html`
       <li class=${metal(rank)}>
-        <span class="medal">${rank}</span>
+        <span class="medal">${holder?.rank ?? rank}</span>
         <div class="grow">
-          ${holder && html`<${Who} person=${holder} game=${desk.game} />`}
+          ${holder && html`<${Who} person=${holder} byName=${identifiesByName(desk.game)} />`}
           ${entries && !holder && html`<span class="muted">${t("vacant")}</span>`}
         </div>
         <${Action}

@@ -1,10 +1,11 @@
 // The people who may enter scores, and their personal links.
 import { translator } from "../lib/i18n.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Downloads } from "./download.js";
 import { Field } from "./form.js";
-import { columnsOf, isQuiz, nameOf } from "./game.js";
+import { columnsOf, nameOf } from "./game.js";
 import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
 import { Card, Copyable, ShowMore, Who } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
@@ -94,7 +95,7 @@ export function Roster({ desk }) {
 
   return html`
     <div class="columns even">
-      <${Card} title=${t("title")} hint=${t(isQuiz(desk.game) ? "hint" : "gameHint")}>
+      <${Card} title=${t("title")} hint=${t(identifiesByName(desk.game) ? "hint" : "gameHint")}>
         <${SheetUpload}
           desk=${desk}
           label=${t("choose")}
@@ -142,7 +143,7 @@ function Links({ desk, people }) {
       ${found.slice(0, limit).map(
         (person) => html`
           <li key=${person.user_id} class="invitation">
-            <${Who} person=${person} game=${desk.game} />
+            <${Who} person=${person} byName=${identifiesByName(desk.game)} />
             <${Copyable}
               desk=${desk}
               label=${t("linkOf", { name: nameOf(person) })}

@@ -27,10 +27,11 @@ const LABELS = {
   closes_at: { en: "Closing time", zh: "结束时间" },
   max_attempts: { en: "Attempts for each player", zh: "每人可提交次数" },
   submit: { en: "Who may enter scores", zh: "谁可以录入成绩" },
-  score_type: { en: "Which score counts", zh: "计分方式" },
-  order: { en: "Which is better", zh: "排序方向" },
+  score_type: { en: "Which attempt counts", zh: "按哪次成绩排名" },
+  order: { en: "Who wins", zh: "获胜方式" },
   ties: { en: "When players are level", zh: "同分处理" },
-  decimals: { en: "Decimal places", zh: "小数位数" },
+  decimals: { en: "Kind of points", zh: "分数形式" },
+  require_time: { en: "Ask how long they took", zh: "是否填写用时" },
   min_score: { en: "Lowest score allowed", zh: "单次分数下限" },
   max_score: { en: "Highest score allowed", zh: "单次分数上限" },
   dimensions: { en: "Boards to keep", zh: "榜单周期" },
@@ -92,6 +93,16 @@ export const MOMENT = {
   read: (text) => (text ? new Date(text).toISOString() : null),
 };
 
+/** The server refuses a change to these once the round has a score. */
+const LOCKED_BY_SCORES = [
+  "score_type",
+  "order",
+  "decimals",
+  "require_time",
+  "dimensions",
+  "timezone",
+];
+
 /** @typedef {ReturnType<typeof useSettings>} Settings */
 
 /**
@@ -106,7 +117,9 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   /** @param {string} name */
   const saved = (name) => codecs[name].show(present[name]);
   const form = useForm(desk, names, saved);
-  const edited = names.filter((name) => form.text(name) !== saved(name));
+  // An edit that a first score has overtaken is left out, or the server would refuse the whole save.
+  const locked = present.rules_locked ? LOCKED_BY_SCORES : [];
+  const edited = names.filter((name) => !locked.includes(name) && form.text(name) !== saved(name));
 
   /** @param {HTMLFormElement} element */
   function save(element) {
@@ -121,7 +134,10 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   }
 
   /** @param {string} name */
-  const bind = (name) => ({ ...form.bind(name), label: settingLabel(name) });
+  function bind(name) {
+    const field = { ...form.bind(name), label: settingLabel(name) };
+    return locked.includes(name) ? { ...field, value: saved(name), disabled: true } : field;
+  }
 
   /** @param {{currentTarget: HTMLButtonElement}} event */
   function discard({ currentTarget }) {
@@ -138,16 +154,19 @@ export const configure = (desk) => async (/** @type {object} */ edits) => {
   return { text: t("saved") };
 };
 
-/** @param {Settings} props */
-export function SaveBar({ dirty, busy, discard }) {
+/** @param {Settings & {proposal?: string}} props `proposal` says what a save stores unasked */
+export function SaveBar({ dirty, busy, discard, proposal }) {
+  const unsaved = dirty || Boolean(proposal);
   return html`
-    <div class=${classes("card save-bar cluster", dirty && "unsaved")}>
-      <span class="grow">${t(dirty ? "unsaved" : "upToDate")}</span>
+    <div class=${classes("card save-bar cluster", unsaved && "unsaved")}>
+      <span class="grow">${proposal || t(dirty ? "unsaved" : "upToDate")}</span>
       ${
         dirty &&
         html`<button type="button" class="button quiet" onClick=${discard}>${t("discard")}</button>`
       }
-      <button class=${classes("button", dirty && "primary")} aria-busy=${busy}>${t("save")}</button>
+      <button class=${classes("button", unsaved && "primary")} aria-busy=${busy}>
+        ${t("save")}
+      </button>
     </div>
   `;
 }

@@ -1,5 +1,6 @@
 // The contest's title and rules, saved together.
 import { translator } from "../lib/i18n.js";
+import { hasDepartments, identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Field, Form } from "./form.js";
 import { isQuiz } from "./game.js";
@@ -7,7 +8,9 @@ import { lazy } from "./loading.js";
 import { Card } from "./parts.js";
 import { Policy } from "./policy.js";
 import { Roster } from "./roster.js";
+import { LockNotice, RULES, Rules, withOpenBounds } from "./rules.js";
 import { clearHalfTyped, COUNT, LINES, MOMENT, SaveBar, TEXT, useSettings } from "./settings.js";
+import { useZoneProposal } from "./zone.js";
 
 /** @import { Bound } from "./form.js" */
 /** @import { Desk } from "./types.js" */
@@ -23,7 +26,7 @@ const t = translator({
     en: "You are told if there is a tie for the last prize.",
     zh: "最后一个名额出现同分时会提醒你。",
   },
-  rules: { en: "Rules", zh: "比赛规则" },
+  entry: { en: "Taking part", zh: "参赛方式" },
   opensHint: { en: "Empty means open now.", zh: "留空表示立即开始。" },
   closesHint: { en: "Empty means you close it yourself.", zh: "留空表示由你手动结束。" },
   clear: { en: "Clear", zh: "清除" },
@@ -43,15 +46,23 @@ const CODECS = {
   closes_at: MOMENT,
   max_attempts: COUNT,
   submit: TEXT,
+  ...RULES,
 };
 
 const Deletion = lazy(async () => (await import("./platform/deletion.js")).Deletion);
 
 /** @param {{desk: Desk}} props */
 export function Setup({ desk }) {
-  const settings = useSettings(desk, CODECS);
+  const { game } = desk;
+  const zone = useZoneProposal(desk);
+  const present = { ...withOpenBounds(game), timezone: zone.proposed ?? game.timezone };
+  const settings = useSettings(desk, CODECS, present, zone.send);
   const { bind, save } = settings;
-  const quiz = isQuiz(desk.game);
+  const showsProposal = bind("timezone").value === zone.proposed;
+  const rules = html`
+    <${LockNotice} game=${game} />
+    <${Rules} settings=${settings}>${showsProposal && zone.notice}<//>
+  `;
   return html`
     <div class="stack">
       <${Form} onSubmit=${save}>
@@ -59,7 +70,7 @@ export function Setup({ desk }) {
           <${Card} title=${t("contest")}>
             <${Field} ...${bind("game_name")} />
             <${Field} ...${bind("description")} hint=${t("optional")} />
-            ${quiz && html`<${Field} ...${bind("departments")} as="textarea" rows="6" hint=${t("departmentsHint")} />`}
+            ${hasDepartments(game) && html`<${Field} ...${bind("departments")} as="textarea" rows="6" hint=${t("departmentsHint")} />`}
             <${Field}
               ...${bind("prizes")}
               inputmode="numeric"
@@ -67,8 +78,8 @@ export function Setup({ desk }) {
               hint=${t("prizesHint")}
             />
           <//>
-          <${Card} title=${t("rules")}>
-            <${Policy} ...${bind("submit")} quiz=${quiz} />
+          <${Card} title=${t("entry")}>
+            <${Policy} ...${bind("submit")} byName=${identifiesByName(game)} />
             <${Field}
               ...${bind("max_attempts")}
               inputmode="numeric"
@@ -80,10 +91,11 @@ export function Setup({ desk }) {
             </div>
           <//>
         </div>
-        <${SaveBar} ...${settings} />
+        ${isQuiz(game) && rules}
+        <${SaveBar} ...${settings} proposal=${showsProposal && zone.reminder} />
       <//>
       <${Roster} desk=${desk} />
-      ${!quiz && html`<${Deletion} desk=${desk} />`}
+      ${!isQuiz(game) && html`<${Deletion} desk=${desk} />`}
     </div>
   `;
 }

@@ -2,6 +2,7 @@
 import { metal } from "../lib/board.js";
 import { formatDuration, formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
+import { scoreLabel } from "../lib/rules.js";
 import { classes, html } from "../lib/ui.js";
 import { PlayerButton } from "./parts.js";
 
@@ -12,12 +13,9 @@ const t = translator({
   standings: { en: "True standings", zh: "真实排名" },
   rank: { en: "Rank", zh: "排名" },
   who: { en: "Name", zh: "姓名" },
-  score: { en: "Score", zh: "分数" },
   time: { en: "Time", zh: "用时" },
   cutOff: { en: "Prizes end here", zh: "获奖线" },
 });
-
-const COLUMNS = /** @type {const} */ (["rank", "who", "score", "time"]);
 
 /** @param {{desk: Desk, entries: Entry[], label?: string, prizes?: number}} props */
 export function StandingsTable({
@@ -27,7 +25,6 @@ export function StandingsTable({
   prizes = desk.game.prizes,
 }) {
   const timed = entries.some((entry) => entry.time_spent);
-  const columns = COLUMNS.filter((column) => timed || column !== "time");
 
   /** @type {(entry: Entry, index: number) => unknown} */
   function row(entry, index) {
@@ -51,7 +48,10 @@ export function StandingsTable({
     <table class="board settled" aria-label=${label}>
       <thead>
         <tr>
-          ${columns.map((column) => html`<th class=${column}><span>${t(column)}</span></th>`)}
+          <th class="rank"><span>${t("rank")}</span></th>
+          <th class="who"><span>${t("who")}</span></th>
+          <th class="score"><span>${scoreLabel(desk.game)}</span></th>
+          ${timed && html`<th class="time"><span>${t("time")}</span></th>`}
         </tr>
       </thead>
       <tbody>

@@ -5,7 +5,7 @@
 
 /**
  * A game as the admin's token shows it, with all its departments even under a freeze.
- * @typedef {Game & {has_scores: boolean, anticheat: Record<string, unknown>}} FullGame
+ * @typedef {Game & {has_scores: boolean, rules_locked: boolean, anticheat: Record<string, unknown>}} FullGame
  */
 
 /**

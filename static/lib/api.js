@@ -63,6 +63,8 @@ export function api(path, options = {}) {
   return exchange(path, options, async (response) => parseJson(await response.text()));
 }
 
+const SCORE_KEY = /^(score|score_change|average|median|highest|lowest)$/;
+
 /**
  * A score of sixteen digits with a fraction may not fit a double. It then stays the text that the
  * server wrote, which `formatNumber` shows exactly.
@@ -71,7 +73,7 @@ export function api(path, options = {}) {
 export function parseJson(text) {
   /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
   const keepDigits = (key, value, { source } = {}) =>
-    /^score(_change)?$/.test(key) && typeof value === "number" && source && source !== String(value)
+    SCORE_KEY.test(key) && typeof value === "number" && source && source !== String(value)
       ? source
       : value;
   return JSON.parse(text, keepDigits);

@@ -1,5 +1,6 @@
-import { formatDuration, formatNumber, formatSubmitted } from "./format.js";
+import { formatAverage, formatDuration, formatNumber, formatSubmitted } from "./format.js";
 import { translator } from "./i18n.js";
+import { scoreLabel } from "./rules.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 
 /** @import { Occasion } from "./contest.js" */
@@ -9,7 +10,6 @@ const t = translator({
   board: { en: "Leaderboard", zh: "排行榜" },
   rank: { en: "Rank", zh: "排名" },
   name: { en: "Name", zh: "姓名" },
-  score: { en: "Score", zh: "分数" },
   time: { en: "Time", zh: "用时" },
   submitted: { en: "Submitted", zh: "提交时间" },
   up: { en: "Up {count}", zh: "上升 {count} 名" },
@@ -91,7 +91,7 @@ export function BoardTable({ entries, contest, arrows, ownId, detail, onPick }) 
         <tr>
           <th class="rank"><span>${t("rank")}</span></th>
           <th class="who"><span>${t("name")}</span></th>
-          <th class="score"><span>${t("score")}</span></th>
+          <th class="score"><span>${scoreLabel(contest.game)}</span></th>
           <th class="time"><span>${t("time")}</span></th>
           <th class="when"><span>${t("submitted")}</span></th>
         </tr>
@@ -183,22 +183,32 @@ function useSlide(index) {
 }
 
 /**
- * Departments by average score, each with a bar that is full at `best`.
- * @param {{departments: Department[], best: number}} props
+ * Some of the departments, by average score. The leader's bar is full, and the others fall short by
+ * their distance from it. That holds for negative averages too, and when the lowest wins.
+ * @param {{departments: Department[], shown: Department[]}} props
  */
-export function DepartmentTable({ departments, best }) {
-  const rows = departments.map(
+export function DepartmentTable({ departments, shown }) {
+  const averages = departments.map(({ average }) => average);
+  const range = Math.max(0, ...averages) - Math.min(0, ...averages);
+  /** @param {number} average */
+  const share = (average) => (range > 0 ? 1 - Math.abs(average - averages[0]) / range : 0);
+  const rows = shown.map(
     ({ rank, name, participants, average }) => html`
-      <tr key=${name} class=${metal(rank)} style=${{ "--share": best > 0 ? average / best : 0 }}>
+      <tr key=${name} class=${metal(rank)} style=${{ "--share": share(average) }}>
         <td class="rank">${rank}</td>
         <td class="name" title=${name}>${name}</td>
         <td class="players">${formatNumber(participants)}</td>
-        <td class="average">${formatNumber(average, 2)}</td>
+        <td class="average">${formatAverage(average)}</td>
       </tr>
     `,
   );
+  const longest = Math.max(0, ...shown.map(({ average }) => formatAverage(average).length));
   return html`
-    <table class="departments" aria-label=${t("departments")}>
+    <table
+      class="departments"
+      style=${{ "--longest-average": longest }}
+      aria-label=${t("departments")}
+    >
       <thead>
         <tr>
           <th class="rank"><span class="visually-hidden">${t("rank")}</span></th>

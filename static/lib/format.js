@@ -31,6 +31,14 @@ export function formatNumber(value, maximumFractionDigits = 6) {
 }
 
 /**
+ * The server has rounded an average to two more decimals than the game's scores have.
+ * @param {number | string | null} value
+ */
+export function formatAverage(value) {
+  return formatNumber(value, 8);
+}
+
+/**
  * A time spent: "42.5 s" under a minute, then "1:05" and "2:01:05.25".
  * @param {number | null | undefined} seconds
  */
@@ -115,11 +123,16 @@ export function parseDuration(text) {
 }
 
 /**
- * A Chinese keyboard types "。" for the decimal point, which NFKC leaves alone.
+ * A Chinese keyboard types "。" for the decimal point, which NFKC leaves alone, and many keypads
+ * have only a comma. "1,000" may mean a thousand, so it keeps its comma and is refused, unless this
+ * device writes its decimals with one.
  * @param {string} text
  */
 function plainDigits(text) {
-  return text.normalize("NFKC").replace("。", ".").trim();
+  const plain = text.normalize("NFKC").replace("。", ".").trim();
+  const looksGrouped = /^-?[1-9]\d{0,2},\d{3}$/.test(plain);
+  const writesComma = (0.5).toLocaleString().includes(",");
+  return looksGrouped && !writesComma ? plain : plain.replace(",", ".");
 }
 
 /**

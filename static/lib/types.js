@@ -9,6 +9,9 @@
  * @property {"desc" | "asc"} order
  * @property {"earliest" | "shared"} ties
  * @property {number} decimals
+ * @property {boolean} require_time
+ * @property {"name" | "id"} identify_by
+ * @property {string[]} groups the kinds of group that its scores name, such as "department"
  * @property {number | null} min_score
  * @property {number | null} max_score
  * @property {string} timezone
@@ -24,6 +27,7 @@
  * @property {boolean} closed
  * @property {"upcoming" | "open" | "closed"} status
  * @property {number} round
+ * @property {string} created_at
  * @property {{shown: boolean, revealed: number}} podium
  */
 

@@ -1,10 +1,11 @@
 import { DepartmentTable, metal } from "../lib/board.js";
-import { formatDuration, formatNumber } from "../lib/format.js";
+import { formatAverage, formatDuration, formatNumber } from "../lib/format.js";
+import { scoreLabel } from "../lib/rules.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { t } from "./words.js";
 
 /** @import { ApiError } from "../lib/api.js" */
-/** @import { Department, Standing, Stats } from "../lib/types.js" */
+/** @import { Department, Game, Standing, Stats } from "../lib/types.js" */
 /** @import { Player } from "./identity.js" */
 
 const DEPARTMENTS_AT_FIRST = 8;
@@ -13,11 +14,11 @@ const DEPARTMENTS_AT_FIRST = 8;
  * @param {object} props
  * @param {Player} props.player
  * @param {{standing?: Standing | null, error?: ApiError}} props.own
- * @param {boolean} props.frozen
+ * @param {Game} props.game
  * @param {(rank: number) => void} props.onShow
  * @param {() => void} props.onForget
  */
-export function MyRank({ player, own: { standing, error }, frozen, onShow, onForget }) {
+export function MyRank({ player, own: { standing, error }, game, onShow, onForget }) {
   const { name, department } = standing ?? player;
   return html`
     <section class=${classes("card my-rank", metal(standing?.rank ?? 0))} aria-label=${t("myRank")}>
@@ -27,9 +28,9 @@ export function MyRank({ player, own: { standing, error }, frozen, onShow, onFor
       </div>
       ${
         standing
-          ? html`<${StandingFigures} standing=${standing} />`
+          ? html`<${StandingFigures} game=${game} standing=${standing} />`
           : html`<p class="my-figures muted">
-              ${standing === null ? t(frozen ? "unrankedFrozen" : "unranked") : error?.message}
+              ${standing === null ? t(game.frozen ? "unrankedFrozen" : "unranked") : error?.message}
             </p>`
       }
       <div class="my-actions">
@@ -49,16 +50,16 @@ export function MyRank({ player, own: { standing, error }, frozen, onShow, onFor
   `;
 }
 
-/** @param {{standing: Standing}} props */
-function StandingFigures({ standing }) {
+/** @param {{game: Game, standing: Standing}} props */
+function StandingFigures({ game, standing }) {
   const { rank, total, score, time_spent, percentile, department_rank } = standing;
   return html`
     <p class="my-place">
       <strong>${formatNumber(rank)}</strong> <span class="hint">${t("outOf", { total })}</span>
     </p>
     <dl class="my-figures figures">
-      <${Figure} label=${t("score")} value=${formatNumber(score)} />
-      <${Figure} label=${t("timeSpent")} value=${formatDuration(time_spent)} />
+      <${Figure} label=${scoreLabel(game)} value=${formatNumber(score)} />
+      ${Boolean(time_spent) && html`<${Figure} label=${t("timeSpent")} value=${formatDuration(time_spent)} />`}
       <${Figure} label=${t("aheadOf")} value="${formatNumber(percentile)}%" />
       ${
         Boolean(department_rank) &&
@@ -77,7 +78,7 @@ export function Departments({ departments }) {
   return html`
     <section class="card stack">
       <h2>${t("departments")}</h2>
-      <${DepartmentTable} departments=${shown} best=${departments[0].average} />
+      <${DepartmentTable} departments=${departments} shown=${shown} />
       ${
         count > DEPARTMENTS_AT_FIRST &&
         html`<button type="button" class="button quiet" onClick=${() => setShowsAll(!showsAll)}>
@@ -92,7 +93,7 @@ export function Departments({ departments }) {
 export function Statistics({ stats }) {
   const names = /** @type {const} */ (["participants", "average", "median", "highest", "lowest"]);
   const figures = names.map(
-    (name) => html`<${Figure} label=${t(name)} value=${formatNumber(stats[name], 2)} />`,
+    (name) => html`<${Figure} label=${t(name)} value=${formatAverage(stats[name])} />`,
   );
   return html`
     <section class="card" aria-label=${t("statistics")}>

@@ -1,5 +1,6 @@
 import { ignoreComposingEnter } from "../lib/browser.js";
-import { QUIZ } from "../lib/contest.js";
+import { formatNumber } from "../lib/format.js";
+import { hasDepartments, identifiesByName, scoreInput, unusualRules } from "../lib/rules.js";
 import { html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { useSubmission } from "./submission.js";
 import { t } from "./words.js";
@@ -9,9 +10,6 @@ import { t } from "./words.js";
 /** @import { Fields, OnAnswer, Outcome } from "./submission.js" */
 
 /** @typedef {ReturnType<typeof useSubmission>} Submission */
-
-/** A bound this far out is the platform's limit, and no help as a hint. */
-const WIDE_BOUND = 1e9;
 
 /**
  * The score form or, for someone who may not submit, the reason and a way to look up a rank.
@@ -25,10 +23,10 @@ export function Entry({ game, identity, onAnswer, frame = (form) => form }) {
   const submission = useSubmission(game, identity, onAnswer);
   if (identity.isChecking) return null;
   const obstacle = obstacleTo(game, identity);
-  const isQuiz = game.game_id === QUIZ;
-  const needsForm = !obstacle || (isQuiz && obstacle !== "upcoming" && !identity.player);
+  const byName = identifiesByName(game);
+  const needsForm = !obstacle || (byName && obstacle !== "upcoming" && !identity.player);
   // That a game sends its own scores is the usual thing, and needs no remark.
-  const isRemarkable = obstacle && (isQuiz || obstacle !== "organiserOnly");
+  const isRemarkable = obstacle && (byName || obstacle !== "organiserOnly");
   return html`
     ${identity.isRefused && html`<p class="notice bad" role="alert">${t("badInvitation")}</p>`}
     ${isRemarkable && html`<p class="notice">${t(obstacle)}</p>`}
@@ -46,10 +44,12 @@ export function Entry({ game, identity, onAnswer, frame = (form) => form }) {
  * @param {Game} game
  * @param {Identity} identity
  */
-export function obstacleTo({ game_id, status, submit }, { invited }) {
+export function obstacleTo(game, { invited }) {
+  const { status, submit } = game;
   if (status !== "open") return status;
-  if (submit === "server" || (submit === "player" && game_id === QUIZ && !invited))
-    return "organiserOnly";
+  // A name is no way to sign in.
+  const cannotSignIn = submit === "player" && identifiesByName(game) && !invited;
+  if (submit === "server" || cannotSignIn) return "organiserOnly";
   return submit === "roster" && !invited ? "rosterOnly" : null;
 }
 
@@ -82,6 +82,7 @@ function Form({ game, identity, submission, canSubmit }) {
         <h2 id="entry-title">${t(canSubmit ? "enterScore" : "findRank")}</h2>
         ${canSubmit && html`<${FormAside} ...${{ game, identity, submission }} />`}
       </div>
+      ${canSubmit && html`<${RulesHint} game=${game} />`}
       <div class="entry-fields">
         <${PlayerFields} game=${game} submission=${submission} />
         ${canSubmit && html`<${ResultFields} game=${game} submission=${submission} />`}
@@ -103,12 +104,19 @@ function FormAside({ game, identity, submission }) {
     }
     ${
       !identity.player &&
-      game.game_id === QUIZ &&
+      identifiesByName(game) &&
       html`<button type="button" class="button quiet small" onClick=${submission.lookUp}>
         ${t("findRank")}
       </button>`
     }
   `;
+}
+
+/** @param {{game: Game}} props */
+function RulesHint({ game }) {
+  const rules = unusualRules(game);
+  if (game.decimals > 0) rules.push(t("decimals", { count: game.decimals }));
+  return rules.length > 0 && html`<p class="hint">${rules.join(" · ")}</p>`;
 }
 
 /** @param {{game: Game, submission: Submission}} props */
@@ -126,7 +134,7 @@ function PlayerFields({ game, submission }) {
       readonly=${fixed}
       autocomplete="name"
     />
-    ${game.game_id === QUIZ && html`<${Field} name="department" label=${t("department")} of=${submission} ...${department} />`}
+    ${hasDepartments(game) && html`<${Field} name="department" label=${t("department")} of=${submission} ...${department} />`}
   `;
 }
 
@@ -134,24 +142,12 @@ function PlayerFields({ game, submission }) {
  * These are text inputs, since a number input drops full-width digits and the colon of m:ss.
  * @param {{game: Game, submission: Submission}} props
  */
-function ResultFields({ game: { game_id, min_score, max_score }, submission }) {
-  const isBounded = [min_score, max_score].every(
-    (bound) => Math.abs(bound ?? Infinity) < WIDE_BOUND,
-  );
-  // A phone's decimal keypad may have no minus sign.
-  const isSigned = (min_score ?? -1) < 0;
-  const score = {
-    placeholder: isBounded ? [min_score, max_score].join(isSigned ? " … " : "–") : "",
-    inputmode: isSigned ? "text" : "decimal",
-  };
-  const time = {
-    placeholder: t(game_id === QUIZ ? "timeExample" : "optional"),
-    inputmode: "decimal",
-  };
+function ResultFields({ game, submission }) {
+  const time = { placeholder: t("timeExample"), inputmode: "decimal" };
   const numeric = { of: submission, autocomplete: "off" };
   return html`
-    <${Field} name="score" label=${t("score")} ...${score} ...${numeric} />
-    <${Field} name="time_spent" label=${t("time")} ...${time} ...${numeric} />
+    <${Field} name="score" label=${t("score")} ...${scoreInput(game)} ...${numeric} />
+    ${game.require_time && html`<${Field} name="time_spent" label=${t("time")} ...${time} ...${numeric} />`}
   `;
 }
 
@@ -193,10 +189,14 @@ function Field({ name, label, of: { fields, outcome, type }, options, ...attribu
  * @param {{game: Game, outcome: Outcome}} props
  */
 function Verdict({ game, outcome }) {
-  const { receipt, error } = outcome;
+  const { receipt, added, error } = outcome;
   // One that screening has not passed gets a notice of its own.
   if (receipt && !["accepted", "confirmed", "voided"].includes(receipt.status)) return null;
-  if (receipt) return html`<p class="notice good" role="status">${describe(receipt, game)}</p>`;
+  if (receipt) {
+    const saved = describe(receipt, game);
+    const text = added ? t("added", { saved, score: formatNumber(added) }) : saved;
+    return html`<p class="notice good" role="status">${text}</p>`;
+  }
   if (!error || /^(name|department|score|time_spent)$/.test(error.field ?? "")) return null;
   return html`
     <p class="notice bad" role="alert">

@@ -35,8 +35,7 @@ export function Page() {
       ${
         player &&
         html`<${MyRank}
-          ...${{ player, own }}
-          frozen=${game.frozen}
+          ...${{ player, own, game }}
           onShow=${board.showOwn}
           onForget=${identity.forget}
         />`

@@ -1,6 +1,7 @@
 import { api, newSubmissionId } from "../lib/api.js";
 import { QUIZ } from "../lib/contest.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
+import { identifiesByName } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
@@ -20,6 +21,7 @@ import { useEffect, useRef, useState } from "../lib/ui.js";
  * @property {Partial<Record<keyof Fields, Need | false>>} [needs] what was left out or unreadable
  * @property {ApiError} [error]
  * @property {Receipt} [receipt]
+ * @property {string} [added] the score that was taken, if attempts add up
  */
 
 /**
@@ -55,15 +57,15 @@ export function useSubmission(game, identity, onAnswer) {
     // A double tap must neither send twice nor replace the receipt with complaints.
     if (outcome.sending || outcome.receipt) return;
     const score = parseDecimal(fields.score);
-    const time_spent = parseDuration(fields.time_spent);
-    const needsTime = game.game_id === QUIZ || fields.time_spent.trim() !== "";
+    // A time that was typed before the rules changed is no longer on show, and must not be sent.
+    const time_spent = game.require_time ? parseDuration(fields.time_spent) : null;
     const needsDepartment = !identity.invited && game.departments.length > 0;
     /** @type {Outcome["needs"]} */
     const needs = {
       name: !player.name && !identity.invited && "needName",
       department: needsDepartment && !player.department && "needDepartment",
       score: score === null && "needScore",
-      time_spent: needsTime && time_spent === null && "needTime",
+      time_spent: game.require_time && time_spent === null && "needTime",
     };
     if (score === null || Object.values(needs).some(Boolean)) return setOutcome({ needs });
 
@@ -73,7 +75,7 @@ export function useSubmission(game, identity, onAnswer) {
       const receipt = await send(game, { ...who, time_spent }, score, token);
       identity.become(player);
       edit({ score: "", time_spent: "" });
-      setOutcome({ receipt });
+      setOutcome({ receipt, added: game.score_type === "cumulative" ? score : undefined });
       onAnswer({ receipt, score });
     } catch (error) {
       setOutcome({ error: /** @type {ApiError} */ (error) });
@@ -105,7 +107,8 @@ export function useSubmission(game, identity, onAnswer) {
  * @param {Game} game
  * @param {Identity} identity
  */
-function useDraft({ game_id, departments }, { player, invited }) {
+function useDraft(game, { player, invited }) {
+  const { game_id, departments } = game;
   const [typed, setTyped] = useState(
     /** @type {() => Partial<Fields>} */ (() => recall(`draft.${game_id}`, "sessionStorage") ?? {}),
   );
@@ -117,7 +120,7 @@ function useDraft({ game_id, departments }, { player, invited }) {
       return after;
     });
 
-  const known = invited ?? (game_id === QUIZ ? null : player);
+  const known = invited ?? (identifiesByName(game) ? null : player);
   const { name = "", department = "" } = known ?? { ...player, ...typed };
   const isOffered = invited || departments.length === 0 || departments.includes(department);
   /** @type {Fields} */

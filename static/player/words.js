@@ -44,6 +44,11 @@ export const t = translator({
   score: { en: "Score", zh: "分数" },
   time: { en: "Time (seconds)", zh: "用时（秒）" },
   timeExample: { en: "95 or 1:35", zh: "95 或 1:35" },
+  decimals: {
+    en: "Up to {count} decimal places",
+    one: "Halves and tenths are allowed",
+    zh: "最多 {count} 位小数",
+  },
   submit: { en: "Submit", zh: "提交" },
   sending: { en: "Sending…", zh: "提交中…" },
   needName: { en: "Enter your name.", zh: "请填写姓名。" },
@@ -57,6 +62,10 @@ export const t = translator({
   ranked: {
     en: "Saved. You are No. {rank} of {total}.",
     zh: "提交成功，你在 {total} 人中排第 {rank} 名。",
+  },
+  added: {
+    en: "{saved} {score} was added to your total.",
+    zh: "{saved}本次的 {score} 分已计入总分。",
   },
   bestStands: {
     en: "Saved. Your earlier best still stands, at No. {rank}.",

@@ -2,6 +2,7 @@ import { BoardTable } from "../lib/board.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
 import { can } from "../lib/capabilities.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
+import { unusualRules } from "../lib/rules.js";
 import { ContestStatus, StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { classes, html, render, useEffect, useState } from "../lib/ui.js";
@@ -37,6 +38,7 @@ function Projector() {
             ? html`<${StaleNotice} polled=${board} />`
             : html`<${Progress}
                 total=${board.data?.total}
+                rules=${game ? unusualRules(game) : []}
                 ...${tour}
                 showsPages=${!game?.podium.shown}
               />`
@@ -77,11 +79,11 @@ function Stage({ show: { contest, board, departments, live, problem }, turn }) {
   `;
 }
 
-/** @param {{total?: number, page: number, pages: number, showsPages: boolean}} props */
-function Progress({ total, page, pages, showsPages }) {
+/** @param {{total?: number, rules: string[], page: number, pages: number, showsPages: boolean}} props */
+function Progress({ total, rules, page, pages, showsPages }) {
   return html`
     <p>
-      ${total !== undefined && t("players", { count: total })}
+      ${total !== undefined && t("players", { count: total })} ${rules.map((rule) => ` · ${rule}`)}
       ${showsPages && page < pages && pages > 1 && ` · ${t("page", { page: page + 1, pages })}`}
     </p>
   `;

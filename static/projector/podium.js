@@ -23,7 +23,7 @@ export function Podium({ game, interval }) {
     return html`
       <li class=${classes("place", metal(place), place >= bestRevealed && "revealed")}>
         ${entry && html`<${Winner} key=${entry.user_id} entry=${entry} />`}
-        <div class="step">${place}</div>
+        <div class="step">${entry?.rank ?? place}</div>
       </li>
     `;
   });

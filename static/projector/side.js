@@ -38,7 +38,7 @@ export function Departments({ departments, turn }) {
   const shown = departments.slice(first, first + DEPARTMENT_ROWS);
   return html`
     <section class="card department-card">
-      <${DepartmentTable} departments=${shown} best=${departments[0].average} />
+      <${DepartmentTable} departments=${departments} shown=${shown} />
     </section>
   `;
 }

@@ -59,12 +59,19 @@ const LIFE = {
     await field(page, "Game ID").fill("Golf!");
     await field(page, "Title").fill("<b>Golf</b>");
     await field(page, "Description").fill("Nine holes");
-    for (const choice of ["Signed-in players", "The total", /^Lower/, "They share", "Monthly"]) {
+    for (const choice of [
+      "Signed-in players",
+      "All added up",
+      "The lowest",
+      "They share",
+      "Monthly",
+    ]) {
       await field(page, choice).check();
     }
     await field(page, "Daily").uncheck();
+    await expect(field(page, "Time zone")).toHaveValue("Asia/Shanghai"); // The browser's.
     await field(page, "Time zone").fill("Pacific/Auckland");
-    await field(page, "Decimal places").selectOption("2");
+    await field(page, "Kind of points").selectOption("2");
     await field(page, "Lowest score").fill("-10.5");
     await field(page, "Highest score").fill("many");
     await button(page, "Register the game").click();
@@ -220,10 +227,10 @@ const LIFE = {
     await expect(field(page, "Title")).toHaveValue("<b>Golf</b>");
   },
 
-  async "its rules stay locked in a new round"({ page, ladder }) {
+  async "its rules are free again in a new round"({ page, ladder }) {
     await ladder.admin("POST", "/api/admin/games/golf/reset");
     await goTo(page, "Ranking");
-    await expect(field(page, "The latest")).toBeDisabled();
+    await expect(field(page, "The latest")).toBeEnabled();
     await goTo(page, "Set-up");
   },
 

@@ -29,9 +29,8 @@ function send(ladder, game, ...rows) {
   return ladder.admin("POST", `/api/games/${game}/scores/batch?wait=true`, { scores });
 }
 
-async function enter(page, score, time = "") {
+async function enter(page, score) {
   await field(page, "Score").fill(score);
-  await field(page, "Time (seconds)").fill(time);
   await submitButton(page).click();
 }
 
@@ -117,6 +116,8 @@ test.describe("v4", () => {
       await expect(names(page)).toHaveText(["P2", "P1"]);
       await button(page, "Later").click();
       await expect(names(page)).toHaveText(["P1"]);
+      await button(page, "Earlier").click();
+      await expect(names(page)).toHaveText(["P2", "P1"]);
       await link(page, "Back to today").click();
       await expect(names(page)).toHaveCount(50);
     });

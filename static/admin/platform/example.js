@@ -1,7 +1,7 @@
 // Commands that work as pasted, for the chosen game.
 import { translator } from "../../lib/i18n.js";
+import { identifiesByName } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
-import { isQuiz } from "../game.js";
 import { Card, Copyable } from "../parts.js";
 import { Switcher } from "./switcher.js";
 
@@ -31,9 +31,10 @@ const quoted = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
  */
 function sampleAttempt(game) {
   const score = Math.min(Math.max(42, game.min_score ?? -Infinity), game.max_score ?? Infinity);
-  return isQuiz(game)
-    ? { name: "Ada", department: game.departments[0], score, time_spent: 30 }
-    : { user_id: "player-1", name: "Ada", score };
+  const who = identifiesByName(game)
+    ? { name: "Ada", department: game.departments[0] }
+    : { user_id: "player-1", name: "Ada" };
+  return { ...who, score, time_spent: game.require_time ? 30 : undefined };
 }
 
 /** @param {{desk: Desk, serverKey: string}} props the key is empty while it is hidden */

@@ -5,9 +5,11 @@ import { Field, Form } from "../form.js";
 import { addressOf, leaveFor } from "../game.js";
 import { Card } from "../parts.js";
 import { Policy } from "../policy.js";
+import { RULES, Rules } from "../rules.js";
 import { COUNT, TEXT, useSettings } from "../settings.js";
+import { DEVICE_ZONE } from "../zone.js";
 import { platform } from "./client.js";
-import { RULES, Rules } from "./rules.js";
+import { Dimensions, WORDS } from "./dimensions.js";
 
 /** @import { Desk } from "../types.js" */
 
@@ -38,6 +40,7 @@ const CODECS = {
   description: TEXT,
   submit: TEXT,
   partitions: COUNT,
+  dimensions: WORDS,
   ...RULES,
 };
 
@@ -47,13 +50,20 @@ const DEFAULTS = {
   order: "desc",
   ties: "earliest",
   decimals: 0,
+  require_time: false,
+  timezone: DEVICE_ZONE,
   dimensions: ["daily", "weekly", "alltime"],
 };
 
 /** @param {{desk: Desk}} props */
 export function Register({ desk }) {
   const settings = useSettings(desk, CODECS, { ...DEFAULTS, partitions: 1 }, async (edits) => {
-    const game = await platform(desk).register({ ...DEFAULTS, ...edits });
+    const chosen = { ...DEFAULTS, ...edits };
+    // With no zone, the game gets the server's.
+    const game = await platform(desk).register({
+      ...chosen,
+      timezone: chosen.timezone || undefined,
+    });
     return leaveFor(addressOf(game.game_id, "overview"), t("done", { name: game.game_name }));
   });
   const { bind } = settings;
@@ -81,7 +91,7 @@ export function Register({ desk }) {
         <//>
         <${Card} title=${t("access")}><${Policy} ...${bind("submit")} /><//>
       </div>
-      <${Rules} settings=${settings} />
+      <${Rules} settings=${settings}><${Dimensions} settings=${settings} /><//>
       <div class="card save-bar cluster">
         <span class="grow">${t("changeable")}</span>
         <button class="button primary" aria-busy=${settings.busy}>${t("register")}</button>

@@ -4,7 +4,7 @@ import { translator } from "../../lib/i18n.js";
 import { html, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { Field } from "../form.js";
-import { addressOf, nameOf } from "../game.js";
+import { isQuiz, addressOf, nameOf } from "../game.js";
 import { useLoad } from "../loading.js";
 import { Who } from "../parts.js";
 import { isWaiting, screening } from "./client.js";
@@ -57,7 +57,7 @@ export function CaseFile({ desk, listed, onNext }) {
       <header>
         <strong class="points">${formatNumber(score.score)}</strong>
         <div class="grow">
-          <h2><${Who} person=${score} game=${score} /></h2>
+          <h2><${Who} person=${score} byName=${isQuiz(score)} /></h2>
           <p class="hint">
             <a href=${addressOf(score.game_id, "checks")}>${score.game_id}</a>
             ${` · ${formatMoment(score.submitted_at)}`}

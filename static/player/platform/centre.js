@@ -1,7 +1,7 @@
 import { api } from "../../lib/api.js";
 import { nameOf } from "../../lib/board.js";
-import { QUIZ } from "../../lib/contest.js";
 import { translator } from "../../lib/i18n.js";
+import { identifiesByName } from "../../lib/rules.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { t as common } from "../words.js";
 import { regions } from "./extras.js";
@@ -64,7 +64,7 @@ export function Centre({ scene, own }) {
       ${userId && html`<${Ranks} scene=${scene} userId=${userId} profile=${own} />`}
       ${usesAccount && account.user && html`<${Settings} account=${account} user=${account.user} />`}
     </section>
-    ${game.game_id !== QUIZ && html`<section class="card"><${LookUp} scene=${scene} /></section>`}
+    ${!identifiesByName(game) && html`<section class="card"><${LookUp} scene=${scene} /></section>`}
   `;
 }
 

@@ -1,8 +1,8 @@
 import { nameOf } from "../../lib/board.js";
-import { QUIZ } from "../../lib/contest.js";
 import { translator } from "../../lib/i18n.js";
 import { LiveSigns, useArena, useQuizStats } from "../../lib/platform/arena.js";
 import { dimensionOf } from "../../lib/platform/periods.js";
+import { identifiesByName } from "../../lib/rules.js";
 import { html, useState } from "../../lib/ui.js";
 import { Departments, Statistics } from "../cards.js";
 import { Entry, obstacleTo } from "../form.js";
@@ -75,8 +75,8 @@ export function GamePage({ listed, site }) {
   const sheet = (name, title, content) =>
     site.sheet === name &&
     html`<${Sheet} title=${title} onClose=${() => site.open(null)}>${content}<//>`;
-  // People come to the quiz to enter a score, and to other games to see the board.
-  const docksForm = !site.isWide && game.game_id !== QUIZ && !obstacleTo(game, visitor.identity);
+  // People who play under their own name come to enter a score, and others to see the board.
+  const docksForm = !site.isWide && !identifiesByName(game) && !obstacleTo(game, visitor.identity);
   /** @param {unknown} form */
   const frame = (form) => (docksForm ? sheet("entry", common("enterScore"), form) : form);
   const centre = html`<${Centre} scene=${scene} own=${own} />`;

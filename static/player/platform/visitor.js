@@ -1,4 +1,4 @@
-import { QUIZ } from "../../lib/contest.js";
+import { identifiesByName } from "../../lib/rules.js";
 import { useIdentity, useStanding } from "../identity.js";
 
 /** @import { Game } from "../../lib/types.js" */
@@ -10,19 +10,19 @@ import { useIdentity, useStanding } from "../identity.js";
 const QUIZ_INTERVAL = 60_000;
 
 /**
- * Who the visitor is in one game: the holder of a personal link, or else a name and department in
- * the quiz, and their account anywhere else.
+ * Who the visitor is in one game: the holder of a personal link, or else a name and department
+ * where the game knows its players so, and their account anywhere else.
  * @param {Game} game
  * @param {Account} account
  */
 export function useVisitor(game, account) {
-  const isQuiz = game.game_id === QUIZ;
+  const byName = identifiesByName(game);
   const local = useIdentity(game.game_id);
-  const quiz = useStanding({ feed: {}, interval: QUIZ_INTERVAL }, isQuiz ? local.player : null);
-  const usesAccount = !isQuiz && !local.invited;
+  const quiz = useStanding({ feed: {}, interval: QUIZ_INTERVAL }, byName ? local.player : null);
+  const usesAccount = !byName && !local.invited;
 
   /** @type {Identity} */
-  const identity = isQuiz
+  const identity = byName
     ? local
     : {
         ...local,
