@@ -2,7 +2,7 @@
 import { newSubmissionId } from "../lib/api.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { hasDepartments, identifiesByName, scoreInput } from "../lib/rules.js";
+import { hasDepartments, identifiesByName, scoreInput, takesTime } from "../lib/rules.js";
 import { html, useRef } from "../lib/ui.js";
 import { Field, Form, useForm } from "./form.js";
 import { Card } from "./parts.js";
@@ -43,8 +43,6 @@ const FIELDS = /** @type {const} */ (["user_id", "name", "department", "score", 
 export function Entry({ desk }) {
   const { client, game, player } = desk;
   const byName = identifiesByName(game);
-  // A game's own server may send times that the rules do not ask for, and a correction needs one too.
-  const asksTime = game.require_time || !byName;
   // The player whose attempts are on show is the likeliest one to be given a corrected score.
   const form = useForm(desk, FIELDS, (field) =>
     field === "score" || field === "time_spent" ? "" : (player?.[field] ?? ""),
@@ -55,7 +53,7 @@ export function Entry({ desk }) {
   /** @param {HTMLFormElement} element */
   async function add(element) {
     const [user_id, name, department, scoreText] = FIELDS.map((field) => form.text(field).trim());
-    const timeText = asksTime ? form.text("time_spent").trim() : "";
+    const timeText = takesTime(game) ? form.text("time_spent").trim() : "";
     const [score, time_spent] = [parseDecimal(scoreText), parseDuration(timeText)];
     if (score === null) return form.blame({ field: "score", message: t("needScore") });
     // Whether a time is required is for the game to say.
@@ -93,7 +91,7 @@ export function Entry({ desk }) {
           <${Field} ...${bind("name")} placeholder=${byName ? undefined : t("optional")} />
           ${hasDepartments(game) && html`<${DepartmentField} ...${bind("department")} departments=${game.departments} />`}
           <${Field} ...${bind("score")} ...${scoreInput(game)} />
-          ${asksTime && html`<${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${timeHint} />`}
+          ${takesTime(game) && html`<${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${timeHint} />`}
         </div>
         <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>
       <//>

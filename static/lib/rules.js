@@ -24,6 +24,12 @@ export const identifiesByName = (game) => game.identify_by === "name";
 export const hasDepartments = (game) => game.groups.includes("department");
 
 /**
+ * Whether a form has a field for the time. A developer's game takes one even if it requires none.
+ * @param {Game} game
+ */
+export const takesTime = (game) => game.require_time || !identifiesByName(game);
+
+/**
  * The rules that nobody would guess, in words. People expect the best and highest score to win.
  * @param {Game} game
  * @returns {string[]}

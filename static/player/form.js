@@ -1,6 +1,12 @@
 import { ignoreComposingEnter } from "../lib/browser.js";
 import { formatNumber } from "../lib/format.js";
-import { hasDepartments, identifiesByName, scoreInput, unusualRules } from "../lib/rules.js";
+import {
+  hasDepartments,
+  identifiesByName,
+  scoreInput,
+  takesTime,
+  unusualRules,
+} from "../lib/rules.js";
 import { html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { useSubmission } from "./submission.js";
 import { t } from "./words.js";
@@ -143,11 +149,14 @@ function PlayerFields({ game, submission }) {
  * @param {{game: Game, submission: Submission}} props
  */
 function ResultFields({ game, submission }) {
-  const time = { placeholder: t("timeExample"), inputmode: "decimal" };
+  const time = {
+    placeholder: t(game.require_time ? "timeExample" : "optional"),
+    inputmode: "decimal",
+  };
   const numeric = { of: submission, autocomplete: "off" };
   return html`
     <${Field} name="score" label=${t("score")} ...${scoreInput(game)} ...${numeric} />
-    ${game.require_time && html`<${Field} name="time_spent" label=${t("time")} ...${time} ...${numeric} />`}
+    ${takesTime(game) && html`<${Field} name="time_spent" label=${t("time")} ...${time} ...${numeric} />`}
   `;
 }
 

@@ -1,7 +1,7 @@
 import { api, newSubmissionId } from "../lib/api.js";
 import { QUIZ } from "../lib/contest.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
-import { identifiesByName } from "../lib/rules.js";
+import { identifiesByName, takesTime } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
@@ -58,14 +58,16 @@ export function useSubmission(game, identity, onAnswer) {
     if (outcome.sending || outcome.receipt) return;
     const score = parseDecimal(fields.score);
     // A time that was typed before the rules changed is no longer on show, and must not be sent.
-    const time_spent = game.require_time ? parseDuration(fields.time_spent) : null;
+    const typedTime = takesTime(game) ? fields.time_spent.trim() : "";
+    const time_spent = parseDuration(typedTime);
+    const needsTime = game.require_time || typedTime !== "";
     const needsDepartment = !identity.invited && game.departments.length > 0;
     /** @type {Outcome["needs"]} */
     const needs = {
       name: !player.name && !identity.invited && "needName",
       department: needsDepartment && !player.department && "needDepartment",
       score: score === null && "needScore",
-      time_spent: game.require_time && time_spent === null && "needTime",
+      time_spent: needsTime && time_spent === null && "needTime",
     };
     if (score === null || Object.values(needs).some(Boolean)) return setOutcome({ needs });
 

@@ -29,8 +29,9 @@ function send(ladder, game, ...rows) {
   return ladder.admin("POST", `/api/games/${game}/scores/batch?wait=true`, { scores });
 }
 
-async function enter(page, score) {
+async function enter(page, score, time = "") {
   await field(page, "Score").fill(score);
+  await field(page, "Time (seconds)").fill(time);
   await submitButton(page).click();
 }
 
