@@ -3,6 +3,7 @@ package screening
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -20,44 +21,39 @@ const (
 	noticeCount    = 20
 )
 
-// Case implements backend.Review.
+// Case returns one score, of any round.
 func (s *Service) Case(ctx context.Context, scoreID string) (Case, error) {
-	history, err := lookup.History(ctx, s.Store, scoreID)
+	history, game, err := s.find(ctx, scoreID)
 	if err != nil {
 		return Case{}, err
 	}
-	gameID, err := s.Followers.GameOf(ctx, history.First.Game)
+	rounds, err := lookup.Rounds(ctx, s.options.Store, backend.Head{Game: game})
 	if err != nil {
 		return Case{}, err
 	}
-	head, err := s.Followers.Head(ctx, gameID)
-	if err != nil {
-		return Case{}, err
-	}
-	rounds, err := lookup.Rounds(ctx, s.Store, head)
-	if err != nil {
-		return Case{}, err
-	}
-	c := caseOf(lookup.RoundAt(rounds, history.First.Seq).Game, history) // whose decimals the score has
-	c.Status, c.Reason = history.Outcome(head.Game)
-	return c, nil
+	return caseOf(game, rounds, history), nil
 }
 
-func caseOf(game *backend.Game, history *ranking.History) Case {
+// caseOf shows a score with the decimals of its own round. rounds may be nil if that is the current one.
+func caseOf(game *backend.Game, rounds []lookup.Round, history *ranking.History) Case {
 	entry := history.First
+	points := game.Points
+	if history.Outlived(game) {
+		points = lookup.RoundAt(rounds, entry.Seq).Game.Points
+	}
 	c := Case{
-		ID: entry.ID, GameID: game.ID, Person: entry.Person(), Score: game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
+		ID: entry.ID, GameID: game.ID, Person: entry.Person(), Score: points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
 		SubmittedAt: entry.SubmittedAt.Time(), Summary: entry.Details().Summary, UpdatedAt: cmp.Or(history.Score, entry).At.Time(),
 	}
 	c.Name = cmp.Or(c.Name, c.UserID)
 	c.Status, c.Reason = history.Outcome(game)
 	for _, record := range history.Verdicts {
-		verdict := record.Detail.Verdict
-		switch c.UpdatedAt = record.At.Time(); {
+		c.UpdatedAt = record.At.Time()
+		switch verdict := record.Detail.Verdict; {
 		case verdict.Stage != 0:
 			c.Stage, c.Evidence = verdict.Stage, verdict.Evidence
 			for _, score := range verdict.History {
-				c.History = append(c.History, game.Points(score))
+				c.History = append(c.History, points(score))
 			}
 		case verdict.Status == backend.Appealed:
 			c.Appeal = &Appeal{Message: verdict.Text, At: c.UpdatedAt}
@@ -71,65 +67,76 @@ func caseOf(game *backend.Game, history *ranking.History) Case {
 // games returns one game, or all if gameID is empty.
 func (s *Service) games(ctx context.Context, gameID string) ([]*backend.Game, error) {
 	if gameID == "" {
-		return s.Followers.AllGames(), nil
+		return s.options.Followers.AllGames(), nil
 	}
-	head, err := s.Followers.Head(ctx, gameID)
+	head, err := s.options.Followers.Head(ctx, gameID)
 	return []*backend.Game{head.Game}, err
 }
 
-// Cases implements backend.Review.
-func (s *Service) Cases(ctx context.Context, gameID string, statuses []backend.Status, page boards.Page) (cases Cases, err error) {
+// Cases lists the scores that have got one of the statuses in the current round, the newest verdict first.
+// An empty gameID is every game.
+func (s *Service) Cases(ctx context.Context, gameID string, statuses []backend.Status, page boards.Page) (Cases, error) {
 	games, err := s.games(ctx, gameID)
-	if err == nil {
-		cases.Scores, err = s.flagged(ctx, games, statuses, page)
-	}
-	if err == nil {
-		cases.Total, err = s.CountFlagged(ctx, games, statuses)
-	}
-	return cases, err
-}
-
-func (s *Service) flagged(ctx context.Context, games []*backend.Game, statuses []backend.Status, page boards.Page) ([]Case, error) {
-	ids, err := s.Flagged(ctx, games, statuses, page)
 	if err != nil {
-		return nil, err
+		return Cases{}, err
 	}
-	histories, err := lookup.Histories(ctx, s.Store, 0, ids)
-	cases := make([]Case, 0, len(ids))
+	return s.list(ctx, games, statuses, statuses, page)
+}
+
+// list returns a page of the scores that have a listed status, and how many have a counted one.
+func (s *Service) list(ctx context.Context, games []*backend.Game, listed, counted []backend.Status, page boards.Page) (Cases, error) {
+	ids, err := s.options.Store.Flagged(ctx, games, listed, page)
+	if err != nil {
+		return Cases{}, fmt.Errorf("list the cases: %w", err)
+	}
+	histories, err := lookup.Histories(ctx, s.options.Store, 0, ids)
+	if err != nil {
+		return Cases{}, err
+	}
+	cases := Cases{Scores: []Case{}}
+	rounds := map[*backend.Game][]lookup.Round{}
 	for _, id := range ids {
-		if history := histories[id]; history != nil && !history.Erased {
-			game := games[slices.IndexFunc(games, func(game *backend.Game) bool { return game.Key == history.First.Game })]
-			cases = append(cases, caseOf(game, history))
+		history := histories[id]
+		if history == nil || history.Erased {
+			continue
 		}
+		game := games[slices.IndexFunc(games, func(game *backend.Game) bool { return game.Key == history.First.Game })]
+		// A score that was pending when its round ended is rejected in the next, and so is listed there.
+		if history.Outlived(game) && rounds[game] == nil {
+			rounds[game], err = lookup.Rounds(ctx, s.options.Store, backend.Head{Game: game})
+			if err != nil {
+				return Cases{}, err
+			}
+		}
+		cases.Scores = append(cases.Scores, caseOf(game, rounds[game], history))
 	}
+	cases.Total, err = s.options.Store.CountFlagged(ctx, games, counted)
 	return cases, err
 }
 
-// Notices implements backend.Review. It asks the log, which hears of every instance's verdicts.
-func (s *Service) Notices(ctx context.Context, after string) (notices Notices, err error) {
-	ticker := time.NewTicker(s.Every(noticeInterval))
-	defer ticker.Stop()
-	var games []*backend.Game
-	for deadline := time.Now().Add(noticeWait); ; <-ticker.C {
-		games = s.Followers.AllGames()
-		if notices.Version, err = s.VerdictsVersion(ctx, games); err != nil {
-			return notices, err
+// Notices waits a few seconds for its version to differ from the one given. It asks the log, which has
+// every instance's verdicts.
+func (s *Service) Notices(ctx context.Context, after string) (Notices, error) {
+	deadline := time.Now().Add(noticeWait)
+	for {
+		games := s.options.Followers.AllGames()
+		version, err := s.options.Store.VerdictsVersion(ctx, games)
+		if err != nil {
+			return Notices{}, fmt.Errorf("look for new verdicts: %w", err)
 		}
-		if notices.Version != after || time.Now().After(deadline) {
-			break
+		if version != after || time.Now().After(deadline) {
+			stopped := append([]backend.Status{backend.Rejected}, AwaitingReview...)
+			cases, err := s.list(ctx, games, stopped, AwaitingReview, boards.Page{Size: noticeCount})
+			return Notices{Version: version, Waiting: cases.Total, Scores: cases.Scores}, err
 		}
+		time.Sleep(s.options.Every(noticeInterval))
 	}
-	stopped := append([]backend.Status{backend.Rejected}, AwaitingReview...)
-	if notices.Scores, err = s.flagged(ctx, games, stopped, boards.Page{Size: noticeCount}); err == nil {
-		notices.Waiting, err = s.CountFlagged(ctx, games, AwaitingReview)
-	}
-	return notices, err
 }
 
 // AwaitingReview are the statuses of the scores in the admin's queue.
 var AwaitingReview = []backend.Status{backend.Suspicious, backend.Appealed}
 
-// Case is a score with all that the admin needs to rule on it.
+// Case is a score with all that the admin needs to decide on it.
 type Case struct {
 	ID     string `json:"id"`
 	GameID string `json:"game_id"`

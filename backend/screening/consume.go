@@ -3,6 +3,7 @@ package screening
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -26,32 +27,33 @@ const (
 var errNewEpoch = errors.New("the database may have gone back to an older copy")
 
 // Consume screens this instance's share of the queue until ctx ends.
-func (s *Service) Consume(ctx context.Context) error { return s.Queue.Consume(ctx, s.handle) }
+func (s *Service) Consume(ctx context.Context) error { return s.options.Queue.Consume(ctx, s.handle) }
 
-// handle fails only for trouble that passes. It is safe to repeat.
+// handle is safe to repeat. A failure has the batch delivered again, so a message that can never succeed
+// is set aside instead.
 func (s *Service) handle(ctx context.Context, messages []Message) error {
 	byGame := map[backend.GameKey]map[string]Message{}
 	var unreadable []Message
 	for _, message := range messages {
-		t, ok := ticketIn(message)
+		ref, ok := parseRef(message)
 		if !ok {
 			unreadable = append(unreadable, message)
 			continue
 		}
-		if byGame[t.Game] == nil {
-			byGame[t.Game] = map[string]Message{}
+		if byGame[ref.Game] == nil {
+			byGame[ref.Game] = map[string]Message{}
 		}
-		byGame[t.Game][t.ID] = message
+		byGame[ref.Game][ref.ID] = message
 	}
 	var group errgroup.Group
 	group.SetLimit(gamesAtOnce)
 	for game, own := range byGame {
 		group.Go(func() error {
-			// An unknown game has been deleted, or is another deployment's.
-			if err := s.screen(ctx, game, own); !errors.Is(err, backend.ErrUnknownGame) {
-				return err
+			err := s.screen(ctx, game, own)
+			if errors.Is(err, backend.ErrUnknownGame) {
+				return nil // it has been deleted, or is another deployment's
 			}
-			return nil
+			return err
 		})
 	}
 	return errors.Join(group.Wait(), s.setAside(ctx, "it is not the ids of a game and a score", unreadable))
@@ -65,81 +67,97 @@ func (s *Service) setAside(ctx context.Context, problem string, messages []Messa
 	letters := make([]DeadLetter, len(messages))
 	for i, m := range messages {
 		letters[i] = DeadLetter{
-			Partition: m.Partition, Offset: m.Offset, Value: string(m.Value[:min(len(m.Value), keptBytes)]), Problem: problem, At: s.Clock(),
+			Partition: m.Partition, Offset: m.Offset, Value: string(m.Value[:min(len(m.Value), keptBytes)]), Problem: problem, At: s.options.Clock(),
 		}
 	}
-	return s.SetAside(ctx, letters)
+	return s.options.Store.SetAside(ctx, letters)
+}
+
+// DeadLetters returns the messages that were set aside, the newest first.
+func (s *Service) DeadLetters(ctx context.Context) ([]DeadLetter, error) {
+	return s.options.Store.DeadLetters(ctx)
+}
+
+// ClearDeadLetters forgets them.
+func (s *Service) ClearDeadLetters(ctx context.Context) error {
+	return s.options.Store.ClearDeadLetters(ctx)
 }
 
 // screen decides on those of one game's scores that are still pending.
 func (s *Service) screen(ctx context.Context, game backend.GameKey, messages map[string]Message) error {
-	gameID, err := s.Followers.GameOf(ctx, game)
+	head, err := s.headOf(ctx, game)
 	if err != nil {
 		return err
 	}
-	head, err := s.Followers.Head(ctx, gameID)
+	records, err := s.options.Store.Read(ctx, backend.Selection{Game: game, IDs: slices.Collect(maps.Keys(messages))})
 	if err != nil {
-		return err
+		return fmt.Errorf("read the pending scores: %w", err)
 	}
-	records, err := s.Read(ctx, backend.Selection{Game: game, IDs: slices.Collect(maps.Keys(messages))})
-	if err != nil {
-		return err
-	}
-	histories, d := ranking.HistoriesOf(records), docket{}
+	histories := ranking.HistoriesOf(records)
+	pending := map[string]*backend.Record{}
 	var unknown []Message
 	for id, message := range messages {
 		if history := histories[id]; history == nil {
 			unknown = append(unknown, message)
 		} else if history.Status == backend.Pending {
-			d[id] = history.First
+			pending[id] = history.First
 		}
 	}
-	if len(d) > 0 {
-		err = s.decide(ctx, head, d)
+	if len(pending) > 0 {
+		err = s.decide(ctx, head, pending)
 	}
 	return errors.Join(err, s.setAside(ctx, "the game has no score with that id", unknown))
 }
 
 // decide reads the histories before it takes the game's lock, so that submissions do not wait for that.
-// If anything has happened to the players since head, it reads them again.
-func (s *Service) decide(ctx context.Context, head backend.Head, d docket) error {
-	query := d.query(head.Game)
-	histories, err := s.histories(ctx, query)
+// If anything has happened to the game or the players since head, it reads them again.
+func (s *Service) decide(ctx context.Context, head backend.Head, pending map[string]*backend.Record) error {
+	query := historyQuery(head.Game, pending)
+	records, err := s.readHistories(ctx, query)
 	if err != nil {
 		return err
 	}
 	waiting, stopWaiting := context.WithCancel(ctx)
 	defer stopWaiting()
-	var done tally
-	_, err = s.Intake.Commit(waiting, head.Game.ID, func(batch *backend.Batch) error {
-		if batch.Game.Key != head.Game.Key {
-			return backend.ErrUnknownGame
+	var done work
+	_, err = s.options.Intake.Commit(waiting, head.Game.ID, func(batch *backend.Batch) error {
+		changed, err := s.changedSince(ctx, head, batch.Head, query.Users)
+		if changed {
+			records, err = s.readHistories(ctx, historyQuery(batch.Game, pending))
 		}
-		if batch.Epoch != head.Epoch {
-			return errNewEpoch
+		if err != nil {
+			return err
 		}
-		stale, err := batch.Game.Revision != head.Game.Revision, error(nil)
-		if !stale && batch.Seq > head.Seq {
-			stale, err = s.Touched(ctx, head.Game.Key, head.Seq, query.Users)
-		}
-		if stale {
-			histories, err = s.histories(ctx, d.query(batch.Game))
-		}
-		if err == nil {
-			done = d.decide(batch, histories)
-			time.AfterFunc(rankPatience, stopWaiting)
-		}
-		return err
+		done = addOutcomes(batch, pending, records)
+		time.AfterFunc(rankPatience, stopWaiting)
+		return nil
 	})
-	if err == nil {
-		s.meters.add(done)
+	if err != nil {
+		return err
 	}
-	return err
+	s.totals.add(done)
+	return nil
 }
 
-func (s *Service) histories(ctx context.Context, query HistoryQuery) ([]backend.Record, error) {
+// changedSince reports whether histories that were read at one head are out of date at a later one.
+func (s *Service) changedSince(ctx context.Context, then, now backend.Head, users []string) (bool, error) {
+	switch {
+	case now.Game.Key != then.Game.Key:
+		return false, backend.ErrUnknownGame
+	case now.Epoch != then.Epoch:
+		return false, errNewEpoch
+	case now.Game.Revision != then.Game.Revision:
+		return true, nil
+	case now.Seq <= then.Seq:
+		return false, nil
+	default:
+		return s.options.Store.Touched(ctx, then.Game.Key, then.Seq, users)
+	}
+}
+
+func (s *Service) readHistories(ctx context.Context, query HistoryQuery) ([]backend.Record, error) {
 	started := time.Now()
-	records, err := s.Histories(ctx, query)
-	s.meters.lookups.Observe(len(query.Users), time.Since(started))
+	records, err := s.options.Store.Histories(ctx, query)
+	s.totals.add(work{lookups: 1, lookupTime: time.Since(started)})
 	return records, err
 }

@@ -21,29 +21,31 @@ const (
 func (s *Service) Relay(pending *backend.Record) { s.outgoing.Add(messageFor(pending)) }
 
 func (s *Service) relayAll(messages []Message) {
-	_ = s.Queue.Send(s.sending, messages) // the sweep reports the trouble, and sends them again
+	_ = s.options.Queue.Send(s.sending, messages) // the sweep reports the trouble, and sends them again
 }
 
 // Sweep sends again whatever stays pending for a whole interval, and at the start whatever is pending
 // at all. That covers a crash before Relay, an outage, and brokers that have lost messages.
 func (s *Service) Sweep(ctx context.Context) error {
-	overdue, _ := s.Heads(ctx)
+	overdue, _ := s.options.Store.Heads(ctx) // if this fails, the first sweep has nothing to send
 	sweep := func(ctx context.Context) error {
-		heads, err := s.Heads(ctx)
+		heads, err := s.options.Store.Heads(ctx)
 		if err != nil {
-			return err
+			return fmt.Errorf("list the games: %w", err)
 		}
-		defer func() { overdue = heads }()
-		return s.sweep(ctx, overdue)
+		err = s.sweep(ctx, overdue)
+		overdue = heads
+		return err
 	}
 	_ = sweep(ctx) // the next reports a failure that lasts
-	return batch.Every(ctx, s.Every(sweepInterval), "send pending scores to Kafka", sweep)
+	return batch.Every(ctx, s.options.Every(sweepInterval), "send pending scores to Kafka", sweep)
 }
 
+// sweep sends what is undecided up to each of the heads.
 func (s *Service) sweep(ctx context.Context, heads []backend.Head) error {
-	settled, err := s.Settled(ctx)
+	settled, err := s.options.Store.Settled(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("read where the last sweeps ended: %w", err)
 	}
 	var problems []error
 	for _, head := range heads {
@@ -59,33 +61,34 @@ func (s *Service) sweep(ctx context.Context, heads []backend.Head) error {
 }
 
 func (s *Service) sweepGame(ctx context.Context, game backend.GameKey, from, upTo int64) error {
-	page, err := s.Undecided(ctx, game, from, upTo, sweepPage)
+	page, err := s.options.Store.Undecided(ctx, game, from, upTo, sweepPage)
 	if err != nil {
-		return err
+		return fmt.Errorf("list the pending scores: %w", err)
 	}
 	if len(page) == 0 {
-		return s.Settle(ctx, game, from, upTo)
+		return s.options.Store.Settle(ctx, game, from, upTo)
 	}
-	if err := s.Settle(ctx, game, from, page[0].Seq-1); err != nil {
-		return err
+	if err := s.options.Store.Settle(ctx, game, from, page[0].Seq-1); err != nil {
+		return fmt.Errorf("note how far all is decided: %w", err)
 	}
 	// While the consumers are behind, most of these are still on their way, and one page is enough. So it
 	// is when the lag is unknown: each sweep then sends the oldest page.
-	lag, lagErr := s.Queue.Lag(ctx)
+	lag, lagErr := s.options.Queue.Lag(ctx)
 	onePage := lagErr != nil || lag >= sweepPage
 	for len(page) > 0 {
 		messages := make([]Message, len(page))
 		for i := range page {
 			messages[i] = messageFor(&page[i])
 		}
-		if err := s.Queue.Send(ctx, messages); err != nil {
+		if err := s.options.Queue.Send(ctx, messages); err != nil {
 			return fmt.Errorf("send: %w", err)
 		}
 		if onePage || len(page) < sweepPage {
 			break
 		}
-		if page, err = s.Undecided(ctx, game, page[len(page)-1].Seq, upTo, sweepPage); err != nil {
-			return err
+		page, err = s.options.Store.Undecided(ctx, game, page[len(page)-1].Seq, upTo, sweepPage)
+		if err != nil {
+			return fmt.Errorf("list more pending scores: %w", err)
 		}
 	}
 	return lagErr

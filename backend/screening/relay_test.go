@@ -60,7 +60,8 @@ func TestAVerdictIsNotCarriedIntoAnotherEpoch(t *testing.T) {
 	s := New(Options{Store: outbox{}, Intake: core.Intake})
 	head, err := core.Log.Head(t.Context(), "g")
 	require.NoError(t, err)
-	assert.NoError(t, s.decide(t.Context(), head, docket{}))
+	pending := map[string]*backend.Record{"id": {}}
+	assert.NoError(t, s.decide(t.Context(), head, pending))
 	head.Epoch = "before"
-	assert.ErrorIs(t, s.decide(t.Context(), head, docket{}), errNewEpoch)
+	assert.ErrorIs(t, s.decide(t.Context(), head, pending), errNewEpoch)
 }

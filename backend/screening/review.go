@@ -2,6 +2,7 @@ package screening
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"ladder/backend"
@@ -12,45 +13,46 @@ import (
 
 const maxMessage = 1000
 
-// Appeal implements backend.Review.
+// Appeal sends a rejected score back to the admin, with its player's message.
 func (s *Service) Appeal(ctx context.Context, scoreID, message string, caller auth.Caller) error {
 	message, err := cleanMessage("message", message)
 	if err != nil {
 		return err
-	} else if message == "" {
+	}
+	if message == "" {
 		return backend.ErrRequired.On("message")
 	}
-	entry, gameID, err := s.find(ctx, scoreID)
+	history, game, err := s.find(ctx, scoreID)
 	if err != nil {
 		return err
 	}
-	if err := s.Intake.MayActFor(ctx, gameID, caller, entry.UserID); err != nil {
+	if err := s.options.Intake.MayActFor(ctx, game.ID, caller, history.First.UserID); err != nil {
 		return err
 	}
-	return s.amend(ctx, gameID, entry, func(batch *backend.Batch, history *ranking.History, _ []backend.Record) error {
+	return s.amend(ctx, game.ID, history.First, func(batch *backend.Batch, history *ranking.History, _ []backend.Record) error {
 		if problem := history.AppealProblem(batch.Game); problem != nil {
 			return problem
 		}
 		_, reason := history.Outcome(batch.Game)
-		batch.Add(ranking.VerdictOn(entry, &backend.Verdict{Status: backend.Appealed, Was: history.Status, Reason: reason, Text: message}))
+		batch.Add(ranking.VerdictOn(history.First, &backend.Verdict{Status: backend.Appealed, Was: history.Status, Reason: reason, Text: message}))
 		return nil
 	})
 }
 
-// Rule implements backend.Review.
+// Rule confirms or rejects a score, whatever was decided before, and returns once that is ranked.
 func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note string) (Case, error) {
 	note, err := cleanMessage("note", note)
 	if err != nil {
 		return Case{}, err
 	}
-	entry, gameID, err := s.find(ctx, scoreID)
+	history, game, err := s.find(ctx, scoreID)
 	if err != nil {
 		return Case{}, err
 	}
-	err = s.amend(ctx, gameID, entry, func(batch *backend.Batch, history *ranking.History, records []backend.Record) error {
+	err = s.amend(ctx, game.ID, history.First, func(batch *backend.Batch, history *ranking.History, records []backend.Record) error {
 		verdict := &backend.Verdict{Status: backend.Rejected, Was: history.Status, Reason: backend.AdminRejected, Text: note}
 		if confirm {
-			verdict.Status, verdict.Reason = backend.Confirmed, ""
+			verdict = &backend.Verdict{Status: backend.Confirmed, Was: history.Status, Text: note}
 		}
 		switch {
 		case history.Status == verdict.Status:
@@ -58,7 +60,7 @@ func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note s
 		case history.Outlived(batch.Game):
 			return backend.ErrPastRound
 		}
-		batch.Add(ranking.VerdictOn(entry, verdict))
+		batch.Add(ranking.VerdictOn(history.First, verdict))
 		switch {
 		case confirm && history.Score == nil:
 			return confirmLate(batch, history, records)
@@ -96,25 +98,25 @@ func confirmLate(batch *backend.Batch, history *ranking.History, records []backe
 	return nil
 }
 
-// find returns the first record of a submission, and the id of its game.
-func (s *Service) find(ctx context.Context, scoreID string) (*backend.Record, string, error) {
-	history, err := lookup.History(ctx, s.Store, scoreID)
+// find returns what has become of a submission, and its game as it is now.
+func (s *Service) find(ctx context.Context, scoreID string) (*ranking.History, *backend.Game, error) {
+	history, err := lookup.History(ctx, s.options.Store, scoreID)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	gameID, err := s.Followers.GameOf(ctx, history.First.Game)
-	return history.First, gameID, err
+	head, err := s.headOf(ctx, history.First.Game)
+	return history, head.Game, err
 }
 
-// amend lets decide add to a submission's history, given the history and its player's records from one
-// read under the game's lock.
+// amend lets decide add records about a submission. It first reads the submission's history again, with
+// its player's other records, under the game's lock: a verdict may have come meanwhile.
 func (s *Service) amend(ctx context.Context, gameID string, entry *backend.Record, decide func(*backend.Batch, *ranking.History, []backend.Record) error) error {
-	_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		records, err := s.Read(ctx, backend.Selection{
+	_, err := s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		records, err := s.options.Store.Read(ctx, backend.Selection{
 			Game: batch.Game.Key, Users: []string{entry.UserID}, After: min(entry.Seq-1, batch.Game.RoundStart),
 		})
 		if err != nil {
-			return err
+			return fmt.Errorf("read the player's records: %w", err)
 		}
 		history := ranking.HistoriesOf(records)[entry.ID]
 		if history == nil || history.Erased {

@@ -1,4 +1,4 @@
-// Package screening screens pending scores, and lets players appeal and the admin rule:
+// Package screening screens pending scores, and lets players appeal and the admin decide:
 //
 //	pending record → relay → queue → three stages → score or verdict record → offsets
 //
@@ -15,37 +15,29 @@ import (
 	"ladder/backend/lib/batch"
 )
 
-// Store is the log as screening needs it.
-type Store interface {
-	backend.Log
-	Outbox
-	Log
-	DeadLetters
-}
-
 // Options wire a Service.
 type Options struct {
 	Followers *follower.Service
 	Intake    *intake.Service
-	Store
-	Queue Queue
-	Clock backend.Clock
+	Store     Store
+	Queue     Queue
+	Clock     backend.Clock
 	// Every scales the intervals of the background work.
 	Every func(time.Duration) time.Duration
 }
 
-// Service implements backend.Review.
+// Service screens the scores of every game.
 type Service struct {
-	Options
+	options  Options
 	outgoing *batch.Queue[Message]
 	sending  context.Context
 	stop     context.CancelFunc
-	meters   meters
+	totals   totals
 }
 
 // New returns a service that relays at once. Consume and Sweep do the rest.
 func New(options Options) *Service {
-	s := &Service{Options: options}
+	s := &Service{options: options}
 	s.outgoing = batch.NewQueue(maxOutgoing, s.relayAll)
 	s.sending, s.stop = context.WithCancel(context.Background())
 	return s
@@ -56,4 +48,13 @@ func (s *Service) Close() error {
 	s.stop()
 	s.outgoing.Wait()
 	return nil
+}
+
+// headOf asks the log for the head of the game that a record belongs to.
+func (s *Service) headOf(ctx context.Context, game backend.GameKey) (backend.Head, error) {
+	gameID, err := s.options.Followers.GameOf(ctx, game)
+	if err != nil {
+		return backend.Head{}, err
+	}
+	return s.options.Followers.Head(ctx, gameID)
 }

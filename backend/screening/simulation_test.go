@@ -82,7 +82,7 @@ func (p play) record(random *rand.Rand, at time.Time) *backend.Record {
 
 // simulate returns the shares of a kind's plays that the default settings hold and reject.
 func (k kind) simulate(t *testing.T) (held, rejected float64) {
-	random, judge, counts := rand.New(rand.NewPCG(2027, 6)), newJudge(newGame()), map[backend.Status]float64{}
+	random, checker, counts := rand.New(rand.NewPCG(2027, 6)), newChecker(newGame()), map[backend.Status]float64{}
 	for range playersOfKind {
 		usual, player, now := person(random), &past{}, time.Unix(0, 0)
 		for n := range playsEach {
@@ -92,7 +92,7 @@ func (k kind) simulate(t *testing.T) (held, rejected float64) {
 			}
 			now = now.Add(p.after)
 			record := p.record(random, now)
-			if verdict := judge.verdict(record, player, new(stageCounts)); verdict == nil {
+			if verdict := checker.verdict(record, player, new(work)); verdict == nil {
 				player.scores = append(player.scores, record.Score)
 			} else if n >= k.from {
 				counts[verdict.Status]++

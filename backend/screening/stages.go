@@ -1,6 +1,7 @@
 package screening
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -13,53 +14,61 @@ const (
 	rateWindow = time.Minute
 	// fewestAnswers is how many it takes for their times to show more than luck.
 	fewestAnswers = 5
-	// unluckyShare of answers or more being wrong looks like guessing, which is quick but gains nothing.
-	unluckyShare = 0.2
+	// guessingShare of answers or more being wrong looks like guessing, which is quick but gains nothing.
+	guessingShare = 0.2
 )
 
 // past is what the stages know of a player.
 type past struct {
-	received []backend.Millis // when their earlier submissions came, in order
-	scores   []int64          // those that stand, in order
+	received []backend.Millis  // when their earlier submissions came, in order
+	scores   []int64           // those that are confirmed and not voided, in order
+	changes  []*backend.Record // the records that renamed or moved them
 }
 
 func (p *past) latest() []int64 { return p.scores[max(0, len(p.scores)-ranking.HistoryWindow):] }
 
-// judge applies one game's settings.
-type judge struct {
-	game *backend.Game
-	backend.Thresholds
-	low, high int64
+// checker runs the stages with one game's settings.
+type checker struct {
+	game      *backend.Game
+	limits    backend.Thresholds
+	low, high int64 // the plausible scores
 }
 
-func newJudge(game *backend.Game) *judge {
+func newChecker(game *backend.Game) *checker {
 	low, high, _ := ranking.PlausibleRange(game) // checked when it was set
-	return &judge{game, game.Anticheat.Limits(), low, high}
+	return &checker{game, game.Anticheat.Limits(), low, high}
 }
 
 // stages are run in order. Each returns nil for a score that it passes.
 var stages = [...]struct {
 	name  string
-	check func(*judge, *backend.Record, *past) *backend.Verdict
+	check func(*checker, *backend.Record, *past) *backend.Verdict
 }{
-	{"basic", (*judge).basic}, {"history", (*judge).history}, {"behaviour", (*judge).behaviour},
+	{"basic", (*checker).basic}, {"history", (*checker).history}, {"behaviour", (*checker).behaviour},
 }
 
 // verdict returns nil for a score that passes. One that is held goes on, as a later stage may reject it.
-func (j *judge) verdict(pending *backend.Record, player *past, counts *stageCounts) (verdict *backend.Verdict) {
+func (c *checker) verdict(pending *backend.Record, player *past, done *work) *backend.Verdict {
+	var firstHold *backend.Verdict
 	for i, stage := range stages {
 		started := time.Now()
-		found := stage.check(j, pending, player)
-		counts[i].note(found, time.Since(started))
-		if found == nil || verdict != nil && found.Status != backend.Rejected {
+		found := stage.check(c, pending, player)
+		done.stages[i].took += time.Since(started)
+		done.stages[i].checked++
+		if found == nil {
 			continue
 		}
-		found.Was, found.Stage, found.History = backend.Pending, i+1, slices.Clone(player.latest())
-		if verdict = found; found.Status == backend.Rejected {
-			break
+		found.Was = backend.Pending
+		found.Stage = i + 1
+		found.History = slices.Clone(player.latest())
+		if found.Status == backend.Rejected {
+			done.stages[i].rejected++
+			return found
 		}
+		done.stages[i].held++
+		firstHold = cmp.Or(firstHold, found)
 	}
-	return verdict
+	return firstHold
 }
 
 func reject(reason backend.Reason, evidence backend.Evidence) *backend.Verdict {
@@ -71,21 +80,24 @@ func hold(reason backend.Reason, evidence backend.Evidence) *backend.Verdict {
 }
 
 // points turns a count of the game's units into the number that a person reads.
-func (j *judge) points(units float64) float64 { return units / math.Pow10(j.game.Decimals) }
+func (c *checker) points(units float64) float64 { return units / math.Pow10(c.game.Decimals) }
 
-func (j *judge) basic(pending *backend.Record, player *past) *backend.Verdict {
-	score, seconds := j.points(float64(pending.Score)), float64(pending.TimeSpent)/1000
+func (c *checker) basic(pending *backend.Record, player *past) *backend.Verdict {
+	score := c.points(float64(pending.Score))
+	seconds := float64(pending.TimeSpent) / 1000
+	tooQuick := seconds > 0 && seconds < c.limits.MinSeconds // 0 is a score with no time
+	tooSlow := c.limits.MaxSeconds > 0 && seconds > c.limits.MaxSeconds
 	switch {
-	case pending.Score < j.low:
-		return reject(backend.ImplausibleScore, backend.Evidence{"score": score, "min_score": j.points(float64(j.low))})
-	case pending.Score > j.high:
-		return reject(backend.ImplausibleScore, backend.Evidence{"score": score, "max_score": j.points(float64(j.high))})
-	case seconds > 0 && (seconds < j.MinSeconds || j.MaxSeconds > 0 && seconds > j.MaxSeconds):
-		return reject(backend.ImplausibleTime, backend.Evidence{"seconds": seconds, "min_seconds": j.MinSeconds, "max_seconds": j.MaxSeconds})
-	case j.game.Anticheat.RequireSummary && pending.Details().Summary == nil:
+	case pending.Score < c.low:
+		return reject(backend.ImplausibleScore, backend.Evidence{"score": score, "min_score": c.points(float64(c.low))})
+	case pending.Score > c.high:
+		return reject(backend.ImplausibleScore, backend.Evidence{"score": score, "max_score": c.points(float64(c.high))})
+	case tooQuick, tooSlow:
+		return reject(backend.ImplausibleTime, backend.Evidence{"seconds": seconds, "min_seconds": c.limits.MinSeconds, "max_seconds": c.limits.MaxSeconds})
+	case c.game.Anticheat.RequireSummary && pending.Details().Summary == nil:
 		return reject(backend.SummaryMissing, nil)
 	}
-	if limit := j.game.Anticheat.MaxPerMinute; limit > 0 && len(player.received) >= limit {
+	if limit := c.game.Anticheat.MaxPerMinute; limit > 0 && len(player.received) >= limit {
 		if within := pending.At.Time().Sub(player.received[len(player.received)-limit].Time()); within < rateWindow {
 			return reject(backend.TooFrequent, backend.Evidence{"max_per_minute": float64(limit), "within_seconds": within.Seconds()})
 		}
@@ -95,23 +107,24 @@ func (j *judge) basic(pending *backend.Record, player *past) *backend.Verdict {
 
 // history never rejects, as people do have breakthroughs. Nor does it doubt a score that the player has
 // made before.
-func (j *judge) history(pending *backend.Record, player *past) *backend.Verdict {
-	scores, better := player.latest(), 1.0
-	if j.game.Order == backend.Ascending {
+func (c *checker) history(pending *backend.Record, player *past) *backend.Verdict {
+	scores := player.latest()
+	better := 1.0 // the sign of an improvement
+	if c.game.Order == backend.Ascending {
 		better = -1
 	}
-	if j.Sigmas == 0 || len(scores) < j.MinHistory ||
-		slices.ContainsFunc(scores, func(score int64) bool { return better*float64(score-pending.Score) >= 0 }) {
+	madeBefore := slices.ContainsFunc(scores, func(score int64) bool { return better*float64(score-pending.Score) >= 0 })
+	if c.limits.Sigmas == 0 || len(scores) < c.limits.MinHistory || madeBefore {
 		return nil
 	}
-	mean, sigma := moments(scores)
-	sigma = max(sigma*widening(len(scores)), j.SigmaFloor*math.Abs(mean), 1)
+	mean, sigma := meanAndSigma(scores)
+	sigma = max(sigma*widening(len(scores)), c.limits.SigmaFloor*math.Abs(mean), 1)
 	deviations := better * (float64(pending.Score) - mean) / sigma
-	if deviations <= j.Sigmas {
+	if deviations <= c.limits.Sigmas {
 		return nil
 	}
 	return hold(backend.UnusualScore, backend.Evidence{
-		"mean": j.points(mean), "sigma": j.points(sigma), "deviations": deviations, "sigmas": j.Sigmas, "scores": float64(len(scores)),
+		"mean": c.points(mean), "sigma": c.points(sigma), "deviations": deviations, "sigmas": c.limits.Sigmas, "scores": float64(len(scores)),
 	})
 }
 
@@ -123,37 +136,41 @@ func widening(scores int) float64 {
 }
 
 // behaviour rejects only what no person does: many answers, all instant, and nearly all right.
-func (j *judge) behaviour(pending *backend.Record, _ *past) *backend.Verdict {
+func (c *checker) behaviour(pending *backend.Record, _ *past) *backend.Verdict {
 	summary := pending.Details().Summary
 	if summary == nil {
 		return nil
 	}
-	times, count, correct := make([]float64, len(summary.Answers)), float64(len(summary.Answers)), 0.0
-	for i, answer := range summary.Answers {
-		if times[i] = answer.Seconds; answer.Correct {
+	var times []float64
+	var correct float64
+	for _, answer := range summary.Answers {
+		times = append(times, answer.Seconds)
+		if answer.Correct {
 			correct++
 		}
 	}
 	slices.Sort(times)
 	median, slowest := times[len(times)/2], times[len(times)-1]
-	telling := len(times) >= fewestAnswers && count-correct < unluckyShare*count
-	if allInstant := slowest < j.MinAnswerSeconds; allInstant || telling && median < j.MinAnswerSeconds {
+	count := float64(len(times))
+	beyondLuck := count >= fewestAnswers && count-correct < guessingShare*count
+	allInstant := slowest < c.limits.MinAnswerSeconds
+	if allInstant || beyondLuck && median < c.limits.MinAnswerSeconds {
 		evidence := backend.Evidence{
-			"answers": count, "correct": correct, "median_seconds": median, "slowest_seconds": slowest, "min_answer_seconds": j.MinAnswerSeconds,
+			"answers": count, "correct": correct, "median_seconds": median, "slowest_seconds": slowest, "min_answer_seconds": c.limits.MinAnswerSeconds,
 		}
-		if allInstant && telling {
+		if allInstant && beyondLuck {
 			return reject(backend.InstantAnswers, evidence)
 		}
 		return hold(backend.InstantAnswers, evidence)
 	}
-	if mean, sigma := moments(times); telling && sigma < j.MinSpread*mean {
-		return hold(backend.UniformAnswers, backend.Evidence{"answers": count, "correct": correct, "spread": sigma / mean, "min_spread": j.MinSpread})
+	if mean, sigma := meanAndSigma(times); beyondLuck && sigma < c.limits.MinSpread*mean {
+		return hold(backend.UniformAnswers, backend.Evidence{"answers": count, "correct": correct, "spread": sigma / mean, "min_spread": c.limits.MinSpread})
 	}
 	return nil
 }
 
-// moments returns the mean and the standard deviation of a sample.
-func moments[T int64 | float64](sample []T) (mean, sigma float64) {
+// meanAndSigma returns the mean and the standard deviation of a sample.
+func meanAndSigma[T int64 | float64](sample []T) (mean, sigma float64) {
 	var squares float64
 	for i, value := range sample {
 		step := float64(value) - mean

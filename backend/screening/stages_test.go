@@ -16,7 +16,7 @@ import (
 func newGame() *backend.Game { return ranking.NewGame("g", "UTC", time.Time{}) }
 
 func outcome(t *testing.T, game *backend.Game, pending *backend.Record, player *past) string {
-	verdict := newJudge(game).verdict(pending, player, new(stageCounts))
+	verdict := newChecker(game).verdict(pending, player, new(work))
 	if verdict == nil {
 		return "passed"
 	}

@@ -2,69 +2,61 @@ package screening
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
-
-	"ladder/backend"
 )
 
 // lagTimeout keeps brokers that do not answer from holding up the other figures.
 const lagTimeout = 2 * time.Second
 
-type stageCount struct {
-	checked, held, rejected int64
-	took                    time.Duration
+// work is what it took to decide on some scores.
+type work struct {
+	stages [len(stages)]struct {
+		checked, held, rejected int64
+		took                    time.Duration
+	}
+	decided, lookups int64
+	waited           time.Duration // from receipt to verdict, summed
+	lookupTime       time.Duration // spent reading histories
 }
 
-type stageCounts [len(stages)]stageCount
+// totals add up the work of this instance.
+type totals struct {
+	mu  sync.Mutex
+	sum work
+}
 
-func (c *stageCount) note(found *backend.Verdict, took time.Duration) {
-	c.checked, c.took = c.checked+1, c.took+took
-	if found != nil && found.Status == backend.Rejected {
-		c.rejected++
-	} else if found != nil {
-		c.held++
+func (t *totals) add(done work) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.sum.decided += done.decided
+	t.sum.waited += done.waited
+	t.sum.lookups += done.lookups
+	t.sum.lookupTime += done.lookupTime
+	for i, stage := range done.stages {
+		t.sum.stages[i].checked += stage.checked
+		t.sum.stages[i].held += stage.held
+		t.sum.stages[i].rejected += stage.rejected
+		t.sum.stages[i].took += stage.took
 	}
 }
 
-// tally is the work of deciding on some scores.
-type tally struct {
-	stages  stageCounts
-	decided int64
-	waited  time.Duration // from receipt to verdict, summed
-}
-
-// meters add up the work that this instance has committed.
-type meters struct {
-	mu      sync.Mutex
-	total   tally
-	lookups backend.Timer
-}
-
-func (m *meters) add(done tally) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.total.decided, m.total.waited = m.total.decided+done.decided, m.total.waited+done.waited
-	for i, more := range done.stages {
-		c := &m.total.stages[i]
-		*c = stageCount{c.checked + more.checked, c.held + more.held, c.rejected + more.rejected, c.took + more.took}
-	}
-}
-
-func (m *meters) report(stats *Stats) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for i, c := range m.total.stages {
+func (t *totals) report(stats *Stats) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for i, c := range t.sum.stages {
 		passed := c.checked - c.held - c.rejected
 		stats.Stages = append(stats.Stages, StageStats{
 			Stage: i + 1, Name: stages[i].name, Checked: c.checked, Passed: passed, Held: c.held, Rejected: c.rejected,
 			PassRate: share(passed, c.checked), Latency: meanMillis(c.took, c.checked),
 		})
 	}
-	stats.LookupLatency = meanMillis(time.Duration(m.lookups.Nanoseconds.Load()), m.lookups.Calls.Load())
-	stats.VerdictLatency = meanMillis(m.total.waited, m.total.decided)
+	stats.LookupLatency = meanMillis(t.sum.lookupTime, t.sum.lookups)
+	stats.VerdictLatency = meanMillis(t.sum.waited, t.sum.decided)
 }
 
+// share is 0 while there is nothing to divide by.
 func share(part, whole int64) float64 {
 	if whole == 0 {
 		return 0
@@ -76,31 +68,32 @@ func meanMillis(sum time.Duration, count int64) float64 {
 	return share(int64(sum), count) / float64(time.Millisecond)
 }
 
-// Stats implements backend.Review.
+// Stats sums up the screening of one game in all of its rounds, or of every game if gameID is empty.
 func (s *Service) Stats(ctx context.Context, gameID string) (Stats, error) {
 	games, err := s.games(ctx, gameID)
 	if err != nil {
 		return Stats{}, err
 	}
-	counts, err := s.CountScreened(ctx, games)
+	counts, err := s.options.Store.CountScreened(ctx, games)
 	if err != nil {
-		return Stats{}, err
+		return Stats{}, fmt.Errorf("count the screened scores: %w", err)
+	}
+	waiting, err := s.options.Store.CountFlagged(ctx, games, AwaitingReview)
+	if err != nil {
+		return Stats{}, fmt.Errorf("count the review queue: %w", err)
 	}
 	screened := counts.Received - counts.Undecided
 	passed := screened - counts.Held - counts.Rejected
 	stats := Stats{
 		Screened: screened, Pending: counts.Undecided, Passed: passed, Held: counts.Held, Rejected: counts.Rejected,
-		Appeals: counts.Appeals, Overturned: counts.Overturned, SetAside: counts.DeadLetters,
+		Appeals: counts.Appeals, Overturned: counts.Overturned, Waiting: waiting, SetAside: counts.DeadLetters,
 		PassRate: share(passed, screened), HoldRate: share(counts.Held, screened), RejectRate: share(counts.Rejected, screened),
 		AppealRate: share(counts.Appeals, counts.Rejections),
 	}
-	if stats.Waiting, err = s.CountFlagged(ctx, games, AwaitingReview); err != nil {
-		return stats, err
-	}
-	s.meters.report(&stats)
+	s.totals.report(&stats)
 	ctx, cancel := context.WithTimeout(ctx, lagTimeout)
 	defer cancel()
-	if lag, problem := s.Queue.Lag(ctx); problem != nil {
+	if lag, problem := s.options.Queue.Lag(ctx); problem != nil {
 		stats.QueueProblem = problem.Error()
 	} else {
 		stats.ConsumerLag = &lag
