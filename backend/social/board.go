@@ -3,6 +3,7 @@ package social
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -15,10 +16,10 @@ import (
 
 // board is all of one player's friends' board. Only checked changes once it is made.
 type board struct {
-	userID   string
-	table    boards.Table
-	me       *ranking.Row
-	unranked []string // the friends who are not in the table, in order of id
+	userID  string
+	table   boards.Table
+	me      *ranking.Row
+	userIDs []string // those in the table, and then the other friends in order of id
 
 	series      uint64 // of the game's version
 	stamp       string // of the friends
@@ -27,55 +28,59 @@ type board struct {
 	checked atomic.Int64
 }
 
-// Board implements backend.Friends.
+// Board ranks a player among their friends, and is as fresh as any other read. Its page runs through the
+// ranked and on through the unranked.
 func (s *Service) Board(ctx context.Context, view boards.View, userID string, page boards.Page) (Table, error) {
 	started := time.Now()
-	friends, followers, err := s.Store.Circles(ctx, userID)
+	friends, followers, err := s.options.Store.Circles(ctx, userID)
 	if err != nil {
-		return Table{}, err
+		return Table{}, fmt.Errorf("look up the friends: %w", err)
 	}
-	view.Dimension, view.Group = cmp.Or(view.Dimension, calendar.AllTime), backend.Everyone
+	view.Dimension = cmp.Or(view.Dimension, calendar.AllTime)
+	view.Group = backend.Everyone
 	key := boardKey{userID, view}
-	b, err := s.cached(ctx, key, friends)
-	hit := b != nil
-	if err == nil && !hit {
-		b, err = s.compute(ctx, key, friends)
-	}
+	b := s.cache.get(key)
+	hit, err := s.isCurrent(ctx, view.GameID, b, friends)
 	if err != nil {
 		return Table{}, err
+	}
+	if !hit {
+		b, err = s.compute(ctx, view, friends)
+		if err != nil {
+			return Table{}, err
+		}
+		s.cache.put(key, b)
 	}
 	table, err := s.show(ctx, b, followers, page)
-	if err == nil {
-		s.stats.observe(hit, time.Since(started))
+	if err != nil {
+		return Table{}, err
 	}
-	return table, err
+	s.stats.observe(hit, time.Since(started))
+	return table, nil
 }
 
-// cached returns nil unless there is a board that computing it again would not change.
-func (s *Service) cached(ctx context.Context, key boardKey, friends Circle) (*board, error) {
-	b, now := s.boards.get(key), s.Clock()
+// isCurrent reports whether computing a cached board again would give the same one. b may be nil.
+func (s *Service) isCurrent(ctx context.Context, gameID string, b *board, friends Circle) (bool, error) {
+	now := s.options.Clock()
 	if b == nil || b.stamp != friends.Stamp || now.Before(b.made) || !now.Before(b.until) {
-		return nil, nil //nolint:nilnil // a miss
+		return false, nil
 	}
 	// The log's own head, as other reads can see a score from another instance before its hint arrives.
-	head, err := s.Followers.Head(ctx, key.view.GameID)
+	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	version, err := s.Followers.Version(ctx, key.view.GameID)
+	version, err := s.options.Followers.Version(ctx, gameID)
 	if err != nil || version.Series != b.series {
-		return nil, err
+		return false, err
 	}
-	if holds, err := s.boards.tailOf(b.series).spares(ctx, s.Log, b, head); !holds {
-		return nil, err
-	}
-	return b, nil
+	return s.cache.tailOf(b.series).leavesUnchanged(ctx, s.options.Log, b, head)
 }
 
-func (s *Service) compute(ctx context.Context, key boardKey, friends Circle) (*board, error) {
-	// Both are taken first, so that they err on the side of computing again.
-	now := s.Clock()
-	version, err := s.Followers.Version(ctx, key.view.GameID)
+func (s *Service) compute(ctx context.Context, view boards.View, friends Circle) (*board, error) {
+	// Both are taken before the table, so a change that comes in between makes the board look out of date.
+	now := s.options.Clock()
+	version, err := s.options.Followers.Version(ctx, view.GameID)
 	if err != nil {
 		return nil, err
 	}
@@ -83,43 +88,39 @@ func (s *Service) compute(ctx context.Context, key boardKey, friends Circle) (*b
 	if err != nil {
 		return nil, err
 	}
-	table, err := s.Boards.Among(ctx, key.view, append(friendIDs, key.userID))
+	table, err := s.options.Boards.Among(ctx, view, append(friendIDs, friends.UserID))
 	if err != nil {
 		return nil, err
 	}
-	b := &board{table: table, userID: key.userID, series: version.Series, stamp: friends.Stamp, made: now, until: now.Add(boardLifetime)}
+	b := &board{table: table, userID: friends.UserID, series: version.Series, stamp: friends.Stamp, made: now, until: now.Add(boardLifetime)}
 	b.checked.Store(version.Seq)
 	if end := table.ResetsAt; end != nil && end.After(now) && end.Before(b.until) {
 		b.until = *end
 	}
-	ranked := make(map[string]bool, len(table.Entries))
 	for i, row := range table.Entries {
-		if ranked[row.UserID] = true; row.UserID == key.userID {
+		b.userIDs = append(b.userIDs, row.UserID)
+		if row.UserID == b.userID {
 			b.me = &table.Entries[i]
 		}
 	}
-	b.unranked = slices.DeleteFunc(friendIDs, func(userID string) bool { return ranked[userID] })
-	slices.Sort(b.unranked)
-	s.boards.put(key, b)
+	ranked := setOf(b.userIDs)
+	unranked := slices.DeleteFunc(friendIDs, func(userID string) bool { return ranked[userID] })
+	slices.Sort(unranked)
+	b.userIDs = append(b.userIDs, unranked...)
 	return b, nil
 }
 
 // show returns a page of a board, with what is never cached: who follows back, who is online, and the
 // names of the unranked, whose renaming leaves no record in this game.
 func (s *Service) show(ctx context.Context, b *board, followers Circle, page boards.Page) (Table, error) {
-	rows := part(b.table.Entries, page.Offset, page.Size)
-	userIDs := make([]string, len(rows))
-	for i := range rows {
-		userIDs[i] = rows[i].UserID
-	}
-	userIDs = append(userIDs, part(b.unranked, max(0, page.Offset-b.table.Total), page.Size-len(rows))...)
-	friends, err := s.describe(ctx, followers, userIDs, len(rows))
+	rows := pageOf(b.table.Entries, page)
+	friends, err := s.describe(ctx, followers, pageOf(b.userIDs, page), len(rows))
 	if err != nil {
 		return Table{}, err
 	}
 	table := Table{
-		Entries: make([]Row, len(rows)), Total: b.table.Total, Me: b.me,
-		Unranked: friends[len(rows):], UnrankedTotal: len(b.unranked), Frozen: b.table.Frozen, PeriodInfo: b.table.PeriodInfo,
+		Entries: make([]Row, len(rows)), Total: b.table.Total, Me: b.me, Frozen: b.table.Frozen, PeriodInfo: b.table.PeriodInfo,
+		Unranked: friends[len(rows):], UnrankedTotal: len(b.userIDs) - len(b.table.Entries),
 	}
 	for i, row := range rows {
 		table.Entries[i] = Row{Row: row, Mutual: friends[i].Mutual, Online: friends[i].Online}
@@ -127,18 +128,26 @@ func (s *Service) show(ctx context.Context, b *board, followers Circle, page boa
 	return table, nil
 }
 
-func part[T any](items []T, offset, size int) []T {
-	return items[min(offset, len(items)):min(offset+size, len(items))]
+func pageOf[T any](items []T, page boards.Page) []T {
+	return items[min(page.Offset, len(items)):min(page.Offset+page.Size, len(items))]
 }
 
-func (b *board) size() int { return len(b.table.Entries) + len(b.unranked) + boardOverhead }
+func (b *board) size() int { return len(b.userIDs) + boardOverhead }
 
-// includes reports whether anyone on the board, ranked or not, satisfies a test.
-func (b *board) includes(test func(userID string) bool) bool {
-	for i := range b.table.Entries {
-		if test(b.table.Entries[i].UserID) {
-			return true
-		}
-	}
-	return test(b.userID) || slices.ContainsFunc(b.unranked, test)
+// Row is one line of a friends' board.
+type Row struct {
+	ranking.Row
+	Mutual bool  `json:"mutual"`
+	Online *bool `json:"online,omitempty"`
+}
+
+// Table is part of the board of a player and their friends.
+type Table struct {
+	Entries       []Row        `json:"entries"`
+	Total         int          `json:"total"`
+	Unranked      []Friend     `json:"unranked"`
+	UnrankedTotal int          `json:"unranked_total"`
+	Me            *ranking.Row `json:"me"`
+	Frozen        bool         `json:"frozen"`
+	boards.PeriodInfo
 }

@@ -2,7 +2,9 @@ package social
 
 import (
 	"context"
+	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,7 +49,8 @@ func (c *boardCache) put(key boardKey, b *board) {
 	if old := c.boards[key]; old != nil {
 		c.rows -= old.size()
 	}
-	c.boards[key], c.rows = b, c.rows+b.size()
+	c.boards[key] = b
+	c.rows += b.size()
 	if c.rows > maxCachedRows || b.made.Sub(c.swept).Abs() >= boardLifetime {
 		c.sweep(b.made)
 	}
@@ -55,11 +58,13 @@ func (c *boardCache) put(key boardKey, b *board) {
 
 // sweep drops the boards that have expired, any others that leave too little room, and unused tails.
 func (c *boardCache) sweep(now time.Time) {
-	c.swept, c.rows = now, 0
+	c.swept = now
+	c.rows = 0
 	used := map[uint64]bool{}
 	for key, b := range c.boards {
 		if now.Before(b.until) && c.rows+b.size() <= maxCachedRows*3/4 {
-			c.rows, used[b.series] = c.rows+b.size(), true
+			c.rows += b.size()
+			used[b.series] = true
 		} else {
 			delete(c.boards, key)
 		}
@@ -84,8 +89,8 @@ type tail struct {
 	latest      map[string]int64 // each player's last record
 }
 
-// spares reports whether nothing that the log has gained can have changed a board.
-func (t *tail) spares(ctx context.Context, log backend.Log, b *board, head backend.Head) (bool, error) {
+// leavesUnchanged reports whether none of the records that the log has gained can have changed a board.
+func (t *tail) leavesUnchanged(ctx context.Context, log backend.Log, b *board, head backend.Head) (bool, error) {
 	checked := b.checked.Load()
 	if checked >= head.Seq {
 		return true, nil
@@ -101,29 +106,32 @@ func (t *tail) spares(ctx context.Context, log backend.Log, b *board, head backe
 	if err := t.extend(ctx, log, head); err != nil {
 		return false, err
 	}
-	if checked < t.after || b.includes(func(userID string) bool { return t.latest[userID] > checked }) {
+	hasNews := func(userID string) bool { return t.latest[userID] > checked }
+	if checked < t.after || hasNews(b.userID) || slices.ContainsFunc(b.userIDs, hasNews) {
 		return false, nil
 	}
 	b.checked.Store(head.Seq)
 	return true, nil
 }
 
-func (t *tail) restart(after int64) { t.after, t.upTo, t.latest = after, after, map[string]int64{} }
+func (t *tail) restart(after int64) {
+	t.after, t.upTo = after, after
+	t.latest = map[string]int64{}
+}
 
 func (t *tail) extend(ctx context.Context, log backend.Log, head backend.Head) error {
 	if t.upTo >= head.Seq {
 		return nil
 	}
-	records, err := log.Read(ctx, backend.Selection{Game: head.Game.Key, After: t.upTo, UpTo: head.Seq})
-	if err != nil {
-		return err
-	}
-	for i := range records {
-		if record := &records[i]; record.UserID == "" { // a fact about the whole game, or an erasure
-			t.restart(record.Seq)
-		} else {
-			t.upTo, t.latest[record.UserID] = record.Seq, record.Seq
+	for record, err := range backend.Scan(ctx, log, backend.Selection{Game: head.Game.Key, After: t.upTo, UpTo: head.Seq}) {
+		if err != nil {
+			return fmt.Errorf("read the latest records: %w", err)
 		}
+		if record.UserID == "" { // an erasure, or a fact about the whole game such as a new round or new rules
+			t.restart(record.Seq)
+		}
+		t.upTo = record.Seq
+		t.latest[record.UserID] = record.Seq
 	}
 	return nil
 }

@@ -24,21 +24,20 @@ type visitors struct {
 
 	mu    sync.Mutex
 	since time.Time
-	noted map[string]bool
+	noted map[string]bool // since then
 }
 
-func newVisitors(s *Service) *visitors {
-	return &visitors{noted: map[string]bool{}, queue: batch.NewQueue(maxWaitingNotes, func(userIDs []string) {
-		ctx := context.Background()
-		s.tolerate(ctx, s.Presence.Touch(ctx, userIDs, s.Clock().Add(onlineFor), onlineFor))
-	})}
+func (s *Service) markOnline(userIDs []string) {
+	ctx := context.Background()
+	s.tolerate(ctx, s.options.Presence.Touch(ctx, userIDs, s.options.Clock().Add(onlineFor), onlineFor))
 }
 
 func (v *visitors) note(userID string, now time.Time) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if now.Sub(v.since).Abs() >= noteEvery {
-		v.since, v.noted = now, map[string]bool{}
+		v.since = now
+		v.noted = map[string]bool{}
 	}
 	if !v.noted[userID] {
 		v.noted[userID] = v.queue.Add(userID)
@@ -56,17 +55,17 @@ type watcher struct {
 func (w watcher) Identify(ctx context.Context, credential string) (auth.Caller, error) {
 	caller, err := w.auth.Identify(ctx, credential)
 	if err == nil && caller.Role == auth.RolePlayer {
-		w.service.visitors.note(caller.UserID, w.service.Clock())
+		w.service.visitors.note(caller.UserID, w.service.options.Clock())
 	}
 	return caller, err
 }
 
-// online has an entry for each of the players.
+// online has an entry for each of the players. While Redis fails, nobody is online.
 func (s *Service) online(ctx context.Context, userIDs []string) map[string]bool {
 	if len(userIDs) == 0 {
 		return nil
 	}
-	present, err := s.Presence.Online(ctx, userIDs, s.Clock())
+	present, err := s.options.Presence.Online(ctx, userIDs, s.options.Clock())
 	s.tolerate(ctx, err)
 	online := make(map[string]bool, len(userIDs))
 	for i, userID := range userIDs {

@@ -5,6 +5,7 @@ package social
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync/atomic"
@@ -14,8 +15,28 @@ import (
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/follower"
+	"ladder/backend/lib/batch"
 	"ladder/backend/ranking"
 )
+
+// MaxFriends is how many players one may follow.
+const MaxFriends = 5000
+
+// Refusals of a change of friends.
+var (
+	ErrSelfFriend = backend.Define(backend.Invalid, "self_friend",
+		"players cannot add themselves as a friend", "不能添加自己为好友")
+	ErrTooManyFriends = backend.Define(backend.Conflict, "too_many_friends",
+		"a player may have at most %d friends; remove one first", "好友最多 %d 位，请先删除一位")
+)
+
+// Friend is someone whom a player follows.
+type Friend struct {
+	UserID string `json:"user_id"`
+	Name   string `json:"name"`
+	Mutual bool   `json:"mutual"`
+	Online *bool  `json:"online,omitempty"` // only if they follow back
+}
 
 // maxChanges is how many changes of friends are in the store at once. A crowd that follows one player
 // waits on one lock, and must not take up the connections that scores need.
@@ -33,21 +54,23 @@ type Options struct {
 	Clock     backend.Clock
 }
 
-// Service implements backend.Friends.
+// Service keeps every player's friends, for all games.
 type Service struct {
-	Options
+	options  Options
 	changing *semaphore.Weighted
-	visitors *visitors
-	boards   boardCache
+	visitors visitors
+	cache    boardCache
 	stats    stats
 	degraded atomic.Bool
 }
 
 // New returns a service that is usable at once.
 func New(options Options) *Service {
-	s := &Service{Options: options, changing: semaphore.NewWeighted(maxChanges)}
-	s.boards.boards, s.boards.tails = map[boardKey]*board{}, map[uint64]*tail{}
-	s.visitors = newVisitors(s)
+	s := &Service{
+		options: options, changing: semaphore.NewWeighted(maxChanges),
+		cache: boardCache{boards: map[boardKey]*board{}, tails: map[uint64]*tail{}},
+	}
+	s.visitors.queue = batch.NewQueue(maxWaitingNotes, s.markOnline)
 	return s
 }
 
@@ -59,17 +82,18 @@ func (s *Service) Close() error {
 
 // tolerate passes over a failure of the copies or of presence, logging when they start and stop failing.
 func (s *Service) tolerate(ctx context.Context, err error) {
-	if ctx.Err() != nil || s.degraded.Swap(err != nil) == (err != nil) {
+	if ctx.Err() != nil {
 		return
 	}
-	if err != nil {
+	wasFailing := s.degraded.Swap(err != nil)
+	if err != nil && !wasFailing {
 		slog.Warn("the social Redis is failing; friends are read from PostgreSQL, and nobody shows as online", "error", err)
-	} else {
+	} else if err == nil && wasFailing {
 		slog.Info("the social Redis works again")
 	}
 }
 
-// Add implements backend.Friends.
+// Add makes a player follow another. Repeating it changes nothing.
 func (s *Service) Add(ctx context.Context, userID, friendID string) (Friend, error) {
 	if userID == friendID {
 		return Friend{}, ErrSelfFriend
@@ -77,9 +101,9 @@ func (s *Service) Add(ctx context.Context, userID, friendID string) (Friend, err
 	if _, err := s.set(ctx, userID, friendID, true); err != nil {
 		return Friend{}, err
 	}
-	_, followers, err := s.Store.Circles(ctx, userID)
+	_, followers, err := s.options.Store.Circles(ctx, userID)
 	if err != nil {
-		return Friend{}, err
+		return Friend{}, fmt.Errorf("look up the followers: %w", err)
 	}
 	friends, err := s.describe(ctx, followers, []string{friendID}, 0)
 	if err != nil {
@@ -88,7 +112,7 @@ func (s *Service) Add(ctx context.Context, userID, friendID string) (Friend, err
 	return friends[0], nil
 }
 
-// Remove implements backend.Friends.
+// Remove reports whether they were a friend.
 func (s *Service) Remove(ctx context.Context, userID, friendID string) (bool, error) {
 	return s.set(ctx, userID, friendID, false)
 }
@@ -101,32 +125,32 @@ func (s *Service) set(ctx context.Context, userID, friendID string, follows bool
 	if err := s.changing.Acquire(ctx, 1); err != nil {
 		return false, backend.ErrStorage.Because(err)
 	}
-	changes, err := s.Store.SetFriend(ctx, userID, friendID, follows)
+	changes, err := s.options.Store.SetFriend(ctx, userID, friendID, follows)
 	s.changing.Release(1)
 	if err != nil || len(changes) == 0 {
 		return false, err
 	}
-	s.tolerate(ctx, s.Copies.Change(ctx, changes))
+	s.tolerate(ctx, s.options.Copies.Change(ctx, changes))
 	return true, nil
 }
 
 // Erase removes a player from everyone's friends and followers, and everyone from theirs.
 func (s *Service) Erase(ctx context.Context, userID string) error {
-	changed, err := s.Store.EraseFriends(ctx, userID)
+	changed, err := s.options.Store.EraseFriends(ctx, userID)
 	if err == nil && len(changed) > 0 {
-		s.tolerate(ctx, s.Copies.Drop(ctx, changed))
+		s.tolerate(ctx, s.options.Copies.Drop(ctx, changed))
 	}
 	return err
 }
 
-// List implements backend.Friends.
+// List returns a player's friends in order of id.
 func (s *Service) List(ctx context.Context, userID string) ([]Friend, error) {
 	if problem := ranking.CheckUserID(userID); problem != nil {
 		return nil, problem
 	}
-	friends, followers, err := s.Store.Circles(ctx, userID)
+	friends, followers, err := s.options.Store.Circles(ctx, userID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("look up the friends: %w", err)
 	}
 	friendIDs, err := s.members(ctx, friends, nil)
 	if err != nil {
@@ -142,19 +166,20 @@ func (s *Service) members(ctx context.Context, circle Circle, candidates []strin
 	if circle.Stamp == "" {
 		return nil, nil
 	}
-	members, found, copyErr := s.Copies.Select(ctx, circle, candidates)
+	members, found, copyErr := s.options.Copies.Select(ctx, circle, candidates)
 	if found {
 		return members, nil
 	}
-	circle, members, err := s.Store.Members(ctx, circle)
+	circle, members, err := s.options.Store.Members(ctx, circle)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read a circle: %w", err)
 	}
 	if copyErr == nil {
-		copyErr = s.Copies.Keep(ctx, circle, members)
+		copyErr = s.options.Copies.Keep(ctx, circle, members)
 	}
 	s.tolerate(ctx, copyErr)
-	if wanted := setOf(candidates); candidates != nil {
+	if candidates != nil {
+		wanted := setOf(candidates)
 		members = slices.DeleteFunc(members, func(userID string) bool { return !wanted[userID] })
 	}
 	return members, nil
@@ -173,15 +198,17 @@ func (s *Service) describe(ctx context.Context, followers Circle, userIDs []stri
 	}
 	var users map[string]backend.User
 	if alreadyNamed < len(userIDs) {
-		if users, err = s.Directory.Lookup(ctx, userIDs[alreadyNamed:]); err != nil {
-			return nil, err
+		users, err = s.options.Directory.Lookup(ctx, userIDs[alreadyNamed:])
+		if err != nil {
+			return nil, fmt.Errorf("look up the friends' names: %w", err)
 		}
 	}
 	online := s.online(ctx, mutual)
 	for i, userID := range userIDs {
-		friends[i] = Friend{UserID: userID, Name: cmp.Or(users[userID].Name, userID)}
-		if isOnline, followsBack := online[userID]; followsBack {
-			friends[i].Mutual, friends[i].Online = true, &isOnline
+		isOnline, followsBack := online[userID]
+		friends[i] = Friend{UserID: userID, Name: cmp.Or(users[userID].Name, userID), Mutual: followsBack}
+		if followsBack {
+			friends[i].Online = &isOnline
 		}
 	}
 	return friends, nil

@@ -11,11 +11,11 @@ var latencyBounds = [...]float64{0.5, 1, 2, 5, 10, 25, 50, 100, 250, 1000}
 
 // stats counts the boards that were served.
 type stats struct {
-	mu      sync.Mutex
-	hits    int64
-	total   float64 // milliseconds
-	slowest float64
-	counts  [len(latencyBounds) + 1]int64
+	mu           sync.Mutex
+	served, hits int64
+	total        float64 // milliseconds
+	slowest      float64
+	counts       [len(latencyBounds) + 1]int64
 }
 
 func (s *stats) observe(hit bool, took time.Duration) {
@@ -24,41 +24,42 @@ func (s *stats) observe(hit bool, took time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.counts[bucket]++
-	s.total, s.slowest = s.total+milliseconds, max(s.slowest, milliseconds)
+	s.total += milliseconds
+	s.slowest = max(s.slowest, milliseconds)
+	s.served++
 	if hit {
 		s.hits++
 	}
 }
 
 // percentile returns the bound of the bucket that a share of all boards fall within.
-func (s *stats) percentile(share float64, count int64) float64 {
+func (s *stats) percentile(share float64) float64 {
 	var within int64
 	for i, bound := range latencyBounds {
-		if within += s.counts[i]; float64(within) >= share*float64(count) {
+		within += s.counts[i]
+		if float64(within) >= share*float64(s.served) {
 			return bound
 		}
 	}
 	return s.slowest
 }
 
-// Stats implements backend.Friends.
-func (s *Service) Stats() Stats {
-	s.stats.mu.Lock()
-	defer s.stats.mu.Unlock()
-	latency := Latencies{Buckets: make([]LatencyBucket, len(s.stats.counts))}
-	for i, count := range s.stats.counts {
-		latency.Buckets[i].Count, latency.Count = count, latency.Count+count
-		if i < len(latencyBounds) {
-			latency.Buckets[i].UpTo = new(latencyBounds[i])
-		}
+// Stats returns this instance's figures.
+func (s *Service) Stats() Stats { return s.stats.report() }
+
+func (s *stats) report() Stats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	report := Stats{Hits: s.hits, Misses: s.served - s.hits}
+	if s.served > 0 {
+		report.HitRate = float64(s.hits) / float64(s.served)
+		report.Latency = Latencies{Count: s.served, Mean: s.total / float64(s.served), P50: s.percentile(0.5), P99: s.percentile(0.99)}
 	}
-	summary := Stats{Hits: s.stats.hits, Misses: latency.Count - s.stats.hits}
-	if count := latency.Count; count > 0 {
-		summary.HitRate, latency.Mean = float64(summary.Hits)/float64(count), s.stats.total/float64(count)
-		latency.P50, latency.P99 = s.stats.percentile(0.5, count), s.stats.percentile(0.99, count)
+	for i, bound := range latencyBounds {
+		report.Latency.Buckets = append(report.Latency.Buckets, LatencyBucket{UpTo: &bound, Count: s.counts[i]})
 	}
-	summary.Latency = latency
-	return summary
+	report.Latency.Buckets = append(report.Latency.Buckets, LatencyBucket{Count: s.counts[len(latencyBounds)]})
+	return report
 }
 
 // Stats says how one instance has served friends' boards since it started.
