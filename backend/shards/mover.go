@@ -14,148 +14,112 @@ import (
 	"ladder/backend/intake"
 )
 
-// Mover implements backend.Shards.
+// Mover places games on shards, and moves them.
 type Mover struct {
-	*Router
+	Router    *Router
 	Log       backend.Log
 	Followers *follower.Service
 	Intake    *intake.Service
 	Clock     backend.Clock
 }
 
-// games returns every game as the log has it now, by id.
+// games reads the shards again, and returns every game as the log has it now, by id.
 func (m *Mover) games(ctx context.Context) ([]*backend.Game, error) {
+	if _, err := m.Router.Refresh(ctx); err != nil {
+		return nil, err
+	}
 	heads, err := m.Log.Heads(ctx)
-	games := make([]*backend.Game, len(heads))
-	for i, head := range heads {
-		games[i] = head.Game
+	if err != nil {
+		return nil, fmt.Errorf("list the games: %w", err)
+	}
+	var games []*backend.Game
+	for _, head := range heads {
+		games = append(games, head.Game)
 	}
 	slices.SortFunc(games, func(a, b *backend.Game) int { return cmp.Compare(a.ID, b.ID) })
-	return games, err
+	return games, nil
 }
 
-// PlaceNewGames fixes each game that is not placed yet where hashing puts it among the shards that
-// answer, so that it stays there when the shards change.
-func (m *Mover) PlaceNewGames(ctx context.Context) error {
-	if _, err := m.Refresh(ctx); err != nil {
-		return err
-	}
-	return m.place(ctx, m.Followers.AllGames())
-}
-
-func (m *Mover) place(ctx context.Context, games []*backend.Game) error {
-	unplaced := slices.DeleteFunc(slices.Clone(games), isPlaced)
-	if len(unplaced) == 0 {
-		return nil
-	}
-	shards, err := m.answering(ctx)
-	if err != nil {
-		return err
-	}
-	for _, game := range unplaced {
-		// Straight to the log: this must not wait for ranks, whose shard may be the reason for it.
-		err := m.Log.Append(ctx, game.Key, func(head backend.Head) ([]backend.Record, error) {
-			batch := backend.NewBatch(head, m.Clock())
-			if !isPlaced(head.Game) {
-				addPlacement(batch, homesOn(preferred(head.Game, shards)))
-			}
-			return batch.Records, nil
-		})
-		if err != nil && !errors.Is(err, backend.ErrUnknownGame) {
-			return err
-		}
-		m.Followers.Reload(ctx, game.ID)
-	}
-	return nil
-}
-
-// answering returns the shards in service that can be used, or all shards if there is none.
-func (m *Mover) answering(ctx context.Context) ([]Shard, error) {
-	report, err := m.List(ctx)
-	var shards []Shard
-	for _, load := range report.Shards {
-		if !load.Drained && load.Problem == "" {
-			shards = append(shards, load.Shard)
-		}
-	}
-	if len(shards) == 0 {
-		shards = m.known()
-	}
-	return shards, err
-}
-
-// List implements backend.Shards.
+// List asks each shard how it is, and says which games it holds.
 func (m *Mover) List(ctx context.Context) (Report, error) {
-	shards, err := m.Refresh(ctx)
-	if err != nil {
-		return Report{}, err
-	}
 	games, err := m.games(ctx)
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Shards: make([]Load, len(shards))}
-	byID := map[string]*Load{}
-	var asking sync.WaitGroup
-	for i, shard := range shards {
-		load := &report.Shards[i]
-		load.Shard, load.Games, byID[shard.ID] = shard, []string{}, load
-		asking.Go(func() {
-			var err error
-			if load.ServerInfo, err = m.Describe(ctx, shard); err != nil {
-				load.Problem = err.Error()
-			}
-		})
-	}
-	asking.Wait()
+	held := map[string][]string{} // by shard, a game's id for each partition
 	for _, game := range games {
-		for _, home := range m.Homes(game) {
-			if load := byID[home.Shard]; load != nil {
-				load.Partitions, load.Games = load.Partitions+1, append(load.Games, game.ID)
-			}
+		for _, home := range m.Router.Homes(game) {
+			held[home.Shard] = append(held[home.Shard], game.ID)
 		}
 	}
-	var inService, sum, largest float64
+	report := Report{Shards: m.loads(ctx)}
+	var usable, sum, largest float64
 	for i := range report.Shards {
 		load := &report.Shards[i]
-		if load.Games = slices.Compact(load.Games); !load.Drained && load.Problem == "" {
-			inService, sum, largest = inService+1, sum+float64(load.Bytes), max(largest, float64(load.Bytes))
+		load.Games = append(load.Games, held[load.ID]...)
+		load.Partitions = len(load.Games)
+		load.Games = slices.Compact(load.Games)
+		if load.isUsable() {
+			usable++
+			sum += float64(load.Bytes)
+			largest = max(largest, float64(load.Bytes))
 		}
 	}
 	if largest > 0 {
-		report.Balance = math.Round(sum/inService/largest*100) / 100
+		report.Balance = math.Round(sum/usable/largest*100) / 100
 	}
 	return report, nil
 }
 
-// begin takes the lock, and returns the games with their places fixed. A dry run changes nothing.
-func (m *Mover) begin(ctx context.Context, dryRun bool) (games []*backend.Game, unlock func(), err error) {
-	unlock = func() {}
-	if !dryRun {
-		if unlock, err = m.table.LockShards(ctx); err != nil {
-			return nil, nil, err
-		}
+// loads asks all shards at once, so that those that are down cost one timeout between them.
+func (m *Mover) loads(ctx context.Context) []Load {
+	shards := m.Router.known()
+	loads := make([]Load, len(shards))
+	var asking sync.WaitGroup
+	for i, shard := range shards {
+		asking.Go(func() {
+			info, err := m.Router.Describe(ctx, shard)
+			loads[i] = Load{Shard: shard, ServerInfo: info, Games: []string{}}
+			if err != nil {
+				loads[i].Problem = err.Error()
+			}
+		})
 	}
-	if _, err = m.Refresh(ctx); err == nil {
-		games, err = m.games(ctx)
-	}
-	if err == nil && !dryRun {
-		if err = m.place(ctx, games); err == nil {
-			games, err = m.games(ctx)
-		}
-	}
-	if err != nil {
-		unlock()
-	}
-	return games, unlock, err
+	asking.Wait()
+	return loads
 }
 
-// Add implements backend.Shards. Adding a shard again gives it the new URL, and puts it back in service.
+// withGames runs change on every game, with its place fixed, while no other instance can change the shards.
+// A dry run takes no lock and places nothing.
+func (m *Mover) withGames(ctx context.Context, dryRun bool, change func([]*backend.Game) error) error {
+	if !dryRun {
+		unlock, err := m.Router.table.LockShards(ctx)
+		if err != nil {
+			return fmt.Errorf("lock the shards: %w", err)
+		}
+		defer unlock()
+		games, err := m.games(ctx)
+		if err != nil {
+			return err
+		}
+		if err := m.place(ctx, games); err != nil {
+			return err
+		}
+	}
+	games, err := m.games(ctx)
+	if err != nil {
+		return err
+	}
+	return change(games)
+}
+
+// Add makes a server available to new games. Rebalancing brings it some of the existing ones. Adding a
+// shard again gives it the new URL, and puts it back in service.
 func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (Shard, error) {
 	if url == "" {
 		return Shard{}, backend.ErrRequired.On("url")
 	}
-	server, err := m.dial(url)
+	server, err := m.Router.dial(url)
 	if err != nil {
 		return Shard{}, backend.ErrBadValue.On("url", backend.Text{English: "a URL such as redis://host:6379", Chinese: "形如 redis://host:6379 的地址"})
 	}
@@ -164,66 +128,66 @@ func (m *Mover) Add(ctx context.Context, url string, dryRun bool) (Shard, error)
 	if err != nil {
 		return Shard{}, backend.ErrShardRefused.With(err)
 	}
-	_, unlock, err := m.begin(ctx, dryRun)
-	if err != nil {
-		return Shard{}, err
-	}
-	defer unlock()
 	shard := Shard{Location: server.Location(), URL: url}
-	for _, known := range m.known() {
-		if theirs, err := m.Describe(ctx, known); known.Location == shard.Location || err == nil && theirs.Identity == info.Identity {
-			if shard.ID, shard.Location = known.ID, known.Location; isMain(known) {
-				shard.URL = ""
+	err = m.withGames(ctx, dryRun, func([]*backend.Game) error {
+		for _, known := range m.loads(ctx) {
+			if known.Location == shard.Location || known.Problem == "" && known.Identity == info.Identity {
+				shard.ID, shard.Location = known.ID, known.Location
 			}
 		}
-	}
-	if dryRun {
-		return shard, nil
-	}
-	if shard, err = m.table.PutShard(ctx, shard.Location, shard.URL); err != nil {
-		return shard, err
-	}
-	shard.Drained = false
-	if err := m.table.SetDrained(ctx, shard.ID, false); err != nil {
-		return shard, err
-	}
-	_, err = m.Refresh(ctx)
+		if isMain(shard) {
+			shard.URL = ""
+		}
+		if dryRun {
+			return nil
+		}
+		stored, err := m.Router.table.PutShard(ctx, shard.Location, shard.URL)
+		if err != nil {
+			return fmt.Errorf("add the shard: %w", err)
+		}
+		shard.ID = stored.ID
+		return m.setDrained(ctx, shard.ID, false)
+	})
 	return shard, err
 }
 
-// Rearrange implements backend.Shards.
+// Rearrange works out the moves that a request needs and, unless it is a dry run, makes them.
 func (m *Mover) Rearrange(ctx context.Context, request Rearrangement, report func(MoveEvent)) error {
-	games, unlock, err := m.begin(ctx, request.DryRun)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	moves, err := m.plan(ctx, request, games)
-	if err != nil {
-		return err
-	}
-	if request.Operation == drain && !request.DryRun {
-		if err := m.table.SetDrained(ctx, request.Shard, true); err != nil {
+	return m.withGames(ctx, request.DryRun, func(games []*backend.Game) error {
+		moves, err := m.plan(ctx, request, games)
+		if err != nil {
 			return err
 		}
-		if _, err := m.Refresh(ctx); err != nil {
-			return err
+		if request.Operation == drain && !request.DryRun {
+			if err := m.setDrained(ctx, request.Shard, true); err != nil {
+				return err
+			}
 		}
-	}
-	report(MoveEvent{Type: "plan", Moves: moves})
-	if !request.DryRun {
-		if err := m.carryOut(ctx, moves, report); err != nil {
-			return err
+		report(MoveEvent{Type: "plan", Moves: moves})
+		if !request.DryRun {
+			if err := m.carryOut(ctx, moves, report); err != nil {
+				return err
+			}
+			m.tidy(ctx)
 		}
-		m.tidy(ctx)
+		report(MoveEvent{Type: "done"})
+		return nil
+	})
+}
+
+func (m *Mover) setDrained(ctx context.Context, shardID string, drained bool) error {
+	if err := m.Router.table.SetDrained(ctx, shardID, drained); err != nil {
+		return fmt.Errorf("change the state of shard %s: %w", shardID, err)
 	}
-	report(MoveEvent{Type: "done"})
-	return nil
+	_, err := m.Router.Refresh(ctx)
+	return err
 }
 
 func (m *Mover) carryOut(ctx context.Context, moves []Move, report func(MoveEvent)) error {
+	rehomer := Rehomer{m.Router, m.Followers, m.Intake}
 	for i, move := range moves {
-		err := Rehomer{m.Router, m.Followers, m.Intake}.Rehome(ctx, move.GameID, follower.Home{Shard: move.To, Partition: move.Partition, Of: move.Of}, func(done, of int64) {
+		to := follower.Home{Shard: move.To, Partition: move.Partition, Of: move.Of}
+		err := rehomer.Rehome(ctx, move.GameID, to, func(done, of int64) {
 			report(MoveEvent{Type: "progress", Index: i, Done: done, Of: of})
 		})
 		if err != nil && !errors.Is(err, backend.ErrUnknownGame) {
@@ -232,20 +196,4 @@ func (m *Mover) carryOut(ctx context.Context, moves []Move, report func(MoveEven
 		report(MoveEvent{Type: "moved", Index: i})
 	}
 	return nil
-}
-
-// tidy clears the copies that an interrupted move, or a shard that was down during one, has left behind.
-func (m *Mover) tidy(ctx context.Context) {
-	games, _ := m.games(ctx) // they are harmless until the next time
-	for _, shard := range m.known() {
-		var err error
-		for _, game := range games {
-			for _, home := range m.Homes(game) {
-				if home.Shard != shard.ID && err == nil && isPlaced(game) {
-					home.Shard = shard.ID
-					err = m.Followers.Evict(ctx, game, home)
-				}
-			}
-		}
-	}
 }

@@ -17,12 +17,8 @@ const (
 )
 
 func (m *Mover) plan(ctx context.Context, request Rearrangement, games []*backend.Game) ([]Move, error) {
-	report, err := m.List(ctx)
-	if err != nil {
-		return nil, err
-	}
 	down := map[string]bool{}
-	for _, load := range report.Shards {
+	for _, load := range m.loads(ctx) {
 		down[load.ID] = load.Problem != ""
 	}
 	moves, err := m.movesFor(ctx, request, games, down)
@@ -38,12 +34,12 @@ func (m *Mover) plan(ctx context.Context, request Rearrangement, games []*backen
 }
 
 func (m *Mover) movesFor(ctx context.Context, request Rearrangement, games []*backend.Game, down map[string]bool) ([]Move, error) {
-	shards := slices.Clone(m.known())
+	shards := slices.Clone(m.Router.known())
 	switch request.Operation {
 	case move:
 		return m.planMove(ctx, request, games)
 	case drain:
-		if _, err := m.shard(ctx, request.Shard); err != nil {
+		if _, err := m.Router.shard(ctx, request.Shard); err != nil {
 			return nil, err
 		}
 		shards = slices.DeleteFunc(shards, func(s Shard) bool { return s.Drained || s.ID == request.Shard })
@@ -52,7 +48,7 @@ func (m *Mover) movesFor(ctx context.Context, request Rearrangement, games []*ba
 				English: "it is the last shard in service; add another first", Chinese: "这是最后一个在用的分片，请先添加新分片",
 			})
 		}
-		// A drain avoids the dead rather than refusing, or of two dead shards neither could be drained.
+		// A drain leaves out the shards that are down. If it refused, neither of two dead ones could be drained.
 		if up := slices.DeleteFunc(slices.Clone(shards), func(s Shard) bool { return down[s.ID] }); len(up) > 0 {
 			shards = up
 		}
@@ -62,7 +58,7 @@ func (m *Mover) movesFor(ctx context.Context, request Rearrangement, games []*ba
 	}
 	var moves []Move
 	for _, game := range games {
-		for _, candidate := range movesTo(game, m.Homes(game), preferred(game, shards)) {
+		for _, candidate := range movesTo(game, m.Router.Homes(game), preferred(game, shards)) {
 			if request.Operation == rebalance || candidate.From == request.Shard {
 				moves = append(moves, candidate)
 			}
@@ -89,7 +85,7 @@ func movesTo(game *backend.Game, homes []follower.Home, wanted []string) []Move 
 }
 
 func (m *Mover) planMove(ctx context.Context, request Rearrangement, games []*backend.Game) ([]Move, error) {
-	target, err := m.shard(ctx, request.Shard)
+	target, err := m.Router.shard(ctx, request.Shard)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +98,8 @@ func (m *Mover) planMove(ctx context.Context, request Rearrangement, games []*ba
 	if i < 0 {
 		return nil, backend.ErrUnknownGame
 	}
-	homes, partition := m.Homes(games[i]), 0
+	homes := m.Router.Homes(games[i])
+	partition := 0
 	if request.Partition != nil {
 		partition = *request.Partition
 	} else if len(homes) > 1 {

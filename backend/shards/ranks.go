@@ -7,7 +7,7 @@ import (
 	"ladder/backend/follower"
 )
 
-// Ranks implements backend.Router.
+// Ranks returns the store of one home.
 func (r *Router) Ranks(home follower.Home) backend.Ranks { return routed{r, home} }
 
 // routed is a home's backend.Ranks. It finds the server at each call, so it may be made before this

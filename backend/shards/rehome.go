@@ -28,12 +28,13 @@ func (r Rehomer) Rehome(ctx context.Context, gameID string, to follower.Home, pr
 		return r.Intake.CommitOn(ctx, tracker, func(batch *backend.Batch) error {
 			homes := slices.Clone(r.Router.Homes(batch.Game))
 			if len(homes) != to.Of {
-				return backend.ErrUnknownGame
+				return backend.ErrUnknownGame // the partition that was copied no longer exists
 			}
 			if err := copied.Finish(ctx, batch.Head); err != nil {
 				return err
 			}
-			from, homes[to.Partition] = homes[to.Partition], to
+			from = homes[to.Partition]
+			homes[to.Partition] = to
 			addPlacement(batch, homes)
 			return nil
 		})
@@ -42,14 +43,4 @@ func (r Rehomer) Rehome(ctx context.Context, gameID string, to follower.Home, pr
 		r.Followers.Vacate(context.WithoutCancel(ctx), game, from)
 	}
 	return err
-}
-
-// addPlacement adds the fact that fixes where a game's partitions are.
-func addPlacement(batch *backend.Batch, homes []follower.Home) {
-	batch.Change(backend.KindPlacement, func(game *backend.Game) {
-		game.Shards = make([]string, len(homes))
-		for i, home := range homes {
-			game.Shards[i] = home.Shard
-		}
-	})
 }

@@ -24,18 +24,18 @@ type Server interface {
 	Location() string
 	// Describe fails if the server cannot be reached or is not fit to hold ranks.
 	Describe(ctx context.Context) (ServerInfo, error)
-	// Probe also tries what ranks need, and fails with backend.ErrNoWrites if it is full or read-only.
+	// Probe also tries what ranks need, and fails with ErrNoWrites if it is full or read-only.
 	Probe(ctx context.Context) (ServerInfo, error)
 	Close() error
 }
 
-// Router implements backend.Router.
+// Router knows the shards, and on which of them each game keeps its ranks.
 type Router struct {
 	table Table
 	main  Server
 	dial  func(url string) (Server, error)
 
-	mu      sync.RWMutex
+	mu      sync.Mutex
 	shards  []Shard
 	servers map[string]Server // by URL
 }
@@ -47,27 +47,31 @@ func NewRouter(table Table, main Server, dial func(url string) (Server, error)) 
 
 // Seed adds the configured shards to the table, or the main server if there are none anywhere.
 func (r *Router) Seed(ctx context.Context, mainURL string, urls []string) error {
-	known, err := r.table.Shards(ctx)
+	known, err := r.Refresh(ctx)
 	if err != nil {
 		return err
 	}
 	if len(known) == 0 && len(urls) == 0 {
 		urls = []string{mainURL}
 	}
+	// The main server may be listed under its address, or as mainLocation. It must not be listed as both.
+	listedAsMain := slices.ContainsFunc(known, isMain)
+	listedByAddress := slices.ContainsFunc(known, func(s Shard) bool { return s.Location == r.main.Location() })
 	for _, url := range urls {
-		location := mainLocation
-		if url == mainURL {
-			url = ""
-		} else if server, err := r.serverAt(url); err != nil {
-			return fmt.Errorf("configuration key redis.shards: %w", err)
-		} else if location = server.Location(); location == r.main.Location() && slices.ContainsFunc(known, isMain) {
+		shard, listed := Shard{Location: mainLocation}, listedByAddress
+		if url != mainURL {
+			server, err := r.serverAt(url)
+			if err != nil {
+				return fmt.Errorf("configuration key redis.shards: %w", err)
+			}
+			shard = Shard{Location: server.Location(), URL: url}
+			listed = listedAsMain && shard.Location == r.main.Location()
+		}
+		if listed {
 			continue
 		}
-		if url == "" && slices.ContainsFunc(known, func(s Shard) bool { return s.Location == r.main.Location() }) {
-			continue
-		}
-		if _, err := r.table.PutShard(ctx, location, url); err != nil {
-			return err
+		if _, err := r.table.PutShard(ctx, shard.Location, shard.URL); err != nil {
+			return fmt.Errorf("add a shard: %w", err)
 		}
 	}
 	return r.checkAll(ctx)
@@ -110,7 +114,7 @@ func isMain(shard Shard) bool { return shard.Location == mainLocation }
 func (r *Router) Refresh(ctx context.Context) ([]Shard, error) {
 	shards, err := r.table.Shards(ctx)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the shards: %w", err)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -119,20 +123,15 @@ func (r *Router) Refresh(ctx context.Context) ([]Shard, error) {
 }
 
 func (r *Router) known() []Shard {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	return r.shards
 }
 
+// serverAt does not block, since dialling only prepares a connection.
 func (r *Router) serverAt(url string) (Server, error) {
 	if url == "" {
 		return r.main, nil
-	}
-	r.mu.RLock()
-	server := r.servers[url]
-	r.mu.RUnlock()
-	if server != nil {
-		return server, nil
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -148,15 +147,16 @@ func (r *Router) serverAt(url string) (Server, error) {
 
 // shard finds a shard, also one that another instance has only just added.
 func (r *Router) shard(ctx context.Context, id string) (Shard, error) {
-	has := func(shard Shard) bool { return shard.ID == id }
+	hasID := func(shard Shard) bool { return shard.ID == id }
 	shards := r.known()
-	if !slices.ContainsFunc(shards, has) {
-		var err error
-		if shards, err = r.Refresh(ctx); err != nil {
-			return Shard{}, err
-		}
+	if i := slices.IndexFunc(shards, hasID); i >= 0 {
+		return shards[i], nil
 	}
-	if i := slices.IndexFunc(shards, has); i >= 0 {
+	shards, err := r.Refresh(ctx)
+	if err != nil {
+		return Shard{}, err
+	}
+	if i := slices.IndexFunc(shards, hasID); i >= 0 {
 		return shards[i], nil
 	}
 	return Shard{}, backend.ErrUnknownShard.With(id)
@@ -191,7 +191,7 @@ func (r *Router) Close() error {
 	return errors.Join(problems...)
 }
 
-// Homes implements backend.Router. A game whose place has not been fixed yet is where hashing puts it.
+// Homes returns where each of a game's partitions is. A game whose place has not been fixed yet is where hashing puts it.
 func (r *Router) Homes(game *backend.Game) []follower.Home {
 	if isPlaced(game) {
 		return homesOn(game.Shards)
@@ -207,6 +207,7 @@ func homesOn(ids []string) []follower.Home {
 	return homes
 }
 
+// isPlaced is false for a new game, and again when its number of partitions has just been changed.
 func isPlaced(game *backend.Game) bool { return len(game.Shards) == game.Partitions }
 
 // preferred returns a shard for each of a game's partitions, by rendezvous hashing: the game ranks the

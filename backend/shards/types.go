@@ -40,6 +40,8 @@ type Load struct {
 	Problem    string   `json:"problem,omitempty"` // why it cannot be used
 }
 
+func (l Load) isUsable() bool { return !l.Drained && l.Problem == "" }
+
 // ServerInfo is what a Redis server says of itself.
 type ServerInfo struct {
 	Version      string `json:"version"`
