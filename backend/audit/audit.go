@@ -1,5 +1,5 @@
 // Package audit compares a game's ranks with its log. It works in small steps, and is exact while
-// scores keep coming: what each step reads is held against the log up to that read's own cursor.
+// scores keep coming: what each step reads is compared with the log up to that read's own cursor.
 package audit
 
 import (
@@ -40,7 +40,7 @@ type Auditor struct {
 	// Patience is how long ranks that are behind may stand still before they count as stuck.
 	Patience time.Duration
 
-	pacer *pacer // nil goes at full speed
+	stepBegan time.Time // on a patrol; zero goes at full speed
 }
 
 // Compare checks every board of a game, and returns how many players it has. Its verdicts are
@@ -74,7 +74,7 @@ func (a *Auditor) unlessChanged(ctx context.Context, began backend.Head, verdict
 
 // run is the audit of one partition of a game.
 type run struct {
-	*Auditor
+	auditor *Auditor
 	head    backend.Head
 	game    *backend.Game
 	home    follower.Home
@@ -91,7 +91,7 @@ func (a *Auditor) newRun(head backend.Head, home follower.Home) *run {
 	game := *head.Game
 	game.Ties = backend.EarliestWins // spares each read the search for ties, which change no order
 	return &run{
-		Auditor: a, head: head, game: &game, home: home, ranks: a.Router.Ranks(home),
+		auditor: a, head: head, game: &game, home: home, ranks: a.Router.Ranks(home),
 		lineage: follower.Lineage(game.Key, a.Layout, home),
 		periods: map[calendar.Period]bool{}, tallies: map[backend.Group]backend.Tally{},
 	}
@@ -115,7 +115,7 @@ func (r *run) compare(ctx context.Context) error {
 }
 
 // horizon is the moment that a board must outlive in order to be compared.
-func (r *run) horizon() time.Time { return r.Clock().Add(expiryMargin) }
+func (r *run) horizon() time.Time { return r.auditor.Clock().Add(expiryMargin) }
 
 func (r *run) read(ctx context.Context, queries []backend.Query) (backend.Reading, error) {
 	reading, err := r.ranks.Read(ctx, r.game, backend.Request{Queries: queries})
@@ -152,7 +152,7 @@ func (r *run) verify(ctx context.Context, cursor backend.Cursor, compare func() 
 	if !errors.Is(difference, backend.ErrWrongRanks) {
 		return difference
 	}
-	facts, err := r.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: cursor.Seq, Only: backend.Facts})
+	facts, err := r.auditor.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: cursor.Seq, Only: backend.Facts})
 	if err != nil {
 		return fmt.Errorf("look for erasures: %w", err)
 	}

@@ -232,3 +232,25 @@ func TestARunningServerMendsAnEditedValue(t *testing.T) {
 		})
 	}
 }
+
+func TestARoundWithOtherRulesIsNoDifference(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6")
+	registerRace(s.Client)
+	for i := range 9 {
+		run(s.Client, runner(i), i)
+	}
+	s.Admin().Post(race+"/reset", nil).OK()
+	s.Admin().Patch("/api/admin/leaderboards/race", object{
+		"score_type": "latest", "order": "asc", "decimals": 2, "dimensions": []string{"daily"}, "timezone": "America/New_York", "partitions": 3,
+	}).OK()
+	for i := range 10 {
+		run(s.Client, runner(i%5), i)
+	}
+	auditor := auditorOf(t, s)
+	backendtest.Until(t, "the audit finishes", func() bool {
+		players, err := auditor.Compare(t.Context(), "race")
+		require.NotErrorIs(t, err, backend.ErrWrongRanks)
+		return err == nil && assert.Equal(t, 5, players)
+	})
+}

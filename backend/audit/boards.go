@@ -18,10 +18,10 @@ func nameOf(board backend.Board) string {
 	return "the board " + string(board.Scope) + ":" + string(board.Period)
 }
 
-// placing returns the update that would put players, in that order, into empty ranks.
-func (r *run) placing(players []*backend.Player, horizon time.Time) backend.Update {
+// updateFor returns the update that would put players, in that order, into empty ranks.
+func (r *run) updateFor(players []*backend.Player, horizon time.Time) backend.Update {
 	var update backend.Update
-	differ := ranking.NewDiffer(r.game, r.Layout, horizon, &update)
+	differ := ranking.NewDiffer(r.game, r.auditor.Layout, horizon, &update)
 	for _, player := range players {
 		if player != nil {
 			own := *player // the differ drops expired entries in place
@@ -42,7 +42,7 @@ func (r *run) count(players []*backend.Player) {
 			r.periods[entry.Period] = true
 		}
 	}
-	for _, change := range r.placing(players, r.horizon()).Tallies {
+	for _, change := range r.updateFor(players, r.horizon()).Tallies {
 		r.tallies[change.Group] = change.Plus(r.tallies[change.Group])
 	}
 }
@@ -63,10 +63,10 @@ func (r *run) checkTallies(stored []backend.Tally) error {
 // filed there under another score than their own, it returns that board.
 func (r *run) locate(ctx context.Context, players []*backend.Player) (backend.Cursor, map[string]backend.Board, error) {
 	var queries []backend.Query
-	for board, change := range r.placing(players, r.horizon()).Boards {
+	for board, change := range r.updateFor(players, r.horizon()).Boards {
 		for _, key := range change.Add {
 			queries = append(queries,
-				backend.Query{Board: board, Anchor: backend.AtPlayer, UserID: ranking.UserOf(key), Size: 1},
+				backend.PlayerQuery(board, ranking.UserOf(key)),
 				backend.Query{Board: board, Anchor: backend.AtKey, Key: backend.Key{Score: key.Score}},
 				backend.Query{Board: board, Anchor: backend.AtKey, Key: backend.Key{Score: key.Score + 1}})
 		}
@@ -78,7 +78,8 @@ func (r *run) locate(ctx context.Context, players []*backend.Player) (backend.Cu
 	misplaced := map[string]backend.Board{}
 	for i := 0; i < len(queries); i += 3 {
 		// The entries with the player's score lie between the two keys.
-		place, one, other := reading.Windows[i], reading.Windows[i+1].Ahead, reading.Windows[i+2].Ahead
+		one, other := reading.Windows[i+1].Ahead, reading.Windows[i+2].Ahead
+		place := reading.Windows[i]
 		if len(place.Players) == 0 || place.Start < min(one, other) || place.Start >= max(one, other) {
 			misplaced[queries[i].UserID] = queries[i].Board
 		}
@@ -89,13 +90,13 @@ func (r *run) locate(ctx context.Context, players []*backend.Player) (backend.Cu
 // possibleBoards includes those that the log says are empty, since a row may have been left there.
 func (r *run) possibleBoards() []backend.Board {
 	periods := maps.Clone(r.periods)
-	for _, dimension := range r.Layout.Dimensions(r.game) {
-		periods[r.game.Calendar.SpanAt(dimension, r.Clock()).Period] = true
+	for _, dimension := range r.auditor.Layout.Dimensions(r.game) {
+		periods[r.game.Calendar.SpanAt(dimension, r.auditor.Clock()).Period] = true
 	}
 	boards := map[backend.Board]bool{}
 	for period := range periods {
 		boards[backend.Board{Scope: backend.Global, Period: period}] = true
-		for _, region := range r.Layout.Regions.IDs {
+		for _, region := range r.auditor.Layout.Regions.IDs {
 			boards[ranking.BoardOf(backend.Group{Kind: backend.Region, Name: region}, period)] = true
 		}
 	}
@@ -124,13 +125,13 @@ func (r *run) checkBoards(ctx context.Context) error {
 			}
 		}
 	}
-	return r.pause(ctx, 0)
+	return r.auditor.pause(ctx, 0)
 }
 
 // checkBoard reads pages that overlap by a row, so that it sees every pair of neighbours.
 func (r *run) checkBoard(ctx context.Context, board backend.Board, size int) error {
 	for offset := 0; offset < size; offset += stepRows - 1 {
-		if err := r.pause(ctx, 0); err != nil {
+		if err := r.auditor.pause(ctx, 0); err != nil {
 			return err
 		}
 		horizon := r.horizon()
@@ -150,7 +151,7 @@ func (r *run) checkBoard(ctx context.Context, board backend.Board, size int) err
 
 func (r *run) checkPage(board backend.Board, players []*backend.Player, horizon time.Time) error {
 	var keys []backend.Key
-	if change := r.placing(players, horizon).Boards[board]; change != nil {
+	if change := r.updateFor(players, horizon).Boards[board]; change != nil {
 		keys = change.Add
 	}
 	for i, player := range players {

@@ -14,7 +14,7 @@ import (
 func TestAPatrolWorksOnePercentOfTheTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
-		a := &Auditor{pacer: &pacer{rested: began}}
+		a := &Auditor{stepBegan: began}
 		for _, step := range []time.Duration{time.Millisecond, 9 * time.Millisecond} {
 			require.True(t, batch.Sleep(t.Context(), step))
 			require.NoError(t, a.pause(t.Context(), 0))

@@ -15,17 +15,14 @@ import (
 // restFactor is how many times as long as each step a patrol then rests, so that it works 1% of the time.
 const restFactor = 99
 
-// pacer knows how long the step under way has taken.
-type pacer struct{ rested time.Time }
-
 // pause ends a step. It waits at least as long as is asked, and longer on a patrol.
 func (a *Auditor) pause(ctx context.Context, least time.Duration) error {
-	if a.pacer == nil {
+	if a.stepBegan.IsZero() {
 		batch.Sleep(ctx, least)
-		return ctx.Err()
+	} else {
+		batch.Sleep(ctx, max(least, restFactor*time.Since(a.stepBegan)))
+		a.stepBegan = time.Now()
 	}
-	batch.Sleep(ctx, max(least, restFactor*time.Since(a.pacer.rested)))
-	a.pacer.rested = time.Now()
 	return ctx.Err()
 }
 
@@ -33,7 +30,7 @@ func (a *Auditor) pause(ctx context.Context, least time.Duration) error {
 // are behind or out of reach are left to their followers, which report that themselves.
 func (a *Auditor) Patrol(ctx context.Context, rebuild func(context.Context, *backend.Game) error) error {
 	paced := *a
-	paced.pacer = &pacer{rested: time.Now()}
+	paced.stepBegan = time.Now()
 	heads, err := a.Log.Heads(ctx)
 	if err != nil {
 		return fmt.Errorf("list the games: %w", err)
@@ -57,11 +54,8 @@ func (a *Auditor) Patrol(ctx context.Context, rebuild func(context.Context, *bac
 // rebuildNow reads the game again, as it may have moved to other shards since the patrol began.
 func (a *Auditor) rebuildNow(ctx context.Context, gameID string, rebuild func(context.Context, *backend.Game) error) error {
 	head, err := a.Log.Head(ctx, gameID)
-	if err == nil {
-		err = rebuild(ctx, head.Game)
-	}
 	if err != nil {
 		return fmt.Errorf("rebuild %s: %w", gameID, err)
 	}
-	return nil
+	return rebuild(ctx, head.Game)
 }

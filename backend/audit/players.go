@@ -27,7 +27,7 @@ func (r *run) belongsHere(userID string) bool {
 // checkLoggedPlayers goes through everyone whom the log names up to the start, each of them once.
 func (r *run) checkLoggedPlayers(ctx context.Context, start backend.Cursor) error {
 	for after := r.game.RoundStart; after < start.Seq; after += stretchRecords {
-		users, err := r.Log.Newcomers(ctx, r.game, after, min(after+stretchRecords, start.Seq))
+		users, err := r.auditor.Log.Newcomers(ctx, r.game, after, min(after+stretchRecords, start.Seq))
 		if err != nil {
 			return fmt.Errorf("list the players: %w", err)
 		}
@@ -36,11 +36,8 @@ func (r *run) checkLoggedPlayers(ctx context.Context, start backend.Cursor) erro
 			if err := r.checkLogged(ctx, some, start); err != nil {
 				return err
 			}
-			if err := r.pause(ctx, 0); err != nil {
-				return err
-			}
 		}
-		if err := r.pause(ctx, 0); err != nil {
+		if err := r.auditor.pause(ctx, 0); err != nil {
 			return err
 		}
 	}
@@ -79,7 +76,7 @@ func (r *run) checkLogged(ctx context.Context, users []string, start backend.Cur
 		return err
 	}
 	r.count(atStart)
-	return nil
+	return r.auditor.pause(ctx, 0)
 }
 
 // checkStoredPlayers goes through everyone whom the ranks hold, to find those whom the log does not.
@@ -96,7 +93,7 @@ func (r *run) checkStoredPlayers(ctx context.Context) error {
 			if err := r.checkStored(ctx, some, mark.Cursor); err != nil {
 				return err
 			}
-			if err := r.pause(ctx, 0); err != nil {
+			if err := r.auditor.pause(ctx, 0); err != nil {
 				return err
 			}
 		}
@@ -125,13 +122,14 @@ func (r *run) checkStored(ctx context.Context, stored []*backend.Player, cursor 
 // eachHistory calls visit with each user's index and their records of this round. It reads fewer users
 // at a time when their histories are long.
 func (r *run) eachHistory(ctx context.Context, users []string, upTo int64, visit func(int, []backend.Record) error) error {
-	for done, size := 0, len(users); done < len(users); {
+	size := len(users)
+	for done := 0; done < len(users); {
 		some := users[done:min(done+size, len(users))]
 		selection := backend.Selection{Game: r.game.Key, Users: some, After: r.game.RoundStart, UpTo: upTo}
 		if len(some) > 1 {
 			selection.Limit = historyRecords
 		}
-		records, err := r.Log.Read(ctx, selection)
+		records, err := r.auditor.Log.Read(ctx, selection)
 		if err != nil {
 			return fmt.Errorf("read the players' records: %w", err)
 		}
@@ -153,7 +151,7 @@ func (r *run) eachHistory(ctx context.Context, users []string, upTo int64, visit
 // replay folds a player's records up to a position.
 func (r *run) replay(userID string, history []backend.Record, upTo int64, horizon time.Time) *backend.Player {
 	end, _ := slices.BinarySearchFunc(history, upTo+1, func(record backend.Record, seq int64) int { return cmp.Compare(record.Seq, seq) })
-	return ranking.CurrentFolder(r.game, r.Layout.Dimensions(r.game), horizon).Replay(userID, history[:end], r.game.FrozenAt)
+	return ranking.CurrentFolder(r.game, r.auditor.Layout.Dimensions(r.game), horizon).Replay(userID, history[:end], r.game.FrozenAt)
 }
 
 // checkPlayer compares a stored player, who may be nil, with their records up to a position.

@@ -23,7 +23,7 @@ func (r *run) reachesHead(cursor backend.Cursor) bool {
 
 // awaitHead returns the tallies once the ranks cover the head, and are at a record of this log.
 func (r *run) awaitHead(ctx context.Context) (reading backend.Reading, err error) {
-	err = r.await(ctx, func() (progress, error) {
+	err = r.auditor.await(ctx, func() (progress, error) {
 		reading, err = r.ranks.Read(ctx, r.game, backend.Request{Tallies: true})
 		if err != nil {
 			return progress{}, fmt.Errorf("read the cursor: %w", err)
@@ -43,8 +43,8 @@ func (r *run) awaitHead(ctx context.Context) (reading backend.Reading, err error
 // awaitRecord returns once the database has the record that a cursor is at. Where a journal
 // acknowledges, the ranks get each record before the database does.
 func (r *run) awaitRecord(ctx context.Context, cursor backend.Cursor) error {
-	err := r.await(ctx, func() (progress, error) {
-		head, err := r.Log.Head(ctx, r.game.ID)
+	err := r.auditor.await(ctx, func() (progress, error) {
+		head, err := r.auditor.Log.Head(ctx, r.game.ID)
 		if err != nil {
 			return progress{}, fmt.Errorf("read the head of the log: %w", err)
 		}
@@ -54,7 +54,7 @@ func (r *run) awaitRecord(ctx context.Context, cursor backend.Cursor) error {
 	if err != nil {
 		return err
 	}
-	records, err := r.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: cursor.Seq - 1, UpTo: cursor.Seq})
+	records, err := r.auditor.Log.Read(ctx, backend.Position(r.game.Key, cursor.Seq))
 	if err != nil {
 		return fmt.Errorf("read record %d: %w", cursor.Seq, err)
 	}
@@ -66,7 +66,7 @@ func (r *run) awaitRecord(ctx context.Context, cursor backend.Cursor) error {
 
 // awaitRebuild gives a server the time to notice that the ranks are those of another version of the log.
 func (r *run) awaitRebuild(ctx context.Context, foreign backend.Cursor) error {
-	err := r.await(ctx, func() (progress, error) {
+	err := r.auditor.await(ctx, func() (progress, error) {
 		mark, _, err := r.ranks.Load(ctx, r.game, nil)
 		if err != nil {
 			return progress{}, fmt.Errorf("read the cursor: %w", err)
@@ -95,8 +95,16 @@ type progress struct {
 func (a *Auditor) await(ctx context.Context, look func() (progress, error)) error {
 	began := time.Now()
 	lastMove := began
-	now, err := look()
-	for err == nil && !now.done {
+	var last *progress
+	for {
+		now, err := look()
+		if err != nil || now.done {
+			return err
+		}
+		if last != nil && now.position != last.position {
+			lastMove = time.Now()
+		}
+		last = &now
 		if lastMove.Sub(began) > a.Patience {
 			return fmt.Errorf("%s (%w)", now.gap, ErrAdvancing)
 		}
@@ -106,11 +114,5 @@ func (a *Auditor) await(ctx context.Context, look func() (progress, error)) erro
 		if err := a.pause(ctx, pollInterval); err != nil {
 			return err
 		}
-		before := now.position
-		now, err = look()
-		if now.position != before {
-			lastMove = time.Now()
-		}
 	}
-	return err
 }
