@@ -3,6 +3,7 @@ package organiser
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"ladder/backend"
@@ -13,7 +14,15 @@ import (
 // screeningChunk is how many steps of screening are read at a time.
 const screeningChunk = 1000
 
-// Attempts implements backend.Records.
+// AttemptSearch picks attempts of the current round: one player's, oldest first, or else the newest
+// whose names contain Text. Those that screening has not let through are among them.
+type AttemptSearch struct {
+	UserID string
+	Text   string
+	Limit  int
+}
+
+// Attempts returns those that a search finds.
 func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSearch) ([]ranking.Attempt, error) {
 	if err := cmp.Or(ranking.CheckText("user_id", search.UserID, ranking.MaxUserID), ranking.CheckText("q", search.Text, ranking.MaxName)); err != nil {
 		return nil, err
@@ -30,7 +39,7 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 	}
 	scores, err := s.options.Log.Read(ctx, selection)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the attempts: %w", err)
 	}
 	scores, unconfirmed, err := s.withUnconfirmed(ctx, game, selection, scores)
 	if err != nil || len(scores) == 0 {
@@ -40,8 +49,10 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 	for i := range scores {
 		users[i] = scores[i].UserID
 	}
-	facts, err := s.facts(ctx, game, users...)
-	corrections := ranking.CorrectionsOf(facts)
+	corrections, err := s.corrections(ctx, game, users...)
+	if err != nil {
+		return nil, err
+	}
 	attempts := make([]ranking.Attempt, len(scores))
 	for i := range scores {
 		attempts[i] = corrections.Attempt(game, &scores[i])
@@ -50,24 +61,23 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 	if search.UserID != "" {
 		slices.Reverse(attempts)
 	}
-	return attempts, err
+	return attempts, nil
 }
 
 // withUnconfirmed merges into a selection's scores, newest first, the submissions that screening has not
 // let through, and returns their statuses by id.
 func (s *Service) withUnconfirmed(ctx context.Context, game *backend.Game, selection backend.Selection, scores []backend.Record) ([]backend.Record, map[string]backend.Status, error) {
-	limit, statuses := selection.Limit, map[string]backend.Status{}
+	limit := selection.Limit
+	statuses := map[string]backend.Status{}
 	if len(scores) == limit {
 		selection.After = scores[limit-1].Seq
 	}
-	selection.Only, selection.Limit = backend.Screening, screeningChunk
-	for more := true; more && len(statuses) < limit; {
+	selection.Only = backend.Screening
+	selection.Limit = screeningChunk
+	for len(statuses) < limit {
 		steps, err := s.options.Log.Read(ctx, selection)
 		if err != nil {
-			return nil, nil, err
-		}
-		if more = len(steps) == screeningChunk; more {
-			selection.UpTo = steps[len(steps)-1].Seq - 1
+			return nil, nil, fmt.Errorf("read the screened attempts: %w", err)
 		}
 		var ids []string
 		for i := range steps {
@@ -85,15 +95,11 @@ func (s *Service) withUnconfirmed(ctx context.Context, game *backend.Game, selec
 				statuses[id], _ = history.Outcome(game)
 			}
 		}
+		if len(steps) < screeningChunk {
+			break
+		}
+		selection.UpTo = steps[len(steps)-1].Seq - 1
 	}
 	slices.SortFunc(scores, func(a, b backend.Record) int { return cmp.Compare(b.Seq, a.Seq) })
 	return scores[:min(limit, len(scores))], statuses, nil
-}
-
-// AttemptSearch picks attempts of the current round: one player's, oldest first, or else the newest
-// whose names contain Text. Those that screening has not let through are among them.
-type AttemptSearch struct {
-	UserID string
-	Text   string
-	Limit  int
 }

@@ -8,28 +8,26 @@ import (
 	"ladder/backend/ranking"
 )
 
-// Configure implements backend.Control.
+// Configure changes the settings that edit mentions. Rules can change only while the round has no score.
 func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edit) (*backend.Game, error) {
 	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.RoundHasScores())
-		if err != nil {
+		if err != nil || len(fields) == 0 {
 			return err
 		}
-		if len(fields) > 0 {
-			batch.Change(backend.KindSettings, func(game *backend.Game) {
-				edited.Revision = game.Revision
-				*game = *edited
-				if slices.Contains(fields, "departments") {
-					game.HeldDepartments = 0 // the organiser's own list is for everyone to see
-				}
-			}).Fields = fields
-			lowerPodiumIfOpen(batch)
+		if slices.Contains(fields, "departments") {
+			edited.HeldDepartments = 0 // the organiser's own list is for everyone to see
 		}
+		batch.Change(backend.KindSettings, func(game *backend.Game) {
+			edited.Revision = game.Revision
+			*game = *edited
+		}).Fields = fields
+		lowerPodiumIfOpen(batch)
 		return nil
 	})
 }
 
-// SetState implements backend.Control.
+// SetState freezes or unfreezes a game, and closes or reopens it. nil leaves either as it is.
 func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *bool) (*backend.Game, error) {
 	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		switch {
@@ -58,7 +56,7 @@ func lowerPodiumIfOpen(batch *backend.Batch) {
 	}
 }
 
-// SetPodium implements backend.Control.
+// SetPodium shows or hides the podium. It can be shown only while the game is closed.
 func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.Podium) (*backend.Game, error) {
 	if podium.Revealed < 0 || podium.Revealed > backend.PodiumPlaces {
 		return nil, backend.ErrOutOfRange.On("revealed", 0, backend.PodiumPlaces, backend.Decimal{Units: int64(podium.Revealed)})
@@ -77,7 +75,7 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 	})
 }
 
-// Reset implements backend.Control.
+// Reset starts a new round, with no scores. The earlier ones stay in the log, and can still be exported.
 func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
 	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		batch.Change(backend.KindReset, func(game *backend.Game) {

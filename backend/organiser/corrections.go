@@ -1,15 +1,15 @@
 package organiser
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 
 	"ladder/backend"
 	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
-// SetVoided implements backend.Corrections.
+// SetVoided voids or restores a score of the current round. Repeating it changes nothing.
 func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (ranking.Attempt, error) {
 	history, err := lookup.History(ctx, s.options.Log, scoreID)
 	if err != nil {
@@ -21,29 +21,29 @@ func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (r
 	}
 	var attempt ranking.Attempt
 	_, err = s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		// Read again under the game's lock: a verdict may have come since, or a rollback taken the score.
-		history, err := lookup.History(ctx, s.options.Log, scoreID)
-		if err == nil {
-			attempt, err = s.setVoided(ctx, batch, history, voided)
-		}
+		attempt, err = s.setVoided(ctx, batch, scoreID, voided)
 		return err
 	})
 	return attempt, err
 }
 
-func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, history *ranking.History, voided bool) (ranking.Attempt, error) {
-	score := cmp.Or(history.Score, history.First)
-	if score.Game != batch.Game.Key || score.Seq < batch.Game.RoundStart {
-		return ranking.Attempt{}, backend.ErrPastRound
-	}
-	if history.Score == nil {
-		return ranking.Attempt{}, backend.ErrNotConfirmed.With(history.Status)
-	}
-	facts, err := s.facts(ctx, batch.Game, score.UserID)
+func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID string, voided bool) (ranking.Attempt, error) {
+	// Read again under the game's lock: a verdict may have come since, or a rollback taken the score.
+	history, err := lookup.History(ctx, s.options.Log, scoreID)
 	if err != nil {
 		return ranking.Attempt{}, err
 	}
-	corrections := ranking.CorrectionsOf(facts)
+	if history.First.Game != batch.Game.Key || history.Outlived(batch.Game) {
+		return ranking.Attempt{}, backend.ErrPastRound
+	}
+	score := history.Score
+	if score == nil {
+		return ranking.Attempt{}, backend.ErrNotConfirmed.With(history.Status)
+	}
+	corrections, err := s.corrections(ctx, batch.Game, score.UserID)
+	if err != nil {
+		return ranking.Attempt{}, err
+	}
 	if corrections.Voided(score.ID) != voided {
 		kind := backend.KindRestore
 		if voided {
@@ -51,12 +51,13 @@ func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, history *
 		} else if history.Refused() { // the review queue goes by verdicts, so this one must be overturned
 			batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: history.Status}))
 		}
-		corrections.Note(new(batch.Add(ranking.About(kind, score))))
+		fact := batch.Add(ranking.About(kind, score))
+		corrections.Note(&fact)
 	}
 	return corrections.Attempt(batch.Game, score), nil
 }
 
-// SetHidden implements backend.Corrections.
+// SetHidden takes a player off the boards or puts them back. Their scores are kept.
 func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden bool) error {
 	if err := ranking.CheckUserID(userID); err != nil {
 		return err
@@ -65,18 +66,31 @@ func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden b
 		game := batch.Game
 		first, err := s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: []string{userID}, Limit: 1})
 		if err != nil {
-			return err
+			return fmt.Errorf("look for the player: %w", err)
 		}
 		if len(first) == 0 {
 			return backend.ErrUnknownPlayer
 		}
-		facts, err := s.facts(ctx, game, userID)
-		if err == nil && ranking.CorrectionsOf(facts).Hidden(userID) != hidden {
+		corrections, err := s.corrections(ctx, game, userID)
+		if err == nil && corrections.Hidden(userID) != hidden {
 			batch.Add(visibility(first[0].Person(), hidden))
 		}
 		return err
 	})
 	return err
+}
+
+// Hidden returns the players who are kept off the boards in this round, by name.
+func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, error) {
+	head, err := s.options.Followers.Head(ctx, gameID)
+	if err != nil {
+		return nil, err
+	}
+	corrections, err := s.corrections(ctx, head.Game)
+	if err != nil {
+		return nil, err
+	}
+	return corrections.HiddenPlayers(), nil
 }
 
 func visibility(person backend.Person, hidden bool) backend.Record {

@@ -3,40 +3,38 @@ package organiser
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 
 	"ladder/backend"
 	"ladder/backend/calendar"
-	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
 
-// Export implements backend.Results. It reads the log up to a fixed point rather than the ranks, so
-// it is of one moment however long the download takes, and works for past rounds too.
+// Export returns one round, under the rules that it had. number is 0 for the current one. It reads the log
+// up to a fixed point rather than the ranks, so it is of one moment however long the download takes.
 func (s *Service) Export(ctx context.Context, gameID string, number int) (sheets.Export, error) {
-	head, err := s.options.Followers.Head(ctx, gameID)
+	rounds, err := s.Rounds(ctx, gameID)
 	if err != nil {
 		return sheets.Export{}, err
 	}
-	rounds, err := lookup.Rounds(ctx, s.options.Log, head)
-	if err != nil {
-		return sheets.Export{}, err
-	}
-	if number = cmp.Or(number, len(rounds)); number < 1 || number > len(rounds) {
+	number = cmp.Or(number, len(rounds))
+	if number < 1 || number > len(rounds) {
 		return sheets.Export{}, backend.ErrUnknownRound.With(number)
 	}
 	game, upTo := rounds[number-1].Game, rounds[number-1].UpTo
 	selection := backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts}
 	facts, err := s.options.Log.Read(ctx, selection)
 	if err != nil {
-		return sheets.Export{}, err
+		return sheets.Export{}, fmt.Errorf("read the corrections: %w", err)
 	}
 	selection.Only = backend.Scores
 	e := exporter{game, ranking.CorrectionsOf(facts), s.options.Sorter.ByPlayer(ctx, game.Key, game.RoundStart, upTo)}
+	players := ranking.FolderFor(game, calendar.Always).Players(e.byPlayer, e.corrections)
 	return sheets.Export{
 		Game: game, Round: number,
-		Standings: e.standings(s.options.Sorter.Sort(ctx, game, ranking.FolderFor(game, calendar.Always).Players(e.byPlayer, e.corrections))),
+		Standings: e.standings(s.options.Sorter.Sort(ctx, game, players)),
 		Attempts:  e.attempts(backend.Scan(ctx, s.options.Log, selection)),
 	}, nil
 }
@@ -76,7 +74,8 @@ func (e exporter) attempts(scores iter.Seq2[*backend.Record, error]) iter.Seq2[r
 				return
 			}
 			attempt := e.corrections.Attempt(e.game, score)
-			if attempt.Name = cmp.Or(names[score.UserID], attempt.Name); !yield(attempt, nil) {
+			attempt.Name = cmp.Or(names[score.UserID], attempt.Name)
+			if !yield(attempt, nil) {
 				return
 			}
 		}
@@ -89,17 +88,20 @@ func (e exporter) changedNames() (map[string]string, error) {
 	if e.game.IdentifyBy == backend.ByName { // its players cannot be renamed
 		return names, nil
 	}
-	folder, player := ranking.FolderFor(e.game, calendar.Always), &backend.Player{}
-	var first string
+	folder := ranking.FolderFor(e.game, calendar.Always)
+	player := &backend.Player{}
+	var first string // the name on their first record
 	for record, err := range e.byPlayer {
 		if err != nil {
 			return nil, err
 		}
 		if record.UserID != player.UserID {
-			player, first = e.corrections.NewPlayer(record.UserID), record.Name
+			player = e.corrections.NewPlayer(record.UserID)
+			first = record.Name
 		}
 		folder.Count(player, record, e.corrections)
-		if _, changed := names[player.UserID]; changed || player.Name != first || record.Kind == backend.KindScore && record.Name != first {
+		scoredUnderAnother := record.Kind == backend.KindScore && record.Name != first
+		if scoredUnderAnother || player.Name != first || names[player.UserID] != "" {
 			names[player.UserID] = cmp.Or(player.Name, player.UserID)
 		}
 	}

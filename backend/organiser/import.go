@@ -3,7 +3,9 @@ package organiser
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/lookup"
@@ -16,22 +18,22 @@ const (
 	lookupChunk = 10_000
 )
 
-// Import implements backend.Results.
+// Import adds the rows of a sheet that the round does not have yet, all or nothing.
 func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool) (ImportReport, error) {
 	var report ImportReport
-	_, err := s.rehearse(ctx, gameID, dryRun, func(batch *backend.Batch) error {
-		im := &importer{Service: s, batch: batch, rows: rows}
-		if err := im.check(); err != nil {
+	_, err := s.commit(ctx, gameID, dryRun, func(batch *backend.Batch) error {
+		im := &importer{log: s.options.Log, batch: batch}
+		if err := im.check(rows); err != nil {
 			return err
 		}
-		im.identify()
-		if err := im.dropKnown(ctx); err != nil {
+		im.assignIDs()
+		if err := im.findNew(ctx); err != nil {
 			return err
 		}
-		if err := im.checkTotals(ctx); err != nil {
+		if err := im.checkLimits(ctx); err != nil {
 			return err
 		}
-		if err := im.recognise(ctx); err != nil {
+		if err := im.fillInUsers(ctx, s.options.Directory); err != nil {
 			return err
 		}
 		im.add()
@@ -43,18 +45,25 @@ func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, 
 
 // importer turns a sheet into one batch.
 type importer struct {
-	*Service
+	log   backend.Log
 	batch *backend.Batch
-	rows  []sheets.Row
 
-	scores      []backend.Record // one for each row
-	news        []int            // the rows that the round does not have yet
-	departments []string         // that the game does not have yet
-
-	possibleRepeats int // among the news
+	rows            []importRow
+	newRows         []*importRow // those that the round does not have yet
+	departments     []string     // that the game does not have yet
+	possibleRepeats int          // among the new rows
 }
 
-func (im *importer) check() error {
+// importRow is a row of the sheet, with the score that it stands for.
+type importRow struct {
+	sheet *sheets.Row
+	score backend.Record
+	// outOfRange is set for a score that the game would refuse, but that may be an exported total.
+	outOfRange *backend.Error
+}
+
+// check turns each row into a score.
+func (im *importer) check(rows []sheets.Row) error {
 	// Departments are matched here, through a map, as a sheet may bring thousands.
 	game := *im.batch.Game
 	game.Departments = nil
@@ -63,83 +72,103 @@ func (im *importer) check() error {
 		spellings[ranking.Comparable(department)] = department
 	}
 	var problems badRows
-	im.scores, im.departments = make([]backend.Record, len(im.rows)), []string{}
-	for i := range im.rows {
-		row := &im.rows[i]
-		score, problem := ranking.Check(&game, draftOf(&game, row), im.batch.Now)
-		if problem = cmp.Or(row.Problem, problem); problem != nil {
-			problems.add(problem, row.Line)
+	im.rows = make([]importRow, len(rows))
+	for i := range rows {
+		row, problem := checkRow(&game, &rows[i], im.batch.Now)
+		if problem != nil {
+			problems.add(problem, row.sheet.Line)
 			continue
 		}
-		if key := ranking.Comparable(score.Department); key != "" {
+		if key := ranking.Comparable(row.score.Department); key != "" {
 			if spellings[key] == "" {
-				spellings[key], im.departments = score.Department, append(im.departments, score.Department)
+				spellings[key] = row.score.Department
+				im.departments = append(im.departments, row.score.Department)
 			}
-			score.Department = spellings[key]
+			row.score.Department = spellings[key]
 		}
-		score.Source = cmp.Or(row.Source, backend.FromImport)
-		im.scores[i] = score
+		row.score.Source = cmp.Or(row.sheet.Source, backend.FromImport)
+		im.rows[i] = row
 	}
 	if len(im.batch.Game.Departments) == 0 {
-		im.departments = []string{} // the game takes any, and goes on doing so
-	} else if len(spellings) > ranking.MaxDepartments {
-		return cmp.Or(problems.err(), error(backend.ErrTooMany.On("departments", ranking.MaxDepartments)))
+		im.departments = nil // the game takes any, and goes on doing so
+	} else if len(spellings) > ranking.MaxDepartments && problems.count == 0 {
+		return backend.ErrTooMany.On("departments", ranking.MaxDepartments)
 	}
 	return problems.err()
 }
 
-func (im *importer) checkTotals(ctx context.Context) error {
-	scores := make([]*backend.Record, len(im.news))
-	for n, i := range im.news {
-		scores[n] = &im.scores[i]
-	}
-	if !ranking.MayOverflow(im.batch.Head, scores) {
-		return nil
-	}
-	usage, err := lookup.Usage(ctx, im.options.Log, im.batch.Game, scores)
-	if err != nil {
-		return err
-	}
-	var problems badRows
-	for n, score := range scores {
-		usage[score.UserID] = usage[score.UserID].Plus(score)
-		if problem := usage[score.UserID].Check(im.batch.Game); problem != nil {
-			problems.add(problem, im.rows[im.news[n]].Line)
+// checkRow lets a possible total pass the game's bounds for now, since they apply to each score alone.
+// Otherwise a quiz that adds up could not read its own export.
+func checkRow(game *backend.Game, row *sheets.Row, now time.Time) (importRow, *backend.Error) {
+	score, problem := ranking.Check(game, draftOf(game, row), now)
+	if problem != nil && mayBeTotal(game, row) {
+		unbounded := *game
+		unbounded.MinScore, unbounded.MaxScore = -backend.MaxScore, backend.MaxScore
+		if total, other := ranking.Check(&unbounded, draftOf(game, row), now); other == nil {
+			return importRow{row, total, problem}, row.Problem
 		}
 	}
-	return problems.err()
+	return importRow{row, score, nil}, cmp.Or(row.Problem, problem)
 }
 
-// recognise gives registered users' scores their region, and their name where the sheet has none.
-func (im *importer) recognise(ctx context.Context) error {
-	if im.options.Directory == nil {
-		return nil
+// checkLimits refuses new scores that are out of range, or that would make a player's total too large.
+func (im *importer) checkLimits(ctx context.Context) error {
+	scores := make([]*backend.Record, len(im.newRows))
+	for i, row := range im.newRows {
+		scores[i] = &row.score
 	}
-	for rows := range slices.Chunk(im.news, lookupChunk) {
-		userIDs := make([]string, len(rows))
-		for n, i := range rows {
-			userIDs[n] = im.scores[i].UserID
-		}
-		users, err := im.options.Directory.Lookup(ctx, userIDs)
+	var usage map[string]ranking.Usage
+	if ranking.MayOverflow(im.batch.Head, scores) {
+		var err error
+		usage, err = lookup.Usage(ctx, im.log, im.batch.Game, scores)
 		if err != nil {
 			return err
 		}
-		for _, i := range rows {
-			score := &im.scores[i]
-			score.Name, score.Region = cmp.Or(score.Name, users[score.UserID].Name), users[score.UserID].Region
+	}
+	var problems badRows
+	for _, row := range im.newRows {
+		userID := row.score.UserID
+		if usage != nil {
+			usage[userID] = usage[userID].Plus(&row.score)
+		}
+		if problem := cmp.Or(row.outOfRange, usage[userID].Check(im.batch.Game)); problem != nil {
+			problems.add(problem, row.sheet.Line)
+		}
+	}
+	return problems.err()
+}
+
+// fillInUsers gives registered users' scores their region, and their name where the sheet has none.
+func (im *importer) fillInUsers(ctx context.Context, directory backend.Directory) error {
+	if directory == nil {
+		return nil
+	}
+	for rows := range slices.Chunk(im.newRows, lookupChunk) {
+		userIDs := make([]string, len(rows))
+		for i, row := range rows {
+			userIDs[i] = row.score.UserID
+		}
+		users, err := directory.Lookup(ctx, userIDs)
+		if err != nil {
+			return fmt.Errorf("look up the users: %w", err)
+		}
+		for _, row := range rows {
+			user := users[row.score.UserID]
+			row.score.Name = cmp.Or(row.score.Name, user.Name)
+			row.score.Region = user.Region
 		}
 	}
 	return nil
 }
 
 func (im *importer) add() {
-	if len(im.news) == 0 {
-		im.departments = []string{}
+	if len(im.newRows) == 0 {
+		im.departments = nil
 		return
 	}
 	batch := im.batch
-	batch.Records = slices.Grow(batch.Records, len(im.news)+2)
-	marker := batch.Add(backend.Record{Kind: backend.KindImport, Detail: &backend.Detail{Count: len(im.news)}})
+	batch.Records = slices.Grow(batch.Records, len(im.newRows)+2)
+	marker := batch.Add(backend.Record{Kind: backend.KindImport, Detail: &backend.Detail{Count: len(im.newRows)}})
 	if len(im.departments) > 0 {
 		batch.Change(backend.KindSettings, func(game *backend.Game) {
 			game.Departments = slices.Concat(game.Departments, im.departments)
@@ -149,12 +178,12 @@ func (im *importer) add() {
 		}).Fields = []string{"departments"}
 	}
 	hidden := map[string]bool{}
-	for _, i := range im.news {
-		score := batch.Add(im.scores[i])
-		if im.rows[i].Voided {
+	for _, row := range im.newRows {
+		score := batch.Add(row.score)
+		if row.sheet.Voided {
 			batch.Add(ranking.About(backend.KindVoid, &score))
 		}
-		if im.rows[i].Hidden && !hidden[score.UserID] {
+		if row.sheet.Hidden && !hidden[score.UserID] {
 			hidden[score.UserID] = true
 			batch.Add(visibility(score.Person(), true))
 		}
@@ -164,19 +193,18 @@ func (im *importer) add() {
 
 func (im *importer) report() ImportReport {
 	report := ImportReport{
-		Imported: len(im.news), Duplicates: len(im.rows) - len(im.news), PossibleRepeats: im.possibleRepeats,
-		NewDepartments: im.departments, Preview: []PreviewRow{},
+		Imported: len(im.newRows), Duplicates: len(im.rows) - len(im.newRows), PossibleRepeats: im.possibleRepeats,
+		NewDepartments: append([]string{}, im.departments...), Preview: []PreviewRow{},
 	}
 	players := map[string]bool{}
-	for i := range im.scores {
-		score := &im.scores[i]
-		players[score.UserID] = true
+	for i, row := range im.rows {
+		players[row.score.UserID] = true
 		if i < previewRows {
-			person := score.Person()
+			person := row.score.Person()
 			person.Name = cmp.Or(person.Name, person.UserID)
 			report.Preview = append(report.Preview, PreviewRow{
-				Line: im.rows[i].Line, Person: person,
-				Score: im.batch.Game.Points(score.Score), TimeSpent: backend.Seconds(score.TimeSpent),
+				Line: row.sheet.Line, Person: person,
+				Score: im.batch.Game.Points(row.score.Score), TimeSpent: backend.Seconds(row.score.TimeSpent),
 			})
 		}
 	}

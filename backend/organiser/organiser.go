@@ -4,11 +4,13 @@ package organiser
 
 import (
 	"context"
+	"fmt"
 
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/follower"
 	"ladder/backend/intake"
+	"ladder/backend/ranking"
 )
 
 // Options wire a Service.
@@ -30,13 +32,17 @@ type Service struct{ options Options }
 // New returns the organiser's tools for every game.
 func New(options Options) *Service { return &Service{options} }
 
-// facts returns the current round's facts, all of them or those about some users.
-func (s *Service) facts(ctx context.Context, game *backend.Game, users ...string) ([]backend.Record, error) {
-	return s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Facts, Users: users})
+// corrections adds up the current round's voids and hidden players: all of them, or those of some users.
+func (s *Service) corrections(ctx context.Context, game *backend.Game, users ...string) (*ranking.Corrections, error) {
+	facts, err := s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Facts, Users: users})
+	if err != nil {
+		return nil, fmt.Errorf("read the corrections: %w", err)
+	}
+	return ranking.CorrectionsOf(facts), nil
 }
 
-// rehearse runs a decision for real, or else on a batch that is thrown away.
-func (s *Service) rehearse(ctx context.Context, gameID string, dryRun bool, decide func(*backend.Batch) error) (*backend.Game, error) {
+// commit appends what decide adds to the batch. A dry run throws the batch away.
+func (s *Service) commit(ctx context.Context, gameID string, dryRun bool, decide func(*backend.Batch) error) (*backend.Game, error) {
 	if !dryRun {
 		return s.options.Intake.Commit(ctx, gameID, decide)
 	}

@@ -8,10 +8,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"ladder/backend"
 	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
+	"ladder/backend/sheets"
 )
 
 // isAmbiguous reports whether a row that equals an earlier one could as well be a new result. Where only
@@ -20,28 +23,30 @@ func isAmbiguous(game *backend.Game, score *backend.Record) bool {
 	return score.SubmittedAt == 0 && game.ScoreType != backend.Highest
 }
 
-// identify gives each row an id that it gets again whenever it is imported into this round, so that a
+// mayBeTotal reports whether a row may be a line of exported standings that adds up several scores.
+func mayBeTotal(game *backend.Game, row *sheets.Row) bool {
+	return row.Exported && game.ScoreType == backend.Cumulative
+}
+
+// assignIDs gives each row an id that it gets again whenever it is imported into this round, so that a
 // sheet that has grown adds only its new rows. An ambiguous row is the same only in the same table,
 // however that is sorted.
-func (im *importer) identify() {
+func (im *importer) assignIDs() {
 	game := im.batch.Game
-	contents := make([]string, len(im.scores))
-	for i := range im.scores {
-		score := &im.scores[i]
-		contents[i] = fmt.Sprint(score.UserID, "\x00", score.Score, score.TimeSpent, score.SubmittedAt)
+	contents := make([]string, len(im.rows))
+	for i, row := range im.rows {
+		contents[i] = fmt.Sprint(row.score.UserID, "\x00", row.score.Score, row.score.TimeSpent, row.score.SubmittedAt)
 	}
-	round, table := strconv.Itoa(game.Round), ""
+	tableDigest := sync.OnceValue(func() string { return digestOf(contents) })
 	occurrences := make(map[string]int, len(contents))
 	for i, content := range contents {
 		occurrences[content]++
-		within := ""
-		if isAmbiguous(game, &im.scores[i]) {
-			if table == "" {
-				table = digestOf(contents)
-			}
-			within = table
+		score := &im.rows[i].score
+		table := ""
+		if isAmbiguous(game, score) {
+			table = tableDigest()
 		}
-		im.scores[i].ID = game.RepeatableID("import", round, within, content, strconv.Itoa(occurrences[content]))
+		score.ID = game.RepeatableID("import", strconv.Itoa(game.Round), table, content, strconv.Itoa(occurrences[content]))
 	}
 }
 
@@ -53,42 +58,47 @@ func digestOf(rows []string) string {
 	return hex.EncodeToString(digest.Sum(nil))
 }
 
-// dropKnown leaves out rows that were imported before, and those exported from this very round.
-func (im *importer) dropKnown(ctx context.Context) error {
+// findNew leaves out rows that were imported before, and those exported from this very round.
+func (im *importer) findNew(ctx context.Context) error {
 	known, err := im.knownIDs(ctx)
 	if err != nil {
 		return err
 	}
 	logged, err := im.loggedResults(ctx)
-	for i := range im.scores {
-		switch result := resultOf(&im.scores[i]); {
+	if err != nil {
+		return err
+	}
+	for i := range im.rows {
+		row := &im.rows[i]
+		switch result := resultOf(&row.score); {
 		case result.submittedAt != 0 && logged[result] > 0:
 			logged[result]--
-		case !known[im.scores[i].ID] && !known[im.rows[i].ID]:
-			im.news = append(im.news, i)
+		case !known[row.score.ID] && !known[row.sheet.ID]:
+			im.newRows = append(im.newRows, row)
 			if logged[result] > 0 {
 				logged[result]--
 				im.possibleRepeats++
 			}
 		}
 	}
-	return err
+	return nil
 }
 
+// knownIDs returns those of the rows' ids, new or exported, that the round has.
 func (im *importer) knownIDs(ctx context.Context) (map[string]bool, error) {
 	game := im.batch.Game
-	ids := make([]string, 0, len(im.scores))
-	for i := range im.scores {
-		ids = append(ids, im.scores[i].ID)
-		if id := im.rows[i].ID; backend.IsID(id) {
-			ids = append(ids, id)
+	ids := make([]string, 0, len(im.rows))
+	for _, row := range im.rows {
+		ids = append(ids, row.score.ID)
+		if backend.IsID(row.sheet.ID) {
+			ids = append(ids, row.sheet.ID)
 		}
 	}
 	known := map[string]bool{}
 	for chunk := range slices.Chunk(ids, lookupChunk) {
-		records, err := im.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, IDs: chunk})
+		records, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, IDs: chunk})
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("look for rows that were imported before: %w", err)
 		}
 		for i := range records {
 			known[records[i].ID] = true
@@ -108,30 +118,32 @@ func resultOf(score *backend.Record) result {
 	return result{score.UserID, score.Score, score.TimeSpent, score.SubmittedAt}
 }
 
-// loggedResults counts what the round has of the players whose rows an id may not give away: their
+// loggedResults counts what the round has of the players whose rows cannot be recognised by an id: their
 // attempts, the imported ones without their dates too, and the totals that an export could have shown.
 func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
-	game, logged := im.batch.Game, map[result]int{}
-	if !im.batch.RoundHasScores() {
-		return logged, nil
+	if len(im.rows) == 0 || !im.batch.RoundHasScores() {
+		return nil, nil
 	}
-	mayHoldTotals := game.ScoreType == backend.Cumulative && len(im.rows) > 0 && im.rows[0].Exported
-	players, listed := map[string]bool{}, map[result]bool{}
-	for i := range im.scores {
-		if score := &im.scores[i]; score.SubmittedAt != 0 || isAmbiguous(game, score) {
-			players[score.UserID] = true
+	game := im.batch.Game
+	mayHoldTotals := mayBeTotal(game, im.rows[0].sheet)
+	players := map[string]bool{}
+	listed := map[result]bool{}
+	for _, row := range im.rows {
+		if row.score.SubmittedAt != 0 || isAmbiguous(game, &row.score) {
+			players[row.score.UserID] = true
 			if mayHoldTotals {
-				listed[resultOf(score)] = true
+				listed[resultOf(&row.score)] = true
 			}
 		}
 	}
+	logged := map[result]int{}
 	folder := ranking.FolderFor(game, calendar.Always)
 	for users := range slices.Chunk(slices.Collect(maps.Keys(players)), lookupChunk) {
-		records, err := im.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
+		histories, err := lookup.ByUser(ctx, im.log, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
 		if err != nil {
 			return nil, err
 		}
-		for _, history := range ranking.ByUser(records) {
+		for _, history := range histories {
 			countAttempts(logged, game, history)
 			if mayHoldTotals {
 				countTotals(logged, folder, history, listed)

@@ -13,34 +13,33 @@ import (
 // maxRoster keeps the roster, which is one record of the log, to a few megabytes.
 const maxRoster = 100_000
 
-// SetRoster implements backend.Roster. Someone who stays on the roster keeps their link.
+// SetRoster replaces the roster with the people in a sheet. Someone who stays on the roster keeps their link.
 func (s *Service) SetRoster(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool) (*backend.Game, []backend.Person, error) {
 	if len(rows) > maxRoster {
 		return nil, nil, backend.ErrTooMany.On("roster", maxRoster)
 	}
 	var people []backend.Person
-	game, err := s.rehearse(ctx, gameID, dryRun, func(batch *backend.Batch) error {
+	game, err := s.commit(ctx, gameID, dryRun, func(batch *backend.Batch) error {
 		var problems badRows
 		seen := map[string]bool{}
 		people = nil
 		for i := range rows {
 			person, problem := ranking.Identify(batch.Game, draftOf(batch.Game, &rows[i]))
-			if problem = cmp.Or(rows[i].Problem, problem); problem != nil {
+			problem = cmp.Or(rows[i].Problem, problem)
+			if problem != nil {
 				problems.add(problem, rows[i].Line)
 			} else if !seen[person.UserID] {
-				seen[person.UserID], people = true, append(people, person)
+				seen[person.UserID] = true
+				people = append(people, person)
 			}
 		}
-		if err := problems.err(); err != nil {
-			return err
-		}
 		batch.SetRoster(people)
-		return nil
+		return problems.err()
 	})
 	return game, people, err
 }
 
-// People implements backend.Roster.
+// People returns the roster, and the game that signs their links.
 func (s *Service) People(ctx context.Context, gameID string) (*backend.Game, []backend.Person, error) {
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {

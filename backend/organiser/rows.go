@@ -19,7 +19,8 @@ type badRows struct {
 }
 
 func (b *badRows) add(problem *backend.Error, line int) {
-	if b.count++; b.count <= maxListedRows {
+	b.count++
+	if b.count <= maxListedRows {
 		b.listed = append(b.listed, problem.At(line))
 	}
 }

@@ -8,20 +8,10 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lookup"
-	"ladder/backend/ranking"
 )
 
-// Hidden implements backend.Records.
-func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, error) {
-	head, err := s.options.Followers.Head(ctx, gameID)
-	if err != nil {
-		return nil, err
-	}
-	facts, err := s.facts(ctx, head.Game)
-	return ranking.CorrectionsOf(facts).HiddenPlayers(), err
-}
-
-// Changes implements backend.Records.
+// Changes lists what has been done to a game in any round, the newest first. before is a position in the
+// log to go back from, or 0 for its end.
 func (s *Service) Changes(ctx context.Context, gameID string, before int64, limit int) ([]Change, error) {
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil || before == 1 {
@@ -44,6 +34,7 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 	return changes, nil
 }
 
+// changeOf takes the game as it was in the fact's round, whose decimals a voided score has.
 func changeOf(game *backend.Game, fact *backend.Record) Change {
 	detail := fact.Details()
 	change := Change{

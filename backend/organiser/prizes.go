@@ -12,7 +12,7 @@ import (
 // tieReach is how far to each side of the prize cut-off a tie is listed.
 const tieReach = 25
 
-// Standings implements backend.Results.
+// Standings returns a page of the board with the scores that a freeze holds back, and any tie for the last prize.
 func (s *Service) Standings(ctx context.Context, gameID string, page boards.Page) (TrueStandings, error) {
 	game, err := s.options.Followers.Game(ctx, gameID)
 	if err != nil {
@@ -32,15 +32,16 @@ func tieAt(rows []ranking.Row, cut int) *PrizeTie {
 	if cut == 0 || cut >= len(rows) || rows[cut-1].Score != rows[cut].Score {
 		return nil
 	}
-	tie, score := &PrizeTie{DecidedBy: "time_spent"}, rows[cut].Score
-	if rows[cut-1].TimeSpent == rows[cut].TimeSpent {
+	score := rows[cut].Score
+	tie := &PrizeTie{DecidedBy: "time_spent"}
+	if rows[cut-1].TimeSpent == rows[cut].TimeSpent { // or neither has one
 		tie.DecidedBy = "submitted_at"
 	}
 	tie.Entries = slices.DeleteFunc(rows, func(row ranking.Row) bool { return row.Score != score })
 	return tie
 }
 
-// Reveal implements backend.Results.
+// Reveal returns the places of the podium that have been revealed so far.
 func (s *Service) Reveal(ctx context.Context, gameID string) (Reveal, error) {
 	game, err := s.options.Followers.Game(ctx, gameID)
 	if err != nil {
