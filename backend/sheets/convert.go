@@ -111,7 +111,8 @@ var placeholders = wordSet("- -- / n/a na nan null none 无")
 
 // optional folds a cell that may be left out, and empties one that only says so.
 func optional(cell string) string {
-	if cell = fold(cell); placeholders[cell] {
+	cell = fold(cell)
+	if placeholders[cell] {
 		return ""
 	}
 	return strings.TrimPrefix(cell, "'")

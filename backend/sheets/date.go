@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -52,11 +53,7 @@ func (s *dateStyle) adoptZone(heading string) {
 	if match == nil {
 		return
 	}
-	if zone := fixedZone(fold(match[1])); zone != nil {
-		s.zone = zone
-	} else if zone := namedZone(match[1]); zone != nil {
-		s.zone = zone
-	}
+	s.zone = cmp.Or(fixedZone(fold(match[1])), namedZone(match[1]), s.zone)
 }
 
 // namedZone leaves out short names such as EST, which people use for several zones.
@@ -128,7 +125,8 @@ func (s *dateStyle) cutDate(cell string) (year, month, day int, rest string, fau
 	if parts == nil {
 		return 0, 0, 0, "", errNotDate
 	}
-	year, first, second, rest := integer(parts[4]), integer(parts[1]), integer(parts[3]), cell[len(parts[0]):]
+	first, second, year := integer(parts[1]), integer(parts[3]), integer(parts[4])
+	rest = cell[len(parts[0]):]
 	dotted := parts[2] == "." // nobody puts the month first between dots
 	switch {
 	case first > 12, first == second, (s.dayFirst || dotted) && !s.monthFirst:
@@ -147,8 +145,11 @@ func (s *dateStyle) parseTimeOfDay(text string) (time.Duration, *time.Location) 
 		return 0, nil
 	}
 	hour, minute, second := integer(parts[2]), integer(parts[3]), integer(parts[4])
-	half, offset := parts[1]+parts[6], parts[7]
-	if hour > 23 || minute > 59 || second > 59 || half != "" && hour > 12 || parts[2] == "" && offset != "" {
+	half := parts[1] + parts[6]
+	offset := parts[7]
+	badHour := hour > 23 || half != "" && hour > 12
+	onlyOffset := parts[2] == "" && offset != ""
+	if badHour || minute > 59 || second > 59 || onlyOffset {
 		return 0, nil
 	}
 	switch half {
@@ -196,9 +197,6 @@ func wallClockAt(instant time.Time, zone *time.Location) time.Time {
 
 // integer reads digits that a pattern has matched; an optional part that is missing is 0.
 func integer(digits string) int {
-	if digits == "" {
-		return 0
-	}
-	value, _ := strconv.Atoi(digits)
+	value, _ := strconv.Atoi(cmp.Or(digits, "0"))
 	return value
 }

@@ -104,7 +104,8 @@ func (s durationStyle) fromClock(cell string) (string, *backend.Error) {
 	if parts == nil {
 		return "", errNotDuration
 	}
-	first, middle, unit := integer(parts[1]), integer(parts[2]), s.clockUnit
+	first, middle := integer(parts[1]), integer(parts[2])
+	unit := s.clockUnit
 	if parts[1] != "" {
 		unit = time.Second
 		if middle >= 60 {
@@ -117,7 +118,8 @@ func (s durationStyle) fromClock(cell string) (string, *backend.Error) {
 
 // fromUnits reads 50秒, 1分15秒, 1m15 and 1'15". Units go from large to small.
 func (s durationStyle) fromUnits(cell string) (string, *backend.Error) {
-	total, previous := new(big.Rat), time.Duration(0)
+	total := new(big.Rat)
+	var previous time.Duration // the last unit
 	for cell != "" || previous == 0 {
 		parts := amountOfUnit.FindStringSubmatch(cell)
 		if parts == nil {
@@ -125,7 +127,8 @@ func (s durationStyle) fromUnits(cell string) (string, *backend.Error) {
 		}
 		cell = cell[len(parts[0]):]
 		unit := unitsOfTime[parts[2]]
-		if parts[2] == "" && cell == "" && (previous == time.Minute || previous == time.Hour) {
+		endsWithNoUnit := parts[2] == "" && cell == ""
+		if endsWithNoUnit && (previous == time.Minute || previous == time.Hour) {
 			unit = previous / 60
 		}
 		if unit == 0 || previous != 0 && unit >= previous {

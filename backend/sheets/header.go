@@ -97,13 +97,15 @@ type heading struct {
 }
 
 func parseHeading(cell string) heading {
-	parsed, folded := heading{text: cell}, fold(cell)
+	parsed := heading{text: cell}
+	folded := fold(cell)
 	if match := bracketed.FindStringSubmatch(folded); match != nil {
 		parsed.note = strings.TrimSpace(match[1])
 	}
 	folded = bracketed.ReplaceAllString(folded, " ")
 	if pattern := clockPattern.FindString(folded); pattern != "" {
-		folded, parsed.note = strings.TrimSuffix(folded, pattern), pattern
+		folded = strings.TrimSuffix(folded, pattern)
+		parsed.note = pattern
 	}
 	words := headingWord.FindAllString(folded, -1)
 	if len(words) == 0 {
@@ -112,7 +114,8 @@ func parseHeading(cell string) heading {
 	key := strings.Join(words, "")
 	parsed.keys = append(parsed.keys, key)
 	if base, unit, ok := cutUnit(key, words[len(words)-1]); ok {
-		parsed.keys, parsed.note = append(parsed.keys, base), unit
+		parsed.keys = append(parsed.keys, base)
+		parsed.note = unit
 	}
 	// A header in both languages, such as "姓名 Name", counts when its halves agree.
 	first, rest := words[0], strings.Join(words[1:], "")
@@ -185,18 +188,19 @@ func parseHeader(row record, want purpose) *header {
 		parsed.column[f] = absent
 	}
 	for _, f := range fieldsFor[want] {
-		parsed.claim(f, heading.surely)
+		parsed.assign(f, heading.surely)
 	}
-	parsed.claim(fieldName, heading.probably)
+	parsed.assign(fieldName, heading.probably)
 	for _, f := range []field{fieldName, fieldUserID} {
 		if !parsed.has(fieldName) && !parsed.has(fieldUserID) {
-			parsed.claim(f, heading.possibly)
+			parsed.assign(f, heading.possibly)
 		}
 	}
 	for _, f := range fieldsFor[want] {
-		parsed.claim(f, heading.probably)
+		parsed.assign(f, heading.probably)
 	}
-	if date, clock := parsed.heading(fieldSubmittedAt), parsed.heading(fieldTimeSpent); date.is("date", "日期") && clock.is("time", "时间") {
+	date, clock := parsed.heading(fieldSubmittedAt), parsed.heading(fieldTimeSpent)
+	if date.is("date", "日期") && clock.is("time", "时间") {
 		parsed.clash = errTimeOfDay.With(quoted(date.text), quoted(clock.text)).At(row.line)
 	}
 	return parsed
@@ -204,8 +208,8 @@ func parseHeader(row record, want purpose) *header {
 
 const maxHeadingBytes = 200
 
-// claim gives a field that has no column yet the free one that matches.
-func (h *header) claim(f field, matches func(heading, field) bool) {
+// assign gives a field that has no column yet the free one that matches.
+func (h *header) assign(f field, matches func(heading, field) bool) {
 	if h.has(f) {
 		return
 	}
@@ -231,12 +235,9 @@ func (h *header) heading(f field) heading {
 	return h.headings[h.column[f]]
 }
 
-// lacks names a column that the purpose needs and the header does not have.
-func (h *header) lacks(want purpose) (field, bool) {
-	if !h.has(fieldName) && (want == roster || !h.has(fieldUserID)) {
-		return fieldName, true
-	}
-	return fieldScore, want == scores && !h.has(fieldScore)
+// hasWho reports whether some column says who a row is about. A roster needs names.
+func (h *header) hasWho(want purpose) bool {
+	return h.has(fieldName) || want == scores && h.has(fieldUserID)
 }
 
 // pick takes the cells of the known columns from a row.
@@ -280,11 +281,7 @@ func (h *header) beats(other *header, want purpose) bool {
 }
 
 func (h *header) complete(want purpose) bool {
-	if h == nil {
-		return false
-	}
-	_, lacking := h.lacks(want)
-	return !lacking
+	return h != nil && h.hasWho(want) && (want == roster || h.has(fieldScore))
 }
 
 var exampleHeaders = map[purpose]backend.Text{
@@ -297,7 +294,11 @@ func (h *header) check(want purpose) error {
 	if h == nil {
 		return errNoHeader.With(exampleHeaders[want])
 	}
-	if missing, lacking := h.lacks(want); lacking {
+	if !h.complete(want) {
+		missing := fieldName
+		if h.hasWho(want) {
+			missing = fieldScore
+		}
 		var found []string
 		for _, heading := range h.headings {
 			if !isBlank(heading.text) && len(found) < 20 {

@@ -72,7 +72,8 @@ func readJSON(data []byte, want purpose) (*table, error) {
 	if err != nil {
 		return nil, errEncoding.Because(err)
 	}
-	decoder, lines := json.NewDecoder(bytes.NewReader(text)), lineCounter{text: text, line: 1}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	lines := lineCounter{text: text, line: 1}
 	damaged := func(cause error) error {
 		line := lines.after(decoder.InputOffset())
 		return errJSON.With(line).At(line).Because(cause)
@@ -118,12 +119,15 @@ func (a *jsonAttempt) entry(line int, want purpose) entry {
 	if want == roster {
 		return result
 	}
-	result.id, result.metadata = a.ID.text, a.metadata()
+	status := backend.Status(a.Status.text)
+	result.id = a.ID.text
+	result.metadata = a.metadata()
+	result.voided = status == backend.Voided
+	result.hidden = a.Hidden.text == "true"
 	if source := backend.Source(a.Source.text); slices.Contains(sources, source) {
 		result.source = source
 	}
-	result.voided, result.hidden = backend.Status(a.Status.text) == backend.Voided, a.Hidden.text == "true"
-	if status := backend.Status(a.Status.text); !slices.Contains(importable, status) {
+	if !slices.Contains(importable, status) {
 		result.problem = errNotChoice.On("status", quoted(a.Status.text), "accepted, confirmed, voided")
 	}
 	if !result.hidden && a.Hidden.text != "" && a.Hidden.text != "false" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
 )
 
 // numberStyle holds what a file's unambiguous numbers reveal about the rest, such as 1,234.
@@ -42,11 +43,9 @@ func (s *numberStyle) observe(cell string) {
 
 // score reads a cell of the score column as plain decimal text.
 func (s numberStyle) score(cell string) (string, *backend.Error) {
+	cell = strings.TrimPrefix(fold(cell), "'")
 	if cell == "" || isDigits(cell) {
 		return plain(cell, ""), nil
-	}
-	if cell = strings.TrimPrefix(fold(cell), "'"); cell == "" {
-		return "", nil
 	}
 	sign, cell := cutSign(scoreUnit.ReplaceAllString(cell, ""))
 	number, fault := s.unsigned(cell)
@@ -126,13 +125,13 @@ const spreadsheetDigits = 15
 // withoutNoise drops the tail that binary floats leave, as in 0.30000000000000004. A number with no
 // more decimals than a game can have is never touched.
 func withoutNoise(number string) string {
-	const maxDecimals = 6
 	_, fraction, _ := strings.Cut(number, ".")
 	excess := significantDigits(number) - spreadsheetDigits
-	if len(fraction) <= maxDecimals || excess <= 0 || excess > len(fraction) {
+	if len(fraction) <= ranking.MaxDecimals || excess <= 0 || excess > len(fraction) {
 		return number
 	}
-	clean := rounded(rational(number), len(fraction)-excess)
+	whole, kept, _ := strings.Cut(rational(number).FloatString(len(fraction)-excess), ".")
+	clean := plain(whole, kept)
 	if significantDigits(clean) > spreadsheetDigits-3 { // no run of zeros or nines: the digits are meant
 		return number
 	}
@@ -148,7 +147,8 @@ func plain(whole, fraction string) string {
 	for len(whole) > 1 && whole[0] == '0' {
 		whole = whole[1:]
 	}
-	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+	fraction = strings.TrimRight(fraction, "0")
+	if fraction != "" {
 		return whole + "." + fraction
 	}
 	return whole
@@ -167,9 +167,4 @@ func rational(number string) *big.Rat {
 func decimalText(value *big.Rat) string {
 	places, _ := value.FloatPrec()
 	return value.FloatString(places)
-}
-
-func rounded(value *big.Rat, places int) string {
-	whole, fraction, _ := strings.Cut(value.FloatString(places), ".")
-	return plain(whole, fraction)
 }

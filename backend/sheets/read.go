@@ -5,8 +5,26 @@ package sheets
 
 import (
 	"bytes"
+	"cmp"
 	"time"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
 )
+
+// Row is one row of an imported file.
+type Row struct {
+	ranking.Draft
+	Line     int            // as an editor or a spreadsheet numbers it
+	Problem  *backend.Error // why a cell could not be read; the row is then unusable
+	Exported bool           // the sheet is headed like exported standings, so the score may be a total
+
+	// Only Ladder's JSON export carries these.
+	ID     string
+	Voided bool
+	Hidden bool
+	Source backend.Source
+}
 
 // purpose says which columns a file must have, and which are read at all.
 type purpose int
@@ -19,7 +37,7 @@ const (
 // ReadScores reads results from CSV, TSV, XLSX or JSON. Times that name no zone are in zone.
 // A row that cannot be read is returned with its Problem; the error is for a file that cannot be.
 func ReadScores(data []byte, zone *time.Location) ([]Row, error) {
-	return read(data, scores, orUTC(zone))
+	return read(data, scores, cmp.Or(zone, time.UTC))
 }
 
 // ReadRoster reads a list of people: names, and their departments and user ids if the file has them.
@@ -28,7 +46,7 @@ func ReadRoster(data []byte) ([]Row, error) {
 }
 
 func read(data []byte, want purpose, zone *time.Location) ([]Row, error) {
-	found, err := readerFor(data)(data, want)
+	found, err := readTable(data, want)
 	if err != nil {
 		return nil, err
 	}
@@ -38,23 +56,16 @@ func read(data []byte, want purpose, zone *time.Location) ([]Row, error) {
 	return found.convert(zone), nil
 }
 
-// readerFor goes by content, since an upload has no name and extensions are often wrong.
-func readerFor(data []byte) func([]byte, purpose) (*table, error) {
+// readTable goes by content, since an upload has no name and extensions are often wrong.
+func readTable(data []byte, want purpose) (*table, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook
+		return readWorkbook(data, want)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return func([]byte, purpose) (*table, error) { return nil, errOldWorkbook }
+		return nil, errOldWorkbook
 	case isJSON(data):
-		return readJSON
+		return readJSON(data, want)
 	default:
-		return readDelimited
+		return readDelimited(data, want)
 	}
-}
-
-func orUTC(zone *time.Location) *time.Location {
-	if zone == nil {
-		return time.UTC
-	}
-	return zone
 }

@@ -125,7 +125,7 @@ func (h *header) isRepeatedBy(e entry) bool {
 // isHeader spots the start of a table with other columns. Rows with a digit in them are not parsed as
 // headers, which spares nearly all.
 func isHeader(row record, e entry, want purpose) bool {
-	if strings.ContainsAny(e.cells[fieldScore], "0123456789") || e.isExported() {
+	if strings.ContainsAny(e.cells[fieldScore], "0123456789") || e.isSurelyPerson() {
 		return false
 	}
 	if want == roster && !namesField(e.cells[fieldName]) {
@@ -150,10 +150,10 @@ var totalsLabels = wordSet(`total totals subtotal grandtotal sum average avg mea
 
 func (e *entry) isTotals() bool {
 	label := strings.ReplaceAll(strings.TrimSuffix(fold(e.who()), ":"), " ", "")
-	return totalsLabels[label] && !e.isExported()
+	return totalsLabels[label] && !e.isSurelyPerson()
 }
 
-// isExported reports a row that is a person whatever the name, since only people have these cells.
-func (e *entry) isExported() bool {
+// isSurelyPerson holds whatever the name is, since only a person's row has a date or a link.
+func (e *entry) isSurelyPerson() bool {
 	return strings.ContainsAny(e.cells[fieldSubmittedAt], "0123456789") || strings.Contains(e.cells[fieldLink], "/")
 }

@@ -48,7 +48,8 @@ func decodeText(data []byte) (string, error) {
 	}
 	text, err := charset.NewDecoder().Bytes(data)
 	// Decoders report a bad byte only by putting this character in its place.
-	if replacement := []byte("\uFFFD"); err != nil || bytes.Count(text, replacement) > bytes.Count(data, replacement) {
+	replacement := []byte("\uFFFD")
+	if err != nil || bytes.Count(text, replacement) > bytes.Count(data, replacement) {
 		return "", errEncoding.Because(err)
 	}
 	return string(text), nil

@@ -3,6 +3,7 @@ package sheets
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -51,10 +52,10 @@ func checkArchive(data []byte) error {
 		}
 		room -= part.UncompressedSize64
 		content, err := part.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, content)
-		}
 		if err != nil {
+			return errDamaged.Because(err)
+		}
+		if _, err := io.Copy(io.Discard, content); err != nil {
 			return errDamaged.Because(err)
 		}
 	}
@@ -159,17 +160,17 @@ func (t *table) fillMergedCells(book *excelize.File, name string) error {
 		return errDamaged.Because(err)
 	}
 	for _, area := range areas {
-		column, top, err := excelize.CellNameToCoordinates(area.GetStartAxis())
-		if err != nil {
-			return errDamaged.Because(err)
-		}
-		_, bottom, err := excelize.CellNameToCoordinates(area.GetEndAxis())
-		if err != nil {
+		column, top, startErr := excelize.CellNameToCoordinates(area.GetStartAxis())
+		_, bottom, endErr := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if err := errors.Join(startErr, endErr); err != nil {
 			return errDamaged.Because(err)
 		}
 		f := slices.Index(t.header.column[:], column-1)
 		first, ok := slices.BinarySearchFunc(t.entries, top, func(e entry, line int) int { return e.line - line })
-		for i := first + 1; ok && f >= 0 && i < len(t.entries) && t.entries[i].line <= bottom; i++ {
+		if !ok || f < 0 {
+			continue // it starts in a row or a column that is not imported
+		}
+		for i := first + 1; i < len(t.entries) && t.entries[i].line <= bottom; i++ {
 			t.entries[i].cells[f] = t.entries[first].cells[f]
 		}
 	}

@@ -2,11 +2,13 @@ package sheets
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"ladder/backend"
@@ -23,18 +25,27 @@ const (
 	JSON Format = "json"
 )
 
+var contentTypes = map[Format]string{
+	CSV:  "text/csv; charset=utf-8",
+	XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	JSON: "application/json",
+}
+
 // ContentType returns the media type to serve the format with.
-func (f Format) ContentType() string {
-	switch f {
-	case CSV:
-		return "text/csv; charset=utf-8"
-	case XLSX:
-		return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-	case JSON:
-		return "application/json"
-	default:
-		return "application/octet-stream"
-	}
+func (f Format) ContentType() string { return cmp.Or(contentTypes[f], "application/octet-stream") }
+
+// Export is one round of a game. Each sequence reads the log when it is ranged over.
+type Export struct {
+	Game      *backend.Game
+	Round     int
+	Standings iter.Seq2[ranking.Row, error]
+	Attempts  iter.Seq2[ranking.Attempt, error]
+}
+
+// Invitation is a person on the roster, with the link that lets them enter scores.
+type Invitation struct {
+	backend.Person
+	Link string `json:"link"`
 }
 
 // Layout is how an exported table is presented.
@@ -44,94 +55,80 @@ type Layout struct {
 	UserIDs  bool           // add a user_id column
 }
 
-// column is one column of an export of Ts.
-type column[T any] struct {
+// column is one column of an export.
+type column struct {
 	title backend.Text
-	width float64     // in characters
-	value func(T) any // a string, backend.Decimal or time.Time, or nil for an empty cell
+	width float64 // in characters
 }
 
 var rankLabel = backend.Text{English: "rank", Chinese: "名次"}
 
 // WriteStandings writes a leaderboard as CSV or XLSX.
 func WriteStandings(w io.Writer, f Format, layout Layout, rows iter.Seq2[ranking.Row, error]) error {
-	columns := []column[ranking.Row]{{
-		rankLabel, 8,
-		func(row ranking.Row) any { return backend.Decimal{Units: int64(row.Rank)} },
-	}}
-	columns = append(columns, personColumns(layout, func(row ranking.Row) backend.Person {
-		return backend.Person{UserID: row.UserID, Name: row.Name, Groups: row.Groups}
-	})...)
-	columns = append(columns, []column[ranking.Row]{
-		{vocabulary[fieldScore].label, 18, func(row ranking.Row) any { return row.Score }},
-		{vocabulary[fieldTimeSpent].label, 14, func(row ranking.Row) any { return unless(row.TimeSpent.Units == 0, row.TimeSpent) }},
-		{vocabulary[fieldSubmittedAt].label, 32, func(row ranking.Row) any { return unless(row.SubmittedAt.IsZero(), row.SubmittedAt) }},
-	}...)
-	if zone := orUTC(layout.Zone).String(); f == XLSX && namedZone(zone) != nil {
-		// A date cell has no zone, so its header carries it.
-		title := &columns[len(columns)-1].title
-		title.English += " (" + zone + ")"
-		title.Chinese += "（" + zone + "）"
+	submitted := vocabulary[fieldSubmittedAt].label
+	if zone := layout.Zone.String(); f == XLSX && namedZone(zone) != nil { // a date cell has no zone, so its header carries it
+		submitted.English += " (" + zone + ")"
+		submitted.Chinese += "（" + zone + "）"
 	}
-	return writeTable(w, f, layout, columns, rows)
-}
-
-// WriteRoster writes each person's link as CSV or XLSX.
-func WriteRoster(w io.Writer, f Format, layout Layout, people []Invitation) error {
-	columns := append(personColumns(layout, func(invited Invitation) backend.Person { return invited.Person }),
-		column[Invitation]{vocabulary[fieldLink].label, 80, func(invited Invitation) any { return invited.Link }})
-	return writeTable(w, f, layout, columns, func(yield func(Invitation, error) bool) {
-		for _, invited := range people {
-			if !yield(invited, nil) {
+	columns := slices.Concat([]column{{rankLabel, 8}}, layout.personColumns(),
+		[]column{{vocabulary[fieldScore].label, 18}, {vocabulary[fieldTimeSpent].label, 14}, {submitted, 32}})
+	return writeTable(w, f, layout, columns, func(yield func([]any, error) bool) {
+		var values []any
+		for row, err := range rows {
+			values = append(values[:0], backend.Decimal{Units: int64(row.Rank)})
+			values = layout.appendPerson(values, row.UserID, row.Name, row.Department)
+			values = append(values, row.Score, unlessZero(row.TimeSpent), unlessZero(row.SubmittedAt))
+			if !yield(values, err) {
 				return
 			}
 		}
 	})
 }
 
-func personColumns[T any](layout Layout, person func(T) backend.Person) []column[T] {
-	columns := []column[T]{
-		{vocabulary[fieldUserID].label, 24, func(item T) any { return person(item).UserID }},
-		{vocabulary[fieldName].label, 24, func(item T) any { return person(item).Name }},
-		{vocabulary[fieldDepartment].label, 24, func(item T) any { return person(item).Department }},
-	}
-	if !layout.UserIDs {
-		return columns[1:]
-	}
-	return columns
+// WriteRoster writes each person's link as CSV or XLSX.
+func WriteRoster(w io.Writer, f Format, layout Layout, people []Invitation) error {
+	columns := append(layout.personColumns(), column{vocabulary[fieldLink].label, 80})
+	return writeTable(w, f, layout, columns, func(yield func([]any, error) bool) {
+		for _, person := range people {
+			values := layout.appendPerson(nil, person.UserID, person.Name, person.Department)
+			if !yield(append(values, person.Link), nil) {
+				return
+			}
+		}
+	})
 }
 
-func unless(missing bool, value any) any {
-	if missing {
+func (l Layout) personColumns() []column {
+	columns := []column{{vocabulary[fieldUserID].label, 24}, {vocabulary[fieldName].label, 24}, {vocabulary[fieldDepartment].label, 24}}
+	if l.UserIDs {
+		return columns
+	}
+	return columns[1:]
+}
+
+func (l Layout) appendPerson(values []any, userID, name, department string) []any {
+	if l.UserIDs {
+		values = append(values, userID)
+	}
+	return append(values, name, department)
+}
+
+func unlessZero[T interface{ IsZero() bool }](value T) any {
+	if value.IsZero() {
 		return nil
 	}
 	return value
 }
 
-func writeTable[T any](w io.Writer, f Format, layout Layout, columns []column[T], items iter.Seq2[T, error]) error {
-	titles, widths := make([]any, len(columns)), make([]float64, len(columns))
-	for i, column := range columns {
-		titles[i], widths[i] = column.title.In(layout.Language), column.width
-	}
-	rows := func(yield func([]any, error) bool) {
-		if !yield(titles, nil) {
-			return
-		}
-		values := make([]any, len(columns))
-		for item, err := range items {
-			for i, column := range columns {
-				values[i] = column.value(item)
-			}
-			if !yield(values, err) {
-				return
-			}
-		}
-	}
+// writeTable takes a value for each column of each row: a string, a backend.Decimal, a time.Time, or nil for
+// an empty cell.
+func writeTable(w io.Writer, f Format, layout Layout, columns []column, rows iter.Seq2[[]any, error]) error {
+	layout.Zone = cmp.Or(layout.Zone, time.UTC)
 	switch f {
 	case CSV:
-		return writeCSV(w, orUTC(layout.Zone), rows)
+		return writeCSV(w, layout, columns, rows)
 	case XLSX:
-		return writeWorkbook(w, orUTC(layout.Zone), widths, rows)
+		return writeWorkbook(w, layout, columns, rows)
 	default:
 		return errFormat.With(quoted(string(f)))
 	}
@@ -141,21 +138,22 @@ func writeTable[T any](w io.Writer, f Format, layout Layout, columns []column[T]
 // with milliseconds as 59:59.9 and save it so.
 const timeWithOffset = "2006-01-02 15:04:05.000-07:00"
 
-func writeCSV(w io.Writer, zone *time.Location, rows iter.Seq2[[]any, error]) error {
-	buffered := bufio.NewWriter(w)
-	if _, err := buffered.WriteString(byteOrderMark); err != nil {
-		return err
-	}
+func writeCSV(w io.Writer, layout Layout, columns []column, rows iter.Seq2[[]any, error]) error {
+	buffered := bufio.NewWriter(w) // it keeps its first error, and returns it from every later call
+	fmt.Fprint(buffered, byteOrderMark)
 	out := csv.NewWriter(buffered)
 	out.UseCRLF = true
-	var cells []string
+	cells := make([]string, len(columns))
+	for i, column := range columns {
+		cells[i] = column.title.In(layout.Language)
+	}
+	_ = out.Write(cells)
 	for values, err := range rows {
 		if err != nil {
 			return err
 		}
-		cells = cells[:0]
-		for _, value := range values {
-			cells = append(cells, csvCell(value, zone))
+		for i, value := range values {
+			cells[i] = csvCell(value, layout.Zone)
 		}
 		if err := out.Write(cells); err != nil {
 			return err
@@ -182,9 +180,7 @@ func csvCell(value any, zone *time.Location) string {
 // left open, so that a partial export cannot be imported as a whole one.
 func WriteAttempts(w io.Writer, attempts iter.Seq2[ranking.Attempt, error]) error {
 	buffered := bufio.NewWriter(w)
-	if err := buffered.WriteByte('['); err != nil {
-		return err
-	}
+	fmt.Fprint(buffered, "[")
 	separator := "\n"
 	for attempt, err := range attempts {
 		if err != nil {
@@ -199,8 +195,6 @@ func WriteAttempts(w io.Writer, attempts iter.Seq2[ranking.Attempt, error]) erro
 		}
 		separator = ",\n"
 	}
-	if _, err := buffered.WriteString("\n]\n"); err != nil {
-		return err
-	}
-	return buffered.Flush()
+	fmt.Fprint(buffered, "\n]\n")
+	return buffered.Flush() // with the first error of any write
 }

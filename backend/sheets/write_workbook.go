@@ -14,29 +14,32 @@ import (
 
 // worksheetWriter gives each value the type and format that keep it exact.
 type worksheetWriter struct {
-	stream            *excelize.StreamWriter
-	zone              *time.Location
-	title, text, date int // styles
+	stream     *excelize.StreamWriter
+	zone       *time.Location
+	text, date int // styles
 }
 
-// writeWorkbook takes the first row as the header. A large worksheet waits in a temporary file, and
-// nothing reaches w until every row has been read.
-func writeWorkbook(w io.Writer, zone *time.Location, widths []float64, rows iter.Seq2[[]any, error]) (err error) {
+// writeWorkbook keeps a large worksheet in a temporary file. Nothing reaches w until every row has been read.
+func writeWorkbook(w io.Writer, layout Layout, columns []column, rows iter.Seq2[[]any, error]) (err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
-	sheet, err := newWorksheetWriter(book, zone, widths)
+	sheet, err := newWorksheetWriter(book, layout, columns)
 	if err != nil {
 		return err
 	}
-	line := 0
+	line := 1
 	for values, err := range rows {
 		if err != nil {
 			return err
 		}
-		if line++; line > excelize.TotalRows {
+		line++
+		if line > excelize.TotalRows {
 			return errTooManyRows.With(excelize.TotalRows)
 		}
-		if err := sheet.writeRow(line, values); err != nil {
+		for i, value := range values {
+			values[i] = sheet.cell(value)
+		}
+		if err := sheet.stream.SetRow("A"+strconv.Itoa(line), values); err != nil {
 			return err
 		}
 	}
@@ -46,7 +49,8 @@ func writeWorkbook(w io.Writer, zone *time.Location, widths []float64, rows iter
 	return book.Write(w)
 }
 
-func newWorksheetWriter(book *excelize.File, zone *time.Location, widths []float64) (*worksheetWriter, error) {
+// newWorksheetWriter starts a worksheet with its header, which stays in view.
+func newWorksheetWriter(book *excelize.File, layout Layout, columns []column) (*worksheetWriter, error) {
 	const textFormat = 49 // stays text even when the cell is edited
 	title, titleErr := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	text, textErr := book.NewStyle(&excelize.Style{NumFmt: textFormat})
@@ -55,31 +59,23 @@ func newWorksheetWriter(book *excelize.File, zone *time.Location, widths []float
 	if err := errors.Join(titleErr, textErr, dateErr, err); err != nil {
 		return nil, err
 	}
-	for i, width := range widths {
-		if err := stream.SetColWidth(i+1, i+1, width); err != nil {
-			return nil, err
-		}
+	var titles []any
+	for i, column := range columns {
+		titles = append(titles, excelize.Cell{StyleID: title, Value: column.title.In(layout.Language)})
+		err = errors.Join(err, stream.SetColWidth(i+1, i+1, column.width))
 	}
 	frozenHeader := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
-	return &worksheetWriter{stream: stream, zone: zone, title: title, text: text, date: date}, stream.SetPanes(frozenHeader)
-}
-
-func (s *worksheetWriter) writeRow(line int, values []any) error {
-	cells := make([]any, len(values))
-	for i, value := range values {
-		if line == 1 {
-			cells[i] = excelize.Cell{StyleID: s.title, Value: value}
-		} else {
-			cells[i] = s.cell(value)
-		}
-	}
-	return s.stream.SetRow("A"+strconv.Itoa(line), cells)
+	err = errors.Join(err, stream.SetPanes(frozenHeader), stream.SetRow("A1", titles))
+	return &worksheetWriter{stream: stream, zone: layout.Zone, text: text, date: date}, err
 }
 
 func (s *worksheetWriter) cell(value any) any {
 	switch value := value.(type) {
 	case string:
-		return unless(value == "", excelize.Cell{StyleID: s.text, Value: value})
+		if value == "" {
+			return nil
+		}
+		return excelize.Cell{StyleID: s.text, Value: value}
 	case backend.Decimal:
 		number, err := strconv.ParseFloat(value.String(), 64)
 		if err != nil || significantDigits(value.String()) > spreadsheetDigits {
