@@ -4,6 +4,7 @@ package games
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,7 +24,7 @@ type Log interface {
 	Delete(ctx context.Context, game backend.GameKey) error
 }
 
-// Registry implements backend.Registry.
+// Registry adds and removes games, for every instance that shares the log.
 type Registry struct {
 	Followers *follower.Service
 	Boards    *boards.Service
@@ -32,7 +33,7 @@ type Registry struct {
 	Timezone  string // of new games
 }
 
-// Register implements backend.Registry.
+// Register starts a game with the default rules, changed by edit. It fails with ErrGameExists for an id in use.
 func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edit) (*backend.Game, error) {
 	switch {
 	case gameID == "":
@@ -48,13 +49,13 @@ func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edi
 		return nil, err
 	}
 	if err := r.Log.Create(ctx, ranking.FirstRecord(game)); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("create the game: %w", err)
 	}
 	r.Followers.Reload(ctx, gameID)
 	return game, nil
 }
 
-// Unregister implements backend.Registry.
+// Unregister deletes a game with all of its scores.
 func (r *Registry) Unregister(ctx context.Context, gameID string) error {
 	head, err := r.Followers.Head(ctx, gameID)
 	if err != nil {
@@ -62,13 +63,13 @@ func (r *Registry) Unregister(ctx context.Context, gameID string) error {
 	}
 	ctx = context.WithoutCancel(ctx) // half a deletion would leave keys behind
 	if err := r.Log.Delete(ctx, head.Game.Key); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
-		return err
+		return fmt.Errorf("delete the game: %w", err)
 	}
 	r.Followers.Forget(ctx, head.Game)
 	return nil
 }
 
-// Dashboard implements backend.Registry.
+// Dashboard sums up every game, the oldest first.
 func (r *Registry) Dashboard(ctx context.Context) []boards.Overview {
 	games := r.Followers.AllGames()
 	overviews := make([]boards.Overview, len(games))

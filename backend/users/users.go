@@ -15,7 +15,19 @@ import (
 	"ladder/backend/ranking"
 )
 
-// Service implements backend.Users.
+// Log is a log of many games, from which a player can be erased.
+type Log interface {
+	backend.Log
+	// Delete removes a game with all that is stored of it.
+	Delete(ctx context.Context, game backend.GameKey) error
+	// GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under
+	// way, so any that it does not see will read the Directory as it is now.
+	GamesOf(ctx context.Context, userID string) ([]string, error)
+	// Scrub blanks all that a game's log says of a user, up to and including a position.
+	Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error
+}
+
+// Service changes a user in the directory, and then in each game that they have played.
 type Service struct {
 	Intake    *intake.Service
 	Log       Log
@@ -25,7 +37,7 @@ type Service struct {
 	Erasers []func(ctx context.Context, userID string) error
 }
 
-// SignUp implements backend.Users.
+// SignUp registers a user under a new id.
 func (s *Service) SignUp(ctx context.Context, edit backend.UserEdit) (backend.User, error) {
 	if edit.Name == nil {
 		return backend.User{}, backend.ErrRequired.On("name")
@@ -41,7 +53,8 @@ func (s *Service) save(ctx context.Context, userID string, edit backend.UserEdit
 		name, err := ranking.CleanText("name", *edit.Name, ranking.MaxName)
 		if err != nil {
 			return backend.User{}, err
-		} else if name == "" {
+		}
+		if name == "" {
 			return backend.User{}, backend.ErrRequired.On("name")
 		}
 		edit.Name = &name
@@ -52,7 +65,8 @@ func (s *Service) save(ctx context.Context, userID string, edit backend.UserEdit
 	return s.Directory.Save(ctx, userID, rand.Text()[:8], edit)
 }
 
-// SetUser implements backend.Users. If it fails half way, repeating it finishes the job.
+// SetUser creates or updates a user. A new name or region shows on every board.
+// If it fails half way, repeating it finishes the job.
 func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserEdit) (backend.User, error) {
 	user, err := s.save(ctx, userID, edit)
 	if err != nil || edit == (backend.UserEdit{}) {
@@ -84,15 +98,18 @@ func profileOf(game *backend.Game, user backend.User, renamed bool) backend.Reco
 // inEachGame returns how many games mention the user.
 func (s *Service) inEachGame(ctx context.Context, userID string, do func(gameID string) error) (int, error) {
 	gameIDs, err := s.Log.GamesOf(ctx, userID)
+	if err != nil {
+		return 0, fmt.Errorf("find the user's games: %w", err)
+	}
 	for _, gameID := range gameIDs {
 		if err := do(gameID); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
 			return 0, err
 		}
 	}
-	return len(gameIDs), err
+	return len(gameIDs), nil
 }
 
-// User implements backend.Users.
+// User returns a registered user, or fails with ErrUnknownUser.
 func (s *Service) User(ctx context.Context, userID string) (backend.User, error) {
 	if err := ranking.CheckUserID(userID); err != nil {
 		return backend.User{}, err
@@ -105,7 +122,8 @@ func (s *Service) User(ctx context.Context, userID string) (backend.User, error)
 	return user, err
 }
 
-// Erase implements backend.Users. If it fails half way, repeating it finishes the job.
+// Erase removes a player, registered or not, from every game, period and round.
+// If it fails half way, repeating it finishes the job.
 func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err := ranking.CheckUserID(userID); err != nil {
 		return err
@@ -116,12 +134,13 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 	}
 	registered, err := s.Directory.Remove(ctx, userID) // before the scores, so that their token adds no more
 	if err != nil {
-		return err
+		return fmt.Errorf("remove the user: %w", err)
 	}
 	games, err := s.inEachGame(ctx, userID, func(gameID string) error { return s.eraseFrom(ctx, gameID, userID) })
 	if err != nil {
 		return err
-	} else if !registered && games == 0 {
+	}
+	if !registered && games == 0 {
 		return backend.ErrUnknownUser
 	}
 	return s.runErasers(ctx, userID) // again, as anyone could follow them while they still had scores
@@ -136,42 +155,26 @@ func (s *Service) runErasers(ctx context.Context, userID string) error {
 	return nil
 }
 
-// eraseFrom logs the erasure twice. The first fact takes the player off the boards, and still names them
-// if blanking their scores is interrupted. The second clears any rebuild that had read those scores
-// already, and is blanked last.
+// eraseFrom logs the erasure twice. The first fact takes the player off the boards, and is not blanked with
+// their scores, so that it still names them if that is interrupted. The second clears any rebuild that had
+// read those scores already, and is blanked last.
 func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
-	for _, spared := range []int64{1, 0} {
+	for _, keptFacts := range []int64{1, 0} {
 		var fact backend.Record
 		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
-			return dropFromRoster(ctx, s.Log, batch, userID)
+			people, err := lookup.Roster(ctx, s.Log, batch.Game)
+			if i := slices.IndexFunc(people, func(p backend.Person) bool { return p.UserID == userID }); i >= 0 {
+				batch.SetRoster(slices.Concat(people[:i], people[i+1:]))
+			}
+			return err
 		})
-		if err == nil {
-			err = s.Log.Scrub(ctx, fact.Game, userID, fact.Seq-spared)
-		}
 		if err != nil {
 			return err
 		}
+		if err := s.Log.Scrub(ctx, fact.Game, userID, fact.Seq-keptFacts); err != nil {
+			return fmt.Errorf("blank the user's records: %w", err)
+		}
 	}
 	return nil
-}
-
-func dropFromRoster(ctx context.Context, log backend.Log, batch *backend.Batch, userID string) error {
-	people, err := lookup.Roster(ctx, log, batch.Game)
-	if others := slices.DeleteFunc(slices.Clone(people), func(p backend.Person) bool { return p.UserID == userID }); len(others) < len(people) {
-		batch.SetRoster(others)
-	}
-	return err
-}
-
-// Log is a Log that many games come to and go from.
-type Log interface {
-	backend.Log
-	// Delete removes a game with all that is stored of it.
-	Delete(ctx context.Context, game backend.GameKey) error
-	// GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under
-	// way, so any that it does not see will read the Directory as it is now.
-	GamesOf(ctx context.Context, userID string) ([]string, error)
-	// Scrub blanks all that a game's log says of a user, up to and including a position.
-	Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error
 }
