@@ -102,13 +102,22 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot set up the database's schema: %w", err), s.Close())
-	}
-	if info, err := s.Describe(ctx); err == nil && !info.Fsync {
-		slog.Warn("PostgreSQL is not safe for real scores", "error", ErrNoFsync)
+	if _, err := s.Prepare(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// Prepare brings the schema up to date, and describes the database as it then is.
+func (s *Store) Prepare(ctx context.Context) (Description, error) {
+	if err := s.migrate(ctx); err != nil {
+		return Description{}, fmt.Errorf("cannot set up the database's schema: %w", err)
+	}
+	info, err := s.Describe(ctx)
+	if err == nil && !info.Fsync {
+		slog.Warn("PostgreSQL is not safe for real scores", "error", ErrNoFsync)
+	}
+	return info, err
 }
 
 func (s *Store) migrate(ctx context.Context) error {
