@@ -69,6 +69,7 @@ type App struct {
 	users       *users.Service
 	hints       atomic.Pointer[redis.Hints]
 	screening   *screening.Service
+	relay       *screening.Relay
 
 	closers []func() error
 	private []*local.Service

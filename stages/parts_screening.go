@@ -38,7 +38,8 @@ func kafkaScreening(_ context.Context, app *App) error {
 	}
 	app.onClose(queue.Close)
 	app.screening = screening.New(screening.Options{Followers: app.can.Followers, Intake: app.can.Intake, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
-	app.onClose(app.screening.Close)
+	app.relay = screening.NewRelay(queue)
+	app.onClose(app.relay.Close)
 	app.background(app.screening.Consume)
 	app.background(app.screening.Sweep)
 	app.can.Review = app.screening
@@ -63,5 +64,5 @@ func (app *App) screen() func(*backend.Record) {
 	if !app.plan.has(backend.CanScreen) || !app.config.Anticheat.Enabled {
 		return nil
 	}
-	return func(pending *backend.Record) { app.screening.Relay(pending) }
+	return func(pending *backend.Record) { app.relay.Send(pending) }
 }

@@ -17,11 +17,29 @@ const (
 	sweepPage     = 1000
 )
 
-// Relay sends a pending record that has just been appended. It does not block.
-func (s *Service) Relay(pending *backend.Record) { s.outgoing.Add(messageFor(pending)) }
+// Relay passes pending scores to the queue as soon as they are in the log.
+type Relay struct {
+	outgoing *batch.Queue[Message]
+	stop     context.CancelFunc
+}
 
-func (s *Service) relayAll(messages []Message) {
-	_ = s.options.Queue.Send(s.sending, messages) // the sweep reports the trouble, and sends them again
+// NewRelay returns a relay that is usable at once.
+func NewRelay(queue Queue) *Relay {
+	ctx, stop := context.WithCancel(context.Background())
+	sendAll := func(messages []Message) {
+		_ = queue.Send(ctx, messages) // the sweep reports the trouble, and sends them again
+	}
+	return &Relay{outgoing: batch.NewQueue(maxOutgoing, sendAll), stop: stop}
+}
+
+// Send takes a pending record that has just been appended. It does not block.
+func (r *Relay) Send(pending *backend.Record) { r.outgoing.Add(messageFor(pending)) }
+
+// Close stops relaying. What was not sent is left to the next sweep, on any instance.
+func (r *Relay) Close() error {
+	r.stop()
+	r.outgoing.Wait()
+	return nil
 }
 
 // Sweep sends again whatever stays pending for a whole interval, and at the start whatever is pending

@@ -6,13 +6,11 @@
 package screening
 
 import (
-	"context"
 	"time"
 
 	"ladder/backend"
 	"ladder/backend/follower"
 	"ladder/backend/intake"
-	"ladder/backend/lib/batch"
 )
 
 // Options wire a Service.
@@ -28,27 +26,12 @@ type Options struct {
 
 // Service screens the scores of every game.
 type Service struct {
-	options  Options
-	outgoing *batch.Queue[Message]
-	sending  context.Context
-	stop     context.CancelFunc
-	totals   totals
+	options Options
+	totals  totals
 }
 
-// New returns a service that relays at once. Consume and Sweep do the rest.
-func New(options Options) *Service {
-	s := &Service{options: options}
-	s.outgoing = batch.NewQueue(maxOutgoing, s.relayAll)
-	s.sending, s.stop = context.WithCancel(context.Background())
-	return s
-}
-
-// Close stops relaying. What was not sent is left to the next sweep, on any instance.
-func (s *Service) Close() error {
-	s.stop()
-	s.outgoing.Wait()
-	return nil
-}
+// New returns a service whose Consume and Sweep are yet to be run.
+func New(options Options) *Service { return &Service{options: options} }
 
 // headOf asks the log for the head of the game that a record belongs to.
 func (s *Service) headOf(ctx context.Context, game backend.GameKey) (backend.Head, error) {
