@@ -121,9 +121,13 @@ func dataDirectory(_ context.Context, app *App) (err error) {
 		return err
 	}
 	app.dir = dir
+	var players *auth.PlayerOptions
+	if app.plan.has(backend.CanKnowUsers) {
+		players = &auth.PlayerOptions{Lifetime: app.config.Auth.TokenLifetime, Clock: app.Clock}
+	}
 	app.keys, err = auth.Open(dir.file(secretsFile), auth.Secrets{
 		auth.AdminToken: app.config.Auth.AdminToken, auth.ServerKey: app.config.Auth.ServerKey,
-	})
+	}, players)
 	app.can.Auth = app.keys
 	return err
 }

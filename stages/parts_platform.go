@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"ladder/backend/auth"
 	"ladder/backend/games"
 	"ladder/backend/lib/batch"
 	"ladder/backend/users"
@@ -33,9 +32,7 @@ func periodHistory(_ context.Context, app *App) error {
 }
 
 func registeredUsers(_ context.Context, app *App) error {
-	app.keys.Players = &auth.PlayerOptions{
-		Lifetime: app.config.Auth.TokenLifetime, Clock: app.Clock, Rotated: func() { app.hint(keysTopic) },
-	}
+	app.keys.OnRotate(func() { app.hint(keysTopic) })
 	app.users = &users.Service{Intake: app.can.Intake, Log: app.platform, Directory: app.directory, Regions: app.config.Regions.IDs}
 	app.can.Users, app.can.Keys = app.users, app.keys
 	return nil

@@ -20,28 +20,26 @@ import (
 type Keys struct {
 	path       string
 	configured Secrets
+	players    *PlayerOptions
 	inForce    atomic.Pointer[Secrets]
 
-	mu    sync.Mutex // guards the two below
-	kept  Secrets
-	vault Vault
-
-	// Players is set once, before any request, at the stages that have the server key and player tokens.
-	Players *PlayerOptions
+	mu      sync.Mutex // guards the three below
+	kept    Secrets
+	vault   Vault
+	rotated []func()
 }
 
 // PlayerOptions configure player tokens.
 type PlayerOptions struct {
 	Lifetime time.Duration
 	Clock    backend.Clock
-	// Rotated is told when a key has been replaced.
-	Rotated func()
 }
 
 // Open reads the secrets that are kept in a file, making any that it lacks. Those that the operator
-// configured take their place, and are never written down.
-func Open(path string, configured Secrets) (*Keys, error) {
-	k := &Keys{path: path, configured: configured}
+// configured take their place, and are never written down. players is nil at the stages that accept
+// neither the server key nor player tokens.
+func Open(path string, configured Secrets, players *PlayerOptions) (*Keys, error) {
+	k := &Keys{path: path, configured: configured, players: players}
 	if err := disk.LoadJSON(path, &k.kept); err != nil {
 		return nil, err
 	}
@@ -96,8 +94,20 @@ func (k *Keys) Rotate(ctx context.Context, name string) error {
 	if err := k.vault.Replace(ctx, name, rand.Text()); err != nil {
 		return err
 	}
-	k.Players.Rotated()
+	k.mu.Lock()
+	listeners := k.rotated
+	k.mu.Unlock()
+	for _, listener := range listeners {
+		listener()
+	}
 	return k.Refresh(ctx)
+}
+
+// OnRotate adds a listener for when this instance has replaced a key.
+func (k *Keys) OnRotate(listener func()) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.rotated = append(k.rotated, listener)
 }
 
 // Identify implements backend.Authenticator.
@@ -111,7 +121,7 @@ func (k *Keys) Identify(_ context.Context, credential string) (Caller, error) {
 		return Caller{Role: RoleAdmin}, nil
 	case strings.HasPrefix(credential, backend.InvitationPrefix):
 		return Caller{Invitation: credential}, nil
-	case k.Players == nil:
+	case k.players == nil:
 		return Caller{}, backend.ErrUnauthorized
 	case is(ServerKey):
 		return Caller{Role: RoleServer}, nil

@@ -11,7 +11,7 @@ import (
 
 // Mint implements backend.Keyring.
 func (k *Keys) Mint(user backend.User) (Token, error) {
-	expires := k.Players.Clock().Add(k.Players.Lifetime).UTC().Truncate(time.Second)
+	expires := k.players.Clock().Add(k.players.Lifetime).UTC().Truncate(time.Second)
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.RegisteredClaims{
 		Subject: user.UserID, ID: user.Incarnation, ExpiresAt: jwt.NewNumericDate(expires),
 	}).SignedString([]byte(k.Secrets()[PlayerTokens]))
@@ -21,7 +21,7 @@ func (k *Keys) Mint(user backend.User) (Token, error) {
 func (k *Keys) identifyPlayer(token, key string) (Caller, error) {
 	var claims jwt.RegisteredClaims
 	_, err := jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return []byte(key), nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.Players.Clock))
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.players.Clock))
 	if errors.Is(err, jwt.ErrTokenExpired) {
 		return Caller{}, backend.ErrTokenExpired
 	} else if err != nil {
