@@ -3,28 +3,15 @@ package stages
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
 	"net/http"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
 	"ladder/backend/auth"
-	"ladder/backend/follower"
 	"ladder/backend/httpapi"
-	"ladder/backend/metrics"
-	"ladder/backend/organiser"
-	"ladder/backend/screening"
-	"ladder/backend/store/local"
-	"ladder/backend/store/postgres"
-	"ladder/backend/store/redis"
-	"ladder/backend/users"
 	"ladder/configs"
+	"ladder/stages/datadir"
+	"ladder/stages/lifecycle"
 )
 
 // Options are what a stage needs besides its configuration.
@@ -43,133 +30,79 @@ type App struct {
 	// Notes are what the operator should know about this start.
 	Notes []string
 
-	config configs.Config
-	plan   plan
-	Options
-	can    httpapi.Services
-	meters backend.Meters
-
-	dir         *dataDir
-	keys        *auth.Keys
-	log         backend.Log
-	sorter      organiser.Sorter
-	ranks       backend.Ranks
-	db          *postgres.Store
-	dbInfo      postgres.Description
-	postgresURL string
-	redis       *redis.Store
-	redisURL    string
-	router      follower.Router
-	regionMap   []byte
-	metrics     *metrics.Service
-	platform    users.Log
-	directory   backend.Directory
-	noUsers     func() bool
-	archive     *postgres.Archive
-	users       *users.Service
-	hints       atomic.Pointer[redis.Hints]
-	screening   *screening.Service
-	relay       *screening.Relay
-
-	closers []func() error
-	private []*local.Service
-
-	broken    chan struct{}
-	breakOnce sync.Once
+	life *lifecycle.Group
+	dir  *datadir.Dir // nil at v1
 }
+
+// env is what every part may use.
+type env struct {
+	config configs.Config
+	clock  backend.Clock
+	meters *backend.Meters
+	life   *lifecycle.Group
+	dir    *datadir.Dir
+}
+
+func (e *env) has(name backend.Capability) bool { return Has(e.config.Stage, name) }
 
 // Start builds the configured stage and sets its background work going. ctx bounds only the start.
-func Start(ctx context.Context, config configs.Config, options Options) (*App, error) {
-	app := &App{config: config, plan: plans[config.Stage](), Options: options, broken: make(chan struct{})}
-	if app.Clock == nil {
-		app.Clock = time.Now
+func Start(ctx context.Context, config configs.Config, options Options) (_ *App, err error) {
+	e := &env{config: config, clock: options.Clock, meters: new(backend.Meters), life: lifecycle.New(options.Pace)}
+	if e.clock == nil {
+		e.clock = time.Now
 	}
-	if err := app.build(ctx); err != nil {
-		return nil, errors.Join(err, app.Close())
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, e.life.Close())
+		}
+	}()
+	var built served
+	if p := planOf(config.Stage); !p.offline {
+		e.dir, err = openDataDirectory(config, e.clock, e.life)
+		if err != nil {
+			return nil, err
+		}
+		built, err = p.wire(ctx, e)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return app, nil
+	built.services.Names = capabilities(config.Stage)
+	handler := httpapi.New(httpapi.Options{
+		Stage: config.Stage, Capabilities: built.services, StageOf: FirstWith, Meters: e.meters, Clock: e.clock,
+		PublicURL: config.PublicURL, Addresses: options.Addresses, SignUp: config.Auth.SignUp, Origins: config.CORS.Origins,
+		Regions: layoutOf(config).Regions, RegionMap: built.regionMap,
+	})
+	return &App{Handler: handler, Notes: e.life.Notes(), life: e.life, dir: e.dir}, nil
 }
 
-func (app *App) build(ctx context.Context) error {
-	var parts []part
-	if app.plan.log != nil {
-		parts = []part{dataDirectory, app.plan.log, app.plan.ranks}
+func openDataDirectory(config configs.Config, clock backend.Clock, life *lifecycle.Group) (*datadir.Dir, error) {
+	options := datadir.Options{Config: config, HasPeers: Has(config.Stage, backend.CanFanOut)}
+	if Has(config.Stage, backend.CanKnowUsers) {
+		options.Players = &auth.PlayerOptions{Lifetime: config.Auth.TokenLifetime, Clock: clock}
 	}
-	for _, f := range app.plan.features {
-		app.can.Names = append(app.can.Names, f.name)
-		parts = append(parts, f.build)
-	}
-	parts = append(parts, app.plan.chores...)
-	for _, build := range parts {
-		if build == nil {
-			continue
-		}
-		if err := build(ctx, app); err != nil {
-			return err
-		}
-	}
-	if app.dir != nil {
-		if err := app.dir.starting.Close(); err != nil {
-			return err
-		}
-	}
-	app.Handler = httpapi.New(httpapi.Options{
-		Stage: app.config.Stage, Capabilities: app.can, StageOf: firstStageWith, Meters: &app.meters, Clock: app.Clock,
-		PublicURL: app.config.PublicURL, Addresses: app.Addresses,
-		SignUp: app.config.Auth.SignUp, Origins: app.config.CORS.Origins, Regions: app.regions(), RegionMap: app.regionMap,
-	})
-	return nil
-}
-
-// onClose registers what undoes a part.
-func (app *App) onClose(undo func() error) { app.closers = append(app.closers, undo) }
-
-// background runs a part's task from now until the part is closed. A task mends its own failures, so
-// one that returns an error before then has left the stage broken.
-func (app *App) background(task func(context.Context) error) {
-	ctx, stop := context.WithCancel(context.Background())
-	var group errgroup.Group
-	group.Go(func() error {
-		err := task(ctx)
-		if err == nil || ctx.Err() != nil {
-			return err
-		}
-		slog.Error("a background task has died, so the server must stop", "error", err)
-		app.breakOnce.Do(func() { close(app.broken) })
-		return fmt.Errorf("a background task died: %w", err)
-	})
-	app.onClose(func() error {
-		stop()
-		return group.Wait()
-	})
+	return datadir.Open(life, options)
 }
 
 // Broken is closed when a background task has died. The caller must then stop serving and call Close,
 // which returns the task's error.
-func (app *App) Broken() <-chan struct{} { return app.broken }
+func (app *App) Broken() <-chan struct{} { return app.life.Broken() }
 
-// every scales an interval by the pace.
-func (app *App) every(interval time.Duration) time.Duration {
-	return interval / time.Duration(max(app.Pace, 1))
-}
-
-// Close stops every part, the last built first, so that each can still flush to those beneath it.
-func (app *App) Close() error {
-	var problems []error
-	for _, service := range app.private { // or each part in turn would wait for it
-		problems = append(problems, service.StopIfHung())
-	}
-	for _, undo := range slices.Backward(app.closers) {
-		problems = append(problems, undo())
-	}
-	app.closers, app.private = nil, nil
-	return errors.Join(problems...)
-}
+// Close stops every part, in the opposite order to the start.
+func (app *App) Close() error { return app.life.Close() }
 
 // Secrets returns the credentials in force; none at a stage that has no server side.
 func (app *App) Secrets() auth.Secrets {
-	if app.keys == nil {
+	if app.dir == nil {
 		return auth.Secrets{}
 	}
-	return app.keys.Secrets()
+	return app.dir.Keys.Secrets()
+}
+
+// Listening records in the data directory where the server can be reached.
+func (app *App) Listening(url string) error {
+	if app.dir == nil {
+		return nil
+	}
+	return app.dir.Listening(url)
 }

@@ -3,33 +3,71 @@ package stages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"log/slog"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/live"
+	"ladder/backend/metrics"
+	"ladder/backend/ranking"
 )
 
-// streamsPerInstance is the default cap where more watchers can be met with more instances.
-const streamsPerInstance = 5000
+// StreamsPerInstance is the default limit at the stages where more instances can take more watchers.
+const StreamsPerInstance = 5000
+
+// keysTopic announces a rotated key. No game can have this id.
+const keysTopic = "#keys"
 
 // serverSentEvents pushes each change to those who watch, so that nobody polls.
-func serverSentEvents(_ context.Context, app *App) error {
-	fansOut, capacity := app.plan.has(backend.CanFanOut), live.Capacity()
+func serverSentEvents(e *env, core core) *live.Hub {
+	fansOut := e.has(backend.CanFanOut)
+	capacity := live.Capacity()
 	usual := capacity
 	if fansOut {
-		usual = min(capacity, streamsPerInstance)
+		usual = min(capacity, StreamsPerInstance)
 	}
-	limit := cmp.Or(app.config.Live.MaxConnections, usual)
+	limit := cmp.Or(e.config.Live.MaxConnections, usual)
 	if limit > capacity {
-		app.Notes = append(app.Notes, fmt.Sprintf(
+		e.life.Note(fmt.Sprintf(
 			"live.max_connections is %d, but the limit on open files leaves room for about %d; raise it with ulimit -n", limit, capacity))
 	}
 	hub := live.New(live.Options{
-		Games: app.can.Followers, Boards: app.can.Boards, Clock: app.Clock, Meters: &app.meters,
-		Timing: live.Paced(app.every), MaxStreams: limit, Resumable: fansOut,
+		Games: core.followers, Boards: core.boards, Clock: e.clock, Meters: e.meters,
+		Timing: live.Paced(e.life.Paced), MaxStreams: limit, Resumable: fansOut,
 	})
-	app.can.Followers.OnChange(hub.Changed)
-	app.onClose(hub.Close)
-	app.can.Live = hub
-	return nil
+	core.followers.OnChange(hub.Changed)
+	e.life.OnClose(hub.Close)
+	return hub
+}
+
+// measurements shows the meters to the organiser and to Prometheus.
+func measurements(e *env, core core, hub *live.Hub) *metrics.Service {
+	service := metrics.New(e.meters, hub)
+	service.WatchHealth(core.followers)
+	e.life.Go(service.Run)
+	return service
+}
+
+// pubSubHints lets instances learn of each other's changes at once. Without it they still would, at
+// their next survey.
+func pubSubHints(ctx context.Context, e *env, ranks ranks, core core) {
+	if err := ranks.redis.ProbeChannels(ctx); errors.Is(err, backend.ErrUnfitRedis) {
+		slog.Warn("other instances' changes take up to half a second to show here", "error", err)
+	}
+	keys := e.dir.Keys
+	hints := ranks.redis.NewHints()
+	core.followers.OnApply(hints.Send)
+	keys.OnRotate(func() { hints.Send(keysTopic) })
+	heard := func(ctx context.Context, topic string) {
+		if topic == keysTopic {
+			_ = keys.Refresh(ctx) // tried again below
+		} else if ranking.IsGameID(topic) {
+			core.followers.Wake(ctx, topic)
+		}
+	}
+	e.life.Go(hints.Publish)
+	e.life.Go(func(ctx context.Context) error { return hints.Listen(ctx, heard) })
+	e.life.Every(3*time.Second, "read the keys", keys.Refresh)
 }

@@ -3,37 +3,83 @@ package stages
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
 	"time"
 
+	"ladder/backend"
 	"ladder/backend/games"
-	"ladder/backend/lib/batch"
+	"ladder/backend/metrics"
+	"ladder/backend/social"
+	"ladder/backend/store/redis/redissocial"
 	"ladder/backend/users"
 )
 
-func gameRegistry(_ context.Context, app *App) error {
-	app.can.Registry = &games.Registry{Followers: app.can.Followers, Boards: app.can.Boards, Log: app.platform, Clock: app.Clock, Timezone: app.config.Timezone}
-	app.background(func(ctx context.Context) error {
-		return batch.Every(ctx, app.every(30*time.Second), "clear deleted games", func(ctx context.Context) error {
-			deleted, err := app.db.DeletedGames(ctx)
-			for _, game := range deleted {
-				err = cmp.Or(err, app.can.Followers.Clear(ctx, game))
-			}
-			return err
-		})
+// gameRegistry lets the admin create and delete games.
+func gameRegistry(e *env, stores stores, core core) *games.Registry {
+	e.life.Every(30*time.Second, "clear deleted games", func(ctx context.Context) error {
+		deleted, err := stores.db.DeletedGames(ctx)
+		for _, game := range deleted {
+			err = cmp.Or(err, core.followers.Clear(ctx, game))
+		}
+		return err
 	})
-	return nil
+	return &games.Registry{Followers: core.followers, Boards: core.boards, Log: stores.platform, Clock: e.clock, Timezone: e.config.Timezone}
 }
 
-func periodHistory(_ context.Context, app *App) error {
-	app.background(func(ctx context.Context) error {
-		return batch.Every(ctx, app.every(3*time.Second), "archive finished periods", app.archive.Sweep)
-	})
-	return nil
+// periodHistory copies each period that has ended to PostgreSQL, before it expires from Redis.
+func periodHistory(e *env, stores stores) {
+	e.life.Every(3*time.Second, "archive finished periods", stores.archive.Sweep)
 }
 
-func registeredUsers(_ context.Context, app *App) error {
-	app.keys.OnRotate(func() { app.hint(keysTopic) })
-	app.users = &users.Service{Intake: app.can.Intake, Log: app.platform, Directory: app.directory, Regions: app.config.Regions.IDs}
-	app.can.Users, app.can.Keys = app.users, app.keys
-	return nil
+// registeredUsers gives a player one identity in all games. friends is nil at a stage without them.
+func registeredUsers(e *env, stores stores, core core, friends *social.Service) *users.Service {
+	var erasers []func(context.Context, string) error
+	if friends != nil {
+		erasers = append(erasers, friends.Erase)
+	}
+	return &users.Service{Intake: core.intake, Log: stores.platform, Directory: stores.directory, Regions: e.config.Regions.IDs, Erasers: erasers}
+}
+
+// regionalBoards returns the operator's own map, if there is one. The boards themselves come with the layout.
+func regionalBoards(e *env, core core, metrics *metrics.Service) ([]byte, error) {
+	metrics.WatchRegions(core.boards)
+	path := e.config.Regions.MapFile
+	if path == "" {
+		return nil, nil
+	}
+	regionMap, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("configuration key regions.map_file: %w", err)
+	}
+	if !json.Valid(regionMap) {
+		return nil, fmt.Errorf("configuration key regions.map_file: %s is not JSON", path)
+	}
+	return regionMap, nil
+}
+
+// friendsBoards keeps friends in PostgreSQL, with copies on a Redis of their own if there is one.
+func friendsBoards(ctx context.Context, e *env, stores stores, ranks ranks, core core, metrics *metrics.Service) (*social.Service, error) {
+	copies, err := redissocial.Dial(cmp.Or(e.config.Redis.SocialURL, ranks.redisURL))
+	if err != nil {
+		return nil, fmt.Errorf("configuration key redis.social_url: %w", err)
+	}
+	e.life.OnClose(copies.Close)
+	_, err = copies.Probe(ctx)
+	if errors.Is(err, backend.ErrUnfitRedis) {
+		return nil, fmt.Errorf("the Redis for friends: %w", err)
+	}
+	if err != nil {
+		slog.Warn("the Redis for friends cannot be used; they are read from PostgreSQL meanwhile", "error", err)
+	}
+	service := social.New(social.Options{
+		Followers: core.followers, Boards: core.boards, Log: stores.log, Directory: stores.directory, Store: stores.db,
+		Copies: copies, Presence: copies, Clock: e.clock,
+	})
+	e.life.OnClose(service.Close)
+	metrics.WatchFriends(service)
+	return service, nil
 }

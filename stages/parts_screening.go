@@ -2,55 +2,43 @@ package stages
 
 import (
 	"cmp"
-	"context"
 	"strings"
 	"time"
 
-	"ladder/backend"
-	"ladder/backend/lib/batch"
+	"ladder/backend/metrics"
 	"ladder/backend/screening"
 	"ladder/backend/store/kafka"
 	"ladder/backend/store/local"
 	"ladder/configs"
 )
 
-// kafkaScreening has scores wait for a verdict. It needs no broker to be up in order to start.
-func kafkaScreening(_ context.Context, app *App) error {
-	options, err := kafkaOptions(app.config.Kafka, app.dbInfo.ID)
+// kafkaTopic is where scores wait for a verdict. It needs no broker to be up in order to start.
+func kafkaTopic(e *env, stores stores) (screening.Queue, error) {
+	options, err := KafkaOptions(e.config.Kafka, stores.databaseID)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(options.Brokers) == 0 {
-		broker, err := local.StartBroker(app.dir.path, options.Topic, options.Partitions)
+		broker, err := local.StartBroker(e.config.Data, options.Topic, options.Partitions)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		app.onClose(broker.Stop)
-		app.background(func(ctx context.Context) error {
-			return batch.Every(ctx, app.every(time.Minute), "trim the private broker", broker.Trim)
-		})
-		options.Brokers, options.Dial = []string{local.BrokerAddress}, broker.Dial
-		app.Notes = append(app.Notes, "The Kafka broker is private: it runs inside Ladder, and is for trials only. Set kafka.brokers for production.")
+		e.life.OnClose(broker.Stop)
+		e.life.Every(time.Minute, "trim the private broker", broker.Trim)
+		e.life.Note("The Kafka broker is private: it runs inside Ladder, and is for trials only. Set kafka.brokers for production.")
+		options.Brokers = []string{local.BrokerAddress}
+		options.Dial = broker.Dial
 	}
 	queue, err := kafka.New(options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	app.onClose(queue.Close)
-	app.screening = screening.New(screening.Options{Followers: app.can.Followers, Intake: app.can.Intake, Store: app.db, Queue: queue, Clock: app.Clock, Every: app.every})
-	app.relay = screening.NewRelay(queue)
-	app.onClose(app.relay.Close)
-	app.background(app.screening.Consume)
-	app.background(app.screening.Sweep)
-	app.can.Review = app.screening
-	app.metrics.WatchScreening(app.screening)
-	if !app.config.Anticheat.Enabled {
-		app.Notes = append(app.Notes, "anticheat.enabled is false: new scores are ranked without being screened.")
-	}
-	return nil
+	e.life.OnClose(queue.Close)
+	return queue, nil
 }
 
-func kafkaOptions(config configs.Kafka, databaseID string) (kafka.Options, error) {
+// KafkaOptions reads the TLS files, and names the consumer group after the database unless it is configured.
+func KafkaOptions(config configs.Kafka, databaseID string) (kafka.Options, error) {
 	group := cmp.Or(config.Group, "ladder-"+strings.ReplaceAll(databaseID, "-", ""))
 	secure, err := config.TLS.Load()
 	return kafka.Options{
@@ -59,10 +47,16 @@ func kafkaOptions(config configs.Kafka, databaseID string) (kafka.Options, error
 	}, err
 }
 
-// screen returns what the scores service hands pending scores to, or nil if there are to be none.
-func (app *App) screen() func(*backend.Record) {
-	if !app.plan.has(backend.CanScreen) || !app.config.Anticheat.Enabled {
-		return nil
+// scoreScreening gives a verdict on each score in the queue.
+func scoreScreening(e *env, stores stores, core core, queue screening.Queue, metrics *metrics.Service) *screening.Service {
+	service := screening.New(screening.Options{
+		Followers: core.followers, Intake: core.intake, Store: stores.db, Queue: queue, Clock: e.clock, Every: e.life.Paced,
+	})
+	e.life.Go(service.Consume)
+	e.life.Go(service.Sweep)
+	metrics.WatchScreening(service)
+	if !e.config.Anticheat.Enabled {
+		e.life.Note("anticheat.enabled is false: new scores are ranked without being screened.")
 	}
-	return func(pending *backend.Record) { app.relay.Send(pending) }
+	return service
 }

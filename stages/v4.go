@@ -1,13 +1,11 @@
 package stages
 
-import "ladder/backend"
-
 // V4: one quiz is not enough. Any number of games each get daily, weekly and monthly boards, which
 // expire from Redis into PostgreSQL, and credentials say who may submit.
 func v4() plan {
 	p := v3()
-	p.add(backend.CanHostGames, gameRegistry)
-	p.add(backend.CanKeepHistory, periodHistory)
-	p.add(backend.CanKnowUsers, registeredUsers)
+	p.games = gameRegistry
+	p.history = periodHistory
+	p.users = registeredUsers
 	return p
 }

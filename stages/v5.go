@@ -1,12 +1,10 @@
 package stages
 
-import "ladder/backend"
-
 // V5: one machine runs out of connections, and its journal is a single point of failure. Batches go
 // straight to PostgreSQL, so instances hold nothing and any number can run behind nginx.
 func v5() plan {
 	p := v4()
 	p.log = sharedPostgres // was: a journal, with PostgreSQL written behind it
-	p.add(backend.CanFanOut, pubSubHints)
+	p.fanOut = pubSubHints
 	return p
 }

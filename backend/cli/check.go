@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
+	"ladder/backend/cli/check"
 	"ladder/configs"
-	"ladder/stages"
 )
 
 func checkCommand() *cobra.Command {
@@ -17,17 +14,7 @@ func checkCommand() *cobra.Command {
 			"The server may be running or not. Nothing is written, except that, as with any read,\n" +
 			"a board with a damaged key is marked for rebuilding. The exit status is 1 if a line says FAIL.",
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
-			var failure error
-			stages.Check(cmd.Context(), config, func(finding stages.Finding) {
-				verdict, detail := "ok  ", finding.Detail
-				if finding.Err != nil {
-					verdict, detail, failure = "FAIL", finding.Err.Error(), errors.New("the check failed")
-				} else if finding.Warning {
-					verdict = "warn"
-				}
-				fmt.Fprintf(cmd.OutOrStdout(), "%s  %-14s %s\n", verdict, finding.Subject, detail)
-			})
-			return failure
+			return check.Run(cmd.Context(), config, cmd.OutOrStdout())
 		}),
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"ladder/backend/auth"
 	"ladder/backend/cli/client"
 	"ladder/configs"
-	"ladder/stages"
+	"ladder/stages/datadir"
 )
 
 func addURLFlag(cmd *cobra.Command) {
@@ -22,19 +22,19 @@ func addURLFlag(cmd *cobra.Command) {
 // runningServer returns a client of the server at --url, or of the one that is running on the data
 // directory. Its URL is empty if there is neither.
 func runningServer(cmd *cobra.Command, config configs.Config) (client.Client, error) {
-	state, err := stages.ReadState(config.Data)
+	state, err := datadir.ReadState(config.Data)
 	if err != nil {
 		return client.Client{}, err
 	}
 	var own string
-	if stages.InUse(config.Data) {
+	if datadir.InUse(config.Data) {
 		own = state.URL
 	}
 	url := cmp.Or(strings.TrimRight(cmd.Flag("url").Value.String(), "/"), own)
 	if url != own { // the directory's token is for its own server alone
 		return client.Client{URL: url, Credential: config.Auth.AdminToken}, nil
 	}
-	kept, err := stages.KeptAdminToken(config.Data)
+	kept, err := datadir.KeptAdminToken(config.Data)
 	return client.Client{URL: url, Credential: cmp.Or(config.Auth.AdminToken, kept)}, err
 }
 

@@ -16,7 +16,7 @@ import (
 	"ladder/backend/cli/client"
 	"ladder/backend/lib/disk"
 	"ladder/configs"
-	"ladder/stages"
+	"ladder/stages/datadir"
 )
 
 func exportCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func exportCommand() *cobra.Command {
 		Long:  "Export the standings (csv, xlsx) or every submission (json), to FILE or standard output.\nThe server may be running or not.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, args []string) error {
-			if !cmd.Flag("url").Changed && !stages.HasData(config) {
+			if !cmd.Flag("url").Changed && !datadir.HasData(config) {
 				return fmt.Errorf("there is no contest in %s; name its directory with --data", config.Data)
 			}
 			file := cmp.Or(append(args, "-")...)

@@ -14,7 +14,7 @@ import (
 
 	"ladder/backend/cli/client"
 	"ladder/configs"
-	"ladder/stages"
+	"ladder/stages/datadir"
 )
 
 // linkTimeout is how long a running server has to confirm the token.
@@ -54,7 +54,7 @@ func adminLink(server client.Client) string {
 // stoppedServer returns the address and the token that a start with this configuration would have. The
 // directory's last address is no guide: it may be that of an import, which served for a moment.
 func stoppedServer(config configs.Config) (client.Client, error) {
-	kept, err := stages.KeptAdminToken(config.Data)
+	kept, err := datadir.KeptAdminToken(config.Data)
 	if err != nil {
 		return client.Client{}, fmt.Errorf("cannot read the data directory: %w", err)
 	}

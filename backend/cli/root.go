@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/configs"
-	"ladder/stages"
+	"ladder/stages/datadir"
 )
 
 // Main runs the command that args name, and returns the exit status.
@@ -75,6 +75,6 @@ func configured(run func(*cobra.Command, configs.Config, []string) error) func(*
 			handler = slog.NewJSONHandler(cmd.ErrOrStderr(), options)
 		}
 		slog.SetDefault(slog.New(handler))
-		return run(cmd, stages.AsLastRun(config), args)
+		return run(cmd, datadir.AsLastRun(config), args)
 	}
 }

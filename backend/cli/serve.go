@@ -12,8 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ladder/backend"
 	"ladder/configs"
 	"ladder/stages"
+	"ladder/stages/datadir"
 )
 
 // shutdownGrace is how long requests under way may take to finish.
@@ -26,6 +28,7 @@ const heapFloor = 16 << 20
 // server is a stage that is listening.
 type server struct {
 	*stages.App
+	config  configs.Config
 	address *net.TCPAddr
 	http    *http.Server
 	drain   *drain
@@ -51,12 +54,12 @@ func (s *server) announceAndWait(cmd *cobra.Command, config configs.Config) erro
 func startServer(ctx context.Context, config configs.Config, wrap func(stage string, next http.Handler) http.Handler) (*server, error) {
 	// The port comes first: a start that cannot serve should not have changed the data's stage.
 	listener, err := listen(ctx, config.Listen)
-	if err != nil && stages.InUse(config.Data) {
+	if err != nil && datadir.InUse(config.Data) {
 		return nil, fmt.Errorf("it is already running in another window; use that one. 程序已在另一个窗口中运行，请使用那个窗口。(%w)", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s; if another program has the port, choose one with --listen :8081 (%w)", config.Listen, err)
 	}
-	s := &server{address: listener.Addr().(*net.TCPAddr), failed: make(chan error, 1)}
+	s := &server{config: config, address: listener.Addr().(*net.TCPAddr), failed: make(chan error, 1)}
 	options := stages.Options{Addresses: func() []string { return urlsOf(s.address) }}
 	if s.App, err = stages.Start(ctx, config, options); err != nil {
 		return nil, errors.Join(err, listener.Close())
@@ -82,7 +85,7 @@ func (s *server) wait(ctx context.Context) error {
 		return s.stop() // with the cause, so that a supervisor starts it again
 	case <-ctx.Done():
 		slog.Info("stopping")
-		if s.HasPeers() {
+		if stages.Has(s.config.Stage, backend.CanFanOut) { // other instances can take this one's work
 			s.drain.run(s.failed)
 		}
 		return s.stop()

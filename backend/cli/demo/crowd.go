@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/lib/batch"
 	"ladder/backend/cli/client"
+	"ladder/backend/lib/batch"
 )
 
 const (

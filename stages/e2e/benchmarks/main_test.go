@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/cli/client"
+	"ladder/stages/e2e/stagetest"
 )
 
 var hugePlayers = flag.Int("huge", 10_000_000, "players in BenchmarkPartitioned")

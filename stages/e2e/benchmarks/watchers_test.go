@@ -18,8 +18,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/cli/client"
+	"ladder/stages/e2e/stagetest"
 )
 
 const (

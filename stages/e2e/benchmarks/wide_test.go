@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/cli/client"
+	"ladder/stages/e2e/stagetest"
 )
 
 var sizes = []int{1000, 100_000, 1_000_000}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
+	"ladder/stages/datadir"
 	"ladder/stages/e2e/stagetest"
-	"ladder/stages"
 )
 
 // follow runs, in dir, the block of docs/operations.md that starts with a comment.
@@ -145,11 +145,11 @@ func TestAnOlderDumpRefusesTheStartAfterACrash(t *testing.T) {
 		p, shelf := stagetest.Launch(t, stage), t.TempDir()
 		current := p.Settings["postgres.url"]
 		follow(t, shelf, "Back up the database", database(t, current)...)
-		dumped, err := stages.ReadState(p.Dir())
+		dumped, err := datadir.ReadState(p.Dir())
 		require.NoError(t, err)
 		want := contest(p.Client)
 		backendtest.Until(t, "the directory notes that the database has moved on", func() bool {
-			state, err := stages.ReadState(p.Dir())
+			state, err := datadir.ReadState(p.Dir())
 			return err == nil && state.Generation > dumped.Generation
 		})
 		p.Kill()

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/store/local"
+	"ladder/stages/e2e/stagetest"
 )
 
 // startOnSocket runs a server, given the text of its configuration for a directory, and returns that

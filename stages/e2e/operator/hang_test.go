@@ -14,13 +14,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
+	"ladder/stages/datadir"
 	"ladder/stages/e2e/stagetest"
-	"ladder/stages"
 )
 
 // suspendPostgres stops every process of a program's private PostgreSQL.
 func suspendPostgres(t *testing.T, p *stagetest.Process) {
-	state, err := stages.ReadState(p.Dir())
+	state, err := datadir.ReadState(p.Dir())
 	require.NoError(t, err)
 	conn := backendtest.Connect(t, state.PrivatePostgres)
 	rows, _ := conn.Query(t.Context(), "SELECT pid FROM pg_stat_activity")

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
+	"ladder/stages/datadir"
 	"ladder/stages/e2e/stagetest"
-	"ladder/stages"
 )
 
 // dump backs up a running server's database, once that has every score, and returns the dump's directory.
@@ -27,7 +27,7 @@ func TestAPrivateDatabaseIsSetAsideForADump(t *testing.T) {
 	t.Parallel()
 	p := stagetest.Launch(t, "v3", private)
 	want := contest(p.Client)
-	state, err := stages.ReadState(p.Dir())
+	state, err := datadir.ReadState(p.Dir())
 	require.NoError(t, err)
 	shelf := dump(t, p.Client, state.PrivatePostgres)
 	p.Play("after the dump", 99, 30)

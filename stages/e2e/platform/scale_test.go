@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/store/local"
+	"ladder/stages/e2e/stagetest"
 )
 
 // unscreened lets a game at v6 rank its scores as the earlier stages do.

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/live/livetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 const rollbackLine = `level=ERROR msg="the log has gone back`

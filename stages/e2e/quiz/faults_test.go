@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/store/local"
+	"ladder/stages/e2e/stagetest"
 )
 
 // A later stage extends this suite through faults, workloads and instancesAt.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/live/livetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // refusal is a pair of commands, between which Redis can be read but takes no writes.

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/live/livetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 // processGauge reads one of the program's own figures from /metrics.

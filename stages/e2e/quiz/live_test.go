@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/live/livetest"
+	"ladder/stages/e2e/stagetest"
 )
 
 const (

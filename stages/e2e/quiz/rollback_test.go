@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
+	"ladder/stages/datadir"
 	"ladder/stages/e2e/stagetest"
-	"ladder/stages"
 )
 
 const (
@@ -52,7 +52,7 @@ func (b *behindLine) awaitTable(path string, want ...string) {
 }
 
 func generationOf(t *testing.T, dir string) int64 {
-	state, err := stages.ReadState(dir)
+	state, err := datadir.ReadState(dir)
 	require.NoError(t, err)
 	return state.Generation
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend/backendtest"
-	"ladder/stages"
+	"ladder/stages/datadir"
 )
 
 var build = sync.OnceValues(func() (string, error) {
@@ -147,7 +147,7 @@ func (p *Process) Restart() {
 	token := p.Settings["auth.admin_token"]
 	if token == "" {
 		var err error
-		token, err = stages.KeptAdminToken(p.Dir())
+		token, err = datadir.KeptAdminToken(p.Dir())
 		require.NoError(t, err)
 	}
 	p.aim("http://"+address[1], token)

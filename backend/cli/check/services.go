@@ -1,4 +1,4 @@
-package stages
+package check
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"ladder/backend/store/postgres"
 	"ladder/backend/store/redis"
 	"ladder/backend/store/redis/redissocial"
+	"ladder/stages"
 )
 
 // services tries each server as a start would, and then checks that Redis agrees with the log.
@@ -27,23 +28,26 @@ func (c *checker) services(ctx context.Context) {
 	if main != nil {
 		defer main.Close()
 	}
-	if socialURL := c.config.Redis.SocialURL; c.plan.has(backend.CanBefriend) && (socialURL != "" || answers) {
+	socialURL := c.config.Redis.SocialURL
+	if c.has(backend.CanBefriend) && (socialURL != "" || answers) {
 		c.socialRedis(ctx, cmp.Or(socialURL, mainURL))
 	}
-	if c.plan.has(backend.CanScreen) {
+	if c.has(backend.CanScreen) {
 		c.kafka(ctx, databaseID)
 	}
 	if main == nil {
 		return
 	}
 	router := follower.Router(follower.OneHome{Store: main})
-	if c.plan.has(backend.CanShard) {
+	if c.has(backend.CanShard) {
 		var known []shards.Shard
 		if db != nil {
-			sharded := shards.NewRouter(db, main, dialShard(new(backend.Meters)))
+			sharded := stages.NewShardRouter(db, main, new(backend.Meters))
 			defer sharded.Close()
-			if known = c.knownShards(ctx, sharded); len(known) > 0 {
-				router, answers = sharded, true
+			known = c.knownShards(ctx, sharded)
+			if len(known) > 0 {
+				router = sharded
+				answers = true // a shard that does not is reported with its games
 			}
 		}
 		c.newShards(ctx, mainURL, known)
@@ -59,7 +63,7 @@ func (c *checker) urlOf(subject, configured, private string, installed func() er
 		private = ""
 	}
 	if cmp.Or(configured, private) == "" {
-		c.report(Finding{Subject: subject, Detail: "installed; Ladder will run a private one", Err: installed()})
+		c.report(subject, "installed; Ladder will run a private one", installed())
 	}
 	return cmp.Or(configured, private)
 }
@@ -72,11 +76,11 @@ func (c *checker) postgres(ctx context.Context) (*postgres.Store, string) {
 	}
 	db, err := postgres.Connect(ctx, url)
 	if err != nil {
-		c.report(Finding{Subject: "postgres", Err: err})
+		c.fail("postgres", err)
 		return nil, ""
 	}
 	info, err := db.Describe(ctx)
-	err = cmp.Or(err, c.state.matchDatabase(info, c.config.Data))
+	err = cmp.Or(err, c.state.CheckDatabase(info, c.config.Data))
 	if err == nil && !info.Fsync {
 		err = postgres.ErrNoFsync
 	}
@@ -84,7 +88,7 @@ func (c *checker) postgres(ctx context.Context) (*postgres.Store, string) {
 	if c.config.Postgres.URL == "" {
 		detail += "; private, at " + url // for pg_dump. It holds no password
 	}
-	c.report(Finding{Subject: "postgres", Detail: detail, Err: err})
+	c.report("postgres", detail, err)
 	if err != nil || info.ID == "" {
 		_ = db.Close()
 		return nil, ""
@@ -99,39 +103,39 @@ func (c *checker) redis(ctx context.Context, url string) (store *redis.Store, an
 	}
 	store, err := redis.Dial(url, new(backend.Meters))
 	if err != nil {
-		c.report(Finding{Subject: "redis", Err: err})
+		c.fail("redis", err)
 		return nil, false
 	}
 	info, err := store.Probe(ctx)
 	c.reportRedis("redis", store.Location(), info, err)
 	answers = err == nil || errors.Is(err, shards.ErrNoWrites)
-	if answers && c.plan.has(backend.CanFanOut) {
-		c.report(Finding{Subject: "pub/sub", Detail: "a message on Ladder's channels came back", Err: store.ProbeChannels(ctx)})
+	if answers && c.has(backend.CanFanOut) {
+		c.report("pub/sub", "a message on Ladder's channels came back", store.ProbeChannels(ctx))
 	}
 	return store, answers
 }
 
 func (c *checker) reportRedis(subject, location string, info shards.ServerInfo, err error) {
 	detail := fmt.Sprintf("%s: version %s, no eviction, takes writes and scripts", location, info.Version)
-	c.report(Finding{Subject: subject, Detail: detail, Err: err})
+	c.report(subject, detail, err)
 }
 
 func (c *checker) socialRedis(ctx context.Context, url string) {
 	store, err := redissocial.Dial(url)
 	if err != nil {
-		c.report(Finding{Subject: "social redis", Err: err})
+		c.fail("social redis", err)
 		return
 	}
 	defer store.Close()
 	version, err := store.Probe(ctx)
-	c.report(Finding{Subject: "social redis", Detail: fmt.Sprintf("%s: version %s, takes writes and scripts", store.Location(), version), Err: err})
+	c.report("social redis", fmt.Sprintf("%s: version %s, takes writes and scripts", store.Location(), version), err)
 }
 
 // knownShards tries the shards that the database lists, and returns them.
 func (c *checker) knownShards(ctx context.Context, router *shards.Router) []shards.Shard {
 	known, err := router.Refresh(ctx)
 	if err != nil {
-		c.report(Finding{Subject: "shards", Err: err})
+		c.fail("shards", err)
 	}
 	for _, shard := range known {
 		if !shard.Drained {
@@ -150,7 +154,7 @@ func (c *checker) newShards(ctx context.Context, mainURL string, known []shards.
 		}
 		store, err := redis.Dial(url, new(backend.Meters))
 		if err != nil {
-			c.report(Finding{Subject: "new shard", Err: err})
+			c.fail("new shard", err)
 			continue
 		}
 		info, err := store.Probe(ctx)

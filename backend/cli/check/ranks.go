@@ -1,4 +1,4 @@
-package stages
+package check
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"ladder/backend/audit"
 	"ladder/backend/follower"
 	"ladder/backend/store/postgres"
+	"ladder/stages"
 )
 
 const (
@@ -25,15 +26,16 @@ const (
 func (c *checker) ranks(ctx context.Context, db *postgres.Store, router follower.Router) {
 	heads, err := db.Heads(ctx)
 	if err != nil {
-		c.report(Finding{Subject: "ranks", Err: err})
+		c.fail("ranks", err)
 		return
 	}
-	auditor := c.plan.auditor(db, router, c.plan.regions(c.config.Regions), time.Now)
+	auditor := stages.NewAuditor(c.config, db, router, time.Now)
 	served := hasServer(ctx, db)
 	if !served {
 		auditor.Patience = 0 // nothing will move
 	}
-	counts, verdicts := make([]int, len(heads)), make([]error, len(heads))
+	counts := make([]int, len(heads))
+	verdicts := make([]error, len(heads))
 	var audits errgroup.Group
 	audits.SetLimit(gamesAtOnce)
 	for i, head := range heads {
@@ -54,7 +56,7 @@ func (c *checker) ranks(ctx context.Context, db *postgres.Store, router follower
 		case errors.Is(verdict, backend.ErrUnknownGame): // deleted meanwhile
 		default:
 			others++
-			c.report(findingOn(heads[i].Game.ID, verdict, served))
+			c.reportGame(heads[i].Game.ID, verdict, served)
 		}
 	}
 	detail := fmt.Sprintf("Redis agrees with the log; games: %d, players: %d", agreeing, players)
@@ -62,7 +64,7 @@ func (c *checker) ranks(ctx context.Context, db *postgres.Store, router follower
 		detail = "for the other games, " + detail
 	}
 	if agreeing > 0 {
-		c.report(Finding{Subject: "ranks", Detail: detail})
+		c.report("ranks", detail, nil)
 	}
 }
 
@@ -79,25 +81,19 @@ func compareGame(ctx context.Context, auditor *audit.Auditor, gameID string) (pl
 	return players, err
 }
 
-// findingOn makes a warning of whatever a server will mend as part of its ordinary work.
-func findingOn(gameID string, verdict error, served bool) Finding {
-	finding := Finding{Subject: "ranks"}
-	var advice string
+// reportGame only warns of whatever a server will mend as part of its ordinary work.
+func (c *checker) reportGame(gameID string, verdict error, served bool) {
+	problem := fmt.Errorf("%s: %w", gameID, verdict)
 	switch {
 	case errors.Is(verdict, audit.ErrChanged), errors.Is(verdict, audit.ErrAdvancing):
-		finding.Warning, advice = true, "; check again in a while"
+		c.warn("ranks", problem.Error()+"; check again in a while")
 	case errors.Is(verdict, audit.ErrStuck) && !served:
-		finding.Warning, advice = true, "; no Ladder is running, and the next to start brings them level"
+		c.warn("ranks", problem.Error()+"; no Ladder is running, and the next to start brings them level")
 	case errors.Is(verdict, backend.ErrWrongRanks):
-		advice = "; a running Ladder rebuilds them when its own audit gets there"
+		c.fail("ranks", fmt.Errorf("%w; a running Ladder rebuilds them when its own audit gets there", problem))
 	case errors.Is(verdict, audit.ErrStuck):
-		advice = "; a Ladder is running, and its log should say why"
+		c.fail("ranks", fmt.Errorf("%w; a Ladder is running, and its log should say why", problem))
+	default:
+		c.fail("ranks", problem)
 	}
-	problem := fmt.Errorf("%s: %w%s", gameID, verdict, advice)
-	if finding.Warning {
-		finding.Detail = problem.Error()
-	} else {
-		finding.Err = problem
-	}
-	return finding
 }

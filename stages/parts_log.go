@@ -1,0 +1,103 @@
+package stages
+
+import (
+	"context"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/organiser"
+	"ladder/backend/store/files"
+	"ladder/backend/store/journal"
+	"ladder/backend/store/postgres"
+	"ladder/backend/users"
+	"ladder/stages/datadir"
+)
+
+// stores is what a log part makes. Those that the stage lacks are nil.
+type stores struct {
+	log    backend.Log
+	sorter organiser.Sorter
+	files  []string // that the log has in the data directory
+
+	db         *postgres.Store
+	databaseID string
+	platform   users.Log // the log again, with what many games and users need of it
+	archive    archive
+	directory  backend.Directory
+	noUsers    func() bool
+}
+
+// archive keeps the periods that have ended.
+type archive interface {
+	boards.Archive
+	Sweep(context.Context) error
+}
+
+// jsonFiles acknowledges from a journal, and writes scores.json behind it.
+func jsonFiles(ctx context.Context, e *env) (stores, error) {
+	log, err := e.dir.OpenFiles(ctx, e.life)
+	if err != nil {
+		return stores{}, err
+	}
+	e.life.Go(log.Run)
+	return stores{log: log, sorter: log, files: append([]string{datadir.FilesJournal}, files.Names...)}, nil
+}
+
+// writeBehindPostgres acknowledges from a journal, and copies it to PostgreSQL in batches.
+func writeBehindPostgres(ctx context.Context, e *env) (stores, error) {
+	db, err := e.dir.OpenDatabase(ctx, e.life)
+	if err != nil {
+		return stores{}, err
+	}
+	wal, err := journal.Open(e.dir.File(postgres.JournalFile))
+	if err != nil {
+		return stores{}, err
+	}
+	e.life.OnClose(wal.Close)
+	log, err := postgres.NewWriteBehind(ctx, db.Store, db.Claim, wal, e.meters, e.config.Postgres.MaxBacklog)
+	if err != nil {
+		return stores{}, err
+	}
+	s := stores{
+		log: log, sorter: db.Store, files: []string{postgres.JournalFile}, db: db.Store, databaseID: db.Info.ID, platform: log,
+		archive: &postgres.Archive{Store: db.Store, Clock: e.clock, Flush: log.Flush},
+	}
+	var directory *postgres.LocalDirectory
+	if e.has(backend.CanKnowUsers) {
+		directory, err = postgres.NewLocalDirectory(ctx, db.Store)
+		if err != nil {
+			return stores{}, err
+		}
+		s.directory = directory
+	}
+	log.NoteProgress = db.NoteProgress
+	log.Reload = func(ctx context.Context) error {
+		if directory != nil {
+			if err := directory.Reload(ctx); err != nil {
+				return err
+			}
+		}
+		if err := e.dir.Keys.Refresh(ctx); err != nil {
+			return err
+		}
+		return db.Accept(ctx)
+	}
+	e.life.OnClose(log.Close)
+	e.life.Go(func(ctx context.Context) error { return log.Run(ctx, e.life.Paced(time.Second)) })
+	return s, nil
+}
+
+// sharedPostgres commits each batch to PostgreSQL before it is acknowledged.
+func sharedPostgres(ctx context.Context, e *env) (stores, error) {
+	db, err := e.dir.OpenDatabase(ctx, e.life)
+	if err != nil {
+		return stores{}, err
+	}
+	db.WatchWrites(e.life)
+	store := db.Store
+	return stores{
+		log: store, sorter: store, db: store, databaseID: db.Info.ID, platform: store,
+		archive: &postgres.Archive{Store: store, Clock: e.clock}, directory: store, noUsers: store.NoUsers,
+	}, nil
+}
