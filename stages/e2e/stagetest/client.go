@@ -28,13 +28,16 @@ type Client struct {
 
 type target struct{ url, adminToken string }
 
-func newClient(t testing.TB) *Client {
+// ClientOf returns a client of the server at a URL.
+func ClientOf(t testing.TB, url, adminToken string) *Client {
 	transport := &http.Transport{MaxIdleConnsPerHost: 64}
 	t.Cleanup(transport.CloseIdleConnections)
-	return &Client{
+	c := &Client{
 		t: t, http: &http.Client{Transport: transport, Timeout: backendtest.Patience},
 		target: new(atomic.Pointer[target]), header: http.Header{},
 	}
+	c.aim(url, adminToken)
+	return c
 }
 
 func (c *Client) aim(url, adminToken string) { c.target.Store(&target{url, adminToken}) }

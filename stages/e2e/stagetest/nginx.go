@@ -28,9 +28,10 @@ func StartNginx(t testing.TB, a, b *Client, edits ...string) *Client {
 	for i := 0; i < len(edits); i += 2 {
 		require.Contains(t, string(shipped), edits[i])
 	}
-	dir, globals := t.TempDir(), "daemon off;"
+	dir := t.TempDir()
 	config := filepath.Join(dir, "nginx.conf")
 	require.NoError(t, os.WriteFile(config, []byte(strings.NewReplacer(edits...).Replace(string(shipped))), 0o600))
+	globals := "daemon off;"
 	if os.Geteuid() == 0 {
 		globals += "user root root;" // nobody else may enter the test's directory
 	}
@@ -39,7 +40,8 @@ func StartNginx(t testing.TB, a, b *Client, edits ...string) *Client {
 		program = "/usr/sbin/nginx" // not on an ordinary user's PATH in Debian
 	}
 	nginx := exec.CommandContext(t.Context(), program, "-p", dir, "-c", config, "-g", globals)
-	nginx.Stderr, nginx.Cancel = t.Output(), func() error { return nginx.Process.Signal(syscall.SIGTERM) }
+	nginx.Stderr = t.Output()
+	nginx.Cancel = func() error { return nginx.Process.Signal(syscall.SIGTERM) }
 	require.NoError(t, nginx.Start(), "install it with: .ci/install nginx")
 	t.Cleanup(func() {
 		_ = nginx.Wait() // the end of the test's context has stopped it

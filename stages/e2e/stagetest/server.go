@@ -37,14 +37,15 @@ func Start(t testing.TB, stage string, settings ...Settings) *Server {
 
 // Server returns a server of the deployment that has not been started.
 func (d *Deployment) Server() *Server {
-	return &Server{Deployment: d, Client: newClient(d.t), Clock: new(backendtest.Clock), Pace: pace}
+	return &Server{Deployment: d, Client: ClientOf(d.t, "", ""), Clock: new(backendtest.Clock), Pace: pace}
 }
 
 // Sibling starts one more instance on the same services and the same clock.
 func (s *Server) Sibling() *Server {
 	s.Client.t.Helper()
 	sibling := s.Deployment.Sibling().Server()
-	sibling.Clock, sibling.Pace = s.Clock, s.Pace
+	sibling.Clock = s.Clock
+	sibling.Pace = s.Pace
 	sibling.Restart()
 	return sibling
 }
@@ -62,7 +63,8 @@ func (s *Server) TryStart() error {
 	if err != nil {
 		return err
 	}
-	s.App, s.listener = app, httptest.NewServer(app.Handler)
+	s.App = app
+	s.listener = httptest.NewServer(app.Handler)
 	t.Cleanup(s.Stop)
 	s.aim(s.listener.URL, app.Secrets()["admin_token"])
 	return app.Listening(s.listener.URL)
