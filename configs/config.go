@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"ladder/backend/ranking"
 	"ladder/backend/calendar/zones"
+	"ladder/backend/ranking"
 )
 
 // Config is every setting of the program.
@@ -174,9 +174,15 @@ func checkAddress(address string) error {
 
 // checkOrigin refuses a path, since the pages are served from the root.
 func checkOrigin(text string) error {
+	return require(text == "" || isOrigin(text), "%q is not a URL without a path, such as https://scores.example.com", text)
+}
+
+func isOrigin(text string) bool {
 	u, err := url.Parse(text)
-	return require(text == "" || err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Scheme+"://"+u.Host == text && u.Host != "",
-		"%q is not a URL without a path, such as https://scores.example.com", text)
+	if err != nil || u.Host == "" {
+		return false
+	}
+	return text == "http://"+u.Host || text == "https://"+u.Host
 }
 
 func checkRedis(text string) error { return checkScheme(text, "redis", "rediss", "unix") }

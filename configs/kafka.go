@@ -47,9 +47,10 @@ type KafkaSASL struct {
 var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
 func (k *Kafka) problems() map[string]error {
+	secured := k.TLS != KafkaTLS{} || k.SASL != KafkaSASL{}
 	problems := map[string]error{
 		"kafka.brokers": cmp.Or(each(k.Brokers, checkBroker),
-			require(len(k.Brokers) > 0 || k.TLS == KafkaTLS{} && k.SASL == KafkaSASL{}, "it must be set for kafka.tls or kafka.sasl to apply")),
+			require(len(k.Brokers) > 0 || !secured, "it must be set for kafka.tls or kafka.sasl to apply")),
 		"kafka.topic":        require(topicName.MatchString(k.Topic), "%q is not 1 to 249 of letters, digits, ., _ and -", k.Topic),
 		"kafka.partitions":   require(k.Partitions >= 1 && k.Partitions <= 1000, "it must be from 1 to 1000"),
 		"kafka.tls.key_file": require((k.TLS.CertFile == "") == (k.TLS.KeyFile == ""), "it goes together with kafka.tls.cert_file"),
@@ -75,9 +76,12 @@ func (t KafkaTLS) Load() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if t.CAFile != "" {
 		authorities, err := os.ReadFile(t.CAFile)
-		config.RootCAs = x509.NewCertPool()
-		if err = cmp.Or(err, require(config.RootCAs.AppendCertsFromPEM(authorities), "%s holds no PEM certificate", t.CAFile)); err != nil {
+		if err != nil {
 			return nil, fmt.Errorf("configuration key kafka.tls.ca_file: %w", err)
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(authorities) {
+			return nil, fmt.Errorf("configuration key kafka.tls.ca_file: %s holds no PEM certificate", t.CAFile)
 		}
 	}
 	if t.CertFile != "" {

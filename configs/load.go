@@ -55,11 +55,15 @@ func Load(sources Sources) (Config, error) {
 	}
 	config.StageGiven = k.Exists("stage")
 	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
+	return config, check(config, k.Keys(), decoded.Unused)
+}
 
+// check names each key that has a wrong value, or that is at or under one of the unused ones.
+func check(config Config, keys, unused []string) error {
 	problems := config.problems()
 	maps.Copy(problems, config.Kafka.problems())
-	for _, key := range k.Keys() {
-		if slices.ContainsFunc(decoded.Unused, func(unused string) bool { return strings.HasPrefix(key+".", unused+".") }) {
+	for _, key := range keys {
+		if slices.ContainsFunc(unused, func(section string) bool { return strings.HasPrefix(key+".", section+".") }) {
 			problems[key] = unknownKey(key)
 		}
 	}
@@ -69,7 +73,7 @@ func Load(sources Sources) (Config, error) {
 			all = append(all, fmt.Errorf("configuration key %s: %w", key, problems[key]))
 		}
 	}
-	return config, errors.Join(all...)
+	return errors.Join(all...)
 }
 
 func unknownKey(key string) error {

@@ -30,7 +30,7 @@ func gameRegistry(e *env, stores stores, core core) *games.Registry {
 	return &games.Registry{Followers: core.followers, Boards: core.boards, Log: stores.platform, Clock: e.clock, Timezone: e.config.Timezone}
 }
 
-// periodHistory copies each period that has ended to PostgreSQL, before it expires from Redis.
+// periodHistory keeps the table of each period that has ended in PostgreSQL, since it expires from Redis.
 func periodHistory(e *env, stores stores) {
 	e.life.Every(3*time.Second, "archive finished periods", stores.archive.Sweep)
 }

@@ -63,18 +63,18 @@ func machineAddresses() []networkAddress {
 
 // byReach puts real adapters before virtual ones, then private networks before public ones.
 func byReach(addresses []networkAddress) []networkAddress {
-	doubt := func(a networkAddress) (points int) {
+	penalty := func(a networkAddress) (points int) {
 		if virtualInterface.MatchString(a.adapter) {
 			points += 4
 		}
 		if !a.ip.IsPrivate() {
 			points += 2
 		}
-		if a.ip.To4()[3] == 1 { // on a LAN that is the router's; a laptop has it only on a network of its own making
+		if a.ip.To4()[3] == 1 { // usually a router's address, so this network is likely the machine's own hotspot
 			points++
 		}
 		return points
 	}
-	slices.SortStableFunc(addresses, func(a, b networkAddress) int { return cmp.Compare(doubt(a), doubt(b)) })
+	slices.SortStableFunc(addresses, func(a, b networkAddress) int { return cmp.Compare(penalty(a), penalty(b)) })
 	return addresses
 }

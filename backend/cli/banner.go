@@ -14,21 +14,23 @@ import (
 )
 
 // printBanner tells the person who started the server what to open next.
-func printBanner(w io.Writer, config configs.Config, s *server) {
-	join, local := cmp.Or(config.PublicURL, urlsOf(s.address)[0]), localURL(s.address)
-	fmt.Fprintf(w, "\nLadder %s is running at stage %s.\n\n", version(), config.Stage)
+func (s *server) printBanner(w io.Writer) {
+	admin := s.client()
+	fmt.Fprintf(w, "\nLadder %s is running at stage %s.\n\n", version(), s.config.Stage)
+	join := cmp.Or(s.config.PublicURL, urlsOf(s.address)[0])
 	if code, err := qrcode.New(join, qrcode.Low); err == nil {
 		fmt.Fprintln(w, code.ToSmallString(false))
 	}
 	fmt.Fprintf(w, "  Players    选手    %s\n", join)
-	if s.client().Credential != "" {
-		data, _ := filepath.Abs(config.Data)
-		link, advice := local+"/admin", signInAdvice(config, data)
+	if admin.Credential != "" {
+		data, _ := filepath.Abs(s.config.Data)
+		link := admin.URL + "/admin"
+		advice := signInAdvice(s.config, data)
 		if isTerminal(w) {
-			link = adminLink(s.client())
+			link = adminLink(admin)
 			advice = "Open the admin link to set up the contest, and keep it to yourself. 请打开管理链接设置比赛，不要外传。"
 		}
-		fmt.Fprintf(w, "  Projector  大屏    %s/projector\n", local)
+		fmt.Fprintf(w, "  Projector  大屏    %s/projector\n", admin.URL)
 		fmt.Fprintf(w, "  Admin      管理    %s\n", link)
 		fmt.Fprintf(w, "  Data       数据    %s\n", data)
 		fmt.Fprintf(w, "\n%s\n", advice)
@@ -39,7 +41,7 @@ func printBanner(w io.Writer, config configs.Config, s *server) {
 	fmt.Fprint(w, "Press Ctrl-C to stop. 按 Ctrl-C 停止。\n\n")
 }
 
-// signInAdvice stands in a log where a terminal would show the token.
+// signInAdvice is for a banner that goes to a log, and so cannot show the token.
 func signInAdvice(config configs.Config, data string) string {
 	if config.Auth.AdminToken != "" {
 		return "Sign in to the console with auth.admin_token, or run `ladder link` with the same settings. 请用 auth.admin_token 登录控制台。"

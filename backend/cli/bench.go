@@ -37,7 +37,7 @@ func benchCommand() *cobra.Command {
 	return cmd
 }
 
-// withBenchServer aims at the deployment if that can have a temporary game, and else at a scratch one.
+// withBenchServer uses the running server if that can have a temporary game, and otherwise a scratch one.
 func withBenchServer(cmd *cobra.Command, config configs.Config, use func(client.Client) error) error {
 	running, err := runningServer(cmd, config)
 	if err != nil {
@@ -48,11 +48,12 @@ func withBenchServer(cmd *cobra.Command, config configs.Config, use func(client.
 		if err != nil {
 			return fmt.Errorf("no Ladder answers at %s: %w", running.URL, err)
 		}
-		if cmd.Flag("url").Changed || !config.StageGiven || config.Stage == stage.Name {
+		wantsAnother := config.StageGiven && config.Stage != stage.Name
+		if cmd.Flag("url").Changed || !wantsAnother {
 			if stage.Can(backend.CanHostGames) {
 				return use(running)
 			}
-			config.Stage, config.StageGiven = stage.Name, true
+			config.Stage = stage.Name
 		}
 	}
 	if config.Stage == "v1" {
@@ -63,7 +64,8 @@ func withBenchServer(cmd *cobra.Command, config configs.Config, use func(client.
 }
 
 func measure(cmd *cobra.Command, c client.Client, options bench.Options) error {
-	out, bar := cmd.OutOrStdout(), newProgressBar(cmd.ErrOrStderr())
+	out := cmd.OutOrStdout()
+	bar := newProgressBar(cmd.ErrOrStderr())
 	defer bar.clear()
 	options.Progress = bar.show
 	const row = "%-14s %10s %9s %9s %9s %9s %7s\n"

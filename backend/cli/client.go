@@ -20,7 +20,7 @@ func addURLFlag(cmd *cobra.Command) {
 }
 
 // runningServer returns a client of the server at --url, or of the one that is running on the data
-// directory. Its URL is empty if there is neither.
+// directory. If there is neither, it has the directory's token and no URL.
 func runningServer(cmd *cobra.Command, config configs.Config) (client.Client, error) {
 	state, err := datadir.ReadState(config.Data)
 	if err != nil {
@@ -74,6 +74,7 @@ func withScratch(stage string, use func(configs.Config) error) error {
 		return err
 	}
 	config := configs.Default()
-	config.Stage, config.StageGiven, config.Data = stage, true, dir
+	config.Stage, config.StageGiven = stage, true
+	config.Data = dir
 	return errors.Join(use(config), os.RemoveAll(dir))
 }

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/spf13/cobra"
 
+	"ladder/backend"
 	"ladder/backend/cli/client"
 	"ladder/backend/cli/demo"
 	"ladder/configs"
+	"ladder/stages"
 )
 
 // demoListen is not a real contest's port, because v1 keeps its scores in the browser by address.
@@ -28,7 +31,9 @@ func demoCommand() *cobra.Command {
 				given.Stage = configs.Default().Stage // whatever a real contest's directory last ran
 			}
 			return withScratch(given.Stage, func(config configs.Config) error {
-				config.Listen, config.PublicURL, config.Auth = demoListen, given.PublicURL, given.Auth
+				config.PublicURL = given.PublicURL
+				config.Auth = given.Auth
+				config.Listen = demoListen
 				if given.Listen != configs.Default().Listen || cmd.Flag("listen").Changed {
 					config.Listen = given.Listen
 				}
@@ -39,7 +44,11 @@ func demoCommand() *cobra.Command {
 }
 
 func runDemo(cmd *cobra.Command, config configs.Config) error {
-	s, err := startServer(cmd.Context(), config, demo.WithOfflinePlayers)
+	var wrap func(http.Handler) http.Handler
+	if stages.Has(config.Stage, backend.CanOffline) {
+		wrap = demo.WithOfflinePlayers
+	}
+	s, err := startServer(cmd.Context(), config, wrap)
 	if err != nil {
 		return err
 	}
@@ -59,5 +68,5 @@ func runDemo(cmd *cobra.Command, config configs.Config) error {
 		crowd.Play(ctx)
 		client.CloseIdle()
 	}()
-	return s.announceAndWait(cmd, config)
+	return s.announceAndWait(cmd)
 }

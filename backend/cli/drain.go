@@ -13,10 +13,14 @@ const idleGrace = 3 * time.Second
 
 // listen opens a listener that can be drained. Go would choose Multipath TCP, on which Linux refuses the
 // socket filter that holds off new connections.
-func listen(ctx context.Context, address string) (net.Listener, error) {
+func listen(ctx context.Context, address string) (*net.TCPListener, error) {
 	var config net.ListenConfig
 	config.SetMultipathTCP(false)
-	return config.Listen(ctx, "tcp", address)
+	listener, err := config.Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	return listener.(*net.TCPListener), nil
 }
 
 // drain hands a proxy's traffic over to other instances. A proxy may not repeat a POST that it has
@@ -61,13 +65,15 @@ func (d *drain) track(_ net.Conn, state http.ConnState) {
 }
 
 // run refuses new connections, which a proxy takes elsewhere, and only then ends each open one with its
-// next reply. It returns when they are closed or quiet. served reports that the accepting is over.
+// next reply. It returns when they are closed or quiet. served gets a value once the server has
+// stopped accepting.
 func (d *drain) run(served <-chan error) {
 	emptyBacklog(d.listener)
 	_ = d.listener.Close() // it is of no more use either way
 	<-served
 	d.begun.Store(true)
-	for limit := time.After(shutdownGrace); d.open.Load() > 0; {
+	limit := time.After(shutdownGrace)
+	for d.open.Load() > 0 {
 		select {
 		case <-d.changed:
 		case <-time.After(idleGrace):

@@ -22,7 +22,7 @@ func TestADrainAnswersAConnectionThatABusyServerIsLateToAccept(t *testing.T) {
 	_, err = io.WriteString(conn, "POST / HTTP/1.1\r\nHost: ladder\r\nConnection: close\r\n\r\n")
 	require.NoError(t, err)
 
-	d := newDrain(listener.(*net.TCPListener), http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	d := newDrain(listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusCreated)
 	}))
 	server := newHTTPServer(d, clientPatience, d.track)

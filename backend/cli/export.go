@@ -31,8 +31,9 @@ func exportCommand() *cobra.Command {
 			if !cmd.Flag("url").Changed && !datadir.HasData(config) {
 				return fmt.Errorf("there is no contest in %s; name its directory with --data", config.Data)
 			}
-			file := cmp.Or(append(args, "-")...)
-			query := url.Values{"format": {cmp.Or(format, strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))}}
+			file := cmp.Or(cmp.Or(args...), "-")
+			extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(file), "."))
+			query := url.Values{"format": {cmp.Or(format, extension)}}
 			if round != 0 {
 				query.Set("round", strconv.Itoa(round))
 			}

@@ -24,13 +24,7 @@ func importCommand() *cobra.Command {
 		Long:  "Import results from CSV, TSV, XLSX or JSON. If any row is bad, nothing is imported.\nThe server may be running or not.",
 		Args:  cobra.ExactArgs(1),
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, args []string) error {
-			var file []byte
-			var err error
-			if args[0] == "-" {
-				file, err = io.ReadAll(cmd.InOrStdin())
-			} else {
-				file, err = os.ReadFile(args[0])
-			}
+			file, err := load(args[0], cmd.InOrStdin())
 			if err != nil {
 				return err
 			}
@@ -49,6 +43,13 @@ func importCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the file and report, but import nothing")
 	addURLFlag(cmd)
 	return cmd
+}
+
+func load(file string, stdin io.Reader) ([]byte, error) {
+	if file == "-" {
+		return io.ReadAll(stdin)
+	}
+	return os.ReadFile(file)
 }
 
 type importReport struct {

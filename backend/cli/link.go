@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -14,7 +14,6 @@ import (
 
 	"ladder/backend/cli/client"
 	"ladder/configs"
-	"ladder/stages/datadir"
 )
 
 // linkTimeout is how long a running server has to confirm the token.
@@ -30,13 +29,12 @@ func linkCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("cannot read the data directory: %w", err)
 			}
-			if server.URL == "" {
-				server, err = stoppedServer(config)
-				if err != nil {
-					return err
-				}
-				fmt.Fprintf(cmd.ErrOrStderr(), "Ladder is not running on %s. This link works once it is started with the same settings.\n", config.Data)
-			} else if err := confirmToken(cmd.Context(), server); err != nil {
+			if server.URL != "" {
+				err = confirmToken(cmd.Context(), server)
+			} else {
+				server.URL, err = nextURL(cmd.ErrOrStderr(), config, server.Credential)
+			}
+			if err != nil {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), adminLink(server))
@@ -51,23 +49,19 @@ func adminLink(server client.Client) string {
 	return server.URL + "/admin#token=" + url.QueryEscape(server.Credential)
 }
 
-// stoppedServer returns the address and the token that a start with this configuration would have. The
-// directory's last address is no guide: it may be that of an import, which served for a moment.
-func stoppedServer(config configs.Config) (client.Client, error) {
-	kept, err := datadir.KeptAdminToken(config.Data)
-	if err != nil {
-		return client.Client{}, fmt.Errorf("cannot read the data directory: %w", err)
-	}
-	token := cmp.Or(config.Auth.AdminToken, kept)
+// nextURL returns the address that a start with this configuration would have. The directory's last
+// address is no guide: it may be that of an import, which served for a moment.
+func nextURL(stderr io.Writer, config configs.Config, token string) (string, error) {
 	if token == "" {
-		return client.Client{}, fmt.Errorf("there is no admin token in %s; name the server's directory with --data, "+
+		return "", fmt.Errorf("there is no admin token in %s; name the server's directory with --data, "+
 			"or start Ladder first, at stage v2 or later", config.Data)
 	}
 	address, err := net.ResolveTCPAddr("tcp", config.Listen)
 	if err != nil {
-		return client.Client{}, fmt.Errorf("configuration key listen: %w", err)
+		return "", fmt.Errorf("configuration key listen: %w", err)
 	}
-	return client.Client{URL: localURL(address), Credential: token}, nil
+	fmt.Fprintf(stderr, "Ladder is not running on %s. This link works once it is started with the same settings.\n", config.Data)
+	return localURL(address), nil
 }
 
 // confirmToken keeps a dead link from being printed. A server that was given auth.admin_token refuses

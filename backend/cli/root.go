@@ -31,7 +31,8 @@ func Main(args []string) int {
 		Args: cobra.NoArgs, RunE: configured(serve), SilenceUsage: true, SilenceErrors: true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	defaults, flags := configs.Default(), root.PersistentFlags()
+	defaults := configs.Default()
+	flags := root.PersistentFlags()
 	flags.String("config", "", "YAML configuration `file`")
 	flags.String("stage", "", fmt.Sprintf("`stage` to run: %s to %s (default: the one that the data directory last ran, or %s for a new one)",
 		configs.Stages[0], configs.Stages[len(configs.Stages)-1], defaults.Stage))
@@ -48,7 +49,7 @@ func Main(args []string) int {
 	return 0
 }
 
-// holdWindowOpen lets someone who started the program by a double click read its last words.
+// holdWindowOpen lets someone who started the program by a double click read the error.
 func holdWindowOpen() {
 	if mousetrap.StartedByExplorer() {
 		fmt.Fprintln(os.Stderr, "Press Enter to close this window. 按回车键关闭窗口。")

@@ -41,38 +41,40 @@ func serve(cmd *cobra.Command, config configs.Config, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return s.announceAndWait(cmd, config)
+	return s.announceAndWait(cmd)
 }
 
-func (s *server) announceAndWait(cmd *cobra.Command, config configs.Config) error {
-	slog.Info("listening", "addr", s.address.String(), "stage", config.Stage)
-	printBanner(cmd.OutOrStdout(), config, s)
+func (s *server) announceAndWait(cmd *cobra.Command) error {
+	slog.Info("listening", "addr", s.address.String(), "stage", s.config.Stage)
+	s.printBanner(cmd.OutOrStdout())
 	return s.wait(cmd.Context())
 }
 
 // startServer puts wrap, unless it is nil, in front of the stage's handler.
-func startServer(ctx context.Context, config configs.Config, wrap func(stage string, next http.Handler) http.Handler) (*server, error) {
+func startServer(ctx context.Context, config configs.Config, wrap func(http.Handler) http.Handler) (*server, error) {
 	// The port comes first: a start that cannot serve should not have changed the data's stage.
 	listener, err := listen(ctx, config.Listen)
 	if err != nil && datadir.InUse(config.Data) {
 		return nil, fmt.Errorf("it is already running in another window; use that one. 程序已在另一个窗口中运行，请使用那个窗口。(%w)", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s; if another program has the port, choose one with --listen :8081 (%w)", config.Listen, err)
 	}
 	s := &server{config: config, address: listener.Addr().(*net.TCPAddr), failed: make(chan error, 1)}
 	options := stages.Options{Addresses: func() []string { return urlsOf(s.address) }}
-	if s.App, err = stages.Start(ctx, config, options); err != nil {
+	s.App, err = stages.Start(ctx, config, options)
+	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	if wrap != nil {
-		s.Handler = wrap(config.Stage, s.Handler)
+		s.Handler = wrap(s.Handler)
 	}
 	if err := s.Listening(localURL(s.address)); err != nil {
 		slog.Warn("cannot note the address in the data directory", "error", err)
 	}
-	s.drain = newDrain(listener.(*net.TCPListener), s.Handler)
+	s.drain = newDrain(listener, s.Handler)
 	s.http = newHTTPServer(s.drain, clientPatience, s.drain.track)
-	go func() { s.failed <- s.http.Serve(joiningListener{listener.(*net.TCPListener), clientPatience}) }()
+	go func() { s.failed <- s.http.Serve(joiningListener{listener, clientPatience}) }()
 	return s, nil
 }
 
@@ -96,7 +98,7 @@ func (s *server) wait(ctx context.Context) error {
 func (s *server) stop() error {
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
-	if s.http.Shutdown(ctx) != nil {
+	if err := s.http.Shutdown(ctx); err != nil {
 		slog.Warn("cutting off requests that did not finish in time")
 		_ = s.http.Close()
 	}

@@ -39,13 +39,14 @@ func shardsCommand() *cobra.Command {
 		func(cmd *cobra.Command, c client.Client, args []string) error {
 			return addShard(cmd, c, args[0], dryRun)
 		})
-	add("move GAME SHARD", "Move a game, or one partition of it", 2, func(cmd *cobra.Command, c client.Client, args []string) error {
+	move := add("move GAME SHARD", "Move a game, or one partition of it", 2, func(cmd *cobra.Command, c client.Client, args []string) error {
 		request := shards.Rearrangement{Operation: "move", GameID: args[0], Shard: args[1], DryRun: dryRun}
 		if cmd.Flag("partition").Changed {
 			request.Partition = &partition
 		}
 		return rearrange(cmd, c, request)
-	}).Flags().IntVar(&partition, "partition", 0, "`number` of the partition, from 0, for a game that has several")
+	})
+	move.Flags().IntVar(&partition, "partition", 0, "`number` of the partition, from 0, for a game that has several")
 	add("rebalance", "Move every game to where hashing puts it", 0, func(cmd *cobra.Command, c client.Client, _ []string) error {
 		return rearrange(cmd, c, shards.Rearrangement{Operation: "rebalance", DryRun: dryRun})
 	})
@@ -95,10 +96,12 @@ func rearrange(cmd *cobra.Command, c client.Client, request shards.Rearrangement
 		return err
 	}
 	defer reply.Close()
-	out, bar := cmd.OutOrStdout(), newProgressBar(cmd.ErrOrStderr())
+	out := cmd.OutOrStdout()
+	bar := newProgressBar(cmd.ErrOrStderr())
 	defer bar.clear()
 	var moves []shards.Move
-	for events := json.NewDecoder(reply); ; {
+	events := json.NewDecoder(reply)
+	for {
 		var event struct {
 			shards.MoveEvent
 			Error *client.Refusal `json:"error"`
@@ -110,7 +113,8 @@ func rearrange(cmd *cobra.Command, c client.Client, request shards.Rearrangement
 		case "plan":
 			moves = event.Moves
 		case "progress":
-			bar.show((float64(event.Index)+float64(event.Done)/float64(max(event.Of, event.Done, 1)))/float64(len(moves)), describeMove(moves[event.Index]))
+			ofThisMove := float64(event.Done) / float64(max(event.Of, event.Done, 1))
+			bar.show((float64(event.Index)+ofThisMove)/float64(len(moves)), describeMove(moves[event.Index]))
 		case "moved":
 			bar.clear()
 			fmt.Fprintln(out, "moved", describeMove(moves[event.Index]))

@@ -6,6 +6,7 @@
 package screening
 
 import (
+	"context"
 	"time"
 
 	"ladder/backend"

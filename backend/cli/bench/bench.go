@@ -77,12 +77,12 @@ func Run(ctx context.Context, c client.Client, options Options, report func(Resu
 		t = gameTarget(options.Players)
 		game := client.Object{"game_id": t.gameID, "game_name": "Benchmark (temporary)", "anticheat": client.Object{"enabled": false}}
 		// Neither call may be interrupted, or the game could be left behind.
-		regardless := context.WithoutCancel(ctx)
-		if err := c.Call(regardless, http.MethodPost, "/api/admin/leaderboards", game, nil); err != nil {
+		uninterrupted := context.WithoutCancel(ctx)
+		if err := c.Call(uninterrupted, http.MethodPost, "/api/admin/leaderboards", game, nil); err != nil {
 			return err
 		}
 		defer func() {
-			if removal := c.Call(regardless, http.MethodDelete, "/api/admin/leaderboards/"+t.gameID, nil, nil); removal != nil {
+			if removal := c.Call(uninterrupted, http.MethodDelete, "/api/admin/leaderboards/"+t.gameID, nil, nil); removal != nil {
 				err = errors.Join(err, fmt.Errorf("delete the game %s by hand: %w", t.gameID, removal))
 			}
 		}()
@@ -113,10 +113,11 @@ func (t target) measure(ctx context.Context, c client.Client, options Options, p
 		return nil
 	}
 	result, err := pushLag(ctx, c, t, options, progress(phases-1, "push lag"))
-	if err == nil {
-		report(result)
+	if err != nil {
+		return err
 	}
-	return err
+	report(result)
+	return nil
 }
 
 func (t target) fill(ctx context.Context, c client.Client, players int, progress func(float64)) error {

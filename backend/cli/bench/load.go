@@ -25,7 +25,8 @@ func (s *samples) add(took time.Duration, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err != nil {
-		s.failed, s.failure = s.failed+1, cmp.Or(s.failure, err)
+		s.failed++
+		s.failure = cmp.Or(s.failure, err)
 	} else {
 		s.times = append(s.times, took)
 	}
@@ -35,7 +36,8 @@ func (s *samples) result(operation string) Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	result := Result{Operation: operation, Count: len(s.times), Failed: s.failed, Failure: s.failure}
-	if slices.Sort(s.times); len(s.times) > 0 {
+	slices.Sort(s.times)
+	if len(s.times) > 0 {
 		at := func(percent int) time.Duration { return s.times[(len(s.times)-1)*percent/100] }
 		result.P50, result.P95, result.P99, result.Max = at(50), at(95), at(99), at(100)
 	}
@@ -52,7 +54,8 @@ func load(ctx context.Context, c client.Client, op operation, options Options, p
 	for range options.Connections {
 		connections.Go(func() {
 			for ctx.Err() == nil && time.Since(started) < options.Duration {
-				next, sent := op.next(), time.Now()
+				next := op.next()
+				sent := time.Now()
 				err := c.Call(ctx, next.method, next.path, next.body, nil)
 				outcomes.add(time.Since(sent), err)
 			}

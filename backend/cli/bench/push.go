@@ -33,13 +33,15 @@ func pushLag(ctx context.Context, c client.Client, t target, options Options, pr
 	}
 	time.Sleep(roundPause) // their arrival changes the number online, which is pushed too
 	var lags samples
-	for round, started := 0, time.Now(); round == 0 || time.Since(started) < options.Duration; round++ {
+	started := time.Now()
+	for round := 0; round == 0 || time.Since(started) < options.Duration; round++ {
 		progress(float64(time.Since(started)) / float64(options.Duration))
 		time.Sleep(roundPause)
 		name := fmt.Sprintf("leader-%d-mark", round)
 		next := &change{mark: []byte(name), arrivals: make(chan time.Time, options.Watchers)}
 		awaited.Store(next)
-		lead, sent := t.lead(name, round), time.Now()
+		lead := t.lead(name, round)
+		sent := time.Now()
 		if err := c.Call(ctx, lead.method, lead.path, lead.body, nil); err != nil {
 			return Result{}, err
 		}
@@ -66,8 +68,10 @@ type change struct {
 func watch(stream io.ReadCloser, awaited *atomic.Pointer[change]) {
 	defer stream.Close()
 	var seen *change
-	for lines := bufio.NewScanner(stream); lines.Scan(); {
-		if current := awaited.Load(); current != seen && bytes.Contains(lines.Bytes(), current.mark) {
+	lines := bufio.NewScanner(stream)
+	for lines.Scan() {
+		current := awaited.Load()
+		if current != seen && bytes.Contains(lines.Bytes(), current.mark) {
 			seen = current
 			current.arrivals <- time.Now()
 		}

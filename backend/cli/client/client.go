@@ -60,7 +60,8 @@ func (c Client) Open(ctx context.Context, method, path string, body any) (io.Rea
 	content, raw := body.([]byte)
 	if !raw && body != nil {
 		var err error
-		if content, err = json.Marshal(body); err != nil {
+		content, err = json.Marshal(body)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +81,8 @@ func (c Client) Open(ctx context.Context, method, path string, body any) (io.Rea
 	}
 	defer response.Body.Close()
 	var reply struct{ Error *Refusal }
-	if json.NewDecoder(response.Body).Decode(&reply) != nil || reply.Error == nil {
+	err = json.NewDecoder(response.Body).Decode(&reply)
+	if err != nil || reply.Error == nil {
 		return nil, fmt.Errorf("%s answered %s", c.URL, response.Status)
 	}
 	return nil, reply.Error

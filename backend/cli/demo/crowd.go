@@ -30,7 +30,7 @@ type Crowd struct {
 	greeted     map[string]bool // visitors who have been befriended
 }
 
-// Gather sets the scene: the games, their players, and some past.
+// Gather creates the games, their players, and some past scores.
 func Gather(ctx context.Context, admin client.Client) (*Crowd, error) {
 	stage, err := admin.Stage(ctx)
 	if err != nil {
@@ -76,31 +76,31 @@ func (c *Crowd) Hints(token string) []string {
 
 // Play keeps the boards moving until ctx ends.
 func (c *Crowd) Play(ctx context.Context) {
-	var habits sync.WaitGroup
-	for _, habit := range []struct {
+	var activities sync.WaitGroup
+	for _, activity := range []struct {
 		needs backend.Capability
 		pause time.Duration
-		do    func(ctx context.Context, turn int) error
+		do    func(ctx context.Context, tick int) error
 	}{
 		{backend.CanScore, 800 * time.Millisecond, c.takeQuiz},
 		{backend.CanHostGames, 400 * time.Millisecond, c.playGame},
 		{backend.CanBefriend, 3 * time.Second, c.socialise},
 		{backend.CanScreen, 30 * time.Second, c.tryEachTrick},
 	} {
-		if !c.stage.Can(habit.needs) {
+		if !c.stage.Can(activity.needs) {
 			continue
 		}
-		habits.Go(func() {
-			for turn := 0; ctx.Err() == nil; turn++ {
+		activities.Go(func() {
+			for tick := 0; ctx.Err() == nil; tick++ {
 				// The teacher may have closed the quiz or stopped Redis, and the crowd carries on regardless.
-				if err := habit.do(ctx, turn); err != nil {
+				if err := activity.do(ctx, tick); err != nil {
 					slog.Debug("a simulated player was refused", "error", err)
 				}
-				batch.Sleep(ctx, habit.pause)
+				batch.Sleep(ctx, activity.pause)
 			}
 		})
 	}
-	habits.Wait()
+	activities.Wait()
 }
 
 func nameOf(player int) string { return fmt.Sprintf("模拟 Sim %03d", player+1) }
@@ -132,6 +132,6 @@ func (c *Crowd) quizScore(player int) client.Object {
 	}
 }
 
-func (c *Crowd) takeQuiz(ctx context.Context, turn int) error {
-	return c.admin.As("").Call(ctx, http.MethodPost, "/api/scores", c.quizScore(turn%quizPlayers), nil)
+func (c *Crowd) takeQuiz(ctx context.Context, tick int) error {
+	return c.admin.As("").Call(ctx, http.MethodPost, "/api/scores", c.quizScore(tick%quizPlayers), nil)
 }

@@ -94,8 +94,9 @@ func (c *Crowd) setUpGames(ctx context.Context) error {
 }
 
 // playGame takes everyone in turn, so that no honest player submits too often.
-func (c *Crowd) playGame(ctx context.Context, turn int) error {
-	game, player := games[turn%len(games)], turn/len(games)*7%memberCount
+func (c *Crowd) playGame(ctx context.Context, tick int) error {
+	game := games[tick%len(games)]
+	player := tick / len(games) * 7 % memberCount
 	return c.submit(ctx, player, game.id, client.Object{"score": game.score(form(player))}, nil)
 }
 

@@ -12,11 +12,8 @@ import (
 
 const offlineScript = "/demo/offline.js"
 
-// WithOfflinePlayers adds simulated players to v1's page. It leaves every other stage as it is.
-func WithOfflinePlayers(stage string, next http.Handler) http.Handler {
-	if stage != "v1" {
-		return next
-	}
+// WithOfflinePlayers adds simulated players to v1's page.
+func WithOfflinePlayers(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case offlineScript:

@@ -66,11 +66,11 @@ func (c *Crowd) tryEachTrick(ctx context.Context, round int) error {
 }
 
 // cheat has one player try one of the tricks that screening looks for.
-func (c *Crowd) cheat(ctx context.Context, turn int) error {
-	player := memberCount - 1 - turn%(memberCount/2)
+func (c *Crowd) cheat(ctx context.Context, tick int) error {
+	player := memberCount - 1 - tick%(memberCount/2)
 	ordinary := client.Object{"score": games[0].score(form(player))}
 	var tries []client.Object
-	switch turn % tricks {
+	switch tick % tricks {
 	case 0: // answers faster than anyone reads
 		ordinary["summary"] = client.Object{"answers": slices.Repeat([]client.Object{{"seconds": 0.1, "correct": true}}, 10)}
 		tries = append(tries, ordinary)
@@ -85,7 +85,7 @@ func (c *Crowd) cheat(ctx context.Context, turn int) error {
 			return err
 		}
 	}
-	if receipt.Status != "rejected" || turn%2 == 1 {
+	if receipt.Status != "rejected" || tick%2 == 1 {
 		return nil
 	}
 	return c.admin.As(c.members[player].Token).Call(ctx, http.MethodPost, "/api/scores/"+receipt.ID+"/appeal",
