@@ -12,7 +12,7 @@ import (
 	"ladder/backend/ranking"
 )
 
-// An encoded player starts with a line that read.lua can search: for each entry, its period's marker
+// An encoded player starts with a line that ranks_read.lua can search: for each entry, its period's marker
 // and its tie-break. The rest, which only Go reads, is varints and counted strings.
 
 var (
@@ -20,7 +20,7 @@ var (
 	errOutOfOrder = fmt.Errorf("%w: a board is out of order", backend.ErrWrongRanks)
 )
 
-// marker holds two characters that no tie-break has. All time, which everyone has, goes unnamed.
+// marker uses brackets, which no tie-break has. Every player has an all-time entry, so its marker is short.
 func marker(period calendar.Period) string {
 	if period == calendar.Forever {
 		return "[]"
@@ -29,9 +29,10 @@ func marker(period calendar.Period) string {
 }
 
 func encodePlayer(order backend.Order, player *backend.Player) []byte {
-	data := make([]byte, 0, 64*len(player.Entries)+len(player.Name)+len(player.Department)+8)
+	data := make([]byte, 0, 64*len(player.Entries)+len(player.Name)+32)
 	for i := range player.Entries {
-		data = ranking.AppendTieBreak(append(data, marker(player.Entries[i].Period)...), order, &player.Entries[i])
+		data = append(data, marker(player.Entries[i].Period)...)
+		data = ranking.AppendTieBreak(data, order, &player.Entries[i])
 	}
 	data = append(data, '\n')
 	data = appendFlag(data, player.Hidden)
@@ -40,9 +41,11 @@ func encodePlayer(order backend.Order, player *backend.Player) []byte {
 		data = appendText(data, player.Group(kind).Name)
 	}
 	for _, entry := range player.Entries {
-		data = binary.AppendVarint(binary.AppendVarint(data, entry.Score), entry.ImprovedBy-entry.Seq)
+		data = binary.AppendVarint(data, entry.Score)
+		data = binary.AppendVarint(data, entry.ImprovedBy-entry.Seq)
 		data = binary.AppendVarint(data, entry.Change)
-		data = appendText(appendFlag(data, entry.Moved), entry.Metadata)
+		data = appendFlag(data, entry.Moved)
+		data = appendText(data, entry.Metadata)
 	}
 	return data
 }
@@ -60,8 +63,10 @@ func appendText(data []byte, text string) []byte {
 
 func decodePlayer(order backend.Order, userID string, value any) (*backend.Player, error) {
 	data, _ := value.(string)
-	r, player := reader{rest: data}, &backend.Player{Person: backend.Person{UserID: userID}}
-	if r.player(order, player); r.failed {
+	player := &backend.Player{Person: backend.Person{UserID: userID}}
+	r := reader{rest: data}
+	r.player(order, player)
+	if r.failed {
 		return nil, errUnreadable
 	}
 	return player, nil
@@ -88,11 +93,15 @@ func (r *reader) player(order backend.Order, player *backend.Player) {
 		}
 		index = after[ranking.TieBreakLength:]
 		entry.Period = cmp.Or(calendar.Period(period), calendar.Forever)
-		entry.Score, entry.ImprovedBy, entry.Change = r.number(), entry.Seq+r.number(), r.number()
-		entry.Moved, entry.Metadata = r.number() == 1, r.text()
+		entry.Score = r.number()
+		entry.ImprovedBy = entry.Seq + r.number()
+		entry.Change = r.number()
+		entry.Moved = r.number() == 1
+		entry.Metadata = r.text()
 	}
 }
 
+// reader decodes players. It notes a failure and goes on, so that its caller checks only once.
 type reader struct {
 	rest   string
 	failed bool
@@ -127,7 +136,8 @@ func encodeCursor(cursor backend.Cursor) string {
 	return string(text)
 }
 
-// decodeCursor keeps a cursor that it cannot write back the same, so that an update can still replace it.
+// decodeCursor keeps the text of a cursor that it could not write back the same. An update has to quote
+// that text in order to replace it.
 func decodeCursor(value any) backend.Cursor {
 	text, _ := value.(string)
 	var cursor backend.Cursor

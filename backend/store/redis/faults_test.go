@@ -2,6 +2,7 @@ package redis_test
 
 import (
 	"testing"
+	"time"
 
 	goredis "github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
@@ -158,5 +159,32 @@ func TestADeletedGameIsClearedUnlessALaterOneHasItsKeys(t *testing.T) {
 
 	r.do("SET", "leaderboard:quiz:cursor", `{"written_by": "another version"}`)
 	require.NoError(t, service.Clear(t.Context(), r.game))
+	assert.Empty(t, r.client.Keys(t.Context(), "*").Val())
+}
+
+func TestOnlyABoardWhoseLifetimeHasEndedIsForgotten(t *testing.T) {
+	t.Parallel()
+	const prefix = "leaderboard:quiz:"
+	r := newRig(t)
+	// The names say nothing of how long each board lasts.
+	start := func(scope backend.Scope, period calendar.Period, lifetime time.Duration) {
+		change := &backend.BoardChange{Add: []backend.Key{{Member: "a"}}, Lifetime: lifetime}
+		boards := map[backend.Board]*backend.BoardChange{{Scope: scope, Period: period}: change}
+		require.NoError(t, r.apply(backend.Update{From: filled, To: filled, Boards: boards}))
+	}
+	start("team", "spring", 20*time.Millisecond)
+	start("team", "summer", time.Hour)
+	start("team", "2027", 0)
+	r.do("DEL", prefix+"team:summer", prefix+"team:2027")
+	sizes := func() []string { return r.client.HKeys(t.Context(), prefix+"sizes").Val() }
+	backendtest.Until(t, "the first board expires", func() bool { return r.client.Exists(t.Context(), prefix+"team:spring").Val() == 0 })
+
+	start("team", "autumn", time.Hour)
+	assert.NotContains(t, sizes(), prefix+"team:spring")
+	assert.Subset(t, sizes(), []string{prefix + "team:summer", prefix + "team:2027", prefix + "team:autumn"})
+
+	r.do("SET", prefix+"expiries", "of another type")
+	start("team", "winter", time.Hour)
+	require.NoError(t, r.apply(backend.Update{From: filled, Clear: true}))
 	assert.Empty(t, r.client.Keys(t.Context(), "*").Val())
 }

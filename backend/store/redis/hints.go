@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"ladder/backend/lib/batch"
 )
 
 // hintInterval is the least time between an instance's hints on one topic.
@@ -55,22 +57,18 @@ func (h *Hints) Publish(ctx context.Context) error {
 		topics := h.pending
 		h.pending = map[string]time.Time{}
 		h.mu.Unlock()
-		_, _ = h.store.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		_ = h.store.server.pipeline(ctx, func(pipe redis.Pipeliner, _ runner) {
 			for topic, at := range topics {
 				pipe.Publish(ctx, hintChannel(topic), fmt.Sprintf("%s %d", h.sender, at.UnixMicro()))
 			}
-			return nil
 		})
-		select {
-		case <-ctx.Done():
-		case <-time.After(hintInterval):
-		}
+		batch.Sleep(ctx, hintInterval)
 	}
 }
 
 // Listen passes the other instances' hints to heard until ctx ends. It subscribes again by itself.
 func (h *Hints) Listen(ctx context.Context, heard func(ctx context.Context, topic string)) error {
-	subscription := h.store.client.PSubscribe(ctx, hintChannel("*"))
+	subscription := h.store.server.client.PSubscribe(ctx, hintChannel("*"))
 	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
 	for message := range subscription.Channel(redis.WithChannelSize(4096)) {
 		var sender string

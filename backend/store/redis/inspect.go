@@ -17,7 +17,7 @@ func (s *Store) Inspect(ctx context.Context, limit int) *Info {
 	if !info.Up {
 		return info
 	}
-	keys, _ := s.client.Scan(ctx, 0, "leaderboard:*", 2000).Val()
+	keys, _ := s.server.client.Scan(ctx, 0, rankKeysPattern, 2000).Val()
 	// Short keys first puts the global boards before the many regional ones.
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
 	keys = keys[:min(len(keys), limit)]
@@ -27,7 +27,8 @@ func (s *Store) Inspect(ctx context.Context, limit int) *Info {
 		members, fields *redis.IntCmd // whichever does not fit the type fails, and reads 0
 		ttl             *redis.DurationCmd
 	}
-	pipe, probes := s.client.Pipeline(), make([]probe, len(keys))
+	pipe := s.server.client.Pipeline()
+	probes := make([]probe, len(keys))
 	for i, key := range keys {
 		probes[i] = probe{pipe.Type(ctx, key), pipe.ZCard(ctx, key), pipe.HLen(ctx, key), pipe.TTL(ctx, key)}
 	}

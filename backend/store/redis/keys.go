@@ -1,25 +1,47 @@
 package redis
 
-import "ladder/backend"
+import (
+	"strconv"
 
-// Every key of a game starts with its prefix.
-func (s *Store) prefix(game *backend.Game) string {
-	return "leaderboard:" + game.ID + ":" + s.partition
+	"ladder/backend"
+	"ladder/backend/social"
+)
+
+// rankKeysPattern matches the keys of every game.
+const rankKeysPattern = "leaderboard:*"
+
+// gameKeys names the keys of one game, or of one partition of it. It is the prefix that they share.
+type gameKeys string
+
+func (s *Store) keysOf(game *backend.Game) gameKeys {
+	return gameKeys("leaderboard:" + game.ID + ":" + s.partition)
 }
 
-// boardKey is a sorted set. Its scores are the real ones; its members are a tie-break and a user id.
-func boardKey(prefix string, board backend.Board) string {
-	return prefix + string(board.Scope) + ":" + string(board.Period)
+func partitionName(index int) string { return "p" + strconv.Itoa(index) + ":" }
+
+// cursor is a string that says how far along the log all the other keys are.
+func (k gameKeys) cursor() string { return string(k) + "cursor" }
+
+// sizes is a hash that says how many items the players, the tallies and each board should have.
+func (k gameKeys) sizes() string { return string(k) + "sizes" }
+
+// players is a hash from user id to encoded player.
+func (k gameKeys) players() string { return string(k) + "players" }
+
+// tallies is a hash of the groups' counts and sums.
+func (k gameKeys) tallies() string { return string(k) + "tallies" }
+
+// expiries is a sorted set of the boards that have a lifetime, by the time at which it ends.
+func (k gameKeys) expiries() string { return string(k) + "expiries" }
+
+// board is a sorted set. Its scores are the real ones; its members are a tie-break and a user id.
+func (k gameKeys) board(board backend.Board) string {
+	return string(k) + string(board.Scope) + ":" + string(board.Period)
 }
 
-// gameKeys are the KEYS of every script, in the order that cursor.lua names them.
-func gameKeys(p string) []string {
-	return []string{
-		p + "cursor",  // a string: how far along the log all the others are
-		p + "sizes",   // a hash: how many items each other key should have
-		p + "players", // a hash: user id → encoded player
-		p + "tallies", // a hash: the groups' counts and sums
-	}
+// forScripts returns the KEYS of every script, in the order that ranks.lua names them.
+func (k gameKeys) forScripts() []string {
+	return []string{k.cursor(), k.sizes(), k.players(), k.tallies()}
 }
 
 // A field of the tallies hash is one of these letters followed by tallyName.
@@ -35,3 +57,14 @@ func tallyName(group backend.Group) string { return string(group.Kind) + ":" + g
 
 // hintChannel is where instances tell each other that something has changed.
 func hintChannel(topic string) string { return "leaderboard_updates:" + topic }
+
+// circleKeys are a set of user ids, "friends:USER" or "followers:USER", and its label: "STAMP SIZE".
+func circleKeys(circle social.Circle) []string {
+	return []string{string(circle.Side) + ":" + circle.UserID, string(circle.Side) + "_stamp:" + circle.UserID}
+}
+
+// draftKey is where a set is put together before it replaces a circle's.
+func draftKey(circle social.Circle) string { return "circle_draft:" + circle.Stamp }
+
+// onlineKey holds the moment, in milliseconds, until which a player counts as online.
+func onlineKey(userID string) string { return "online:" + userID }

@@ -1,6 +1,7 @@
 package redis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,14 +20,14 @@ const (
 	maxWaitingReads = 50_000
 	// scriptRows is how many rows one script gathers for different readers, so that it stays short.
 	scriptRows = 2000
-	// windowValues is how many values read.lua returns for each query.
+	// windowValues is how many values ranks_read.lua returns for each query.
 	windowValues = 7
 )
 
 // source is what the reads that share a script have in common.
 type source struct {
-	game   *backend.Game
-	prefix string
+	game *backend.Game
+	keys gameKeys
 }
 
 // read is one caller's request. Concurrent ones share a script and a round trip.
@@ -41,57 +42,62 @@ type read struct {
 	err     error
 }
 
-// Read implements backend.Ranks.
+// Read answers all of a request from one moment.
 func (s *Store) Read(ctx context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
 	r := s.newRead(game, request)
 	if !s.reads.Add(r) {
 		return backend.Reading{}, backend.ErrOverloaded
 	}
-	<-r.done // within two calls' timeouts
+	<-r.done // after at most two round trips, each with its timeout
 	return s.decode(ctx, r)
 }
 
 func (s *Store) newRead(game *backend.Game, request backend.Request) *read {
-	return &read{source: source{game, s.prefix(game)}, request: request, done: make(chan struct{})}
+	return &read{source: source{game, s.keysOf(game)}, request: request, done: make(chan struct{})}
 }
 
 func (s *Store) decode(ctx context.Context, r *read) (backend.Reading, error) {
-	game, request := r.game, r.request
 	if r.err != nil {
 		return backend.Reading{}, unavailable(r.err)
 	}
-	reading := backend.Reading{Mark: r.mark, Windows: make([]backend.Window, len(request.Queries))}
+	reading := backend.Reading{Mark: r.mark, Windows: make([]backend.Window, len(r.request.Queries))}
 	if r.mark.Cursor == (backend.Cursor{}) {
 		return reading, nil // whatever is there is not to be believed
 	}
 	for i := range reading.Windows {
-		var err error
-		if reading.Windows[i], err = decodeWindow(game, request.Queries[i], r.windows[i*windowValues:]); err != nil {
-			return backend.Reading{}, s.distrust(ctx, game, err)
+		window, err := decodeWindow(r.game, r.request.Queries[i], r.windows[i*windowValues:])
+		if err != nil {
+			return backend.Reading{}, s.distrust(ctx, r.game, err)
 		}
+		reading.Windows[i] = window
 	}
-	if request.Tallies {
+	if r.request.Tallies {
 		reading.Tallies = decodeTallies(r.tallies)
 	}
 	return reading, nil
 }
 
-// script is one run of read.lua, for reads of one game.
-type script struct {
+// readGroup is the reads of one game that share one run of ranks_read.lua.
+type readGroup struct {
+	keys  gameKeys
 	reads []*read
 	rows  int
 	args  []any
 	reply *redis.Cmd
 }
 
-func newScript(game *backend.Game, queries int) *script {
-	return &script{args: append(make([]any, 0, 3+5*queries), game.Order == backend.Descending, game.Ties == backend.SharedRank, false)}
+// newReadGroup makes room for about that many queries.
+func newReadGroup(game *backend.Game, keys gameKeys, queries int) *readGroup {
+	args := make([]any, 0, 3+5*queries)
+	args = append(args, game.Order == backend.Descending, game.Ties == backend.SharedRank, false)
+	return &readGroup{keys: keys, args: args}
 }
 
-func (sc *script) add(r *read) {
-	sc.reads = append(sc.reads, r)
+func (g *readGroup) add(r *read) {
+	const wantsTallies = 2 // its place among the arguments
+	g.reads = append(g.reads, r)
 	if r.request.Tallies {
-		sc.args[2] = true
+		g.args[wantsTallies] = true
 	}
 	for _, query := range r.request.Queries {
 		var argument any = query.Offset
@@ -101,53 +107,54 @@ func (sc *script) add(r *read) {
 		case backend.AtKey:
 			argument = fmt.Sprint(query.Offset, " ", query.Key.Score, " ", query.Key.Member)
 		}
-		sc.args = append(sc.args, boardKey(r.prefix, query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))
-		sc.rows += query.Size + 1
+		g.args = append(g.args, g.keys.board(query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))
+		g.rows += query.Size + 1
 	}
 }
 
+func (g *readGroup) send(run runner) { g.reply = run(readScript, g.keys.forScripts(), g.args...) }
+
+// readAll answers the reads that have gathered, in one round trip.
 func (s *Store) readAll(reads []*read) {
-	var scripts []*script
-	open := map[source]*script{}
+	var groups []*readGroup
+	open := map[source]*readGroup{}
 	for _, r := range reads {
-		sc := open[r.source]
-		if sc == nil || sc.rows >= scriptRows {
-			sc = newScript(r.game, len(reads)/(len(open)+1))
-			open[r.source], scripts = sc, append(scripts, sc)
+		group := open[r.source]
+		if group == nil || group.rows >= scriptRows {
+			group = newReadGroup(r.game, r.keys, len(reads)/(len(open)+1))
+			open[r.source] = group
+			groups = append(groups, group)
 		}
-		sc.add(r)
+		group.add(r)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
-	defer cancel()
 	started := time.Now()
-	err := s.pipeline(ctx, func(run runner) {
-		for _, sc := range scripts {
-			sc.reply = run(readScript, gameKeys(sc.reads[0].prefix), sc.args)
+	err := s.server.pipeline(context.Background(), func(_ redis.Pipeliner, run runner) {
+		for _, group := range groups {
+			group.send(run)
 		}
 	})
 	if err == nil {
 		s.meters.RankCalls.Observe(len(reads), time.Since(started))
 	}
-	for _, sc := range scripts {
-		s.share(sc, err)
+	for _, group := range groups {
+		s.handOut(group, err)
 	}
 }
 
-// share hands each reader its part of a script's reply, to be decoded on its own goroutine.
-func (s *Store) share(sc *script, pipelineErr error) {
-	values, err := sc.reply.Slice()
-	var mark backend.Mark
-	var tallies any
-	if err == nil {
-		mark, tallies, values = s.markOf(values[0]), values[1], values[2:]
-	} else if sc.reply.Err() == nil && pipelineErr != nil {
-		err = pipelineErr
-	}
-	for _, r := range sc.reads {
-		if r.err = err; err == nil {
-			r.mark, r.tallies, r.windows = mark, tallies, values
-			values = values[len(r.request.Queries)*windowValues:]
+// handOut gives each reader its part of a script's reply, to be decoded on its own goroutine.
+func (s *Store) handOut(group *readGroup, pipelineErr error) {
+	values, err := group.reply.Slice()
+	if err != nil {
+		for _, r := range group.reads {
+			r.err = cmp.Or(group.reply.Err(), pipelineErr, err)
+			close(r.done)
 		}
+		return
+	}
+	mark, tallies, windows := s.markOf(values[0]), values[1], values[2:]
+	for _, r := range group.reads {
+		r.mark, r.tallies, r.windows = mark, tallies, windows
+		windows = windows[len(r.request.Queries)*windowValues:]
 		close(r.done)
 	}
 }
@@ -163,14 +170,16 @@ func decodeWindow(game *backend.Game, query backend.Query, values []any) (backen
 	if !listed && !found {
 		return window, nil
 	} else if !listed {
-		users = query.UserID
+		users = query.UserID // the script does not send back the one id that it was asked for
 	}
-	players, r := make([]backend.Player, 1+strings.Count(users, "\n")), reader{rest: encoded}
+	r := reader{rest: encoded}
+	players := make([]backend.Player, 1+strings.Count(users, "\n"))
 	window.Players = make([]*backend.Player, len(players))
 	for i := range players {
 		player := &players[i]
 		player.UserID, users, _ = strings.Cut(users, "\n")
-		if r.player(game.Order, player); r.failed || player.Entry(query.Board.Period) == nil {
+		r.player(game.Order, player)
+		if r.failed || player.Entry(query.Board.Period) == nil {
 			return window, errUnreadable
 		}
 		window.Players[i] = player

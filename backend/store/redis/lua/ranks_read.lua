@@ -44,6 +44,14 @@ local function sorts_before(a, b)
   return #a < #b
 end
 
+-- Returns whether, of two members with the same score, the first has the better rank.
+local function is_ahead(a, b)
+  if descending then
+    return sorts_before(b, a)
+  end
+  return sorts_before(a, b)
+end
+
 -- Returns how many entries are ahead of a key. ZLEXCOUNT cannot say, as it assumes one score
 -- throughout, so this searches among the entries with the key's score.
 local function count_ahead(board, score, member)
@@ -56,7 +64,7 @@ local function count_ahead(board, score, member)
   while low < high do
     local middle = math.floor((low + high) / 2)
     local other = redis.call(RANGE, board, middle, middle)[1]
-    if descending and sorts_before(member, other) or not descending and sorts_before(other, member) then
+    if is_ahead(other, member) then
       low = middle + 1
     else
       high = middle

@@ -1,9 +1,10 @@
 -- ARGV: the cursor that the update starts at, the one that it ends at, whether to clear the game first,
--- a counted list of the boards that change, one of the groups whose tallies change, and then one for
--- each command. Returns 1, or 0 if the cursor is somewhere else.
-local from, to, clear = ARGV[1], ARGV[2], ARGV[3] == '1'
-local boards_first = 5
-local boards_last = boards_first + tonumber(ARGV[4]) - 1
+-- the time in milliseconds, and then lists that each start with their length: the boards that change, the
+-- groups whose tallies change, and each command. Returns 1, or 0 if the cursor is somewhere else.
+local expiries_key = KEYS[5]
+local from, to, clear, now = ARGV[1], ARGV[2], ARGV[3] == '1', ARGV[4]
+local boards_first = 6
+local boards_last = boards_first + tonumber(ARGV[5]) - 1
 local groups_first = boards_last + 2
 local groups_last = groups_first + tonumber(ARGV[boards_last + 1]) - 1
 
@@ -30,7 +31,7 @@ if clear then
   for _, key in ipairs(redis.call('HKEYS', sizes_key)) do
     redis.call('UNLINK', key)
   end
-  redis.call('UNLINK', sizes_key, players_key, tallies_key)
+  redis.call('UNLINK', sizes_key, players_key, tallies_key, expiries_key)
 else
   redis.call('SET', cursor_key, '')
 end
@@ -62,17 +63,32 @@ if groups_first <= groups_last then
 end
 note_size(players_key, redis.call('HLEN', players_key))
 
-local new_period = false
-for i = boards_first, boards_last do
-  local is_new = note_size(ARGV[i], redis.call('ZCARD', ARGV[i]))
-  new_period = new_period or is_new and string.find(ARGV[i], ':global:', 1, true) ~= nil
-end
-if new_period then -- a rare moment, and so the one to forget the boards that have expired
-  for _, key in ipairs(redis.call('HKEYS', sizes_key)) do
-    local is_dated = string.find(key, '%d$') ~= nil
-    if is_dated and redis.call('EXISTS', key) == 0 then
-      redis.call('HDEL', sizes_key, key)
+-- Redis drops a board whose lifetime has ended, but not its size. A board that has gone before its time
+-- keeps its size, so that the loss is noticed.
+local function forget_expired_boards()
+  inspect('ZCARD', expiries_key) -- which discards a key of another type
+  for _, board in ipairs(redis.call('ZRANGEBYSCORE', expiries_key, '-inf', now)) do
+    if redis.call('EXISTS', board) == 0 then
+      redis.call('HDEL', sizes_key, board)
+      redis.call('ZREM', expiries_key, board)
     end
+  end
+end
+
+-- Only a new board pays for this, so the usual update does not.
+local function note_expiry(board)
+  local lifetime = redis.call('PTTL', board)
+  if lifetime >= 0 then
+    forget_expired_boards()
+    redis.call('ZADD', expiries_key, now + lifetime, board)
+  end
+end
+
+for i = boards_first, boards_last do
+  local board = ARGV[i]
+  local is_new = note_size(board, redis.call('ZCARD', board))
+  if is_new then
+    note_expiry(board)
   end
 end
 

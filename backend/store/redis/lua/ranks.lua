@@ -1,10 +1,10 @@
--- The start of every script.
+-- The start of every script on the ranks.
 local cursor_key, sizes_key, players_key, tallies_key = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 
 local damaged = false
 
--- A damaged key makes the cursor a lie, so the cursor goes, and the game is rebuilt. The key goes too,
--- since a rebuild removes only the keys whose sizes are noted.
+-- With a damaged key the boards are no longer what the cursor says, so the cursor goes, and the game is
+-- rebuilt. The key goes too, since a rebuild removes only the keys whose sizes are noted.
 local function discard(key)
   redis.call('UNLINK', cursor_key, key)
   damaged = true
