@@ -14,7 +14,7 @@ import (
 	"ladder/backend/games"
 	"ladder/backend/metrics"
 	"ladder/backend/social"
-	"ladder/backend/store/redis/redissocial"
+	"ladder/backend/store/redis"
 	"ladder/backend/users"
 )
 
@@ -63,7 +63,7 @@ func regionalBoards(e *env, core core, metrics *metrics.Service) ([]byte, error)
 
 // friendsBoards keeps friends in PostgreSQL, with copies on a Redis of their own if there is one.
 func friendsBoards(ctx context.Context, e *env, stores stores, ranks ranks, core core, metrics *metrics.Service) (*social.Service, error) {
-	copies, err := redissocial.Dial(cmp.Or(e.config.Redis.SocialURL, ranks.redisURL))
+	copies, err := redis.DialSocial(cmp.Or(e.config.Redis.SocialURL, ranks.redisURL))
 	if err != nil {
 		return nil, fmt.Errorf("configuration key redis.social_url: %w", err)
 	}

@@ -13,7 +13,6 @@ import (
 	"ladder/backend/store/local"
 	"ladder/backend/store/postgres"
 	"ladder/backend/store/redis"
-	"ladder/backend/store/redis/redissocial"
 	"ladder/stages"
 )
 
@@ -121,7 +120,7 @@ func (c *checker) reportRedis(subject, location string, info shards.ServerInfo, 
 }
 
 func (c *checker) socialRedis(ctx context.Context, url string) {
-	store, err := redissocial.Dial(url)
+	store, err := redis.DialSocial(url)
 	if err != nil {
 		c.fail("social redis", err)
 		return
