@@ -13,7 +13,7 @@ type Queue[T any] struct {
 	limit  int
 
 	mu      sync.Mutex
-	idle    sync.Cond
+	idle    sync.Cond // signalled when running becomes false
 	pending []T
 	running bool
 }

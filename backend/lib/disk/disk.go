@@ -20,18 +20,27 @@ func Stage(path string, write func(io.Writer) error) (string, error) {
 		return "", err
 	}
 	buffered := bufio.NewWriterSize(file, 256<<10)
-	if err = errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err != nil {
+	err = errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close())
+	if err != nil {
 		_ = os.Remove(staged) // a full disk needs the room back
 	}
 	return staged, err
 }
 
-// Rename moves a file into place, durably.
+// Rename moves a file or a directory into place, durably.
 func Rename(from, to string) error {
-	if err := os.Rename(from, to); err != nil || runtime.GOOS == "windows" {
-		return err // Windows cannot sync a directory, and NTFS journals the rename itself
+	if err := os.Rename(from, to); err != nil {
+		return err
 	}
-	dir, err := os.Open(filepath.Dir(to))
+	return SyncDir(filepath.Dir(to))
+}
+
+// SyncDir makes a directory's list of names durable.
+func SyncDir(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil // it cannot sync a directory, and NTFS journals a rename itself
+	}
+	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}

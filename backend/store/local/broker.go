@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
 
 	"github.com/twmb/franz-go/pkg/kfake"
 )
@@ -27,17 +28,18 @@ func StartBroker(dir, topic string, partitions int) (*Broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Broker{}
-	if b.claim, err = h.claim(); err != nil {
+	claim, err := h.claim()
+	if err != nil {
 		return nil, err
 	}
+	b := &Broker{claim: claim}
 	data := h.file("data")
-	if err = b.open(data, topic, partitions); err != nil {
+	// The group's last member was an earlier run of this process, which the group would wait for.
+	err = b.open(data, filepath.Join(data, "session_state.json"), topic, partitions)
+	if err != nil {
 		// The messages only point at the log, from which they are sent again.
 		slog.Warn("the private broker's files are damaged; starting it empty", "error", err)
-		if err = os.RemoveAll(data); err == nil {
-			err = b.open(data, topic, partitions)
-		}
+		err = b.open(data, data, topic, partitions)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("start the private broker in %s: %w", h.path, err), b.claim.Close())
@@ -45,16 +47,17 @@ func StartBroker(dir, topic string, partitions int) (*Broker, error) {
 	return b, nil
 }
 
-func (b *Broker) open(data, topic string, partitions int) (err error) {
-	// The group's last member was an earlier run of this process, which the group would wait for.
-	if err := os.RemoveAll(data + "/session_state.json"); err != nil {
+// open starts the cluster on the directory data, after removing the path discard.
+func (b *Broker) open(data, discard, topic string, partitions int) (err error) {
+	if err := os.RemoveAll(discard); err != nil {
 		return err
 	}
 	b.cluster, err = kfake.NewCluster(kfake.Ports(9092), kfake.ListenFn(b.network.Listen), kfake.DataDir(data))
 	if err != nil || b.cluster.TopicInfo(topic) != nil {
 		return err
 	}
-	if err = b.cluster.CreateTopic(topic, int32(partitions), map[string]string{"retention.ms": "600000", "segment.bytes": "8388608"}); err != nil {
+	err = b.cluster.CreateTopic(topic, int32(partitions), map[string]string{"retention.ms": "600000", "segment.bytes": "8388608"})
+	if err != nil {
 		b.cluster.Close()
 	}
 	return err

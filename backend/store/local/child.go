@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-// guardScript leads the child's process group and reads a pipe that only this process can write
-// to. However this process ends, the pipe closes and the group is asked to shut down. Unlike a
-// parent-death signal this works on macOS too, and no process id is kept that could go stale.
+// guardScript stops the child when this process ends, however that happens. It leads the child's process
+// group, and waits for the end of a pipe that only this process holds open; then it interrupts the group.
+// Unlike a parent-death signal this works on macOS too, and no process id is kept that could go stale.
 const guardScript = `trap '' HUP; read -r line; kill -s INT 0`
 
 // sharedDirPath is where a child on Linux finds command.sharedDir.
@@ -35,7 +35,7 @@ type command struct {
 	workDir   string
 	user      *account
 	sharedDir string // if set, opened here and inherited at sharedDirPath
-	// abortSignals, if any, have it end at once and take along what it has forked, which a kill would not.
+	// abortSignals, if any, make it end at once together with all that it has forked. A kill would leave those.
 	abortSignals []os.Signal
 }
 
@@ -74,13 +74,13 @@ func spawn(h *home, c command) (*child, error) {
 	}
 	cmd.ExtraFiles = append(cmd.ExtraFiles, occupancy)
 
-	group, dismiss, err := startGuard()
+	group, stopGuard, err := startGuard()
 	if err != nil {
 		return nil, err
 	}
 	cmd.SysProcAttr = processAttributes(group, c.user)
 	if err := cmd.Start(); err != nil {
-		dismiss()
+		stopGuard()
 		if c.user != nil {
 			err = fmt.Errorf("%w (as user %d, because it refuses root: install it where "+
 				"that user can run it, or run Ladder as an ordinary user)", err, c.user.uid)
@@ -88,21 +88,22 @@ func spawn(h *home, c command) (*child, error) {
 		return nil, err
 	}
 
-	started, since := &child{cmd: cmd, home: h, abortSignals: c.abortSignals, exited: make(chan struct{})}, time.Now()
+	since := time.Now()
+	started := &child{cmd: cmd, home: h, abortSignals: c.abortSignals, exited: make(chan struct{})}
 	go func() {
 		started.err = cmd.Wait()
 		started.lifetime = time.Since(since)
-		dismiss()
+		stopGuard()
 		close(started.exited)
 	}()
 	return started, nil
 }
 
-// startGuard opens a process group. dismiss interrupts whatever is left in it.
-func startGuard() (group int, dismiss func(), err error) {
+// startGuard opens a process group. stopGuard interrupts whatever is left in it.
+func startGuard() (group int, stopGuard func(), err error) {
 	guard := exec.Command("/bin/sh", "-c", guardScript)
 	guard.Dir, guard.Env, guard.SysProcAttr = "/", childEnv(), processAttributes(0, nil)
-	lifeline, err := guard.StdinPipe()
+	pipe, err := guard.StdinPipe()
 	if err != nil {
 		return 0, nil, err
 	}
@@ -110,7 +111,7 @@ func startGuard() (group int, dismiss func(), err error) {
 		return 0, nil, err
 	}
 	return guard.Process.Pid, func() {
-		_ = lifeline.Close()
+		_ = pipe.Close()
 		_ = guard.Wait() // it ends by its own signal
 	}, nil
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/redis/go-redis/v9"
+
+	"ladder/backend/lib/batch"
 )
 
 // kind lets one test cover both servers, through their real clients.
@@ -99,7 +101,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
 	ctx, cancel := context.WithTimeoutCause(t.Context(), time.Minute, errors.New("never happened: "+what))
 	defer cancel()
-	must(t, poll(ctx, func() (bool, error) { return holds(), nil }))
+	must(t, batch.Poll(ctx, longestPause, func() (bool, error) { return holds(), nil }))
 }
 
 func write(t *testing.T, path, text string) {

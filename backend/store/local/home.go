@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"ladder/backend/lib/batch"
 )
 
 const (
@@ -25,8 +28,9 @@ var errLocked = errors.New("locked by another process")
 
 // home is the directory that holds one service's files.
 //
-// Two file locks say who is using it. The claim is held by this process alone. The occupancy is
-// inherited by the child and all it forks, so it is free exactly when the last of them has gone.
+// Two file locks say who is using it. The claim is held by this process alone, and keeps other Ladders out.
+// The occupancy is inherited by the child and all that it forks, so the home is vacant exactly when the
+// last of them has gone.
 type home struct {
 	name string // also the section of the configuration that holds the service's url
 	path string
@@ -37,13 +41,11 @@ func openHome(dir, name string) (*home, error) {
 		return nil, fmt.Errorf("a private %s cannot run on %s: set %[1]s.url to a running server", name, runtime.GOOS)
 	}
 	path, err := filepath.Abs(filepath.Join(dir, name))
-	if err == nil {
-		err = os.MkdirAll(path, 0o700)
-	}
-	if err == nil {
-		err = os.Chmod(path, 0o700) // a restored backup may have come with a looser mode
-	}
 	if err != nil {
+		return nil, fmt.Errorf("find the directory for private %s: %w", name, err)
+	}
+	// A restored backup may have come with a looser mode.
+	if err := cmp.Or(os.MkdirAll(path, 0o700), os.Chmod(path, 0o700)); err != nil {
 		return nil, fmt.Errorf("make the directory for private %s: %w", name, err)
 	}
 	return &home{name: name, path: path}, nil
@@ -71,7 +73,7 @@ func (h *home) awaitVacant(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, stopTimeout, fmt.Errorf(
 		"an earlier server is still running: end the processes that `lsof %q` lists", h.file(occupancyFile)))
 	defer cancel()
-	return poll(ctx, func() (bool, error) {
+	return batch.Poll(ctx, longestPause, func() (bool, error) {
 		occupancy, err := h.occupy()
 		switch {
 		case errors.Is(err, errLocked):

@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+
+	"ladder/backend/lib/disk"
 )
 
 const (
@@ -43,6 +45,14 @@ func StartPostgres(ctx context.Context, dir string) (*Service, error) {
 	}
 	return start(ctx, postgresServer{binDir: binDir, user: runAs}, h, runAs)
 }
+
+// HasPostgres reports whether dir holds a private database.
+func HasPostgres(dir string) bool {
+	_, err := os.Stat(clusterIn(dir))
+	return err == nil
+}
+
+func clusterIn(dir string) string { return filepath.Join(dir, "postgres", clusterDir) }
 
 // postgresAccount picks who runs PostgreSQL, which refuses to be root.
 func postgresAccount(cluster string) (*account, error) {
@@ -100,7 +110,8 @@ func (p postgresServer) prepare(ctx context.Context, h *home, socketDir string) 
 func (p postgresServer) command(program, cluster string, args ...string) command {
 	c := command{program: filepath.Join(p.binDir, program), workDir: "/", user: p.user, abortSignals: immediateShutdown}
 	if p.user != nil {
-		c.sharedDir, cluster = cluster, sharedDirPath
+		c.sharedDir = cluster
+		cluster = sharedDirPath
 	}
 	c.args = append([]string{"-D", cluster}, args...)
 	return c
@@ -124,17 +135,26 @@ func (p postgresServer) createCluster(ctx context.Context, h *home, cluster stri
 	if err := runToEnd(ctx, h, initdb); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, cluster); err != nil {
+	return installCluster(draft, cluster)
+}
+
+// installCluster moves a finished cluster into its home, durably. If a power cut undid the move, the next
+// start would discard the cluster as unfinished.
+func installCluster(draft, cluster string) error {
+	if err := disk.Rename(draft, cluster); err != nil {
 		return err
 	}
-	// Were a power cut to undo the rename, the next start would discard the cluster as a draft.
-	return errors.Join(syncDir(h.path), syncDir(filepath.Dir(h.path)))
+	homePath := filepath.Dir(cluster)
+	return disk.SyncDir(filepath.Dir(homePath))
 }
 
 // adopt gives a cluster that was copied, as from a backup, the owner and mode PostgreSQL demands.
 func (p postgresServer) adopt(cluster string, info fs.FileInfo) error {
-	if err := os.Chmod(cluster, 0o700); err != nil || p.user == nil || ownerOf(info).uid == p.user.uid {
+	if err := os.Chmod(cluster, 0o700); err != nil {
 		return err
+	}
+	if p.user == nil || ownerOf(info).uid == p.user.uid {
+		return nil
 	}
 	err := fs.WalkDir(os.DirFS(cluster), ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || name == "." {
@@ -168,15 +188,6 @@ func removeStalePidFile(cluster string) error {
 		}
 	}
 	return os.Remove(path)
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return dir.Sync()
 }
 
 func (postgresServer) socket(socketDir string) string {

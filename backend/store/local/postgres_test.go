@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ladder/backend/lib/batch"
 )
 
 func TestPostgresSettingsIgnoreTheEnvironment(t *testing.T) {
@@ -33,7 +35,7 @@ func TestInterruptedInitdbIsRedone(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		defer cancel()
-		_ = poll(ctx, func() (bool, error) { return exists(filepath.Join(cluster+".new", "PG_VERSION")), nil })
+		_ = batch.Poll(ctx, longestPause, func() (bool, error) { return exists(filepath.Join(cluster+".new", "PG_VERSION")), nil })
 	}()
 	_, err := StartPostgres(ctx, dir)
 	equal(t, "cancelled", errors.Is(err, context.Canceled), true)

@@ -100,3 +100,15 @@ func installCommand(aptPackage, brewFormula string) string {
 	}
 	return "sudo apt-get install " + aptPackage
 }
+
+// CheckRedis fails as StartRedis would if the program is missing.
+func CheckRedis() error {
+	_, err := findRedis()
+	return err
+}
+
+// CheckPostgres fails as StartPostgres would if no installed version can open dir's database.
+func CheckPostgres(ctx context.Context, dir string) error {
+	_, err := findPostgres(ctx, postgresDirs(), clusterIn(dir))
+	return err
+}

@@ -50,10 +50,10 @@ func ReplacePostgres(ctx context.Context, dir, suffix string, fill func(url stri
 	} else if err != nil {
 		return "", fmt.Errorf("set the old cluster aside: %w", err)
 	}
-	if err := os.Rename(filled, cluster); err != nil {
+	if err := installCluster(filled, cluster); err != nil {
 		return setAside, fmt.Errorf("move the new cluster into place: %w", err)
 	}
-	return setAside, errors.Join(syncDir(h.path), syncDir(dir))
+	return setAside, nil
 }
 
 // fillCluster makes a cluster under dir, in place of any that an interrupted run left, and returns its path.

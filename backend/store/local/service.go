@@ -26,6 +26,7 @@ const (
 
 	firstBackOff = 100 * time.Millisecond
 	lastBackOff  = 5 * time.Second
+	longestPause = 50 * time.Millisecond // between two looks at a server that is starting or ending
 )
 
 // server is what differs between Redis and PostgreSQL.
@@ -44,14 +45,13 @@ type Service struct {
 	home    *home
 	sockets socketDir
 
-	mu      sync.Mutex
-	claim   *os.File      // nil after Stop or Kill
-	child   *child        // the latest one, which may have died; nil after Stop
-	started chan struct{} // closed and replaced whenever child is
+	mu    sync.Mutex
+	claim *os.File // nil after Stop or Kill
+	child *child   // the latest one, which may have died; nil after Stop
 }
 
 func start(ctx context.Context, srv server, h *home, user *account) (*Service, error) {
-	s := &Service{server: srv, home: h, sockets: newSocketDir(h.path, user), started: make(chan struct{})}
+	s := &Service{server: srv, home: h, sockets: newSocketDir(h.path, user)}
 	if err := s.Restart(ctx); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}
@@ -106,48 +106,36 @@ func (s *Service) Restart(ctx context.Context) error {
 // running. A server ended by Stop stays down until Restart.
 func (s *Service) Run(ctx context.Context) error {
 	backOff := firstBackOff
-	for {
-		dead := s.awaitDeath(ctx)
+	for batch.Sleep(ctx, firstBackOff) {
+		dead := s.deadChild()
 		if dead == nil {
-			return nil
+			continue
 		}
 		if dead.lifetime > lastBackOff {
 			backOff = firstBackOff
 		}
 		slog.Warn("private service died; restarting it",
 			"service", s.home.name, "cause", dead.outcome(), "after", backOff, "log", s.home.logTail())
-		for ; batch.Sleep(ctx, backOff); backOff = min(2*backOff, lastBackOff) {
+		for batch.Sleep(ctx, backOff) {
+			backOff = min(2*backOff, lastBackOff)
 			err := s.revive(ctx)
 			if err == nil || ctx.Err() != nil {
 				break
 			}
 			slog.Error("private service did not restart; trying again", "service", s.home.name, "error", err)
 		}
-		backOff = min(2*backOff, lastBackOff)
-	}
-}
-
-// awaitDeath returns the child once it has died other than by Stop, or nil when ctx ends.
-func (s *Service) awaitDeath(ctx context.Context) *child {
-	for ctx.Err() == nil {
-		s.mu.Lock()
-		current, started := s.child, s.started
-		dead := current != nil && !current.running()
-		s.mu.Unlock()
-		if dead {
-			return current
-		}
-		var exited <-chan struct{}
-		if current != nil {
-			exited = current.exited
-		}
-		select {
-		case <-exited:
-		case <-started:
-		case <-ctx.Done():
-		}
 	}
 	return nil
+}
+
+// deadChild returns the child if it has died other than by Stop, or else nil.
+func (s *Service) deadChild() *child {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.child == nil || s.child.running() {
+		return nil
+	}
+	return s.child
 }
 
 // revive is Restart, unless Stop was called in the meantime.
@@ -171,14 +159,13 @@ func (s *Service) ensureRunning(ctx context.Context) error {
 		return fmt.Errorf("start private %s: %w", s.home.name, err)
 	}
 	s.child = launched
-	close(s.started)
-	s.started = make(chan struct{})
 	return nil
 }
 
 func (s *Service) launch(ctx context.Context) (_ *child, err error) {
 	if s.claim == nil {
-		if s.claim, err = s.home.claim(); err != nil {
+		s.claim, err = s.home.claim()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -196,19 +183,17 @@ func (s *Service) launch(ctx context.Context) (_ *child, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = poll(ctx, func() (bool, error) {
+	err = batch.Poll(ctx, longestPause, func() (bool, error) {
 		if !launched.running() {
 			return false, errors.New(launched.outcome())
 		}
-		return s.answers(ctx), nil
+		return s.probe(ctx) == nil, nil
 	})
 	if err != nil {
 		return nil, errors.Join(s.home.quoteLog(err), launched.kill())
 	}
 	return launched, nil
 }
-
-func (s *Service) answers(ctx context.Context) bool { return s.probe(ctx) == nil }
 
 func (s *Service) probe(ctx context.Context) error {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", s.server.socket(s.sockets.path))
@@ -237,16 +222,4 @@ func (s *Service) end(how func(*child) error) error {
 		return fmt.Errorf("stop private %s: %w", s.home.name, err)
 	}
 	return nil
-}
-
-// poll calls check, eagerly at first, until it is satisfied or fails, or ctx ends.
-func poll(ctx context.Context, check func() (bool, error)) error {
-	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		if done, err := check(); done || err != nil {
-			return err
-		}
-		if !batch.Sleep(ctx, pause) {
-			return context.Cause(ctx)
-		}
-	}
 }

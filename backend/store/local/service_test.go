@@ -20,7 +20,7 @@ func TestRestartKeepsAddressAndData(t *testing.T) {
 		for _, end := range []func() error{s.Kill, s.Stop} {
 			must(t, end())
 			must(t, end())
-			equal(t, "answers when down", s.answers(t.Context()), false)
+			equal(t, "answers when down", s.probe(t.Context()) == nil, false)
 			must(t, s.Restart(t.Context()))
 			equal(t, "URL", s.URL(), url)
 			equal(t, "data", k.recall(t, url), "第一名")
@@ -58,7 +58,7 @@ func TestSecondStartOnOneDirectoryIsRefused(t *testing.T) {
 		first := k.mustStart(t, dir)
 		_, err := k.start(t.Context(), dir)
 		refused(t, err, "in use by another Ladder")
-		equal(t, "the first answers", first.answers(t.Context()), true)
+		equal(t, "the first answers", first.probe(t.Context()) == nil, true)
 	})
 }
 
@@ -74,7 +74,7 @@ func TestContextBoundsOnlyTheStart(t *testing.T) {
 
 		must(t, s.Stop())
 		equal(t, "cancelled", errors.Is(s.Restart(ctx), context.Canceled), true)
-		equal(t, "answers", s.answers(t.Context()), false)
+		equal(t, "answers", s.probe(t.Context()) == nil, false)
 	})
 }
 
@@ -109,7 +109,7 @@ func TestRunRestartsTheDead(t *testing.T) {
 			equal(t, "data", k.recall(t, s.URL()), "kept")
 		}
 		stop()
-		equal(t, "answers after Run", s.answers(t.Context()), true)
+		equal(t, "answers after Run", s.probe(t.Context()) == nil, true)
 	})
 }
 

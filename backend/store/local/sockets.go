@@ -15,15 +15,15 @@ const socketPrefix = "/tmp/ladder-"
 
 // socketDir is a directory for a server's socket that only the server's user can enter.
 type socketDir struct {
-	path   string // family plus a random part, so that nobody can take the name first
-	family string // the same for every run on one home
+	path   string // prefix plus a random part, so that nobody can take the name first
+	prefix string // the same for every run on one home
 	user   *account
 }
 
 func newSocketDir(homePath string, user *account) socketDir {
 	digest := sha256.Sum256([]byte(homePath))
-	family := fmt.Sprintf("%s%x-", socketPrefix, digest[:8])
-	return socketDir{path: family + rand.Text()[:12], family: family, user: user}
+	prefix := fmt.Sprintf("%s%x-", socketPrefix, digest[:8])
+	return socketDir{path: prefix + rand.Text()[:12], prefix: prefix, user: user}
 }
 
 // reset leaves the directory existing and empty, and removes those that killed runs left behind.
@@ -39,8 +39,8 @@ func (d socketDir) reset() error {
 	}
 	// Glob fails only on a malformed pattern.
 	stale, _ := filepath.Glob(filepath.Join(d.path, "*"))
-	family, _ := filepath.Glob(d.family + "*")
-	for _, path := range family {
+	ofThisHome, _ := filepath.Glob(d.prefix + "*")
+	for _, path := range ofThisHome {
 		if path != d.path && d.isPrivate(path) {
 			stale = append(stale, path)
 		}
