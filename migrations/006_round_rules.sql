@@ -1,6 +1,7 @@
 -- +goose Up
 
 -- A game's rules belong to its round. The volume now says whether the round has a score: it is 0 if not.
+-- Until now it stayed 0 while every score was 0, and a reset did not clear it.
 UPDATE leaderboard_registry g
 SET volume = CASE
     WHEN EXISTS (
@@ -11,7 +12,7 @@ SET volume = CASE
     ELSE 0
 END
 FROM records state
-WHERE state.game = g.id AND state.seq = g.revision AND g.volume <= 1;
+WHERE state.game = g.id AND state.seq = g.revision;
 
 -- Each score is shown with the decimals that the game had when it was logged.
 CREATE OR REPLACE VIEW scores AS
