@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/lib/batch"
 )
 
 const (
@@ -24,105 +25,109 @@ const (
 	sharingPatience = time.Second
 )
 
-// turn is one append to one game.
-type turn struct {
+// appendCall is one append to one game.
+type appendCall struct {
 	game   backend.GameKey
 	decide backend.Decide
-	done   chan struct{} // closed when a shared commit has ended
-	taken  atomic.Bool   // by a shared commit, or back by a caller who has waited too long
+	done   chan struct{} // closed when its shared commit has ended
+	taken  atomic.Bool   // set by whoever is first: a shared commit, or the caller who gives up waiting for one
 
-	locked  bool
+	locked  bool         // its game's row was found and locked
 	head    backend.Head // before the append
 	records []backend.Record
 	err     error
 }
 
-// Append implements backend.Log.
+// Append commits what decide returns, while it holds the lock on the game's row.
 func (s *Store) Append(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
-	t := &turn{game: game, decide: decide}
-	if s.appendAll(ctx, lockOrWait, t); t.err == nil && !t.locked {
+	call := &appendCall{game: game, decide: decide}
+	s.appendAll(ctx, lockOrWait, call)
+	if call.err == nil && !call.locked {
 		return backend.ErrUnknownGame
 	}
-	return t.err
+	return call.err
 }
 
-// AppendShared implements backend.SharingLog. A game that is locked elsewhere waits by itself, so that
-// it holds up no other.
+// AppendShared is Append in one commit with other games' appends, so decide must be quick. A game that is
+// locked elsewhere is left out and appends by itself, so that it holds up no other.
 func (s *Store) AppendShared(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
+	alone := s.sharers.Add(1) == 1
 	defer s.sharers.Add(-1)
-	if s.sharers.Add(1) > 1 {
-		t := &turn{game: game, decide: decide, done: make(chan struct{})}
-		if !s.sharing.Add(t) {
-			return backend.ErrOverloaded
+	if alone {
+		return s.Append(ctx, game, decide)
+	}
+	call := &appendCall{game: game, decide: decide, done: make(chan struct{})}
+	if !s.sharing.Add(call) {
+		return backend.ErrOverloaded
+	}
+	select {
+	case <-call.done:
+	case <-time.After(sharingPatience):
+		// If a shared commit has the call already, appending again would store its records twice.
+		if !call.take() {
+			<-call.done
 		}
-		if t.await(); t.locked || t.err != nil {
-			return t.err
-		}
+	}
+	if call.locked || call.err != nil {
+		return call.err
 	}
 	return s.Append(ctx, game, decide)
 }
 
-// await returns when a shared commit has dealt with the turn, or else never will.
-func (t *turn) await() {
-	select {
-	case <-t.done:
-	case <-time.After(sharingPatience):
-		if t.taken.Swap(true) {
-			<-t.done
-		}
-	}
-}
+// take reports whether the caller is the first to take the call.
+func (c *appendCall) take() bool { return !c.taken.Swap(true) }
 
-func (s *Store) appendTogether(turns []*turn) {
-	if turns = slices.DeleteFunc(turns, func(t *turn) bool { return t.taken.Swap(true) }); len(turns) == 0 {
+// appendTogether makes one commit for those of the calls whose callers still wait.
+func (s *Store) appendTogether(calls []*appendCall) {
+	calls = slices.DeleteFunc(calls, func(call *appendCall) bool { return !call.take() })
+	if len(calls) == 0 {
 		return
 	}
-	s.appendAll(context.Background(), lockOrSkip, turns...)
-	for _, t := range turns {
-		close(t.done)
+	s.appendAll(context.Background(), lockOrSkip, calls...)
+	for _, call := range calls {
+		close(call.done)
 	}
 }
 
-// appendAll takes two round trips: one locks the games' rows, and one copies and commits.
-func (s *Store) appendAll(ctx context.Context, lock string, turns ...*turn) {
+// appendAll takes two round trips: one locks the games' rows, and one copies and commits. It leaves each
+// outcome in its call.
+func (s *Store) appendAll(ctx context.Context, lock string, calls ...*appendCall) {
 	locking, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	conn, err := s.appends.Acquire(locking)
 	if err != nil {
-		fail(turns, err)
+		fail(calls, err)
 		return
 	}
 	defer conn.Release() // which closes a connection that is still in a transaction
-	rows, err := s.lock(locking, conn.Conn(), lock, turns)
+	rows, err := s.lock(locking, conn.Conn(), lock, calls)
 	if err != nil {
-		fail(turns, err)
+		fail(calls, err)
 		return
 	}
 	stop := keepAlive(ctx, conn.Conn())
-	writers := s.decideAll(ctx, rows, turns)
+	writers := s.decideAll(ctx, rows, calls)
 	stop()
 	if err := commit(ctx, conn.Conn(), writers); err != nil {
 		fail(writers, err)
 	}
 }
 
-func fail(turns []*turn, err error) {
-	for _, t := range turns {
-		t.err = unavailable(err)
+func fail(calls []*appendCall, err error) {
+	for _, call := range calls {
+		call.err = unavailable(err)
 	}
 }
 
-func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, turns []*turn) (rows []headRow, err error) {
-	games := make([]int64, len(turns))
-	for i, t := range turns {
-		games[i] = int64(t.game)
+// lock begins the transaction, and returns the heads of the games that it has locked.
+func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, calls []*appendCall) (rows []headRow, err error) {
+	games := make([]int64, len(calls))
+	for i, call := range calls {
+		games[i] = int64(call.game)
 	}
 	var begin pgx.Batch
 	begin.Queue("BEGIN")
-	begin.Queue(statement, games).Query(func(result pgx.Rows) (err error) {
-		rows, err = pgx.CollectRows(result, scanHead)
-		return err
-	})
+	begin.Queue(statement, games).Query(collectInto(&rows, scanHead))
 	if s.NoUsers() {
 		begin.Queue("SELECT FROM users ORDER BY user_id LIMIT 1").Query(func(result pgx.Rows) error {
 			if result.Next() {
@@ -135,20 +140,21 @@ func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, turn
 	return rows, err
 }
 
-// decideAll gives each locked game one turn, side by side as they may read the log. It returns the
-// turns that have something to write.
-func (s *Store) decideAll(ctx context.Context, rows []headRow, turns []*turn) (writers []*turn) {
-	byGame := make(map[backend.GameKey]*turn, len(turns))
-	for _, t := range turns {
-		byGame[t.game] = cmp.Or(byGame[t.game], t)
+// decideAll runs the first call of each locked game. They run side by side, as they may read the log. It
+// returns the calls that have something to write.
+func (s *Store) decideAll(ctx context.Context, rows []headRow, calls []*appendCall) (writers []*appendCall) {
+	byGame := make(map[backend.GameKey]*appendCall, len(calls))
+	for _, call := range calls {
+		byGame[call.game] = cmp.Or(byGame[call.game], call)
 	}
 	var others sync.WaitGroup
 	for i, row := range rows {
-		t := byGame[row.key]
+		call := byGame[row.key]
 		decide := func() {
-			t.locked = true
-			if t.head, t.err = s.complete(ctx, row); t.err == nil {
-				t.records, t.err = t.decide(t.head)
+			call.locked = true
+			call.head, call.err = s.withState(ctx, row)
+			if call.err == nil {
+				call.records, call.err = call.decide(call.head)
 			}
 		}
 		if i < len(rows)-1 {
@@ -158,9 +164,9 @@ func (s *Store) decideAll(ctx context.Context, rows []headRow, turns []*turn) (w
 		}
 	}
 	others.Wait()
-	for _, t := range turns {
-		if t.err == nil && len(t.records) > 0 {
-			writers = append(writers, t)
+	for _, call := range calls {
+		if call.err == nil && len(call.records) > 0 {
+			writers = append(writers, call)
 		}
 	}
 	return writers
@@ -169,27 +175,23 @@ func (s *Store) decideAll(ctx context.Context, rows []headRow, turns []*turn) (w
 // moveHead is prepared under its name, so that it can follow a COPY without being planned each time.
 const moveHead = "UPDATE leaderboard_registry SET head = $2, head_at = $3, scores = $4, volume = $5 WHERE id = $1"
 
-func commit(ctx context.Context, conn *pgx.Conn, turns []*turn) error {
+// commit writes the calls' records and their games' new heads, and ends the transaction.
+func commit(ctx context.Context, conn *pgx.Conn, calls []*appendCall) error {
 	var records []backend.Record
 	var moves strings.Builder // only numbers, which are safe to write into a statement
-	var changes pgx.Batch
-	games := make(map[backend.GameKey]*backend.Game, len(turns))
-	for _, t := range turns {
-		head := t.head
-		for i := range t.records {
-			head.Advance(&t.records[i])
-		}
-		games[t.game] = t.head.Game
-		if head.Game != t.head.Game {
+	var changes pgx.Batch     // of the games that have a new state, which costs another round trip
+	for _, call := range calls {
+		head := advanced(call.head, call.records)
+		if head.Game != call.head.Game {
 			queueHead(&changes, head)
 		} else {
 			fmt.Fprintf(&moves, "EXECUTE move_head(%d, %d, '%s', %d, %d);",
-				t.game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume)
+				call.game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume)
 		}
 		if records == nil {
-			records = slices.Clip(t.records) // an import is too large to copy
+			records = slices.Clip(call.records) // an import is too large to copy
 		} else {
-			records = append(records, t.records...)
+			records = append(records, call.records...)
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeFor(len(records)))
@@ -202,9 +204,9 @@ func commit(ctx context.Context, conn *pgx.Conn, turns []*turn) error {
 		return err
 	}
 	if changes.Len() == 0 {
-		return copyRecords(ctx, conn.PgConn(), records, moves.String()+"COMMIT")
+		return copyRecords(ctx, conn, records, moves.String()+"COMMIT")
 	}
-	if err := copyRecords(ctx, conn.PgConn(), records, moves.String()); err != nil {
+	if err := copyRecords(ctx, conn, records, moves.String()); err != nil {
 		return err
 	}
 	changes.Queue("COMMIT")
@@ -216,23 +218,19 @@ func commit(ctx context.Context, conn *pgx.Conn, turns []*turn) error {
 func (s *Store) NoUsers() bool { return !s.hasUsers.Load() }
 
 // keepAlive shows the server that a transaction which is idle, as during a large import, has not hung.
+// stop lets a ping finish, since cancelling one would close the connection.
 func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for ticks := time.Tick(time.Second); ; {
-			select {
-			case <-stopping:
-				return
-			case <-ticks:
-				pinging, cancel := context.WithTimeout(ctx, callTimeout)
-				_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
-				cancel()
-			}
+	idle, endIdle := context.WithCancel(context.Background())
+	var pinger sync.WaitGroup
+	pinger.Go(func() {
+		for batch.Sleep(idle, time.Second) {
+			pinging, cancel := context.WithTimeout(ctx, callTimeout)
+			_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
+			cancel()
 		}
-	}()
+	})
 	return func() {
-		close(stopping)
-		<-stopped
+		endIdle()
+		pinger.Wait()
 	}
 }

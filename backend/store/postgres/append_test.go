@@ -11,8 +11,8 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
-	"ladder/backend/store/postgres"
 	"ladder/backend/ranking"
+	"ladder/backend/store/postgres"
 )
 
 func createGames(t *testing.T, store *postgres.Store, count int) []backend.GameKey {
@@ -34,7 +34,7 @@ func scoreItsPlace(head backend.Head) ([]backend.Record, error) {
 
 func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
 	t.Parallel()
-	const games, writers, turns = 6, 24, 10
+	const games, writers, repeats = 6, 24, 10
 	url := backendtest.NewDatabase(t)
 	instances := []*postgres.Store{open(t, url), open(t, url)}
 	keys, refusal := createGames(t, instances[0], games), errors.New("second thoughts")
@@ -46,7 +46,7 @@ func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
 	for writer := range writers {
 		group.Go(func() error {
 			store, game := instances[writer/games%2], keys[writer%games]
-			for range turns {
+			for range repeats {
 				assert.ErrorIs(t, store.AppendShared(t.Context(), game, refuse), refusal)
 				assert.ErrorIs(t, store.AppendShared(t.Context(), 404, scoreItsPlace), backend.ErrUnknownGame)
 				if err := store.AppendShared(t.Context(), game, scoreItsPlace); err != nil {
@@ -64,7 +64,7 @@ func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
 	for _, head := range heads {
 		scores, err := instances[1].Read(t.Context(), backend.Selection{Game: head.Game.Key, Only: backend.Scores})
 		require.NoError(t, err)
-		require.Len(t, scores, writers/games*turns)
+		require.Len(t, scores, writers/games*repeats)
 		assert.EqualValues(t, len(scores), head.Scores)
 		assert.EqualValues(t, len(scores)+1, head.Seq)
 		for i, score := range scores {
@@ -106,7 +106,7 @@ func TestAGameLeavesAStalledSharedCommitAndCountsOnce(t *testing.T) {
 		})
 	}
 	require.NoError(t, appendFrom(0))
-	require.NoError(t, appendFrom(1)) // whose shared commit follows the one that finds the abandoned turn
+	require.NoError(t, appendFrom(1)) // whose shared commit follows the one that finds the abandoned call
 
 	for id, scores := range map[string]int64{"game-0": 1, "game-1": 2, "game-2": 2} {
 		head, err := store.Head(t.Context(), id)

@@ -3,11 +3,11 @@ package postgres
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // claimLock is the advisory lock that instances hold: "ladder" in ASCII.
@@ -19,25 +19,28 @@ const lockNotAvailable = "55P03"
 var ErrClaimed = errors.New("another Ladder is using this database, and before v5 an instance must have it to itself; " +
 	"stop the other, or run both at v5 or later")
 
-// Claim is an instance's hold on the database. It ends with its connection, however the process dies.
+// Claim is an advisory lock on the database. It ends with its connection, however the process dies.
 type Claim struct {
-	config *pgx.ConnConfig
-	lock   string
-	key    int64
-	conn   *pgx.Conn
-	lost   atomic.Bool
+	config    *pgx.ConnConfig
+	statement string // that takes the lock
+	conn      *pgx.Conn
+	lost      atomic.Bool // someone else has the lock
 }
 
 // Claim takes the database for this instance alone, or for it and others that share.
 func (s *Store) Claim(ctx context.Context, shared bool) (*Claim, error) {
-	c := &Claim{config: s.writes.Config().ConnConfig, lock: "SELECT pg_advisory_lock($1)", key: claimLock}
 	if shared {
-		c.lock = "SELECT pg_advisory_lock_shared($1)"
+		return s.advisoryLock(ctx, "pg_advisory_lock_shared", claimLock)
 	}
+	return s.advisoryLock(ctx, "pg_advisory_lock", claimLock)
+}
+
+func (s *Store) advisoryLock(ctx context.Context, function string, key int64) (*Claim, error) {
+	c := &Claim{config: s.writes.Config().ConnConfig, statement: fmt.Sprintf("SELECT %s(%d)", function, key)}
 	return c, c.take(ctx)
 }
 
-// take waits a little, as the session of a process that was just killed may linger.
+// take waits a second for the lock, as the session of a process that was just killed may still hold it.
 func (c *Claim) take(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
 	defer cancel()
@@ -45,10 +48,8 @@ func (c *Claim) take(ctx context.Context) error {
 	if err != nil {
 		return unavailable(err)
 	}
-	if _, err = conn.Exec(ctx, sessionSettings+"; SET lock_timeout = '1s'"); err == nil {
-		_, err = conn.Exec(ctx, c.lock, c.key)
-	}
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == lockNotAvailable {
+	_, err = conn.Exec(ctx, sessionSettings+"; SET lock_timeout = '1s'; "+c.statement)
+	if hasCode(err, lockNotAvailable) {
 		c.lost.Store(true)
 		return errors.Join(ErrClaimed, conn.Close(ctx))
 	} else if err != nil {

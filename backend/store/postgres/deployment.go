@@ -24,7 +24,9 @@ func (s *Store) Describe(ctx context.Context) (Description, error) {
 	err := s.reads.QueryRow(ctx, `SELECT current_setting('server_version'), current_setting('fsync') = 'on',
 		to_regclass('deployment') IS NOT NULL`).Scan(&d.Version, &d.Fsync, &used)
 	if err == nil && used {
-		err = s.reads.QueryRow(ctx, `SELECT value, coalesce((SELECT value::bigint FROM deployment WHERE name = 'generation'), 0),
+		err = s.reads.QueryRow(ctx, `
+			SELECT value,
+				coalesce((SELECT value::bigint FROM deployment WHERE name = 'generation'), 0),
 				coalesce((SELECT value FROM deployment WHERE name = 'stage'), '')
 			FROM deployment WHERE name = 'id'`).Scan(&d.ID, &d.Generation, &d.Stage)
 	}
@@ -43,46 +45,36 @@ func DescribeAt(ctx context.Context, url string) (Description, error) {
 
 // NoteStage lets a directory that a dump is restored into run the stage that the dump was taken at.
 func (s *Store) NoteStage(ctx context.Context, stage string) error {
-	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "INSERT INTO deployment VALUES ('stage', $1) ON CONFLICT (name) DO UPDATE SET value = $1", stage)
-		return err
-	})
+	return s.exec(ctx, callTimeout, "INSERT INTO deployment VALUES ('stage', $1) ON CONFLICT (name) DO UPDATE SET value = $1", stage)
 }
 
-// Agree implements backend.Vault.
+// Agree stores those of the proposed values that the database lacks, and returns all that it then holds.
+// Of instances that propose at the same time, one wins.
 func (s *Store) Agree(ctx context.Context, proposed map[string]string) (map[string]string, error) {
-	type setting struct{ Name, Value string }
 	for {
-		settings, err := selectAll(ctx, s, pgx.RowToStructByPos[setting], "SELECT name, value FROM deployment")
+		agreed, err := selectOne(ctx, s, callTimeout, pgx.RowTo[map[string]string], "SELECT json_object_agg(name, value) FROM deployment")
+		if err != nil || hasAllKeys(agreed, proposed) {
+			return agreed, err
+		}
+		err = s.exec(ctx, callTimeout, "INSERT INTO deployment SELECT * FROM json_each_text($1) ORDER BY key ON CONFLICT DO NOTHING", proposed)
 		if err != nil {
 			return nil, err
-		}
-		agreed := map[string]string{}
-		for _, setting := range settings {
-			agreed[setting.Name] = setting.Value
-		}
-		complete := true
-		for name, value := range proposed {
-			if _, there := agreed[name]; there {
-				continue
-			}
-			complete = false
-			if _, err := s.writes.Exec(ctx, "INSERT INTO deployment VALUES ($1, $2) ON CONFLICT DO NOTHING", name, value); err != nil {
-				return nil, unavailable(err)
-			}
-		}
-		if complete {
-			return agreed, nil
 		}
 	}
 }
 
-// Replace implements backend.Vault.
+func hasAllKeys(values, wanted map[string]string) bool {
+	for name := range wanted {
+		if _, there := values[name]; !there {
+			return false
+		}
+	}
+	return true
+}
+
+// Replace changes a value that was agreed on.
 func (s *Store) Replace(ctx context.Context, name, value string) error {
-	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "UPDATE deployment SET value = $2 WHERE name = $1", name, value)
-		return err
-	})
+	return s.exec(ctx, callTimeout, "UPDATE deployment SET value = $2 WHERE name = $1", name, value)
 }
 
 // Inspect describes what the database holds.
@@ -90,48 +82,39 @@ func (s *Store) Inspect(ctx context.Context) *Info {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	var info Info
-	info.Up = s.reads.QueryRow(ctx, `
+	err := s.reads.QueryRow(ctx, `
 		SELECT pg_database_size(current_database()),
 			(SELECT coalesce(sum(head), 0) FROM leaderboard_registry),
 			(SELECT count(*) FROM periods WHERE built_seq > 0),
 			(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted AND (classid::bigint << 32) + objid::bigint = $1
 				AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`, int64(claimLock),
-	).Scan(&info.Bytes, &info.Records, &info.Periods, &info.Instances) == nil
+	).Scan(&info.Bytes, &info.Records, &info.Periods, &info.Instances)
+	info.Up = err == nil
 	return &info
 }
 
 // NextGeneration counts a start, a stop or a spell of writing. If the count is below one that has been
 // seen, the database was restored from a backup, and it fails with ErrDiverged.
 func (s *Store) NextGeneration(ctx context.Context, seen int64) (int64, error) {
-	return s.setGeneration(ctx, func(current int64) (int64, error) {
-		if current < seen {
-			return 0, fmt.Errorf("%w: it is older than when this instance last used it", ErrDiverged)
-		}
-		return current + 1, nil
-	})
+	return s.raiseGeneration(ctx, 1, seen)
 }
 
 // AcceptGeneration makes the database pass as current for every directory, also those whose counts are not
 // known here. It jumps to the time in microseconds, which no count that grows by ones can have reached.
 func (s *Store) AcceptGeneration(ctx context.Context, seen int64) (int64, error) {
-	return s.setGeneration(ctx, func(current int64) (int64, error) {
-		return max(current+1, seen+1, time.Now().UnixMicro()), nil
-	})
+	return s.raiseGeneration(ctx, max(seen+1, time.Now().UnixMicro()), seen)
 }
 
-func (s *Store) setGeneration(ctx context.Context, next func(current int64) (int64, error)) (generation int64, err error) {
-	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		// Setting the row to itself locks it, whether or not it was there.
+// raiseGeneration adds one, or more to reach atLeast. It changes nothing unless the result is above seen.
+func (s *Store) raiseGeneration(ctx context.Context, atLeast, seen int64) (generation int64, err error) {
+	err = transact(ctx, s.writes, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		err := tx.QueryRow(ctx, `
-			INSERT INTO deployment VALUES ('generation', '0')
-			ON CONFLICT (name) DO UPDATE SET value = deployment.value RETURNING value::bigint`).Scan(&generation)
-		if err != nil {
-			return err
+			INSERT INTO deployment AS d VALUES ('generation', $1::bigint::text)
+			ON CONFLICT (name) DO UPDATE SET value = greatest(d.value::bigint + 1, $1)::text
+			RETURNING value::bigint`, atLeast).Scan(&generation)
+		if err == nil && generation <= seen {
+			return fmt.Errorf("%w: it is older than when this instance last used it", ErrDiverged)
 		}
-		if generation, err = next(generation); err != nil {
-			return err
-		}
-		_, err = tx.Exec(ctx, "UPDATE deployment SET value = $1::bigint::text WHERE name = 'generation'", generation)
 		return err
 	})
 	return generation, err

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -72,16 +73,12 @@ func expectEmpty(ctx context.Context, databaseURL string) error {
 		return err
 	}
 	defer s.Close()
-	var hasTables bool
-	err = s.reads.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema())").Scan(&hasTables)
-	if err != nil {
-		return unavailable(err)
-	}
+	hasTables, err := selectOne(ctx, s, longTimeout, pgx.RowTo[bool], "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema())")
 	if hasTables {
 		return errors.New("the database at postgres.url is not empty, and a restore overwrites nothing; " +
 			"create an empty one, and set postgres.url to that")
 	}
-	return nil
+	return err
 }
 
 // splitPassword returns a URL that is fit for a command line, which any user of the machine can read. It

@@ -2,17 +2,21 @@ package postgres
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"ladder/backend"
+	"ladder/backend/lib/batch"
 )
 
 // onRoster matches the roster facts that list the user $1.
 const onRoster = `class = 2 AND kind = 'roster'
 	AND detail::jsonb -> 'roster' @> jsonb_build_array(jsonb_build_object('user_id', $1::text))`
 
-// GamesOf implements backend.PlatformLog.
+// GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under way,
+// since they may have read the user's old name.
 func (s *Store) GamesOf(ctx context.Context, userID string) ([]string, error) {
 	if err := awaitAppends(ctx, s.appendsUnderWay); err != nil {
 		return nil, err
@@ -21,21 +25,21 @@ func (s *Store) GamesOf(ctx context.Context, userID string) ([]string, error) {
 }
 
 func (s *Store) storedGamesOf(ctx context.Context, userID string) ([]string, error) {
-	return selectWithin(ctx, s, longTimeout, pgx.RowTo[string], `
+	return selectAll(ctx, s, longTimeout, pgx.RowTo[string], `
 		SELECT game_id FROM leaderboard_registry WHERE id IN (
 			SELECT game FROM records WHERE user_id = $1
 			UNION SELECT game FROM records WHERE `+onRoster+`)`, userID)
 }
 
-// Scrub implements backend.PlatformLog. The rows stay, blank, since a log has no gaps; their ids stay
-// too, so that a late retry does not bring the player back.
+// Scrub blanks all that a game's log says of a user, up to a position. The rows stay, since a log has no
+// gaps. Their ids stay too, so that a late retry does not bring the player back.
 func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
 	var batch pgx.Batch
 	batch.Queue(`
 		UPDATE records
 		SET kind = CASE WHEN kind = 'erase' AND seq = $3 THEN kind ELSE 'erased' END,
 			class = CASE WHEN kind = 'erase' AND seq = $3 THEN class ELSE 0 END,
-			user_id = '', name = '', department = '', region = '', search = '', score = 0, time_spent_ms = 0,
+			user_id = '', name = '', `+groupColumns(" = ''")+`, search = '', score = 0, time_spent_ms = 0,
 			submitted_at = NULL, detail = NULL
 		WHERE user_id = $1 AND game + 0 = $2 AND seq + 0 <= $3`, userID, int64(game), upTo)
 	batch.Queue(`
@@ -54,12 +58,12 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 			DELETE FROM leaderboard_snapshots WHERE user_id = $1 AND period_id IN (SELECT id FROM gone)
 		)
 		UPDATE periods SET built_seq = 0 WHERE id IN (SELECT id FROM gone)`, userID, int64(game))
-	return s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error { return tx.SendBatch(ctx, &batch).Close() })
+	return s.execBatch(ctx, longTimeout, &batch)
 }
 
-// GamesOf implements backend.PlatformLog.
+// GamesOf is Store.GamesOf, including what is still in the journal.
 func (w *WriteBehind) GamesOf(ctx context.Context, userID string) ([]string, error) {
-	if err := awaitAppends(ctx, w.appendsUnderWay); err != nil {
+	if err := awaitAppends(ctx, w.heads.appendsUnderWay); err != nil {
 		return nil, err
 	}
 	if err := w.Flush(ctx); err != nil {
@@ -68,10 +72,45 @@ func (w *WriteBehind) GamesOf(ctx context.Context, userID string) ([]string, err
 	return w.store.storedGamesOf(ctx, userID)
 }
 
-// Scrub implements backend.PlatformLog.
+// Scrub is Store.Scrub, including what is still in the journal.
 func (w *WriteBehind) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
 	if err := w.Flush(ctx); err != nil {
 		return err
 	}
 	return w.store.Scrub(ctx, game, userID, upTo)
+}
+
+// underWay is an append that holds its game's lock, known by the head that it started from.
+type underWay struct {
+	Game backend.GameKey
+	Head int64
+}
+
+// awaitAppends returns once the appends that list finds at first have ended. It polls, as waiting for the
+// locks would hold a connection, and could last for ever at a busy game.
+func awaitAppends(ctx context.Context, list func(context.Context) ([]underWay, error)) error {
+	ctx, cancel := context.WithTimeout(ctx, longTimeout)
+	defer cancel()
+	var awaited []underWay
+	return unavailable(batch.Poll(ctx, 100*time.Millisecond, func() (bool, error) {
+		current, err := list(ctx)
+		if awaited == nil {
+			awaited = current
+		}
+		return !slices.ContainsFunc(awaited, func(u underWay) bool { return slices.Contains(current, u) }), err
+	}))
+}
+
+func (s *Store) appendsUnderWay(ctx context.Context) (found []underWay, err error) {
+	var batch pgx.Batch
+	// Otherwise the free rows would stay locked while this waited for the disk.
+	batch.Queue("SELECT set_config('synchronous_commit', 'off', true)")
+	batch.Queue(`
+		SELECT id, head FROM leaderboard_registry
+		WHERE id NOT IN (SELECT id FROM leaderboard_registry FOR SHARE SKIP LOCKED)`,
+	).Query(collectInto(&found, pgx.RowToStructByPos[underWay]))
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	err = s.writes.SendBatch(ctx, &batch).Close()
+	return found, err
 }

@@ -21,11 +21,11 @@ func (s *Store) Extend(ctx context.Context, records []backend.Record) error {
 	return s.extend(ctx, records, func(backend.Head, *backend.Record) bool { return true })
 }
 
-// extend asks follows about each game whose records start just after its head, since a log that has gone
-// another way may by chance have the right length.
+// extend is Extend with a further check. A log that has gone another way may by chance have the right
+// length, so it asks follows about each game whose records start just after its head.
 func (s *Store) extend(ctx context.Context, records []backend.Record, follows func(backend.Head, *backend.Record) bool) error {
 	byGame := groupByGame(records)
-	return s.transact(ctx, timeFor(len(records)), func(ctx context.Context, tx pgx.Tx) error {
+	return transact(ctx, s.writes, timeFor(len(records)), func(ctx context.Context, tx pgx.Tx) error {
 		locked, _ := tx.Query(ctx, selectHeads+" WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE", slices.Collect(maps.Keys(byGame)))
 		rows, err := pgx.CollectRows(locked, scanHead)
 		if err != nil {
@@ -35,10 +35,9 @@ func (s *Store) extend(ctx context.Context, records []backend.Record, follows fu
 			return fmt.Errorf("%w: a game is missing from it", ErrDiverged)
 		}
 		var heads pgx.Batch
-		games := map[backend.GameKey]*backend.Game{}
 		missing := make([]backend.Record, 0, len(records))
 		for _, row := range rows {
-			head, err := s.complete(ctx, row)
+			head, err := s.withState(ctx, row)
 			if err != nil {
 				return err
 			}
@@ -50,13 +49,10 @@ func (s *Store) extend(ctx context.Context, records []backend.Record, follows fu
 			if err != nil {
 				return err
 			}
-			for i := range news {
-				head.Advance(&news[i])
-			}
-			queueHead(&heads, head)
-			games[row.key], missing = head.Game, append(missing, news...)
+			queueHead(&heads, advanced(head, news))
+			missing = append(missing, news...)
 		}
-		if err := copyRecords(ctx, tx.Conn().PgConn(), missing, ""); err != nil {
+		if err := copyRecords(ctx, tx.Conn(), missing, ""); err != nil {
 			return err
 		}
 		return tx.SendBatch(ctx, &heads).Close()
@@ -71,7 +67,8 @@ func groupByGame(records []backend.Record) map[backend.GameKey][]backend.Record 
 	return byGame
 }
 
-// beyond returns the part of a run of records that comes after the head.
+// beyond returns the part of a run of records that comes after the head. It fails with ErrDiverged if
+// there is a gap before the run, or if the log has other records where the two overlap.
 func (s *Store) beyond(ctx context.Context, head backend.Head, run []backend.Record) ([]backend.Record, error) {
 	overlap := min(head.Seq-run[0].Seq+1, int64(len(run)))
 	diverged := fmt.Errorf("%w: game %s is at %d, and these records start at %d", ErrDiverged, head.Game.ID, head.Seq, run[0].Seq)
@@ -80,11 +77,11 @@ func (s *Store) beyond(ctx context.Context, head backend.Head, run []backend.Rec
 	}
 	if overlap > 0 {
 		last := &run[overlap-1]
-		stored, err := s.Read(ctx, backend.Selection{Game: last.Game, After: last.Seq - 1, UpTo: last.Seq})
+		stored, err := s.recordAt(ctx, last.Game, last.Seq)
 		if err != nil {
 			return nil, err
 		}
-		if len(stored) == 0 || stored[0].ID != last.ID || stored[0].At != last.At {
+		if stored.ID != last.ID || stored.At != last.At {
 			return nil, diverged
 		}
 	}
@@ -99,7 +96,7 @@ func (k knownHeads) follows(head backend.Head, next *backend.Record) bool {
 	if known, ok := k[next.Game]; ok {
 		return sameHead(known, head)
 	}
-	return head.At <= next.At // all that can be told of a journal that has no pins
+	return head.At <= next.At // all that can be told of the first release's journal, which has no pins
 }
 
 // advance moves the heads past records that have been stored.

@@ -8,15 +8,15 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// filter knows for certain that a key was never stored, in a fixed amount of memory. It lets a lone
+// filter can tell for certain that a key was never stored, in a fixed amount of memory. It lets a lone
 // instance take new scores without asking a database that may be down.
 type filter struct {
 	mu   sync.RWMutex
 	bits *bloom.BloomFilter
 }
 
-// loadFilter fills a filter from a query. At 16 MiB it is wrong about one new key in 500 once it holds
-// ten million, and then only costs a look-up.
+// loadFilter fills a filter of 16 MiB from a query. Once it holds ten million keys, it is unsure of one new
+// key in 500, which only costs a look-up.
 func (s *Store) loadFilter(ctx context.Context, sql string, args ...any) (*filter, error) {
 	f := &filter{bits: bloom.New(1<<27, 5)}
 	rows, _ := s.writes.Query(ctx, sql, args...) // unlike the reads, it may scan the whole table, which is faster here

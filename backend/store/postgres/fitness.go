@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,17 +51,15 @@ func checkFitness(ctx context.Context, config *pgx.ConnConfig) error {
 // gives both the one that was last used, or gives each a different one from statement to statement.
 // It prepares no statement, which would stay behind in the pooler's sessions.
 func checkSessions(ctx context.Context, a, b *pgconn.PgConn) error {
-	processOf, connOf := map[*pgconn.PgConn]string{}, map[string]*pgconn.PgConn{}
+	processOf := map[*pgconn.PgConn]string{}
 	for _, conn := range []*pgconn.PgConn{a, a, b, b, a, a, b, b} {
 		results, err := conn.Exec(ctx, "SELECT pg_backend_pid()").ReadAll()
 		if err != nil {
 			return fmt.Errorf("cannot use PostgreSQL: ask for the session's process: %w", err)
 		}
 		process := string(results[0].Rows[0][0])
-		if processOf[conn] == "" && connOf[process] == nil {
-			processOf[conn], connOf[process] = process, conn
-		}
-		if processOf[conn] != process {
+		processOf[conn] = cmp.Or(processOf[conn], process)
+		if processOf[conn] != process || processOf[a] == processOf[b] {
 			return errors.New(poolerProblem)
 		}
 	}

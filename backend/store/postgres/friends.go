@@ -12,36 +12,34 @@ import (
 // friendsLock is an advisory lock that changes of friends share, and that an erasure holds alone.
 const friendsLock = claimLock + 100
 
-// Circles implements backend.FriendStore.
+// Circles returns a player's two circles as they stand. One that has never had a member has no stamp.
 func (s *Store) Circles(ctx context.Context, userID string) (friends, followers social.Circle, err error) {
-	friends, followers = social.Circle{UserID: userID, Side: social.FriendsOf}, social.Circle{UserID: userID, Side: social.FollowersOf}
-	circles, err := selectAll(ctx, s, pgx.RowToStructByPos[social.Circle], "SELECT user_id, side, stamp FROM friend_circles WHERE user_id = $1", userID)
-	for _, circle := range circles {
-		if circle.Side == social.FriendsOf {
-			friends = circle
-		} else {
-			followers = circle
-		}
-	}
+	stamps, err := selectOne(ctx, s, callTimeout, pgx.RowTo[map[social.Side]string],
+		"SELECT json_object_agg(side, stamp) FROM friend_circles WHERE user_id = $1", userID)
+	friends = social.Circle{UserID: userID, Side: social.FriendsOf, Stamp: stamps[social.FriendsOf]}
+	followers = social.Circle{UserID: userID, Side: social.FollowersOf, Stamp: stamps[social.FollowersOf]}
 	return friends, followers, err
 }
 
-// Members implements backend.FriendStore.
+// Members returns who is in a circle now, with its stamp of the same moment.
 func (s *Store) Members(ctx context.Context, circle social.Circle) (social.Circle, []string, error) {
-	query := "SELECT friend_id FROM friendships WHERE user_id = $1"
+	members := "SELECT friend_id FROM friendships WHERE user_id = $1"
 	if circle.Side == social.FollowersOf {
-		query = "SELECT user_id FROM friendships WHERE friend_id = $1"
+		members = "SELECT user_id FROM friendships WHERE friend_id = $1"
 	}
-	var members []string
-	circle.Stamp = ""
-	_, err := selectAll(ctx, s, func(row pgx.CollectableRow) (struct{}, error) { return struct{}{}, row.Scan(&circle.Stamp, &members) },
-		"SELECT stamp, ARRAY("+query+") FROM friend_circles WHERE user_id = $1 AND side = $2", circle.UserID, circle.Side)
-	return circle, members, err
+	type snapshot struct {
+		Stamp   string
+		Members []string
+	}
+	found, err := selectOne(ctx, s, callTimeout, pgx.RowToStructByPos[snapshot],
+		"SELECT coalesce((SELECT stamp FROM friend_circles WHERE user_id = $1 AND side = $2), ''), ARRAY("+members+")", circle.UserID, circle.Side)
+	circle.Stamp = found.Stamp
+	return circle, found.Members, err
 }
 
-// SetFriend implements backend.FriendStore.
+// SetFriend returns no changes if it was so already. It refuses to add a player whom nothing is known of.
 func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows bool) (changes []social.CircleChange, err error) {
-	err = s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+	err = transact(ctx, s.writes, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock_shared($1)", friendsLock); err != nil {
 			return err
 		}
@@ -49,7 +47,8 @@ func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows 
 		if follows {
 			statement = "INSERT INTO friendships VALUES ($1, $2) ON CONFLICT DO NOTHING"
 		}
-		if done, err := tx.Exec(ctx, statement, userID, friendID); err != nil || done.RowsAffected() == 0 {
+		done, err := tx.Exec(ctx, statement, userID, friendID)
+		if err != nil || done.RowsAffected() == 0 {
 			return err
 		}
 		// Always in this order, so that two changes cannot wait for each other.
@@ -57,64 +56,61 @@ func (s *Store) SetFriend(ctx context.Context, userID, friendID string, follows 
 			{Circle: social.Circle{UserID: userID, Side: social.FriendsOf}, Member: friendID, Joins: follows},
 			{Circle: social.Circle{UserID: friendID, Side: social.FollowersOf}, Member: userID, Joins: follows},
 		}
+		var batch pgx.Batch
 		for i := range changes {
-			if err := restamp(ctx, tx, &changes[i]); err != nil {
-				return err
-			}
+			queueNewStamp(&batch, &changes[i])
 		}
 		if follows {
-			return checkFriendship(ctx, tx, userID, friendID)
+			queueFriendshipCheck(&batch, userID, friendID)
 		}
-		return nil
+		return tx.SendBatch(ctx, &batch).Close()
 	})
 	return changes, err
 }
 
-// restamp locks a circle, and fills in its old stamp and its new one.
-func restamp(ctx context.Context, tx pgx.Tx, change *social.CircleChange) error {
-	var batch pgx.Batch
+// queueNewStamp locks a circle, and fills in the change's old stamp and its new one.
+func queueNewStamp(batch *pgx.Batch, change *social.CircleChange) {
 	batch.Queue(`
 		INSERT INTO friend_circles AS c VALUES ($1, $2, '')
-		ON CONFLICT (user_id, side) DO UPDATE SET stamp = c.stamp RETURNING stamp`, change.UserID, change.Side,
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&change.Before) })
-	batch.Queue("UPDATE friend_circles SET stamp = DEFAULT WHERE user_id = $1 AND side = $2 RETURNING stamp", change.UserID, change.Side).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&change.Stamp) })
-	return tx.SendBatch(ctx, &batch).Close()
+		ON CONFLICT (user_id, side) DO UPDATE SET stamp = c.stamp RETURNING stamp`,
+		change.UserID, change.Side).QueryRow(into(&change.Before))
+	batch.Queue("UPDATE friend_circles SET stamp = DEFAULT WHERE user_id = $1 AND side = $2 RETURNING stamp",
+		change.UserID, change.Side).QueryRow(into(&change.Stamp))
 }
 
-// checkFriendship refuses one that has just been inserted. The count is exact, as the circle is locked.
-func checkFriendship(ctx context.Context, tx pgx.Tx, userID, friendID string) error {
-	var known bool
-	var friends int
-	err := tx.QueryRow(ctx, `
+// queueFriendshipCheck may refuse one that has just been inserted. The count is exact, as the circle is locked.
+func queueFriendshipCheck(batch *pgx.Batch, userID, friendID string) {
+	batch.Queue(`
 		SELECT bool_and(EXISTS (SELECT FROM users WHERE user_id = player) OR EXISTS (SELECT FROM records WHERE user_id = player OFFSET 0)),
 			(SELECT count(*) FROM friendships WHERE user_id = $1)
-		FROM (VALUES ($1::text), ($2::text)) AS pair (player)`, userID, friendID).Scan(&known, &friends)
-	switch {
-	case err != nil:
-		return err
-	case !known:
-		return backend.ErrUnknownUser
-	case friends > social.MaxFriends:
-		return social.ErrTooManyFriends.With(social.MaxFriends)
-	}
-	return nil
+		FROM (VALUES ($1::text), ($2::text)) AS pair (player)`, userID, friendID,
+	).QueryRow(func(row pgx.Row) error {
+		var known bool
+		var friends int
+		switch err := row.Scan(&known, &friends); {
+		case err != nil:
+			return err
+		case !known:
+			return backend.ErrUnknownUser
+		case friends > social.MaxFriends:
+			return social.ErrTooManyFriends.With(social.MaxFriends)
+		}
+		return nil
+	})
 }
 
-// EraseFriends implements backend.FriendStore.
+// EraseFriends takes a player out of every circle, and returns those that changed, their own too.
 func (s *Store) EraseFriends(ctx context.Context, userID string) (changed []social.Circle, err error) {
-	err = s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		changed, err = eraseFriends(ctx, tx, userID)
-		return err
-	})
+	var batch pgx.Batch
+	queueEraseFriends(&batch, userID).Query(collectInto(&changed, pgx.RowToStructByPos[social.Circle]))
+	err = s.execBatch(ctx, longTimeout, &batch)
 	return changed, err
 }
 
-func eraseFriends(ctx context.Context, tx pgx.Tx, userID string) ([]social.Circle, error) {
-	if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1)", friendsLock); err != nil {
-		return nil, err
-	}
-	rows, _ := tx.Query(ctx, `
+// queueEraseFriends returns the query whose rows are the circles that changed.
+func queueEraseFriends(batch *pgx.Batch, userID string) *pgx.QueuedQuery {
+	batch.Queue("SELECT pg_advisory_xact_lock($1)", friendsLock)
+	return batch.Queue(`
 		WITH followed AS (
 			DELETE FROM friendships WHERE user_id = $1 RETURNING friend_id AS user_id, 'followers'::text AS side
 		), following AS (
@@ -126,5 +122,4 @@ func eraseFriends(ctx context.Context, tx pgx.Tx, userID string) ([]social.Circl
 			DELETE FROM friend_circles WHERE user_id = $1 RETURNING user_id, side, stamp
 		)
 		TABLE others UNION ALL TABLE own`, userID)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[social.Circle])
 }

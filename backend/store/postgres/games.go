@@ -1,8 +1,10 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -10,56 +12,147 @@ import (
 	"ladder/backend"
 )
 
+// selectEpoch names the running server and the file that holds the games. A failover or a restart changes
+// the first, and a dump that is restored into the same server changes the second.
+const selectEpoch = `SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), pg_relation_filepath('leaderboard_registry'))`
+
+const selectHeads = "SELECT id, revision, head, head_at, scores, volume, (" + selectEpoch + ") FROM leaderboard_registry"
+
+// headRow is a head whose game's state has yet to be looked up.
+type headRow struct {
+	backend.Head
+	key      backend.GameKey
+	revision int64
+}
+
+func scanHead(row pgx.CollectableRow) (headRow, error) {
+	var h headRow
+	var at time.Time
+	err := row.Scan((*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume, &h.Epoch)
+	h.At = backend.MillisOf(at)
+	return h, err
+}
+
+// errSwapped means that the database was replaced between two statements.
+var errSwapped = errors.New("the database has changed under this request")
+
+// withState adds the game's state. It is read only when it may have changed: in another epoch, even the
+// same revision can be another state.
+func (s *Store) withState(ctx context.Context, row headRow) (backend.Head, error) {
+	cached, _ := s.games.Load(row.key)
+	if known, ok := cached.(backend.Head); ok && known.Epoch == row.Epoch && known.Game.Revision == row.revision {
+		row.Game = known.Game
+		return row.Head, nil
+	}
+	record, err := s.recordAt(ctx, row.key, row.revision)
+	row.Game = record.Details().State
+	switch {
+	case err != nil:
+		return row.Head, err
+	case record.Seq == 0:
+		return row.Head, backend.ErrUnknownGame // deleted since the row was read
+	case row.Game == nil:
+		return row.Head, unavailable(errSwapped)
+	}
+	s.games.Store(row.key, row.Head)
+	return row.Head, nil
+}
+
+// Head returns the head of one game's log, or ErrUnknownGame.
+func (s *Store) Head(ctx context.Context, gameID string) (backend.Head, error) {
+	return s.headWhere(ctx, "game_id = $1", gameID)
+}
+
+func (s *Store) headByKey(ctx context.Context, game backend.GameKey) (backend.Head, error) {
+	return s.headWhere(ctx, "id = $1", int64(game))
+}
+
+func (s *Store) headWhere(ctx context.Context, condition string, arg any) (backend.Head, error) {
+	rows, err := selectAll(ctx, s, callTimeout, scanHead, selectHeads+" WHERE "+condition, arg)
+	if len(rows) == 0 {
+		return backend.Head{}, cmp.Or[error](err, backend.ErrUnknownGame)
+	}
+	return s.withState(ctx, rows[0])
+}
+
+// Heads returns the head of every game's log.
+func (s *Store) Heads(ctx context.Context) ([]backend.Head, error) {
+	rows, err := selectAll(ctx, s, callTimeout, scanHead, selectHeads)
+	heads := make([]backend.Head, 0, len(rows))
+	for _, row := range rows {
+		head, err := s.withState(ctx, row)
+		if err == nil {
+			heads = append(heads, head)
+		} else if !errors.Is(err, backend.ErrUnknownGame) {
+			return nil, err
+		}
+	}
+	return heads, err
+}
+
+// advanced returns the head that follows some records.
+func advanced(head backend.Head, records []backend.Record) backend.Head {
+	for i := range records {
+		head.Advance(&records[i])
+	}
+	return head
+}
+
+// queueHead adds the statement that moves a game's row to a new head.
+func queueHead(batch *pgx.Batch, head backend.Head) {
+	game := head.Game
+	batch.Queue(`
+		UPDATE leaderboard_registry
+		SET head = $2, head_at = $3, revision = $4, scores = $5, volume = $6, game_name = $7, description = $8, score_type = $9,
+			shards = $10
+		WHERE id = $1`,
+		int64(game.Key), head.Seq, head.At.Time(), game.Revision, head.Scores, head.Volume,
+		game.Name, game.Description, string(game.ScoreType), game.Shards)
+}
+
 const uniqueViolation = "23505"
 
-// Create implements backend.Log.
+// Create registers a game with its first record, or fails with ErrGameExists.
 func (s *Store) Create(ctx context.Context, first backend.Record) error {
 	game := first.Details().State
-	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+	return transact(ctx, s.writes, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, "INSERT INTO leaderboard_registry VALUES ($1, $2, $3, $4, $5, $6, 1, $7, 1, 0, 0)",
 			int64(game.Key), game.ID, game.Name, game.Description, string(game.ScoreType), game.CreatedAt, first.At.Time())
-		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
+		if hasCode(err, uniqueViolation) {
 			return backend.ErrGameExists.With(game.ID)
 		} else if err != nil {
 			return err
 		}
-		return copyRecords(ctx, tx.Conn().PgConn(), []backend.Record{first}, "")
+		return copyRecords(ctx, tx.Conn(), []backend.Record{first}, "")
 	})
 }
 
-// Delete implements backend.PlatformLog.
+// Delete removes a game with all that is stored of it, and lists it among the DeletedGames.
 func (s *Store) Delete(ctx context.Context, game backend.GameKey) error {
 	head, err := s.headByKey(ctx, game)
 	if err != nil {
 		return err
 	}
 	defer s.games.Delete(game)
-	return s.transact(ctx, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		// Locking the periods first waits out any build, whose rows would otherwise be left behind.
-		var periods pgx.Batch
-		periods.Queue("SELECT FROM period_cursors WHERE game = $1 FOR UPDATE", int64(game))
-		periods.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR UPDATE", int64(game))
-		periods.Queue("DELETE FROM period_standings WHERE period_id IN (SELECT id FROM periods WHERE game = $1)", int64(game))
-		if err := tx.SendBatch(ctx, &periods).Close(); err != nil {
-			return err
-		}
-		deleted, err := tx.Exec(ctx, "DELETE FROM leaderboard_registry WHERE id = $1", int64(game))
-		if err != nil {
-			return err
-		}
+	var batch pgx.Batch
+	// Locking the periods first lets any build finish, whose rows would otherwise be left behind.
+	batch.Queue("SELECT FROM period_cursors WHERE game = $1 FOR UPDATE", int64(game))
+	batch.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR UPDATE", int64(game))
+	batch.Queue("DELETE FROM period_standings WHERE period_id IN (SELECT id FROM periods WHERE game = $1)", int64(game))
+	batch.Queue("DELETE FROM leaderboard_registry WHERE id = $1", int64(game)).Exec(func(deleted pgconn.CommandTag) error {
 		if deleted.RowsAffected() == 0 {
 			return backend.ErrUnknownGame
 		}
-		var rest pgx.Batch
-		rest.Queue("DELETE FROM records WHERE game = $1", int64(game))
-		rest.Queue("INSERT INTO deleted_games VALUES ($1, $2, $3, $4)", int64(game), head.Game.ID, head.Game.Partitions, head.Game.Shards)
-		return tx.SendBatch(ctx, &rest).Close()
+		return nil
 	})
+	batch.Queue("DELETE FROM records WHERE game = $1", int64(game))
+	batch.Queue("INSERT INTO deleted_games VALUES ($1, $2, $3, $4)", int64(game), head.Game.ID, head.Game.Partitions, head.Game.Shards)
+	return s.execBatch(ctx, 10*longTimeout, &batch)
 }
 
 // DeletedGames returns enough of each game that was deleted in the last 30 days to find its ranks.
 func (s *Store) DeletedGames(ctx context.Context) ([]*backend.Game, error) {
-	return selectAll(ctx, s, func(row pgx.CollectableRow) (*backend.Game, error) {
+	return selectAll(ctx, s, callTimeout, func(row pgx.CollectableRow) (*backend.Game, error) {
 		var game backend.Game
 		err := row.Scan((*int64)(&game.Key), &game.ID, &game.Partitions, &game.Shards)
 		return &game, err

@@ -16,17 +16,45 @@ import (
 	"ladder/backend"
 )
 
-// recordColumns are those that are read back. A row is written with two more.
-const recordColumns = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, department, region, detail"
+// The columns that are read back. A row is also written with its search key and its class, by which queries
+// pick records: 1 for scores, 2 for facts and 3 for the steps of screening.
+var (
+	recordColumns    = "detail, " + columnsButDetail
+	columnsButDetail = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, " + groupColumns("")
+)
+
+// groupColumns lists a column for each kind of group, each followed by a suffix. A column is named after
+// its kind, so all that a new kind needs here is a migration that adds it to records.
+func groupColumns(suffix string) string {
+	var columns []string
+	for _, kind := range backend.GroupKinds {
+		columns = append(columns, string(kind)+suffix)
+	}
+	return strings.Join(columns, ", ")
+}
+
+// scanWithGroups scans a row that has a column for each target, and then the groupColumns.
+func scanWithGroups(row pgx.Row, groups *backend.Groups, targets ...any) error {
+	names := make([]string, len(backend.GroupKinds))
+	for i := range names {
+		targets = append(targets, &names[i])
+	}
+	err := row.Scan(targets...)
+	for i, kind := range backend.GroupKinds {
+		groups.Join(backend.Group{Kind: kind, Name: names[i]})
+	}
+	return err
+}
 
 func scanRecord(row pgx.CollectableRow) (backend.Record, error) {
 	var r backend.Record
 	var at time.Time
 	var submittedAt pgtype.Timestamptz
 	var detail []byte
-	err := row.Scan((*int64)(&r.Game), &r.Seq, &at, &submittedAt, &r.Score, &r.TimeSpent, &r.ID,
-		(*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name, &r.Department, &r.Region, &detail)
-	if r.At = backend.MillisOf(at); submittedAt.Valid {
+	err := scanWithGroups(row, &r.Groups, &detail, (*int64)(&r.Game), &r.Seq, &at, &submittedAt, &r.Score, &r.TimeSpent,
+		&r.ID, (*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name)
+	r.At = backend.MillisOf(at)
+	if submittedAt.Valid {
 		r.SubmittedAt = backend.MillisOf(submittedAt.Time)
 	}
 	if err == nil && detail != nil {
@@ -35,7 +63,7 @@ func scanRecord(row pgx.CollectableRow) (backend.Record, error) {
 	return r, err
 }
 
-// Read implements backend.Log.
+// Read returns the selected records in order.
 func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backend.Record, error) {
 	if selection.Game == 0 && len(selection.IDs) == 0 {
 		return nil, errors.New("a selection needs a game or ids")
@@ -46,8 +74,8 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 		args = append(args, arg)
 		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
 	}
-	// Statistics that predate a game would have the planner walk all of it to find a few rows. Adding 0
-	// hides the primary key from it.
+	// With statistics that are older than a game, the planner would walk all of the game to find a few rows.
+	// It cannot use an index on a column that has 0 added. Other queries in this package do the same.
 	hide := ""
 	if len(selection.IDs) > 0 {
 		where("id = ANY($%d)", selection.IDs)
@@ -79,5 +107,30 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if len(selection.IDs) > 0 {
 		limit = timeFor(len(selection.IDs))
 	}
-	return selectWithin(ctx, s, limit, scanRecord, sql, args...)
+	return selectAll(ctx, s, limit, scanRecord, sql, args...)
+}
+
+// recordAt returns the zero Record if the log has none at that position.
+func (s *Store) recordAt(ctx context.Context, game backend.GameKey, seq int64) (backend.Record, error) {
+	records, err := s.Read(ctx, backend.Position(game, seq))
+	if len(records) == 0 {
+		return backend.Record{}, err
+	}
+	return records[0], nil
+}
+
+// Newcomers returns the players whose first score or fact of the round is in a stretch of the log. The
+// limit stops the search at a player's first earlier record.
+func (s *Store) Newcomers(ctx context.Context, game *backend.Game, after, upTo int64) ([]string, error) {
+	return selectAll(ctx, s, longTimeout, pgx.RowTo[string], `
+		SELECT user_id
+		FROM (
+			SELECT DISTINCT user_id FROM records
+			WHERE game = $1 AND seq > $3 AND seq <= $4 AND class + 0 IN (1, 2) AND user_id <> ''
+		) named
+		WHERE (
+			SELECT true FROM records earlier
+			WHERE earlier.user_id = named.user_id AND game + 0 = $1 AND seq + 0 > $2 AND seq + 0 <= $3 AND class + 0 IN (1, 2)
+			LIMIT 1
+		) IS NULL`, int64(game.Key), game.RoundStart, after, upTo)
 }

@@ -78,16 +78,15 @@ func (r *recovery) extend(ctx context.Context, records []backend.Record) error {
 // transferRest stores each game's records in one transaction, so that a repeat finds all of them or none.
 // One game's conflict does not keep the others out.
 func (r *recovery) transferRest(ctx context.Context) error {
-	byGame := map[backend.GameKey][]backend.Record{}
+	var rest []backend.Record
 	err := r.each(func(records []backend.Record) error {
-		for _, record := range records {
-			byGame[record.Game] = append(byGame[record.Game], record)
-		}
+		rest = append(rest, records...)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
+	byGame := groupByGame(rest)
 	var conflicts []error
 	for _, game := range slices.Sorted(maps.Keys(byGame)) {
 		err := r.extendOrTransfer(ctx, game, byGame[game])
@@ -135,7 +134,8 @@ func (r *recovery) finishErasures(ctx context.Context) error {
 // drainChunk is about how many records go into one COPY.
 const drainChunk = 20_000
 
-// drain passes a journal's records from one position to another to store, a chunk at a time.
+// drain hands store a journal's records after a position and up to another, a chunk at a time. It moves the
+// position past each chunk that was stored.
 func drain(journal journal.Journal, position *uint64, upTo uint64, store func([]backend.Record) error) error {
 	for *position < upTo {
 		var records []backend.Record
@@ -144,7 +144,9 @@ func drain(journal journal.Journal, position *uint64, upTo uint64, store func([]
 			if err != nil {
 				return err
 			}
-			if records, last = append(records, entry.Records...), entry.Position; len(records) >= drainChunk || last >= upTo {
+			records = append(records, entry.Records...)
+			last = entry.Position
+			if len(records) >= drainChunk || last >= upTo {
 				break
 			}
 		}

@@ -103,6 +103,18 @@ var restoreCases = map[string]restoreCase{
 		lost: []step{score("x"), cents}, journal: []step{score("a")},
 		want: "[settings(2 3 game) a]",
 	},
+	"a new round with new rules in the gap": {
+		copied: []step{score("a")}, lost: []step{reset, cents}, journal: []step{score("b")},
+		want: "[a reset settings(2 3 game) b]",
+	},
+	"a new round with new rules in the journal": {
+		copied: []step{score("a")}, lost: []step{score("b")}, journal: []step{score("c"), reset, cents, score("d")},
+		want: "[a c reset settings(2 3 game) d]",
+	},
+	"new rules in a round that has scores elsewhere": {
+		meanwhile: []step{reset, score("a")}, journal: []step{reset, cents, score("b")},
+		conflict: "made under other rules than the journal's [decimals]",
+	},
 	"the game in the gap": {
 		noGame: true, lost: []step{cents, score("a"), reset, freeze}, journal: []step{score("b")},
 		want: "[reset freeze b]",

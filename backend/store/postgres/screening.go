@@ -10,17 +10,19 @@ import (
 	"ladder/backend/screening"
 )
 
-// unanswered matches a record r that is the last with its id. The limit keeps this one probe of the
-// index for each row, whatever the statistics say.
+// unanswered matches a record r that is the last with its id. The limit makes the planner look in the
+// index once for each row, whatever the statistics say.
 const unanswered = `(SELECT true FROM records later WHERE later.id = r.id AND later.seq + 0 > r.seq LIMIT 1) IS NULL`
 
 // undecidedInStretch are the pending records of the game $1, after $2 and up to $3, that have no outcome.
 const undecidedInStretch = `records r WHERE game = $1 AND seq > $2 AND seq <= $3 AND class = 3 AND kind = 'pending' AND ` + unanswered
 
-// Histories implements backend.ScreeningLog.
+// Histories returns, as of one moment, the records that screening.HistoryQuery describes. Some may be from
+// earlier rounds, which the caller tells by their positions. Of a player's scores and pending records before
+// First it keeps the latest: age counts them backwards from there.
 func (s *Store) Histories(ctx context.Context, q screening.HistoryQuery) ([]backend.Record, error) {
-	return selectWithin(ctx, s, longTimeout, scanRecord, `
-		SELECT `+strings.TrimSuffix(recordColumns, "detail")+` CASE WHEN kind <> 'pending' AND (seq >= $3 OR class = 2) THEN detail END
+	return selectAll(ctx, s, longTimeout, scanRecord, `
+		SELECT CASE WHEN kind <> 'pending' AND (seq >= $3 OR class = 2) THEN detail END, `+columnsButDetail+`
 		FROM (
 			SELECT `+recordColumns+`, class,
 				row_number() OVER (PARTITION BY user_id, kind = 'pending', class, seq < $3 ORDER BY seq DESC) AS age
@@ -32,18 +34,20 @@ func (s *Store) Histories(ctx context.Context, q screening.HistoryQuery) ([]back
 		ORDER BY seq`, int64(q.Game), q.Users, q.First, q.Last, q.Since, q.Pendings, q.Scores)
 }
 
-// Touched implements backend.ScreeningLog. An erasure may have lost its user id already, so any counts.
+// Touched reports whether anything but a submission has happened to the users after a position. An erasure
+// may have lost its user id already, so any counts.
 func (s *Store) Touched(ctx context.Context, game backend.GameKey, after int64, users []string) (bool, error) {
-	found, err := selectAll(ctx, s, pgx.RowTo[int64], `
+	found, err := selectAll(ctx, s, callTimeout, pgx.RowTo[int64], `
 		SELECT seq FROM records
 		WHERE game = $1 AND seq > $2 AND kind <> 'pending' AND (kind = 'erase' OR user_id || '' = ANY($3))
 		ORDER BY seq LIMIT 1`, int64(game), after, users)
 	return len(found) > 0, err
 }
 
-// Undecided implements backend.Outbox.
+// Undecided returns the first pending records in a stretch of the log that have no outcome, with only their
+// ids and players.
 func (s *Store) Undecided(ctx context.Context, game backend.GameKey, after, upTo int64, limit int) ([]backend.Record, error) {
-	return selectWithin(ctx, s, longTimeout, func(row pgx.CollectableRow) (backend.Record, error) {
+	return selectAll(ctx, s, longTimeout, func(row pgx.CollectableRow) (backend.Record, error) {
 		record := backend.Record{Game: game, Kind: backend.KindPending}
 		err := row.Scan(&record.Seq, &record.ID, &record.UserID)
 		return record, err
@@ -51,38 +55,30 @@ func (s *Store) Undecided(ctx context.Context, game backend.GameKey, after, upTo
 		SELECT seq, id, user_id FROM `+undecidedInStretch+` ORDER BY seq LIMIT $4`, int64(game), after, upTo, limit)
 }
 
-// Settled implements backend.Outbox.
+// Settled returns, for each game, a position up to which every pending record has its outcome.
 func (s *Store) Settled(ctx context.Context) (map[backend.GameKey]int64, error) {
-	type cursor struct{ Game, Settled int64 }
-	cursors, err := selectAll(ctx, s, pgx.RowToStructByPos[cursor], "SELECT game, settled FROM screening_cursors")
-	settled := make(map[backend.GameKey]int64, len(cursors))
-	for _, c := range cursors {
-		settled[backend.GameKey(c.Game)] = c.Settled
-	}
-	return settled, err
+	return selectOne(ctx, s, callTimeout, pgx.RowTo[map[backend.GameKey]int64],
+		"SELECT coalesce(json_object_agg(game, settled), '{}') FROM screening_cursors")
 }
 
-// Settle implements backend.Outbox. It adds the stretch to the counts, so that they need no pass over the log.
+// Settle moves that position on. It adds the stretch to the counts, so that they need no pass over the log.
 // The database may have gone back to an older copy since the caller looked, so the statement itself checks
 // that the stretch starts at the cursor, is all there, and has nothing undecided.
 func (s *Store) Settle(ctx context.Context, game backend.GameKey, from, to int64) error {
-	return s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, `
-			INSERT INTO screening_cursors AS c
-			SELECT g.id, $3, t.* FROM leaderboard_registry g, (`+tally("game = $1 AND seq > $2 AND seq <= $3")+`) t
-			WHERE g.id = $1 AND g.head >= $3 AND $2 = coalesce((SELECT settled FROM screening_cursors WHERE game = $1), 0)
-				AND NOT EXISTS (SELECT FROM `+undecidedInStretch+`)
-			ON CONFLICT (game) DO UPDATE
-			SET settled = $3, received = c.received + excluded.received, held = c.held + excluded.held,
-				rejected = c.rejected + excluded.rejected, rejections = c.rejections + excluded.rejections,
-				appeals = c.appeals + excluded.appeals, overturned = c.overturned + excluded.overturned
-			WHERE c.settled = $2`, int64(game), from, to)
-		return err
-	})
+	return s.exec(ctx, longTimeout, `
+		INSERT INTO screening_cursors AS c
+		SELECT g.id, $3, t.* FROM leaderboard_registry g, (`+selectCounts("game = $1 AND seq > $2 AND seq <= $3")+`) t
+		WHERE g.id = $1 AND g.head >= $3 AND $2 = coalesce((SELECT settled FROM screening_cursors WHERE game = $1), 0)
+			AND NOT EXISTS (SELECT FROM `+undecidedInStretch+`)
+		ON CONFLICT (game) DO UPDATE
+		SET settled = $3, received = c.received + excluded.received, held = c.held + excluded.held,
+			rejected = c.rejected + excluded.rejected, rejections = c.rejections + excluded.rejections,
+			appeals = c.appeals + excluded.appeals, overturned = c.overturned + excluded.overturned
+		WHERE c.settled = $2`, int64(game), from, to)
 }
 
-// tally counts the steps of screening in a stretch of a log, in the order of screening_cursors' columns.
-func tally(stretch string) string {
+// selectCounts counts the steps of screening in a stretch of a log, in the order of screening_cursors' columns.
+func selectCounts(stretch string) string {
 	return `
 		SELECT count(*) FILTER (WHERE kind = 'pending') AS received,
 			count(*) FILTER (WHERE status = 'suspicious') AS held,
@@ -97,7 +93,7 @@ func tally(stretch string) string {
 		) steps`
 }
 
-// CountScreened implements backend.ScreeningLog.
+// CountScreened adds what each game's log has after its cursor to the counts that are stored with the cursor.
 func (s *Store) CountScreened(ctx context.Context, games []*backend.Game) (screening.Counts, error) {
 	const tail = "game = g.key AND seq > coalesce(c.settled, 0)"
 	var sums []string
@@ -105,19 +101,10 @@ func (s *Store) CountScreened(ctx context.Context, games []*backend.Game) (scree
 		sums = append(sums, "coalesce(sum(coalesce(c."+column+", 0) + t."+column+"), 0)::bigint AS "+column)
 	}
 	keys, _ := roundsOf(games)
-	return selectOne(ctx, s, pgx.RowToStructByName[screening.Counts], `
+	return selectOne(ctx, s, longTimeout, pgx.RowToStructByName[screening.Counts], `
 		SELECT `+strings.Join(sums, ", ")+`, coalesce(sum(u.count), 0)::bigint AS undecided,
 			(SELECT count(*) FROM dead_letters) AS dead_letters
 		FROM unnest($1::bigint[]) g(key) LEFT JOIN screening_cursors c ON c.game = g.key,
-			LATERAL (`+tally(tail)+`) t,
+			LATERAL (`+selectCounts(tail)+`) t,
 			LATERAL (SELECT count(*) FROM records r WHERE class = 3 AND kind = 'pending' AND `+tail+` AND `+unanswered+`) u`, keys)
-}
-
-// selectOne runs a query that has exactly one row, and may be slow.
-func selectOne[T any](ctx context.Context, s *Store, scan pgx.RowToFunc[T], sql string, args ...any) (one T, err error) {
-	rows, err := selectWithin(ctx, s, longTimeout, scan, sql, args...)
-	if err == nil {
-		one = rows[0]
-	}
-	return one, err
 }

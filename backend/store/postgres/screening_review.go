@@ -23,41 +23,41 @@ const (
 
 func roundsOf(games []*backend.Game) (keys, starts []int64) {
 	for _, game := range games {
-		keys, starts = append(keys, int64(game.Key)), append(starts, game.RoundStart)
+		keys = append(keys, int64(game.Key))
+		starts = append(starts, game.RoundStart)
 	}
 	return keys, starts
 }
 
-// Flagged implements backend.ScreeningLog.
+// Flagged returns the ids of the scores whose last verdict, in the current round, has such a status.
 func (s *Store) Flagged(ctx context.Context, games []*backend.Game, statuses []backend.Status, page boards.Page) ([]string, error) {
 	keys, starts := roundsOf(games)
-	return selectWithin(ctx, s, longTimeout, pgx.RowTo[string], `
+	return selectAll(ctx, s, longTimeout, pgx.RowTo[string], `
 		SELECT id FROM `+eachStatus+`,
 			LATERAL (SELECT id, at, seq FROM `+itsVerdicts+` AND `+unanswered+` ORDER BY seq DESC LIMIT $4::bigint + $5::bigint) v
 		ORDER BY at DESC, seq DESC, id OFFSET $4 LIMIT $5`, keys, starts, statuses, page.Offset, page.Size)
 }
 
-// CountFlagged implements backend.ScreeningLog.
+// CountFlagged counts what Flagged pages through.
 func (s *Store) CountFlagged(ctx context.Context, games []*backend.Game, statuses []backend.Status) (int64, error) {
 	keys, starts := roundsOf(games)
-	return selectOne(ctx, s, pgx.RowTo[int64], `
+	return selectOne(ctx, s, longTimeout, pgx.RowTo[int64], `
 		SELECT coalesce(sum(count), 0)::bigint FROM `+eachStatus+`, LATERAL (SELECT count(*) FROM `+itsVerdicts+` AND `+unanswered+`) v`,
 		keys, starts, statuses)
 }
 
-// VerdictsVersion implements backend.ScreeningLog.
+// VerdictsVersion changes with every verdict and every new round, as it is a sum of the latest positions.
 func (s *Store) VerdictsVersion(ctx context.Context, games []*backend.Game) (string, error) {
 	keys, starts := roundsOf(games)
-	sum, err := selectOne(ctx, s, pgx.RowTo[int64], `
+	sum, err := selectOne(ctx, s, longTimeout, pgx.RowTo[int64], `
 		SELECT coalesce(sum(coalesce((SELECT seq FROM `+itsVerdicts+` ORDER BY seq DESC LIMIT 1), g.round_start)), 0)::bigint
 		FROM `+eachStatus, keys, starts, []backend.Status{backend.Confirmed, backend.Suspicious, backend.Rejected, backend.Appealed})
 	return strconv.FormatInt(sum, 36), err
 }
 
-// SetAside implements backend.ScreeningLog.
+// SetAside stores messages that could not be processed, and keeps only the latest.
 func (s *Store) SetAside(ctx context.Context, letters []screening.DeadLetter) error {
 	var batch pgx.Batch
-	batch.Queue("LOCK TABLE dead_letters IN EXCLUSIVE MODE") // writers would otherwise deadlock over the trimming
 	for _, letter := range letters[max(0, len(letters)-keptLetters):] {
 		batch.Queue(`
 			INSERT INTO dead_letters AS d VALUES ($1, $2, $3, $4, $5)
@@ -65,23 +65,21 @@ func (s *Store) SetAside(ctx context.Context, letters []screening.DeadLetter) er
 			[]byte(letter.Value), letter.Partition, letter.Offset, letter.Problem, letter.At)
 	}
 	batch.Queue(`DELETE FROM dead_letters WHERE value IN (SELECT value FROM dead_letters ORDER BY at DESC, "offset" DESC OFFSET $1)`, keptLetters)
-	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error { return tx.SendBatch(ctx, &batch).Close() })
+	return s.execAlone(ctx, "dead_letters", &batch) // writers would otherwise deadlock over the trimming
 }
 
-// DeadLetters implements backend.DeadLetters.
+// DeadLetters returns the messages that were set aside, the newest first.
 func (s *Store) DeadLetters(ctx context.Context) ([]screening.DeadLetter, error) {
-	return selectAll(ctx, s, func(row pgx.CollectableRow) (letter screening.DeadLetter, err error) {
+	return selectAll(ctx, s, callTimeout, func(row pgx.CollectableRow) (letter screening.DeadLetter, err error) {
 		var value []byte
 		err = row.Scan(&value, &letter.Partition, &letter.Offset, &letter.Problem, &letter.At, &letter.Times)
-		letter.Value, letter.At = string(value), letter.At.UTC()
+		letter.Value = string(value)
+		letter.At = letter.At.UTC()
 		return letter, err
 	}, `SELECT value, partition, "offset", problem, at, times FROM dead_letters ORDER BY at DESC, "offset" DESC`)
 }
 
-// ClearDeadLetters implements backend.DeadLetters.
+// ClearDeadLetters forgets them.
 func (s *Store) ClearDeadLetters(ctx context.Context) error {
-	return s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "DELETE FROM dead_letters")
-		return err
-	})
+	return s.exec(ctx, callTimeout, "DELETE FROM dead_letters")
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -57,10 +58,10 @@ type Store struct {
 	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
 	// of the archive must not keep appends waiting.
 	reads, appends, writes, archiving *pgxpool.Pool
-	games                             sync.Map // backend.GameKey → a backend.Head with its latest state
-	hasUsers                          atomic.Bool
+	games                             sync.Map    // backend.GameKey → a backend.Head with its latest state
+	hasUsers                          atomic.Bool // once it has been true, it stays so
 
-	sharing *batch.Queue[*turn]
+	sharing *batch.Queue[*appendCall]
 	sharers atomic.Int64 // calls of AppendShared that are under way
 }
 
@@ -89,8 +90,10 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		return pool
 	}
 	s := &Store{
-		reads: pool(config.MaxConns, readSettings), appends: pool(config.MaxConns, appendSettings),
-		writes: pool(4, sessionSettings), archiving: pool(2, sessionSettings),
+		reads:     pool(config.MaxConns, readSettings),
+		appends:   pool(config.MaxConns, appendSettings),
+		writes:    pool(4, sessionSettings),
+		archiving: pool(2, sessionSettings),
 	}
 	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
 	return s, nil
@@ -151,7 +154,7 @@ func (s *Store) Close() error {
 	return nil
 }
 
-// unavailable marks a failure of the database as one that passes. Ladder's own errors go through.
+// unavailable marks a failure of the database as one that may pass. It leaves Ladder's own errors as they are.
 func unavailable(err error) error {
 	if _, ours := errors.AsType[*backend.Error](err); ours || err == nil {
 		return err
@@ -159,12 +162,14 @@ func unavailable(err error) error {
 	return backend.ErrStorage.Because(fmt.Errorf("postgres: %w", err))
 }
 
-// selectAll runs a query that should be quick.
-func selectAll[T any](ctx context.Context, s *Store, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	return selectWithin(ctx, s, callTimeout, scan, sql, args...)
+// hasCode reports whether PostgreSQL refused a statement with that SQLSTATE.
+func hasCode(err error, code string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == code
 }
 
-func selectWithin[T any](ctx context.Context, s *Store, limit time.Duration, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+// selectAll returns the rows of a query.
+func selectAll[T any](ctx context.Context, s *Store, limit time.Duration, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	rows, _ := s.reads.Query(ctx, sql, args...) // CollectRows reports the error
@@ -172,15 +177,57 @@ func selectWithin[T any](ctx context.Context, s *Store, limit time.Duration, sca
 	return items, unavailable(err)
 }
 
-// transact runs do in a transaction.
-func (s *Store) transact(ctx context.Context, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
-	return s.transactIn(ctx, s.writes, limit, do)
+// selectOne returns the row of a query that always has exactly one.
+func selectOne[T any](ctx context.Context, s *Store, limit time.Duration, scan pgx.RowToFunc[T], sql string, args ...any) (one T, err error) {
+	rows, err := selectAll(ctx, s, limit, scan, sql, args...)
+	if err != nil {
+		return one, err
+	}
+	return rows[0], nil
 }
 
-func (s *Store) transactIn(ctx context.Context, pool *pgxpool.Pool, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
+// transact runs do in a transaction.
+func transact(ctx context.Context, pool *pgxpool.Pool, limit time.Duration, do func(context.Context, pgx.Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	return unavailable(pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return do(ctx, tx) }))
+}
+
+// execBatch runs statements in one transaction. It commits only after their replies have come, so a
+// statement that has timed out cannot take effect later.
+func (s *Store) execBatch(ctx context.Context, limit time.Duration, statements *pgx.Batch) error {
+	return transact(ctx, s.writes, limit, func(ctx context.Context, tx pgx.Tx) error { return tx.SendBatch(ctx, statements).Close() })
+}
+
+// execAlone is execBatch while nobody else writes to a table. The lock cannot be part of the batch: preparing
+// the other statements takes a weaker lock first, and two callers who both had that would deadlock.
+func (s *Store) execAlone(ctx context.Context, table string, statements *pgx.Batch) error {
+	return transact(ctx, s.writes, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, "LOCK TABLE "+table+" IN SHARE ROW EXCLUSIVE MODE"); err != nil {
+			return err
+		}
+		return tx.SendBatch(ctx, statements).Close()
+	})
+}
+
+// exec is execBatch for one statement.
+func (s *Store) exec(ctx context.Context, limit time.Duration, sql string, args ...any) error {
+	var statements pgx.Batch
+	statements.Queue(sql, args...)
+	return s.execBatch(ctx, limit, &statements)
+}
+
+// into returns a callback that scans a queued query's one row.
+func into(targets ...any) func(pgx.Row) error {
+	return func(row pgx.Row) error { return row.Scan(targets...) }
+}
+
+// collectInto returns a callback that collects a queued query's rows.
+func collectInto[T any](items *[]T, scan pgx.RowToFunc[T]) func(pgx.Rows) error {
+	return func(rows pgx.Rows) (err error) {
+		*items, err = pgx.CollectRows(rows, scan)
+		return err
+	}
 }
 
 func timeFor(rows int) time.Duration { return callTimeout + time.Duration(rows)*rowTimeout }

@@ -37,10 +37,14 @@ func (s *Store) transfer(ctx context.Context, game backend.GameKey, base backend
 	if err != nil {
 		return 0, err
 	}
-	// A record that kept its id, time and by chance its number would let the old ranks pass as current.
+	// The records get a later time. If one kept its id, its time and by chance its number, ranks that were
+	// made from the lost log would pass as current.
 	now := max(backend.MillisOf(time.Now()), records[len(records)-1].At+1)
 	err = s.Append(ctx, game, func(head backend.Head) ([]backend.Record, error) {
-		t := &transfer{store: s, batch: backend.NewBatch(head, now.Time())}
+		t := &transfer{
+			store: s, batch: backend.NewBatch(head, now.Time()),
+			logged: map[string]bool{}, scores: map[string]bool{}, verdicts: map[string]backend.Status{},
+		}
 		err := t.run(ctx, base, records)
 		added = len(t.batch.Records)
 		return t.batch.Records, err
@@ -48,16 +52,35 @@ func (s *Store) transfer(ctx context.Context, game backend.GameKey, base backend
 	return added, err
 }
 
+// run fills the batch. It follows the journal's own state of the game from record to record, so that each
+// is judged by the round and the rules that it was written under.
 func (t *transfer) run(ctx context.Context, base backend.Head, records []backend.Record) (err error) {
 	if base.Game == nil {
-		if base, err = inferBase(t.batch.Head, records); err != nil {
+		base, err = inferBase(t.batch.Head, records)
+		if err != nil {
 			return err
 		}
 	}
 	if err := t.lookUp(ctx, records); err != nil {
 		return err
 	}
-	return t.addAll(ctx, base, records)
+	first := slices.IndexFunc(records, func(record backend.Record) bool { return t.wants(&record) })
+	if first < 0 {
+		return nil
+	}
+	base = advanced(base, records[:first])
+	if err := t.catchUp(ctx, base); err != nil {
+		return err
+	}
+	for _, record := range records[first:] {
+		if t.wants(&record) {
+			if err := t.add(&record, base.Game); err != nil {
+				return err
+			}
+		}
+		base.Advance(&record)
+	}
+	return nil
 }
 
 // createAgain starts the log of a game that was registered after the database's copy was made.
@@ -86,8 +109,8 @@ func conflict(game *backend.Game, cause string) error {
 	return fmt.Errorf("%w: game %s %s", ErrConflict, game.ID, cause)
 }
 
+// lookUp notes what the log already has of the records, and of the scores that they are about.
 func (t *transfer) lookUp(ctx context.Context, records []backend.Record) error {
-	t.logged, t.scores, t.verdicts = map[string]bool{}, map[string]bool{}, map[string]backend.Status{}
 	for chunk := range slices.Chunk(records, drainChunk) {
 		var ids []string
 		for i := range chunk {
@@ -129,27 +152,6 @@ func (t *transfer) wants(record *backend.Record) bool {
 	default:
 		return !t.logged[record.ID]
 	}
-}
-
-// addAll follows the journal's own state of the game from record to record.
-func (t *transfer) addAll(ctx context.Context, base backend.Head, records []backend.Record) error {
-	caughtUp := false
-	for i := range records {
-		record := &records[i]
-		if t.wants(record) {
-			if !caughtUp {
-				if err := t.catchUp(ctx, base); err != nil {
-					return err
-				}
-				caughtUp = true
-			}
-			if err := t.add(record, base.Game); err != nil {
-				return err
-			}
-		}
-		base.Advance(record)
-	}
-	return nil
 }
 
 // add takes in a record that was written when the game was in that state.

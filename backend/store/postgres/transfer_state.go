@@ -18,20 +18,20 @@ func (t *transfer) catchUp(ctx context.Context, base backend.Head) error {
 	if stored.Game.Round > state.Round {
 		return nil
 	}
-	lastChange, err := t.recordAt(ctx, stored.Game.Revision)
+	lastChange, err := t.store.recordAt(ctx, stored.Game.Key, stored.Game.Revision)
 	if err != nil {
 		return err
 	}
-	older := lastChange.Seq < state.Revision && lastChange.At <= base.At
+	databaseIsOlder := lastChange.Seq < state.Revision && lastChange.At <= base.At
 	for t.batch.Game.Round < state.Round {
 		t.batch.Change(backend.KindReset, (*backend.Game).StartRound)
 	}
 	freezeEnded := state.FrozenAt == 0 || state.FrozenAt > stored.Seq
-	if older && freezeEnded && t.batch.Game.FrozenAt != 0 {
+	if databaseIsOlder && freezeEnded && t.batch.Game.FrozenAt != 0 {
 		t.batch.Change(backend.KindUnfreeze, (*backend.Game).EndFreeze)
 	}
 	if state.FrozenAt != 0 && t.batch.Game.FrozenAt == 0 {
-		freeze, err := t.recordAt(ctx, state.FrozenAt)
+		freeze, err := t.store.recordAt(ctx, stored.Game.Key, state.FrozenAt)
 		if err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (t *transfer) catchUp(ctx context.Context, base backend.Head) error {
 			t.batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
 		}
 	}
-	if !older {
+	if !databaseIsOlder {
 		return nil
 	}
 	if state.RosterAt > stored.Seq {
@@ -53,15 +53,6 @@ func (t *transfer) catchUp(ctx context.Context, base backend.Head) error {
 	merged.Revision = t.batch.Seq + 1
 	t.batch.Add(backend.Record{Kind: backend.KindSettings, Detail: &backend.Detail{State: merged, Fields: fields}})
 	return nil
-}
-
-// recordAt returns the zero Record if the log ends before seq.
-func (t *transfer) recordAt(ctx context.Context, seq int64) (backend.Record, error) {
-	records, err := t.store.Read(ctx, backend.Selection{Game: t.batch.Game.Key, After: seq - 1, UpTo: seq})
-	if err != nil || len(records) == 0 {
-		return backend.Record{}, err
-	}
-	return records[0], nil
 }
 
 // repeatChange adds a record that changed the game from the state before, with positions in this log.
@@ -129,7 +120,7 @@ func (t *transfer) merge(before, after *backend.Game) (*backend.Game, []string, 
 	merged.HeldDepartments = min(merged.HeldDepartments, len(merged.Departments))
 
 	locked := merged.Rules
-	locked.Ties = game.Ties
+	locked.Ties = game.Ties // the one rule that may change after a round's first score
 	if t.batch.RoundHasScores() && !reflect.DeepEqual(locked, game.Rules) {
 		return nil, nil, conflict(game, fmt.Sprintf("has scores in the database that were made under other rules than the journal's %v", names))
 	}
@@ -148,7 +139,8 @@ func inferBase(stored backend.Head, records []backend.Record) (backend.Head, err
 		return stored, nil
 	}
 	change := &records[first]
-	after, state := change.Detail.State, *stored.Game
+	after := change.Detail.State
+	state := *stored.Game
 	state.Rules, state.Round, state.FrozenAt, state.Revision = after.Rules, after.Round, after.FrozenAt, after.Revision
 	switch change.Kind {
 	case backend.KindReset:

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,9 +12,9 @@ import (
 
 const userColumns = "user_id, name, region_id, incarnation"
 
-// Lookup implements backend.Directory.
-func (s *Store) Lookup(ctx context.Context, userIDs []string) (map[string]backend.User, error) {
-	found, err := selectAll(ctx, s, pgx.RowToStructByPos[backend.User], "SELECT "+userColumns+" FROM users WHERE user_id = ANY($1)", userIDs)
+// selectUsers returns, by id, the users that the end of a query selects.
+func (s *Store) selectUsers(ctx context.Context, limit time.Duration, end string, arg any) (map[string]backend.User, error) {
+	found, err := selectAll(ctx, s, limit, pgx.RowToStructByPos[backend.User], "SELECT "+userColumns+" FROM users "+end, arg)
 	users := make(map[string]backend.User, len(found))
 	for _, user := range found {
 		users[user.UserID] = user
@@ -21,30 +22,29 @@ func (s *Store) Lookup(ctx context.Context, userIDs []string) (map[string]backen
 	return users, err
 }
 
-// Save implements backend.Directory.
-func (s *Store) Save(ctx context.Context, userID, incarnation string, edit backend.UserEdit) (backend.User, error) {
-	var user backend.User
-	err := s.transact(ctx, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		return tx.QueryRow(ctx, `
-			INSERT INTO users VALUES ($1, coalesce($2, ''), coalesce($3, ''), $4)
-			ON CONFLICT (user_id) DO UPDATE SET name = coalesce($2, users.name), region_id = coalesce($3, users.region_id)
-			RETURNING `+userColumns, userID, edit.Name, edit.Region, incarnation,
-		).Scan(&user.UserID, &user.Name, &user.Region, &user.Incarnation)
-	})
+// Lookup returns those of the users who are registered.
+func (s *Store) Lookup(ctx context.Context, userIDs []string) (map[string]backend.User, error) {
+	return s.selectUsers(ctx, callTimeout, "WHERE user_id = ANY($1)", userIDs)
+}
+
+// Save makes an edit, to a new user with the given incarnation if there is none yet.
+func (s *Store) Save(ctx context.Context, userID, incarnation string, edit backend.UserEdit) (user backend.User, err error) {
+	var batch pgx.Batch
+	batch.Queue(`
+		INSERT INTO users VALUES ($1, coalesce($2, ''), coalesce($3, ''), $4)
+		ON CONFLICT (user_id) DO UPDATE SET name = coalesce($2, users.name), region_id = coalesce($3, users.region_id)
+		RETURNING `+userColumns, userID, edit.Name, edit.Region, incarnation,
+	).QueryRow(into(&user.UserID, &user.Name, &user.Region, &user.Incarnation))
+	err = s.execBatch(ctx, callTimeout, &batch)
 	return user, err
 }
 
-// Remove implements backend.Directory.
+// Remove reports whether there was such a user.
 func (s *Store) Remove(ctx context.Context, userID string) (removed bool, err error) {
-	err = s.transact(ctx, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		// Also at a stage that has no friends, as a later one would show them again.
-		if _, err := eraseFriends(ctx, tx, userID); err != nil {
-			return err
-		}
-		deleted, err := tx.Exec(ctx, "DELETE FROM users WHERE user_id = $1", userID)
-		removed = deleted.RowsAffected() > 0
-		return err
-	})
+	var batch pgx.Batch
+	queueEraseFriends(&batch, userID) // also at a stage that has no friends, as a later one would show them again
+	batch.Queue("WITH gone AS (DELETE FROM users WHERE user_id = $1 RETURNING 1) SELECT count(*) > 0 FROM gone", userID).QueryRow(into(&removed))
+	err = s.execBatch(ctx, longTimeout, &batch)
 	return removed, err
 }
 
@@ -76,14 +76,9 @@ func (d *LocalDirectory) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	newest, err := selectWithin(ctx, d.store, longTimeout, pgx.RowToStructByPos[backend.User],
-		"SELECT "+userColumns+" FROM users ORDER BY created_at DESC LIMIT $1", maxCachedUsers/2)
+	recent, err := d.store.selectUsers(ctx, longTimeout, "ORDER BY created_at DESC LIMIT $1", maxCachedUsers/2)
 	if err != nil {
 		return err
-	}
-	recent := make(map[string]backend.User, len(newest))
-	for _, user := range newest {
-		recent[user.UserID] = user
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -91,7 +86,7 @@ func (d *LocalDirectory) Reload(ctx context.Context) error {
 	return nil
 }
 
-// Lookup implements backend.Directory.
+// Lookup asks the database only about users who may be registered and were not seen lately.
 func (d *LocalDirectory) Lookup(ctx context.Context, userIDs []string) (map[string]backend.User, error) {
 	users := map[string]backend.User{}
 	var unknown []string
@@ -112,40 +107,43 @@ func (d *LocalDirectory) Lookup(ctx context.Context, userIDs []string) (map[stri
 	found, err := d.store.Lookup(ctx, unknown)
 	for userID, user := range found {
 		users[userID] = user
-		d.remember(userID, &user)
+		d.remember(user)
 	}
 	return users, err
 }
 
-// remember forgets the user if given nil.
-func (d *LocalDirectory) remember(userID string, user *backend.User) {
+func (d *LocalDirectory) remember(user backend.User) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if len(d.recent) >= maxCachedUsers {
 		clear(d.recent)
 	}
-	if delete(d.recent, userID); user != nil {
-		d.recent[userID] = *user
-	}
+	d.recent[user.UserID] = user
 }
 
-// Save implements backend.Directory.
+func (d *LocalDirectory) forget(userID string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.recent, userID)
+}
+
+// Save is Store.Save. It forgets the user first, since a write that fails may still have been committed.
 func (d *LocalDirectory) Save(ctx context.Context, userID, incarnation string, edit backend.UserEdit) (backend.User, error) {
 	d.writing.Lock()
 	defer d.writing.Unlock()
 	d.registered.add(userID)
-	d.remember(userID, nil)
+	d.forget(userID)
 	user, err := d.store.Save(ctx, userID, incarnation, edit)
 	if err == nil {
-		d.remember(userID, &user)
+		d.remember(user)
 	}
 	return user, err
 }
 
-// Remove implements backend.Directory.
+// Remove is Store.Remove.
 func (d *LocalDirectory) Remove(ctx context.Context, userID string) (bool, error) {
 	d.writing.Lock()
 	defer d.writing.Unlock()
-	d.remember(userID, nil)
+	d.forget(userID)
 	return d.store.Remove(ctx, userID)
 }

@@ -13,7 +13,8 @@ import (
 	"ladder/backend/calendar"
 )
 
-// Read implements backend.Archive.
+// Read answers the same queries for each selected period of the current round that has anyone ranked. It
+// first builds the tables that are out of date, so it reflects every record that was logged before the call.
 func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection boards.PeriodSelection, queries []backend.Query) ([]boards.ArchivedPeriod, error) {
 	if err := a.flush(ctx); err != nil {
 		return nil, err
@@ -28,7 +29,7 @@ func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection board
 	const chosen = " FROM periods WHERE game = $1 AND round = $2 AND dimension = $3 AND starts_at >= $4 AND ends_at <= $5"
 	args := []any{int64(key), head.Game.Round, string(selection.Dimension), selection.Start, selection.End}
 	for {
-		stale, err := selectAll(ctx, a.Store, pgx.RowTo[int64], "SELECT id"+chosen+" AND built_seq < changed_seq", args...)
+		stale, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[int64], "SELECT id"+chosen+" AND built_seq < changed_seq", args...)
 		if err != nil {
 			return nil, err
 		}
@@ -47,13 +48,13 @@ func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection board
 
 // followIfTouched spares most reads the lock that following takes: new scores seldom bear on the past.
 func (a *Archive) followIfTouched(ctx context.Context, head backend.Head, selection boards.PeriodSelection) error {
-	touched, err := selectWithin(ctx, a.Store, longTimeout, pgx.RowTo[bool], `
+	touched, err := selectOne(ctx, a.Store, longTimeout, pgx.RowTo[bool], `
 		SELECT EXISTS (
 			SELECT FROM records
 			WHERE game = $1 AND seq > coalesce((SELECT seq FROM period_cursors WHERE game = $1), 0)
 				AND (class = 2 OR class = 1 AND submitted_at >= $2 AND submitted_at < $3))`,
 		int64(head.Game.Key), selection.Start, selection.End)
-	if err != nil || !touched[0] {
+	if err != nil || !touched {
 		return err
 	}
 	return a.follow(ctx, head.Game.Key)
@@ -87,11 +88,8 @@ func (a *Archive) readBuilt(ctx context.Context, game *backend.Game, queries []b
 		if slices.ContainsFunc(periods, func(p builtPeriod) bool { return p.Unusable }) {
 			return errScrubbed
 		}
-		positions, err := findPlayers(ctx, tx, periods, queries)
+		positions, err := findAnchors(ctx, tx, game, periods, queries)
 		if err != nil {
-			return err
-		}
-		if err := findKeys(ctx, tx, game, periods, queries, positions); err != nil {
 			return err
 		}
 		answers, err = readWindows(ctx, tx, game, periods, queries, positions)
@@ -100,103 +98,96 @@ func (a *Archive) readBuilt(ctx context.Context, game *backend.Game, queries []b
 	return answers, err
 }
 
-// anchorIn is a query's player or key in one period.
-type anchorIn struct {
+// anchor is a player or a key in one period. Only tiers ask for keys here, and their keys are bare scores.
+type anchor struct {
 	period int64
 	userID string
-	key    backend.Key
+	score  int64
 }
 
-// findKeys counts the entries ahead of keys. Only tiers ask for that here, and their keys are bare scores.
-func findKeys(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchorIn]int) error {
-	// Either way, look for the first entry that is not ahead.
-	sql := "SELECT min(position) FROM period_standings WHERE period_id = $1 AND score = " + map[backend.Order]string{
-		backend.Descending: "(SELECT max(score) FROM period_standings WHERE period_id = $1 AND score < $2)",
-		backend.Ascending:  "(SELECT min(score) FROM period_standings WHERE period_id = $1 AND score >= $2)",
-	}[game.Order]
-	var batch pgx.Batch
-	for _, period := range periods {
-		for _, query := range queries {
-			if query.Anchor != backend.AtKey {
-				continue
-			}
-			batch.Queue("SELECT coalesce(("+sql+"), $3)", period.ID, query.Key.Score, period.Total).QueryRow(func(row pgx.Row) error {
-				var ahead int
-				err := row.Scan(&ahead)
-				positions[anchorIn{period: period.ID, key: query.Key}] = ahead
-				return err
-			})
-		}
-	}
-	if batch.Len() == 0 {
-		return nil
-	}
-	return tx.SendBatch(ctx, &batch).Close()
-}
-
-func findPlayers(ctx context.Context, tx pgx.Tx, periods []builtPeriod, queries []backend.Query) (map[anchorIn]int, error) {
-	var ids []int64
+// findAnchors returns the position of each query's player, if they are ranked, and the count of entries that
+// are ahead of each query's key.
+func findAnchors(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query) (map[anchor]int, error) {
+	var ids, scores []int64
 	var userIDs []string
 	for _, period := range periods {
 		ids = append(ids, period.ID)
 	}
 	for _, query := range queries {
-		if query.Anchor == backend.AtPlayer {
+		switch query.Anchor {
+		case backend.AtPlayer:
 			userIDs = append(userIDs, query.UserID)
+		case backend.AtKey:
+			scores = append(scores, query.Key.Score)
 		}
 	}
-	positions := map[anchorIn]int{}
-	if len(userIDs) == 0 {
-		return positions, nil
+	if len(userIDs) == 0 && len(scores) == 0 {
+		return nil, nil
 	}
-	rows, _ := tx.Query(ctx, "SELECT period_id, user_id, position FROM period_standings WHERE user_id = ANY($1) AND period_id + 0 = ANY($2)", userIDs, ids)
-	var who anchorIn
+	// In either order, this is the score of the first entry that is not ahead of the key.
+	scoreBehind := "SELECT max(score) FROM period_standings WHERE period_id = p.id AND score < key"
+	if game.Order == backend.Ascending {
+		scoreBehind = "SELECT min(score) FROM period_standings WHERE period_id = p.id AND score >= key"
+	}
+	rows, _ := tx.Query(ctx, `
+		SELECT period_id, user_id, 0, position FROM period_standings WHERE user_id = ANY($2) AND period_id + 0 = ANY($1::bigint[])
+		UNION ALL
+		SELECT id, '', key, coalesce((SELECT min(position) FROM period_standings WHERE period_id = p.id AND score = (`+scoreBehind+`)), total)
+		FROM periods p, unnest($3::bigint[]) key WHERE id = ANY($1)`, ids, userIDs, scores)
+	positions := map[anchor]int{}
+	var found anchor
 	var position int
-	_, err := pgx.ForEachRow(rows, []any{&who.period, &who.userID, &position}, func() error {
-		positions[who] = position
+	_, err := pgx.ForEachRow(rows, []any{&found.period, &found.userID, &found.score, &position}, func() error {
+		positions[found] = position
 		return nil
 	})
 	return positions, err
 }
 
-func readWindows(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchorIn]int) ([]boards.ArchivedPeriod, error) {
+// readWindows reads the rows of every window in one query.
+func readWindows(ctx context.Context, tx pgx.Tx, game *backend.Game, periods []builtPeriod, queries []backend.Query, positions map[anchor]int) ([]boards.ArchivedPeriod, error) {
 	answers := make([]boards.ArchivedPeriod, len(periods))
-	var wanted struct{ window, period, first, end []int64 }
+	var ids, starts, ends []int64 // of each window: the first period's, then the second's, and so on
 	for p, period := range periods {
 		answers[p] = boards.ArchivedPeriod{Period: period.Period, Windows: make([]backend.Window, len(queries))}
 		for q, query := range queries {
+			position, ranked := positions[anchor{period.ID, query.UserID, query.Key.Score}]
 			answers[p].Windows[q].Total = period.Total
-			if position, ranked := positions[anchorIn{period.ID, query.UserID, query.Key}]; ranked || query.Anchor != backend.AtPlayer {
-				if query.Anchor == backend.AtKey {
-					answers[p].Windows[q].Ahead = position
-				}
-				start := int64(query.Start(period.Total, position))
-				wanted.window, wanted.period = append(wanted.window, int64(p*len(queries)+q)), append(wanted.period, period.ID)
-				wanted.first, wanted.end = append(wanted.first, start), append(wanted.end, start+int64(query.Size))
+			if query.Anchor == backend.AtKey {
+				answers[p].Windows[q].Ahead = position
 			}
+			if query.Anchor == backend.AtPlayer && !ranked {
+				query.Size = 0
+			}
+			start := int64(query.Start(period.Total, position))
+			ids = append(ids, period.ID)
+			starts = append(starts, start)
+			ends = append(ends, start+int64(query.Size))
 		}
 	}
 	rows, _ := tx.Query(ctx, `
-		SELECT w.slot, s.* FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[]) AS w (slot, period, low, high),
+		SELECT w.number - 1, s.*
+		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) WITH ORDINALITY AS w (period, low, high, number),
 		LATERAL (
 			SELECT position, tie_start, tie_end, user_id, score, time_spent_ms, reached_at, seq, metadata FROM period_standings
 			WHERE period_id = w.period AND position >= w.low AND position < w.high ORDER BY position
-		) s ORDER BY w.slot, s.position`, wanted.window, wanted.period, wanted.first, wanted.end)
-	var slot, position, tieStart, tieEnd int
+		) s ORDER BY w.number, s.position`, ids, starts, ends)
+	var index, position, tieStart, tieEnd int
 	var userID string
 	var entry backend.Entry
 	var reachedAt time.Time
-	targets := []any{&slot, &position, &tieStart, &tieEnd, &userID, &entry.Score, &entry.TimeSpent, &reachedAt, &entry.Seq, &entry.Metadata}
+	targets := []any{&index, &position, &tieStart, &tieEnd, &userID, &entry.Score, &entry.TimeSpent, &reachedAt, &entry.Seq, &entry.Metadata}
 	_, err := pgx.ForEachRow(rows, targets, func() error {
-		answer := &answers[slot/len(queries)]
-		window := &answer.Windows[slot%len(queries)]
+		answer := &answers[index/len(queries)]
+		window := &answer.Windows[index%len(queries)]
 		if game.Ties != backend.SharedRank {
 			tieStart, tieEnd = position, position+1
 		}
 		if len(window.Players) == 0 {
 			window.Start, window.TieStart, window.TieEnd = position, tieStart, tieEnd
 		}
-		entry.Period, entry.ReachedAt = answer.Period, backend.MillisOf(reachedAt)
+		entry.Period = answer.Period
+		entry.ReachedAt = backend.MillisOf(reachedAt)
 		window.Players = append(window.Players, &backend.Player{Person: backend.Person{UserID: userID}, Entries: []backend.Entry{entry}})
 		return nil
 	})

@@ -9,15 +9,15 @@ import (
 	"ladder/backend"
 )
 
-// place is where in the journal a game's record was found.
-type place struct {
+// journalPlace is where in the journal a game's record was found.
+type journalPlace struct {
 	game     backend.GameKey
 	seq      int64
 	position uint64
 }
 
-// Read implements backend.Log. It does without the database for the two reads that taking scores can
-// need: whether an id is new, and the next records for the ranks.
+// Read returns the selected records in order. It does without the database for the two reads that taking
+// scores can need: whether an id is new, and the next records for the ranks.
 func (w *WriteBehind) Read(ctx context.Context, selection backend.Selection) ([]backend.Record, error) {
 	if err := w.divergence(); err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func (w *WriteBehind) Read(ctx context.Context, selection backend.Selection) ([]
 			return nil, nil
 		}
 	}
-	game, head := w.game(selection.Game)
+	game, head := w.heads.get(selection.Game)
 	if game != nil {
 		upTo := min(cmp.Or(selection.UpTo, head.Seq), head.Seq)
 		switch stored := game.stored.Load(); {
@@ -51,8 +51,8 @@ func (w *WriteBehind) Read(ctx context.Context, selection backend.Selection) ([]
 }
 
 // readStored reads from the database, and then makes sure that it was not an older copy, which Run may take
-// a second to notice. Going by one, a score that is sent again would pass for a new one.
-func (w *WriteBehind) readStored(ctx context.Context, game *journalled, selection backend.Selection) ([]backend.Record, error) {
+// a second to notice. An older copy lacks some scores, so one that is sent again would be counted twice.
+func (w *WriteBehind) readStored(ctx context.Context, game *journalGame, selection backend.Selection) ([]backend.Record, error) {
 	if game == nil {
 		return w.store.Read(ctx, selection)
 	}
@@ -65,23 +65,25 @@ func (w *WriteBehind) readStored(ctx context.Context, game *journalled, selectio
 	if game.deleting.Load() {
 		return records, nil
 	}
-	if tracked, _ := w.game(selection.Game); tracked == nil {
+	if tracked, _ := w.heads.get(selection.Game); tracked == nil {
 		return nil, nil // it has been deleted since
 	}
-	if errors.Is(err, backend.ErrUnknownGame) || err == nil && head.Seq < stored {
+	wentBack := err == nil && head.Seq < stored
+	if wentBack || errors.Is(err, backend.ErrUnknownGame) {
 		return nil, unavailable(ErrDiverged)
 	}
 	return records, err
 }
 
 func isPlainRange(s backend.Selection) bool {
-	return len(s.IDs) == 0 && len(s.Users) == 0 && s.Only == 0 && s.NameContains == "" && !s.NewestFirst && s.Limit == 0
+	filtered := len(s.IDs) > 0 || len(s.Users) > 0 || s.Only != 0 || s.NameContains != ""
+	return !filtered && !s.NewestFirst && s.Limit == 0
 }
 
 // fromJournal returns nil unless the journal still has all of the range.
 func (w *WriteBehind) fromJournal(game backend.GameKey, after, upTo int64) []backend.Record {
 	var from uint64
-	if last := w.resume.Load(); last != nil && last.game == game && last.seq <= after {
+	if last := w.lastRead.Load(); last != nil && last.game == game && last.seq <= after {
 		from = last.position - 1 // catching up reads range after range, and must not start over each time
 	}
 	var records []backend.Record
@@ -96,8 +98,9 @@ func (w *WriteBehind) fromJournal(game backend.GameKey, after, upTo int64) []bac
 			if record.Seq != after+1+int64(len(records)) {
 				return nil
 			}
-			if records = append(records, record); record.Seq == upTo {
-				w.resume.Store(&place{game, upTo, entry.Position})
+			records = append(records, record)
+			if record.Seq == upTo {
+				w.lastRead.Store(&journalPlace{game, upTo, entry.Position})
 				return records
 			}
 		}

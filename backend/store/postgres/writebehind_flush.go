@@ -19,7 +19,7 @@ const (
 
 func (w *WriteBehind) flushSoon() {
 	select {
-	case w.due <- struct{}{}:
+	case w.flushDue <- struct{}{}:
 	default:
 	}
 }
@@ -29,7 +29,12 @@ func (w *WriteBehind) flushSoon() {
 func (w *WriteBehind) Run(ctx context.Context, interval time.Duration) error {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	for due := w.due; ; {
+	failing := false
+	for {
+		due := w.flushDue
+		if failing {
+			due = nil // until it works again, try only at the interval
+		}
 		var err error
 		select {
 		case <-ctx.Done():
@@ -44,13 +49,13 @@ func (w *WriteBehind) Run(ctx context.Context, interval time.Duration) error {
 		}
 		switch {
 		case w.divergence() != nil:
-			due = nil // and rebase has said why
-		case err != nil && due != nil && ctx.Err() == nil:
+			failing = true // and rebase has said why
+		case err != nil && !failing && ctx.Err() == nil:
 			slog.Warn("cannot write to PostgreSQL; scores wait in the journal meanwhile", "error", err)
-			due = nil // until it works again, try only at the interval
-		case err == nil && due == nil:
+			failing = true
+		case err == nil && failing:
 			slog.Info("writing to PostgreSQL again")
-			due = w.due
+			failing = false
 		}
 		batch.Sleep(ctx, min(flushRest, interval))
 	}
@@ -58,7 +63,7 @@ func (w *WriteBehind) Run(ctx context.Context, interval time.Duration) error {
 
 // Close makes a last try to empty the journal. What stays in it is copied at the next start.
 func (w *WriteBehind) Close() error {
-	if w.lastPosition() <= w.released {
+	if w.heads.lastPosition() <= w.released {
 		return nil
 	}
 	if err := w.release(context.Background()); err != nil {
@@ -68,15 +73,9 @@ func (w *WriteBehind) Close() error {
 	return nil
 }
 
-func (w *WriteBehind) lastPosition() uint64 {
-	w.mu.RLock()
-	defer w.mu.RUnlock()
-	return w.position
-}
-
 // release flushes, makes sure that the database has all that it was given, and drops those appends from
-// the journal. As that comes after NoteProgress, a database that is restored from a backup is either seen to
-// be older, or lacks only what the journal still has.
+// the journal. It drops them only after NoteProgress. So if the database is later restored from a backup,
+// either it is seen to be older, or the journal still has all that it lacks.
 func (w *WriteBehind) release(ctx context.Context) error {
 	w.releasing.Lock()
 	defer w.releasing.Unlock()
@@ -86,7 +85,7 @@ func (w *WriteBehind) release(ctx context.Context) error {
 	}
 	if w.NoteProgress != nil {
 		if err := w.NoteProgress(ctx); err != nil {
-			return w.noticed(err)
+			return w.noteFailure(err)
 		}
 	}
 	var moved []backend.Head
@@ -112,16 +111,16 @@ func (w *WriteBehind) flushAndCompare(ctx context.Context) (uint64, knownHeads, 
 	}
 	defer w.unlockFlushing()
 	// A flush whose reply was lost may have stored more than is known. This one covers all that it did.
-	if err := w.flush(ctx, w.lastPosition()); err != nil {
+	if err := w.flush(ctx, w.heads.lastPosition()); err != nil {
 		return 0, nil, err
 	}
-	err := w.noticed(w.compare(ctx))
+	err := w.noteFailure(w.compare(ctx))
 	return w.flushed, maps.Clone(w.stored), err
 }
 
 // Flush returns once the database has every append that had returned before the call.
 func (w *WriteBehind) Flush(ctx context.Context) error {
-	upTo := w.lastPosition()
+	upTo := w.heads.lastPosition()
 	if err := w.lockFlushing(ctx); err != nil {
 		return err
 	}
@@ -145,8 +144,9 @@ func (w *WriteBehind) lockFlushing(ctx context.Context) error {
 
 func (w *WriteBehind) unlockFlushing() { <-w.flushing }
 
+// flush copies the journal up to a position. The caller holds the flushing lock.
 func (w *WriteBehind) flush(ctx context.Context, upTo uint64) error {
-	return w.noticed(drain(w.journal, &w.flushed, upTo, func(records []backend.Record) error {
+	return w.noteFailure(drain(w.journal, &w.flushed, upTo, func(records []backend.Record) error {
 		started := time.Now()
 		if err := w.store.extend(ctx, records, w.stored.follows); err != nil {
 			return err
@@ -154,13 +154,7 @@ func (w *WriteBehind) flush(ctx context.Context, upTo uint64) error {
 		w.stored.advance(records)
 		w.meters.Copies.Observe(len(records), time.Since(started))
 		w.meters.Backlog.Add(-int64(len(records)))
-		w.mu.RLock()
-		defer w.mu.RUnlock()
-		for i := range records {
-			if game := w.games[records[i].Game]; game != nil {
-				game.stored.Store(records[i].Seq)
-			}
-		}
+		w.heads.noteStored(records)
 		return nil
 	}))
 }

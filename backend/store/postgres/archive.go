@@ -12,10 +12,11 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 )
 
-// Archive implements backend.Archive. It follows each game's log to learn which periods have changed,
-// and folds a finished period's scores into a table of its own, again whenever they change.
+// Archive keeps the tables of finished periods. It follows each game's log to learn which periods have
+// changed, and folds a finished period's scores into a table of its own, again whenever they change.
 type Archive struct {
 	Store *Store
 	Clock backend.Clock
@@ -30,24 +31,19 @@ func (a *Archive) flush(ctx context.Context) error {
 	return a.Flush(ctx)
 }
 
-func (s *Store) headByKey(ctx context.Context, game backend.GameKey) (backend.Head, error) {
-	rows, err := selectAll(ctx, s, scanHead, selectHeads+" WHERE id = $1", int64(game))
-	return s.one(ctx, rows, err)
-}
-
 // Sweep builds the table of every period that has finished, or has changed since it did. Any number
 // of instances may sweep at once, and after any downtime.
 func (a *Archive) Sweep(ctx context.Context) error {
 	if err := a.flush(ctx); err != nil {
 		return err
 	}
-	behind, err := selectAll(ctx, a.Store, pgx.RowTo[backend.GameKey], `
+	behind, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[backend.GameKey], `
 		SELECT id FROM leaderboard_registry g LEFT JOIN period_cursors c ON c.game = g.id WHERE g.head > coalesce(c.seq, 0)`)
 	problems := []error{err}
 	for _, game := range behind {
 		problems = append(problems, a.follow(ctx, game))
 	}
-	due, err := selectAll(ctx, a.Store, pgx.RowTo[int64], "SELECT id FROM periods WHERE built_seq < changed_seq AND ends_at <= $1", a.Clock())
+	due, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[int64], "SELECT id FROM periods WHERE built_seq < changed_seq AND ends_at <= $1", a.Clock())
 	problems = append(problems, err)
 	for _, period := range due {
 		problems = append(problems, a.build(ctx, period))
@@ -57,7 +53,7 @@ func (a *Archive) Sweep(ctx context.Context) error {
 
 // follow marks the periods that the records since its last call have changed.
 func (a *Archive) follow(ctx context.Context, key backend.GameKey) error {
-	return a.Store.transactIn(ctx, a.Store.archiving, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+	return transact(ctx, a.Store.archiving, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		var after int64
 		err := tx.QueryRow(ctx, `
 			INSERT INTO period_cursors SELECT id, 0 FROM leaderboard_registry WHERE id = $1
@@ -71,21 +67,29 @@ func (a *Archive) follow(ctx context.Context, key backend.GameKey) error {
 		if err != nil || head.Seq <= after {
 			return err
 		}
+		rounds, err := a.roundsAfter(ctx, head, after)
+		if err != nil {
+			return err
+		}
 		var batch pgx.Batch
-		for round := head; ; { // back through any rounds that have ended since
-			if err := a.queueChanges(ctx, &batch, round, max(after, round.Game.RoundStart)); err != nil {
-				return err
-			}
-			if round.Game.Round == 1 || round.Game.RoundStart <= after {
-				break
-			}
-			if round.Game, round.Seq, err = a.gameInRound(ctx, periodRow{Game: key, Round: round.Game.Round - 1}); err != nil {
+		for _, round := range rounds {
+			if err := a.queueChanges(ctx, &batch, round.Game, max(after, round.Game.RoundStart), round.UpTo); err != nil {
 				return err
 			}
 		}
 		batch.Queue("UPDATE period_cursors SET seq = $2 WHERE game = $1", int64(key), head.Seq)
 		return tx.SendBatch(ctx, &batch).Close()
 	})
+}
+
+// roundsAfter returns the rounds that go on beyond a position, each with its own rules. That is nearly
+// always just the current one, which needs no read.
+func (a *Archive) roundsAfter(ctx context.Context, head backend.Head, after int64) ([]lookup.Round, error) {
+	if head.Game.RoundStart <= after {
+		return []lookup.Round{{Game: head.Game, UpTo: head.Seq}}, nil
+	}
+	rounds, err := lookup.Rounds(ctx, a.Store, head)
+	return slices.DeleteFunc(rounds, func(round lookup.Round) bool { return round.UpTo <= after }), err
 }
 
 // stretch is where in time and in the log some scores lie.
@@ -101,9 +105,10 @@ func selectStretches(condition string) string {
 		GROUP BY floor(date_part('epoch', submitted_at) / %d)`, condition, calendar.Grain/time.Second)
 }
 
-func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backend.Head, after int64) error {
-	game := head.Game
-	facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: after, UpTo: head.Seq, Only: backend.Facts})
+// queueChanges marks the periods that some of one round's records change: those of the new scores, of the
+// scores that were voided or restored, and of the players who were hidden or shown again.
+func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *backend.Game, after, upTo int64) error {
+	facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: after, UpTo: upTo, Only: backend.Facts})
 	if err != nil {
 		return err
 	}
@@ -115,15 +120,16 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backe
 		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide:
 			userIDs = append(userIDs, fact.UserID)
 		case fact.Kind == backend.KindUnfreeze, fact.Kind == backend.KindReset, slices.Contains(fact.Details().Fields, "ties"):
+			// The end of a freeze changes the tables that it held scores back from. A new way to rank ties changes all.
 			batch.Queue("UPDATE periods SET changed_seq = $3 WHERE game = $1 AND round = $2 AND (held OR $4 OR built_seq < changed_seq)",
-				int64(game.Key), game.Round, head.Seq, fact.Kind == backend.KindSettings)
+				int64(game.Key), game.Round, upTo, fact.Kind == backend.KindSettings)
 		}
 	}
 	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
-	stretches, err := selectWithin(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
+	stretches, err := selectAll(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
 		selectStretches("game = $1 AND seq > $2 AND seq <= $3")+" UNION ALL "+
 			selectStretches(inRound+"id = ANY($5)")+" UNION ALL "+selectStretches(inRound+"user_id = ANY($6)"),
-		int64(game.Key), after, head.Seq, game.RoundStart, scoreIDs, userIDs)
+		int64(game.Key), after, upTo, game.RoundStart, scoreIDs, userIDs)
 	if err != nil {
 		return err
 	}
@@ -134,11 +140,12 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, head backe
 			ON CONFLICT (game, round, dimension, period) DO UPDATE
 			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = $9`,
 			int64(game.Key), game.Round, string(changed.Dimension), changed.Period.Label(), changed.Start, changed.End,
-			changed.first, changed.last, head.Seq)
+			changed.first, changed.last, upTo)
 	}
 	return nil
 }
 
+// changedPeriod is a period, with the positions of the first and last of its scores that have changed.
 type changedPeriod struct {
 	calendar.Span
 	first, last int64
@@ -149,12 +156,12 @@ func periodsOf(game *backend.Game, stretches []stretch) map[calendar.Period]chan
 	for _, s := range stretches {
 		for _, dimension := range game.Dimensions {
 			for _, at := range []time.Time{s.Earliest, s.Latest} {
-				if span := game.Calendar.SpanAt(dimension, at); dimension != calendar.AllTime {
-					old := periods[span.Period]
-					periods[span.Period] = changedPeriod{span, min(cmp.Or(old.first, s.First), s.First), max(old.last, s.Last)}
-				}
+				span := game.Calendar.SpanAt(dimension, at)
+				old := periods[span.Period]
+				periods[span.Period] = changedPeriod{span, min(cmp.Or(old.first, s.First), s.First), max(old.last, s.Last)}
 			}
 		}
 	}
+	delete(periods, calendar.Forever) // which never finishes
 	return periods
 }

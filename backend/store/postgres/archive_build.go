@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ type periodRow struct {
 // build replaces a period's tables in one transaction, unless someone else just has. The scores are
 // folded and keyed by the same code as for the ranks, one player at a time; PostgreSQL only sorts.
 func (a *Archive) build(ctx context.Context, id int64) error {
-	return a.Store.transactIn(ctx, a.Store.archiving, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+	return transact(ctx, a.Store.archiving, 10*longTimeout, func(ctx context.Context, tx pgx.Tx) error {
 		locked, _ := tx.Query(ctx, `
 			SELECT game, round, dimension, period, first_seq, last_seq, changed_seq FROM periods
 			WHERE id = $1 AND built_seq < changed_seq FOR NO KEY UPDATE`, id)
@@ -37,22 +38,25 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		} else if err != nil {
 			return err
 		}
-		game, upTo, err := a.gameInRound(ctx, period)
+		round, err := a.roundOf(ctx, period)
 		if err != nil {
 			return err
 		}
+		game := round.Game
 		span := game.Calendar.SpanOf(calendar.Period(period.Dimension + ":" + period.Period))
-		held := game.FrozenAt != 0 && game.FrozenAt < period.LastSeq
+		// Once a round is over only reports read its tables, so its freeze holds nothing back.
+		held := round.EndedAt == nil && game.FrozenAt != 0 && game.FrozenAt < period.LastSeq
 		if held {
 			period.LastSeq = game.FrozenAt
 		}
-		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts})
+		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: round.UpTo, Only: backend.Facts})
 		if err != nil {
 			return err
 		}
-		scores := a.Store.byPlayer(ctx, game.Key, period.FirstSeq-1, period.LastSeq,
-			"class = 1 AND submitted_at >= $4 AND submitted_at < $5", span.Start, span.End)
-		if err := stage(ctx, tx, game, span.Period, ranking.FolderFor(game, span).Players(scores, ranking.CorrectionsOf(facts))); err != nil {
+		scores := stream(ctx, a.Store.reads, scanRecord, selectByPlayer("class = 1 AND submitted_at >= $4 AND submitted_at < $5"),
+			int64(game.Key), period.FirstSeq-1, period.LastSeq, span.Start, span.End)
+		players := ranking.FolderFor(game, span).Players(scores, ranking.CorrectionsOf(facts))
+		if err := stageStandings(ctx, tx, game, span.Period, players); err != nil {
 			return err
 		}
 		var batch pgx.Batch
@@ -76,20 +80,15 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 	})
 }
 
-// gameInRound returns the game as it is, or as it was when the period's round ended, and where that is.
-func (a *Archive) gameInRound(ctx context.Context, period periodRow) (*backend.Game, int64, error) {
+// roundOf returns the round that a period's scores belong to, whose rules they must be ranked by.
+func (a *Archive) roundOf(ctx context.Context, period periodRow) (lookup.Round, error) {
 	head, err := a.Store.headByKey(ctx, period.Game)
-	if err != nil || head.Game.Round == period.Round {
-		return head.Game, head.Seq, err
-	}
-	rounds, err := lookup.Rounds(ctx, a.Store, head)
 	if err != nil {
-		return nil, 0, err
+		return lookup.Round{}, err
 	}
-	if period.Round > len(rounds) {
-		return nil, 0, backend.ErrUnknownGame
+	rounds, err := a.roundsAfter(ctx, head, period.FirstSeq)
+	if len(rounds) == 0 || rounds[0].Game.Round != period.Round {
+		return lookup.Round{}, cmp.Or[error](err, backend.ErrUnknownGame)
 	}
-	round := rounds[period.Round-1]
-	round.Game.FrozenAt = 0 // the round is over, and only reports read these tables
-	return round.Game, round.UpTo, nil
+	return rounds[0], nil
 }

@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -20,13 +19,10 @@ func (w *WriteBehind) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	found, epoch := knownHeads{}, w.storeEpoch
-	for _, head := range heads {
-		found[head.Game.Key], epoch = head, head.Epoch
-	}
+	found := headsByKey(heads)
 	for key, known := range w.stored {
 		head, there := found[key]
-		if game, _ := w.game(key); !there && !game.deleting.Load() {
+		if game, _ := w.heads.get(key); !there && !game.deleting.Load() {
 			return fmt.Errorf("%w: game %s is missing from it", ErrDiverged, known.Game.ID)
 		}
 		if there && !sameHead(head, known) {
@@ -42,11 +38,11 @@ func (w *WriteBehind) compare(ctx context.Context) error {
 		}
 	}
 	// The logs are whole, but a copy may still lack a user or a new key.
-	if epoch != w.storeEpoch {
+	if len(heads) > 0 && heads[0].Epoch != w.storeEpoch {
 		if err := w.reload(ctx); err != nil {
 			return err
 		}
-		w.storeEpoch = epoch
+		w.storeEpoch = heads[0].Epoch
 	}
 	return nil
 }
@@ -58,15 +54,13 @@ func (w *WriteBehind) reload(ctx context.Context) error {
 	return w.Reload(ctx)
 }
 
-// noticed marks an error of the database as one that passes. If it is ErrDiverged, Run will rebase.
-func (w *WriteBehind) noticed(err error) error {
+// noteFailure is unavailable, and if the error is ErrDiverged it also has Run rebase.
+func (w *WriteBehind) noteFailure(err error) error {
 	if errors.Is(err, ErrDiverged) && w.diverged.CompareAndSwap(nil, &err) {
 		slog.Error("PostgreSQL has gone back or forked, as after a failover or a restore; carrying on from its log "+
 			"as it now is, so scores that only the earlier database had are lost", "cause", causeOf(err))
 		// A new epoch takes every board out of service, as none can be compared with a log that refuses reads.
-		w.mu.Lock()
-		w.epoch = rand.Text()
-		w.mu.Unlock()
+		w.heads.newEpoch()
 		w.flushSoon()
 	}
 	return unavailable(err)
@@ -94,7 +88,8 @@ func (w *WriteBehind) rebase(ctx context.Context) error {
 		w.diverged.Store(nil)
 		return nil
 	}
-	if before := w.diverged.Swap(&err); (*before).Error() != err.Error() && ctx.Err() == nil {
+	before := *w.diverged.Swap(&err)
+	if before.Error() != err.Error() && ctx.Err() == nil {
 		w.meters.Rollbacks.Add(1) // which the games cannot report, as they are not shown the other log
 		slog.Error("cannot carry on from PostgreSQL as it now is; scores and boards get 503 meanwhile", "error", err)
 	}
@@ -136,20 +131,22 @@ func (w *WriteBehind) load(ctx context.Context) error {
 		return err
 	}
 	w.repeatable.Store(repeatable)
-	w.resume.Store(nil)
+	w.lastRead.Store(nil)
 	w.meters.Backlog.Store(0)
-
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.epoch = rand.Text()
-	w.flushed, w.released = w.position, w.position
-	w.games, w.byID = map[backend.GameKey]*journalled{}, map[string]*journalled{}
-	w.stored, w.pinned = knownHeads{}, knownHeads{}
-	for _, head := range heads {
-		game := newJournalled(head)
-		w.games[head.Game.Key], w.byID[head.Game.ID] = game, game
-		w.stored[head.Game.Key], w.pinned[head.Game.Key] = head, head
-		w.storeEpoch = head.Epoch
+	w.flushed = w.heads.lastPosition()
+	w.released = w.flushed
+	w.stored, w.pinned = headsByKey(heads), headsByKey(heads)
+	if len(heads) > 0 {
+		w.storeEpoch = heads[0].Epoch
 	}
+	w.heads.replace(heads)
 	return nil
+}
+
+func headsByKey(heads []backend.Head) knownHeads {
+	byKey := make(knownHeads, len(heads))
+	for _, head := range heads {
+		byKey[head.Game.Key] = head
+	}
+	return byKey
 }
