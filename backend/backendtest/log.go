@@ -19,8 +19,8 @@ import (
 // Log checks an empty store against the guarantees of backend.Log, with the quiz as its only game.
 // open is called several times for the same storage, and closes its log when the test it is given ends.
 func Log(t *testing.T, open func(t *testing.T) backend.Log) {
-	quiz := &ledger{game: ranking.NewQuiz("UTC", Epoch)}
-	run := func(name string, steps ...func(*ledger)) bool {
+	quiz := &logModel{game: ranking.NewQuiz("UTC", Epoch)}
+	run := func(name string, steps ...func(*logModel)) bool {
 		return t.Run(name, func(t *testing.T) {
 			quiz.T, quiz.log = t, open(t)
 			for _, step := range steps {
@@ -35,9 +35,9 @@ func Log(t *testing.T, open func(t *testing.T) backend.Log) {
 
 // LogOfManyGames checks an empty store that can hold more than the quiz.
 func LogOfManyGames(t *testing.T, log backend.Log) {
-	var games [2]*ledger
+	var games [2]*logModel
 	for i := range games {
-		l := &ledger{T: t, log: log, game: ranking.NewGame(fmt.Sprint("game-", i), "UTC", Epoch)}
+		l := &logModel{T: t, log: log, game: ranking.NewGame(fmt.Sprint("game-", i), "UTC", Epoch)}
 		l.create()
 		games[i] = l
 	}
@@ -67,7 +67,7 @@ func LogOfManyGames(t *testing.T, log backend.Log) {
 	}
 }
 
-func logStartsEmpty(l *ledger) {
+func logStartsEmpty(l *logModel) {
 	heads, err := l.log.Heads(l.Context())
 	require.NoError(l, err)
 	assert.Empty(l, heads)
@@ -78,14 +78,15 @@ func logStartsEmpty(l *ledger) {
 }
 
 // logTakesAContest writes the records that logSelects picks from, with every field in use somewhere.
-func logTakesAContest(l *ledger) {
+func logTakesAContest(l *logModel) {
 	l.create()
 	require.ErrorIs(l, l.log.Create(l.Context(), ranking.FirstRecord(ranking.NewQuiz("UTC", Epoch))), backend.ErrGameExists)
 	l.append(func(batch *backend.Batch) {
 		batch.Add(scoreOf(mei, "Ｍei Lin", 0))
 		full := scoreOf("u2", `100%_"李\`, 100)
-		full.Department, full.TimeSpent, full.SubmittedAt, full.Source = "R&D", ranking.MaxTimeSpent, 1, backend.FromImport
+		full.TimeSpent, full.SubmittedAt, full.Source = ranking.MaxTimeSpent, 1, backend.FromImport
 		full.ID, full.Detail = l.game.RepeatableID("again"), &backend.Detail{Metadata: `{"z":1.50,"a":"\u0000"}`, Renames: true}
+		joinEveryKind(&full.Groups)
 		batch.Add(full)
 	})
 	l.append(func(batch *backend.Batch) { batch.Add(ranking.About(backend.KindVoid, &l.records[2])) })
@@ -97,7 +98,7 @@ func logTakesAContest(l *ledger) {
 	})
 }
 
-func logSelects(l *ledger) {
+func logSelects(l *logModel) {
 	type selection = backend.Selection
 	id := func(seq int) string { return l.records[seq-1].ID }
 	l.expect(selection{}, 1, 2, 3, 4, 5, 6, 7)
@@ -133,7 +134,7 @@ func logSelects(l *ledger) {
 	assert.Empty(l, others)
 }
 
-func logHoldsEverything(l *ledger) {
+func logHoldsEverything(l *logModel) {
 	head, err := l.log.Head(l.Context(), l.game.ID)
 	require.NoError(l, err)
 	l.head.Epoch = head.Epoch // which is the store's own, and may be new when it is reopened
@@ -149,7 +150,7 @@ func logHoldsEverything(l *ledger) {
 	assert.Equal(l, l.records, scanned)
 }
 
-func logAppendsAllOrNothing(l *ledger) {
+func logAppendsAllOrNothing(l *logModel) {
 	refusal := errors.New("second thoughts")
 	err := l.log.Append(l.Context(), l.game.Key, func(head backend.Head) ([]backend.Record, error) {
 		batch := backend.NewBatch(head, Epoch)
@@ -162,26 +163,29 @@ func logAppendsAllOrNothing(l *ledger) {
 }
 
 // logAppendsOneAtATime has each writer add one to the last score that it reads from the log.
-func logAppendsOneAtATime(l *ledger) {
-	const writers, turns = 6, 8
+func logAppendsOneAtATime(l *logModel) {
+	const writers, repeats = 6, 8
 	var group errgroup.Group
 	for range writers {
-		group.Go(func() (err error) {
-			for turn := 0; turn < turns && err == nil; turn++ {
-				err = l.try(func(batch *backend.Batch) {
+		group.Go(func() error {
+			for range repeats {
+				err := l.try(func(batch *backend.Batch) {
 					last, err := l.log.Read(l.Context(), backend.Selection{Game: l.game.Key, Users: []string{"counter"}, NewestFirst: true, Limit: 1})
 					assert.NoError(l, err)
 					batch.Add(scoreOf("counter", "Counter", append(last, backend.Record{})[0].Score+1))
 				})
+				if err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 	}
 	require.NoError(l, group.Wait())
-	assert.EqualValues(l, writers*turns, l.records[len(l.records)-1].Score)
+	assert.EqualValues(l, writers*repeats, l.records[len(l.records)-1].Score)
 }
 
-func logScansInChunks(l *ledger) {
+func logScansInChunks(l *logModel) {
 	l.append(func(batch *backend.Batch) {
 		for i := range 5001 {
 			batch.Add(scoreOf(fmt.Sprint("bulk", i%50), strings.Repeat("n", 1+i%3), int64(i%101)))
@@ -189,12 +193,19 @@ func logScansInChunks(l *ledger) {
 	})
 }
 
+// joinEveryKind makes the suites fail for a store that drops a kind of group, or mixes two up.
+func joinEveryKind(groups *backend.Groups) {
+	for _, kind := range backend.GroupKinds {
+		groups.Join(backend.Group{Kind: kind, Name: "R&D " + string(kind)})
+	}
+}
+
 func scoreOf(userID, name string, score int64) backend.Record {
 	return backend.Record{Kind: backend.KindScore, UserID: userID, Name: name, Score: score, Source: backend.FromPlayer}
 }
 
-// ledger appends to one game's log, and remembers what the log should then hold.
-type ledger struct {
+// logModel appends to one game's log, and remembers what the log should then hold.
+type logModel struct {
 	*testing.T
 	log  backend.Log
 	game *backend.Game
@@ -204,7 +215,7 @@ type ledger struct {
 	records []backend.Record
 }
 
-func (l *ledger) create() {
+func (l *logModel) create() {
 	l.records = []backend.Record{ranking.FirstRecord(l.game)}
 	l.head.Advance(&l.records[0])
 	require.NoError(l, l.log.Create(l.Context(), l.records[0]))
@@ -213,7 +224,7 @@ func (l *ledger) create() {
 	l.head.Epoch = created.Epoch
 }
 
-func (l *ledger) try(fill func(*backend.Batch)) error {
+func (l *logModel) try(fill func(*backend.Batch)) error {
 	return l.log.Append(l.Context(), l.game.Key, func(head backend.Head) ([]backend.Record, error) {
 		batch := backend.NewBatch(head, head.At.Time().Add(time.Millisecond))
 		fill(batch)
@@ -222,17 +233,17 @@ func (l *ledger) try(fill func(*backend.Batch)) error {
 	})
 }
 
-func (l *ledger) remember(before backend.Head, batch *backend.Batch) {
+func (l *logModel) remember(before backend.Head, batch *backend.Batch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	assert.Equal(l, l.head, before)
 	l.head, l.records = batch.Head, append(l.records, batch.Records...)
 }
 
-func (l *ledger) append(fill func(*backend.Batch)) { require.NoError(l, l.try(fill)) }
+func (l *logModel) append(fill func(*backend.Batch)) { require.NoError(l, l.try(fill)) }
 
 // expect checks that a selection from the game gives the records with those numbers.
-func (l *ledger) expect(selection backend.Selection, seqs ...int64) {
+func (l *logModel) expect(selection backend.Selection, seqs ...int64) {
 	l.Helper()
 	selection.Game = l.game.Key
 	records, err := l.log.Read(l.Context(), selection)

@@ -95,18 +95,20 @@ func (p *Proxy) relay(client net.Conn) {
 	if p.secure != nil {
 		front = p.secure(client)
 	}
-	var doomed atomic.Bool
+	var dropsReply atomic.Bool
 	var requests sync.WaitGroup
 	requests.Go(func() {
 		defer hangUp()
 		pump(server, front, func(request []byte) bool {
-			if marker := p.marker.Load(); marker != nil && bytes.Contains(request, []byte(*marker)) && p.marker.CompareAndSwap(marker, nil) {
-				doomed.Store(true)
+			marker := p.marker.Load()
+			isMarked := marker != nil && bytes.Contains(request, []byte(*marker))
+			if isMarked && p.marker.CompareAndSwap(marker, nil) {
+				dropsReply.Store(true)
 			}
 			return true
 		})
 	})
-	pump(front, server, func([]byte) bool { return !doomed.Load() })
+	pump(front, server, func([]byte) bool { return !dropsReply.Load() })
 	hangUp()
 	requests.Wait()
 }
@@ -123,4 +125,19 @@ func pump(to io.Writer, from io.Reader, pass func([]byte) bool) {
 			return
 		}
 	}
+}
+
+// DeadPort returns a port of 127.0.0.1 that accepts connections only to close them. The test holds it,
+// so that no other program can come to listen there.
+func DeadPort(t testing.TB) int {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			conn.Close()
+		}
+	}()
+	return listener.Addr().(*net.TCPAddr).Port
 }

@@ -22,24 +22,24 @@ func Ranks(t *testing.T, ranks backend.Ranks) {
 	for _, order := range []backend.Order{backend.Descending, backend.Ascending} {
 		for _, ties := range []backend.Ties{backend.EarliestWins, backend.SharedRank} {
 			t.Run(fmt.Sprintf("windows %s %s", order, ties), func(t *testing.T) {
-				s := newShelf(t, ranks, fmt.Sprintf("%s-%s", order, ties))
+				s := newRanksModel(t, ranks, fmt.Sprintf("%s-%s", order, ties))
 				s.game.Order, s.game.Ties = order, ties
 				ranksGiveEveryWindow(s)
 				ranksReachDeepWindows(s)
 			})
 		}
 	}
-	for name, test := range map[string]func(*shelf){
+	for name, test := range map[string]func(*ranksModel){
 		"empty": ranksStartEmpty, "players": ranksKeepPlayersWhole, "cursor": ranksApplyOnlyAtTheCursor,
 		"race": ranksLetOneRacerWin, "clear": ranksClearOneGame, "moment": ranksReadOneMoment, "large": ranksTakeLargeUpdates,
 		"scan": ranksScanEveryone,
 	} {
-		t.Run(name, func(t *testing.T) { test(newShelf(t, ranks, name)) })
+		t.Run(name, func(t *testing.T) { test(newRanksModel(t, ranks, name)) })
 	}
-	t.Run("departments", func(t *testing.T) { ranksTallyDepartments(newShelf(t, ranks, "departments")) })
+	t.Run("departments", func(t *testing.T) { ranksTallyDepartments(newRanksModel(t, ranks, "departments")) })
 }
 
-func ranksStartEmpty(s *shelf) {
+func ranksStartEmpty(s *ranksModel) {
 	mark, players, err := s.ranks.Load(s.Context(), s.game, []string{"nobody"})
 	require.NoError(s, err)
 	assert.Zero(s, mark.Cursor)
@@ -51,7 +51,7 @@ func ranksStartEmpty(s *shelf) {
 }
 
 // ranksGiveEveryWindow draws from few values, so that every level of the tie-break decides somewhere.
-func ranksGiveEveryWindow(s *shelf) {
+func ranksGiveEveryWindow(s *ranksModel) {
 	random := rand.New(rand.NewPCG(1, 2))
 	scores := []int64{-backend.MaxScore, 1 - backend.MaxScore, -1, 0, 0, 7, 7, 7, backend.MaxScore - 1, backend.MaxScore}
 	times := []int64{0, 1, 256, 256, ranking.MaxTimeSpent}
@@ -78,7 +78,7 @@ func ranksGiveEveryWindow(s *shelf) {
 }
 
 // ranksReachDeepWindows has long runs of ties, and more entries than any store would read from the top.
-func ranksReachDeepWindows(s *shelf) {
+func ranksReachDeepWindows(s *ranksModel) {
 	random := rand.New(rand.NewPCG(3, 4))
 	players := make([]*backend.Player, 1200)
 	for i := range players {
@@ -89,7 +89,7 @@ func ranksReachDeepWindows(s *shelf) {
 	s.checkWindows(calendar.Forever, 239)
 }
 
-func ranksScanEveryone(s *shelf) {
+func ranksScanEveryone(s *ranksModel) {
 	assert.Empty(s, s.scan(func() {}))
 	players := make([]*backend.Player, 2500)
 	for i := range players {
@@ -106,9 +106,10 @@ func ranksScanEveryone(s *shelf) {
 	}
 }
 
-func ranksKeepPlayersWhole(s *shelf) {
+func ranksKeepPlayersWhole(s *ranksModel) {
 	full, hidden, onlyHidden := s.player("full", -backend.MaxScore), s.player("hidden", 5), &backend.Player{Hidden: true}
-	full.Name, full.Department = `Zoë "|:,\ 李`, "R&D"
+	full.Name = `Zoë "|:,\ 李`
+	joinEveryKind(&full.Groups)
 	full.Entries[0].Metadata, full.Entries[0].Moved, full.Entries[0].ImprovedBy = `{"level":"9|9","n":9007199254740993}`, true, 1<<40
 	hidden.Hidden, onlyHidden.UserID = true, "only hidden"
 	s.put(full, hidden, onlyHidden, s.player("gone", 1))
@@ -124,7 +125,7 @@ func ranksKeepPlayersWhole(s *shelf) {
 	assert.Equal(s, []*backend.Player{full}, s.read(everyone).Windows[0].Players)
 }
 
-func ranksApplyOnlyAtTheCursor(s *shelf) {
+func ranksApplyOnlyAtTheCursor(s *ranksModel) {
 	first := s.update(s.player("a", 1))
 	first.To = backend.Cursor{Lineage: "9/x", Seq: 1<<53 + 1, RecordID: "r", Revision: 2, RoundStart: 3, FrozenAt: 4, ReadableAt: 5, UnfrozenTo: 6}
 	s.apply(first)
@@ -144,7 +145,7 @@ func ranksApplyOnlyAtTheCursor(s *shelf) {
 	s.checkEveryWindow(calendar.Forever)
 }
 
-func ranksLetOneRacerWin(s *shelf) {
+func ranksLetOneRacerWin(s *ranksModel) {
 	var group errgroup.Group
 	var winners atomic.Int64
 	for i := range 8 {
@@ -162,8 +163,8 @@ func ranksLetOneRacerWin(s *shelf) {
 	assert.Equal(s, 1, s.read(everyone).Windows[0].Total)
 }
 
-func ranksClearOneGame(s *shelf) {
-	neighbour := newShelf(s.T, s.ranks, s.game.ID+"-2")
+func ranksClearOneGame(s *ranksModel) {
+	neighbour := newRanksModel(s.T, s.ranks, s.game.ID+"-2")
 	neighbour.put(neighbour.player("old", 9))
 	today := s.game.Calendar.SpanAt(calendar.Daily, Epoch).Period
 	old := s.player("old", 1)
@@ -180,15 +181,16 @@ func ranksClearOneGame(s *shelf) {
 	neighbour.checkEveryWindow(calendar.Forever)
 }
 
-func ranksReadOneMoment(s *shelf) {
+func ranksReadOneMoment(s *ranksModel) {
 	const updates = 100
 	var reader errgroup.Group
 	reader.Go(func() error {
 		for seq := int64(0); seq < updates; {
 			reading, err := s.ranks.Read(s.Context(), s.game, backend.Request{Queries: []backend.Query{everyone, everyone}})
-			if seq = reading.Seq; err != nil {
+			if err != nil {
 				return err
 			}
+			seq = reading.Seq
 			for _, window := range reading.Windows {
 				if window.Total != 2*int(seq) || len(window.Players) != window.Total {
 					return fmt.Errorf("%d of %d players after %d updates of two", len(window.Players), window.Total, seq)
@@ -204,7 +206,7 @@ func ranksReadOneMoment(s *shelf) {
 }
 
 // ranksTakeLargeUpdates passes the 8,000 values that one call within a Redis script can take.
-func ranksTakeLargeUpdates(s *shelf) {
+func ranksTakeLargeUpdates(s *ranksModel) {
 	const count = 8100
 	players, ids := make([]*backend.Player, count), make([]string, count)
 	for i := range players {
@@ -222,7 +224,7 @@ func department(name string) backend.Group {
 	return backend.Group{Kind: backend.Department, Name: name}
 }
 
-func ranksTallyDepartments(s *shelf) {
+func ranksTallyDepartments(s *ranksModel) {
 	s.game.GroupKinds = []backend.GroupKind{backend.Department}
 	member := func(id, department string, score int64) *backend.Player {
 		player := s.player(id, score)

@@ -6,15 +6,15 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/lib/batch"
 )
 
 const (
-	// idleAfter is the pause in appends after which the files are brought level.
+	// idleAfter is the pause in appends after which the files are brought up to date.
 	idleAfter = 300 * time.Millisecond
 	// Under load they are written whenever the log has grown by half, so that a score's share of the
 	// cost is the same however large they are; and at least this often.
@@ -22,59 +22,51 @@ const (
 	busyMinimum  = 10_000
 )
 
-// saver is the state of the files.
+// saver is the state of the files. Its lock is taken before the log's.
 type saver struct {
 	mu              sync.Mutex
-	scores, contest guarded
+	scores, contest backedFile
 	saved           int64        // the end of the log at the last checkpoint
 	inScores        backend.Head // where this process last wrote scores.json up to, if it has
 }
 
-func newSaver(dir string) saver {
-	return saver{
-		scores:  guarded{path: filepath.Join(dir, ScoresFile)},
-		contest: guarded{path: filepath.Join(dir, ContestFile)},
-	}
-}
-
 // Run writes the files behind the journal until ctx ends.
 func (l *Log) Run(ctx context.Context) error {
-	ticker := time.NewTicker(idleAfter / 3)
-	defer ticker.Stop()
-	last, rest := time.Now(), time.Duration(0)
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-		if time.Since(last) < rest || !l.due(last) {
+	last := time.Now()
+	for batch.Sleep(ctx, idleAfter/3) {
+		if !l.isDue(last) {
 			continue
 		}
 		started := time.Now()
 		err := l.checkpoint()
-		// Resting keeps a trickle of scores into a huge file from taking the whole disk.
-		last, rest = time.Now(), 3*time.Since(started)
+		last = time.Now()
+		// Without a rest, a trickle of scores into a huge file would keep the disk busy all the time.
+		rest := 3 * last.Sub(started)
 		if err != nil {
 			slog.Error("cannot write the score files; the journal keeps every score meanwhile", "error", err)
 			rest += 2 * time.Second
 		}
+		batch.Sleep(ctx, rest)
 	}
+	return nil
 }
 
-func (l *Log) due(last time.Time) bool {
-	l.saver.mu.Lock()
-	defer l.saver.mu.Unlock()
+// isDue reports whether the files should be written now, given when they last were.
+func (l *Log) isDue(last time.Time) bool {
+	s := &l.saver
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	l.mu.RLock()
-	unsaved, idle := l.head.Seq-l.saver.saved, time.Since(l.appended) >= idleAfter
+	unsaved := l.head.Seq - s.saved
+	idle := time.Since(l.appended) >= idleAfter
 	l.mu.RUnlock()
 	if unsaved == 0 {
-		return l.saver.saved > 0 && (!l.saver.scores.looksIntact() || !l.saver.contest.looksIntact())
+		return s.saved > 0 && (!s.scores.looksIntact() || !s.contest.looksIntact())
 	}
-	return idle || unsaved >= max(busyMinimum, l.saver.saved/2) || time.Since(last) >= busyInterval
+	return idle || unsaved >= max(busyMinimum, s.saved/2) || time.Since(last) >= busyInterval
 }
 
-// Close brings the files and their backups level, which leaves the journal empty.
+// Close writes the files twice, so that their backups are up to date too and the journal is left empty.
 func (l *Log) Close() error {
 	if err := l.checkpoint(); err != nil {
 		return err

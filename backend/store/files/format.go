@@ -1,9 +1,12 @@
 package files
 
 import (
+	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"time"
@@ -38,20 +41,20 @@ type contest struct {
 
 // score is one element of scores.json.
 type score struct {
-	Name        string          `json:"name"`
-	Department  string          `json:"department"`
-	Score       json.Number     `json:"score"`
-	Decimals    int             `json:"decimals,omitempty"` // those of its round, which make it exact
-	TimeSpent   json.Number     `json:"time_spent,omitempty"`
-	SubmittedAt time.Time       `json:"submitted_at"`
-	Seq         int64           `json:"seq"`
-	ID          string          `json:"id"`
-	UserID      string          `json:"user_id"`
-	Region      string          `json:"region,omitempty"`
-	Source      backend.Source  `json:"source"`
-	LoggedAt    time.Time       `json:"logged_at,omitzero"` // where that is not SubmittedAt
-	Detail      *backend.Detail `json:"detail,omitempty"`
-	Checksum    *uint32         `json:"checksum"`
+	Name           string          `json:"name"`
+	Department     string          `json:"department"`
+	Score          json.Number     `json:"score"`
+	Decimals       int             `json:"decimals,omitempty"` // those of its round, which make it exact
+	TimeSpent      json.Number     `json:"time_spent,omitempty"`
+	SubmittedAt    time.Time       `json:"submitted_at"`
+	Seq            int64           `json:"seq"`
+	ID             string          `json:"id"`
+	UserID         string          `json:"user_id"`
+	backend.Groups                 // the other kinds; the department comes first, and is written even if it is empty
+	Source         backend.Source  `json:"source"`
+	LoggedAt       time.Time       `json:"logged_at,omitzero"` // where that is not SubmittedAt
+	Detail         *backend.Detail `json:"detail,omitempty"`
+	Checksum       *uint32         `json:"checksum"`
 }
 
 // scores.json is an array with an element on each line, so a later version is an earlier one less its
@@ -62,27 +65,13 @@ const (
 )
 
 // appendScores writes the scores among the records that follow a head, and the file's ending.
-func appendScores(w io.Writer, after backend.Head, records []*backend.Record) error {
-	head := after
+func appendScores(w io.Writer, head backend.Head, records []*backend.Record) error {
 	for _, record := range records {
 		head.Advance(record)
 		if record.Kind != backend.KindScore {
 			continue
 		}
-		decimals := head.Game.Decimals
-		element := score{
-			Name: record.Name, Department: record.Department, Score: json.Number(backend.Decimal{Units: record.Score, Places: decimals}.String()),
-			Decimals: decimals, SubmittedAt: record.SubmittedAt.Time(),
-			Seq: record.Seq, ID: record.ID, UserID: record.UserID, Region: record.Region, Source: record.Source, Detail: record.Detail,
-			Checksum: new(scoreChecksum(record)),
-		}
-		if record.TimeSpent != 0 {
-			element.TimeSpent = json.Number(backend.Seconds(record.TimeSpent).String())
-		}
-		if record.At != record.SubmittedAt {
-			element.LoggedAt = record.At.Time()
-		}
-		line, err := json.Marshal(&element)
+		line, err := json.Marshal(scoreOf(record, head.Game))
 		if err != nil {
 			return err
 		}
@@ -98,6 +87,22 @@ func appendScores(w io.Writer, after backend.Head, records []*backend.Record) er
 	return err
 }
 
+// scoreOf takes the game as it was when the record was logged.
+func scoreOf(record *backend.Record, game *backend.Game) *score {
+	element := &score{
+		Seq: record.Seq, ID: record.ID, UserID: record.UserID, Name: record.Name, Department: record.Department, Groups: record.Groups,
+		Score: json.Number(game.Points(record.Score).String()), Decimals: game.Decimals,
+		SubmittedAt: record.SubmittedAt.Time(), Source: record.Source, Detail: record.Detail, Checksum: new(scoreChecksum(record)),
+	}
+	if record.TimeSpent != 0 {
+		element.TimeSpent = json.Number(backend.Seconds(record.TimeSpent).String())
+	}
+	if record.At != record.SubmittedAt {
+		element.LoggedAt = record.At.Time()
+	}
+	return element
+}
+
 func readScores(r io.Reader) (contents, error) {
 	decoder := json.NewDecoder(r)
 	if token, err := decoder.Token(); err != nil || token != json.Delim('[') {
@@ -105,11 +110,7 @@ func readScores(r io.Reader) (contents, error) {
 	}
 	var read contents
 	for decoder.More() {
-		var element score
-		if err := decoder.Decode(&element); err != nil {
-			return read, fmt.Errorf("score %d: %w", len(read.records)+1, err)
-		}
-		record, err := element.record()
+		record, err := readScore(decoder)
 		if err != nil {
 			return read, fmt.Errorf("score %d: %w", len(read.records)+1, err)
 		}
@@ -124,14 +125,16 @@ func readScores(r io.Reader) (contents, error) {
 	return read, nil
 }
 
-func (s *score) record() (*backend.Record, error) {
-	if s.Seq == 0 && s.ID == "" {
+func readScore(decoder *json.Decoder) (*backend.Record, error) {
+	var s score
+	switch err := decoder.Decode(&s); {
+	case err != nil:
+		return nil, err
+	case s.Seq == 0 && s.ID == "":
 		return nil, errors.New("it has no seq or id; to load a file that Ladder did not write, move it out and use `ladder import`")
-	}
-	if s.Seq <= 0 || s.ID == "" || s.UserID == "" || s.Name == "" || s.Score == "" || s.SubmittedAt.IsZero() {
+	case s.Seq <= 0, s.SubmittedAt.IsZero(), slices.Contains([]string{s.ID, s.UserID, s.Name, string(s.Score)}, ""):
 		return nil, errors.New("a field is missing")
-	}
-	if s.Decimals < 0 || s.Decimals > ranking.MaxDecimals {
+	case s.Decimals < 0, s.Decimals > ranking.MaxDecimals:
 		return nil, errEdited
 	}
 	units, problem := ranking.ParseFixed("score", string(s.Score), s.Decimals, -backend.MaxScore, backend.MaxScore)
@@ -139,14 +142,16 @@ func (s *score) record() (*backend.Record, error) {
 		return nil, problem
 	}
 	record := &backend.Record{
-		Seq: s.Seq, ID: s.ID, Kind: backend.KindScore, UserID: s.UserID, Name: s.Name, Groups: backend.Groups{Department: s.Department, Region: s.Region},
-		Score: units, SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
+		Seq: s.Seq, ID: s.ID, Kind: backend.KindScore, UserID: s.UserID, Name: s.Name, Groups: s.Groups, Score: units,
+		At: backend.MillisOf(s.SubmittedAt), SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
 	}
-	if record.At = record.SubmittedAt; !s.LoggedAt.IsZero() {
+	record.Department = s.Department
+	if !s.LoggedAt.IsZero() {
 		record.At = backend.MillisOf(s.LoggedAt)
 	}
 	if s.TimeSpent != "" {
-		if record.TimeSpent, problem = ranking.ParseFixed("time_spent", string(s.TimeSpent), 3, 1, ranking.MaxTimeSpent); problem != nil {
+		record.TimeSpent, problem = ranking.ParseFixed("time_spent", string(s.TimeSpent), 3, 1, ranking.MaxTimeSpent)
+		if problem != nil {
 			return nil, problem
 		}
 	}
@@ -178,8 +183,48 @@ func readContest(r io.Reader) (contents, error) {
 	}
 	var facts []*backend.Record
 	err = json.Unmarshal(file.Facts, &facts)
-	if err != nil || len(facts) == 0 || slices.Contains(facts, nil) || facts[0].Details().State == nil {
+	hasFacts := err == nil && len(facts) > 0 && !slices.Contains(facts, nil)
+	if !hasFacts || facts[0].Details().State == nil {
 		return contents{}, errors.New("it does not describe a contest")
 	}
 	return contents{records: facts, head: file.Head}, verify(file.Checksum, factsChecksum(file.Facts))
+}
+
+// Checksums expose a value that was edited by hand, which would otherwise become part of the log. They
+// cover what a file says and not its spacing. A file that has none is taken as it is.
+
+var errEdited = errors.New("it has been edited; to change scores, use the console or `ladder import`")
+
+// verify compares a stored checksum, which may be absent, with the one of what was read.
+func verify(stored *uint32, actual uint32) error {
+	if stored != nil && *stored != actual {
+		return errEdited
+	}
+	return nil
+}
+
+// scoreChecksum is part of the stored format: its fields and their order must not change.
+func scoreChecksum(r *backend.Record) uint32 {
+	data := make([]byte, 0, 256)
+	for _, number := range [...]int64{r.Seq, r.Score, r.TimeSpent, int64(r.SubmittedAt), int64(r.At)} {
+		data = binary.AppendVarint(data, number)
+	}
+	texts := append(make([]string, 0, 8), r.ID, r.UserID, r.Name)
+	// The format began with two kinds of group. A later kind counts only where it is set, so that the
+	// checksums in older files stay right.
+	for i, kind := range backend.GroupKinds {
+		if name := r.Group(kind).Name; i < 2 || name != "" {
+			texts = append(texts, name)
+		}
+	}
+	for _, text := range append(texts, string(r.Source), r.Details().Metadata) {
+		data = append(append(data, text...), 0)
+	}
+	return crc32.ChecksumIEEE(data)
+}
+
+func factsChecksum(facts json.RawMessage) uint32 {
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, facts) // it has been parsed already
+	return crc32.ChecksumIEEE(compact.Bytes())
 }

@@ -1,10 +1,11 @@
-// Package files keeps the quiz's log in memory under an RWMutex. A journal makes each append
+// Package files keeps one game's log in memory under an RWMutex. A journal makes each append
 // durable; scores.json and contest.json, each with a .bak, are written behind it.
 package files
 
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ import (
 	"ladder/backend/store/journal"
 )
 
-// Log implements backend.Log for one game.
+// Log is a backend.Log that holds one game.
 type Log struct {
 	journal   journal.Journal
 	saver     saver
@@ -36,7 +37,10 @@ type Log struct {
 }
 
 func newLog(dir string, journal journal.Journal) *Log {
-	return &Log{journal: journal, saver: newSaver(dir), byID: map[string][]int64{}, latest: map[string]int64{}}
+	l := &Log{journal: journal, byID: map[string][]int64{}, latest: map[string]int64{}}
+	l.saver.scores.path = filepath.Join(dir, ScoresFile)
+	l.saver.contest.path = filepath.Join(dir, ContestFile)
+	return l
 }
 
 func (l *Log) index(record *backend.Record) {
@@ -56,7 +60,7 @@ func (l *Log) currentHead() backend.Head {
 	return l.head
 }
 
-// Heads implements backend.Log.
+// Heads returns the game's head, if it has been created.
 func (l *Log) Heads(context.Context) ([]backend.Head, error) {
 	if head := l.currentHead(); head.Game != nil {
 		return []backend.Head{head}, nil
@@ -64,7 +68,7 @@ func (l *Log) Heads(context.Context) ([]backend.Head, error) {
 	return nil, nil
 }
 
-// Head implements backend.Log.
+// Head returns the game's head, or ErrUnknownGame.
 func (l *Log) Head(_ context.Context, gameID string) (backend.Head, error) {
 	if head := l.currentHead(); head.Game != nil && head.Game.ID == gameID {
 		return head, nil
@@ -72,7 +76,7 @@ func (l *Log) Head(_ context.Context, gameID string) (backend.Head, error) {
 	return backend.Head{}, backend.ErrUnknownGame
 }
 
-// Create implements backend.Log.
+// Create starts the game and writes its files. It fails with ErrGameExists if there is any game already.
 func (l *Log) Create(_ context.Context, first backend.Record) error {
 	l.appending.Lock()
 	defer l.appending.Unlock()
@@ -85,7 +89,7 @@ func (l *Log) Create(_ context.Context, first backend.Record) error {
 	return l.checkpoint()
 }
 
-// Append implements backend.Log.
+// Append returns once what decide returns is in the journal.
 func (l *Log) Append(_ context.Context, game backend.GameKey, decide backend.Decide) error {
 	l.appending.Lock()
 	defer l.appending.Unlock()
@@ -110,11 +114,12 @@ func (l *Log) store(records []backend.Record) error {
 	for i := range records {
 		l.index(&records[i])
 	}
-	l.position, l.appended = position, time.Now()
+	l.position = position
+	l.appended = time.Now()
 	return nil
 }
 
-// Read implements backend.Log.
+// Read returns the selected records in order, from memory.
 func (l *Log) Read(_ context.Context, selection backend.Selection) ([]backend.Record, error) {
 	if selection.Game == 0 && len(selection.IDs) == 0 {
 		return nil, errors.New("a selection needs a game or ids")
@@ -126,7 +131,8 @@ func (l *Log) Read(_ context.Context, selection backend.Selection) ([]backend.Re
 			i = len(candidates) - 1 - i
 		}
 		if record := candidates[i]; matches(record, &selection) {
-			if selected = append(selected, *record); len(selected) == selection.Limit {
+			selected = append(selected, *record)
+			if len(selected) == selection.Limit {
 				break
 			}
 		}

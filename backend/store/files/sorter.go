@@ -9,7 +9,7 @@ import (
 	"ladder/backend/ranking"
 )
 
-// ByPlayer implements backend.Sorter.
+// ByPlayer yields a stretch of the log, one player's records after another's.
 func (l *Log) ByPlayer(_ context.Context, game backend.GameKey, after, upTo int64) iter.Seq2[*backend.Record, error] {
 	return func(yield func(*backend.Record, error) bool) {
 		histories := map[string][]*backend.Record{}
@@ -26,7 +26,7 @@ func (l *Log) ByPlayer(_ context.Context, game backend.GameKey, after, upTo int6
 	}
 }
 
-// Sort implements backend.Sorter in memory, where this store's whole log is anyway.
+// Sort yields players by their all-time entries, best first. It sorts in memory, where the whole log is anyway.
 func (*Log) Sort(_ context.Context, game *backend.Game, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error] {
 	return func(yield func(*backend.Player, error) bool) {
 		var all []*backend.Player

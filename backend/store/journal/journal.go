@@ -29,7 +29,7 @@ const releaseChunk = 500
 
 var options = &bolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bolt.FreelistMapType}
 
-// File implements backend.Journal.
+// File is a Journal on disk.
 type File struct {
 	db      *bolt.DB
 	appends *batch.Queue[*write] // lets concurrent appends share their fsyncs
@@ -48,7 +48,7 @@ func Open(path string) (*File, error) {
 			return nil, fmt.Errorf("create %s: %w", path, err)
 		}
 	}
-	db, err := open(path)
+	db, err := verifyAndOpen(path)
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	} else if err != nil {
@@ -78,15 +78,15 @@ func create(path string) error {
 	return disk.Rename(staged, path)
 }
 
-func open(path string) (*bolt.DB, error) {
+func verifyAndOpen(path string) (*bolt.DB, error) {
 	if err := verify(path); err != nil {
 		return nil, err
 	}
 	return bolt.Open(path, 0o600, options)
 }
 
-// verify walks the file, and turns the panics and faults by which bbolt meets damage into an error.
-// Opening it for writing walks it too, but on a goroutine whose panic nobody can recover.
+// verify reads the whole file. On damage bbolt panics or faults, and this turns that into an error.
+// Opening the file for writing reads it too, but on a goroutine whose panic nobody can recover.
 func verify(path string) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -115,7 +115,7 @@ func (f *File) Close() error {
 	return f.db.Close()
 }
 
-// Append implements backend.Journal.
+// Append returns once the records are on disk, with their position.
 func (f *File) Append(records []backend.Record) (uint64, error) {
 	value, err := json.Marshal(records)
 	if err != nil {
@@ -128,11 +128,12 @@ func (f *File) Append(records []backend.Record) (uint64, error) {
 }
 
 func (f *File) commit(writes []*write) {
-	err := f.db.Update(func(tx *bolt.Tx) (err error) {
+	err := f.update("append to", func(tx *bolt.Tx) (err error) {
 		appends := tx.Bucket(bucket)
 		appends.FillPercent = 1 // keys only grow
 		for _, w := range writes {
-			if w.position, err = appends.NextSequence(); err != nil {
+			w.position, err = appends.NextSequence()
+			if err != nil {
 				return err
 			}
 			if err := appends.Put(key(w.position), w.value); err != nil {
@@ -146,7 +147,7 @@ func (f *File) commit(writes []*write) {
 	}
 }
 
-// Replay implements backend.Journal. It holds no transaction between entries, as that would stall appends.
+// Replay yields each append after a position. It holds no transaction between them, as that would stall appends.
 func (f *File) Replay(after uint64) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for position := after; ; {
@@ -163,33 +164,42 @@ func (f *File) Replay(after uint64) iter.Seq2[Entry, error] {
 				yield(entry, fmt.Errorf("read %s at %d: %w", f.db.Path(), entry.Position, err))
 				return
 			}
-			if position = entry.Position; position == 0 || !yield(entry, nil) {
+			if entry.Position == 0 || !yield(entry, nil) {
 				return
 			}
+			position = entry.Position
 		}
 	}
 }
 
-// Release implements backend.Journal.
+// Release drops every append up to and including a position.
 func (f *File) Release(upTo uint64) error {
-	for deleted := releaseChunk; deleted == releaseChunk && upTo > 0; {
-		err := f.db.Update(func(tx *bolt.Tx) error {
+	for more := upTo > 0; more; {
+		err := f.update("release appends in", func(tx *bolt.Tx) error {
 			cursor := tx.Bucket(bucket).Cursor()
-			deleted = 0
 			for range releaseChunk {
-				if k, _ := cursor.First(); k == nil || binary.BigEndian.Uint64(k) > upTo {
+				first, _ := cursor.First()
+				more = first != nil && binary.BigEndian.Uint64(first) <= upTo
+				if !more {
 					break
 				}
 				if err := cursor.Delete(); err != nil {
 					return err
 				}
-				deleted++
 			}
 			return nil
 		})
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// update makes one durable change. If it fails, the error names the action and the file.
+func (f *File) update(action string, change func(*bolt.Tx) error) error {
+	if err := f.db.Update(change); err != nil {
+		return fmt.Errorf("%s %s: %w", action, f.db.Path(), err)
 	}
 	return nil
 }

@@ -21,9 +21,9 @@ type pin struct {
 	Volume int64          `json:"volume"`
 }
 
-// Pin implements backend.Journal.
+// Pin keeps each head in place of its game's earlier one.
 func (f *File) Pin(heads []backend.Head) error {
-	err := f.db.Update(func(tx *bolt.Tx) error {
+	return f.update("pin heads in", func(tx *bolt.Tx) error {
 		pins, err := tx.CreateBucketIfNotExists(pinsBucket)
 		if err != nil {
 			return err
@@ -39,13 +39,9 @@ func (f *File) Pin(heads []backend.Head) error {
 		}
 		return nil
 	})
-	if err != nil {
-		return fmt.Errorf("pin heads in %s: %w", f.db.Path(), err)
-	}
-	return nil
 }
 
-// Pinned implements backend.Journal.
+// Pinned returns the latest head that was pinned for each game.
 func (f *File) Pinned() (map[backend.GameKey]backend.Head, error) {
 	heads := map[backend.GameKey]backend.Head{}
 	err := f.db.View(func(tx *bolt.Tx) error {

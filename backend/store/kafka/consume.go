@@ -27,14 +27,15 @@ const (
 // consumer is one call of Consume. It uses the group for assignments and offsets, and fetches for itself:
 // kafka.Reader hands out one message at a time, and waits for good at an offset that a broker has lost.
 type consumer struct {
-	*Queue
+	queue   *Queue
 	handle  func(context.Context, []screening.Message) error
 	warning rate.Sometimes
 }
 
-// Consume implements backend.MessageQueue.
+// Consume hands this instance's share of the messages to handle until ctx ends. A batch is delivered
+// again unless handle succeeds.
 func (q *Queue) Consume(ctx context.Context, handle func(context.Context, []screening.Message) error) error {
-	c := &consumer{Queue: q, handle: handle, warning: rate.Sometimes{Interval: time.Minute}}
+	c := &consumer{queue: q, handle: handle, warning: rate.Sometimes{Interval: time.Minute}}
 	for ctx.Err() == nil {
 		c.pauseAfter(ctx, c.join(ctx))
 	}
@@ -51,12 +52,12 @@ func (c *consumer) pauseAfter(ctx context.Context, err error) {
 
 // join takes part in the group until something goes wrong.
 func (c *consumer) join(ctx context.Context) error {
-	before, err := c.ensureTopic(ctx)
+	before, err := c.queue.ensureTopic(ctx)
 	if err != nil {
 		return err
 	}
 	group, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
-		ID: c.Group, Brokers: c.Brokers, Dialer: c.dialer, Topics: []string{c.Topic}, StartOffset: kafka.FirstOffset,
+		ID: c.queue.options.Group, Brokers: c.queue.options.Brokers, Dialer: c.queue.dialer, Topics: []string{c.queue.options.Topic}, StartOffset: kafka.FirstOffset,
 		HeartbeatInterval: heartbeat, SessionTimeout: sessionTimeout, RebalanceTimeout: sessionTimeout, WatchPartitionChanges: true,
 	})
 	if err != nil {
@@ -71,10 +72,11 @@ func (c *consumer) join(ctx context.Context) error {
 			return err
 		}
 		// Partitions that were shared out while the topic was missing must be shared out again.
-		if now, err := c.ensureTopic(ctx); err != nil || now.creations != before.creations {
+		now, err := c.queue.ensureTopic(ctx)
+		if err != nil || now.creations != before.creations {
 			return err
 		}
-		for _, assignment := range generation.Assignments[c.Topic] {
+		for _, assignment := range generation.Assignments[c.queue.options.Topic] {
 			generation.Start(func(ctx context.Context) { c.follow(ctx, generation, assignment) })
 		}
 	}
@@ -82,26 +84,30 @@ func (c *consumer) join(ctx context.Context) error {
 
 // follow handles one partition. Its return ends the generation.
 func (c *consumer) follow(ctx context.Context, generation *kafka.Generation, assignment kafka.PartitionAssignment) {
-	for offset := assignment.Offset; ctx.Err() == nil; {
+	offset := assignment.Offset
+	for ctx.Err() == nil {
 		messages, err := c.fetch(ctx, assignment.ID, offset)
 		if errors.Is(err, kafka.OffsetOutOfRange) {
 			offset = kafka.FirstOffset // handling a message twice is harmless
 		}
-		if err == nil && len(messages) > 0 {
-			if err = c.handle(ctx, messages); err == nil {
-				offset = messages[len(messages)-1].Offset + 1
-				if err := generation.CommitOffsets(map[string]map[int]int64{c.Topic: {assignment.ID: offset}}); err != nil {
-					return
-				}
-			}
+		if len(messages) == 0 {
+			c.pauseAfter(ctx, err)
+			continue
 		}
-		c.pauseAfter(ctx, err)
+		if err := c.handle(ctx, messages); err != nil {
+			c.pauseAfter(ctx, err)
+			continue
+		}
+		offset = messages[len(messages)-1].Offset + 1
+		if err := generation.CommitOffsets(map[string]map[int]int64{c.queue.options.Topic: {assignment.ID: offset}}); err != nil {
+			return
+		}
 	}
 }
 
 func (c *consumer) fetch(ctx context.Context, partition int, offset int64) ([]screening.Message, error) {
-	fetched, err := c.client.Fetch(ctx, &kafka.FetchRequest{
-		Topic: c.Topic, Partition: partition, Offset: offset, MinBytes: 1, MaxBytes: fetchBytes, MaxWait: fetchWait,
+	fetched, err := c.queue.client.Fetch(ctx, &kafka.FetchRequest{
+		Topic: c.queue.options.Topic, Partition: partition, Offset: offset, MinBytes: 1, MaxBytes: fetchBytes, MaxWait: fetchWait,
 	})
 	if err != nil {
 		return nil, err

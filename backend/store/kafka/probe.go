@@ -42,14 +42,14 @@ func (q *Queue) Probe(ctx context.Context) (Report, error) {
 	report := Report{Partitions: len(found.partitions), WantedReplicas: found.wantedReplicas()}
 	for i, partition := range found.partitions {
 		if err := q.tryPartition(ctx, int(partition.PartitionIndex)); err != nil {
-			return Report{}, fmt.Errorf("partition %d of topic %q: %w", partition.PartitionIndex, q.Topic, err)
+			return Report{}, fmt.Errorf("partition %d of topic %q: %w", partition.PartitionIndex, q.options.Topic, err)
 		}
 		if i == 0 || len(partition.ReplicaNodes) < report.Replicas {
 			report.Replicas = len(partition.ReplicaNodes)
 		}
 	}
 	if err := q.awaitGroup(ctx); err != nil {
-		return Report{}, fmt.Errorf("cannot use the consumer group %q: %w", q.Group, err)
+		return Report{}, fmt.Errorf("cannot use the consumer group %q: %w", q.options.Group, err)
 	}
 	return report, nil
 }
@@ -66,7 +66,7 @@ func (q *Queue) tryBroker(ctx context.Context, broker metadata.ResponseBroker) e
 // tryPartition reads from the partition's leader, and sends it a write that has no messages.
 func (q *Queue) tryPartition(ctx context.Context, partition int) error {
 	fetched, err := q.client.Fetch(ctx, &kafka.FetchRequest{
-		Topic: q.Topic, Partition: partition, Offset: kafka.LastOffset, MaxBytes: 1, MaxWait: time.Millisecond,
+		Topic: q.options.Topic, Partition: partition, Offset: kafka.LastOffset, MaxBytes: 1, MaxWait: time.Millisecond,
 	})
 	if err == nil {
 		err = fetched.Error
@@ -75,7 +75,7 @@ func (q *Queue) tryPartition(ctx context.Context, partition int) error {
 		return fmt.Errorf("cannot read: %w", err)
 	}
 	produced, err := q.client.RawProduce(ctx, &kafka.RawProduceRequest{
-		Topic: q.Topic, Partition: partition, RequiredAcks: kafka.RequireAll,
+		Topic: q.options.Topic, Partition: partition, RequiredAcks: kafka.RequireAll,
 		RawRecords: protocol.RawRecordSet{Reader: bytes.NewReader(emptyBatch())},
 	})
 	// A broker checks the permission before it finds that the write is empty, which it may then refuse in any way.
@@ -111,14 +111,14 @@ func (q *Queue) awaitGroup(ctx context.Context) error {
 // tryGroup asks for the assignment of a member who has not joined. That needs the same permission as
 // joining, but starts no rebalance. A heartbeat would do, but the client misreads the reply's error.
 func (q *Queue) tryGroup(ctx context.Context) error {
-	found, err := q.client.FindCoordinator(ctx, &kafka.FindCoordinatorRequest{Key: q.Group, KeyType: kafka.CoordinatorKeyTypeConsumer})
+	found, err := q.client.FindCoordinator(ctx, &kafka.FindCoordinatorRequest{Key: q.options.Group, KeyType: kafka.CoordinatorKeyTypeConsumer})
 	if err != nil {
 		return err
 	}
 	if found.Error != nil {
 		return found.Error
 	}
-	reply, err := q.transport.RoundTrip(ctx, q.client.Addr, &syncgroup.Request{GroupID: q.Group, MemberID: "ladder-check"})
+	reply, err := q.transport.RoundTrip(ctx, q.client.Addr, &syncgroup.Request{GroupID: q.options.Group, MemberID: "ladder-check"})
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,11 @@
-// Package kafka is a backend.MessageQueue on one Kafka topic and one consumer group.
+// Package kafka is screening's queue, on one Kafka topic and one consumer group.
 package kafka
 
 import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"sync"
 	"time"
@@ -36,9 +37,9 @@ type Options struct {
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// Queue implements backend.MessageQueue.
+// Queue delivers each message at least once, to one instance of the group.
 type Queue struct {
-	Options
+	options   Options
 	transport *kafka.Transport
 	client    *kafka.Client
 	writer    *kafka.Writer
@@ -54,15 +55,15 @@ func New(options Options) (*Queue, error) {
 	if err != nil {
 		return nil, fmt.Errorf("kafka.sasl: %w", err)
 	}
-	q := &Queue{Options: options}
+	q := &Queue{options: options}
 	q.transport = &kafka.Transport{
-		Dial: q.Dial, TLS: q.TLS, SASL: mechanism, ClientID: clientID, DialTimeout: callTimeout,
-		MetadataTTL: metadataTTL, MetadataTopics: []string{q.Topic},
+		Dial: options.Dial, TLS: options.TLS, SASL: mechanism, ClientID: clientID, DialTimeout: callTimeout,
+		MetadataTTL: metadataTTL, MetadataTopics: []string{options.Topic},
 	}
-	q.dialer = &kafka.Dialer{DialFunc: q.Dial, TLS: q.TLS, SASLMechanism: mechanism, ClientID: clientID, Timeout: callTimeout}
-	q.client = &kafka.Client{Addr: kafka.TCP(q.Brokers...), Transport: q.transport, Timeout: callTimeout}
+	q.dialer = &kafka.Dialer{DialFunc: options.Dial, TLS: options.TLS, SASLMechanism: mechanism, ClientID: clientID, Timeout: callTimeout}
+	q.client = &kafka.Client{Addr: kafka.TCP(options.Brokers...), Transport: q.transport, Timeout: callTimeout}
 	q.writer = &kafka.Writer{
-		Addr: q.client.Addr, Transport: q.transport, Topic: q.Topic, Balancer: kafka.Murmur2Balancer{},
+		Addr: q.client.Addr, Transport: q.transport, Topic: options.Topic, Balancer: kafka.Murmur2Balancer{},
 		RequiredAcks: kafka.RequireAll, BatchSize: 2000, BatchTimeout: time.Millisecond,
 		MaxAttempts: 2, ReadTimeout: callTimeout, WriteTimeout: callTimeout,
 	}
@@ -84,7 +85,7 @@ func (o *Options) mechanism() (sasl.Mechanism, error) {
 	}
 }
 
-// Send implements backend.MessageQueue.
+// Send returns once every replica has the messages.
 func (q *Queue) Send(ctx context.Context, messages []screening.Message) error {
 	if _, err := q.ensureTopic(ctx); err != nil {
 		return err
@@ -104,7 +105,7 @@ func (q *Queue) Close() error {
 }
 
 // closeSoon leaves a close to finish by itself if brokers that do not answer hold it up.
-func closeSoon(closer interface{ Close() error }) {
+func closeSoon(closer io.Closer) {
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)

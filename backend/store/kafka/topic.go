@@ -17,21 +17,14 @@ const maxReplicas = 3
 type layout struct {
 	brokers    []metadata.ResponseBroker
 	partitions []metadata.ResponsePartition // none if the topic does not exist
+	creations  int                          // Queue.creations, if ensureTopic returned this
 }
 
 func (l layout) wantedReplicas() int { return min(maxReplicas, len(l.brokers)) }
 
-func (l layout) partitionIDs() []int {
-	ids := make([]int, len(l.partitions))
-	for i, partition := range l.partitions {
-		ids[i] = int(partition.PartitionIndex)
-	}
-	return ids
-}
-
 // layout is answered from the client's cache. Only to create the topic does it ask the brokers.
 func (q *Queue) layout(ctx context.Context, create bool) (layout, error) {
-	reply, err := q.transport.RoundTrip(ctx, q.client.Addr, &metadata.Request{TopicNames: []string{q.Topic}, AllowAutoTopicCreation: create})
+	reply, err := q.transport.RoundTrip(ctx, q.client.Addr, &metadata.Request{TopicNames: []string{q.options.Topic}, AllowAutoTopicCreation: create})
 	if err != nil {
 		return layout{}, fmt.Errorf("cannot reach the brokers; check that they run, and kafka.brokers, kafka.tls and kafka.sasl: %w", err)
 	}
@@ -40,71 +33,76 @@ func (q *Queue) layout(ctx context.Context, create bool) (layout, error) {
 	for _, topic := range cluster.Topics {
 		// A topic that is missing, or is just being created, has an error that counts as temporary.
 		if refusal := kafka.Error(topic.ErrorCode); refusal != 0 && !refusal.Temporary() {
-			return layout{}, fmt.Errorf("the brokers refuse topic %q: %w", q.Topic, refusal)
+			return layout{}, fmt.Errorf("the brokers refuse topic %q: %w", q.options.Topic, refusal)
 		}
 		found.partitions = append(found.partitions, topic.Partitions...)
 	}
 	return found, nil
 }
 
-// topic is what ensureTopic found.
-type topic struct {
-	partitions []int
-	creations  int
-}
-
 // ensureTopic creates the topic if it is missing. Some clusters refuse to, but create one that is used.
-func (q *Queue) ensureTopic(ctx context.Context) (topic, error) {
+func (q *Queue) ensureTopic(ctx context.Context) (layout, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	if _, err := q.layout(ctx, false); err != nil { // so that nobody queues for the lock during an outage
-		return topic{}, err
+		return layout{}, err
 	}
 	q.creating.Lock()
 	defer q.creating.Unlock()
 	found, err := q.layout(ctx, false)
 	if err == nil && len(found.partitions) == 0 {
-		created, refusal := q.client.CreateTopics(ctx, &kafka.CreateTopicsRequest{
-			Topics: []kafka.TopicConfig{{Topic: q.Topic, NumPartitions: q.Partitions, ReplicationFactor: found.wantedReplicas()}},
-		})
-		if refusal == nil {
-			refusal = created.Errors[q.Topic]
-		}
-		if found, err = q.layout(ctx, true); err == nil && len(found.partitions) == 0 {
-			err = errors.Join(fmt.Errorf("there is no topic %q; create it, or let Ladder do so", q.Topic), refusal)
-		}
+		found, err = q.createTopic(ctx, found.wantedReplicas())
 		q.creations++
 	}
-	return topic{found.partitionIDs(), q.creations}, err
+	found.creations = q.creations
+	return found, err
 }
 
-// Lag implements backend.MessageQueue.
+func (q *Queue) createTopic(ctx context.Context, replicas int) (layout, error) {
+	created, refusal := q.client.CreateTopics(ctx, &kafka.CreateTopicsRequest{
+		Topics: []kafka.TopicConfig{{Topic: q.options.Topic, NumPartitions: q.options.Partitions, ReplicationFactor: replicas}},
+	})
+	if refusal == nil {
+		refusal = created.Errors[q.options.Topic]
+	}
+	found, err := q.layout(ctx, true)
+	if err == nil && len(found.partitions) == 0 {
+		return found, errors.Join(fmt.Errorf("there is no topic %q; create it, or let Ladder do so", q.options.Topic), refusal)
+	}
+	return found, err
+}
+
+// Lag counts the messages that no instance has handled yet.
 func (q *Queue) Lag(ctx context.Context) (int64, error) {
 	found, err := q.ensureTopic(ctx)
 	if err != nil {
 		return 0, err
 	}
-	committed, err := q.committed(ctx, found.partitions)
-	if err != nil {
-		return 0, fmt.Errorf("cannot read the offsets of group %q: %w", q.Group, err)
-	}
+	var ids []int
 	var bounds []kafka.OffsetRequest
 	for _, partition := range found.partitions {
-		bounds = append(bounds, kafka.FirstOffsetOf(partition), kafka.LastOffsetOf(partition))
+		id := int(partition.PartitionIndex)
+		ids = append(ids, id)
+		bounds = append(bounds, kafka.FirstOffsetOf(id), kafka.LastOffsetOf(id))
 	}
-	listed, err := q.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{Topics: map[string][]kafka.OffsetRequest{q.Topic: bounds}})
+	committed, err := q.committed(ctx, ids)
+	if err != nil {
+		return 0, fmt.Errorf("cannot read the offsets of group %q: %w", q.options.Group, err)
+	}
+	listed, err := q.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{Topics: map[string][]kafka.OffsetRequest{q.options.Topic: bounds}})
 	if err != nil {
 		return 0, err
 	}
 	var lag int64
-	for _, p := range listed.Topics[q.Topic] {
-		lag, err = lag+max(0, p.LastOffset-max(p.FirstOffset, committed[p.Partition])), cmp.Or(err, p.Error)
+	for _, p := range listed.Topics[q.options.Topic] {
+		lag += max(0, p.LastOffset-max(p.FirstOffset, committed[p.Partition]))
+		err = cmp.Or(err, p.Error)
 	}
 	return lag, err
 }
 
 func (q *Queue) committed(ctx context.Context, partitions []int) (map[int]int64, error) {
-	fetched, err := q.client.OffsetFetch(ctx, &kafka.OffsetFetchRequest{GroupID: q.Group, Topics: map[string][]int{q.Topic: partitions}})
+	fetched, err := q.client.OffsetFetch(ctx, &kafka.OffsetFetchRequest{GroupID: q.options.Group, Topics: map[string][]int{q.options.Topic: partitions}})
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +110,7 @@ func (q *Queue) committed(ctx context.Context, partitions []int) (map[int]int64,
 		return nil, fetched.Error
 	}
 	offsets := map[int]int64{}
-	for _, p := range fetched.Topics[q.Topic] {
+	for _, p := range fetched.Topics[q.options.Topic] {
 		offsets[p.Partition] = p.CommittedOffset
 	}
 	return offsets, nil

@@ -16,8 +16,8 @@ import (
 
 var everyone = backend.Query{Board: backend.Overall, Size: math.MaxInt32}
 
-// shelf feeds one game's updates to a store, and remembers what the store should then hold.
-type shelf struct {
+// ranksModel feeds one game's updates to a store, and remembers what the store should then hold.
+type ranksModel struct {
 	*testing.T
 	ranks   backend.Ranks
 	game    *backend.Game
@@ -26,21 +26,21 @@ type shelf struct {
 	entries int64
 }
 
-func newShelf(t *testing.T, ranks backend.Ranks, gameID string) *shelf {
-	return &shelf{T: t, ranks: ranks, game: ranking.NewGame(gameID, "UTC", Epoch), players: map[string]*backend.Player{}}
+func newRanksModel(t *testing.T, ranks backend.Ranks, gameID string) *ranksModel {
+	return &ranksModel{T: t, ranks: ranks, game: ranking.NewGame(gameID, "UTC", Epoch), players: map[string]*backend.Player{}}
 }
 
-func (s *shelf) entry(score, timeSpent int64) backend.Entry {
+func (s *ranksModel) entry(score, timeSpent int64) backend.Entry {
 	s.entries++
 	return backend.Entry{Period: calendar.Forever, Score: score, TimeSpent: timeSpent, ReachedAt: backend.MillisOf(Epoch), Seq: s.entries}
 }
 
-func (s *shelf) player(id string, score int64) *backend.Player {
+func (s *ranksModel) player(id string, score int64) *backend.Player {
 	return &backend.Player{Person: backend.Person{UserID: id}, Entries: []backend.Entry{s.entry(score, 0)}}
 }
 
-func (s *shelf) update(players ...*backend.Player) backend.Update {
-	update := backend.Update{From: s.cursor, To: backend.Cursor{Lineage: "shelf", Seq: s.cursor.Seq + 1}}
+func (s *ranksModel) update(players ...*backend.Player) backend.Update {
+	update := backend.Update{From: s.cursor, To: backend.Cursor{Lineage: "model", Seq: s.cursor.Seq + 1}}
 	differ := ranking.NewDiffer(s.game, ranking.Layout{}, Epoch, &update)
 	for _, player := range players {
 		differ.Change(s.players[player.UserID], player)
@@ -48,7 +48,7 @@ func (s *shelf) update(players ...*backend.Player) backend.Update {
 	return update
 }
 
-func (s *shelf) apply(update backend.Update) {
+func (s *ranksModel) apply(update backend.Update) {
 	require.NoError(s, s.ranks.Apply(s.Context(), s.game, update))
 	s.cursor = update.To
 	for _, player := range update.Players {
@@ -56,17 +56,17 @@ func (s *shelf) apply(update backend.Update) {
 	}
 }
 
-func (s *shelf) put(players ...*backend.Player) { s.apply(s.update(players...)) }
+func (s *ranksModel) put(players ...*backend.Player) { s.apply(s.update(players...)) }
 
 // clear forgets the game, and puts players in in the same step.
-func (s *shelf) clear(players ...*backend.Player) {
+func (s *ranksModel) clear(players ...*backend.Player) {
 	clear(s.players)
 	update := s.update(players...)
 	update.Clear = true
 	s.apply(update)
 }
 
-func (s *shelf) read(queries ...backend.Query) backend.Reading {
+func (s *ranksModel) read(queries ...backend.Query) backend.Reading {
 	reading, err := s.ranks.Read(s.Context(), s.game, backend.Request{Queries: queries, Tallies: true})
 	require.NoError(s, err)
 	require.Len(s, reading.Windows, len(queries))
@@ -74,7 +74,7 @@ func (s *shelf) read(queries ...backend.Query) backend.Reading {
 }
 
 // sorted is a period's board by a plain sort, which shares nothing with the stores' keys.
-func (s *shelf) sorted(period calendar.Period) (board []*backend.Player) {
+func (s *ranksModel) sorted(period calendar.Period) (board []*backend.Player) {
 	for _, player := range s.players {
 		if !player.Hidden && player.Entry(period) != nil {
 			board = append(board, player)
@@ -93,7 +93,7 @@ func (s *shelf) sorted(period calendar.Period) (board []*backend.Player) {
 }
 
 // checkEveryWindow asks for windows of several sizes at every anchor, offset, player and key.
-func (s *shelf) checkEveryWindow(period calendar.Period) { s.checkWindows(period, 1) }
+func (s *ranksModel) checkEveryWindow(period calendar.Period) { s.checkWindows(period, 1) }
 
 // placedQuery is a query with the position that its window must start at, and the count ahead of its key.
 type placedQuery struct {
@@ -102,7 +102,7 @@ type placedQuery struct {
 }
 
 // queriesOf returns queries of one size, for one in every so many of a board's positions and players.
-func (s *shelf) queriesOf(board []*backend.Player, period calendar.Period, size, stride int) []placedQuery {
+func (s *ranksModel) queriesOf(board []*backend.Player, period calendar.Period, size, stride int) []placedQuery {
 	total := len(board) // which as a start stands for an empty window
 	var queries []placedQuery
 	ask := func(query backend.Query, start, ahead int) {
@@ -138,7 +138,7 @@ func (s *shelf) queriesOf(board []*backend.Player, period calendar.Period, size,
 	return queries
 }
 
-func (s *shelf) checkWindows(period calendar.Period, stride int) {
+func (s *ranksModel) checkWindows(period calendar.Period, stride int) {
 	board := s.sorted(period)
 	total := len(board)
 	for _, size := range []int{0, 1, 4, min(total+3, 50)} {
@@ -162,7 +162,7 @@ func (s *shelf) checkWindows(period calendar.Period, stride int) {
 }
 
 // scan returns everyone whom a whole scan finds. It calls between after each step.
-func (s *shelf) scan(between func()) map[string]*backend.Player {
+func (s *ranksModel) scan(between func()) map[string]*backend.Player {
 	found := map[string]*backend.Player{}
 	for token := uint64(0); ; between() {
 		mark, players, next, err := s.ranks.Scan(s.Context(), s.game, token)
@@ -171,13 +171,14 @@ func (s *shelf) scan(between func()) map[string]*backend.Player {
 		for _, player := range players {
 			found[player.UserID] = player
 		}
-		if token = next; token == 0 {
+		if next == 0 {
 			return found
 		}
+		token = next
 	}
 }
 
-func (s *shelf) tieAround(board []*backend.Player, period calendar.Period, position int) (start, end int) {
+func (s *ranksModel) tieAround(board []*backend.Player, period calendar.Period, position int) (start, end int) {
 	tied := func(i int) bool {
 		x, y := board[i].Entry(period), board[position].Entry(period)
 		return s.game.Ties == backend.SharedRank && x.Score == y.Score && x.TimeSpent == y.TimeSpent

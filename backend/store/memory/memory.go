@@ -14,7 +14,7 @@ import (
 	"ladder/backend/ranking"
 )
 
-// Store implements backend.Ranks. It ignores lifetimes: the stage that uses it has no periods.
+// Store is a backend.Ranks. It ignores lifetimes: the stage that uses it has no periods.
 type Store struct {
 	mu    sync.RWMutex
 	games map[string]*tables
@@ -40,7 +40,7 @@ func (s *Store) tablesOf(game *backend.Game) *tables {
 	return &tables{}
 }
 
-// Load implements backend.Ranks.
+// Load returns each user's state, or nil where there is none.
 func (s *Store) Load(_ context.Context, game *backend.Game, userIDs []string) (backend.Mark, []*backend.Player, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -52,7 +52,7 @@ func (s *Store) Load(_ context.Context, game *backend.Game, userIDs []string) (b
 	return backend.Mark{Cursor: t.cursor}, players, nil
 }
 
-// Scan implements backend.Ranks.
+// Scan returns all of the game's players in one step.
 func (s *Store) Scan(_ context.Context, game *backend.Game, _ uint64) (backend.Mark, []*backend.Player, uint64, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -60,7 +60,7 @@ func (s *Store) Scan(_ context.Context, game *backend.Game, _ uint64) (backend.M
 	return backend.Mark{Cursor: t.cursor}, slices.Collect(maps.Values(t.players)), 0, nil
 }
 
-// Apply implements backend.Ranks.
+// Apply makes an update, and the read that is to follow it, under one lock.
 func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Update) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -123,7 +123,7 @@ func (t *tables) count(change backend.Tally) {
 	}
 }
 
-// Read implements backend.Ranks.
+// Read answers all of a request from one moment.
 func (s *Store) Read(_ context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -157,11 +157,13 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 	position := 0
 	switch query.Anchor {
 	case backend.AtPlayer:
-		key, ranked := t.keyOf(game, query)
-		if ranked {
-			position, ranked = find(key)
+		player := t.players[query.UserID]
+		if player == nil || player.Entry(query.Board.Period) == nil {
+			return window
 		}
-		if !ranked {
+		var onBoard bool
+		position, onBoard = find(ranking.KeyOf(game.Order, query.UserID, player.Entry(query.Board.Period)))
+		if !onBoard {
 			return window
 		}
 	case backend.AtKey:
@@ -185,13 +187,4 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		window.TieEnd, _ = find(to)
 	}
 	return window
-}
-
-func (t *tables) keyOf(game *backend.Game, query backend.Query) (backend.Key, bool) {
-	if player := t.players[query.UserID]; player != nil {
-		if entry := player.Entry(query.Board.Period); entry != nil {
-			return ranking.KeyOf(game.Order, query.UserID, entry), true
-		}
-	}
-	return backend.Key{}, false
 }

@@ -18,24 +18,29 @@ import (
 	"ladder/backend/store/journal"
 )
 
-// version is a file or its backup, read when first needed.
+// version is a file or its backup, read when first needed. A missing one has no records.
 type version struct {
-	path string
-	read func() (contents, error)
+	path     string
+	isBackup bool
+	read     func() (contents, error)
 }
 
-func versionsOf(path string, parse func(io.Reader) (contents, error)) [2]version {
-	var versions [2]version
-	for i, path := range [2]string{path, path + backupEnd} {
-		versions[i] = version{path, sync.OnceValues(func() (contents, error) { return readFile(path, parse) })}
+// versionsOf returns the file and then its backup.
+func versionsOf(path string, parse func(io.Reader) (contents, error)) []version {
+	lazily := func(path string) func() (contents, error) {
+		return sync.OnceValues(func() (contents, error) { return readFile(path, parse) })
 	}
-	return versions
+	return []version{{path, false, lazily(path)}, {path + backupEnd, true, lazily(path + backupEnd)}}
 }
 
-// usable returns a version's contents; a missing file is an empty one.
+// usable returns a version's contents, unless it is damaged. A file that is missing counts as empty only
+// if it has no backup, which would show that it was deleted.
 func (v version) usable() (contents, bool) {
 	read, err := v.read()
-	return read, err == nil || errors.Is(err, fs.ErrNotExist)
+	if errors.Is(err, fs.ErrNotExist) {
+		return read, v.isBackup || !exists(v.path+backupEnd)
+	}
+	return read, err == nil
 }
 
 // Open reads the log from dir. Where a file is damaged or deleted, its backup and the journal stand in
@@ -61,31 +66,24 @@ func Inspect(dir string, journal journal.Journal) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores, facts := versionsOf(l.saver.scores.path, readScores), versionsOf(l.saver.contest.path, readContest)
-	if _, err := facts[0].read(); errors.Is(err, errLaterFormat) {
-		return nil, fmt.Errorf("%s: %w", facts[0].path, err)
+	scores := versionsOf(l.saver.scores.path, readScores)
+	contests := versionsOf(l.saver.contest.path, readContest)
+	newest, err := contests[0].read()
+	if errors.Is(err, errLaterFormat) {
+		return nil, fmt.Errorf("%s: %w", contests[0].path, err)
 	}
-	for _, choice := range [][2]int{{0, 0}, {1, 0}, {0, 1}, {1, 1}} {
-		fromScores, scoresUsable := scores[choice[0]].usable()
-		fromFacts, factsUsable := facts[choice[1]].usable()
-		if !scoresUsable || !factsUsable || lacks(scores, choice[0]) || lacks(facts, choice[1]) {
-			continue
+	for _, contestFile := range contests {
+		for _, scoresFile := range scores {
+			// Even where its backup stands in for contest.json, the log must be as long as that file says.
+			if l.load(scoresFile, contestFile, tail, newest.head) {
+				return l, nil
+			}
 		}
-		records, whole := merge(fromScores.records, fromFacts.records, tail)
-		// Passing over contest.json must not also pass over its word on how long the log is.
-		if newest, _ := facts[0].read(); !whole || int64(len(records)) < max(newest.head, fromFacts.head) {
-			continue
-		}
-		for _, record := range records {
-			record.Game = records[0].Game
-			l.index(record)
-		}
-		l.adopt(choice, fromScores, fromFacts)
-		return l, nil
 	}
-	return nil, refusal(dir, slices.Concat(scores[:], facts[:]))
+	return nil, refusal(dir, slices.Concat(scores, contests))
 }
 
+// replay returns the records that the journal has.
 func (l *Log) replay() (tail []*backend.Record, err error) {
 	if l.journal == nil {
 		return nil, nil
@@ -102,28 +100,34 @@ func (l *Log) replay() (tail []*backend.Record, err error) {
 	return tail, nil
 }
 
-// lacks reports whether the chosen version is a missing file whose backup exists, and so knows better.
-func lacks(versions [2]version, choice int) bool {
-	if _, err := versions[0].read(); choice != 0 || err == nil {
+// load fills the log from a version of each file and the journal's records, if together they make a whole
+// log of at least that length. Otherwise it changes nothing, and returns false.
+func (l *Log) load(scoresFile, contestFile version, tail []*backend.Record, length int64) bool {
+	scores, scoresUsable := scoresFile.usable()
+	contest, contestUsable := contestFile.usable()
+	if !scoresUsable || !contestUsable {
 		return false
 	}
-	_, err := os.Stat(versions[1].path)
-	return err == nil
-}
-
-// adopt notes which files are good. The next checkpoint sets the others aside.
-func (l *Log) adopt(choice [2]int, scores, facts contents) {
-	s := &l.saver
-	if choice[0] == 0 {
-		s.scores.good = scores.seen
+	records, whole := merge(scores.records, contest.records, tail)
+	if !whole || int64(len(records)) < max(length, contest.head) {
+		return false
 	}
-	if choice[1] == 0 {
-		s.contest.good = facts.seen
+	for _, record := range records {
+		record.Game = records[0].Game
+		l.index(record)
 	}
-	l.recovered = choice != [2]int{}
+	// The next checkpoint sets aside a file that is not noted as good here.
+	if !scoresFile.isBackup {
+		l.saver.scores.good = scores.seen
+	}
+	if !contestFile.isBackup {
+		l.saver.contest.good = contest.seen
+	}
+	l.recovered = scoresFile.isBackup || contestFile.isBackup
 	if !l.recovered && int64(len(scores.records)) == l.head.Scores {
-		s.saved = facts.head
+		l.saver.saved = contest.head
 	}
+	return true
 }
 
 // merge puts records in order, once each, and reports whether they are one game's log without a gap.
@@ -164,34 +168,20 @@ func Replace(dir string, journal journal.Journal, records []*backend.Record) err
 	for _, record := range records {
 		l.index(record)
 	}
-	if err := Remove(dir); err != nil {
-		return err
+	for _, name := range Names {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return l.Close()
 }
 
 // Exists reports whether dir holds any of the store's files.
 func Exists(dir string) bool {
-	return slices.ContainsFunc(paths(dir), func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
+	return slices.ContainsFunc(Names, func(name string) bool { return exists(filepath.Join(dir, name)) })
 }
 
-// Remove deletes the store's files.
-func Remove(dir string) error {
-	for _, path := range paths(dir) {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
-
-func paths(dir string) []string {
-	paths := make([]string, len(Names))
-	for i, name := range Names {
-		paths[i] = filepath.Join(dir, name)
-	}
-	return paths
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

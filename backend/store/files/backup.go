@@ -21,7 +21,8 @@ type fingerprint struct {
 }
 
 func (f *fingerprint) Write(p []byte) (int, error) {
-	f.size, f.sum = f.size+int64(len(p)), crc32.Update(f.sum, crc32.IEEETable, p)
+	f.size += int64(len(p))
+	f.sum = crc32.Update(f.sum, crc32.IEEETable, p)
 	return len(p), nil
 }
 
@@ -44,8 +45,8 @@ func readFile(path string, parse func(io.Reader) (contents, error)) (contents, e
 	return read, err
 }
 
-// guarded is a file with a .bak. Only a version that is known to be good ever becomes the .bak.
-type guarded struct {
+// backedFile is a file with a .bak. Only a version that is known to be good ever becomes the .bak.
+type backedFile struct {
 	path string
 	good fingerprint // of the version that we last read or wrote; zero if there is none
 
@@ -54,60 +55,63 @@ type guarded struct {
 }
 
 // intact reports whether the file still is what we last read or wrote.
-func (g *guarded) intact() bool {
-	file, err := os.Open(g.path)
+func (f *backedFile) intact() bool {
+	file, err := os.Open(f.path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
 	var seen fingerprint
 	_, err = io.Copy(&seen, file)
-	return err == nil && seen == g.good && seen.size > 0
+	return err == nil && seen == f.good && seen.size > 0
 }
 
 // looksIntact is a cheap guess at intact.
-func (g *guarded) looksIntact() bool {
-	info, err := os.Stat(g.path)
-	return err == nil && info.Size() == g.good.size
+func (f *backedFile) looksIntact() bool {
+	info, err := os.Stat(f.path)
+	return err == nil && info.Size() == f.good.size
 }
 
-// replace writes the version that covers a position. write is told whether the last one may be read.
-func (g *guarded) replace(position uint64, write func(w io.Writer, intact bool) error) error {
-	intact := g.intact()
+// replace writes the version that covers a position in the journal. write is told whether the present
+// version is intact, and so may be copied from.
+func (f *backedFile) replace(position uint64, write func(w io.Writer, intact bool) error) error {
+	intact := f.intact()
 	var seen fingerprint
-	staged, err := disk.Stage(g.path, func(w io.Writer) error { return write(io.MultiWriter(w, &seen), intact) })
+	staged, err := disk.Stage(f.path, func(w io.Writer) error { return write(io.MultiWriter(w, &seen), intact) })
 	if err != nil {
 		return err
 	}
 	if intact {
-		err = g.backUp()
+		err = f.backUp()
 	} else {
-		err = setAside(g.path)
+		err = setAside(f.path)
 	}
 	if err != nil {
 		return err
 	}
-	if err := disk.Rename(staged, g.path); err != nil {
+	if err := disk.Rename(staged, f.path); err != nil {
 		return err
 	}
-	g.good, g.covers = seen, position
+	f.good = seen
+	f.covers = position
 	return nil
 }
 
 // backUp goes through a hard link where it can, so that the file itself is never absent.
-func (g *guarded) backUp() error {
-	from := g.path + backupEnd + ".tmp"
+func (f *backedFile) backUp() error {
+	from := f.path + backupEnd + ".tmp"
 	_ = os.Remove(from)
-	if os.Link(g.path, from) != nil {
-		from = g.path
+	if os.Link(f.path, from) != nil {
+		from = f.path
 	}
-	if err := disk.Rename(from, g.path+backupEnd); err != nil {
+	if err := disk.Rename(from, f.path+backupEnd); err != nil {
 		return err
 	}
-	g.backupCovers = g.covers
+	f.backupCovers = f.covers
 	return nil
 }
 
+// setAside keeps a damaged file, if there is one, under another name.
 func setAside(path string) error {
 	aside := path + ".damaged-" + time.Now().Format("20060102-150405.000")
 	err := os.Rename(path, aside)
