@@ -1,81 +1,57 @@
 package httpapi
 
 import (
-	"math"
-	"net/http"
-
-	"github.com/labstack/echo/v4"
+	"cmp"
 
 	"ladder/backend"
 	"ladder/backend/intake"
-	"ladder/backend/lookup"
 	"ladder/backend/organiser"
-	"ladder/backend/ranking"
 )
 
-func (a *api) correctionRoutes() []Route {
-	return []Route{
-		admin(http.MethodGet, "/api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit"),
-		admin(http.MethodPost, "/api/admin/games/:game/scores", a.enterScore),
-		admin(http.MethodDelete, "/api/admin/scores/:id", a.setVoided(true)),
-		admin(http.MethodPost, "/api/admin/scores/:id/restore", a.setVoided(false)),
-		admin(http.MethodPut, "/api/admin/games/:game/players/:user", a.setHidden),
-		admin(http.MethodGet, "/api/admin/games/:game/hidden", a.hidden),
-		admin(http.MethodGet, "/api/admin/games/:game/changes", a.changes).taking("before", "limit"),
-		admin(http.MethodGet, "/api/admin/games/:game/rounds", a.rounds),
-	}
-}
+// defaultLimit is the length of a list of attempts or changes, unless the request gives one.
+const defaultLimit = 100
 
-func (a *api) attempts(c echo.Context) error {
-	q := queryOf(c)
-	search, limit := organiser.AttemptSearch{UserID: q.Get("user_id"), Text: q.Get("q")}, 100
+func (a *api) attempts(r *request) (any, error) {
+	search := organiser.AttemptSearch{UserID: r.query.Get("user_id"), Text: r.query.Get("q"), Limit: cmp.Or(r.query.limit, defaultLimit)}
 	if search.UserID != "" {
-		limit = maxPageSize
+		search.Limit = cmp.Or(r.query.limit, maxPageSize)
 	}
-	if search.Limit = q.number("limit", limit, 1, maxPageSize); q.err != nil {
-		return q.err
-	}
-	return list[ranking.Attempt](c, "scores")(a.can.Organiser.Attempts(c.Request().Context(), gameParam(c), search))
+	attempts, err := a.services.Organiser.Attempts(r.ctx, r.gameID, search)
+	return list("scores", attempts), err
 }
 
-func (a *api) enterScore(c echo.Context) error {
-	return a.submitOne(c, intake.Submission{GameID: gameParam(c), ByOrganiser: true, Wait: true})
+func (a *api) enterScore(r *request) (any, error) {
+	return a.submitOne(r, intake.Submission{ByOrganiser: true, Wait: true})
 }
 
-func (a *api) setVoided(voided bool) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		return answer[ranking.Attempt](c)(a.can.Organiser.SetVoided(c.Request().Context(), c.Param("id"), voided))
-	}
+func (a *api) voidScore(r *request) (any, error) {
+	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), true)
 }
 
-func (a *api) setHidden(c echo.Context) error {
+func (a *api) restoreScore(r *request) (any, error) {
+	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), false)
+}
+
+func (a *api) setHidden(r *request) (any, error) {
 	var body struct {
 		Hidden *bool `json:"hidden"`
 	}
-	if err := bind(c, smallBody, &body); err != nil {
-		return err
+	if err := r.bind(smallBody, &body); err != nil {
+		return nil, err
 	}
 	if body.Hidden == nil {
-		return backend.ErrRequired.On("hidden")
+		return nil, backend.ErrRequired.On("hidden")
 	}
-	userID := pathParam(c, "user")
-	err := a.can.Organiser.SetHidden(c.Request().Context(), gameParam(c), userID, *body.Hidden)
-	return answer[map[string]any](c)(map[string]any{"user_id": userID, "hidden": *body.Hidden}, err)
+	err := a.services.Organiser.SetHidden(r.ctx, r.gameID, r.param("user"), *body.Hidden)
+	return map[string]any{"user_id": r.param("user"), "hidden": *body.Hidden}, err
 }
 
-func (a *api) hidden(c echo.Context) error {
-	return list[backend.Person](c, "players")(a.can.Organiser.Hidden(c.Request().Context(), gameParam(c)))
+func (a *api) hidden(r *request) (any, error) {
+	players, err := a.services.Organiser.Hidden(r.ctx, r.gameID)
+	return list("players", players), err
 }
 
-func (a *api) changes(c echo.Context) error {
-	q := queryOf(c)
-	before, limit := q.number("before", 0, 0, math.MaxInt), q.number("limit", 100, 1, maxPageSize)
-	if q.err != nil {
-		return q.err
-	}
-	return list[organiser.Change](c, "changes")(a.can.Organiser.Changes(c.Request().Context(), gameParam(c), int64(before), limit))
-}
-
-func (a *api) rounds(c echo.Context) error {
-	return list[lookup.Round](c, "rounds")(a.can.Organiser.Rounds(c.Request().Context(), gameParam(c)))
+func (a *api) changes(r *request) (any, error) {
+	changes, err := a.services.Organiser.Changes(r.ctx, r.gameID, int64(r.query.before), cmp.Or(r.query.limit, defaultLimit))
+	return list("changes", changes), err
 }

@@ -63,15 +63,14 @@ var outageLog = rate.Sometimes{Interval: time.Second}
 
 func (a *api) replyWithError(err error, c echo.Context) {
 	known, status := classify(err)
-	if status >= http.StatusInternalServerError && c.Request().Context().Err() == nil {
-		a.Meters.Unavailable.Add(1)
-	}
-	switch {
-	case c.Request().Context().Err() != nil:
-	case status == http.StatusInternalServerError:
-		slog.Error("request failed", "route", c.Path(), "error", err)
-	case status == http.StatusServiceUnavailable:
-		outageLog.Do(func() { slog.Warn("answering 503", "route", c.Path(), "error", err) })
+	callerLeft := c.Request().Context().Err() != nil
+	if status >= http.StatusInternalServerError && !callerLeft {
+		a.options.Meters.Unavailable.Add(1)
+		if status == http.StatusServiceUnavailable {
+			outageLog.Do(func() { slog.Warn("answering 503", "route", c.Path(), "error", err) })
+		} else {
+			slog.Error("request failed", "route", c.Path(), "error", err)
+		}
 	}
 	if c.Response().Committed {
 		panic(http.ErrAbortHandler) // break the connection, so that half a download is not taken for all of it
@@ -80,7 +79,7 @@ func (a *api) replyWithError(err error, c echo.Context) {
 	header.Del(echo.HeaderContentDisposition)
 	header.Del(echo.HeaderContentType)
 	switch status {
-	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
+	case http.StatusServiceUnavailable:
 		header.Set(echo.HeaderRetryAfter, "2")
 	case http.StatusUnauthorized:
 		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
@@ -88,6 +87,7 @@ func (a *api) replyWithError(err error, c echo.Context) {
 	_ = reply(c, status, map[string]errorBody{"error": bodyOf(known, languageOf(c))})
 }
 
+// classify returns what the caller may be told of an error, and its status.
 func classify(err error) (*backend.Error, int) {
 	if known, ok := errors.AsType[*backend.Error](err); ok {
 		return known, statuses[known.Kind]
@@ -102,8 +102,7 @@ func classify(err error) (*backend.Error, int) {
 	}
 }
 
-func notePanic(_ echo.Context, err error, stack []byte) error {
+// panicAsError puts the stack in the error, which replyWithError then logs.
+func panicAsError(_ echo.Context, err error, stack []byte) error {
 	return fmt.Errorf("panic: %w\n%s", err, stack)
 }
-
-func languageOf(c echo.Context) string { return c.Request().Header.Get("Accept-Language") }

@@ -1,63 +1,32 @@
 package httpapi
 
-import (
-	"net/http"
+import "ladder/backend/social"
 
-	"github.com/labstack/echo/v4"
-
-	"ladder/backend/auth"
-	"ladder/backend/social"
-)
-
-func (a *api) friendRoutes() []Route {
-	return []Route{
-		route(auth.RolePlayer, http.MethodGet, "/api/users/:user/friends", a.friends),
-		route(auth.RolePlayer, http.MethodPut, "/api/users/:user/friends/:friend", a.addFriend),
-		route(auth.RolePlayer, http.MethodDelete, "/api/users/:user/friends/:friend", a.removeFriend),
-		route(auth.RolePlayer, http.MethodGet, "/api/games/:game/leaderboard/friends", a.friendBoard).
-			taking("user_id", "dimension", "date", "top", "offset"),
-		admin(http.MethodGet, "/api/admin/friends/stats", a.friendStats),
-	}
+func (a *api) friends(r *request) (any, error) {
+	friends, err := a.services.Friends.List(r.ctx, r.param("user"))
+	return map[string]any{"user_id": r.param("user"), "friends": friends, "total": len(friends), "limit": social.MaxFriends}, err
 }
 
-func (a *api) friends(c echo.Context) error {
-	userID := pathParam(c, "user")
-	if err := a.actFor(c, userID); err != nil {
-		return err
-	}
-	friends, err := a.can.Friends.List(c.Request().Context(), userID)
-	return answer[map[string]any](c)(map[string]any{"user_id": userID, "friends": friends, "total": len(friends), "limit": social.MaxFriends}, err)
+func (a *api) addFriend(r *request) (any, error) {
+	return a.services.Friends.Add(r.ctx, r.param("user"), r.param("friend"))
 }
 
-func (a *api) addFriend(c echo.Context) error {
-	userID := pathParam(c, "user")
-	if err := a.actFor(c, userID); err != nil {
-		return err
-	}
-	return answer[social.Friend](c)(a.can.Friends.Add(c.Request().Context(), userID, pathParam(c, "friend")))
+func (a *api) removeFriend(r *request) (any, error) {
+	removed, err := a.services.Friends.Remove(r.ctx, r.param("user"), r.param("friend"))
+	return map[string]any{"user_id": r.param("friend"), "removed": removed}, err
 }
 
-func (a *api) removeFriend(c echo.Context) error {
-	userID, friendID := pathParam(c, "user"), pathParam(c, "friend")
-	if err := a.actFor(c, userID); err != nil {
-		return err
+func (a *api) friendBoard(r *request) (any, error) {
+	userID, err := r.userID()
+	if err != nil {
+		return nil, err
 	}
-	removed, err := a.can.Friends.Remove(c.Request().Context(), userID, friendID)
-	return answer[map[string]any](c)(map[string]any{"user_id": friendID, "removed": removed}, err)
+	if err := a.mayActFor(r, userID); err != nil {
+		return nil, err
+	}
+	return a.services.Friends.Board(r.ctx, r.view(), userID, r.query.page)
 }
 
-func (a *api) friendBoard(c echo.Context) error {
-	q := queryOf(c)
-	view, userID, page := q.board(c), q.userID(c), q.page()
-	if q.err != nil {
-		return q.err
-	}
-	if err := a.actFor(c, userID); err != nil {
-		return err
-	}
-	return answer[social.Table](c)(a.can.Friends.Board(c.Request().Context(), view, userID, page))
-}
-
-func (a *api) friendStats(c echo.Context) error {
-	return reply(c, http.StatusOK, a.can.Friends.Stats())
+func (a *api) friendStats(*request) (any, error) {
+	return a.services.Friends.Stats(), nil
 }

@@ -15,33 +15,22 @@ import (
 // qrModulePixels is the width of one square of the QR code.
 const qrModulePixels = 16
 
-func (a *api) joinRoutes() []Route {
-	return []Route{
-		public(http.MethodGet, "/api/join", a.join).taking("game"),
-		public(http.MethodGet, "/api/join/qr.png", a.joinCode).taking("game"),
-		public(http.MethodGet, "/api/games/:game/invitation", a.invitation),
-		admin(http.MethodGet, "/api/admin/addresses", a.addresses),
+// baseURL is where a phone finds the server. An address that this request has come by is known to work.
+func (a *api) baseURL(r *request) string {
+	host := r.echo.Request().Host
+	switch {
+	case a.options.PublicURL != "":
+		return a.options.PublicURL
+	case !othersCanReach(host):
+		return a.options.Addresses()[0]
+	case r.echo.Scheme() == "https":
+		return "https://" + host
+	default:
+		return "http://" + host
 	}
 }
 
-// joinURL is where a phone finds a game's page. An address that this request has come by is known to work.
-func (a *api) joinURL(c echo.Context, gameID string) string {
-	base := a.PublicURL
-	if host := c.Request().Host; base == "" && reachesOthers(host) {
-		base = "http://" + host
-		if c.Scheme() == "https" {
-			base = "https://" + host
-		}
-	} else if base == "" {
-		base = a.Addresses()[0]
-	}
-	if gameID == backend.QuizID || gameID == "" {
-		return base
-	}
-	return base + "/?game=" + url.QueryEscape(gameID)
-}
-
-func reachesOthers(hostPort string) bool {
+func othersCanReach(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return !ip.IsLoopback() && !ip.IsUnspecified()
@@ -49,42 +38,40 @@ func reachesOthers(hostPort string) bool {
 	return host != "" && !strings.HasSuffix("."+strings.ToLower(host), ".localhost")
 }
 
-// invitationPage is a personal link less its token, which goes in the fragment: no server or proxy logs that.
-func (a *api) invitationPage(c echo.Context, game *backend.Game) string {
-	link := a.joinURL(c, game.ID)
-	if game.ID == backend.QuizID {
-		link += "/"
+// joinURL is where a phone finds a game's page.
+func (a *api) joinURL(r *request, gameID string) string {
+	if gameID == "" || isFrontPageGame(gameID) {
+		return a.baseURL(r)
 	}
-	return link + "#invitation="
+	return a.baseURL(r) + "/?game=" + url.QueryEscape(gameID)
 }
 
-// joinTarget is the join URL of the game that the request asks about.
-func (a *api) joinTarget(c echo.Context) (string, error) {
-	q := queryOf(c)
-	gameID := q.gameFilter()
-	return a.joinURL(c, gameID), q.err
+// invitationPrefix is a personal link without its token. That goes in the fragment, which no server or
+// proxy logs.
+func (a *api) invitationPrefix(r *request, gameID string) string {
+	if isFrontPageGame(gameID) {
+		return a.baseURL(r) + "/#invitation="
+	}
+	return a.joinURL(r, gameID) + "#invitation="
 }
 
-func (a *api) join(c echo.Context) error {
-	link, err := a.joinTarget(c)
-	return answer[map[string]string](c)(map[string]string{"url": link}, err)
+func (a *api) join(r *request) (any, error) {
+	return map[string]string{"url": a.joinURL(r, r.query.Get("game"))}, nil
 }
 
-func (a *api) joinCode(c echo.Context) error {
-	link, err := a.joinTarget(c)
+func (a *api) joinCode(r *request) (any, error) {
+	image, err := qrcode.Encode(a.joinURL(r, r.query.Get("game")), qrcode.Medium, -qrModulePixels)
 	if err != nil {
-		return err
+		return nil, backend.ErrTooLong.On("Host", 255)
 	}
-	image, err := qrcode.Encode(link, qrcode.Medium, -qrModulePixels)
-	if err != nil {
-		return backend.ErrTooLong.On("Host", 255)
-	}
-	c.Response().Header()[echo.HeaderCacheControl] = noStore
-	return c.Blob(http.StatusOK, "image/png", image)
+	r.echo.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+	return nil, r.echo.Blob(http.StatusOK, "image/png", image)
 }
 
-func (a *api) invitation(c echo.Context) error {
-	return answer[backend.Person](c)(a.can.Intake.Invitee(c.Request().Context(), gameParam(c), callerOf(c).Invitation))
+func (a *api) invitee(r *request) (any, error) {
+	return a.services.Intake.Invitee(r.ctx, r.gameID, r.caller.Invitation)
 }
 
-func (a *api) addresses(c echo.Context) error { return list[string](c, "urls")(a.Addresses(), nil) }
+func (a *api) addresses(*request) (any, error) {
+	return list("urls", a.options.Addresses()), nil
+}

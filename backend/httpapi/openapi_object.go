@@ -35,6 +35,16 @@ func (o *object) within(key string) *object {
 	return o.get(key).(*object)
 }
 
+// mergeSections adds the members of each object in other to the object of the same name.
+func (o *object) mergeSections(other *object) {
+	for _, section := range other.keys {
+		members := other.within(section)
+		for _, name := range members.keys {
+			o.within(section).set(name, members.get(name))
+		}
+	}
+}
+
 func (o *object) UnmarshalYAML(mapping *yaml.Node) error {
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		value, err := decodeYAML(pair[1])

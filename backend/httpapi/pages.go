@@ -54,11 +54,11 @@ func (a *api) mountPages(e *echo.Echo) {
 	}
 	for _, page := range pages {
 		if !a.has(page.capability) {
-			get(page.url, a.notYet(page.capability))
+			get(page.url, a.laterStage(page.capability))
 			continue
 		}
 		handle := servePage(func() ([]byte, error) {
-			return static.Page(page.file, filesURL+versionMark+static.Version()+"/", a.can.Names)
+			return static.Page(page.file, filesURL+versionMark+static.Version()+"/", a.services.Names)
 		})
 		get(page.url, handle)
 		if page.url != "/" {
@@ -96,10 +96,12 @@ func servePage(assemble func() ([]byte, error)) echo.HandlerFunc {
 // serveFile lets a browser keep a file of this version for good. A page from before an upgrade, or from
 // an instance that is ahead of this one, is answered too, but may not keep the answer.
 func serveFile(c echo.Context) error {
-	name, caching := c.Param("*"), "no-cache"
+	name := c.Param("*")
+	caching := "no-cache"
 	if versioned, ok := strings.CutPrefix(name, versionMark); ok {
-		var version string
-		if version, name, _ = strings.Cut(versioned, "/"); version == static.Version() {
+		version, rest, _ := strings.Cut(versioned, "/")
+		name = rest
+		if version == static.Version() {
 			caching = "public, max-age=31536000, immutable"
 		}
 	}

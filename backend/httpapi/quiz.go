@@ -1,10 +1,7 @@
 package httpapi
 
 import (
-	"context"
-	"net/http"
-
-	"github.com/labstack/echo/v4"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/boards"
@@ -17,20 +14,31 @@ import (
 // department, and add the departments to what is shown.
 
 func (a *api) quizRoutes() []Route {
-	return []Route{
-		public(http.MethodPost, "/api/scores", a.submitToQuiz),
-		public(http.MethodGet, "/api/leaderboard", a.quizTable).taking("department", "top", "offset"),
-		public(http.MethodGet, "/api/leaderboard/me", a.quizStanding).taking("name", "department"),
-		public(http.MethodGet, "/api/stats", a.quizStats),
+	return slices.Concat(
+		needing(backend.CanScore,
+			public("POST /api/scores", onQuiz(a.submitToQuiz)),
+			public("GET /api/leaderboard", onQuiz(a.cached(a.quizTable))).taking("department", "top", "offset"),
+			public("GET /api/leaderboard/me", a.quizStanding).taking("name", "department"),
+			public("GET /api/stats", onQuiz(a.cached(a.quizStats))),
+		),
+		needing(backend.CanPush,
+			stream("GET /api/leaderboard/live", a.quizStream).taking("name", "department"),
+			stream("GET /api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
+		),
+	)
+}
+
+// onQuiz runs a handler as if the path named the quiz.
+func onQuiz(handle handler) handler {
+	return func(r *request) (any, error) {
+		r.gameID = backend.QuizID
+		return handle(r)
 	}
 }
 
-func (a *api) quizStreamRoutes() []Route {
-	return []Route{
-		stream("/api/leaderboard/live", a.quizStream).taking("name", "department"),
-		stream("/api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
-	}
-}
+// isFrontPageGame reports whether a game is the one that "/" and the routes above serve. So its address
+// needs no ?game=, and it cannot be deleted.
+func isFrontPageGame(gameID string) bool { return gameID == backend.QuizID }
 
 var quizView = boards.View{GameID: backend.QuizID, Compare: backend.Department}
 
@@ -51,77 +59,72 @@ func withDepartmentRank(standing *boards.Standing) any {
 	}{standing, standing.GroupRank, standing.GroupTotal}
 }
 
-// quizPlayer reads name and department.
-func (q *query) quizPlayer() backend.Person {
+// quizPlayer returns the player who has the name and department in the query.
+func (r *request) quizPlayer() (backend.Person, *backend.Error) {
 	rules := backend.Rules{IdentifyBy: backend.ByName, GroupKinds: []backend.GroupKind{backend.Department}}
-	draft := ranking.Draft{Name: q.Get("name"), Groups: backend.Groups{Department: q.Get("department")}}
-	person, problem := ranking.Identify(&backend.Game{Rules: rules}, &draft)
-	q.fail(problem)
-	return person
+	draft := ranking.Draft{Name: r.query.Get("name"), Groups: backend.Groups{Department: r.query.Get("department")}}
+	return ranking.Identify(&backend.Game{Rules: rules}, &draft)
 }
 
-func (a *api) submitToQuiz(c echo.Context) error {
-	return a.submitOne(c, intake.Submission{GameID: backend.QuizID, Wait: true})
+func (a *api) submitToQuiz(r *request) (any, error) {
+	return a.submitOne(r, intake.Submission{Wait: true})
 }
 
-func (a *api) quizTable(c echo.Context) error {
-	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) {
-		q, view := queryOf(c), quizView
-		page := q.page()
-		department, problem := ranking.CleanText("department", q.Get("department"), ranking.MaxGroupName)
-		q.fail(problem)
-		if q.err != nil {
-			return nil, q.err
-		}
-		if department != "" {
-			view.Group = backend.Group{Kind: backend.Department, Name: department}
-		}
-		table, err := a.can.Boards.Table(ctx, view, page)
-		return struct {
-			boards.Table
-			Departments []boards.GroupRow `json:"departments"`
-		}{table, table.Groups}, err
-	})
-}
-
-func (a *api) quizStanding(c echo.Context) error {
-	q := queryOf(c)
-	person := q.quizPlayer()
-	if q.err != nil {
-		return q.err
+func (a *api) quizTable(r *request) (any, error) {
+	department, problem := ranking.CleanText("department", r.query.Get("department"), ranking.MaxGroupName)
+	if problem != nil {
+		return nil, problem
 	}
-	standings, err := a.can.Boards.Standings(c.Request().Context(), quizView, []backend.Person{person})
+	view := quizView
+	if department != "" {
+		view.Group = backend.Group{Kind: backend.Department, Name: department}
+	}
+	table, err := a.services.Boards.Table(r.ctx, view, r.query.page)
+	return struct {
+		boards.Table
+		Departments []boards.GroupRow `json:"departments"`
+	}{table, table.Groups}, err
+}
+
+func (a *api) quizStanding(r *request) (any, error) {
+	person, problem := r.quizPlayer()
+	if problem != nil {
+		return nil, problem
+	}
+	standings, err := a.services.Boards.Standings(r.ctx, quizView, []backend.Person{person})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if standings[0] == nil {
-		return backend.ErrNotRanked
+		return nil, backend.ErrNotRanked
 	}
-	return reply(c, http.StatusOK, withDepartmentRank(standings[0]))
+	return withDepartmentRank(standings[0]), nil
 }
 
-func (a *api) quizStats(c echo.Context) error {
-	return a.shared(c, backend.QuizID, func(ctx context.Context) (any, error) {
-		stats, err := a.can.Boards.Stats(ctx, quizView)
-		return struct {
-			boards.Stats
-			Departments []boards.GroupRow `json:"departments"`
-		}{stats, stats.Groups}, err
-	})
+func (a *api) quizStats(r *request) (any, error) {
+	stats, err := a.services.Boards.Stats(r.ctx, quizView)
+	return struct {
+		boards.Stats
+		Departments []boards.GroupRow `json:"departments"`
+	}{stats, stats.Groups}, err
 }
 
-func (a *api) quizStream(c echo.Context) error {
-	q := queryOf(c)
-	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Top: quizStreamTop}
-	// The department is the player's. By itself it would seem to choose that department's board.
-	if q.Get("name") != "" || q.Get("department") != "" {
-		watch.Player = q.quizPlayer()
+func (a *api) quizStream(r *request) (any, error) {
+	// The department is the player's. Alone it is refused, as it would seem to choose that department's board.
+	namesPlayer := r.query.Get("name") != "" || r.query.Get("department") != ""
+	person, problem := r.quizPlayer()
+	if namesPlayer && problem != nil {
+		return nil, problem
 	}
-	return serveStream(c, q, watch, a.can.Live.ServeEvents)
+	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Top: quizStreamTop, Player: person}
+	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), watch)
 }
 
-func (a *api) quizStandingStream(c echo.Context) error {
-	q := queryOf(c)
-	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Player: q.quizPlayer()}
-	return serveStream(c, q, watch, a.can.Live.ServeEvents)
+func (a *api) quizStandingStream(r *request) (any, error) {
+	person, problem := r.quizPlayer()
+	if problem != nil {
+		return nil, problem
+	}
+	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Player: person}
+	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), watch)
 }

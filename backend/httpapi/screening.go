@@ -1,121 +1,82 @@
 package httpapi
 
 import (
-	"net/http"
 	"slices"
 
-	"github.com/labstack/echo/v4"
-
 	"ladder/backend"
-	"ladder/backend/ranking"
 	"ladder/backend/screening"
 )
 
-func (a *api) screeningRoutes() []Route {
-	return []Route{
-		public(http.MethodPost, "/api/scores/:id/appeal", a.appeal),
-		admin(http.MethodGet, "/api/admin/anticheat/stats", a.screeningStats).taking("game"),
-		admin(http.MethodGet, "/api/admin/anticheat/suspicious", a.cases).taking("game", "status", "top", "offset"),
-		admin(http.MethodGet, "/api/admin/anticheat/notices", a.notices).taking("after"),
-		admin(http.MethodGet, "/api/admin/anticheat/scores/:id", a.oneCase),
-		admin(http.MethodPut, "/api/admin/anticheat/scores/:id/verdict", a.rule),
-		admin(http.MethodGet, "/api/admin/anticheat/set-aside", a.deadLetters),
-		admin(http.MethodDelete, "/api/admin/anticheat/set-aside", a.clearDeadLetters),
-	}
-}
-
-func (a *api) appeal(c echo.Context) error {
+func (a *api) appeal(r *request) (any, error) {
 	var body struct {
 		Message string `json:"message"`
 	}
-	if err := bind(c, smallBody, &body); err != nil {
-		return err
+	if err := r.bind(smallBody, &body); err != nil {
+		return nil, err
 	}
-	if err := a.can.Review.Appeal(c.Request().Context(), c.Param("id"), body.Message, callerOf(c)); err != nil {
-		return err
+	if err := a.services.Review.Appeal(r.ctx, r.scoreID(), body.Message, r.caller); err != nil {
+		return nil, err
 	}
-	return a.receipt(c)
+	return a.receipt(r)
 }
 
-// gameFilter reads a parameter that narrows a request to one game.
-func (q *query) gameFilter() string {
-	gameID := q.Get("game")
-	if gameID != "" && !ranking.IsGameID(gameID) {
-		q.fail(backend.ErrUnknownGame)
-	}
-	return gameID
+func (a *api) screeningStats(r *request) (any, error) {
+	return a.services.Review.Stats(r.ctx, r.query.Get("game"))
 }
 
-func (a *api) screeningStats(c echo.Context) error {
-	q := queryOf(c)
-	gameID := q.gameFilter()
-	if q.err != nil {
-		return q.err
-	}
-	return answer[screening.Stats](c)(a.can.Review.Stats(c.Request().Context(), gameID))
-}
-
-func (a *api) cases(c echo.Context) error {
-	q := queryOf(c)
-	gameID, page, statuses := q.gameFilter(), q.page(), screening.AwaitingReview
-	if status := backend.Status(q.Get("status")); status == backend.Rejected || slices.Contains(statuses, status) {
+func (a *api) cases(r *request) (any, error) {
+	statuses := screening.AwaitingReview
+	if status := backend.Status(r.query.Get("status")); status != "" {
+		if status != backend.Rejected && !slices.Contains(screening.AwaitingReview, status) {
+			return nil, backend.ErrNotOneOf.On("status", "[suspicious appealed rejected]", status)
+		}
 		statuses = []backend.Status{status}
-	} else if status != "" {
-		q.fail(backend.ErrNotOneOf.On("status", "[suspicious appealed rejected]", status))
 	}
-	if q.err != nil {
-		return q.err
-	}
-	cases, err := a.can.Review.Cases(c.Request().Context(), gameID, statuses, page)
-	translateCases(c, cases.Scores)
-	return answer[screening.Cases](c)(cases, err)
+	cases, err := a.services.Review.Cases(r.ctx, r.query.Get("game"), statuses, r.query.page)
+	translateCases(cases.Scores, r.language())
+	return cases, err
 }
 
-func (a *api) notices(c echo.Context) error {
-	q := queryOf(c)
-	if q.err != nil {
-		return q.err
-	}
-	notices, err := a.can.Review.Notices(c.Request().Context(), q.Get("after"))
-	translateCases(c, notices.Scores)
-	return answer[screening.Notices](c)(notices, err)
+func (a *api) notices(r *request) (any, error) {
+	notices, err := a.services.Review.Notices(r.ctx, r.query.Get("after"))
+	translateCases(notices.Scores, r.language())
+	return notices, err
 }
 
-func translateCases(c echo.Context, cases []screening.Case) {
+func translateCases(cases []screening.Case, language string) {
 	for i := range cases {
-		cases[i].Translate(languageOf(c))
+		cases[i].Translate(language)
 	}
 }
 
-func answerCase(c echo.Context) func(screening.Case, error) error {
-	return func(found screening.Case, err error) error {
-		found.Translate(languageOf(c))
-		return answer[screening.Case](c)(found, err)
-	}
+func (a *api) oneCase(r *request) (any, error) {
+	found, err := a.services.Review.Case(r.ctx, r.scoreID())
+	found.Translate(r.language())
+	return found, err
 }
 
-func (a *api) oneCase(c echo.Context) error {
-	return answerCase(c)(a.can.Review.Case(c.Request().Context(), c.Param("id")))
-}
-
-func (a *api) rule(c echo.Context) error {
+func (a *api) giveVerdict(r *request) (any, error) {
 	var body struct {
 		Verdict string `json:"verdict"`
 		Note    string `json:"note"`
 	}
-	if err := bind(c, smallBody, &body); err != nil {
-		return err
+	if err := r.bind(smallBody, &body); err != nil {
+		return nil, err
 	}
 	if body.Verdict != "confirm" && body.Verdict != "reject" {
-		return backend.ErrNotOneOf.On("verdict", "[confirm reject]", body.Verdict)
+		return nil, backend.ErrNotOneOf.On("verdict", "[confirm reject]", body.Verdict)
 	}
-	return answerCase(c)(a.can.Review.Rule(c.Request().Context(), c.Param("id"), body.Verdict == "confirm", body.Note))
+	decided, err := a.services.Review.Rule(r.ctx, r.scoreID(), body.Verdict == "confirm", body.Note)
+	decided.Translate(r.language())
+	return decided, err
 }
 
-func (a *api) deadLetters(c echo.Context) error {
-	return list[screening.DeadLetter](c, "messages")(a.can.Review.DeadLetters(c.Request().Context()))
+func (a *api) deadLetters(r *request) (any, error) {
+	letters, err := a.services.Review.DeadLetters(r.ctx)
+	return list("messages", letters), err
 }
 
-func (a *api) clearDeadLetters(c echo.Context) error {
-	return list[screening.DeadLetter](c, "messages")(nil, a.can.Review.ClearDeadLetters(c.Request().Context()))
+func (a *api) clearDeadLetters(r *request) (any, error) {
+	err := a.services.Review.ClearDeadLetters(r.ctx)
+	return list("messages", []screening.DeadLetter{}), err
 }

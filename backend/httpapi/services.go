@@ -19,7 +19,7 @@ import (
 )
 
 // Services is what a running stage can do. The fields of a capability that is not among Names are
-// nil: it mounts no routes and loads no page module.
+// nil: its routes answer later_stage, and the pages do not load its modules.
 type Services struct {
 	Names []backend.Capability
 

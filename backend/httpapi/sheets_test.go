@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/store/files"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestAnImportCountsEachRowOnce(t *testing.T) {

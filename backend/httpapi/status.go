@@ -1,32 +1,31 @@
 package httpapi
 
-import (
-	"net/http"
-
-	"github.com/labstack/echo/v4"
-)
-
-func (a *api) statusRoutes() []Route {
-	return []Route{
-		public(http.MethodGet, "/healthz", a.health),
-		public(http.MethodGet, "/readyz", a.readiness),
-		public(http.MethodGet, "/api/capabilities", a.capabilities),
-	}
+func (a *api) health(*request) (any, error) {
+	return map[string]string{"status": "ok"}, nil
 }
 
-func (a *api) health(c echo.Context) error {
-	return reply(c, http.StatusOK, map[string]string{"status": "ok"})
-}
-
-func (a *api) readiness(c echo.Context) error {
-	if a.can.Followers != nil {
-		if err := a.can.Followers.Ready(c.Request().Context()); err != nil {
-			return err
+func (a *api) readiness(r *request) (any, error) {
+	if a.services.Followers != nil {
+		if err := a.services.Followers.Ready(r.ctx); err != nil {
+			return nil, err
 		}
 	}
-	return a.health(c)
+	return a.health(r)
 }
 
-func (a *api) capabilities(c echo.Context) error {
-	return reply(c, http.StatusOK, map[string]any{"stage": a.Stage, "capabilities": a.can.Names})
+func (a *api) capabilities(*request) (any, error) {
+	return map[string]any{"stage": a.options.Stage, "capabilities": a.services.Names}, nil
+}
+
+func (a *api) internals(r *request) (any, error) {
+	return a.services.Internals(r.ctx), nil
+}
+
+func (a *api) performance(*request) (any, error) {
+	return a.services.Metrics.Performance(), nil
+}
+
+func (a *api) prometheus(r *request) (any, error) {
+	a.services.Metrics.ServeHTTP(r.echo.Response(), r.echo.Request())
+	return nil, nil
 }

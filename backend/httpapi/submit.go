@@ -2,14 +2,13 @@ package httpapi
 
 import (
 	"net/http"
-	"slices"
-
-	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
 	"ladder/backend/intake"
 	"ladder/backend/ranking"
 )
+
+const maxBatch = 1000
 
 // scoreBody is a submission to any game.
 type scoreBody struct {
@@ -33,44 +32,73 @@ func (b *scoreBody) draft() (ranking.Draft, *backend.Error) {
 	}, problem
 }
 
-func (a *api) submitOne(c echo.Context, submission intake.Submission) error {
+func (a *api) submitScore(r *request) (any, error) {
+	return a.submitOne(r, intake.Submission{Wait: r.query.wait})
+}
+
+// submitOne submits the score that is the request's body.
+func (a *api) submitOne(r *request, submission intake.Submission) (any, error) {
 	var body scoreBody
-	if err := bind(c, smallBody, &body); err != nil {
-		return err
+	if err := r.bind(smallBody, &body); err != nil {
+		return nil, err
 	}
 	draft, problem := body.draft()
 	if problem != nil {
-		return problem
+		return nil, problem
 	}
-	submission.Drafts, submission.Caller = []ranking.Draft{draft}, callerOf(c)
-	receipts, err := a.submit(c, submission)
+	submission.Drafts = []ranking.Draft{draft}
+	receipts, err := a.submit(r, submission)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return reply(c, statusOf(submission, receipts), &receipts[0])
+	return &receipts[0], nil
 }
 
-func (a *api) submit(c echo.Context, submission intake.Submission) ([]intake.Receipt, error) {
-	receipts, err := a.can.Intake.Submit(c.Request().Context(), submission)
-	if a.can.Live != nil {
-		a.can.Live.Scored(submission.GameID, receipts)
+func (a *api) submitBatch(r *request) (any, error) {
+	var body struct {
+		Scores []scoreBody `json:"scores"`
+	}
+	if err := r.bind(batchBody, &body); err != nil {
+		return nil, err
+	}
+	if len(body.Scores) == 0 {
+		return nil, backend.ErrRequired.On("scores")
+	}
+	if len(body.Scores) > maxBatch {
+		return nil, backend.ErrTooMany.On("scores", maxBatch)
+	}
+	submission := intake.Submission{Wait: r.query.wait}
+	for i := range body.Scores {
+		draft, problem := body.Scores[i].draft()
+		if problem != nil {
+			return nil, problem.In("scores", i)
+		}
+		submission.Drafts = append(submission.Drafts, draft)
+	}
+	receipts, err := a.submit(r, submission)
+	return list("receipts", receipts), err
+}
+
+// submit enters scores in the request's game, as its caller. It makes the status 202, unless all of them
+// were waited for and confirmed.
+func (a *api) submit(r *request, submission intake.Submission) ([]intake.Receipt, error) {
+	submission.GameID = r.gameID
+	submission.Caller = r.caller
+	receipts, err := a.services.Intake.Submit(r.ctx, submission)
+	if a.services.Live != nil {
+		a.services.Live.Scored(r.gameID, receipts)
 	}
 	for i := range receipts {
-		receipts[i].Translate(languageOf(c))
+		receipts[i].Translate(r.language())
+		if !submission.Wait || receipts[i].Status != backend.Confirmed {
+			r.status = http.StatusAccepted
+		}
 	}
 	return receipts, err
 }
 
-// statusOf is 200 for scores that were waited for and confirmed, and 202 for any others.
-func statusOf(submission intake.Submission, receipts []intake.Receipt) int {
-	if submission.Wait && !slices.ContainsFunc(receipts, func(r intake.Receipt) bool { return r.Status != backend.Confirmed }) {
-		return http.StatusOK
-	}
-	return http.StatusAccepted
-}
-
-func (a *api) receipt(c echo.Context) error {
-	receipt, err := a.can.Intake.Receipt(c.Request().Context(), c.Param("id"))
-	receipt.Translate(languageOf(c))
-	return answer[intake.Receipt](c)(receipt, err)
+func (a *api) receipt(r *request) (any, error) {
+	receipt, err := a.services.Intake.Receipt(r.ctx, r.scoreID())
+	receipt.Translate(r.language())
+	return receipt, err
 }

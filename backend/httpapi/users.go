@@ -6,112 +6,94 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/labstack/echo/v4"
-
 	"ladder/backend"
 	"ladder/backend/auth"
 )
 
-func (a *api) userRoutes() []Route {
-	return []Route{
-		public(http.MethodPost, "/api/users", a.signUp),
-		route(auth.RolePlayer, http.MethodGet, "/api/users/:user", a.user),
-		route(auth.RolePlayer, http.MethodPut, "/api/users/:user", a.setUser),
-		route(auth.RolePlayer, http.MethodPost, "/api/users/:user/token", a.mintToken),
-		route(auth.RoleServer, http.MethodDelete, "/api/users/:user", a.erase),
-		admin(http.MethodGet, "/api/admin/keys", a.serverKey),
-		admin(http.MethodPost, "/api/admin/keys/:name/rotate", a.rotate),
+// forUser runs a handler only if the caller may act for the user in the path.
+func (a *api) forUser(handle handler) handler {
+	return func(r *request) (any, error) {
+		if err := a.mayActFor(r, r.param("user")); err != nil {
+			return nil, err
+		}
+		return handle(r)
 	}
 }
 
-// actFor lets the server act for anyone, and a player for themselves unless they have been erased.
-func (a *api) actFor(c echo.Context, userID string) error {
-	caller := callerOf(c)
-	if caller.Role >= auth.RoleServer {
+// mayActFor lets the server act for anyone, and a player for themselves unless they have been erased.
+func (a *api) mayActFor(r *request, userID string) error {
+	if r.caller.Role >= auth.RoleServer {
 		return nil
 	}
-	if caller.Role != auth.RolePlayer || caller.UserID != userID {
-		return tooLow(caller)
+	if r.caller.Role != auth.RolePlayer || r.caller.UserID != userID {
+		return refuse(r.caller)
 	}
-	user, err := a.can.Users.User(c.Request().Context(), userID)
-	if errors.Is(err, backend.ErrUnknownUser) || err == nil && user.Incarnation != caller.Incarnation {
+	user, err := a.services.Users.User(r.ctx, userID)
+	switch {
+	case errors.Is(err, backend.ErrUnknownUser):
+		return backend.ErrUnauthorized
+	case err != nil:
+		return err
+	case user.Incarnation != r.caller.Incarnation: // the id is someone else's now
 		return backend.ErrUnauthorized
 	}
-	return err
+	return nil
 }
 
-func (a *api) signUp(c echo.Context) error {
-	if caller := callerOf(c); !a.SignUp && caller.Role < auth.RoleServer {
-		return backend.ErrNoSignUp
+func (a *api) signUp(r *request) (any, error) {
+	if !a.options.SignUp && r.caller.Role < auth.RoleServer {
+		return nil, backend.ErrNoSignUp
 	}
 	var edit backend.UserEdit
-	if err := bind(c, smallBody, &edit); err != nil {
-		return err
+	if err := r.bind(smallBody, &edit); err != nil {
+		return nil, err
 	}
-	user, err := a.can.Users.SignUp(c.Request().Context(), edit)
+	user, err := a.services.Users.SignUp(r.ctx, edit)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return a.replyWithToken(c, http.StatusCreated, user)
+	r.status = http.StatusCreated
+	return a.services.Keys.Mint(user)
 }
 
-func (a *api) replyWithToken(c echo.Context, status int, user backend.User) error {
-	token, err := a.can.Keys.Mint(user)
-	if err != nil {
-		return err
-	}
-	return reply(c, status, token)
+func (a *api) user(r *request) (any, error) {
+	return a.services.Users.User(r.ctx, r.param("user"))
 }
 
-// userInPath returns the user that the path names, if the caller may act for them.
-func (a *api) userInPath(c echo.Context) (backend.User, error) {
-	userID := pathParam(c, "user")
-	if err := a.actFor(c, userID); err != nil {
-		return backend.User{}, err
-	}
-	return a.can.Users.User(c.Request().Context(), userID)
-}
-
-func (a *api) user(c echo.Context) error { return answer[backend.User](c)(a.userInPath(c)) }
-
-func (a *api) setUser(c echo.Context) error {
-	userID := pathParam(c, "user")
-	if err := a.actFor(c, userID); err != nil {
-		return err
-	}
+func (a *api) setUser(r *request) (any, error) {
 	var edit backend.UserEdit
-	if err := bind(c, smallBody, &edit); err != nil {
-		return err
+	if err := r.bind(smallBody, &edit); err != nil {
+		return nil, err
 	}
-	return answer[backend.User](c)(a.can.Users.SetUser(c.Request().Context(), userID, edit))
+	return a.services.Users.SetUser(r.ctx, r.param("user"), edit)
 }
 
-func (a *api) mintToken(c echo.Context) error {
-	user, err := a.userInPath(c)
+func (a *api) mintToken(r *request) (any, error) {
+	user, err := a.services.Users.User(r.ctx, r.param("user"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return a.replyWithToken(c, http.StatusOK, user)
+	return a.services.Keys.Mint(user)
 }
 
-func (a *api) erase(c echo.Context) error {
-	userID := pathParam(c, "user")
-	return answer[map[string]any](c)(map[string]any{"user_id": userID, "erased": true}, a.can.Users.Erase(c.Request().Context(), userID))
+func (a *api) erase(r *request) (any, error) {
+	err := a.services.Users.Erase(r.ctx, r.param("user"))
+	return map[string]any{"user_id": r.param("user"), "erased": true}, err
 }
 
-func (a *api) serverKey(c echo.Context) error {
-	return reply(c, http.StatusOK, map[string]string{auth.ServerKey: a.can.Keys.Secrets()[auth.ServerKey]})
+func (a *api) serverKey(*request) (any, error) {
+	return map[string]string{auth.ServerKey: a.services.Keys.Secrets()[auth.ServerKey]}, nil
 }
 
-func (a *api) rotate(c echo.Context) error {
-	name := c.Param("name")
+func (a *api) rotate(r *request) (any, error) {
+	name := r.echo.Param("name")
 	if !slices.Contains(auth.SecretNames, name) {
-		return backend.ErrNotOneOf.On("name", fmt.Sprint(auth.SecretNames), name)
+		return nil, backend.ErrNotOneOf.On("name", fmt.Sprint(auth.SecretNames), name)
 	}
-	err := a.can.Keys.Rotate(c.Request().Context(), name)
+	err := a.services.Keys.Rotate(r.ctx, name)
 	rotated := map[string]string{"name": name}
 	if name != auth.PlayerTokens { // that one only signs, and never leaves the server
-		rotated["value"] = a.can.Keys.Secrets()[name]
+		rotated["value"] = a.services.Keys.Secrets()[name]
 	}
-	return answer[map[string]string](c)(rotated, err)
+	return rotated, err
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/store/files"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestOnlyAnIANANameMayBecomeAGamesZone(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"ladder/stages/e2e/stagetest"
 	"ladder/backend/httpapi"
+	"ladder/stages/e2e/stagetest"
 )
 
 func TestAQueryThatWouldBeMisreadIsRefused(t *testing.T) {

@@ -1,0 +1,163 @@
+package httpapi
+
+import (
+	"cmp"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ladder/backend"
+	"ladder/backend/boards"
+	"ladder/backend/ranking"
+)
+
+var (
+	errUnknownParameter = backend.Define(backend.Invalid, "unknown_field",
+		"%.64q is not a query parameter of this request, which takes %s", "此请求没有查询参数 %.64q，可用的参数：%s")
+	errRepeatedParameter = backend.Define(backend.Invalid, "invalid_value",
+		"the query parameter %s may be given only once", "查询参数 %s 只能出现一次")
+	errDateAlone = backend.Define(backend.Invalid, "required",
+		"%s needs a dimension, such as dimension=daily", "%s 必须与 dimension 一起使用，例如 dimension=daily")
+)
+
+const maxPageSize = 1000
+
+// query is a request's query parameters. The numbers and flags are parsed, and are zero if absent, except
+// for the size of the page.
+type query struct {
+	url.Values
+	page                       boards.Page // top and offset
+	size, limit, before, round int
+	wait, dryRun, deltas       bool
+}
+
+// parseQuery reads the parameters that a route takes, and refuses any other.
+func parseQuery(route Route, raw string) (query, error) {
+	if err := checkNames(route.Parameters, raw); err != nil {
+		return query{}, err
+	}
+	if len(route.Parameters) == 0 {
+		return query{}, nil
+	}
+	values, err := url.ParseQuery(raw)
+	if err != nil {
+		return query{}, backend.ErrBadValue.On("query", backend.Text{English: "URL-encoded", Chinese: "经过 URL 编码的"})
+	}
+	q := query{Values: values, page: boards.Page{Size: 50}}
+	for _, parameter := range route.Parameters {
+		given := values[parameter.Name]
+		if len(given) > 1 && !parameter.List {
+			return query{}, blame(parameter.Name, errRepeatedParameter.With(parameter.Name))
+		}
+		if len(given) == 0 {
+			continue
+		}
+		if err := q.parse(parameter.Name, given[0]); err != nil {
+			return query{}, err
+		}
+	}
+	// A date without a dimension would get the all-time board, and not that day's.
+	if q.Get("date") != "" && q.Get("dimension") == "" && !route.dateAlone {
+		return query{}, errDateAlone.On("date")
+	}
+	return q, nil
+}
+
+// parse takes in a parameter that means the same on every route. Any other is left to the handler.
+func (q *query) parse(name, text string) error {
+	switch name {
+	case "top":
+		return parseNumber(&q.page.Size, name, text, 1, maxPageSize)
+	case "offset":
+		return parseNumber(&q.page.Offset, name, text, 0, math.MaxInt32)
+	case "size":
+		return parseNumber(&q.size, name, text, 1, maxPageSize)
+	case "limit":
+		return parseNumber(&q.limit, name, text, 1, maxPageSize)
+	case "before":
+		return parseNumber(&q.before, name, text, 0, math.MaxInt)
+	case "round":
+		return parseNumber(&q.round, name, text, 1, math.MaxInt32)
+	case "wait":
+		return parseFlag(&q.wait, name, text)
+	case "dry_run":
+		return parseFlag(&q.dryRun, name, text)
+	case "deltas":
+		return parseFlag(&q.deltas, name, text)
+	case "game":
+		if text != "" && !ranking.IsGameID(text) {
+			return backend.ErrUnknownGame
+		}
+	}
+	return nil
+}
+
+// parseNumber leaves the target as it is if the text is empty.
+func parseNumber(target *int, name, text string, low, high int64) error {
+	if text == "" {
+		return nil
+	}
+	n, problem := ranking.ParseFixed(name, text, 0, low, high)
+	if problem != nil {
+		return problem
+	}
+	*target = int(n)
+	return nil
+}
+
+// parseFlag takes a name with no value for true, so that `?dry_run` never does the real thing.
+func parseFlag(target *bool, name, text string) error {
+	on, err := strconv.ParseBool(cmp.Or(text, "true"))
+	if err != nil {
+		return backend.ErrNotOneOf.On(name, "[true false]", text)
+	}
+	*target = on
+	return nil
+}
+
+// checkNames refuses a parameter that the handler would not read. Otherwise a caller who misspelt one
+// would get the answer to another question, and not know it.
+func checkNames(parameters []Parameter, raw string) error {
+	for pair := range strings.SplitSeq(raw, "&") {
+		name := nameOf(pair)
+		taken := slices.ContainsFunc(parameters, func(p Parameter) bool { return p.Name == name })
+		if pair != "" && !taken && !isIgnored(name) {
+			return blame(name, errUnknownParameter.With(name, namesOf(parameters)))
+		}
+	}
+	return nil
+}
+
+// nameOf returns the name in name=value, as it was sent if it does not unescape.
+func nameOf(pair string) string {
+	escaped, _, _ := strings.Cut(pair, "=")
+	name, err := url.QueryUnescape(escaped)
+	if err != nil {
+		return escaped
+	}
+	return name
+}
+
+// isIgnored reports whether a parameter is there to defeat a cache, or to track a shared link.
+func isIgnored(name string) bool {
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, "utm_")
+}
+
+func namesOf(parameters []Parameter) backend.Text {
+	if len(parameters) == 0 {
+		return backend.Text{English: "none", Chinese: "无"}
+	}
+	names := make([]string, len(parameters))
+	for i, parameter := range parameters {
+		names[i] = parameter.Name
+	}
+	return backend.Text{English: strings.Join(names, ", "), Chinese: strings.Join(names, "、")}
+}
+
+// blame names the parameter at fault. Error.On would replace that name with a form's Chinese label.
+func blame(name string, err *backend.Error) error {
+	err.Field = name
+	return err
+}

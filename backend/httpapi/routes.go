@@ -1,0 +1,189 @@
+package httpapi
+
+import (
+	"slices"
+	"strings"
+
+	"ladder/backend"
+	"ladder/backend/auth"
+)
+
+// Route is one endpoint, with the least role that may call it. Some handlers ask for more.
+type Route struct {
+	Method, Path string
+	Role         auth.Role
+	Capability   backend.Capability // empty for those of every stage
+	Parameters   []Parameter        // any other in the query is refused
+
+	handle    handler
+	isStream  bool // it takes its connection over, and so cannot answer HEAD
+	dateAlone bool // it takes a date without a dimension
+}
+
+// Parameter is a query parameter that a route takes.
+type Parameter struct {
+	Name string
+	List bool // it may be given more than once
+}
+
+// Routes lists the endpoints of all stages.
+func Routes() []Route { return new(api).routes() }
+
+func (a *api) routes() []Route {
+	streamParameters := []string{"dimension", "top", "user_id", "deltas", "last_event_id"}
+	return slices.Concat(
+		[]Route{
+			public("GET /healthz", a.health),
+			public("GET /readyz", a.readiness),
+			public("GET /api/capabilities", a.capabilities),
+		},
+		a.quizRoutes(),
+		needing(backend.CanScore,
+			public("GET /api/scores/:id", a.receipt),
+			public("GET /api/games", a.games),
+			public("GET /api/games/:game", a.game),
+			public("GET /api/join", a.join).taking("game"),
+			public("GET /api/join/qr.png", a.joinCode).taking("game"),
+			public("GET /api/games/:game/invitation", a.invitee),
+			admin("GET /api/admin/addresses", a.addresses),
+			public("GET /api/openapi.json", a.openAPI),
+		),
+		needing(backend.CanOrganise,
+			admin("PATCH /api/admin/leaderboards/:game", a.configure),
+			admin("PUT /api/admin/games/:game/state", a.setState),
+			admin("PUT /api/admin/games/:game/podium", a.setPodium),
+			admin("POST /api/admin/games/:game/reset", a.reset),
+			admin("GET /api/admin/games/:game/rounds", a.rounds),
+			admin("GET /api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
+			public("GET /api/games/:game/podium", a.cached(a.podium)),
+			admin("GET /api/admin/internals", a.internals),
+
+			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit"),
+			admin("POST /api/admin/games/:game/scores", a.enterScore),
+			admin("DELETE /api/admin/scores/:id", a.voidScore),
+			admin("POST /api/admin/scores/:id/restore", a.restoreScore),
+			admin("PUT /api/admin/games/:game/players/:user", a.setHidden),
+			admin("GET /api/admin/games/:game/hidden", a.hidden),
+			admin("GET /api/admin/games/:game/changes", a.changes).taking("before", "limit"),
+
+			admin("POST /api/admin/games/:game/import", a.importScores).taking("dry_run"),
+			admin("GET /api/admin/games/:game/export", a.export).taking("format", "round"),
+			admin("PUT /api/admin/games/:game/roster", a.setRoster).taking("dry_run"),
+			admin("GET /api/admin/games/:game/roster", a.roster).taking("format"),
+		),
+		needing(backend.CanMeasure,
+			admin("GET /api/admin/performance", a.performance),
+			admin("GET /metrics", a.prometheus),
+		),
+		needing(backend.CanHostGames,
+			admin("POST /api/admin/leaderboards", a.register),
+			admin("GET /api/admin/leaderboards", a.registered),
+			admin("DELETE /api/admin/leaderboards/:game", a.unregister),
+			admin("GET /api/admin/dashboard", a.dashboard),
+
+			public("POST /api/games/:game/scores", a.submitScore).taking("wait"),
+			server("POST /api/games/:game/scores/batch", a.submitBatch).taking("wait"),
+
+			public("GET /api/games/:game/leaderboard", a.cached(a.table)).taking("dimension", "date", "region", "top", "offset"),
+			public("GET /api/games/:game/leaderboard/me", a.profile).taking("user_id", "dimension", "date", "region").allowingDateAlone(),
+			public("GET /api/games/:game/leaderboard/around", a.around).taking("user_id", "size", "dimension", "date", "region"),
+			public("GET /api/games/:game/leaderboard/players", a.players).taking("dimension", "date", "region").takingList("user_id"),
+			stream("GET /api/games/:game/leaderboard/live", a.eventStream).taking(streamParameters...),
+		),
+		needing(backend.CanKeepHistory,
+			public("GET /api/games/:game/leaderboard/history", a.cached(a.history)).taking("dimension", "from", "to", "user_id"),
+		),
+		needing(backend.CanKnowUsers,
+			public("POST /api/users", a.signUp),
+			player("GET /api/users/:user", a.forUser(a.user)),
+			player("PUT /api/users/:user", a.forUser(a.setUser)),
+			player("POST /api/users/:user/token", a.forUser(a.mintToken)),
+			server("DELETE /api/users/:user", a.erase),
+			admin("GET /api/admin/keys", a.serverKey),
+			admin("POST /api/admin/keys/:name/rotate", a.rotate),
+		),
+		needing(backend.CanFanOut,
+			public("GET /api/leaderboard/snapshot/:game/:dimension", a.cached(a.snapshot)).taking("top"),
+			stream("GET /ws/leaderboard/:game", a.webSocket).taking(streamParameters...),
+		),
+		needing(backend.CanScreen,
+			public("POST /api/scores/:id/appeal", a.appeal),
+			admin("GET /api/admin/anticheat/stats", a.screeningStats).taking("game"),
+			admin("GET /api/admin/anticheat/suspicious", a.cases).taking("game", "status", "top", "offset"),
+			admin("GET /api/admin/anticheat/notices", a.notices).taking("after"),
+			admin("GET /api/admin/anticheat/scores/:id", a.oneCase),
+			admin("PUT /api/admin/anticheat/scores/:id/verdict", a.giveVerdict),
+			admin("GET /api/admin/anticheat/set-aside", a.deadLetters),
+			admin("DELETE /api/admin/anticheat/set-aside", a.clearDeadLetters),
+		),
+		needing(backend.CanBefriend,
+			player("GET /api/users/:user/friends", a.forUser(a.friends)),
+			player("PUT /api/users/:user/friends/:friend", a.forUser(a.addFriend)),
+			player("DELETE /api/users/:user/friends/:friend", a.forUser(a.removeFriend)),
+			player("GET /api/games/:game/leaderboard/friends", a.friendBoard).taking("user_id", "dimension", "date", "top", "offset"),
+			admin("GET /api/admin/friends/stats", a.friendStats),
+		),
+		needing(backend.CanLocate,
+			public("GET /api/regions", a.regions),
+			public("GET /api/regions/map", a.regionMap),
+			public("GET /api/games/:game/leaderboard/region/:region", a.cached(a.table)).taking("dimension", "date", "top", "offset"),
+			public("GET /api/games/:game/leaderboard/composite", a.cached(a.table)).taking("dimension", "date", "region", "tier", "top", "offset"),
+			public("GET /api/games/:game/leaderboard/regions", a.cached(a.regionLeaders)).taking("dimension", "date"),
+			admin("GET /api/admin/regions/use", a.regionUse),
+		),
+		needing(backend.CanTier,
+			public("GET /api/games/:game/leaderboard/tiers", a.cached(a.tiers)).taking("dimension", "date", "region"),
+			public("GET /api/games/:game/leaderboard/tier/:tier", a.cached(a.table)).taking("dimension", "date", "region", "top", "offset"),
+		),
+		needing(backend.CanShard,
+			admin("GET /api/admin/shards", a.shards),
+			admin("POST /api/admin/shards", a.addShard),
+			admin("POST /api/admin/shards/moves", a.rearrange),
+		),
+	)
+}
+
+// needing marks routes as part of a capability.
+func needing(capability backend.Capability, routes ...Route) []Route {
+	for i := range routes {
+		routes[i].Capability = capability
+	}
+	return routes
+}
+
+// newRoute takes a pattern such as "GET /healthz".
+func newRoute(role auth.Role, pattern string, handle handler) Route {
+	method, path, _ := strings.Cut(pattern, " ")
+	return Route{Method: method, Path: path, Role: role, handle: handle}
+}
+
+func public(pattern string, handle handler) Route { return newRoute(auth.Anonymous, pattern, handle) }
+func player(pattern string, handle handler) Route { return newRoute(auth.RolePlayer, pattern, handle) }
+func server(pattern string, handle handler) Route { return newRoute(auth.RoleServer, pattern, handle) }
+func admin(pattern string, handle handler) Route  { return newRoute(auth.RoleAdmin, pattern, handle) }
+
+func stream(pattern string, handle handler) Route {
+	r := public(pattern, handle)
+	r.isStream = true
+	return r
+}
+
+// taking names query parameters that have one value each.
+func (r Route) taking(names ...string) Route {
+	for _, name := range names {
+		r.Parameters = append(r.Parameters, Parameter{Name: name})
+	}
+	return r
+}
+
+// takingList names a query parameter that is repeated for each of its values.
+func (r Route) takingList(name string) Route {
+	r.Parameters = append(r.Parameters, Parameter{Name: name, List: true})
+	return r
+}
+
+// allowingDateAlone is for a route that answers for every dimension at once.
+func (r Route) allowingDateAlone() Route {
+	r.dateAlone = true
+	return r
+}
