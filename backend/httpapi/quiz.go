@@ -116,8 +116,8 @@ func (a *api) quizStream(r *request) (any, error) {
 	if namesPlayer && problem != nil {
 		return nil, problem
 	}
-	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Top: quizStreamTop, Player: person}
-	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), watch)
+	subscription := live.Subscription{GameID: backend.QuizID, Format: quizFormat, Top: quizStreamTop, Player: person}
+	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }
 
 func (a *api) quizStandingStream(r *request) (any, error) {
@@ -125,6 +125,6 @@ func (a *api) quizStandingStream(r *request) (any, error) {
 	if problem != nil {
 		return nil, problem
 	}
-	watch := live.Watch{GameID: backend.QuizID, Format: quizFormat, Player: person}
-	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), watch)
+	subscription := live.Subscription{GameID: backend.QuizID, Format: quizFormat, Player: person}
+	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }

@@ -15,38 +15,38 @@ var errNotWebSocket = backend.Define(backend.Invalid, "not_websocket",
 	"该接口只接受 WebSocket 连接；代理必须转发 Upgrade 请求头")
 
 func (a *api) eventStream(r *request) (any, error) {
-	watch, err := r.watch()
+	subscription, err := r.subscription()
 	if err != nil {
 		return nil, err
 	}
-	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), watch)
+	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }
 
 func (a *api) webSocket(r *request) (any, error) {
 	if !strings.EqualFold(r.header("Upgrade"), "websocket") {
 		return nil, errNotWebSocket
 	}
-	watch, err := r.watch()
+	subscription, err := r.subscription()
 	if err != nil {
 		return nil, err
 	}
-	return nil, a.services.Live.ServeSocket(r.echo.Response(), r.echo.Request(), watch)
+	return nil, a.services.Live.ServeSocket(r.echo.Response(), r.echo.Request(), subscription)
 }
 
 func (a *api) snapshot(r *request) (any, error) {
-	watch := live.Watch{GameID: r.gameID, Dimension: calendar.Dimension(r.param("dimension")), Top: r.query.page.Size}
-	return a.services.Live.Snapshot(r.ctx, watch)
+	subscription := live.Subscription{GameID: r.gameID, Dimension: calendar.Dimension(r.param("dimension")), Top: r.query.page.Size}
+	return a.services.Live.Snapshot(r.ctx, subscription)
 }
 
-// watch reads what a stream of any game is to carry.
-func (r *request) watch() (live.Watch, error) {
+// subscription reads what a stream of any game is to carry.
+func (r *request) subscription() (live.Subscription, error) {
 	userID := r.query.Get("user_id")
 	if problem := ranking.CheckUserID(userID); problem != nil && userID != "" {
-		return live.Watch{}, problem
+		return live.Subscription{}, problem
 	}
 	// A browser that reconnects repeats the URL, so the header is the newer of the two.
 	lastEventID := cmp.Or(r.header("Last-Event-ID"), r.query.Get("last_event_id"))
-	return live.Watch{
+	return live.Subscription{
 		GameID: r.gameID, Dimension: r.view().Dimension, Top: r.query.page.Size, Player: backend.Person{UserID: userID},
 		Deltas: r.wantsDeltas(), LastEventID: strings.TrimPrefix(lastEventID, live.WholeTables),
 	}, nil

@@ -16,13 +16,13 @@ import (
 
 // BenchmarkFanOut times one change from its announcement until it is written to every stream.
 func BenchmarkFanOut(b *testing.B) {
-	b.Run("deltas", func(b *testing.B) { benchmarkFanOut(b, live.Watch{Top: 50, Deltas: true}) })
-	b.Run("snapshots", func(b *testing.B) { benchmarkFanOut(b, live.Watch{Top: 50}) })
+	b.Run("deltas", func(b *testing.B) { benchmarkFanOut(b, live.Subscription{Top: 50, Deltas: true}) })
+	b.Run("snapshots", func(b *testing.B) { benchmarkFanOut(b, live.Subscription{Top: 50}) })
 }
 
-func benchmarkFanOut(b *testing.B, watch live.Watch) {
+func benchmarkFanOut(b *testing.B, watch live.Subscription) {
 	const watchers = 2000
-	r := newRig(b, func(o *live.Options) { o.Gap, o.RollCall = time.Millisecond, never })
+	r := newRig(b, func(o *live.Options) { o.Timing.Push, o.Timing.DisconnectCheck = time.Millisecond, never })
 	for i := range watch.Top {
 		r.play(fmt.Sprint("player", i), -1-i)
 	}

@@ -16,7 +16,7 @@ import (
 func (r *rig) resume(open transport, old *livetest.Stream, top int) *livetest.Stream {
 	old.Close()
 	id, _ := old.Table["id"].(string)
-	s := open(r, live.Watch{Top: top, Deltas: true, LastEventID: id})
+	s := open(r, live.Subscription{Top: top, Deltas: true, LastEventID: id})
 	s.Table = old.Table
 	return s
 }
@@ -25,7 +25,7 @@ func TestADeltaHoldsOnlyWhatChanged(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.submit(draft("a", 30), draft("b", 20), draft("c", 10))
-	s := r.watch(live.Watch{Top: 3, Deltas: true})
+	s := r.watch(live.Subscription{Top: 3, Deltas: true})
 	first := s.Next()
 	r.play("d", 25)
 	delta := s.Next()
@@ -54,7 +54,7 @@ func TestResumingGivesADeltaOnlyFromARememberedTable(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
 			r.play("a", 1)
-			s := r.watch(live.Watch{Top: 3})
+			s := r.watch(live.Subscription{Top: 3})
 			s.Next()
 			s.Close()
 			c.meanwhile(r)
@@ -66,7 +66,7 @@ func TestResumingGivesADeltaOnlyFromARememberedTable(t *testing.T) {
 }
 
 func (r *rig) pushTables(count int) {
-	s := r.watch(live.Watch{Top: 3})
+	s := r.watch(live.Subscription{Top: 3})
 	for score := range count {
 		r.play("a", 2+score)
 		s.AwaitRanks(fmt.Sprint("1 a ", 2+score))
@@ -86,7 +86,7 @@ func playAtRandom(t *testing.T, open transport, seed uint64) {
 	tops := []int{1, 5, 5, 12}
 	streams := make([]*livetest.Stream, len(tops))
 	for i, top := range tops {
-		streams[i] = open(r, live.Watch{Top: top, Deltas: true})
+		streams[i] = open(r, live.Subscription{Top: top, Deltas: true})
 	}
 	seen := map[any]int{}
 	catchUp := func(i int) {

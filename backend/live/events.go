@@ -1,6 +1,7 @@
 package live
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/tls"
 	"errors"
@@ -13,33 +14,53 @@ import (
 	"time"
 )
 
-// sendBuffer bounds what the kernel holds for a peer that is behind. Left to itself, it grows to megabytes
+// sendBuffer bounds what the kernel holds for a peer that is behind. Otherwise that grows to megabytes
 // of old tables.
 const sendBuffer = 64 << 10
 
-// ServeEvents implements backend.Live.
-func (h *Hub) ServeEvents(w http.ResponseWriter, r *http.Request, watch Watch) error {
-	var p *eventPeer
-	s, err := h.open(r.Context(), watch, languageOf(r), func() (peer, error) {
-		head := eventHead(w.Header())
-		conn, _, err := http.NewResponseController(w).Hijack()
-		if err != nil {
-			return nil, err
-		}
-		limitSendBuffer(conn)
-		p = &eventPeer{conn: conn, socket: socketOf(conn), head: head}
-		return p, nil
-	})
-	if err == nil && p.socket == nil {
+// headerTimeout is short because the hub does not know of a stream, and so cannot close it, until its
+// header has been written.
+const headerTimeout = 5 * time.Second
+
+// ServeEvents takes the connection over as a stream of server-sent events, and returns at once.
+func (h *Hub) ServeEvents(w http.ResponseWriter, r *http.Request, subscription Subscription) error {
+	sub, err := h.admit(r.Context(), subscription)
+	if err != nil {
+		return err
+	}
+	header := eventHeader(w.Header())
+	conn, _, err := smallBufferWriter{w}.Hijack()
+	if err != nil {
+		h.cancel(sub)
+		return err
+	}
+	p := &eventPeer{conn: conn, socket: socketOf(conn)}
+	if p.write(header, headerTimeout) != nil {
+		p.close()
+		h.cancel(sub)
+		return nil //nolint:nilerr // there is no connection left to reply on
+	}
+	s := h.open(r, p, sub, subscription)
+	if p.socket == nil {
 		go func() {
-			_, _ = io.Copy(io.Discard, p.conn) // returns when the peer leaves
+			_, _ = io.Copy(io.Discard, conn) // returns when the peer leaves
 			s.close()
 		}()
 	}
-	return err
+	return nil
 }
 
-func languageOf(r *http.Request) string { return r.Header.Get("Accept-Language") }
+// smallBufferWriter limits the send buffer of the connection that is taken from it.
+type smallBufferWriter struct{ http.ResponseWriter }
+
+func (w smallBufferWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, fmt.Errorf("take the connection over: %w", err)
+	}
+	limitSendBuffer(conn)
+	return conn, buffers, nil
+}
 
 // limitSendBuffer asks for the method and not the type, as a listener may wrap its connections.
 func limitSendBuffer(conn net.Conn) {
@@ -55,8 +76,8 @@ func beneathTLS(conn net.Conn) net.Conn {
 	return conn
 }
 
-// eventHead starts a reply whose body ends with the connection, so that events need no chunk framing.
-func eventHead(preset http.Header) *message {
+// eventHeader starts a reply whose body ends with the connection, so that events need no chunk framing.
+func eventHeader(preset http.Header) []byte {
 	header := preset.Clone()
 	header.Set("Content-Type", "text/event-stream; charset=utf-8")
 	header.Set("Cache-Control", "no-store, no-transform")
@@ -67,41 +88,32 @@ func eventHead(preset http.Header) *message {
 	_ = header.Write(head) // a buffer cannot fail
 	// Each browser waits a different 1 to 5 s, so that those cut off together do not return together.
 	fmt.Fprintf(head, "\r\nretry: %d\n\n", 1000+rand.IntN(4001))
-	return &message{event: head.Bytes(), filler: true}
+	return head.Bytes()
 }
 
 // eventPeer is a connection that was taken from the HTTP server, and so from its goroutine and buffers.
 type eventPeer struct {
 	conn   net.Conn
 	socket *socket // nil where the connection can only be used by waiting on it
-	head   *message
 }
 
-func (p *eventPeer) greeting() *message {
-	head := p.head
-	p.head = nil
-	return head
-}
-
-func (p *eventPeer) bytesOf(m *message) []byte { return m.event }
-
-func (p *eventPeer) tryWrite(data []byte) int {
+func (p *eventPeer) tryWrite(m *message) []byte {
 	if p.socket == nil {
-		return 0
+		return m.event
 	}
-	return p.socket.tryWrite(data)
+	return m.event[p.socket.tryWrite(m.event):]
 }
 
-func (p *eventPeer) write(data []byte, patience time.Duration) error {
+func (p *eventPeer) write(data []byte, timeout time.Duration) error {
 	for {
-		if err := p.conn.SetWriteDeadline(time.Now().Add(patience)); err != nil {
+		if err := p.conn.SetWriteDeadline(time.Now().Add(timeout)); err != nil {
 			return err
 		}
 		n, err := p.conn.Write(data)
 		if n == 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
 			return err
 		}
-		data = data[n:]
+		data = data[n:] // the peer is slow, but it is reading
 	}
 }
 

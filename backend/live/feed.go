@@ -2,38 +2,33 @@ package live
 
 import (
 	"crypto/rand"
-	"maps"
 	"slices"
 	"strconv"
 	"time"
 )
 
 const (
-	// historyLength is how many of a feed's tables a watcher can resume from.
+	// historyLength is how many of a feed's tables a client can resume from.
 	historyLength = 100
-	// maxResting bounds the feeds that are remembered with nobody watching.
-	maxResting = 256
+	// maxIdleFeeds bounds the feeds that are remembered with no subscribers.
+	maxIdleFeeds = 256
 )
 
-type feedKey struct {
-	board
-	top int
-}
-
 // feed is the series of tables that a board's top rows have gone through. It is guarded by the lock of
-// its group, or of the hub while it rests.
+// its topic, or of the hub while it is idle.
 type feed struct {
-	feedKey
-	// series starts each of its ids, and is empty if there are none. Being random, it matches no id from
+	key topicKey
+	top int
+	// epoch starts each of its ids, and is empty if it has none. Being random, it matches no id from
 	// another feed, another instance or an earlier run.
-	series  string
-	count   int64
-	history []*table // oldest first
-	seats   int
-	rested  time.Time
+	epoch     string
+	offset    int64    // ends the id of the latest table
+	history   []*table // oldest first
+	refs      int      // its subscribers, attached or not
+	idleSince time.Time
 }
 
-// table is what a watcher sees. It is never modified.
+// table is what a subscriber sees. It is never modified.
 type table struct {
 	id     string
 	format *Format
@@ -41,36 +36,38 @@ type table struct {
 	fields []Field
 }
 
-// wakeFeed returns the feed that was put to rest, or a new one. The hub's lock must be held.
-func (h *Hub) wakeFeed(key feedKey) *feed {
-	if f := h.resting[key]; f != nil {
-		delete(h.resting, key)
-		return f
+// takeFeed returns an idle feed, or else a new one. The hub's lock must be held.
+func (h *Hub) takeFeed(key topicKey, top int) *feed {
+	for i, f := range h.idleFeeds {
+		if f.key == key && f.top == top {
+			h.idleFeeds = slices.Delete(h.idleFeeds, i, i+1)
+			return f
+		}
 	}
-	f := &feed{feedKey: key}
-	if h.Resumable && key.format.Resumable {
-		f.series = rand.Text()[:12]
+	f := &feed{key: key, top: top}
+	if h.options.Resumable && key.format.Resumable {
+		f.epoch = rand.Text()[:12]
 	}
 	return f
 }
 
-// restFeed keeps a feed for the watchers who will come back. The hub's lock must be held.
-func (h *Hub) restFeed(f *feed) {
-	if f.series == "" || f.latest() == nil {
+// keepIdleFeed keeps a feed for the clients who will come back. The hub's lock must be held.
+func (h *Hub) keepIdleFeed(f *feed) {
+	if f.epoch == "" || f.latest() == nil {
 		return
 	}
-	if len(h.resting) >= maxResting {
-		oldest := slices.MinFunc(slices.Collect(maps.Values(h.resting)), func(a, b *feed) int { return a.rested.Compare(b.rested) })
-		delete(h.resting, oldest.feedKey)
-	}
-	f.rested = time.Now()
-	h.resting[f.feedKey] = f
+	f.idleSince = time.Now()
+	h.idleFeeds = keepLast(append(h.idleFeeds, f), maxIdleFeeds)
 }
 
-func (h *Hub) forgetFeeds() {
+func (h *Hub) expireFeeds() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	maps.DeleteFunc(h.resting, func(_ feedKey, f *feed) bool { return time.Since(f.rested) > h.Memory })
+	h.idleFeeds = slices.DeleteFunc(h.idleFeeds, func(f *feed) bool { return time.Since(f.idleSince) > h.options.Timing.ResumeWindow })
+}
+
+func keepLast[T any](items []T, count int) []T {
+	return slices.Delete(items, 0, max(0, len(items)-count))
 }
 
 func (f *feed) latest() *table {
@@ -80,25 +77,29 @@ func (f *feed) latest() *table {
 	return f.history[len(f.history)-1]
 }
 
-// advance returns the table of a reading, which is a new one only if it looks different.
-func (f *feed) advance(r *reading) *table {
-	rows := r.rows[:min(f.top, len(r.rows))]
-	if last := f.latest(); last != nil && slices.Equal(last.rows, rows) && slices.Equal(last.fields, r.fields) {
+// advance returns the feed's table for a read, which is a new one only if it looks different.
+func (f *feed) advance(board *boardRead) *table {
+	rows := board.rows[:min(f.top, len(board.rows))]
+	if last := f.latest(); last != nil && slices.Equal(last.rows, rows) && slices.Equal(last.fields, board.fields) {
 		return last
 	}
-	next, keep := &table{format: f.format, rows: rows, fields: r.fields}, 0
-	if f.series != "" {
-		f.count++
-		next.id, keep = f.series+"-"+strconv.FormatInt(f.count, 36), historyLength-1
+	next := &table{format: f.key.format, rows: rows, fields: board.fields}
+	if f.epoch == "" {
+		f.history = []*table{next}
+		return next
 	}
-	f.history = append(slices.Delete(f.history, 0, max(0, len(f.history)-keep)), next)
+	f.offset++
+	next.id = f.epoch + "-" + strconv.FormatInt(f.offset, 36)
+	f.history = keepLast(append(f.history, next), historyLength)
 	return next
 }
 
 // find returns the table with an id, or nil if it is not one that this feed remembers.
 func (f *feed) find(id string) *table {
-	if i := slices.IndexFunc(f.history, func(t *table) bool { return t.id == id }); i >= 0 && id != "" {
-		return f.history[i]
+	for _, t := range f.history {
+		if id != "" && t.id == id {
+			return t
+		}
 	}
 	return nil
 }

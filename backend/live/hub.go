@@ -1,28 +1,35 @@
-// Package live pushes boards to their watchers.
+// Package live pushes boards to their subscribers.
 //
-//	a change → its group reads the board once → a feed numbers the table → an edition encodes it once
-//	         → each watcher's stream writes it without blocking
+// A topic is one board in one format. When the board changes:
 //
-// Locks are taken in the order hub, group, then standings or stream. None is held while waiting for a
-// peer, and only a group's turn to read is held while waiting for a store.
+//  1. the topic's reader reads it once;
+//  2. each of its feeds, one for each length of table in use, makes a table of that and gives it an id;
+//  3. an update encodes the table once for all the subscribers who need the same bytes;
+//  4. each subscriber's stream writes them without blocking;
+//  5. the topic's standings look up the ranks of the players who are watched, in batches.
+//
+// Locks are taken in the order hub, topic, then standings or stream. None is held while waiting for a
+// peer, and only a reader's is held while waiting for a store.
 package live
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/calendar"
 	"ladder/backend/follower"
-	"ladder/backend/lib/batch"
+	"ladder/backend/intake"
 )
 
 var (
@@ -34,19 +41,19 @@ var (
 
 // Timing holds the hub's intervals.
 type Timing struct {
-	Gap       time.Duration // the least time between two pushes of a board
-	Reconcile time.Duration // how often a board is read although no change was announced
-	RollCall  time.Duration // how often streams are checked for peers that left
-	Ping      time.Duration
-	Patience  time.Duration // how long a peer may read nothing of what waits for it
-	Memory    time.Duration // how long a feed that nobody watches can still be resumed
+	Push            time.Duration // the least time between two pushes of a board
+	Reconcile       time.Duration // how often a board is read although no change was announced
+	DisconnectCheck time.Duration // how often streams are checked for peers that left
+	Ping            time.Duration
+	WriteTimeout    time.Duration // how long a peer may read nothing of what waits for it
+	ResumeWindow    time.Duration // how long a feed with no subscribers can still be resumed
 }
 
 // Paced returns the usual intervals, each passed through scale.
 func Paced(scale func(time.Duration) time.Duration) Timing {
 	return Timing{
-		Gap: scale(200 * time.Millisecond), Reconcile: scale(3 * time.Second), RollCall: scale(2 * time.Second),
-		Ping: scale(15 * time.Second), Patience: scale(5 * time.Minute), Memory: scale(5 * time.Minute),
+		Push: scale(200 * time.Millisecond), Reconcile: scale(3 * time.Second), DisconnectCheck: scale(2 * time.Second),
+		Ping: scale(15 * time.Second), WriteTimeout: scale(5 * time.Minute), ResumeWindow: scale(5 * time.Minute),
 	}
 }
 
@@ -62,180 +69,176 @@ type Options struct {
 	Boards Boards
 	Clock  backend.Clock
 	Meters *backend.Meters
-	Timing
+	Timing Timing
 
 	MaxStreams int
 	// Resumable allows ids and deltas, in the formats that have them.
 	Resumable bool
 }
 
-// Hub implements backend.Live.
+// Hub holds the streams of one instance.
 type Hub struct {
-	Options
-	life context.Context
-	stop context.CancelFunc
-	work sync.WaitGroup
-	// lookups is the allowance of own-rank look-ups that all groups share.
+	options Options
+	life    context.Context
+	stop    context.CancelFunc
+	work    sync.WaitGroup
+	// slots has one taken for each stream that is open or opening.
+	slots *semaphore.Weighted
+	// lookups limits how many standings all topics together look up.
 	lookups *rate.Limiter
 
-	mu      sync.RWMutex
-	places  int // taken by streams that are open or opening
-	streams map[*stream]struct{}
-	rooms   map[string]*room
-	resting map[feedKey]*feed
+	mu        sync.RWMutex
+	games     map[string]*watchedGame
+	idleFeeds []*feed // those with no subscribers, oldest first
+}
+
+// watchedGame holds the topics of one game.
+type watchedGame struct {
+	topics map[topicKey]*topic // guarded by the hub's lock
+	online atomic.Int64        // the streams of all of them
 }
 
 // New returns a hub that is at work until it is closed.
 func New(options Options) *Hub {
 	h := &Hub{
-		Options: options,
-		lookups: rate.NewLimiter(rate.Limit(lookupsPerGap/options.Gap.Seconds()), lookupBatch),
-		streams: map[*stream]struct{}{}, rooms: map[string]*room{}, resting: map[feedKey]*feed{},
+		options: options,
+		slots:   semaphore.NewWeighted(int64(options.MaxStreams)),
+		lookups: rate.NewLimiter(rate.Limit(lookupsPerPush/options.Timing.Push.Seconds()), lookupBatch),
+		games:   map[string]*watchedGame{},
 	}
 	h.life, h.stop = context.WithCancel(context.Background())
-	h.every(h.RollCall, h.callRoll)
-	h.every(h.Ping, h.ping)
-	h.every(h.Memory, h.forgetFeeds)
+	h.work.Go(h.run)
 	return h
 }
 
-func (h *Hub) every(interval time.Duration, chore func()) {
-	h.work.Go(func() {
-		_ = batch.Every(h.life, interval, "tend the streams", func(context.Context) error {
-			chore()
-			return nil
-		})
-	})
+// run does the hub's periodic work.
+func (h *Hub) run() {
+	timing := h.options.Timing
+	check, ping, expire := time.Tick(timing.DisconnectCheck), time.Tick(timing.Ping), time.Tick(timing.ResumeWindow)
+	for {
+		select {
+		case <-h.life.Done():
+			return
+		case <-check:
+			h.eachStream((*stream).closeIfDisconnected)
+		case <-ping:
+			h.eachStream((*stream).ping)
+		case <-expire:
+			h.expireFeeds()
+		}
+	}
 }
 
 // Close cuts every stream, whatever it still had to write.
 func (h *Hub) Close() error {
-	h.mu.Lock()
+	h.mu.Lock() // so that no topic is starting
 	h.stop()
 	h.mu.Unlock()
-	for _, s := range h.allStreams() {
-		s.close()
-	}
+	h.eachStream((*stream).close)
 	h.work.Wait()
 	return nil
 }
 
-// Changed announces that a game's boards or settings may have changed. It does not block.
-func (h *Hub) Changed(gameID string) { h.eachGroup(gameID, (*group).noteChange) }
+// eachStream calls do without the hub's lock, which closing a stream takes.
+func (h *Hub) eachStream(do func(*stream)) {
+	var subscribers []*subscriber
+	h.mu.RLock()
+	for _, game := range h.games {
+		for _, t := range game.topics {
+			subscribers = append(subscribers, t.listSubscribers()...)
+		}
+	}
+	h.mu.RUnlock()
+	for _, sub := range subscribers {
+		do(sub.stream)
+	}
+}
 
-func (h *Hub) eachGroup(gameID string, do func(*group)) {
+func (h *Hub) eachTopic(gameID string, do func(*topic)) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	if room := h.rooms[gameID]; room != nil {
-		for _, g := range room.groups {
-			do(g)
+	if game := h.games[gameID]; game != nil {
+		for _, t := range game.topics {
+			do(t)
 		}
 	}
 }
 
-// Snapshot implements backend.Live.
-func (h *Hub) Snapshot(ctx context.Context, watch Watch) (json.RawMessage, error) {
-	w, err := h.seat(ctx, watch)
+// Changed announces that a game's boards or settings may have changed. It does not block.
+func (h *Hub) Changed(gameID string) { h.eachTopic(gameID, (*topic).noteChange) }
+
+// Scored tells the hub who has just submitted, so that they hear of their new standing first.
+func (h *Hub) Scored(gameID string, receipts []intake.Receipt) {
+	h.eachTopic(gameID, func(t *topic) {
+		if t.standings.noteScorers(receipts) {
+			t.noteChange()
+		}
+	})
+}
+
+// Snapshot returns the message that a new stream would start with.
+func (h *Hub) Snapshot(ctx context.Context, subscription Subscription) (json.RawMessage, error) {
+	sub, err := h.subscribe(ctx, subscription)
 	if err != nil {
 		return nil, err
 	}
-	defer w.leave()
-	w.group.mu.Lock()
-	defer w.group.mu.Unlock()
-	return w.group.editionOf(w.feed).messageFor(audience{}).data, nil
+	defer sub.unsubscribe()
+	sub.topic.mu.Lock()
+	defer sub.topic.mu.Unlock()
+	return sub.topic.firstUpdate(sub.feed).message(encoding{}).data, nil
 }
 
-// Groups implements backend.Live.
-func (h *Hub) Groups() []WatchGroup {
+// Audience counts the streams of one board.
+type Audience struct {
+	GameID    string             `json:"game_id"`
+	Dimension calendar.Dimension `json:"dimension"`
+	Watchers  int                `json:"watchers"`
+}
+
+// Audiences lists the boards that are being watched on this instance.
+func (h *Hub) Audiences() []Audience {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	var groups []WatchGroup
-	for gameID, room := range h.rooms {
-		audiences := map[calendar.Dimension]int{}
-		for _, g := range room.groups {
-			audiences[g.dimension] += g.audience()
+	audiences := []Audience{}
+	for _, gameID := range slices.Sorted(maps.Keys(h.games)) {
+		counts := map[calendar.Dimension]int{}
+		for key, t := range h.games[gameID].topics {
+			counts[key.dimension] += len(t.listSubscribers())
 		}
-		for dimension, watchers := range audiences {
-			if watchers > 0 {
-				groups = append(groups, WatchGroup{GameID: gameID, Dimension: dimension, Watchers: watchers})
+		for _, dimension := range slices.Sorted(maps.Keys(counts)) {
+			if counts[dimension] > 0 {
+				audiences = append(audiences, Audience{gameID, dimension, counts[dimension]})
 			}
 		}
 	}
-	slices.SortFunc(groups, func(a, b WatchGroup) int {
-		return cmp.Or(cmp.Compare(a.GameID, b.GameID), cmp.Compare(a.Dimension, b.Dimension))
-	})
-	return groups
+	return audiences
 }
 
-// open starts a stream on the peer that connect returns. It calls connect only once nothing is left
-// that could refuse the request.
-func (h *Hub) open(ctx context.Context, watch Watch, language string, connect func() (peer, error)) (*stream, error) {
-	if err := h.takePlace(); err != nil {
-		return nil, err
+// admit does all that could refuse a new stream, while the refusal can still be an HTTP reply. The caller
+// must then call open, or else cancel.
+func (h *Hub) admit(ctx context.Context, subscription Subscription) (*subscriber, error) {
+	if !h.slots.TryAcquire(1) {
+		h.options.Meters.Refused.Add(1)
+		return nil, errFull
 	}
-	w, err := h.seat(ctx, watch)
+	sub, err := h.subscribe(ctx, subscription)
 	if err != nil {
-		h.freePlace(nil)
-		return nil, err
+		h.slots.Release(1)
 	}
-	peer, err := connect()
-	if err != nil {
-		w.leave()
-		h.freePlace(nil)
-		return nil, err
-	}
-	s := &stream{hub: h, peer: peer, language: language}
-	h.Meters.Watchers.Add(1)
-	s.send(peer.greeting())
-	h.mu.Lock()
-	if !s.isClosed() {
-		h.streams[s] = struct{}{}
-	}
-	h.mu.Unlock()
-	if h.life.Err() != nil {
-		s.close()
-	}
-	w.attach(s, watch)
-	return s, nil
+	return sub, err
 }
 
-func (h *Hub) takePlace() error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.places >= h.MaxStreams {
-		h.Meters.Refused.Add(1)
-		return errFull
-	}
-	h.places++
-	return nil
+func (h *Hub) cancel(sub *subscriber) {
+	sub.unsubscribe()
+	h.slots.Release(1)
 }
 
-// freePlace gives back the place of a stream, or with nil of one that never opened.
-func (h *Hub) freePlace(s *stream) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.places--
-	delete(h.streams, s)
-}
-
-func (h *Hub) allStreams() []*stream {
-	h.mu.RLock()
-	defer h.mu.RUnlock()
-	return slices.AppendSeq(make([]*stream, 0, len(h.streams)), maps.Keys(h.streams))
-}
-
-func (h *Hub) callRoll() {
-	for _, s := range h.allStreams() {
-		if s.peer.hasLeft() {
-			s.close()
-		}
-	}
-}
-
-func (h *Hub) ping() {
-	for _, s := range h.allStreams() {
-		s.ping()
-	}
+// open starts the stream of a subscriber that was admitted.
+func (h *Hub) open(r *http.Request, peer peer, sub *subscriber, subscription Subscription) *stream {
+	s := &stream{hub: h, peer: peer, language: r.Header.Get("Accept-Language")}
+	h.options.Meters.Watchers.Add(1)
+	sub.attach(s, subscription)
+	return s
 }
 
 // signal wakes the receiver of a channel that has room for one.

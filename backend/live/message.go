@@ -16,11 +16,9 @@ import (
 type message struct {
 	data  []byte // JSON, as a WebSocket carries it
 	event []byte // as an event stream carries it
-	// filler is not counted as a delivery.
-	filler bool
 }
 
-var pingMessage = &message{data: []byte(`{"type":"ping"}`), event: []byte(": ping\n\n"), filler: true}
+var pingMessage = &message{data: []byte(`{"type":"ping"}`), event: []byte(": ping\n\n")}
 
 func newMessage(id string, data []byte) *message {
 	head := "data: "
@@ -42,67 +40,79 @@ func problemMessage(messageType string, problem *backend.Error, language string)
 		messageType, encode(problem.Code), encode(problem.Text.In(language))))
 }
 
-// edition is a table as it is sent at one moment.
-type edition struct {
+// standingMessage is for a stream that carries a table too. standing is nil for an unranked player.
+func standingMessage(standing []byte) *message {
+	if standing == nil {
+		standing = []byte("null")
+	}
+	return newMessage("", fmt.Appendf(nil, `{"type":"standing","standing":%s}`, standing))
+}
+
+// flatStandingMessage is for a stream that carries nothing else. The standing's fields are the message's own.
+func flatStandingMessage(standing []byte, userID string) *message {
+	if standing == nil {
+		return newMessage("", fmt.Appendf(nil, `{"type":"standing","ranked":false,"rank":null,"user_id":%s}`, encode(userID)))
+	}
+	return newMessage("", fmt.Appendf(nil, `{"type":"standing","ranked":true,%s`, standing[1:]))
+}
+
+// update is a table as it is sent at one moment.
+type update struct {
 	table  *table
 	online int
 	at     time.Time
 
 	mu       sync.Mutex
-	messages map[audience]*message
+	messages map[encoding]*message
 }
 
-// audience is the watchers who are sent the same bytes. The zero value is those who take only whole tables.
-type audience struct {
-	deltas bool
-	base   *table // what a delta starts from; with nil they need a whole table
+// encoding is all that decides which bytes a subscriber is sent for an update.
+type encoding struct {
+	deltas bool   // the subscriber has asked for them
+	base   *table // what a delta starts from; with nil the whole table is sent
 }
 
-func (e *edition) messageFor(to audience) *message {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if m := e.messages[to]; m != nil {
+// message encodes the update, unless another subscriber has needed the same encoding.
+func (u *update) message(as encoding) *message {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if m := u.messages[as]; m != nil {
 		return m
 	}
-	b := scratch.Get().(*bytes.Buffer)
-	defer scratch.Put(b)
-	b.Reset()
-	if to.base == nil {
-		e.writeWhole(b)
+	b := new(bytes.Buffer)
+	if as.base == nil {
+		u.writeWhole(b)
 	} else {
-		e.writeDelta(b, to.base)
+		u.writeDelta(b, as.base)
 	}
-	idLine := e.table.id
-	if e.table.id != "" {
-		fmt.Fprintf(b, `,"id":"%s"`, e.table.id)
-		if !to.deltas {
+	idLine := u.table.id
+	if u.table.id != "" {
+		fmt.Fprintf(b, `,"id":"%s"`, u.table.id)
+		if !as.deltas {
 			idLine = WholeTables + idLine
 		}
 	}
-	fmt.Fprintf(b, `,"online":%d}`, e.online)
-	if e.messages == nil {
-		e.messages = map[audience]*message{}
+	fmt.Fprintf(b, `,"online":%d}`, u.online)
+	if u.messages == nil {
+		u.messages = map[encoding]*message{}
 	}
-	e.messages[to] = newMessage(idLine, b.Bytes())
-	return e.messages[to]
+	u.messages[as] = newMessage(idLine, b.Bytes())
+	return u.messages[as]
 }
 
-// scratch spares each newcomer the growing of a buffer to the size of a table.
-var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func (e *edition) writeWhole(b *bytes.Buffer) {
-	fmt.Fprintf(b, `{"type":"%s","%s":`, e.table.format.Type, e.table.format.Rows)
-	writeRows(b, e.table.rows, nil)
-	for _, f := range e.table.fields {
+func (u *update) writeWhole(b *bytes.Buffer) {
+	fmt.Fprintf(b, `{"type":"%s","%s":`, u.table.format.Type, u.table.format.Rows)
+	writeRows(b, u.table.rows, nil)
+	for _, f := range u.table.fields {
 		f.write(b)
 	}
-	NewField("timestamp", backend.MillisOf(e.at).Time()).write(b)
+	NewField("timestamp", backend.MillisOf(u.at).Time()).write(b)
 }
 
-func (e *edition) writeDelta(b *bytes.Buffer, base *table) {
+func (u *update) writeDelta(b *bytes.Buffer, base *table) {
 	fmt.Fprintf(b, `{"type":"delta","base":"%s","edits":`, base.id)
-	writeRows(b, e.table.rows, base.rows)
-	for i, f := range e.table.fields {
+	writeRows(b, u.table.rows, base.rows)
+	for i, f := range u.table.fields {
 		if f != base.fields[i] {
 			f.write(b)
 		}
@@ -114,7 +124,7 @@ func (f Field) write(b *bytes.Buffer) {
 	b.WriteString(f.json)
 }
 
-// writeRows lists rows. A run of them that known has too is written as [start, count, change of rank].
+// writeRows lists rows. A run of them that is also in known is written as [start, count, change of rank].
 func writeRows(b *bytes.Buffer, rows, known []row) {
 	positions := positionsOf(known)
 	b.WriteByte('[')

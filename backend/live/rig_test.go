@@ -35,7 +35,7 @@ const (
 
 // eager pushes quickly, and does nothing that a test has not asked for.
 var eager = live.Timing{
-	Gap: 2 * time.Millisecond, Reconcile: never, RollCall: 20 * time.Millisecond, Ping: never, Patience: never, Memory: never,
+	Push: 2 * time.Millisecond, Reconcile: never, DisconnectCheck: 20 * time.Millisecond, Ping: never, WriteTimeout: never, ResumeWindow: never,
 }
 
 // rig is a hub over a real core with one game, behind a server of its own.
@@ -87,7 +87,7 @@ func (r *rig) restart() {
 }
 
 func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	var watch live.Watch
+	var watch live.Subscription
 	serve := r.hub.Load().ServeEvents
 	if request.Header.Get("Upgrade") != "" {
 		serve = r.hub.Load().ServeSocket
@@ -101,7 +101,7 @@ func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-func urlOf(server *httptest.Server, watch live.Watch) string {
+func urlOf(server *httptest.Server, watch live.Subscription) string {
 	watch.GameID = gameID
 	encoded, _ := json.Marshal(watch)
 	return server.URL + "?watch=" + url.QueryEscape(string(encoded))
@@ -121,24 +121,24 @@ func clientOf(server *httptest.Server) *http.Client {
 	return &http.Client{Transport: transport}
 }
 
-func (r *rig) tryWatch(watch live.Watch) (*livetest.Stream, error) {
+func (r *rig) tryWatch(watch live.Subscription) (*livetest.Stream, error) {
 	return livetest.TryOpen(r.t, clientOf(r.server), urlOf(r.server, watch))
 }
 
-func (r *rig) watch(watch live.Watch) *livetest.Stream {
+func (r *rig) watch(watch live.Subscription) *livetest.Stream {
 	r.t.Helper()
 	return livetest.Open(r.t, clientOf(r.server), urlOf(r.server, watch))
 }
 
 // transport opens a stream in one of the ways that the hub writes differently.
-type transport func(*rig, live.Watch) *livetest.Stream
+type transport func(*rig, live.Subscription) *livetest.Stream
 
 var transports = map[string]transport{
 	"events": (*rig).watch,
-	"events over TLS": func(r *rig, watch live.Watch) *livetest.Stream {
+	"events over TLS": func(r *rig, watch live.Subscription) *livetest.Stream {
 		return livetest.Open(r.t, clientOf(r.secure), urlOf(r.secure, watch))
 	},
-	"WebSocket": func(r *rig, watch live.Watch) *livetest.Stream {
+	"WebSocket": func(r *rig, watch live.Subscription) *livetest.Stream {
 		return livetest.Dial(r.t, clientOf(r.server), urlOf(r.server, watch))
 	},
 }
@@ -154,7 +154,7 @@ func eachTransport(t *testing.T, test func(*testing.T, transport)) {
 }
 
 // crowd opens many streams at once.
-func (r *rig) crowd(count int, watchOf func(i int) live.Watch) []*livetest.Stream {
+func (r *rig) crowd(count int, watchOf func(i int) live.Subscription) []*livetest.Stream {
 	streams := make([]*livetest.Stream, count)
 	var openers errgroup.Group
 	openers.SetLimit(100)
@@ -225,6 +225,8 @@ type meteredBoards struct {
 	tables, failures atomic.Int64
 	// gate holds look-ups of standings while it is locked.
 	gate sync.Mutex
+	// afterNextTable runs once, between the read of a table and its return.
+	afterNextTable atomic.Pointer[func()]
 
 	mu      sync.Mutex
 	lookups [][]string
@@ -243,7 +245,11 @@ func (b *meteredBoards) Table(ctx context.Context, view boards.View, page boards
 		return boards.Table{}, err
 	}
 	defer b.tables.Add(1)
-	return b.Boards.Table(ctx, view, page)
+	table, err := b.Boards.Table(ctx, view, page)
+	if do := b.afterNextTable.Swap(nil); do != nil {
+		(*do)()
+	}
+	return table, err
 }
 
 func (b *meteredBoards) Standings(ctx context.Context, view boards.View, people []backend.Person) ([]*boards.Standing, error) {
@@ -268,6 +274,6 @@ func (b *meteredBoards) batches() [][]string {
 	return slices.Clone(b.lookups)
 }
 
-func withPlayer(userID string, top int) live.Watch {
-	return live.Watch{Top: top, Player: backend.Person{UserID: userID}}
+func withPlayer(userID string, top int) live.Subscription {
+	return live.Subscription{Top: top, Player: backend.Person{UserID: userID}}
 }

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -13,66 +12,70 @@ import (
 const (
 	// lookupBatch is the most players that one call to the boards asks about.
 	lookupBatch = 200
-	// lookupsPerGap bounds the players looked up by the whole hub: 4000 a second.
-	lookupsPerGap = 800
+	// lookupsPerPush bounds the players that the whole hub looks up in a push interval: 4000 a second.
+	lookupsPerPush = 800
 )
 
 // The queues of players who are to be looked up.
 const (
-	urgent  = iota // newcomers, and those whose own entry may have changed
+	urgent  = iota // new subscribers, and those whose own entry may have changed
 	routine        // everyone, since any score may move any rank
-	queues
+	queueCount
 )
 
 // player is someone whose standing is watched.
 type player struct {
-	backend.Person
-	watchers []*watcher
-	queued   [queues]bool
+	person      backend.Person
+	subscribers []*subscriber
+	queued      [queueCount]bool
 }
 
-// standings keeps a group's players told of their own ranks. A player waits in a queue at most once, so
-// a large audience makes the rounds longer, and never the work heavier.
+// standings sends a topic's players their own ranks. A player waits in a queue at most once, so with a
+// large audience each of them waits longer, and the load on the store stays the same.
 type standings struct {
-	group    *group
+	topic    *topic
 	wake     chan struct{}
-	followed *reading // used only by the group's goroutine
+	lastRead *boardRead // used only by the topic's goroutine
 
 	mu      sync.Mutex
 	players map[string]*player
-	queues  [queues][]*player
-	// scored holds those who have submitted since the last change, and in the one before it. The first
-	// change after a submission may not be its own, so they are urgent twice.
-	scored [2]map[*player]struct{}
+	queues  [queueCount][]*player
+	// scorers holds those who have just submitted, and for how many more changes each is urgent.
+	scorers map[*player]int
 }
 
-func newStandings(g *group) *standings {
-	return &standings{group: g, wake: make(chan struct{}, 1), players: map[string]*player{}}
+func newStandings(t *topic) *standings {
+	return &standings{
+		topic: t, wake: make(chan struct{}, 1), lastRead: &boardRead{},
+		players: map[string]*player{}, scorers: map[*player]int{},
+	}
 }
 
-func (s *standings) add(w *watcher, person backend.Person) *player {
+func (s *standings) add(sub *subscriber, person backend.Person) *player {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := s.players[person.UserID]
 	if p == nil {
-		p = &player{Person: person}
+		p = &player{person: person}
 		s.players[person.UserID] = p
 	}
-	p.watchers = append(p.watchers, w)
+	p.subscribers = append(p.subscribers, sub)
 	s.enqueue(urgent, p)
 	signal(s.wake)
 	return p
 }
 
-func (s *standings) remove(w *watcher) {
+func (s *standings) remove(sub *subscriber) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := w.player
-	if p.watchers = slices.DeleteFunc(p.watchers, func(other *watcher) bool { return other == w }); len(p.watchers) == 0 {
-		delete(s.players, p.UserID)
+	p := sub.player
+	p.subscribers = slices.DeleteFunc(p.subscribers, func(other *subscriber) bool { return other == sub })
+	if len(p.subscribers) == 0 {
+		delete(s.players, p.person.UserID)
 	}
 }
 
+// enqueue needs the lock.
 func (s *standings) enqueue(queue int, p *player) {
 	if !p.queued[queue] {
 		p.queued[queue] = true
@@ -80,44 +83,41 @@ func (s *standings) enqueue(queue int, p *player) {
 	}
 }
 
-// expect notes who has just submitted, and reports whether any of them is watched.
-func (s *standings) expect(receipts []intake.Receipt) (watched bool) {
+// noteScorers takes in who has just submitted, and reports whether any of them is watched.
+func (s *standings) noteScorers(receipts []intake.Receipt) (watched bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range receipts {
 		if p := s.players[receipts[i].UserID]; p != nil {
-			if s.scored[0] == nil {
-				s.scored[0] = map[*player]struct{}{}
-			}
-			s.scored[0][p], watched = struct{}{}, true
+			s.scorers[p] = 2 // the first change after a submission may be someone else's
+			watched = true
 		}
 	}
 	return watched
 }
 
-// follow queues everyone if the board has moved since the last call.
-func (s *standings) follow(r *reading) {
-	defer signal(s.wake) // which also takes up what a failure left undone
-	last := s.followed
-	if last == nil {
-		last = &reading{}
-	}
-	s.followed = r
-	if r.stamp == last.stamp && r.period == last.period && slices.Equal(r.fields, last.fields) && slices.Equal(r.rows, last.rows) {
+// noteRead queues everyone if the board has changed since the last call.
+func (s *standings) noteRead(board *boardRead) {
+	defer signal(s.wake) // which also retries a look-up that failed
+	last := s.lastRead
+	s.lastRead = board
+	if board.version == last.version && board.looksLike(last) {
 		return
 	}
 	known := positionsOf(last.rows)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, scored := range s.scored {
-		for p := range scored {
-			s.enqueue(urgent, p)
+	for p := range s.scorers {
+		s.enqueue(urgent, p)
+		s.scorers[p]--
+		if s.scorers[p] == 0 {
+			delete(s.scorers, p)
 		}
 	}
-	s.scored[0], s.scored[1] = nil, s.scored[0]
-	for _, row := range r.rows {
-		if _, same := known[row.entry]; !same && s.players[row.entry.Value().userID] != nil {
-			s.enqueue(urgent, s.players[row.entry.Value().userID])
+	for _, row := range board.rows {
+		_, unchanged := known[row.entry]
+		if p := s.players[row.entry.Value().userID]; p != nil && !unchanged {
+			s.enqueue(urgent, p)
 		}
 	}
 	for _, p := range s.players {
@@ -128,12 +128,12 @@ func (s *standings) follow(r *reading) {
 func (s *standings) run() {
 	for {
 		select {
-		case <-s.group.life.Done():
+		case <-s.topic.life.Done():
 			return
 		case <-s.wake:
 		}
-		for players := s.take(); len(players) > 0; players = s.take() {
-			if err := s.serve(players); err != nil {
+		for players := s.nextBatch(); len(players) > 0; players = s.nextBatch() {
+			if err := s.lookUpAndSend(players); err != nil {
 				s.putBack(players)
 				break
 			}
@@ -141,25 +141,25 @@ func (s *standings) run() {
 	}
 }
 
-// take returns the next batch. The urgent come first, but cannot starve the rest.
-func (s *standings) take() []*player {
+// nextBatch takes the urgent players first, but keeps a quarter of the batch for the rest.
+func (s *standings) nextBatch() []*player {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	players := s.takeFrom(urgent, nil, lookupBatch-min(len(s.queues[routine]), lookupBatch/4))
-	return s.takeFrom(routine, players, lookupBatch)
+	reserved := min(len(s.queues[routine]), lookupBatch/4)
+	players := s.fillFrom(urgent, nil, lookupBatch-reserved)
+	return s.fillFrom(routine, players, lookupBatch)
 }
 
-func (s *standings) takeFrom(queue int, players []*player, limit int) []*player {
-	waiting := s.queues[queue]
-	for ; len(waiting) > 0 && len(players) < limit; waiting = waiting[1:] {
-		p := waiting[0]
-		p.queued[queue], waiting[0] = false, nil
-		if len(p.watchers) > 0 && !slices.Contains(players, p) {
-			players = append(players, p)
+// fillFrom moves players from a queue to a batch, until that has limit of them.
+func (s *standings) fillFrom(queue int, batch []*player, limit int) []*player {
+	for len(s.queues[queue]) > 0 && len(batch) < limit {
+		p := pop(&s.queues[queue])
+		p.queued[queue] = false
+		if len(p.subscribers) > 0 && !slices.Contains(batch, p) {
+			batch = append(batch, p)
 		}
 	}
-	s.queues[queue] = waiting
-	return players
+	return batch
 }
 
 func (s *standings) putBack(players []*player) {
@@ -170,72 +170,35 @@ func (s *standings) putBack(players []*player) {
 	}
 }
 
-func (s *standings) serve(players []*player) error {
-	if err := s.group.hub.lookups.WaitN(s.group.life, len(players)); err != nil {
+func (s *standings) lookUpAndSend(players []*player) error {
+	t := s.topic
+	if err := t.hub.lookups.WaitN(t.life, len(players)); err != nil {
 		return err
 	}
-	found, err := s.lookUp(players)
+	people := make([]backend.Person, len(players))
+	for i, p := range players {
+		people[i] = p.person
+	}
+	ctx, cancel := context.WithTimeout(t.life, readTimeout)
+	defer cancel()
+	found, err := t.hub.options.Boards.Standings(ctx, t.key.view(), people)
 	if err != nil {
 		return err
 	}
-	if _, err := s.group.stamp(); err != nil { // the answer may be from a game that took this one's id
+	if _, err := t.reader.version(); err != nil { // the answer may be from a game that took this one's id
 		return err
 	}
 	for i, p := range players {
+		var standing []byte
+		if found[i] != nil {
+			standing = encode(t.key.format.Standing(found[i]))
+		}
 		s.mu.Lock()
-		watchers := slices.Clone(p.watchers)
+		subscribers := slices.Clone(p.subscribers)
 		s.mu.Unlock()
-		beside := sync.OnceValue(func() *message { return standingBesideTable(found[i]) })
-		alone := sync.OnceValue(func() *message { return standingAlone(found[i], p.UserID) })
-		for _, w := range watchers {
-			if w.feed != nil {
-				w.tell(beside())
-			} else {
-				w.tell(alone())
-			}
+		for _, sub := range subscribers {
+			sub.sendStanding(standing, p.person.UserID)
 		}
 	}
 	return nil
-}
-
-// lookUp returns each player's standing in JSON, or nil if they are unranked.
-func (s *standings) lookUp(players []*player) ([][]byte, error) {
-	g := s.group
-	ctx, cancel := context.WithTimeout(g.life, readTimeout)
-	defer cancel()
-	people := make([]backend.Person, len(players))
-	for i, p := range players {
-		people[i] = p.Person
-	}
-	found, err := g.hub.Boards.Standings(ctx, g.view(), people)
-	encoded := make([][]byte, len(found))
-	for i, standing := range found {
-		if standing != nil {
-			encoded[i] = encode(g.format.Standing(standing))
-		}
-	}
-	return encoded, err
-}
-
-func standingBesideTable(standing []byte) *message {
-	if standing == nil {
-		standing = []byte("null")
-	}
-	return newMessage("", fmt.Appendf(nil, `{"type":"standing","standing":%s}`, standing))
-}
-
-func standingAlone(standing []byte, userID string) *message {
-	if standing == nil {
-		return newMessage("", fmt.Appendf(nil, `{"type":"standing","ranked":false,"rank":null,"user_id":%s}`, encode(userID)))
-	}
-	return newMessage("", fmt.Appendf(nil, `{"type":"standing","ranked":true,%s`, standing[1:]))
-}
-
-// Scored tells the hub who has just submitted, so that they hear of their new standing first.
-func (h *Hub) Scored(gameID string, receipts []intake.Receipt) {
-	h.eachGroup(gameID, func(g *group) {
-		if g.standings.expect(receipts) {
-			g.noteChange()
-		}
-	})
 }

@@ -15,57 +15,66 @@ const (
 
 // peer is the far end of a stream.
 type peer interface {
-	// greeting returns what must be sent before anything else, if anything must.
-	greeting() *message
-	bytesOf(m *message) []byte
-	// tryWrite writes as much as it can without waiting, which may be nothing. It leaves errors to write.
-	tryWrite(data []byte) int
+	// tryWrite writes as much of a message as it can without waiting, which may be nothing, and returns
+	// the rest. If the connection has failed, writing the rest says so.
+	tryWrite(m *message) (rest []byte)
 	// write waits, and fails once the peer has read nothing for that long.
-	write(data []byte, patience time.Duration) error
-	// hasLeft does not wait. A peer that is being read need not know, as its reader closes the stream.
+	write(data []byte, timeout time.Duration) error
+	// hasLeft does not wait. It may always be false for a peer that is being read, as the goroutine that
+	// reads closes the stream.
 	hasLeft() bool
 	close()
 }
 
-// stream is the way out to one peer. It has a goroutine and a queue only while the peer is behind.
+type streamState int
+
+const (
+	streamOpen   streamState = iota
+	streamEnding             // it takes no more messages, and closes once its queue is empty
+	streamClosed
+)
+
+// stream writes to one peer. It has a goroutine and a queue only while the peer is behind.
 type stream struct {
 	hub      *Hub
 	peer     peer
 	language string
 
 	mu          sync.Mutex
-	watcher     *watcher
+	state       streamState
+	subscriber  *subscriber
 	queue       []*message
 	queuedBytes int
-	draining    bool
-	ending      bool // close once the queue is empty
-	closed      bool
+	draining    bool // drain is running
 }
 
-func (s *stream) adopt(w *watcher) bool {
+// setSubscriber reports false if the stream is no longer open.
+func (s *stream) setSubscriber(sub *subscriber) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed || s.ending {
+	if s.state != streamOpen {
 		return false
 	}
-	s.watcher = w
+	s.subscriber = sub
 	return true
 }
 
-// detach returns the watcher, if there is one, for the caller to make it leave.
-func (s *stream) detach() *watcher {
+// unsubscribe drops the stream's subscriber, if it has one.
+func (s *stream) unsubscribe() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	w := s.watcher
-	s.watcher = nil
-	return w
+	sub := s.subscriber
+	s.subscriber = nil
+	s.mu.Unlock()
+	if sub != nil {
+		sub.unsubscribe()
+	}
 }
 
-// ifWatching calls do under the lock, unless w is no longer what the stream carries.
-func (s *stream) ifWatching(w *watcher, do func()) {
+// ifCurrent calls do under the lock, if the stream is open and sub is still its subscriber.
+func (s *stream) ifCurrent(sub *subscriber, do func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.watcher == w && !s.ending && !s.closed {
+	if s.state == streamOpen && s.subscriber == sub {
 		do()
 	}
 }
@@ -73,7 +82,7 @@ func (s *stream) ifWatching(w *watcher, do func()) {
 func (s *stream) send(m *message) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if m != nil && !s.closed && !s.ending {
+	if s.state == streamOpen {
 		s.enqueue(m)
 	}
 }
@@ -81,110 +90,123 @@ func (s *stream) send(m *message) {
 func (s *stream) ping() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.draining && !s.closed {
+	if s.state == streamOpen && !s.draining {
 		s.enqueue(pingMessage)
 	}
 }
 
-// end says why there is nothing more for a watcher, and then closes.
-func (s *stream) end(w *watcher, problem *backend.Error) {
-	s.ifWatching(w, func() {
-		s.ending = true
-		s.hold(problemMessage(errorType, problem, s.language))
-		if !s.draining {
-			s.draining = true
-			go s.drain(nil, nil)
+// end says why there is nothing more for a subscriber, and then closes.
+func (s *stream) end(sub *subscriber, problem *backend.Error) {
+	s.ifCurrent(sub, func() {
+		s.state = streamEnding
+		m := problemMessage(errorType, problem, s.language)
+		if s.draining {
+			s.push(m)
+		} else {
+			s.startDraining(m, s.peer.tryWrite(m))
 		}
 	})
 }
 
 // enqueue never waits for the peer. The lock must be held.
 func (s *stream) enqueue(m *message) {
-	if !s.draining {
-		data := s.peer.bytesOf(m)
-		if n := s.peer.tryWrite(data); n < len(data) {
-			s.draining = true
-			go s.drain(m, data[n:])
+	switch {
+	case !s.draining:
+		rest := s.peer.tryWrite(m)
+		if len(rest) > 0 {
+			s.startDraining(m, rest)
 		} else {
-			s.count(m)
+			s.countDelivery(m)
 		}
-		return
-	}
-	if len(s.queue) < maxQueued && s.queuedBytes < maxQueuedBytes {
-		s.hold(m)
-		return
-	}
-	s.hub.Meters.Dropped.Add(int64(len(s.queue)))
-	s.queue, s.queuedBytes = nil, 0
-	if s.watcher != nil {
-		for _, m := range s.watcher.recap() {
-			s.hold(m)
+	case len(s.queue) < maxQueued && s.queuedBytes < maxQueuedBytes:
+		s.push(m)
+	default:
+		s.hub.options.Meters.Dropped.Add(int64(len(s.queue)))
+		s.queue, s.queuedBytes = nil, 0
+		if s.subscriber != nil {
+			for _, m := range s.subscriber.currentState() {
+				s.push(m)
+			}
 		}
 	}
 }
 
-func (s *stream) hold(m *message) {
-	s.queue, s.queuedBytes = append(s.queue, m), s.queuedBytes+len(m.data)
+func (s *stream) push(m *message) {
+	s.queue = append(s.queue, m)
+	s.queuedBytes += len(m.data)
 }
 
-func (s *stream) count(m *message) {
-	if !m.filler {
-		s.hub.Meters.Deliveries.Add(1)
+func (s *stream) countDelivery(m *message) {
+	if m != pingMessage {
+		s.hub.options.Meters.Deliveries.Add(1)
 	}
 }
 
-// drain writes the rest of a message, if one was begun, and then the queue.
+func (s *stream) startDraining(m *message, rest []byte) {
+	s.draining = true
+	go s.drain(m, rest)
+}
+
+// drain writes the rest of a message, and then the queue.
 func (s *stream) drain(m *message, rest []byte) {
 	for {
-		if m != nil {
-			if s.peer.write(rest, s.hub.Patience) != nil {
-				s.close()
-				return
-			}
-			s.count(m)
+		if err := s.peer.write(rest, s.hub.options.Timing.WriteTimeout); err != nil {
+			s.close()
+			return
 		}
-		var ending bool
-		if m, ending = s.next(); m == nil {
-			if ending {
+		s.countDelivery(m)
+		var state streamState
+		m, state = s.next()
+		if m == nil {
+			if state == streamEnding {
 				s.close()
 			}
 			return
 		}
-		rest = s.peer.bytesOf(m)
+		rest = s.peer.tryWrite(m)
 	}
 }
 
 // next takes a message from the queue. If there is none, the draining is over.
-func (s *stream) next() (m *message, ending bool) {
+func (s *stream) next() (*message, streamState) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.queue) == 0 {
-		s.queue, s.draining = nil, false
-		return nil, s.ending
+		s.queue = nil
+		s.draining = false
+		return nil, s.state
 	}
-	m, s.queue[0] = s.queue[0], nil
-	s.queue, s.queuedBytes = s.queue[1:], s.queuedBytes-len(m.data)
-	return m, s.ending
+	m := pop(&s.queue)
+	s.queuedBytes -= len(m.data)
+	return m, s.state
 }
 
-func (s *stream) isClosed() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.closed
+// pop takes the first item of a queue, and clears its place so that it can be collected.
+func pop[T any](queue *[]*T) *T {
+	first := (*queue)[0]
+	(*queue)[0] = nil
+	*queue = (*queue)[1:]
+	return first
 }
 
+func (s *stream) closeIfDisconnected() {
+	if s.peer.hasLeft() {
+		s.close()
+	}
+}
+
+// close may be called more than once.
 func (s *stream) close() {
 	s.mu.Lock()
-	already := s.closed
-	s.closed, s.queue = true, nil
+	already := s.state == streamClosed
+	s.state = streamClosed
+	s.queue = nil
 	s.mu.Unlock()
 	if already {
 		return
 	}
-	if w := s.detach(); w != nil {
-		w.leave()
-	}
-	s.hub.freePlace(s)
+	s.unsubscribe()
+	s.hub.slots.Release(1)
 	s.peer.close()
-	s.hub.Meters.Watchers.Add(-1)
+	s.hub.options.Meters.Watchers.Add(-1)
 }

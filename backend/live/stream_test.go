@@ -18,7 +18,7 @@ import (
 
 // flood makes large changes, each of which a watcher who keeps up must get, until enough says so.
 func (r *rig) flood(enough func() bool) {
-	quick := r.watch(live.Watch{Top: bulkyTop})
+	quick := r.watch(live.Subscription{Top: bulkyTop})
 	for score := 0; !enough(); score++ {
 		require.Less(r.t, score, 5000)
 		r.upheave(score)
@@ -46,8 +46,8 @@ func TestAStalledWatcherDelaysNobodyAndFallsBackToASnapshot(t *testing.T) {
 
 func TestAWatcherThatReadsNothingForLongIsClosed(t *testing.T) {
 	eachTransport(t, func(t *testing.T, open transport) {
-		r := newRig(t, func(o *live.Options) { o.Patience = time.Second })
-		open(r, live.Watch{Top: bulkyTop}).Next()
+		r := newRig(t, func(o *live.Options) { o.Timing.WriteTimeout = time.Second })
+		open(r, live.Subscription{Top: bulkyTop}).Next()
 		score := 0
 		backendtest.Until(t, "the stream is closed", func() bool {
 			score++
@@ -57,10 +57,10 @@ func TestAWatcherThatReadsNothingForLongIsClosed(t *testing.T) {
 	})
 }
 
-func TestAnIdleStreamIsPingedAndOutlastsThePatience(t *testing.T) {
+func TestAnIdleStreamIsPingedAndOutlastsTheWriteTimeout(t *testing.T) {
 	eachTransport(t, func(t *testing.T, open transport) {
-		r := newRig(t, func(o *live.Options) { o.Ping, o.Patience = 100*time.Millisecond, time.Second })
-		s := open(r, live.Watch{Top: 1})
+		r := newRig(t, func(o *live.Options) { o.Timing.Ping, o.Timing.WriteTimeout = 100*time.Millisecond, time.Second })
+		s := open(r, live.Subscription{Top: 1})
 		s.Next()
 		for range 12 {
 			s.AwaitPing()
@@ -74,25 +74,25 @@ func TestAnIdleStreamIsPingedAndOutlastsThePatience(t *testing.T) {
 func TestAPeerThatLeavesFreesItsPlace(t *testing.T) {
 	eachTransport(t, func(t *testing.T, open transport) {
 		r := newRig(t, func(o *live.Options) { o.MaxStreams = 2 })
-		stays, leaves := r.watch(live.Watch{Top: 1}), open(r, live.Watch{Top: 1, Dimension: calendar.Daily})
+		stays, leaves := r.watch(live.Subscription{Top: 1}), open(r, live.Subscription{Top: 1, Dimension: calendar.Daily})
 		stays.AwaitField("online", 2)
-		_, err := r.tryWatch(live.Watch{Top: 1})
+		_, err := r.tryWatch(live.Subscription{Top: 1})
 		require.ErrorContains(t, err, "as many live streams as it allows")
 		require.EqualValues(t, 1, r.meters.Refused.Load())
 
 		leaves.Close()
 		stays.AwaitField("online", 1)
 		r.awaitWatchers(1)
-		_, err = r.tryWatch(live.Watch{Top: 1, Dimension: "yearly"})
+		_, err = r.tryWatch(live.Subscription{Top: 1, Dimension: "yearly"})
 		require.ErrorContains(t, err, "dimension must be one of")
-		open(r, live.Watch{Top: 1}).AwaitField("online", 2)
+		open(r, live.Subscription{Top: 1}).AwaitField("online", 2)
 	})
 }
 
 func TestShutdownWaitsForNoStream(t *testing.T) {
 	eachTransport(t, func(t *testing.T, open transport) {
 		r := newRig(t)
-		idle, stalled := open(r, withPlayer("a", 0)), open(r, live.Watch{Top: bulkyTop})
+		idle, stalled := open(r, withPlayer("a", 0)), open(r, live.Subscription{Top: bulkyTop})
 		r.flood(func() bool { return r.boards.tables.Load() > 40 })
 
 		require.NoError(t, r.server.Config.Shutdown(t.Context()))
@@ -101,7 +101,7 @@ func TestShutdownWaitsForNoStream(t *testing.T) {
 		idle.AwaitEnd()
 		stalled.AwaitEnd()
 		r.awaitWatchers(0)
-		_, err := r.hub.Load().Snapshot(t.Context(), live.Watch{GameID: gameID, Top: 1})
+		_, err := r.hub.Load().Snapshot(t.Context(), live.Subscription{GameID: gameID, Top: 1})
 		require.ErrorContains(t, err, "stopping")
 	})
 }
@@ -118,8 +118,8 @@ func TestStreamsThatComeAndGoLeaveNothingBehind(t *testing.T) {
 	r.play("a", 1)
 	before, goroutines, files := goleak.IgnoreCurrent(), runtime.NumGoroutine(), openFiles(t)
 
-	streams := r.crowd(300, func(i int) live.Watch { return withPlayer("a", i%3) })
-	backendtest.Until(t, "only the client and the group have goroutines", func() bool {
+	streams := r.crowd(300, func(i int) live.Subscription { return withPlayer("a", i%3) })
+	backendtest.Until(t, "only the client and the topic have goroutines", func() bool {
 		return runtime.NumGoroutine() <= goroutines+2*len(streams)+2
 	})
 	for _, open := range slices.Repeat([]transport{transports["WebSocket"], transports["events over TLS"]}, 10) {
@@ -131,7 +131,7 @@ func TestStreamsThatComeAndGoLeaveNothingBehind(t *testing.T) {
 		s.Close()
 	}
 	r.awaitWatchers(0)
-	require.Empty(t, r.hub.Load().Groups())
+	require.Empty(t, r.hub.Load().Audiences())
 	backendtest.Until(t, "the goroutines are gone", func() bool { return goleak.Find(before) == nil })
 	backendtest.Until(t, "the descriptors are closed", func() bool { return openFiles(t) <= files })
 }

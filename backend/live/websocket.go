@@ -1,11 +1,9 @@
 package live
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
 	"net/http"
 	"time"
 
@@ -19,57 +17,51 @@ import (
 // maxCommand is the most bytes that a peer may send in one message.
 const maxCommand = 4 << 10
 
-var (
-	errBadCommand = backend.Define(backend.Invalid, "invalid_message",
-		`a message must be {"type": "subscribe", "dimension": "…"} or {"type": "refresh"}`,
-		`消息必须是 {"type": "subscribe", "dimension": "…"} 或 {"type": "refresh"}`)
-	// errHandshake has been answered already.
-	errHandshake = errors.New("the WebSocket handshake failed")
-)
+var errBadCommand = backend.Define(backend.Invalid, "invalid_message",
+	`a message must be {"type": "subscribe", "dimension": "…"} or {"type": "refresh"}`,
+	`消息必须是 {"type": "subscribe", "dimension": "…"} 或 {"type": "refresh"}`)
 
-// ServeSocket implements backend.Live.
-func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, watch Watch) error {
-	var conn *websocket.Conn
-	s, err := h.open(r.Context(), watch, languageOf(r), func() (_ peer, err error) {
-		// Boards are public and no cookie is read, so another origin gains nothing by connecting.
-		if conn, err = websocket.Accept(upgrade{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err != nil {
-			return nil, errHandshake
-		}
-		return socketPeer{conn}, nil
-	})
-	if errors.Is(err, errHandshake) {
-		return nil
-	} else if err != nil {
+// ServeSocket carries the same messages as ServeEvents over a WebSocket, and returns when that closes.
+func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, subscription Subscription) error {
+	sub, err := h.admit(r.Context(), subscription)
+	if err != nil {
 		return err
 	}
+	// Boards are public and no cookie is read, so another origin gains nothing by connecting.
+	conn, err := websocket.Accept(smallBufferWriter{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		h.cancel(sub)
+		return nil //nolint:nilerr // Accept has replied already
+	}
 	conn.SetReadLimit(maxCommand)
-	s.converse(conn, watch)
+	s := h.open(r, socketPeer{conn}, sub, subscription)
+	s.readCommands(conn, subscription)
 	return nil
 }
 
-// converse obeys the peer's commands, at most one a gap, until either side closes.
-func (s *stream) converse(conn *websocket.Conn, watch Watch) {
+// readCommands runs the peer's commands, at most one in each push interval, until either side closes.
+func (s *stream) readCommands(conn *websocket.Conn, subscription Subscription) {
 	defer s.close()
-	watch.LastEventID = ""
+	subscription.LastEventID = ""
 	for {
 		_, data, err := conn.Read(context.Background())
 		if err != nil {
 			return
 		}
 		began := time.Now()
-		if err := s.obey(data, &watch); err != nil {
+		if err := s.runCommand(data, &subscription); err != nil {
 			problem, known := errors.AsType[*backend.Error](err)
 			if !known {
 				problem = backend.ErrCatchingUp
 			}
 			s.send(problemMessage(errorType, problem, s.language))
 		}
-		batch.Sleep(s.hub.life, time.Until(began.Add(s.hub.Gap)))
+		batch.Sleep(s.hub.life, time.Until(began.Add(s.hub.options.Timing.Push)))
 	}
 }
 
-// obey starts the stream afresh from a snapshot. If that fails, it carries on as it was.
-func (s *stream) obey(data []byte, watch *Watch) error {
+// runCommand starts the stream again from a snapshot. If that fails, the stream carries on as it was.
+func (s *stream) runCommand(data []byte, subscription *Subscription) error {
 	var command struct {
 		Type      string             `json:"type"`
 		Dimension calendar.Dimension `json:"dimension"`
@@ -77,7 +69,7 @@ func (s *stream) obey(data []byte, watch *Watch) error {
 	if json.Unmarshal(data, &command) != nil {
 		return errBadCommand
 	}
-	wanted := *watch
+	wanted := *subscription
 	switch command.Type {
 	case "subscribe":
 		wanted.Dimension = command.Dimension
@@ -85,35 +77,22 @@ func (s *stream) obey(data []byte, watch *Watch) error {
 	default:
 		return errBadCommand
 	}
-	w, err := s.hub.seat(s.hub.life, wanted)
+	sub, err := s.hub.subscribe(s.hub.life, wanted)
 	if err != nil {
 		return err
 	}
-	*watch = wanted
-	w.attach(s, wanted)
+	*subscription = wanted
+	sub.attach(s, wanted)
 	return nil
 }
 
-// upgrade gives a WebSocket the same small send buffer as an event stream.
-type upgrade struct{ http.ResponseWriter }
-
-func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	conn, buffers, err := http.NewResponseController(u.ResponseWriter).Hijack()
-	limitSendBuffer(conn)
-	return conn, buffers, err
-}
-
-// socketPeer is a WebSocket. Its library can only wait, so every write is left to the stream's draining.
+// socketPeer is a WebSocket. Its library cannot write without waiting, so drain does all the writing.
 type socketPeer struct{ conn *websocket.Conn }
 
-func (socketPeer) greeting() *message { return nil }
+func (socketPeer) tryWrite(m *message) []byte { return m.data }
 
-func (socketPeer) bytesOf(m *message) []byte { return m.data }
-
-func (socketPeer) tryWrite([]byte) int { return 0 }
-
-func (p socketPeer) write(data []byte, patience time.Duration) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+func (p socketPeer) write(data []byte, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	return p.conn.Write(ctx, websocket.MessageText, data)
 }

@@ -4,8 +4,13 @@ package metrics
 import (
 	"context"
 	"math"
+	"net/http"
 	"sync"
 	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
@@ -15,11 +20,12 @@ import (
 // window is how many samples a rate is taken over.
 const window = 5
 
-// Service implements backend.Metrics.
+// Service samples the meters. As an http.Handler it serves /metrics.
 type Service struct {
-	meters *backend.Meters
-	live   *live.Hub
-	prometheusHandler
+	meters   *backend.Meters
+	live     *live.Hub // nil at a stage that has no streams
+	registry *prometheus.Registry
+	exporter http.Handler
 
 	mu      sync.Mutex
 	samples []sample // oldest first
@@ -32,6 +38,7 @@ type sample struct {
 	appends, copies, rankCalls, hints tally
 }
 
+// tally is a backend.Timer at one moment.
 type tally struct{ calls, items, nanoseconds int64 }
 
 func tallyOf(t *backend.Timer) tally {
@@ -45,6 +52,7 @@ func (t tally) since(old tally) tally {
 func (t tally) batchSize() float64    { return ratio(float64(t.items), float64(t.calls)) }
 func (t tally) milliseconds() float64 { return ratio(float64(t.nanoseconds)/1e6, float64(t.calls)) }
 
+// ratio is rounded to three decimals, and is 0 if b is.
 func ratio(a, b float64) float64 {
 	if b == 0 {
 		return 0
@@ -54,11 +62,15 @@ func ratio(a, b float64) float64 {
 
 // New starts measuring from now.
 func New(meters *backend.Meters, live *live.Hub) *Service {
-	s := &Service{meters: meters, live: live}
+	s := &Service{meters: meters, live: live, registry: prometheus.NewRegistry()}
 	s.samples = []sample{s.sample()}
-	s.prometheusHandler = newPrometheusHandler(meters, s.groups)
+	s.exporter = promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{})
+	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.onScrape(s.reportMeters)
 	return s
 }
+
+func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.exporter.ServeHTTP(w, r) }
 
 func (s *Service) sample() sample {
 	m := s.meters
@@ -68,11 +80,11 @@ func (s *Service) sample() sample {
 	}
 }
 
-func (s *Service) groups() []live.WatchGroup {
+func (s *Service) audiences() []live.Audience {
 	if s.live == nil {
-		return []live.WatchGroup{}
+		return []live.Audience{}
 	}
-	return append([]live.WatchGroup{}, s.live.Groups()...)
+	return s.live.Audiences()
 }
 
 // Run takes a sample every second until ctx ends.
@@ -85,26 +97,48 @@ func (s *Service) Run(ctx context.Context) error {
 	})
 }
 
-// Performance implements backend.Metrics.
+// Performance is one instance's load. Rates and means are over the last five seconds.
+type Performance struct {
+	SubmissionsPerSecond float64 `json:"submissions_per_second"`
+	WriteQueueLength     int64   `json:"write_queue_length"`
+	FlushesPerSecond     float64 `json:"flushes_per_second"`
+	FlushSize            float64 `json:"flush_size"`
+	FlushLatency         float64 `json:"flush_latency_ms"`
+	CopySize             float64 `json:"copy_size"`
+
+	RedisLatency   float64 `json:"redis_latency_ms"`
+	RedisBatchSize float64 `json:"redis_batch_size"`
+	PubSubLatency  float64 `json:"pubsub_latency_ms"`
+
+	Connections         int64           `json:"sse_connections"`
+	Groups              []live.Audience `json:"sse_groups"`
+	DeliveriesPerSecond float64         `json:"deliveries_per_second"`
+	DroppedMessages     int64           `json:"dropped_messages"`
+	RefusedConnections  int64           `json:"refused_connections"`
+}
+
+// Performance compares the meters with the oldest sample.
 func (s *Service) Performance() Performance {
 	s.mu.Lock()
 	old := s.samples[0]
 	s.mu.Unlock()
-	now, m := s.sample(), s.meters
+	now := s.sample()
+	m := s.meters
 	seconds := max(now.at.Sub(old.at).Seconds(), 1)
-	appends, copies, rankCalls := now.appends.since(old.appends), now.copies.since(old.copies), now.rankCalls.since(old.rankCalls)
+	appends := now.appends.since(old.appends)
+	rankCalls := now.rankCalls.since(old.rankCalls)
 	return Performance{
 		SubmissionsPerSecond: ratio(float64(now.submissions-old.submissions), seconds),
 		WriteQueueLength:     m.Backlog.Load() + m.Waiting.Load(),
 		FlushesPerSecond:     ratio(float64(appends.calls), seconds),
 		FlushSize:            appends.batchSize(),
 		FlushLatency:         appends.milliseconds(),
-		CopySize:             copies.batchSize(),
+		CopySize:             now.copies.since(old.copies).batchSize(),
 		RedisLatency:         rankCalls.milliseconds(),
 		RedisBatchSize:       rankCalls.batchSize(),
 		PubSubLatency:        now.hints.since(old.hints).milliseconds(),
 		Connections:          m.Watchers.Load(),
-		Groups:               s.groups(),
+		Groups:               s.audiences(),
 		DeliveriesPerSecond:  ratio(float64(now.deliveries-old.deliveries), seconds),
 		DroppedMessages:      m.Dropped.Load(),
 		RefusedConnections:   m.Refused.Load(),

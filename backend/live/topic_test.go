@@ -16,17 +16,17 @@ import (
 	"ladder/backend/ranking"
 )
 
-func reconciling(o *live.Options) { o.Reconcile = 5 * time.Millisecond }
+func reconciling(o *live.Options) { o.Timing.Reconcile = 5 * time.Millisecond }
 
 func TestOneReadServesEveryWatcherOfEveryLength(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.submit(draft("a", 3), draft("b", 2))
-	streams := r.crowd(200, func(i int) live.Watch { return live.Watch{Top: 1 + i%2, Deltas: i%3 == 0} })
+	streams := r.crowd(200, func(i int) live.Subscription { return live.Subscription{Top: 1 + i%2, Deltas: i%3 == 0} })
 	for _, s := range streams {
 		s.AwaitField("online", 200)
 	}
-	require.Equal(t, []live.WatchGroup{{GameID: gameID, Dimension: calendar.AllTime, Watchers: 200}}, r.hub.Load().Groups())
+	require.Equal(t, []live.Audience{{GameID: gameID, Dimension: calendar.AllTime, Watchers: 200}}, r.hub.Load().Audiences())
 
 	reads := r.boards.tables.Load()
 	r.play("c", 9)
@@ -41,10 +41,10 @@ func TestOneReadServesEveryWatcherOfEveryLength(t *testing.T) {
 func TestReadsAndPushesAreBoundedByTimeAndNotByConnectsOrScores(t *testing.T) {
 	t.Parallel()
 	const gap = 200 * time.Millisecond
-	r := newRig(t, func(o *live.Options) { o.Gap = gap })
+	r := newRig(t, func(o *live.Options) { o.Timing.Push = gap })
 	began := time.Now()
-	first := r.watch(live.Watch{Top: 1})
-	r.crowd(300, func(int) live.Watch { return live.Watch{Top: 1} })
+	first := r.watch(live.Subscription{Top: 1})
+	r.crowd(300, func(int) live.Subscription { return live.Subscription{Top: 1} })
 	messages := first.AwaitField("online", 301)
 	require.LessOrEqual(t, r.boards.tables.Load(), 2+int64(time.Since(began)/(gap/2)))
 
@@ -57,12 +57,12 @@ func TestReadsAndPushesAreBoundedByTimeAndNotByConnectsOrScores(t *testing.T) {
 
 func TestANewWatcherNeverStartsFromAStaleTable(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, func(o *live.Options) { o.Gap = 200 * time.Millisecond })
-	old := r.watch(live.Watch{Top: 5, Deltas: true})
+	r := newRig(t, func(o *live.Options) { o.Timing.Push = 200 * time.Millisecond })
+	old := r.watch(live.Subscription{Top: 5, Deltas: true})
 	r.deaf.Store(true)
 	for score := range 10 {
 		r.play("a", score)
-		first := r.watch(live.Watch{Top: 5}).Next()
+		first := r.watch(live.Subscription{Top: 5}).Next()
 		require.Equal(t, []string{fmt.Sprint("1 a ", score)}, first.Ranks())
 		require.EqualValues(t, score+2, first["online"])
 	}
@@ -90,7 +90,7 @@ func TestOnlyAVisibleChangeIsSent(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, reconciling)
 	r.submit(draft("a", 80), draft("b", 10))
-	s := r.watch(live.Watch{Top: 1})
+	s := r.watch(live.Subscription{Top: 1})
 	s.Next()
 	r.play("b", 20)
 	r.awaitRounds()
@@ -110,7 +110,7 @@ func TestAScoreHeldByAFreezeCausesNoEvent(t *testing.T) {
 	r.play("b", 99)
 	backendtest.Until(t, "b is looked up", func() bool { return len(r.boards.batches()) > lookups })
 	r.awaitRounds()
-	r.watch(live.Watch{Top: 5})
+	r.watch(live.Subscription{Top: 5})
 	next := s.Next()
 	require.EqualValues(t, 2, next["online"], "the newcomer is the first news")
 	require.Equal(t, id, next["id"])
@@ -133,7 +133,7 @@ func TestAnOutageIsToldOnceAndIsCaughtUpOn(t *testing.T) {
 		require.Equal(t, "unavailable", warning.ErrorCode())
 		backendtest.Until(t, "reads fail", func() bool { return r.boards.failures.Load() > 2 })
 		r.play("b", 2)
-		_, err := r.tryWatch(live.Watch{Top: 5})
+		_, err := r.tryWatch(live.Subscription{Top: 5})
 		require.ErrorContains(t, err, backend.ErrCatchingUp.Error())
 
 		r.boards.down.Store(false)
@@ -144,11 +144,11 @@ func TestAnOutageIsToldOnceAndIsCaughtUpOn(t *testing.T) {
 func TestTheEndOfAnOutageIsToldThoughNothingChanged(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
-		watch live.Watch
+		watch live.Subscription
 		again []any
 	}{
 		"a table and a standing": {withPlayer("a", 5), []any{"snapshot", "standing"}},
-		"deltas":                 {live.Watch{Top: 5, Deltas: true, Player: backend.Person{UserID: "a"}}, []any{"delta", "standing"}},
+		"deltas":                 {live.Subscription{Top: 5, Deltas: true, Player: backend.Person{UserID: "a"}}, []any{"delta", "standing"}},
 		"a standing alone":       {withPlayer("a", 0), []any{"standing"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -172,14 +172,14 @@ func TestTheEndOfAnOutageIsToldThoughNothingChanged(t *testing.T) {
 func TestStandingsAreLookedUpInBoundedBatches(t *testing.T) {
 	t.Parallel()
 	const players, gap = 500, 100 * time.Millisecond
-	r := newRig(t, func(o *live.Options) { o.Gap = gap })
+	r := newRig(t, func(o *live.Options) { o.Timing.Push = gap })
 	drafts := make([]ranking.Draft, players)
 	for i := range drafts {
 		drafts[i] = draft(fmt.Sprint("p", i), -i)
 	}
 	r.submit(drafts...)
 	began := time.Now()
-	streams := r.crowd(players, func(i int) live.Watch { return withPlayer(drafts[i].UserID, 0) })
+	streams := r.crowd(players, func(i int) live.Subscription { return withPlayer(drafts[i].UserID, 0) })
 	for i := range 20 {
 		r.play(fmt.Sprint("leader", i), 1)
 	}
@@ -198,8 +198,8 @@ func TestWhoeverHasJustScoredIsLookedUpFirst(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.play("leader", 100)
-	table := r.watch(live.Watch{Top: 1})
-	streams := r.crowd(450, func(i int) live.Watch { return withPlayer(fmt.Sprint("p", i), 0) })
+	table := r.watch(live.Subscription{Top: 1})
+	streams := r.crowd(450, func(i int) live.Subscription { return withPlayer(fmt.Sprint("p", i), 0) })
 	for _, s := range streams {
 		s.AwaitStanding("unranked")
 	}

@@ -3,9 +3,31 @@ package live
 import (
 	"ladder/backend"
 	"ladder/backend/boards"
+	"ladder/backend/calendar"
 )
 
-// Format is the shape of a stream's messages. Watchers share a read of their board only if they have the
+// Subscription says what a stream carries.
+type Subscription struct {
+	GameID    string
+	Dimension calendar.Dimension // the zero Dimension is all time
+	// Format is nil for the one that suits any game.
+	Format *Format
+	// Top is the length of the table. With 0 the stream carries only the player's standing.
+	Top int
+	// Player is whose standing is carried, if it has a UserID.
+	Player backend.Person
+
+	// Deltas allows a table to be sent as its difference from the last one.
+	Deltas bool
+	// LastEventID names the table that the client has already.
+	LastEventID string
+}
+
+// WholeTables starts the id lines of a stream that has not asked for deltas. A browser that reconnects
+// sends the last id back by itself, and that must not be taken for a request for deltas.
+const WholeTables = "whole."
+
+// Format is the shape of a stream's messages. Subscribers share a read of their board only if they have the
 // same *Format.
 type Format struct {
 	Type string // of the message that carries a whole table
@@ -13,7 +35,7 @@ type Format struct {
 	// Compare is as in boards.View.
 	Compare backend.GroupKind
 	// Fields returns what is shown beside the rows, the total, the freeze and the game. The names must be
-	// the same for every table.
+	// the same for every table of a board, since a delta compares the fields by position.
 	Fields   func(boards.Table) []Field
 	Standing func(*boards.Standing) any
 	// Resumable gives the tables ids, and so allows deltas, if the hub does.
