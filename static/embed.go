@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed admin internals lib player projector reference splash styles vendor
 var Files embed.FS
+
+// OfflinePlayers is the script that the demo adds to the offline page.
+//
+//go:embed demo/offline.js
+var OfflinePlayers []byte

@@ -1,9 +1,6 @@
 package auth
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 // Role is how far a caller is trusted. Each role may do all that the ones before it may.
 type Role int
@@ -20,7 +17,7 @@ const (
 type Caller struct {
 	Role        Role
 	UserID      string // of a player
-	Incarnation string // and theirs: see User
+	Incarnation string // of that player; see backend.User
 	Invitation  string // the token of a personal link, which only its game can check
 }
 
@@ -28,11 +25,4 @@ type Caller struct {
 type Authenticator interface {
 	// Identify fails with ErrUnauthorized if the credential is nobody's.
 	Identify(ctx context.Context, credential string) (Caller, error)
-}
-
-// Token lets its holder act as one player until it expires.
-type Token struct {
-	UserID    string    `json:"user_id"`
-	Token     string    `json:"token"`
-	ExpiresAt time.Time `json:"expires_at"`
 }

@@ -6,33 +6,47 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"fmt"
 	"maps"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"ladder/backend"
 	"ladder/backend/lib/disk"
 )
 
-// Keys implements backend.Authenticator and backend.Keyring.
-type Keys struct {
-	path       string
-	configured Secrets
-	players    *PlayerOptions
-	inForce    atomic.Pointer[Secrets]
+// Secrets are a deployment's credentials, by name.
+type Secrets = map[string]string
 
-	mu      sync.Mutex // guards the three below
-	kept    Secrets
-	vault   Vault
-	rotated []func()
+// The names of the secrets.
+const (
+	AdminToken   = "admin_token"
+	ServerKey    = "server_key"
+	PlayerTokens = "player_tokens" // the key that signs them
+)
+
+// SecretNames lists every secret.
+var SecretNames = []string{AdminToken, ServerKey, PlayerTokens}
+
+// Vault is where instances that share a database keep their secrets.
+type Vault interface {
+	// Agree stores those of the proposed secrets that it lacks, and returns what it then holds.
+	Agree(ctx context.Context, proposed Secrets) (Secrets, error)
+	Replace(ctx context.Context, name, value string) error
 }
 
-// PlayerOptions configure player tokens.
-type PlayerOptions struct {
-	Lifetime time.Duration
-	Clock    backend.Clock
+// Keys holds the secrets, and is the Authenticator that checks credentials against them.
+type Keys struct {
+	path       string
+	configured Secrets // by the operator
+	players    *PlayerOptions
+	inForce    atomic.Pointer[Secrets] // the configured ones, and the kept ones for the rest
+
+	mu      sync.Mutex // guards the three below
+	kept    Secrets    // what the file holds
+	vault   Vault
+	rotated []func()
 }
 
 // Open reads the secrets that are kept in a file, making any that it lacks. Those that the operator
@@ -54,7 +68,8 @@ func Open(path string, configured Secrets, players *PlayerOptions) (*Keys, error
 func (k *Keys) adopt(secrets Secrets) error {
 	kept, inForce := Secrets{}, Secrets{}
 	for _, name := range SecretNames {
-		kept[name], inForce[name] = secrets[name], cmp.Or(k.configured[name], secrets[name])
+		kept[name] = secrets[name]
+		inForce[name] = cmp.Or(k.configured[name], secrets[name])
 	}
 	k.inForce.Store(&inForce)
 	if maps.Equal(kept, k.kept) {
@@ -64,7 +79,7 @@ func (k *Keys) adopt(secrets Secrets) error {
 	return disk.SaveJSON(k.path, kept)
 }
 
-// Share makes a vault the home of the secrets. The first instance to come brings its own along.
+// Share takes the secrets from a vault from now on. An empty vault is given this instance's.
 func (k *Keys) Share(ctx context.Context, vault Vault) error {
 	k.mu.Lock()
 	k.vault = vault
@@ -78,21 +93,21 @@ func (k *Keys) Refresh(ctx context.Context) error {
 	defer k.mu.Unlock()
 	agreed, err := k.vault.Agree(ctx, k.kept)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the shared secrets: %w", err)
 	}
 	return k.adopt(agreed)
 }
 
-// Secrets implements backend.Keyring.
+// Secrets returns those that are in force. The caller must not change them.
 func (k *Keys) Secrets() Secrets { return *k.inForce.Load() }
 
-// Rotate implements backend.Keyring.
+// Rotate replaces a secret, on every instance. The old one stops working.
 func (k *Keys) Rotate(ctx context.Context, name string) error {
 	if k.configured[name] != "" {
 		return backend.ErrKeyConfigured.With(name)
 	}
 	if err := k.vault.Replace(ctx, name, rand.Text()); err != nil {
-		return err
+		return fmt.Errorf("replace %s: %w", name, err)
 	}
 	k.mu.Lock()
 	listeners := k.rotated
@@ -110,7 +125,7 @@ func (k *Keys) OnRotate(listener func()) {
 	k.rotated = append(k.rotated, listener)
 }
 
-// Identify implements backend.Authenticator.
+// Identify tells who holds a credential. It takes any invitation as it is, since only its game can check that.
 func (k *Keys) Identify(_ context.Context, credential string) (Caller, error) {
 	secrets := k.Secrets()
 	is := func(name string) bool {

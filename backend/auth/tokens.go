@@ -9,7 +9,20 @@ import (
 	"ladder/backend"
 )
 
-// Mint implements backend.Keyring.
+// PlayerOptions configure player tokens.
+type PlayerOptions struct {
+	Lifetime time.Duration
+	Clock    backend.Clock
+}
+
+// Token lets its holder act as one player until it expires.
+type Token struct {
+	UserID    string    `json:"user_id"`
+	Token     string    `json:"token"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// Mint signs a token for a user.
 func (k *Keys) Mint(user backend.User) (Token, error) {
 	expires := k.players.Clock().Add(k.players.Lifetime).UTC().Truncate(time.Second)
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.RegisteredClaims{
@@ -24,7 +37,8 @@ func (k *Keys) identifyPlayer(token, key string) (Caller, error) {
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(k.players.Clock))
 	if errors.Is(err, jwt.ErrTokenExpired) {
 		return Caller{}, backend.ErrTokenExpired
-	} else if err != nil {
+	}
+	if err != nil {
 		return Caller{}, backend.ErrUnauthorized
 	}
 	return Caller{Role: RolePlayer, UserID: claims.Subject, Incarnation: claims.ID}, nil
