@@ -63,11 +63,11 @@ func readSubject(subject string) (*object, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := newObject()
-	if err := yaml.Unmarshal(text, file); err != nil {
+	var file yaml.Node
+	if err := yaml.Unmarshal(text, &file); err != nil {
 		return nil, fmt.Errorf("parse openapi/%s.yaml: %w", subject, err)
 	}
-	return file, nil
+	return decodeYAML(file.Content[0]).(*object), nil
 }
 
 // addOperations adds those of a file's operations that the stage has, and reports whether there are any.

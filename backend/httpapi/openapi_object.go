@@ -45,38 +45,25 @@ func (o *object) mergeSections(other *object) {
 	}
 }
 
-func (o *object) UnmarshalYAML(mapping *yaml.Node) error {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		value, err := decodeYAML(pair[1])
-		if err != nil {
-			return err
-		}
-		o.set(pair[0].Value, value)
-	}
-	return nil
-}
-
 // decodeYAML returns an *object, a []any or a scalar.
-func decodeYAML(node *yaml.Node) (any, error) {
+func decodeYAML(node *yaml.Node) any {
 	switch node.Kind {
 	case yaml.MappingNode:
 		mapping := newObject()
-		err := node.Decode(mapping)
-		return mapping, err
+		for pair := range slices.Chunk(node.Content, 2) {
+			mapping.set(pair[0].Value, decodeYAML(pair[1]))
+		}
+		return mapping
 	case yaml.SequenceNode:
 		items := []any{}
 		for _, child := range node.Content {
-			item, err := decodeYAML(child)
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, item)
+			items = append(items, decodeYAML(child))
 		}
-		return items, nil
+		return items
 	default:
 		var scalar any
-		err := node.Decode(&scalar)
-		return scalar, err
+		_ = node.Decode(&scalar) // any can hold every scalar
+		return scalar
 	}
 }
 

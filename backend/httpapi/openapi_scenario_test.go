@@ -108,6 +108,16 @@ func (c *checker) organise() {
 	}
 	c.fails("voidScore", 409, "past_round", with{"id": receipt["id"]})
 	c.fails("exportScores", 404, "unknown_round", with{"round": 9})
+	c.playTheQuizByOtherRules()
+}
+
+func (c *checker) playTheQuizByOtherRules() {
+	c.ok("configureGame", body(`{"order": "asc", "decimals": 1, "max_score": 1000, "require_time": false}`))
+	c.ok("submitQuizScore", body(`{"name": "Ann", "department": %q, "score": 250.5}`, stagetest.Tech))
+	assert.Equal(c.t, 250.5, c.ok("getQuizStats")["highest"])
+	c.ok("getQuizBoard")
+	c.ok("getQuizStanding")
+	c.fails("configureGame", 409, "rule_locked", body(`{"decimals": 2}`))
 }
 
 func (c *checker) playAGame() {
@@ -133,6 +143,7 @@ func (c *checker) playAGame() {
 	c.ok("listAttempts", with{"game_id": "arcade"})
 	c.fails("getNeighbours", 404, "not_ranked", with{"user_id": "nobody"})
 	c.ok("watchBoard", with{"user_id": "ann", "messages": 2})
+	assert.Subset(c.t, c.ok("watchBoard", with{"dimension": "weekly"}), stagetest.Object{"first_day": "2027-01-11", "last_day": "2027-01-17"})
 	c.fails("watchBoard", 404, "unknown_game", noSuchGame)
 }
 

@@ -68,7 +68,7 @@ paths:
     patch:
       operationId: configureGame
       summary: Change a game's settings
-      description: Changes only the fields given. The body may be 1 MiB. The quiz's score type, order, decimals and bounds never change.
+      description: Changes only the fields given. The body may be 1 MiB. A rule locks with a round's first score, and is free again in the next round.
       security: [{ adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/Contest" }]
       requestBody:
@@ -78,7 +78,7 @@ paths:
         "200": { $ref: "#/components/responses/Game" }
         "404": { $ref: "#/components/responses/UnknownGame" }
         "409":
-          description: "`rule_locked`: the change would reorder scores."
+          description: "`rule_locked`: the round has a score, and the change would alter what it means."
           content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     delete:
       operationId: deleteGame

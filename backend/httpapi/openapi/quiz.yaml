@@ -1,12 +1,12 @@
 tag:
   name: Quiz
-  description: The built-in game knows a player by name and department, and keeps their best whole score from 0 to 100. Case, width and spacing in a name do not matter.
+  description: The built-in game knows a player by name and department. Case, width and spacing in a name do not matter. It takes any rules. At first it keeps a player's best whole score from 0 to 100, and needs a time with each.
 
 components:
   schemas:
     Departments:
       type: array
-      description: Best average first.
+      description: "Best average first, by the quiz's `order`."
       items:
         type: object
         required: [rank, name, participants, average]
@@ -14,7 +14,7 @@ components:
           rank: { $ref: "#/components/schemas/Rank" }
           name: { type: string, example: 技术部 }
           participants: { $ref: "#/components/schemas/Count" }
-          average: { type: number, example: 77.5 }
+          average: { type: number, description: Rounded to two more decimals than a score has., example: 77.5 }
     QuizStanding:
       allOf:
         - { $ref: "#/components/schemas/Standing" }
@@ -39,12 +39,12 @@ paths:
           application/json:
             schema:
               type: object
-              required: [score, time_spent]
+              required: [score]
               properties:
                 name: { type: string, maxLength: 128, description: "Required, unless a personal link says who." }
                 department: { type: string, maxLength: 64, description: "One of the quiz's `departments`, if it lists any." }
-                score: { type: integer, minimum: 0, maximum: 100 }
-                time_spent: { $ref: "#/components/schemas/TimeSpent" }
+                score: { type: number, description: "Between the quiz's `min_score` and `max_score`, with at most its `decimals`." }
+                time_spent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie. Required while the quiz has `require_time`." }
                 submission_id: { $ref: "#/components/schemas/SubmissionID" }
                 metadata: { $ref: "#/components/schemas/Metadata" }
                 summary: { $ref: "#/components/schemas/Summary" }
@@ -99,7 +99,7 @@ paths:
       security: []
       responses:
         "200":
-          description: Figures over each player's entry, not over every attempt. They are null while nobody is ranked.
+          description: Figures over each player's entry, not over every attempt. They are null while nobody is ranked. The average and the median are rounded to two more decimals than a score has.
           content:
             application/json:
               schema:
@@ -109,6 +109,6 @@ paths:
                   participants: { $ref: "#/components/schemas/Count" }
                   average: { type: number, nullable: true, example: 77.5 }
                   median: { type: number, nullable: true, example: 75 }
-                  highest: { type: integer, nullable: true, example: 95 }
-                  lowest: { type: integer, nullable: true, example: 60 }
+                  highest: { type: number, nullable: true, description: "The greatest score, whatever the `order`.", example: 95 }
+                  lowest: { type: number, nullable: true, example: 60 }
                   departments: { $ref: "#/components/schemas/Departments" }

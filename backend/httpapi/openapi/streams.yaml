@@ -7,6 +7,7 @@ components:
     StreamCount: { type: integer, description: The game's streams on this instance., example: 4 }
     TableID: { type: string, description: "From v5. Names this table, to resume from.", example: 7QK2M4XWB3ZD-2 }
     Snapshot:
+      description: "A daily, weekly or monthly board has `first_day` and `last_day`."
       allOf:
         - { type: object, required: [type], properties: { type: { type: string, enum: [snapshot] } } }
         - { $ref: "#/components/schemas/Board" }
@@ -33,8 +34,9 @@ components:
         online: { $ref: "#/components/schemas/StreamCount" }
     StreamError:
       type: object
+      description: "After `unavailable` the stream stays open, and sends the board again when it is back. After `error` it closes, unless that answers a WebSocket command."
       required: [type, error]
-      properties: { type: { type: string, enum: [error] }, error: { $ref: "#/components/schemas/Problem" } }
+      properties: { type: { type: string, enum: [error, unavailable] }, error: { $ref: "#/components/schemas/Problem" } }
     GameMessage:
       oneOf:
         - { $ref: "#/components/schemas/Snapshot" }
@@ -132,7 +134,6 @@ paths:
                       frozen: { type: boolean, example: false }
                       game: { $ref: "#/components/schemas/Game" }
                       timestamp: { $ref: "#/components/schemas/Time" }
-                      id: { type: string, description: From v5. }
                       online: { $ref: "#/components/schemas/StreamCount" }
                   - type: object
                     required: [type, standing]
