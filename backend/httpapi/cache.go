@@ -38,9 +38,8 @@ func (e *cachedReply) isCurrent(version follower.Version, now time.Time) bool {
 	return e.version.Series == version.Series && e.version.Seq >= version.Seq && now.Before(e.expires)
 }
 
-// cached runs a handler once for each URL and version of the game's boards. Its reply must not depend on
-// the caller or the headers.
-func (a *api) cached(handle handler) handler {
+// withCache runs a handler once for each URL and version of the game's boards.
+func (a *api) withCache(handle handler) handler {
 	return func(r *request) (any, error) {
 		version, err := a.services.Followers.Version(r.ctx, r.gameID)
 		if err != nil {

@@ -33,40 +33,37 @@ type query struct {
 	wait, dryRun, deltas       bool
 }
 
-// parseQuery reads the parameters that a route takes, and refuses any other.
-func parseQuery(route Route, raw string) (query, error) {
-	if err := checkNames(route.Parameters, raw); err != nil {
-		return query{}, err
-	}
+// parse reads the parameters that a route takes.
+func (q *query) parse(route Route, raw string) error {
 	if len(route.Parameters) == 0 {
-		return query{}, nil
+		return nil
 	}
 	values, err := url.ParseQuery(raw)
 	if err != nil {
-		return query{}, backend.ErrBadValue.On("query", backend.Text{English: "URL-encoded", Chinese: "经过 URL 编码的"})
+		return backend.ErrBadValue.On("query", backend.Text{English: "URL-encoded", Chinese: "经过 URL 编码的"})
 	}
-	q := query{Values: values, page: boards.Page{Size: 50}}
+	*q = query{Values: values, page: boards.Page{Size: 50}}
 	for _, parameter := range route.Parameters {
 		given := values[parameter.Name]
-		if len(given) > 1 && !parameter.List {
-			return query{}, blame(parameter.Name, errRepeatedParameter.With(parameter.Name))
-		}
 		if len(given) == 0 {
 			continue
 		}
-		if err := q.parse(parameter.Name, given[0]); err != nil {
-			return query{}, err
+		if len(given) > 1 && !parameter.List {
+			return blame(parameter.Name, errRepeatedParameter.With(parameter.Name))
+		}
+		if err := q.parseValue(parameter.Name, given[0]); err != nil {
+			return err
 		}
 	}
 	// A date without a dimension would get the all-time board, and not that day's.
 	if q.Get("date") != "" && q.Get("dimension") == "" && !route.dateAlone {
-		return query{}, errDateAlone.On("date")
+		return errDateAlone.On("date")
 	}
-	return q, nil
+	return nil
 }
 
-// parse takes in a parameter that means the same on every route. Any other is left to the handler.
-func (q *query) parse(name, text string) error {
+// parseValue takes in a parameter that means the same on every route. Any other is left to the handler.
+func (q *query) parseValue(name, text string) error {
 	switch name {
 	case "top":
 		return parseNumber(&q.page.Size, name, text, 1, maxPageSize)

@@ -14,26 +14,22 @@ import (
 // department, and add the departments to what is shown.
 
 func (a *api) quizRoutes() []Route {
-	return slices.Concat(
+	routes := slices.Concat(
 		needing(backend.CanScore,
-			public("POST /api/scores", onQuiz(a.submitToQuiz)),
-			public("GET /api/leaderboard", onQuiz(a.cached(a.quizTable))).taking("department", "top", "offset"),
+			public("POST /api/scores", a.submitToQuiz),
+			cached("GET /api/leaderboard", a.quizTable).taking("department", "top", "offset"),
 			public("GET /api/leaderboard/me", a.quizStanding).taking("name", "department"),
-			public("GET /api/stats", onQuiz(a.cached(a.quizStats))),
+			cached("GET /api/stats", a.quizStats),
 		),
 		needing(backend.CanPush,
 			stream("GET /api/leaderboard/live", a.quizStream).taking("name", "department"),
 			stream("GET /api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
 		),
 	)
-}
-
-// onQuiz runs a handler as if the path named the quiz.
-func onQuiz(handle handler) handler {
-	return func(r *request) (any, error) {
-		r.gameID = backend.QuizID
-		return handle(r)
+	for i := range routes {
+		routes[i].gameID = backend.QuizID
 	}
+	return routes
 }
 
 // isFrontPageGame reports whether a game is the one that "/" and the routes above serve. So its address
@@ -116,7 +112,7 @@ func (a *api) quizStream(r *request) (any, error) {
 	if namesPlayer && problem != nil {
 		return nil, problem
 	}
-	subscription := live.Subscription{GameID: backend.QuizID, Format: quizFormat, Top: quizStreamTop, Player: person}
+	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Top: quizStreamTop, Player: person}
 	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }
 
@@ -125,6 +121,6 @@ func (a *api) quizStandingStream(r *request) (any, error) {
 	if problem != nil {
 		return nil, problem
 	}
-	subscription := live.Subscription{GameID: backend.QuizID, Format: quizFormat, Player: person}
+	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Player: person}
 	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }

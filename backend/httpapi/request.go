@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -24,13 +25,22 @@ type request struct {
 	echo   echo.Context
 	ctx    context.Context
 	caller auth.Caller
-	gameID string // the game in the path
+	gameID string // the game in the path, or the route's own
 	query  query
 	status int // of the reply: 200, unless the handler changes it
 }
 
 // serve adapts a route's handler to Echo.
 func (a *api) serve(route Route) echo.HandlerFunc {
+	handle := func(r *request) (any, error) {
+		if err := r.query.parse(route, r.echo.Request().URL.RawQuery); err != nil {
+			return nil, err
+		}
+		return route.handle(r)
+	}
+	if route.isCached {
+		handle = a.withCache(handle) // so a reply from the cache costs no parsing
+	}
 	return func(c echo.Context) error {
 		caller, err := a.identify(c.Request())
 		if err != nil {
@@ -39,12 +49,11 @@ func (a *api) serve(route Route) echo.HandlerFunc {
 		if caller.Role < route.Role {
 			return refuse(caller)
 		}
-		query, err := parseQuery(route, c.Request().URL.RawQuery)
-		if err != nil {
+		if err := checkNames(route.Parameters, c.Request().URL.RawQuery); err != nil {
 			return err
 		}
-		r := &request{echo: c, ctx: c.Request().Context(), caller: caller, gameID: gameInPath(c), query: query, status: http.StatusOK}
-		value, err := route.handle(r)
+		r := &request{echo: c, ctx: c.Request().Context(), caller: caller, gameID: cmp.Or(route.gameID, gameInPath(c)), status: http.StatusOK}
+		value, err := handle(r)
 		if err != nil || value == nil {
 			return err
 		}

@@ -16,6 +16,8 @@ type Route struct {
 	Parameters   []Parameter        // any other in the query is refused
 
 	handle    handler
+	gameID    string // of a route whose path names no game
+	isCached  bool
 	isStream  bool // it takes its connection over, and so cannot answer HEAD
 	dateAlone bool // it takes a date without a dimension
 }
@@ -55,7 +57,7 @@ func (a *api) routes() []Route {
 			admin("POST /api/admin/games/:game/reset", a.reset),
 			admin("GET /api/admin/games/:game/rounds", a.rounds),
 			admin("GET /api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
-			public("GET /api/games/:game/podium", a.cached(a.podium)),
+			cached("GET /api/games/:game/podium", a.podium),
 			admin("GET /api/admin/internals", a.internals),
 
 			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit"),
@@ -84,14 +86,14 @@ func (a *api) routes() []Route {
 			public("POST /api/games/:game/scores", a.submitScore).taking("wait"),
 			server("POST /api/games/:game/scores/batch", a.submitBatch).taking("wait"),
 
-			public("GET /api/games/:game/leaderboard", a.cached(a.table)).taking("dimension", "date", "region", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard", a.table).taking("dimension", "date", "region", "top", "offset"),
 			public("GET /api/games/:game/leaderboard/me", a.profile).taking("user_id", "dimension", "date", "region").allowingDateAlone(),
 			public("GET /api/games/:game/leaderboard/around", a.around).taking("user_id", "size", "dimension", "date", "region"),
 			public("GET /api/games/:game/leaderboard/players", a.players).taking("dimension", "date", "region").takingList("user_id"),
 			stream("GET /api/games/:game/leaderboard/live", a.eventStream).taking(streamParameters...),
 		),
 		needing(backend.CanKeepHistory,
-			public("GET /api/games/:game/leaderboard/history", a.cached(a.history)).taking("dimension", "from", "to", "user_id"),
+			cached("GET /api/games/:game/leaderboard/history", a.history).taking("dimension", "from", "to", "user_id"),
 		),
 		needing(backend.CanKnowUsers,
 			public("POST /api/users", a.signUp),
@@ -103,7 +105,7 @@ func (a *api) routes() []Route {
 			admin("POST /api/admin/keys/:name/rotate", a.rotate),
 		),
 		needing(backend.CanFanOut,
-			public("GET /api/leaderboard/snapshot/:game/:dimension", a.cached(a.snapshot)).taking("top"),
+			cached("GET /api/leaderboard/snapshot/:game/:dimension", a.snapshot).taking("top"),
 			stream("GET /ws/leaderboard/:game", a.webSocket).taking(streamParameters...),
 		),
 		needing(backend.CanScreen,
@@ -126,14 +128,14 @@ func (a *api) routes() []Route {
 		needing(backend.CanLocate,
 			public("GET /api/regions", a.regions),
 			public("GET /api/regions/map", a.regionMap),
-			public("GET /api/games/:game/leaderboard/region/:region", a.cached(a.table)).taking("dimension", "date", "top", "offset"),
-			public("GET /api/games/:game/leaderboard/composite", a.cached(a.table)).taking("dimension", "date", "region", "tier", "top", "offset"),
-			public("GET /api/games/:game/leaderboard/regions", a.cached(a.regionLeaders)).taking("dimension", "date"),
+			cached("GET /api/games/:game/leaderboard/region/:region", a.table).taking("dimension", "date", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard/composite", a.table).taking("dimension", "date", "region", "tier", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard/regions", a.regionLeaders).taking("dimension", "date"),
 			admin("GET /api/admin/regions/use", a.regionUse),
 		),
 		needing(backend.CanTier,
-			public("GET /api/games/:game/leaderboard/tiers", a.cached(a.tiers)).taking("dimension", "date", "region"),
-			public("GET /api/games/:game/leaderboard/tier/:tier", a.cached(a.table)).taking("dimension", "date", "region", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard/tiers", a.tiers).taking("dimension", "date", "region"),
+			cached("GET /api/games/:game/leaderboard/tier/:tier", a.table).taking("dimension", "date", "region", "top", "offset"),
 		),
 		needing(backend.CanShard,
 			admin("GET /api/admin/shards", a.shards),
@@ -161,6 +163,14 @@ func public(pattern string, handle handler) Route { return newRoute(auth.Anonymo
 func player(pattern string, handle handler) Route { return newRoute(auth.RolePlayer, pattern, handle) }
 func server(pattern string, handle handler) Route { return newRoute(auth.RoleServer, pattern, handle) }
 func admin(pattern string, handle handler) Route  { return newRoute(auth.RoleAdmin, pattern, handle) }
+
+// cached is a public read of a game, whose reply is shared by all who ask the same. So the reply must not
+// depend on the caller or the headers.
+func cached(pattern string, handle handler) Route {
+	r := public(pattern, handle)
+	r.isCached = true
+	return r
+}
 
 func stream(pattern string, handle handler) Route {
 	r := public(pattern, handle)
