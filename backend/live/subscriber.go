@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/calendar"
@@ -18,6 +19,7 @@ type subscriber struct {
 	// Set by attach, under the topic's lock.
 	stream *stream
 	player *player
+	index  int // in the topic's subscribers
 
 	// What was last sent. Guarded by the stream's lock.
 	table    *table
@@ -83,7 +85,8 @@ func (sub *subscriber) attach(s *stream, subscription Subscription) {
 		return
 	}
 	sub.stream = s
-	t.subscribers[sub] = struct{}{}
+	sub.index = len(t.subscribers)
+	t.subscribers = append(t.subscribers, sub)
 	t.game.online.Add(1)
 	if sub.wantsTable() {
 		first := t.firstUpdate(sub.feed)
@@ -110,7 +113,10 @@ func (sub *subscriber) unsubscribe() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if sub.stream != nil {
-		delete(t.subscribers, sub)
+		last := t.subscribers[len(t.subscribers)-1] // it fills the gap, so that no others need move
+		last.index = sub.index
+		t.subscribers[sub.index] = last
+		t.subscribers = slices.Delete(t.subscribers, len(t.subscribers)-1, len(t.subscribers))
 		t.game.online.Add(-1)
 		for _, other := range t.game.topics {
 			other.noteOnlineChange()

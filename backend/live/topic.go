@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -51,13 +50,13 @@ type topic struct {
 	onlineChanged chan struct{}
 
 	mu          sync.Mutex
-	subscribers map[*subscriber]struct{} // those that are attached to a stream
-	feeds       map[int]*feed            // by length; 0 is for those who watch only a standing
+	subscribers []*subscriber // those that are attached to a stream
+	feeds       map[int]*feed // by length; 0 is for those who watch only a standing
 }
 
 func (h *Hub) startTopic(game *watchedGame, key topicKey) *topic {
 	t := &topic{
-		key: key, hub: h, game: game, subscribers: map[*subscriber]struct{}{}, feeds: map[int]*feed{},
+		key: key, hub: h, game: game, feeds: map[int]*feed{},
 		changed: make(chan struct{}, 1), onlineChanged: make(chan struct{}, 1),
 	}
 	t.life, t.stop = context.WithCancel(h.life)
@@ -78,7 +77,7 @@ func (t *topic) noteOnlineChange() { signal(t.onlineChanged) }
 func (t *topic) listSubscribers() []*subscriber {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Collect(maps.Keys(t.subscribers))
+	return slices.Clone(t.subscribers)
 }
 
 // longestFeed returns how many rows the topic needs.
@@ -135,7 +134,7 @@ func (t *topic) push(sendOnline bool) (bool, error) {
 	}
 	t.mu.Lock()
 	board := t.reader.latest.Load()
-	subscribers := slices.Collect(maps.Keys(t.subscribers))
+	subscribers := slices.Clone(t.subscribers)
 	updates := make(map[*feed]*update, len(t.feeds))
 	for top, f := range t.feeds {
 		if top <= board.size { // or else its first subscriber is still waiting for a longer read
