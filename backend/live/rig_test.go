@@ -103,7 +103,7 @@ func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 func urlOf(server *httptest.Server, watch live.Subscription) string {
 	watch.GameID = gameID
-	encoded, _ := json.Marshal(watch)
+	encoded, _ := json.Marshal(watch) //nolint:staticcheck // its Format, which holds functions, is nil in these tests
 	return server.URL + "?watch=" + url.QueryEscape(string(encoded))
 }
 
