@@ -31,7 +31,7 @@ func (k gameKeys) players() string { return string(k) + "players" }
 // tallies is a hash of the groups' counts and sums.
 func (k gameKeys) tallies() string { return string(k) + "tallies" }
 
-// expiries is a sorted set of the boards that have a lifetime, by the time at which it ends.
+// expiries is a hash of the boards that have a lifetime, each with the time at which it ends.
 func (k gameKeys) expiries() string { return string(k) + "expiries" }
 
 // board is a sorted set. Its scores are the real ones; its members are a tie-break and a user id.

@@ -2,7 +2,7 @@
 -- the time in milliseconds, and then lists that each start with their length: the boards that change, the
 -- groups whose tallies change, and each command. Returns 1, or 0 if the cursor is somewhere else.
 local expiries_key = KEYS[5]
-local from, to, clear, now = ARGV[1], ARGV[2], ARGV[3] == '1', ARGV[4]
+local from, to, clear, now = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4])
 local boards_first = 6
 local boards_last = boards_first + tonumber(ARGV[5]) - 1
 local groups_first = boards_last + 2
@@ -66,11 +66,13 @@ note_size(players_key, redis.call('HLEN', players_key))
 -- Redis drops a board whose lifetime has ended, but not its size. A board that has gone before its time
 -- keeps its size, so that the loss is noticed.
 local function forget_expired_boards()
-  inspect('ZCARD', expiries_key) -- which discards a key of another type
-  for _, board in ipairs(redis.call('ZRANGEBYSCORE', expiries_key, '-inf', now)) do
-    if redis.call('EXISTS', board) == 0 then
+  inspect('HLEN', expiries_key) -- which discards a key of another type
+  local expiries = redis.call('HGETALL', expiries_key)
+  for i = 1, #expiries, 2 do
+    local board, expiry = expiries[i], tonumber(expiries[i + 1]) or 0
+    if expiry <= now and redis.call('EXISTS', board) == 0 then
       redis.call('HDEL', sizes_key, board)
-      redis.call('ZREM', expiries_key, board)
+      redis.call('HDEL', expiries_key, board)
     end
   end
 end
@@ -80,7 +82,7 @@ local function note_expiry(board)
   local lifetime = redis.call('PTTL', board)
   if lifetime >= 0 then
     forget_expired_boards()
-    redis.call('ZADD', expiries_key, now + lifetime, board)
+    redis.call('HSET', expiries_key, board, now + lifetime)
   end
 end
 
