@@ -46,6 +46,9 @@ type filteredKey struct {
 	series uint64 // of the tracker
 	period calendar.Period
 	filter filter
+	// The rules that it is filled by. A read that began in the last round may fill it with this round's scores.
+	order    backend.Order
+	timezone string
 }
 
 type useKey struct {

@@ -20,7 +20,7 @@ type filter struct {
 
 // filteredBoard returns a filtered board on which no correction is missing.
 func (r *reader) filteredBoard(ctx context.Context, wanted filter) (*filtered, error) {
-	key := filteredKey{r.tracker.Series(), r.span.Period, wanted}
+	key := filteredKey{r.tracker.Series(), r.span.Period, wanted, r.game.Order, r.game.Timezone}
 	var board *filtered
 	for first := true; ; first = false {
 		reading, err := r.tracker.Read(ctx, backend.Request{})
