@@ -75,12 +75,14 @@ func (w *writer) restoreLostState() error {
 	return nil
 }
 
-// startRoundLike starts the next round with the times and the rules of one that was lost.
+// startRoundLike starts the next round with the times and the rules of one that was lost. Every setting that
+// holds a score comes along, since the last round's might not fit the new decimals.
 func startRoundLike(game, lost *backend.Game) {
 	game.StartRound()
 	game.OpensAt, game.ClosesAt, game.Closed = lost.OpensAt, lost.ClosesAt, lost.Closed
 	game.Rules, game.Tiers = lost.Rules, lost.Tiers
 	game.MinScore, game.MaxScore = lost.MinScore, lost.MaxScore
+	game.Anticheat.Thresholds = lost.Anticheat.Thresholds
 }
 
 // restoreFreeze freezes the game again, unless the log has had that freeze, or one that was made in its
