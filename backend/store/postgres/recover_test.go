@@ -111,6 +111,11 @@ var restoreCases = map[string]restoreCase{
 		copied: []step{score("a")}, lost: []step{score("b")}, journal: []step{score("c"), reset, cents, score("d")},
 		want: "[a c reset settings(2 3 game) d]",
 	},
+	"a round that was made again together with its rules": {
+		copied: []step{score("a")}, lost: []step{score("b")},
+		journal: []step{change(backend.KindReset, func(g *backend.Game) { g.StartRound(); g.Decimals = 2 }), score("c")},
+		want:    "[a reset c]",
+	},
 	"new rules in a round that has scores elsewhere": {
 		meanwhile: []step{reset, score("a")}, journal: []step{reset, cents, score("b")},
 		conflict: "made under other rules than the journal's [decimals]",

@@ -121,7 +121,9 @@ func (t *transfer) merge(before, after *backend.Game) (*backend.Game, []string, 
 
 	locked := merged.Rules
 	locked.Ties = game.Ties // the one rule that may change after a round's first score
-	if t.batch.RoundHasScores() && !reflect.DeepEqual(locked, game.Rules) {
+	// A round that was made again after a rollback brings its rules in the reset itself.
+	startsRound := after.Round > before.Round
+	if t.batch.RoundHasScores() && !startsRound && !reflect.DeepEqual(locked, game.Rules) {
 		return nil, nil, conflict(game, fmt.Sprintf("has scores in the database that were made under other rules than the journal's %v", names))
 	}
 	return &merged, names, nil
