@@ -16,8 +16,8 @@ const (
 	sampleSize    = 50
 )
 
-// maxCopyRounds ends the filling of a copy that cannot keep up with new scores.
-const maxCopyRounds = 10
+// maxCopyPasses ends the filling of a copy that cannot keep up with new scores.
+const maxCopyPasses = 10
 
 var errCopyDiffers = errors.New("the copy differs from the original; both were dropped and are rebuilt from the log, so run this again")
 
@@ -29,7 +29,7 @@ type Copy struct{ target *follower }
 func (t *Tracker) CopyTo(ctx context.Context, home Home, progress func(done, of int64)) (Copy, error) {
 	target := newFollower(t, home)
 	target.copying = progress
-	for round := range maxCopyRounds { // each copies what came in during the last
+	for range maxCopyPasses { // each copies what came in during the last
 		before := target.mark.Seq
 		if _, err := t.Refresh(ctx); err != nil {
 			return Copy{}, err
@@ -37,7 +37,7 @@ func (t *Tracker) CopyTo(ctx context.Context, home Home, progress func(done, of 
 		if err := target.catchUp(ctx); err != nil {
 			return Copy{}, fmt.Errorf("fill the copy: %w", err)
 		}
-		if round > 0 && target.mark.Seq-before <= StepSize {
+		if target.mark.Seq-before <= StepSize {
 			break
 		}
 	}

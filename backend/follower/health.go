@@ -138,9 +138,10 @@ func (f *follower) tryWrite(ctx context.Context) error {
 func (s *Service) Health(ctx context.Context) map[string]error {
 	trackers := s.allTrackers()
 	problems := make([]error, len(trackers))
+	readCursor := func(t *Tracker) (backend.Reading, error) { return t.Read(ctx, backend.Request{}) }
 	var readers sync.WaitGroup
 	for i, t := range trackers {
-		readers.Go(func() { problems[i] = s.health(ctx, t.id) })
+		readers.Go(func() { _, problems[i] = With(ctx, s, t.id, readCursor) })
 	}
 	readers.Wait()
 	health := make(map[string]error, len(trackers))
@@ -152,15 +153,9 @@ func (s *Service) Health(ctx context.Context) map[string]error {
 	return health
 }
 
-func (s *Service) health(ctx context.Context, gameID string) error {
-	_, err := With(ctx, s, gameID, func(t *Tracker) (backend.Reading, error) { return t.Read(ctx, backend.Request{}) })
-	return err
-}
-
-// Ready fails unless some game's ranks, or a partition of them, are healthy and take writes.
-//
-// Trouble with one game or one shard is the same on every instance, and
-// must not take them all out of service, so any follower will do. Nearly always one of the first few does.
+// Ready fails unless some game's ranks, or a partition of them, are healthy and take writes. Trouble with one
+// game or one shard is the same on every instance, and must not take them all out of service. So any follower
+// will do, and nearly always one of the first few does.
 func (s *Service) Ready(ctx context.Context) error {
 	oneOfEachShard, others := s.followersByShard()
 	err := anyReady(ctx, oneOfEachShard)

@@ -41,10 +41,7 @@ func rank(t *testing.T, game *backend.Game, drafts ...*ranking.Draft) []ranking.
 	for userID, history := range ranking.ByUser(batch.Records) {
 		players[userID] = folder.Replay(userID, history, 0)
 	}
-	var window backend.Window
-	for _, placed := range ranking.Sort(game, calendar.Forever, slices.Collect(maps.Values(players))) {
-		window.Players = append(window.Players, placed)
-	}
+	window := backend.Window{Players: ranking.Sort(game, calendar.Forever, slices.Collect(maps.Values(players)))}
 	return ranking.Rows(game, calendar.Forever, window)
 }
 

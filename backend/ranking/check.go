@@ -50,9 +50,7 @@ func Identify(game *backend.Game, draft *Draft) (backend.Person, *backend.Error)
 		}
 		person.Join(group)
 	}
-	if listed, ok := Listed(game.Departments, person.Department); ok {
-		person.Department = listed
-	}
+	person.Department = asListed(game.Departments, person.Department)
 	if game.IdentifyBy == backend.ByName {
 		person.UserID = IDOfName(name, person.Department)
 	}

@@ -15,26 +15,22 @@ import (
 type Folder struct {
 	game       *backend.Game
 	dimensions []calendar.Dimension
-	keeps      func(calendar.Span) bool
+	keeps      func(calendar.Span) bool // picks the periods of those dimensions that get entries
 
 	// The periods of the last score, and the time for which all of them hold. The next score mostly has the same.
 	from, until backend.Millis
 	periods     []calendar.Period
 }
 
-// NewFolder returns a folder for those periods of the given dimensions that keeps accepts.
-func NewFolder(game *backend.Game, dimensions []calendar.Dimension, keeps func(calendar.Span) bool) *Folder {
-	return &Folder{game: game, dimensions: dimensions, keeps: keeps}
-}
-
 // FolderFor returns a folder for just one period.
 func FolderFor(game *backend.Game, span calendar.Span) *Folder {
-	return NewFolder(game, []calendar.Dimension{span.Dimension}, func(s calendar.Span) bool { return s.Period == span.Period })
+	keeps := func(s calendar.Span) bool { return s.Period == span.Period }
+	return &Folder{game: game, dimensions: []calendar.Dimension{span.Dimension}, keeps: keeps}
 }
 
 // CurrentFolder returns a folder for the periods that have not expired.
 func CurrentFolder(game *backend.Game, dimensions []calendar.Dimension, now time.Time) *Folder {
-	return NewFolder(game, dimensions, func(s calendar.Span) bool { return !s.ExpiredAt(now) })
+	return &Folder{game: game, dimensions: dimensions, keeps: func(s calendar.Span) bool { return !s.ExpiredAt(now) }}
 }
 
 func (f *Folder) periodsAt(at backend.Millis) []calendar.Period {

@@ -3,6 +3,7 @@ package ranking
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -90,20 +91,18 @@ func CheckUserID(userID string) *backend.Error {
 	return CheckText("user_id", userID, MaxUserID)
 }
 
-// Listed returns a list's own spelling of a department.
-func Listed(departments []string, department string) (string, bool) {
-	for _, listed := range departments {
-		if listed == department {
-			return listed, true
-		}
+// asListed returns a list's own spelling of a department, or else the department as it is.
+func asListed(departments []string, department string) string {
+	if slices.Contains(departments, department) {
+		return department
 	}
 	wanted := Comparable(department)
 	for _, listed := range departments {
 		if Comparable(listed) == wanted {
-			return listed, true
+			return listed
 		}
 	}
-	return "", false
+	return department
 }
 
 // SearchKey is the text in which the organiser's search looks for a record's player. It leaves out an id
