@@ -56,7 +56,7 @@ type useKey struct {
 	dimension calendar.Dimension
 }
 
-// filteredBoards caches them, and counts how well that works.
+// filteredBoards caches the filtered boards, and counts how each region's reads are answered.
 type filteredBoards struct {
 	scans chan struct{} // holds an item for each scan that is running
 

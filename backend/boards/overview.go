@@ -19,7 +19,8 @@ type Overview struct {
 	Game             *backend.Game              `json:"-"`
 }
 
-// Overview returns the figures of an Overview. The caller names the game in it.
+// Overview returns a game's figures. It leaves GameID, Name and Game to the caller, who needs them even if
+// the boards cannot be read.
 func (s *Service) Overview(ctx context.Context, gameID string) (Overview, error) {
 	return withReader(ctx, s, View{GameID: gameID}, func(r *reader) (Overview, error) {
 		now, dimensions := s.options.Clock(), s.layout.Dimensions(r.game)

@@ -28,7 +28,7 @@ type Options struct {
 	Clock     backend.Clock
 	// Archive serves the periods that have expired, at the stages that keep periods.
 	Archive Archive
-	// Scratch makes an empty store for a filtered board, at the stages that have regions.
+	// Scratch makes an empty store for a group's board that the ranks do not keep.
 	Scratch func() backend.Ranks
 }
 

@@ -90,8 +90,8 @@ func (f *follower) snapshot() (trackerState, followerStatus) {
 	return state, status
 }
 
-// hold keeps records for the next pass.
-func (f *follower) hold(records []backend.Record) {
+// addFresh keeps records for the next pass.
+func (f *follower) addFresh(records []backend.Record) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if len(f.fresh) == 0 {
@@ -101,7 +101,7 @@ func (f *follower) hold(records []backend.Record) {
 	}
 }
 
-// freshAfter drops the held records up to seq. It returns those that follow it without a gap, up to a head.
+// freshAfter drops the fresh records up to seq. It returns those that follow it without a gap, up to a head.
 func (f *follower) freshAfter(seq int64, head backend.Head) []backend.Record {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -25,8 +25,8 @@ type plan struct {
 	upTo, frozenAt int64
 }
 
-// cover plans records up to the next one that needs a step of its own.
-func (p *plan) cover(records []backend.Record) {
+// addRecords plans records up to the next one that needs a step of its own.
+func (p *plan) addRecords(records []backend.Record) {
 	for i := range records {
 		switch record := &records[i]; {
 		case record.Kind == backend.KindReset, record.Kind == backend.KindUnfreeze:
@@ -38,7 +38,7 @@ func (p *plan) cover(records []backend.Record) {
 		case record.Kind.Corrects() && record.UserID != "":
 			p.recompute(record.UserID)
 		}
-		p.pass(&records[i])
+		p.moveOver(&records[i])
 	}
 }
 
@@ -60,8 +60,8 @@ func (p *plan) recompute(userID string) {
 	}
 }
 
-// pass moves the plan's cursor over a record.
-func (p *plan) pass(record *backend.Record) {
+// moveOver moves the plan's cursor over a record.
+func (p *plan) moveOver(record *backend.Record) {
 	p.to.Seq, p.to.RecordID, p.to.RecordAt = record.Seq, record.ID, record.At
 	p.to.UnfrozenTo = 0
 	detail := record.Details()

@@ -32,13 +32,13 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 	switch first := &records[0]; first.Kind {
 	case backend.KindReset:
 		p.clear, p.to.Day = true, backend.Day{}
-		p.pass(first)
+		p.moveOver(first)
 	case backend.KindUnfreeze:
 		if err := f.planUnfreeze(ctx, p, first); err != nil {
 			return err
 		}
 	default:
-		p.cover(records)
+		p.addRecords(records)
 	}
 	update, err := f.compute(ctx, p)
 	if err != nil {
@@ -93,7 +93,7 @@ func (f *follower) planUnfreeze(ctx context.Context, p *plan, unfreeze *backend.
 		p.recompute(held[i].UserID)
 	}
 	if len(held) < StepSize {
-		p.pass(unfreeze)
+		p.moveOver(unfreeze)
 		return nil
 	}
 	p.to.UnfrozenTo = held[len(held)-1].Seq

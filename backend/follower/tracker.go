@@ -97,7 +97,7 @@ func (t *Tracker) Ranked() int64 { return t.snapshot().ranked }
 // Replaced reports whether the tracker is out of date, and so will rank nothing more.
 func (t *Tracker) Replaced() bool { return t.snapshot().replaced }
 
-// Series tells this tracker from every other.
+// Series numbers the trackers of this instance, so that a cache can tell what it learnt from another.
 func (t *Tracker) Series() uint64 { return t.series }
 
 // Context ends when the tracker is replaced. It suits work that several requests share.
@@ -135,7 +135,7 @@ func (t *Tracker) learn(head backend.Head, records []backend.Record) backend.Hea
 		}
 	}
 	for _, f := range t.state.followers {
-		f.hold(records)
+		f.addFresh(records)
 	}
 	return t.state.head
 }

@@ -24,7 +24,7 @@ func With[T any](ctx context.Context, s *Service, gameID string, do func(*Tracke
 		}
 		result, err = do(t)
 		if errors.Is(err, backend.ErrUnknownGame) {
-			s.retire(t) // though another game may have taken its id
+			s.retire(t) // and try again, since another game may have taken its id
 		} else if !errors.Is(err, ErrReplaced) {
 			break
 		}

@@ -59,7 +59,7 @@ func (s *Service) Submit(ctx context.Context, request Submission) ([]Receipt, er
 // receiptsOf runs once the scores are safe, so a failure only leaves the receipts saying less.
 func (w *writer) receiptsOf(ctx context.Context, sub *submission, head backend.Head) []Receipt {
 	histories := newHistories(sub.scores)
-	known := true
+	known := true // what has become of the scores; a repeated one's fate must be read from the log
 	if sub.repeated {
 		_, err := w.reload(ctx, histories)
 		known = err == nil

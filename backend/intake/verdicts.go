@@ -38,8 +38,8 @@ func (w *writer) inquireAll(inquiries []*inquiry) {
 func isPending(history ranking.History) bool { return history.Status == backend.Pending }
 
 // awaitOutcomes waits until each history has its verdict and, if it is confirmed, its rank, or else for
-// as long as a submission waits. No verdict lies at or before seen. Any instance may give the verdicts,
-// so it looks for them whenever the ranks have moved.
+// as long as a submission waits. seen is a position up to which the log is known to have none of the
+// verdicts. Any instance may give them, so it looks for them whenever the ranks have moved.
 func (w *writer) awaitOutcomes(ctx context.Context, histories []ranking.History, seen int64) (ranked bool) {
 	ctx, cancel := context.WithTimeout(ctx, w.tracker.RankWait())
 	defer cancel()

@@ -17,22 +17,22 @@ type Corrections struct {
 }
 
 // Note takes in the next record. Those that are not corrections change nothing.
-func (r *Corrections) Note(record *backend.Record) {
+func (c *Corrections) Note(record *backend.Record) {
 	switch record.Kind {
 	case backend.KindVoid:
-		if r.voided == nil {
-			r.voided = map[string]bool{}
+		if c.voided == nil {
+			c.voided = map[string]bool{}
 		}
-		r.voided[record.Details().Target] = true
+		c.voided[record.Details().Target] = true
 	case backend.KindRestore:
-		delete(r.voided, record.Details().Target)
+		delete(c.voided, record.Details().Target)
 	case backend.KindHide:
-		if r.hidden == nil {
-			r.hidden = map[string]backend.Person{}
+		if c.hidden == nil {
+			c.hidden = map[string]backend.Person{}
 		}
-		r.hidden[record.UserID] = record.Person()
+		c.hidden[record.UserID] = record.Person()
 	case backend.KindUnhide, backend.KindErase:
-		delete(r.hidden, record.UserID)
+		delete(c.hidden, record.UserID)
 	}
 }
 
@@ -46,22 +46,22 @@ func CorrectionsOf(records []backend.Record) *Corrections {
 }
 
 // Voided reports whether a score no longer counts.
-func (r *Corrections) Voided(scoreID string) bool { return r.voided[scoreID] }
+func (c *Corrections) Voided(scoreID string) bool { return c.voided[scoreID] }
 
 // Hidden reports whether a player is kept off the boards.
-func (r *Corrections) Hidden(userID string) bool {
-	_, hidden := r.hidden[userID]
+func (c *Corrections) Hidden(userID string) bool {
+	_, hidden := c.hidden[userID]
 	return hidden
 }
 
 // NewPlayer returns a player who has no scores yet.
-func (r *Corrections) NewPlayer(userID string) *backend.Player {
-	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: r.Hidden(userID)}
+func (c *Corrections) NewPlayer(userID string) *backend.Player {
+	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: c.Hidden(userID)}
 }
 
 // HiddenPlayers returns everyone who is hidden, by name.
-func (r *Corrections) HiddenPlayers() []backend.Person {
-	people := slices.AppendSeq([]backend.Person{}, maps.Values(r.hidden))
+func (c *Corrections) HiddenPlayers() []backend.Person {
+	people := slices.AppendSeq([]backend.Person{}, maps.Values(c.hidden))
 	slices.SortFunc(people, func(a, b backend.Person) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.UserID, b.UserID))
 	})
@@ -84,14 +84,14 @@ type Attempt struct {
 }
 
 // Attempt shows a score together with the corrections to it.
-func (r *Corrections) Attempt(game *backend.Game, score *backend.Record) Attempt {
+func (c *Corrections) Attempt(game *backend.Game, score *backend.Record) Attempt {
 	attempt := Attempt{
 		ID: score.ID, UserID: score.UserID, Name: cmp.Or(score.Name, score.UserID), Groups: score.Groups,
 		Score: game.Points(score.Score), TimeSpent: backend.Seconds(score.TimeSpent),
-		SubmittedAt: score.SubmittedAt.Time(), Status: backend.Confirmed, Hidden: r.Hidden(score.UserID),
+		SubmittedAt: score.SubmittedAt.Time(), Status: backend.Confirmed, Hidden: c.Hidden(score.UserID),
 		Source: score.Source, Metadata: json.RawMessage(score.Details().Metadata),
 	}
-	if r.Voided(score.ID) {
+	if c.Voided(score.ID) {
 		attempt.Status = backend.Voided
 	}
 	return attempt

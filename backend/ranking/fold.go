@@ -126,13 +126,13 @@ func (f *Folder) ahead(a, b *backend.Entry) bool {
 
 // Replay computes a player from all of their records in a round. Scores logged after frozenAt are
 // held back, unless it is 0; corrections count whenever they were made.
-func (f *Folder) Replay(userID string, history []backend.Record, frozenAt int64) *backend.Player {
-	corrections := CorrectionsOf(history)
+func (f *Folder) Replay(userID string, records []backend.Record, frozenAt int64) *backend.Player {
+	corrections := CorrectionsOf(records)
 	player := corrections.NewPlayer(userID)
-	for i := range history {
-		heldBack := frozenAt != 0 && history[i].Seq >= frozenAt && history[i].Kind == backend.KindScore
+	for i := range records {
+		heldBack := frozenAt != 0 && records[i].Seq >= frozenAt && records[i].Kind == backend.KindScore
 		if !heldBack {
-			f.Count(player, &history[i], corrections)
+			f.Count(player, &records[i], corrections)
 		}
 	}
 	return player
@@ -174,11 +174,11 @@ func (f *Folder) Players(records iter.Seq2[*backend.Record, error], corrections 
 
 // ByUser groups records by player, keeping their order.
 func ByUser(records []backend.Record) map[string][]backend.Record {
-	histories := map[string][]backend.Record{}
+	byUser := map[string][]backend.Record{}
 	for _, record := range records {
-		histories[record.UserID] = append(histories[record.UserID], record)
+		byUser[record.UserID] = append(byUser[record.UserID], record)
 	}
-	return histories
+	return byUser
 }
 
 // Sort returns those of the players who are on a period's board, best first.

@@ -66,8 +66,8 @@ func HistoriesOf(records []backend.Record) map[string]*History {
 }
 
 // VerdictOn returns the record that adds a verdict to a submission's history.
-func VerdictOn(entry *backend.Record, verdict *backend.Verdict) backend.Record {
-	return backend.Record{Kind: backend.KindVerdict, ID: entry.ID, UserID: entry.UserID, Detail: &backend.Detail{Verdict: verdict}}
+func VerdictOn(score *backend.Record, verdict *backend.Verdict) backend.Record {
+	return backend.Record{Kind: backend.KindVerdict, ID: score.ID, UserID: score.UserID, Detail: &backend.Detail{Verdict: verdict}}
 }
 
 // Refused reports whether the score was rejected, and that has not been overturned.
