@@ -128,7 +128,7 @@ var chineseLabels = map[string]string{
 	"score_type":   "计分方式",
 	"order":        "排序方式",
 	"decimals":     "小数位数",
-	"require_time": "是否填写用时",
+	"timing":       "是否填写用时",
 	"timezone":     "时区",
 	"min_score":    "最低分",
 	"max_score":    "最高分",

@@ -73,14 +73,24 @@ const (
 	ByName Identity = "name" // a name within a department, from which Ladder derives the user_id
 )
 
+// Timing says whether a score comes with the time that it took, which then settles equal scores.
+type Timing string
+
+// The timings.
+const (
+	TimeRequired Timing = "required" // of a submission, though not of a row in a sheet
+	TimeOptional Timing = "optional"
+	Untimed      Timing = "none" // a time is passed over, so that it cannot beat those who were not asked
+)
+
 // Rules say what a round's scores mean. They are free until its first score, and free again in the next
 // round. Ties may always change. IdentifyBy and GroupKinds are fixed when the game is made.
 type Rules struct {
-	ScoreType   ScoreType `json:"score_type"`
-	Order       Order     `json:"order"`
-	Ties        Ties      `json:"ties"`
-	Decimals    int       `json:"decimals"`
-	RequireTime bool      `json:"require_time"` // a submission must say how long it took
+	ScoreType ScoreType `json:"score_type"`
+	Order     Order     `json:"order"`
+	Ties      Ties      `json:"ties"`
+	Decimals  int       `json:"decimals"`
+	Timing    Timing    `json:"timing"`
 	calendar.Calendar
 	Partitions int         `json:"partitions"` // how many shards its players are spread over
 	IdentifyBy Identity    `json:"identify_by"`

@@ -12,9 +12,9 @@ func (g *Game) UnmarshalJSON(data []byte) error {
 	switch {
 	case g.IdentifyBy != "":
 	case g.ID == QuizID:
-		g.IdentifyBy, g.GroupKinds, g.RequireTime = ByName, []GroupKind{Department}, true
+		g.IdentifyBy, g.GroupKinds, g.Timing = ByName, []GroupKind{Department}, TimeRequired
 	default:
-		g.IdentifyBy, g.GroupKinds = ByID, []GroupKind{}
+		g.IdentifyBy, g.GroupKinds, g.Timing = ByID, []GroupKind{}, TimeOptional
 	}
 	return nil
 }

@@ -112,7 +112,7 @@ func (c *checker) organise() {
 }
 
 func (c *checker) playTheQuizByOtherRules() {
-	c.ok("configureGame", body(`{"order": "asc", "decimals": 1, "max_score": 1000, "require_time": false}`))
+	c.ok("configureGame", body(`{"order": "asc", "decimals": 1, "max_score": 1000, "timing": "none"}`))
 	c.ok("submitQuizScore", body(`{"name": "Ann", "department": %q, "score": 250.5}`, stagetest.Tech))
 	assert.Equal(c.t, 250.5, c.ok("getQuizStats")["highest"])
 	c.ok("getQuizBoard")

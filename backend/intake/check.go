@@ -85,7 +85,7 @@ func checkFields(game *backend.Game, draft *ranking.Draft, score *backend.Record
 			return backend.ErrBadValue.On(string(kind), backend.Text{English: "left out: this game has none", Chinese: "空的：该游戏没有这一项"})
 		}
 	}
-	if game.RequireTime && score.TimeSpent == 0 {
+	if game.Timing == backend.TimeRequired && score.TimeSpent == 0 {
 		return backend.ErrRequired.On("time_spent")
 	}
 	return nil

@@ -76,7 +76,7 @@ func (q quiz) mustLoad(file []byte) (imported int) {
 }
 
 func TestAnOldRoundIsShownUnderItsOwnRules(t *testing.T) {
-	q := newQuiz(t, `{"decimals": 1, "order": "asc", "require_time": false}`)
+	q := newQuiz(t, `{"decimals": 1, "order": "asc", "timing": "none"}`)
 	q.play("Ann", "7.5", "")
 	q.play("Bob", "9", "")
 	_, err := q.Organiser.SetVoided(t.Context(), q.play("Bob", "0.5", ""), true)
@@ -102,8 +102,8 @@ func TestEachExportImportsAgainUnderAnyRules(t *testing.T) {
 		want           []string
 	}{
 		"a sum":           {`{"score_type": "cumulative", "decimals": 3}`, "12.345", []string{"1 Bob 40", "2 Ann 31.734"}},
-		"an untimed sum":  {`{"score_type": "cumulative", "decimals": 3, "require_time": false}`, "", []string{"1 Bob 40", "2 Ann 31.734"}},
-		"the lowest wins": {`{"order": "asc", "decimals": 3, "require_time": false}`, "", []string{"1 Ann 1.234", "2 Bob 40"}},
+		"an untimed sum":  {`{"score_type": "cumulative", "decimals": 3, "timing": "none"}`, "", []string{"1 Bob 40", "2 Ann 31.734"}},
+		"the lowest wins": {`{"order": "asc", "decimals": 3, "timing": "none"}`, "", []string{"1 Ann 1.234", "2 Bob 40"}},
 		"the last counts": {`{"score_type": "latest", "decimals": 3}`, "9", []string{"1 Bob 40", "2 Ann 30.5"}},
 	} {
 		t.Run(name, func(t *testing.T) {

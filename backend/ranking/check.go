@@ -67,7 +67,7 @@ func Check(game *backend.Game, draft *Draft, now time.Time) (backend.Record, *ba
 	if record.Score, err = ParseFixed("score", draft.Score, game.Decimals, game.MinScore, game.MaxScore); err != nil {
 		return record, err
 	}
-	if draft.TimeSpent != "" {
+	if draft.TimeSpent != "" && game.Timing != backend.Untimed {
 		if record.TimeSpent, err = ParseFixed("time_spent", draft.TimeSpent, 3, 1, MaxTimeSpent); err != nil {
 			return record, err
 		}

@@ -39,7 +39,7 @@ type Edit struct {
 	Order       *backend.Order        `json:"order"`
 	Ties        *backend.Ties         `json:"ties"`
 	Decimals    *int                  `json:"decimals"`
-	RequireTime *bool                 `json:"require_time"`
+	Timing      *backend.Timing       `json:"timing"`
 	Dimensions  *[]calendar.Dimension `json:"dimensions"`
 	Timezone    *string               `json:"timezone"`
 	Partitions  *int                  `json:"partitions"`
@@ -82,7 +82,7 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 		{"score_type", game.ScoreType, e.ScoreType, roundHasScores},
 		{"order", game.Order, e.Order, roundHasScores},
 		{"decimals", game.Decimals, e.Decimals, roundHasScores},
-		{"require_time", game.RequireTime, e.RequireTime, roundHasScores},
+		{"timing", game.Timing, e.Timing, roundHasScores},
 		{"dimensions", game.Dimensions, e.Dimensions, roundHasScores},
 		{"timezone", game.Timezone, e.Timezone, roundHasScores},
 		{"min_score", game.MinScore, e.MinScore, false},
@@ -142,9 +142,7 @@ func (e *editor) rules(edit Edit) {
 	choose(e, "order", &e.Order, edit.Order, backend.Descending, backend.Ascending)
 	choose(e, "ties", &e.Ties, edit.Ties, backend.EarliestWins, backend.SharedRank)
 	e.count("decimals", &e.Decimals, edit.Decimals, MaxDecimals)
-	if edit.RequireTime != nil {
-		e.RequireTime = *edit.RequireTime
-	}
+	choose(e, "timing", &e.Timing, edit.Timing, backend.TimeRequired, backend.TimeOptional, backend.Untimed)
 	if n := edit.Partitions; n != nil {
 		e.Partitions = *n
 		if *n < 1 || *n > maxPartitions {

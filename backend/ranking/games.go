@@ -16,7 +16,7 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 		Key: backend.GameKey(mathrand.Int64N(1<<63-1) + 1), ID: id, Secret: rand.Text(),
 		CreatedAt: backend.MillisOf(now).Time(),
 		Rules: backend.Rules{
-			ScoreType: backend.Highest, Order: backend.Descending, Ties: backend.EarliestWins,
+			ScoreType: backend.Highest, Order: backend.Descending, Ties: backend.EarliestWins, Timing: backend.TimeOptional,
 			Calendar: calendar.Calendar{
 				Dimensions: []calendar.Dimension{calendar.Daily, calendar.Weekly, calendar.AllTime}, Timezone: timezone,
 			},
@@ -40,7 +40,7 @@ func NewQuiz(timezone string, now time.Time) *backend.Game {
 	quiz.Submit = backend.OpenToAll
 	quiz.IdentifyBy = backend.ByName
 	quiz.GroupKinds = []backend.GroupKind{backend.Department}
-	quiz.RequireTime = true
+	quiz.Timing = backend.TimeRequired
 	quiz.MinScore, quiz.MaxScore = 0, 100
 	return quiz
 }

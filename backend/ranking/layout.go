@@ -22,6 +22,9 @@ type Regions struct {
 	Cold []string `json:"cold"`
 }
 
+// hotDimensions are those of a hot region's boards that the ranks keep. The others are seldom read.
+var hotDimensions = []calendar.Dimension{calendar.Daily, calendar.Weekly, calendar.AllTime}
+
 func (r Regions) isHot(id string) bool {
 	return slices.Contains(r.IDs, id) && !slices.Contains(r.Cold, id)
 }
@@ -40,7 +43,7 @@ func (l Layout) Keeps(game *backend.Game, group backend.Group, dimension calenda
 	case group == backend.Everyone:
 		return true
 	case group.Kind == backend.Region:
-		return dimension != calendar.Monthly && l.Regions.isHot(group.Name)
+		return slices.Contains(hotDimensions, dimension) && l.Regions.isHot(group.Name)
 	default:
 		return dimension == calendar.AllTime && game.Uses(group.Kind)
 	}

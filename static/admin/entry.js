@@ -2,7 +2,13 @@
 import { newSubmissionId } from "../lib/api.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { hasDepartments, identifiesByName, scoreInput, takesTime } from "../lib/rules.js";
+import {
+  hasDepartments,
+  identifiesByName,
+  scoreInput,
+  requiresTime,
+  takesTime,
+} from "../lib/rules.js";
 import { html, useRef } from "../lib/ui.js";
 import { Field, Form, useForm } from "./form.js";
 import { Card } from "./parts.js";
@@ -81,7 +87,7 @@ export function Entry({ desk }) {
 
   /** @param {(typeof FIELDS)[number]} name */
   const bind = (name) => ({ ...form.bind(name), label: t(name) });
-  const timeHint = t(game.require_time ? "timeExample" : "optional");
+  const timeHint = t(requiresTime(game) ? "timeExample" : "optional");
 
   return html`
     <${Card} title=${t("title")} hint=${t("hint")}>

@@ -1,7 +1,7 @@
 // Importing a sheet of results, and exporting any round.
 import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { identifiesByName } from "../lib/rules.js";
+import { identifiesByName, requiresTime } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Downloads } from "./download.js";
 import { columnsOf } from "./game.js";
@@ -63,7 +63,7 @@ export function Files({ desk }) {
 
 /** @param {{desk: Desk}} props */
 function Import({ desk }) {
-  const namesHint = desk.game.require_time ? "importHint" : "untimedHint";
+  const namesHint = requiresTime(desk.game) ? "importHint" : "untimedHint";
   return html`
     <${Card} title=${t("import")} hint=${t(identifiesByName(desk.game) ? namesHint : "gameHint")}>
       <${SheetUpload}
@@ -91,7 +91,7 @@ function previewImport({ game }, result) {
     [t("players"), formatNumber(players)],
     [t("duplicates"), formatNumber(duplicates)],
   ];
-  const timed = game.require_time || preview.some((row) => row.time_spent);
+  const timed = requiresTime(game) || preview.some((row) => row.time_spent);
   const rows = preview.map((row) => [
     row.line,
     ...who.cells(row),

@@ -51,10 +51,12 @@ const t = translator({
   },
   unbounded: { en: "No limit", zh: "不限" },
   boundHint: { en: "For one attempt.", zh: "只限制单次成绩。" },
-  true: { en: "Yes", zh: "填写" },
-  trueHint: { en: "A score needs a time.", zh: "分数和用时都要填。" },
-  false: { en: "No", zh: "不填" },
-  falseHint: { en: "A score is enough.", zh: "只填分数即可。" },
+  required: { en: "Yes", zh: "必须填写" },
+  requiredHint: { en: "A score needs a time.", zh: "分数和用时都要填。" },
+  optional: { en: "If they have a time", zh: "可以填写" },
+  optionalHint: { en: "A score without one loses a tie.", zh: "同分时，没填用时的排在后面。" },
+  none: { en: "No", zh: "不填" },
+  noneHint: { en: "A score is enough. Times do not count.", zh: "只填分数即可，用时不影响排名。" },
 
   calendar: { en: "Days and dates", zh: "日期" },
   zoneHint: {
@@ -68,7 +70,7 @@ const OPTIONS = /** @type {const} */ ({
   score_type: ["highest", "latest", "cumulative"],
   order: ["desc", "asc"],
   ties: ["earliest", "shared"],
-  require_time: ["true", "false"],
+  timing: ["required", "optional", "none"],
 });
 
 const NAMED_DECIMALS = /** @type {const} */ (["whole", "tenths", "hundredths"]);
@@ -82,7 +84,7 @@ export const RULES = {
   decimals: { show: String, read: Number },
   min_score: BOUND,
   max_score: BOUND,
-  require_time: { show: String, read: (text) => text === "true" },
+  timing: TEXT,
   timezone: { ...TEXT, read: (text) => text.trim() },
 };
 
@@ -152,7 +154,7 @@ export function Rules({ settings, children }) {
             <${Field} ...${bind("min_score")} ...${bound} />
             <${Field} ...${bind("max_score")} ...${bound} />
           </div>
-          <div class="two-up">${oneOf("require_time")}</div>
+          ${oneOf("timing")}
         <//>
         <${Card} title=${t("calendar")}>
           <${Field}

@@ -14,6 +14,10 @@ const t = translator({
   upToDate: { en: "Everything is saved", zh: "所有设置均已保存" },
   discard: { en: "Discard", zh: "放弃修改" },
   save: { en: "Save", zh: "保存" },
+  overtaken: {
+    en: "Saved, except for what the round’s first score has locked: {rules}.",
+    zh: "已保存，但本轮已有成绩，以下规则未能修改：{rules}。",
+  },
   saved: { en: "Settings saved.", zh: "设置已保存。" },
 });
 
@@ -31,7 +35,7 @@ const LABELS = {
   order: { en: "Who wins", zh: "获胜方式" },
   ties: { en: "When players are level", zh: "同分处理" },
   decimals: { en: "Kind of points", zh: "分数形式" },
-  require_time: { en: "Ask how long they took", zh: "是否填写用时" },
+  timing: { en: "Ask how long they took", zh: "是否填写用时" },
   min_score: { en: "Lowest score allowed", zh: "单次分数下限" },
   max_score: { en: "Highest score allowed", zh: "单次分数上限" },
   dimensions: { en: "Boards to keep", zh: "榜单周期" },
@@ -94,14 +98,7 @@ export const MOMENT = {
 };
 
 /** The server refuses a change to these once the round has a score. */
-const LOCKED_BY_SCORES = [
-  "score_type",
-  "order",
-  "decimals",
-  "require_time",
-  "dimensions",
-  "timezone",
-];
+const LOCKED_BY_SCORES = ["score_type", "order", "decimals", "timing", "dimensions", "timezone"];
 
 /** @typedef {ReturnType<typeof useSettings>} Settings */
 
@@ -117,9 +114,11 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   /** @param {string} name */
   const saved = (name) => codecs[name].show(present[name]);
   const form = useForm(desk, names, saved);
+  /** @param {string} name */
+  const isTyped = (name) => form.text(name) !== saved(name);
   // An edit that a first score has overtaken is left out, or the server would refuse the whole save.
   const locked = present.rules_locked ? LOCKED_BY_SCORES : [];
-  const edited = names.filter((name) => !locked.includes(name) && form.text(name) !== saved(name));
+  const edited = names.filter((name) => !locked.includes(name) && isTyped(name));
 
   /** @param {HTMLFormElement} element */
   function save(element) {
@@ -130,7 +129,12 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
     );
     const field = edited.find((name) => edits[name] === undefined);
     if (field) return form.blame({ field, message: codecs[field].wanted?.() ?? "" });
-    form.submit(() => send(edits));
+    const overtaken = names.filter((name) => locked.includes(name) && isTyped(name));
+    form.submit(async () => {
+      const toast = await send(edits);
+      if (overtaken.length === 0) return toast;
+      return { ...toast, text: t("overtaken", { rules: overtaken.map(settingLabel).join("; ") }) };
+    });
   }
 
   /** @param {string} name */

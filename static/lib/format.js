@@ -103,9 +103,9 @@ export function parseNumber(text) {
  * @returns {string | null} the number as JSON writes one
  */
 export function parseDecimal(text) {
-  const parts = /^(-?)(?=\.?\d)0*(\d*)(?:\.(\d*))?$/.exec(plainDigits(text));
+  const parts = /^(?:(-)|\+)?(?=\.?\d)0*(\d*)(?:\.(\d*))?$/.exec(plainDigits(text));
   if (!parts) return null;
-  const [, sign, whole, fraction] = parts;
+  const [, sign = "", whole, fraction] = parts;
   return `${sign}${whole || 0}${fraction ? `.${fraction}` : ""}`;
 }
 
@@ -125,12 +125,12 @@ export function parseDuration(text) {
 /**
  * A Chinese keyboard types "。" for the decimal point, which NFKC leaves alone, and many keypads
  * have only a comma. "1,000" may mean a thousand, so it keeps its comma and is refused, unless this
- * device writes its decimals with one.
+ * device writes its decimals with one. A pasted number may have a true minus sign.
  * @param {string} text
  */
 function plainDigits(text) {
-  const plain = text.normalize("NFKC").replace("。", ".").trim();
-  const looksGrouped = /^-?[1-9]\d{0,2},\d{3}$/.test(plain);
+  const plain = text.normalize("NFKC").replace("。", ".").replace("−", "-").trim();
+  const looksGrouped = /^[-+]?[1-9]\d{0,2},\d{3}$/.test(plain);
   const writesComma = (0.5).toLocaleString().includes(",");
   return looksGrouped && !writesComma ? plain : plain.replace(",", ".");
 }

@@ -23,11 +23,11 @@ export const identifiesByName = (game) => game.identify_by === "name";
 /** @param {Game} game */
 export const hasDepartments = (game) => game.groups.includes("department");
 
-/**
- * Whether a form has a field for the time. A developer's game takes one even if it requires none.
- * @param {Game} game
- */
-export const takesTime = (game) => game.require_time || !identifiesByName(game);
+/** @param {Game} game */
+export const takesTime = (game) => game.timing !== "none";
+
+/** @param {Game} game */
+export const requiresTime = (game) => game.timing === "required";
 
 /**
  * The rules that nobody would guess, in words. People expect the best and highest score to win.

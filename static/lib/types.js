@@ -9,7 +9,7 @@
  * @property {"desc" | "asc"} order
  * @property {"earliest" | "shared"} ties
  * @property {number} decimals
- * @property {boolean} require_time
+ * @property {"required" | "optional" | "none"} timing
  * @property {"name" | "id"} identify_by
  * @property {string[]} groups the kinds of group that its scores name, such as "department"
  * @property {number | null} min_score
@@ -31,7 +31,7 @@
  * @property {{shown: boolean, revealed: number}} podium
  */
 
-/** @typedef {"daily" | "weekly" | "monthly" | "alltime"} Dimension */
+/** @typedef {import("./platform/periods.js").Dimension} Dimension */
 
 /**
  * The dates on which a period begins and ends, in the game's time zone.

@@ -4,6 +4,7 @@ import {
   hasDepartments,
   identifiesByName,
   scoreInput,
+  requiresTime,
   takesTime,
   unusualRules,
 } from "../lib/rules.js";
@@ -150,7 +151,7 @@ function PlayerFields({ game, submission }) {
  */
 function ResultFields({ game, submission }) {
   const time = {
-    placeholder: t(game.require_time ? "timeExample" : "optional"),
+    placeholder: t(requiresTime(game) ? "timeExample" : "optional"),
     inputmode: "decimal",
   };
   const numeric = { of: submission, autocomplete: "off" };
@@ -198,12 +199,13 @@ function Field({ name, label, of: { fields, outcome, type }, options, ...attribu
  * @param {{game: Game, outcome: Outcome}} props
  */
 function Verdict({ game, outcome }) {
-  const { receipt, added, error } = outcome;
+  const { receipt, score, error } = outcome;
   // One that screening has not passed gets a notice of its own.
   if (receipt && !["accepted", "confirmed", "voided"].includes(receipt.status)) return null;
   if (receipt) {
     const saved = describe(receipt, game);
-    const text = added ? t("added", { saved, score: formatNumber(added) }) : saved;
+    const addsUp = score && game.score_type === "cumulative";
+    const text = addsUp ? t("added", { saved, score: formatNumber(score) }) : saved;
     return html`<p class="notice good" role="status">${text}</p>`;
   }
   if (!error || /^(name|department|score|time_spent)$/.test(error.field ?? "")) return null;

@@ -1,7 +1,7 @@
 import { api, newSubmissionId } from "../lib/api.js";
 import { QUIZ } from "../lib/contest.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
-import { identifiesByName, takesTime } from "../lib/rules.js";
+import { identifiesByName, requiresTime, takesTime } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
@@ -21,7 +21,7 @@ import { useEffect, useRef, useState } from "../lib/ui.js";
  * @property {Partial<Record<keyof Fields, Need | false>>} [needs] what was left out or unreadable
  * @property {ApiError} [error]
  * @property {Receipt} [receipt]
- * @property {string} [added] the score that was taken, if attempts add up
+ * @property {string} [score] the one that was taken
  */
 
 /**
@@ -43,6 +43,9 @@ export function useSubmission(game, identity, onAnswer) {
   const [outcome, setOutcome] = useState(/** @type {Outcome} */ ({}));
   const player = { name: fields.name.trim(), department: fields.department.trim() };
 
+  // A receipt, or a try that failed, belongs to its round.
+  useEffect(() => setOutcome({}), [game.round]);
+
   // "Not me" hands the form to someone else.
   const previous = useRef(identity.player);
   useEffect(() => {
@@ -60,7 +63,7 @@ export function useSubmission(game, identity, onAnswer) {
     // A time that was typed before the rules changed is no longer on show, and must not be sent.
     const typedTime = takesTime(game) ? fields.time_spent.trim() : "";
     const time_spent = parseDuration(typedTime);
-    const needsTime = game.require_time || typedTime !== "";
+    const needsTime = requiresTime(game) || typedTime !== "";
     const needsDepartment = !identity.invited && game.departments.length > 0;
     /** @type {Outcome["needs"]} */
     const needs = {
@@ -77,7 +80,7 @@ export function useSubmission(game, identity, onAnswer) {
       const receipt = await send(game, { ...who, time_spent }, score, token);
       identity.become(player);
       edit({ score: "", time_spent: "" });
-      setOutcome({ receipt, added: game.score_type === "cumulative" ? score : undefined });
+      setOutcome({ receipt, score });
       onAnswer({ receipt, score });
     } catch (error) {
       setOutcome({ error: /** @type {ApiError} */ (error) });

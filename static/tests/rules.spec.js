@@ -83,8 +83,8 @@ const TWO_ROUNDS = {
     await refresh(page);
     await expect(field(page, "The highest")).toBeDisabled();
     await expect(field(page, "The highest")).toBeChecked();
-    await field(page, "Lowest score").fill("-10");
-    await press(page, "Save", "Settings saved.");
+    await field(page, "Lowest score").fill("−10");
+    await press(page, "Save", "except for what the round’s first score has locked: Who wins.");
     expect(await gameOf(ladder)).toMatchObject({ order: "desc", min_score: -10 });
     await goTo(page, "Corrections");
     await expect(card(page, "Log of changes")).toContainText("Ask how long they took");
@@ -107,8 +107,9 @@ const TWO_ROUNDS = {
     await press(page, "Save", "Settings saved.");
     await refresh(phone);
     await expect(phone.locator("form")).toContainText("Lowest wins");
+    await expect(receipt(phone)).toHaveCount(0);
     for (const [name, department, score, outcome] of [
-      ["Ann", "技术部", "6", "No. 1 of 1"],
+      ["Ann", "技术部", "+6", "No. 1 of 1"],
       ["Bob", "市场部", "-2", "No. 1 of 2"],
       ["Bob", "市场部", "9", "earlier best still stands"],
     ]) {

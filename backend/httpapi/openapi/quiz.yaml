@@ -44,7 +44,7 @@ paths:
                 name: { type: string, maxLength: 128, description: "Required, unless a personal link says who." }
                 department: { type: string, maxLength: 64, description: "One of the quiz's `departments`, if it lists any." }
                 score: { type: number, description: "Between the quiz's `min_score` and `max_score`, with at most its `decimals`." }
-                time_spent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie. Required while the quiz has `require_time`." }
+                time_spent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie. Required while the quiz's `timing` is `required`." }
                 submission_id: { $ref: "#/components/schemas/SubmissionID" }
                 metadata: { $ref: "#/components/schemas/Metadata" }
                 summary: { $ref: "#/components/schemas/Summary" }

@@ -153,7 +153,7 @@ components:
         order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with a round's first score.", example: desc }
         ties: { type: string, enum: [earliest, shared], description: "Entries equal in score and time rank 1, 2, 3 (the default) or 1, 1, 3.", example: earliest }
         decimals: { type: integer, minimum: 0, maximum: 6, description: "0 by default. More digits are refused, never rounded. Locks with a round's first score.", example: 0 }
-        require_time: { type: boolean, description: "Whether a submission needs `time_spent`; by default only the quiz's does. Locks with a round's first score.", example: false }
+        timing: { type: string, enum: [required, optional, none], description: "Whether a submission has `time_spent`. With `none` it is passed over. The default is `optional`, or `required` for the quiz. Locks with a round's first score.", example: optional }
         min_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 0 }
         max_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 1000000 }
         dimensions:

@@ -34,7 +34,7 @@ paths:
       summary: Import scores
       description: |
         All or nothing. Columns are `score`, `name` or `user_id`, and optionally `department`, `time_spent`
-        and `submitted_at`. A game with `require_time` needs `time_spent`.
+        and `submitted_at`. A game whose `timing` is `required` needs `time_spent`.
         Rows already imported in this round count once, and unknown departments are added.
       security: [{ adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }]

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	halfPointsThatAddUp = `{"score_type": "cumulative", "decimals": 1, "max_score": 150, "require_time": false}`
-	lowestWins          = `{"score_type": "highest", "order": "asc", "decimals": 0, "require_time": true, "timezone": "Europe/Berlin"}`
+	halfPointsThatAddUp = `{"score_type": "cumulative", "decimals": 1, "max_score": 150, "timing": "none"}`
+	lowestWins          = `{"score_type": "highest", "order": "asc", "decimals": 0, "timing": "required", "timezone": "Europe/Berlin"}`
 )
 
 func playTwoRoundsWithTheirOwnRules(s *stagetest.Server) {
@@ -61,6 +61,16 @@ func TestRulesChangeBetweenRoundsOnRedis(t *testing.T) {
 	other.Restart()
 	playTwoRoundsWithTheirOwnRules(s)
 	expectBothRounds(t, other)
+}
+
+func TestATimeThatNobodyWasAskedForSettlesNoTie(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2")
+	s.Configure(`{"timing": "none"}`)
+	s.Play("A", 90, nil)
+	s.Play("B", 90, 5)
+	s.Import("name,department,score,time\nC," + stagetest.Tech + ",90,1\n").OK()
+	assert.NotContains(t, s.Board().Ranks("1 A 90", "2 B 90", "3 C 90").String(), "time_spent")
 }
 
 func TestAScoreOfZeroLocksTheRules(t *testing.T) {

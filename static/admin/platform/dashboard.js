@@ -1,7 +1,7 @@
 // Every game at a glance. Only one page of them is drawn, however many there are.
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/platform/periods.js";
+import { DIMENSIONS, dimensionName } from "../../lib/platform/periods.js";
 import { html, useState } from "../../lib/ui.js";
 import { Field } from "../form.js";
 import { addressOf, nameOf } from "../game.js";
@@ -9,7 +9,7 @@ import { Loaded, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card, Figures, Icon } from "../parts.js";
 import { gamesMatching, platform } from "./client.js";
-import { DIMENSIONS, searching } from "./words.js";
+import { searching } from "./words.js";
 
 /** @import { Desk } from "../types.js" */
 /** @import { GameSummary } from "./client.js" */

@@ -1,6 +1,6 @@
 // Commands that work as pasted, for the chosen game.
 import { translator } from "../../lib/i18n.js";
-import { identifiesByName } from "../../lib/rules.js";
+import { identifiesByName, requiresTime } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
 import { Card, Copyable } from "../parts.js";
 import { Switcher } from "./switcher.js";
@@ -34,7 +34,7 @@ function sampleAttempt(game) {
   const who = identifiesByName(game)
     ? { name: "Ada", department: game.departments[0] }
     : { user_id: "player-1", name: "Ada" };
-  return { ...who, score, time_spent: game.require_time ? 30 : undefined };
+  return { ...who, score, time_spent: requiresTime(game) ? 30 : undefined };
 }
 
 /** @param {{desk: Desk, serverKey: string}} props the key is empty while it is hidden */

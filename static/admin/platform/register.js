@@ -50,7 +50,7 @@ const DEFAULTS = {
   order: "desc",
   ties: "earliest",
   decimals: 0,
-  require_time: false,
+  timing: "optional",
   timezone: DEVICE_ZONE,
   dimensions: ["daily", "weekly", "alltime"],
 };

@@ -1,12 +1,11 @@
 // A heat map of how regional boards' reads were answered.
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/platform/periods.js";
+import { DIMENSIONS, dimensionName } from "../../lib/platform/periods.js";
 import { regionName } from "../../lib/regions.js";
 import { html } from "../../lib/ui.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
-import { DIMENSIONS } from "../platform/words.js";
 import { formatShare } from "../units.js";
 
 /** @typedef {{region_id: string, dimension: string, kept: number, hits: number, misses: number}} Use */

@@ -1,8 +1,8 @@
 import { api } from "../../lib/api.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, formatPeriod, isDay } from "../../lib/platform/periods.js";
+import { dimensionName, dimensionWords, formatPeriod, isDay } from "../../lib/platform/periods.js";
 import { usePolling } from "../../lib/polling.js";
-import { html } from "../../lib/ui.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { address, go, Link } from "./address.js";
 
 /** @import { Arena } from "../../lib/platform/arena.js" */
@@ -14,9 +14,6 @@ const t = translator({
   date: { en: "Date", zh: "日期" },
   earlier: { en: "Earlier", zh: "上一期" },
   later: { en: "Later", zh: "下一期" },
-  daily: { en: "Back to today", zh: "回到今天" },
-  weekly: { en: "Back to this week", zh: "回到本周" },
-  monthly: { en: "Back to this month", zh: "回到本月" },
 });
 
 const DAY = 86_400_000;
@@ -84,10 +81,18 @@ export function PeriodTabs({ scene: { game, dimension: shown } }) {
  */
 export function DatePicker({ scene: { arena, dimension, date, present } }) {
   const past = useDays(arena, dimension, date, Boolean(date));
-  if (dimension === "alltime" || !present) return null;
   const days = date ? past : present;
   /** @param {string} chosen */
-  const show = (chosen) => go({ date: chosen < present.first_day ? chosen : "" });
+  const show = (chosen) => go({ date: present && chosen < present.first_day ? chosen : "" });
+  // Each step needs the days of the period that it leaves, so quick taps wait their turn.
+  const [steps, setSteps] = useState(0);
+  useEffect(() => {
+    if (!days || steps === 0) return;
+    const by = steps < 0 ? -1 : 1;
+    setSteps(steps - by);
+    show(dayBeside(days, by));
+  }, [days?.first_day, steps]);
+  if (dimension === "alltime" || !present) return null;
   /** @param {{currentTarget: HTMLInputElement}} event */
   const pick = ({ currentTarget: { value } }) => isDay(value) && show(value);
   /** @param {{currentTarget: HTMLInputElement}} event */
@@ -99,8 +104,7 @@ export function DatePicker({ scene: { arena, dimension, date, present } }) {
       class="button quiet step ${by < 0 ? "back" : "forward"}"
       aria-label=${t(by < 0 ? "earlier" : "later")}
       disabled=${by > 0 && !date}
-      aria-disabled=${!days}
-      onClick=${() => days && show(dayBeside(days, by))}
+      onClick=${() => setSteps((waiting) => waiting + by)}
     />
   `;
   return html`
@@ -119,7 +123,7 @@ export function DatePicker({ scene: { arena, dimension, date, present } }) {
       </div>
       ${step(1)}
     </div>
-    ${date && html`<${Link} class="button quiet small" to=${{ date: "" }}>${t(dimension)}<//>`}
+    ${date && html`<${Link} class="button quiet small" to=${{ date: "" }}>${dimensionWords(dimension, "back")}<//>`}
   `;
 }
 
