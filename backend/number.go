@@ -1,8 +1,8 @@
 package backend
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 )
 
 // MaxScore bounds every score and total, so that Redis and JavaScript hold them exactly.
@@ -21,22 +21,26 @@ func Seconds(milliseconds int64) Decimal { return Decimal{milliseconds, 3} }
 func (d Decimal) IsZero() bool { return d.Units == 0 }
 
 // String writes the number without trailing zeros.
-func (d Decimal) String() string {
-	if d.Places == 0 {
-		return strconv.FormatInt(d.Units, 10)
-	}
-	digits, negative := strings.CutPrefix(strconv.FormatInt(d.Units, 10), "-")
-	digits = strings.Repeat("0", max(0, d.Places+1-len(digits))) + digits
-	point := len(digits) - d.Places
-	text := digits[:point]
-	if fraction := strings.TrimRight(digits[point:], "0"); fraction != "" {
-		text += "." + fraction
-	}
-	if negative {
-		return "-" + text
-	}
-	return text
-}
+func (d Decimal) String() string { return string(d.text()) }
 
 // MarshalJSON writes a JSON number with no rounding.
-func (d Decimal) MarshalJSON() ([]byte, error) { return []byte(d.String()), nil }
+func (d Decimal) MarshalJSON() ([]byte, error) { return d.text(), nil }
+
+func (d Decimal) text() []byte {
+	for d.Places > 0 && d.Units%10 == 0 {
+		d.Units /= 10
+		d.Places--
+	}
+	text := strconv.AppendInt(make([]byte, 0, 24), d.Units, 10)
+	if d.Places == 0 {
+		return text
+	}
+	firstDigit := 0
+	if d.Units < 0 {
+		firstDigit = 1
+	}
+	for len(text)-firstDigit <= d.Places {
+		text = slices.Insert(text, firstDigit, '0')
+	}
+	return slices.Insert(text, len(text)-d.Places, '.')
+}

@@ -46,7 +46,10 @@ func (s *Service) Standings(ctx context.Context, view View, people []backend.Per
 			if len(place.Players) == 0 {
 				continue
 			}
-			standing := &Standing{Row: r.rows(place)[0], Total: place.Total, Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found)}
+			numbering := ranking.NumberFrom(r.game, r.span.Period, place.Start, place.TieStart)
+			standing := &Standing{
+				Row: numbering.Next(place.Players[0]), Total: place.Total, Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found),
+			}
 			standing.placeInTier(bands, boundaries)
 			if view.Compare != "" {
 				inGroup := places[len(people)+i]
