@@ -46,9 +46,9 @@ type Cursor struct {
 	FrozenAt   int64 `json:"frozen_at"`
 
 	// ReadableAt is where a change that takes several updates ends. Until then the boards may not be read.
-	ReadableAt int64 `json:"owed"`
+	ReadableAt int64 `json:"readable_at"`
 	// UnfrozenTo is how far an unfreeze has got through the records that were held back.
-	UnfrozenTo int64 `json:"thawed"`
+	UnfrozenTo int64 `json:"unfrozen_to"`
 	// Since is where the log ended when these boards were begun.
 	Since int64 `json:"since"`
 	// Corrected is the last record that changed a board other than by adding a score, and Profiled the
