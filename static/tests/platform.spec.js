@@ -120,9 +120,9 @@ test.describe("v4", () => {
       await button(page, "Earlier").click();
       await expect(names(page)).toHaveText(["P2", "P1"]);
       const shownDay = () => Date.parse(new URL(page.url()).searchParams.get("date"));
-      const yesterday = shownDay();
+      const before = shownDay();
       await button(page, "Earlier").evaluate((earlier) => [1, 2, 3].forEach(() => earlier.click()));
-      await expect.poll(shownDay).toBe(yesterday - 3 * 86_400_000);
+      await expect.poll(shownDay).toBe(before - 3 * 86_400_000);
       await link(page, "Back to today").click();
       await expect(names(page)).toHaveCount(50);
     });

@@ -58,10 +58,15 @@ export function usePeriod(arena, dimension) {
   // A table that an older version of this page saved has no days.
   const { first_day, last_day } = fetched ?? arena.feed.table ?? {};
   const present = first_day && last_day ? { first_day, last_day } : undefined;
+  return { present, date: pastDate(present) };
+}
+
+/** @param {Days | undefined} present */
+function pastDate(present) {
   const { date = "" } = address();
   // Until the server has answered, a date counts as past. Its board is the right one either way.
   const isPast = isDay(date) && (!present || date < present.first_day);
-  return { present, date: isPast ? date : undefined };
+  return isPast ? date : undefined;
 }
 
 /** @param {{scene: Scene}} props */
@@ -87,11 +92,12 @@ export function DatePicker({ scene: { arena, dimension, date, present } }) {
   // Each step needs the days of the period that it leaves, so quick taps wait their turn.
   const [steps, setSteps] = useState(0);
   useEffect(() => {
-    if (!days || steps === 0) return;
+    const isBehindAddress = date !== pastDate(present);
+    if (!days || isBehindAddress || steps === 0) return;
     const by = steps < 0 ? -1 : 1;
-    setSteps(steps - by);
+    setSteps((waiting) => waiting - by);
     show(dayBeside(days, by));
-  }, [days?.first_day, steps]);
+  }, [date, days?.first_day, steps]);
   if (dimension === "alltime" || !present) return null;
   /** @param {{currentTarget: HTMLInputElement}} event */
   const pick = ({ currentTarget: { value } }) => isDay(value) && show(value);
