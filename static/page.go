@@ -23,8 +23,9 @@ var choices = []struct {
 	with, without string
 }{
 	{backend.CanHostGames, "player/platform/page.js", "player/quiz.js"},
-	{backend.CanHostGames, "projector/game.js", "projector/quiz.js"},
-	{backend.CanFanOut, "lib/platform/deltas.js", ""},
+	{backend.CanHostGames, "projector/period.js", ""},
+	{backend.CanPush, "lib/live/stream.js", ""},
+	{backend.CanPush, "lib/live/danmaku.js", ""},
 	{backend.CanBefriend, "player/platform/friends.js", ""},
 	{backend.CanLocate, "player/platform/regions.js", ""},
 	{backend.CanTier, "player/platform/tiers.js", ""},

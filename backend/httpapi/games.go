@@ -35,7 +35,7 @@ func (a *api) games(r *request) (any, error) {
 	for _, game := range a.services.Followers.AllGames() {
 		games = append(games, a.gameInfo(r, game))
 	}
-	return map[string]any{"games": games, "now": backend.MillisOf(a.options.Clock()).Time()}, nil
+	return map[string]any{"games": games, "now": a.now()}, nil
 }
 
 func (a *api) game(r *request) (any, error) {

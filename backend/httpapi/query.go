@@ -30,7 +30,8 @@ type query struct {
 	url.Values
 	page                       boards.Page // top and offset
 	size, limit, before, round int
-	wait, dryRun, deltas       bool
+	wait, dryRun               bool
+	deltas, changes            bool
 }
 
 // parse reads the parameters that a route takes.
@@ -83,6 +84,8 @@ func (q *query) parseValue(name, text string) error {
 		return parseFlag(&q.dryRun, name, text)
 	case "deltas":
 		return parseFlag(&q.deltas, name, text)
+	case "changes":
+		return parseFlag(&q.changes, name, text)
 	case "game":
 		if text != "" && !ranking.IsGameID(text) {
 			return backend.ErrUnknownGame

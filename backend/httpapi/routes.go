@@ -32,7 +32,7 @@ type Parameter struct {
 func Routes() []Route { return new(api).routes() }
 
 func (a *api) routes() []Route {
-	streamParameters := []string{"dimension", "top", "user_id", "deltas", "last_event_id"}
+	streamParameters := []string{"dimension", "top", "user_id", "changes", "deltas", "last_event_id"}
 	return slices.Concat(
 		[]Route{
 			public("GET /healthz", a.health),
@@ -73,6 +73,10 @@ func (a *api) routes() []Route {
 			admin("PUT /api/admin/games/:game/roster", a.setRoster).taking("dry_run"),
 			admin("GET /api/admin/games/:game/roster", a.roster).taking("format"),
 		),
+		needing(backend.CanPush,
+			stream("GET /api/games/:game/leaderboard/live", a.eventStream).taking(streamParameters...),
+			stream("GET /ws/leaderboard/:game", a.webSocket).taking(streamParameters...),
+		),
 		needing(backend.CanMeasure,
 			admin("GET /api/admin/performance", a.performance),
 			admin("GET /metrics", a.prometheus),
@@ -90,7 +94,6 @@ func (a *api) routes() []Route {
 			public("GET /api/games/:game/leaderboard/me", a.profile).taking("user_id", "dimension", "date", "region").allowingDateAlone(),
 			public("GET /api/games/:game/leaderboard/around", a.around).taking("user_id", "size", "dimension", "date", "region"),
 			public("GET /api/games/:game/leaderboard/players", a.players).taking("dimension", "date", "region").takingList("user_id"),
-			stream("GET /api/games/:game/leaderboard/live", a.eventStream).taking(streamParameters...),
 		),
 		needing(backend.CanKeepHistory,
 			cached("GET /api/games/:game/leaderboard/history", a.history).taking("dimension", "from", "to", "user_id"),
@@ -106,7 +109,6 @@ func (a *api) routes() []Route {
 		),
 		needing(backend.CanFanOut,
 			cached("GET /api/leaderboard/snapshot/:game/:dimension", a.snapshot).taking("top"),
-			stream("GET /ws/leaderboard/:game", a.webSocket).taking(streamParameters...),
 		),
 		needing(backend.CanScreen,
 			public("POST /api/scores/:id/appeal", a.appeal),

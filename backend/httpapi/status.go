@@ -1,5 +1,14 @@
 package httpapi
 
+import (
+	"time"
+
+	"ladder/backend"
+)
+
+// now is the server's time as replies give it, so that a page need not trust its device's clock.
+func (a *api) now() time.Time { return backend.MillisOf(a.options.Clock()).Time() }
+
 func (a *api) health(*request) (any, error) {
 	return map[string]string{"status": "ok"}, nil
 }
@@ -14,7 +23,7 @@ func (a *api) readiness(r *request) (any, error) {
 }
 
 func (a *api) capabilities(*request) (any, error) {
-	return map[string]any{"stage": a.options.Stage, "capabilities": a.services.Names}, nil
+	return map[string]any{"stage": a.options.Stage, "capabilities": a.services.Names, "now": a.now()}, nil
 }
 
 func (a *api) internals(r *request) (any, error) {

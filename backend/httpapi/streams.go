@@ -48,7 +48,7 @@ func (r *request) subscription() (live.Subscription, error) {
 	lastEventID := cmp.Or(r.header("Last-Event-ID"), r.query.Get("last_event_id"))
 	return live.Subscription{
 		GameID: r.gameID, Dimension: r.view().Dimension, Top: r.query.page.Size, Player: backend.Person{UserID: userID},
-		Deltas: r.wantsDeltas(), LastEventID: strings.TrimPrefix(lastEventID, live.WholeTables),
+		Deltas: r.wantsDeltas(), Changes: r.query.changes, LastEventID: strings.TrimPrefix(lastEventID, live.WholeTables),
 	}, nil
 }
 

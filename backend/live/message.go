@@ -18,7 +18,11 @@ type message struct {
 	event []byte // as an event stream carries it
 }
 
-var pingMessage = &message{data: []byte(`{"type":"ping"}`), event: []byte(": ping\n\n")}
+var (
+	visiblePing = newMessage("", []byte(`{"type":"ping"}`))
+	// commentPing only keeps proxies from closing an event stream: EventSource hides a comment.
+	commentPing = &message{data: visiblePing.data, event: []byte(": ping\n\n")}
+)
 
 func newMessage(id string, data []byte) *message {
 	head := "data: "

@@ -36,6 +36,7 @@ type boardRead struct {
 	at      time.Time // by the hub's clock, which decides the period
 
 	err    error
+	state  gameState
 	period string
 	rows   []row
 	fields []Field // all that is shown besides the rows
@@ -123,6 +124,7 @@ func (r *reader) read(board *boardRead) (err error) {
 	if err != nil {
 		return err
 	}
+	board.state = stateOf(game, board.version.ranks, board.at)
 	board.period = table.Period
 	board.rows = rowsOf(table.Entries)
 	board.fields = append(t.key.format.Fields(table),

@@ -90,8 +90,12 @@ func (s *stream) send(m *message) {
 func (s *stream) ping() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.state == streamOpen && !s.draining {
-		s.enqueue(pingMessage)
+	switch {
+	case s.state != streamOpen || s.draining:
+	case s.subscriber != nil && s.subscriber.changes:
+		s.enqueue(visiblePing)
+	default:
+		s.enqueue(commentPing)
 	}
 }
 
@@ -137,7 +141,7 @@ func (s *stream) push(m *message) {
 }
 
 func (s *stream) countDelivery(m *message) {
-	if m != pingMessage {
+	if m != visiblePing && m != commentPing {
 		s.hub.options.Meters.Deliveries.Add(1)
 	}
 }

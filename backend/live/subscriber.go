@@ -12,9 +12,10 @@ import (
 
 // subscriber ties a stream to a topic, and remembers what the stream has been sent from it.
 type subscriber struct {
-	topic  *topic
-	feed   *feed
-	deltas bool
+	topic   *topic
+	feed    *feed
+	deltas  bool
+	changes bool
 
 	// Set by attach, under the topic's lock.
 	stream *stream
@@ -43,6 +44,7 @@ func (h *Hub) subscribe(ctx context.Context, subscription Subscription) (*subscr
 		return nil, err
 	}
 	sub.deltas = h.options.Resumable && subscription.Deltas
+	sub.changes = subscription.Changes
 	if err := sub.topic.reader.refresh(subscription.Top); err != nil {
 		sub.unsubscribe()
 		return nil, err
@@ -95,11 +97,12 @@ func (sub *subscriber) attach(s *stream, subscription Subscription) {
 			sub.enqueueUpdate(first)
 		})
 	}
+	sub.sendChanged(t.hub.changedMessage()) // the page may have read before it was listening
 	if subscription.Player.UserID != "" {
 		sub.player = t.standings.add(sub, subscription.Player)
 	}
 	t.mu.Unlock()
-	t.hub.eachTopic(t.key.gameID, (*topic).noteOnlineChange)
+	t.hub.eachTopic(t.key.gameID, (*topic).noteNews)
 	if t.hub.life.Err() != nil { // the hub has closed, and may have missed this stream
 		s.close()
 	}
@@ -119,7 +122,7 @@ func (sub *subscriber) unsubscribe() {
 		t.subscribers = slices.Delete(t.subscribers, len(t.subscribers)-1, len(t.subscribers))
 		t.game.online.Add(-1)
 		for _, other := range t.game.topics {
-			other.noteOnlineChange()
+			other.noteNews()
 		}
 	}
 	if sub.player != nil {
@@ -202,6 +205,9 @@ func (sub *subscriber) currentState() []*message {
 	}
 	if sub.standing != nil {
 		messages = append(messages, sub.standing)
+	}
+	if sub.changes {
+		messages = append(messages, sub.topic.hub.changedMessage())
 	}
 	if sub.warning != nil {
 		messages = append(messages, sub.warning)

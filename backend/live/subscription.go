@@ -19,6 +19,8 @@ type Subscription struct {
 
 	// Deltas allows a table to be sent as its difference from the last one.
 	Deltas bool
+	// Changes adds a message for every change to the game, and a heartbeat that a browser shows to its page.
+	Changes bool
 	// LastEventID names the table that the client has already.
 	LastEventID string
 }

@@ -17,8 +17,7 @@ import (
 )
 
 const (
-	// streamsPerDelay is how many streams add one more push interval to the wait before a new online count
-	// is sent.
+	// streamsPerDelay is how many streams add one more push interval to the wait before news is sent.
 	streamsPerDelay = 1500
 	// minPerWriter is the least number of subscribers that are worth a goroutine of their own in a broadcast.
 	minPerWriter = 1000
@@ -45,9 +44,11 @@ type topic struct {
 	life      context.Context
 	stop      context.CancelFunc
 
-	changes       atomic.Int64 // announced so far
-	changed       chan struct{}
-	onlineChanged chan struct{}
+	changes atomic.Int64 // announced so far
+	changed chan struct{}
+	hasNews chan struct{}
+	// told is the state of the game that subscribers last heard of. Only run uses it.
+	told gameState
 
 	mu          sync.Mutex
 	subscribers []*subscriber // those that are attached to a stream
@@ -57,7 +58,7 @@ type topic struct {
 func (h *Hub) startTopic(game *watchedGame, key topicKey) *topic {
 	t := &topic{
 		key: key, hub: h, game: game, feeds: map[int]*feed{},
-		changed: make(chan struct{}, 1), onlineChanged: make(chan struct{}, 1),
+		changed: make(chan struct{}, 1), hasNews: make(chan struct{}, 1),
 	}
 	t.life, t.stop = context.WithCancel(h.life)
 	t.reader.topic = t
@@ -72,7 +73,9 @@ func (t *topic) noteChange() {
 	signal(t.changed)
 }
 
-func (t *topic) noteOnlineChange() { signal(t.onlineChanged) }
+// noteNews takes in that there is something less urgent than a table to tell everyone: another online count,
+// or that the game has changed.
+func (t *topic) noteNews() { signal(t.hasNews) }
 
 func (t *topic) listSubscribers() []*subscriber {
 	t.mu.Lock()
@@ -90,35 +93,35 @@ func (t *topic) longestFeed() (longest int) {
 	return longest
 }
 
-// run pushes at once on a change, and then pauses for the push interval. A new online count is less urgent,
-// and waits longer the more streams there are to tell.
+// run pushes at once on a change, and then pauses for the push interval. News waits longer the more
+// streams there are to tell.
 func (t *topic) run() {
 	timing := t.hub.options.Timing
 	reconcile := time.Tick(timing.Reconcile)
-	var onlineDue <-chan time.Time
+	var newsDue <-chan time.Time
 	for {
-		var changed, sendOnline bool
+		var changed, sendNews bool
 		select {
 		case <-t.life.Done():
 			return
-		case <-t.onlineChanged:
-			if onlineDue == nil {
-				onlineDue = time.After(timing.Push * time.Duration(1+t.game.online.Load()/streamsPerDelay))
+		case <-t.hasNews:
+			if newsDue == nil {
+				newsDue = time.After(timing.Push * time.Duration(1+t.game.online.Load()/streamsPerDelay))
 			}
 			continue
-		case <-onlineDue:
-			onlineDue = nil
-			sendOnline = true
+		case <-newsDue:
+			newsDue = nil
+			sendNews = true
 		case <-t.changed:
 			changed = true
 		case <-reconcile:
 		}
 		began := time.Now()
-		sent, err := t.push(sendOnline)
+		sent, err := t.push(sendNews)
 		if err != nil {
 			t.fail(err)
-			if sendOnline {
-				t.noteOnlineChange() // to try again
+			if sendNews {
+				t.noteNews() // to try again
 			}
 		}
 		if sent || changed {
@@ -128,7 +131,7 @@ func (t *topic) run() {
 }
 
 // push sends the board to every subscriber who lacks it, and reports whether any did.
-func (t *topic) push(sendOnline bool) (bool, error) {
+func (t *topic) push(sendNews bool) (bool, error) {
 	if err := t.reader.refresh(0); err != nil {
 		return false, err
 	}
@@ -142,10 +145,27 @@ func (t *topic) push(sendOnline bool) (bool, error) {
 		}
 	}
 	t.mu.Unlock()
-	sent := broadcast(subscribers, updates, sendOnline)
+	sent := broadcast(subscribers, updates, sendNews)
+	t.tellOfChange(subscribers, board.state, sendNews)
 	// This comes second, because after an outage a stream takes no standing until it has had the table.
 	t.standings.noteRead(board)
 	return sent, nil
+}
+
+// tellOfChange says that the game has changed, if it has: now if news is due, or else when it is.
+func (t *topic) tellOfChange(subscribers []*subscriber, state gameState, isDue bool) {
+	if state == t.told {
+		return
+	}
+	if !isDue {
+		t.noteNews()
+		return
+	}
+	t.told = state
+	changed := t.hub.changedMessage()
+	for _, sub := range subscribers {
+		sub.sendChanged(changed)
+	}
 }
 
 // broadcast writes to a large audience from half of the processors, and leaves the rest to the scores.
@@ -195,6 +215,7 @@ func (t *topic) fail(err error) {
 	}
 	slog.Debug("a watched board cannot be read", "game", t.key.gameID, "dimension", t.key.dimension, "error", err)
 	t.standings.lastRead = &boardRead{} // so that every standing is sent again, changed or not
+	t.told = gameState{}                // and pages read again
 	for _, sub := range subscribers {
 		sub.sendWarning()
 	}

@@ -1,4 +1,5 @@
 // Buttons that change something, and the message that says how it went.
+import { refresh } from "../lib/data.js";
 import { translator } from "../lib/i18n.js";
 import { classes, html, useEffect, useId, useRef, useState } from "../lib/ui.js";
 import { Icon, Modal } from "./parts.js";
@@ -35,7 +36,7 @@ export function useAction(desk, onFailure = (error) => complain(desk, error)) {
     setBusy(true);
     try {
       const toast = await work();
-      await desk.changed();
+      await refresh();
       desk.say(toast ?? null);
       return true;
     } catch (error) {

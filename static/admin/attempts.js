@@ -51,12 +51,13 @@ export function Attempts({ desk }) {
   const { player } = desk;
   const query = player ? "" : typed.trim();
 
-  async function load() {
-    const filter = player ? { user_id: player.user_id, limit: MOST } : { q: query || null, limit };
+  /** @param {{user_id?: string, q?: string | null, limit: number}} filter */
+  async function load(filter) {
     const { scores } = await desk.client.attempts(filter);
     return { scores, query, more: filter.limit < MOST && scores.length === limit };
   }
-  const attempts = useLoad(desk, load, [query, limit, player?.user_id]);
+  const filter = player ? { user_id: player.user_id, limit: MOST } : { q: query || null, limit };
+  const attempts = useLoad(desk, load, [filter]);
 
   /** @param {Awaited<ReturnType<typeof load>>} found */
   function list({ scores, query, more }) {
@@ -89,7 +90,7 @@ export function Attempts({ desk }) {
               onValue=${setTyped}
             />`
       }
-      <${Loaded} polled=${attempts}>${list}<//>
+      <${Loaded} reading=${attempts}>${list}<//>
     <//>
   `;
 }

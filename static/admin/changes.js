@@ -79,7 +79,7 @@ export async function newestChanges({ client }, count) {
 export function Changes({ desk }) {
   const [count, setCount] = useState(FIRST_PAGE);
   // One more than is shown tells whether there are more.
-  const log = useLoad(desk, () => newestChanges(desk, count + 1), [count]);
+  const log = useLoad(desk, (/** @type {number} */ most) => newestChanges(desk, most), [count + 1]);
 
   /** @param {Change} change */
   const row = (change) => html`
@@ -98,5 +98,5 @@ export function Changes({ desk }) {
     ${changes.length > count && html`<${ShowMore} onClick=${() => setCount(count * 4)} />`}
   `;
 
-  return html`<${Card} title=${t("title")}><${Loaded} polled=${log}>${list}<//><//>`;
+  return html`<${Card} title=${t("title")}><${Loaded} reading=${log}>${list}<//><//>`;
 }

@@ -1,10 +1,10 @@
 // The console's connection to the server, and the requests of the organiser's tools.
-import { api, ApiError, exchange, orNull, parseJson } from "../lib/api.js";
+import { api, ApiError, exchange, parseJson } from "../lib/api.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
 
 /** @import { Query, RequestOptions } from "../lib/api.js" */
 /** @import { Attempt, Game, Person, Receipt } from "../lib/types.js" */
-/** @import { Change, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
+/** @import { Change, FullGame, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 const FILE_TIMEOUT = 10 * 60_000;
@@ -19,8 +19,6 @@ const FILE_TIMEOUT = 10 * 60_000;
  */
 export function adminClient(token, onRefused, onRotated) {
   let credential = Promise.resolve(token);
-  /** @type {number | undefined} */
-  let clockOffset;
 
   /**
    * @param {string} path
@@ -56,29 +54,19 @@ export function adminClient(token, onRefused, onRotated) {
     return rotated;
   }
 
-  /**
-   * What all the tools share. It fails without a valid token.
-   * @returns {Promise<Site>}
-   */
+  /** @returns {Promise<FullGame>} the one that the address names */
+  const game = () => request(`/api/games/${encodeURIComponent(GAME_ID)}`);
+
+  /** @returns {Promise<Site>} which fails unless the token is the admin's */
   async function site() {
-    const [{ urls }, game, { capabilities }, { url }, offset] = await Promise.all([
+    const [{ urls }, { url }] = await Promise.all([
       call("/addresses"),
-      orNull("unknown_game", request(`/api/games/${encodeURIComponent(GAME_ID)}`)),
-      api("/api/capabilities"),
       api("/api/join", { query: GAME_QUERY }),
-      clockOffset ?? readClockOffset(),
     ]);
-    clockOffset = offset;
-    return { game, capabilities, joinUrl: url, addresses: urls, clockOffset };
+    return { joinUrl: url, addresses: urls };
   }
 
-  return { request, call, rotateToken, site };
-}
-
-/** The clock comes with the list of all games, which is too long to poll. */
-async function readClockOffset() {
-  const { now } = await api("/api/games");
-  return Date.parse(now) - Date.now();
+  return { request, call, rotateToken, game, site };
 }
 
 /**

@@ -1,6 +1,7 @@
 // The frame round the tools: navigation, the contest's state, and what they share.
-import { formatMoment } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
+import { can } from "../lib/server.js";
+import { StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { html, useMemo, useRef, useState } from "../lib/ui.js";
 import { Toaster } from "./actions.js";
@@ -8,10 +9,9 @@ import { gameClient } from "./client.js";
 import { partingToast } from "./game.js";
 import { lazy } from "./loading.js";
 import { Masthead, Navigation } from "./navigation.js";
-import { pagesFor, titleOf, usePage } from "./pages.js";
+import { pages, titleOf, usePage } from "./pages.js";
 import { useTitle } from "./parts.js";
 
-/** @import { Polled } from "../lib/polling.js" */
 /** @import { Person } from "../lib/types.js" */
 /** @import { AdminClient } from "./client.js" */
 /** @import { Desk, FullGame, Site } from "./types.js" */
@@ -19,10 +19,6 @@ import { useTitle } from "./parts.js";
 const t = translator({
   internals: { en: "Under the hood", zh: "内部结构" },
   signOut: { en: "Sign out", zh: "退出" },
-  stale: {
-    en: "This page was last updated at {time}. Is Ladder still running? It will catch up by itself.",
-    zh: "页面最后更新于 {time}。请确认 Ladder 仍在运行，恢复后会自动更新。",
-  },
 });
 
 const Notices = lazy(async () => (await import("./screening/notices.js")).Notices);
@@ -30,15 +26,13 @@ const Notices = lazy(async () => (await import("./screening/notices.js")).Notice
 /**
  * @param {object} props
  * @param {AdminClient} props.admin
- * @param {Polled<Site> & {data: Site, refresh: () => Promise<void>}} props.site
+ * @param {Site} props.site
  * @param {FullGame} props.game
  * @param {() => void} props.signOut
  */
 export function Console({ admin, site, game, signOut }) {
-  const pages = pagesFor(site.data.capabilities);
-  const page = usePage(pages);
+  const page = usePage();
   const client = useMemo(() => gameClient(admin, game.game_id), [game.game_id]);
-  const [revision, setRevision] = useState(0);
   const [waiting, setWaiting] = useState(0);
   const [toast, say] = useState(partingToast);
   const [player, setPlayer] = useState(/** @type {Person | null} */ (null));
@@ -51,15 +45,9 @@ export function Console({ admin, site, game, signOut }) {
     admin,
     client,
     game,
-    site: site.data,
+    site,
     active: true,
-    offline: Boolean(site.error),
-    revision,
     waiting,
-    changed() {
-      setRevision((count) => count + 1);
-      return site.refresh();
-    },
     say,
     player,
     inspect(chosen) {
@@ -74,13 +62,7 @@ export function Console({ admin, site, game, signOut }) {
       <${Navigation} pages=${pages} page=${page} game=${game} waiting=${waiting} />
       <${Masthead} desk=${desk} page=${page} />
       <main class="stack">
-        ${
-          site.error &&
-          html`<p class="notice bad stale" role="alert">
-            <strong>${site.error.message}</strong>
-            ${t("stale", { time: formatMoment(site.updatedAt ?? 0) })}
-          </p>`
-        }
+        <${StaleNotice} />
         ${pages
           .filter((each) => visited.has(each))
           .map(
@@ -97,7 +79,7 @@ export function Console({ admin, site, game, signOut }) {
         <button type="button" class="button quiet" onClick=${signOut}>${t("signOut")}</button>
       </footer>
       ${
-        site.data.capabilities.includes("anticheat") &&
+        can("anticheat") &&
         html`<${Notices}
           desk=${desk}
           reviewing=${page.name === "review"}

@@ -5,7 +5,7 @@ import { identifiesByName, requiresTime } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Downloads } from "./download.js";
 import { columnsOf } from "./game.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
+import { Loaded, useLoad } from "./loading.js";
 import { Card, Figures, listOf } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
 
@@ -120,7 +120,7 @@ function previewImport({ game }, result) {
 
 /** @param {{desk: Desk}} props */
 function Export({ desk }) {
-  const rounds = useLoad(desk, desk.client.rounds, [], SLOW_INTERVAL);
+  const rounds = useLoad(desk, desk.client.rounds, []);
 
   /** @param {Round} round */
   function row({ round, started_at, ended_at }) {
@@ -144,7 +144,7 @@ function Export({ desk }) {
 
   return html`
     <${Card} title=${t("export")} hint=${t("exportHint")}>
-      <${Loaded} polled=${rounds}>${list}<//>
+      <${Loaded} reading=${rounds}>${list}<//>
     <//>
   `;
 }

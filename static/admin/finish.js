@@ -104,7 +104,7 @@ function currentStep({ status, frozen, podium }, winnersKnown) {
  */
 function useWinnersKnown(desk) {
   const { podium, status } = desk.game;
-  const log = useLoad(desk, () => desk.client.changes({ limit: 100 }));
+  const log = useLoad(desk, desk.client.changes, [{ limit: 100 }]);
   const milestone = log.data?.changes.find(({ kind, game }) =>
     kind === "podium"
       ? game?.podium.revealed === PLACES.length
@@ -119,7 +119,7 @@ export function Finish({ desk }) {
   const { game, client } = desk;
   // The prize winners, the podium, and the first player to miss out.
   const top = Math.min(Math.max(game.prizes + 1, PLACES.length), 1000);
-  const standings = useLoad(desk, () => client.standings({ top }), [top]);
+  const standings = useLoad(desk, client.standings, [{ top }]);
   const winnersKnown = useWinnersKnown(desk);
   const current = currentStep(game, winnersKnown);
   const spoiler = game.frozen &&

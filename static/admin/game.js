@@ -1,6 +1,6 @@
 // Which game the console is about, and how it names its players.
 import { withQuery } from "../lib/api.js";
-import { QUIZ } from "../lib/contest.js";
+import { QUIZ } from "../lib/game.js";
 import { translator } from "../lib/i18n.js";
 import { identifiesByName } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";

@@ -38,7 +38,7 @@ export function HideSwitch({ desk, person, hidden, look }) {
 
 /** @param {{desk: Desk}} props */
 export function HiddenPlayers({ desk }) {
-  const hidden = useLoad(desk, desk.client.hidden);
+  const hidden = useLoad(desk, desk.client.hidden, []);
 
   /** @param {Person} person */
   const row = (person) => html`
@@ -56,5 +56,5 @@ export function HiddenPlayers({ desk }) {
         </ul>`
       : html`<p class="muted">${t("none")}</p>`;
 
-  return html`<${Card} title=${t("title")}><${Loaded} polled=${hidden}>${list}<//><//>`;
+  return html`<${Card} title=${t("title")}><${Loaded} reading=${hidden}>${list}<//><//>`;
 }

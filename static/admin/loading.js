@@ -1,14 +1,13 @@
-// Keeping a tool's data fresh, and drawing it while it is loading, stale or failed.
+// A tool's data and code, and what is drawn until they have arrived.
 import { translator } from "../lib/i18n.js";
-import { usePolling } from "../lib/polling.js";
+import { refresh, useData } from "../lib/data.js";
 import { html } from "../lib/ui.js";
 
-/** @import { Polled } from "../lib/polling.js" */
+/** @import { Options, Reading } from "../lib/data.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
   loading: { en: "Loading…", zh: "加载中…" },
-  stale: { en: "This may be out of date.", zh: "以下内容可能不是最新的。" },
   notLoaded: {
     en: "This tool could not be loaded. Check your connection, then reload the page.",
     zh: "该功能加载失败，请检查网络后刷新页面。",
@@ -16,46 +15,38 @@ const t = translator({
   retry: { en: "Try again", zh: "重试" },
 });
 
-export const REFRESH_INTERVAL = 4000;
+/** For what no change to the game announces: other games, and the server's own figures. */
+export const OF_SERVER = { ofGame: false, every: 1500 };
 
-/** For what seldom changes other than from this page. */
-export const SLOW_INTERVAL = 60_000;
+/** For what is long, and seldom changes other than from this page. */
+export const SELDOM = { ofGame: false, every: 60_000 };
 
 /**
- * Polls while the tool is on show, and reloads after each change and each outage.
+ * `useData` for a tool, which rests while its page is not the one on show.
+ * @template {unknown[]} Args
  * @template T
  * @param {Desk} desk
- * @param {() => Promise<T>} load
- * @param {unknown[]} [inputs]
- * @param {number} [interval]
+ * @param {(...args: Args) => Promise<T>} read
+ * @param {NoInfer<Args> | null} args
+ * @param {Options<NoInfer<T>>} [options]
  */
-export function useLoad(desk, load, inputs = [], interval = REFRESH_INTERVAL) {
-  const { active, offline, revision, game } = desk;
-  /** @type {() => Promise<T>} */
-  const rest = () => new Promise(() => {});
-  const causes = [active, offline, revision, game.round, ...inputs];
-  const polled = usePolling(active ? load : rest, interval, causes);
-  // One banner speaks for all the tools that have something to show.
-  return offline && polled.data ? { ...polled, error: undefined } : polled;
+export function useLoad(desk, read, args, options) {
+  return useData(read, args, { ...options, paused: !desk.active });
 }
 
 /**
+ * Draws a reading, or says why there is none. The page's own notice tells when one is out of date.
  * @template T
- * @param {{polled: Polled<T> & {refresh: () => void}, children?: (data: T) => unknown}} props
+ * @param {{reading: Reading<T>, children?: (data: T) => unknown}} props
  */
-export function Loaded({ polled: { data, error, refresh }, children }) {
-  if (!data && !error) {
-    return html`<div class="skeleton" role="status" aria-label=${t("loading")}></div>`;
-  }
+export function Loaded({ reading: { shown, error }, children }) {
+  if (shown) return children?.(shown);
+  if (!error) return html`<div class="skeleton" role="status" aria-label=${t("loading")}></div>`;
   return html`
-    ${
-      error &&
-      html`<div class="notice bad cluster spread" role="alert">
-        <span>${error.message} ${data && t("stale")}</span>
-        <button type="button" class="button small" onClick=${refresh}>${t("retry")}</button>
-      </div>`
-    }
-    ${data && children?.(data)}
+    <div class="notice bad cluster spread" role="alert">
+      <span>${error.message}</span>
+      <button type="button" class="button small" onClick=${refresh}>${t("retry")}</button>
+    </div>
   `;
 }
 
@@ -66,7 +57,7 @@ export function Loaded({ polled: { data, error, refresh }, children }) {
 export function lazy(load) {
   /** @param {object} props */
   return function Lazy(props) {
-    const { data: Tool, error } = usePolling(load, SLOW_INTERVAL);
+    const { data: Tool, error } = useData(load, [], { quiet: true });
     if (Tool) return html`<${Tool} ...${props} />`;
     return error && html`<p class="notice bad" role="alert">${t("notLoaded")}</p>`;
   };

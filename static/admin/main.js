@@ -1,10 +1,11 @@
+import { useStream } from "../lib/game.js";
 import { translator, useLanguage } from "../lib/i18n.js";
-import { usePolling } from "../lib/polling.js";
+import { hurry, useData } from "../lib/data.js";
 import { html, render, useMemo } from "../lib/ui.js";
 import { adminClient } from "./client.js";
 import { Console } from "./console.js";
 import { GAME_ID } from "./game.js";
-import { Loaded, REFRESH_INTERVAL } from "./loading.js";
+import { Loaded } from "./loading.js";
 import { useSession } from "./session.js";
 import { Doorway, SignIn } from "./sign-in.js";
 
@@ -15,6 +16,9 @@ const t = translator({
   },
   firstGame: { en: "Open the main contest", zh: "打开默认比赛" },
 });
+
+/** A laptop may change networks, and then the QR code must change. */
+const ADDRESS_INTERVAL = 4000;
 
 function App() {
   useLanguage();
@@ -27,11 +31,16 @@ function App() {
 /** @param {{token: string, refuse: () => void, renew: (token: string) => void, signOut: () => void}} props */
 function SignedIn({ token, refuse, renew, signOut }) {
   const admin = useMemo(() => adminClient(token, refuse, renew), [token]);
-  const site = usePolling(admin.site, REFRESH_INTERVAL);
-  if (!site.data) return html`<${Doorway}><${Loaded} polled=${site} /><//>`;
+  const site = useData(admin.site, [], { ofGame: false, every: ADDRESS_INTERVAL });
+  const game = useData(admin.game, []);
+  useStream(game.data);
 
-  const { game } = site.data;
-  if (game) return html`<${Console} admin=${admin} site=${site} game=${game} signOut=${signOut} />`;
+  if (site.data && game.data) {
+    return html`<${Console} ...${{ admin, signOut }} site=${site.data} game=${game.data} />`;
+  }
+  if (game.error?.status !== 404) {
+    return html`<${Doorway}><${Loaded} reading=${{ error: site.error ?? game.error }} /><//>`;
+  }
   return html`
     <${Doorway}>
       <p class="notice bad" role="alert">${t("unknownGame", { id: GAME_ID })}</p>
@@ -40,4 +49,5 @@ function SignedIn({ token, refuse, renew, signOut }) {
   `;
 }
 
+hurry();
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

@@ -1,5 +1,7 @@
 // Where the organiser is, and the ways to everywhere else.
 import { LanguageSwitch, translator } from "../lib/i18n.js";
+import { can } from "../lib/server.js";
+import { Freshness } from "../lib/status.js";
 import { classes, html } from "../lib/ui.js";
 import { lazy } from "./loading.js";
 import { titleOf } from "./pages.js";
@@ -50,14 +52,17 @@ export function Navigation({ pages, page, game, waiting }) {
 /** @param {{desk: Desk, page: Page}} props */
 export function Masthead({ desk, page }) {
   const ofGame = page.scope === "game";
-  const manyGames = desk.site.capabilities.includes("games");
+  const manyGames = can("games");
   return html`
     <header class="masthead">
       <div class="title">
         <h1>${ofGame ? desk.game.game_name : titleOf(page)}</h1>
         ${ofGame && manyGames && html`<${Switcher} desk=${desk} page=${page.name} />`}
       </div>
-      ${ofGame && html`<${StateBadges} desk=${desk} />`}
+      <p class="cluster badges">
+        ${ofGame && html`<${StateBadges} game=${desk.game} />`}
+        <${Freshness} />
+      </p>
       ${
         manyGames &&
         html`<a class="button quiet other-scope" href=${ofGame ? "#games" : "#overview"}>

@@ -1,6 +1,7 @@
 import { formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { unusualRules } from "../lib/rules.js";
+import { can } from "../lib/server.js";
 import { html, useState } from "../lib/ui.js";
 import { isQuiz } from "./game.js";
 import { Join } from "./join.js";
@@ -51,7 +52,8 @@ export function Overview({ desk }) {
   const standings = useLoad(desk, load, [offset]);
   const rules = unusualRules(desk.game).join(" · ");
 
-  async function load() {
+  /** @param {number} offset */
+  async function load(offset) {
     const board = await desk.client.standings({ top: PAGE_SIZE, offset });
     // A new round or a correction can shorten the table under the page being read.
     if (offset >= board.total) setOffset(0);
@@ -60,14 +62,14 @@ export function Overview({ desk }) {
 
   return html`
     <div class="columns">
-      <${Summary} desk=${desk} total=${standings.data?.total} />
+      <${Summary} desk=${desk} total=${standings.shown?.total} />
       <${Card}
         title=${t("standings")}
-        hint=${standings.data?.total ? t("pick") : undefined}
+        hint=${standings.shown?.total ? t("pick") : undefined}
         aside=${rules && html`<span class="hint">${rules}</span>`}
       >
         ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
-        <${Loaded} polled=${standings}>
+        <${Loaded} reading=${standings}>
           ${(/** @type {Standings & {offset: number}} */ board) =>
             board.total === 0
               ? html`<${FirstSteps} quiz=${isQuiz(desk.game)} />`
@@ -79,7 +81,7 @@ export function Overview({ desk }) {
       <//>
       <div class="stack">
         <${Join} desk=${desk} />
-        ${desk.site.capabilities.includes("metrics") && html`<${Performance} desk=${desk} />`}
+        ${can("metrics") && html`<${Performance} desk=${desk} />`}
       </div>
     </div>
   `;

@@ -1,5 +1,6 @@
 // The console's pages. A new one needs a line in PAGES, a title here and an icon in parts.js.
 import { translator } from "../lib/i18n.js";
+import { can } from "../lib/server.js";
 import { useEffect, useState } from "../lib/ui.js";
 import { Corrections } from "./corrections.js";
 import { Files } from "./files.js";
@@ -67,18 +68,13 @@ const PAGES = [
   { name: "scale", scope: "server", needs: "shards", view: Scale },
 ];
 
-/** @param {string[]} capabilities */
-export const pagesFor = (capabilities) =>
-  PAGES.filter(({ needs }) => !needs || capabilities.includes(needs));
+export const pages = PAGES.filter(({ needs }) => !needs || can(needs));
 
 /** @param {Pick<Page, "name">} page */
 export const titleOf = ({ name }) => t(name);
 
-/**
- * The page that the address names, or else the first.
- * @param {Page[]} pages
- */
-export function usePage(pages) {
+/** The page that the address names, or else the first. */
+export function usePage() {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     const follow = () => {

@@ -1,7 +1,7 @@
 import { formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
-import { Loaded, useLoad } from "./loading.js";
+import { Loaded, OF_SERVER, useLoad } from "./loading.js";
 import { Card, Figures } from "./parts.js";
 
 /** @import { Desk } from "./types.js" */
@@ -23,7 +23,7 @@ const MEASURES = /** @type {const} */ ([
 
 /** @param {{desk: Desk}} props */
 export function Performance({ desk }) {
-  const measured = useLoad(desk, desk.client.performance);
+  const measured = useLoad(desk, desk.client.performance, [], OF_SERVER);
 
   /** @param {import("./types.js").Performance} values */
   const draw = (values) =>
@@ -31,7 +31,7 @@ export function Performance({ desk }) {
 
   return html`
     <${Card} title=${t("title")}>
-      <div class="stack performance"><${Loaded} polled=${measured}>${draw}<//></div>
+      <div class="stack performance"><${Loaded} reading=${measured}>${draw}<//></div>
     <//>
   `;
 }

@@ -6,7 +6,7 @@ import { Action } from "./actions.js";
 import { Downloads } from "./download.js";
 import { Field } from "./form.js";
 import { columnsOf, nameOf } from "./game.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "./loading.js";
+import { Loaded, SELDOM, useLoad } from "./loading.js";
 import { Card, Copyable, ShowMore, Who } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
 
@@ -69,7 +69,7 @@ const PAGE_SIZE = 6;
 
 /** @param {{desk: Desk}} props */
 export function Roster({ desk }) {
-  const roster = useLoad(desk, desk.client.roster, [desk.site.joinUrl], SLOW_INTERVAL);
+  const roster = useLoad(desk, desk.client.roster, [], SELDOM);
   const who = columnsOf(desk.game);
 
   /** @param {People} sheet */
@@ -107,7 +107,7 @@ export function Roster({ desk }) {
         />
       <//>
       <${Card} title=${t("links")} hint=${t("linksHint")}>
-        <${Loaded} polled=${roster}>${links}<//>
+        <${Loaded} reading=${roster}>${links}<//>
       <//>
     </div>
   `;

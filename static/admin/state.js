@@ -5,7 +5,6 @@ import { ContestStatus } from "../lib/status.js";
 import { html } from "../lib/ui.js";
 
 /** @import { Game } from "../lib/types.js" */
-/** @import { Desk } from "./types.js" */
 
 const t = translator({
   round: { en: "Round {round}", zh: "第 {round} 轮" },
@@ -20,16 +19,13 @@ const t = translator({
   correctable: { en: "You can still make corrections.", zh: "你仍然可以更正成绩。" },
 });
 
-/** @param {{desk: Desk}} props */
-export function StateBadges({ desk: { game, site, changed } }) {
-  const contest = { game, now: () => Date.now() + site.clockOffset, refresh: changed };
+/** @param {{game: Game}} props */
+export function StateBadges({ game }) {
   return html`
-    <p class="cluster badges">
-      <span class="hint">${t("round", { round: game.round })}</span>
-      ${game.status === "open" && html`<span class="badge good">${t("openBadge")}</span>`}
-      <${ContestStatus} contest=${contest} />
-      ${game.podium.shown && html`<span class="badge good">${t("podiumBadge")}</span>`}
-    </p>
+    <span class="hint">${t("round", { round: game.round })}</span>
+    ${game.status === "open" && html`<span class="badge good">${t("openBadge")}</span>`}
+    <${ContestStatus} game=${game} />
+    ${game.podium.shown && html`<span class="badge good">${t("podiumBadge")}</span>`}
   `;
 }
 

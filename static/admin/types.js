@@ -15,22 +15,17 @@
  * @property {FullGame} game
  * @property {Site} site
  * @property {boolean} active whether the tool's page is the one on show
- * @property {boolean} offline whether the console already says that the server is out of reach
- * @property {number} revision grows with each change made here, so that every tool reloads
  * @property {number} waiting how many scores wait for review
- * @property {() => Promise<void>} changed call after a change
  * @property {(toast: Toast | null) => void} say
  * @property {Person | null} player whose attempts the corrections page shows
  * @property {(player: Person | null) => void} inspect
  */
 
 /**
+ * Where players find the game.
  * @typedef {object} Site
- * @property {FullGame | null} game the one that the address names
- * @property {string[]} capabilities
  * @property {string} joinUrl
  * @property {string[]} addresses on the local network, best first
- * @property {number} clockOffset the server's clock less this device's, in milliseconds
  */
 
 /** @typedef {{text: string, failed?: boolean, undo?: () => Promise<unknown>}} Toast */

@@ -6,7 +6,7 @@ import { Loaded } from "./loading.js";
 import { SheetTable } from "./sheet.js";
 import { StandingsTable } from "./standings.js";
 
-/** @import { Polled } from "../lib/polling.js" */
+/** @import { Reading } from "../lib/data.js" */
 /** @import { Game } from "../lib/types.js" */
 /** @import { Desk, Standings, Tie } from "./types.js" */
 
@@ -38,7 +38,7 @@ const t = translator({
   no: { en: "No", zh: "否" },
 });
 
-/** @param {{desk: Desk, standings: Polled<Standings>}} props */
+/** @param {{desk: Desk, standings: Reading<Standings>}} props */
 export function Winners({ desk, standings }) {
   /** @param {Standings} board */
   function draw({ entries, tie }) {
@@ -49,7 +49,7 @@ export function Winners({ desk, standings }) {
     `;
   }
 
-  return html`<div class="stack full"><${Loaded} polled=${standings}>${draw}<//></div>`;
+  return html`<div class="stack full"><${Loaded} reading=${standings}>${draw}<//></div>`;
 }
 
 /**

@@ -5,7 +5,7 @@ import { recall, remember } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
 import { newestChanges } from "./changes.js";
 import { isQuiz } from "./game.js";
-import { SLOW_INTERVAL, useLoad } from "./loading.js";
+import { useLoad } from "./loading.js";
 import { configure } from "./settings.js";
 
 /** @import { Desk, Toast } from "./types.js" */
@@ -46,8 +46,8 @@ export function useZoneProposal(desk) {
   const [settled, setSettled] = useState(() => recall(SETTLED));
   const isNew = isQuiz(game) && game.round === 1 && !game.has_scores;
   const mayPropose = isNew && game.timezone !== DEVICE_ZONE && settled !== game.created_at;
-  const load = async () => (mayPropose && (await wasNeverChosen(desk)) ? game.timezone : null);
-  const { data: unchosen } = useLoad(desk, load, [mayPropose, game.timezone], SLOW_INTERVAL);
+  const load = async () => ((await wasNeverChosen(desk)) ? game.timezone : null);
+  const { data: unchosen } = useLoad(desk, load, mayPropose ? [] : null);
   const proposed = mayPropose && unchosen === game.timezone ? DEVICE_ZONE : undefined;
 
   function settle() {

@@ -5,7 +5,7 @@ import { Brand, useTitle } from "../admin/parts.js";
 import { useSession } from "../admin/session.js";
 import { Doorway, SignIn } from "../admin/sign-in.js";
 import { LanguageSwitch, translator, useLanguage } from "../lib/i18n.js";
-import { usePolling } from "../lib/polling.js";
+import { useData } from "../lib/data.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { classes, html, render, useMemo } from "../lib/ui.js";
 import { readPlan } from "./plan.js";
@@ -30,9 +30,6 @@ const t = translator({
   },
 });
 
-/** The server may come back at another stage. */
-const PLAN_INTERVAL = 5000;
-
 function App() {
   useLanguage();
   const session = useSession();
@@ -44,10 +41,10 @@ function App() {
 /** @param {{token: string, refuse: () => void, renew: (token: string) => void}} props */
 function Hood({ token, refuse, renew }) {
   const admin = useMemo(() => adminClient(token, refuse, renew), [token]);
-  const planned = usePolling(readPlan, PLAN_INTERVAL);
+  const planned = useData(readPlan, [], { ofGame: false });
   const measured = useReadings(admin, planned.data);
-  if (!planned.data) return html`<${Doorway}><${Loaded} polled=${planned} /><//>`;
-  if (!measured.data) return html`<${Doorway}><${Loaded} polled=${measured} /><//>`;
+  if (!planned.data) return html`<${Doorway}><${Loaded} reading=${planned} /><//>`;
+  if (!measured.data) return html`<${Doorway}><${Loaded} reading=${measured} /><//>`;
 
   const lost = Boolean(measured.error);
   return html`

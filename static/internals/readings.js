@@ -1,4 +1,4 @@
-import { usePolling } from "../lib/polling.js";
+import { useData } from "../lib/data.js";
 import { useRef } from "../lib/ui.js";
 
 /** @import { AdminClient } from "../admin/client.js" */
@@ -29,7 +29,7 @@ import { useRef } from "../lib/ui.js";
  * @property {boolean} lost whether Ladder has stopped answering
  */
 
-export const INTERVAL = 1000;
+export const EACH_SECOND = { ofGame: false, every: 1000 };
 const RATE_SAMPLES = 6;
 
 /** The server waits for each hung store before it calls it down, and is not itself down meanwhile. */
@@ -60,5 +60,5 @@ export function useReadings(admin, plan) {
     return { admin, stores, performance, rate: rateAt(stores.submissions) };
   }
 
-  return usePolling(read, INTERVAL, [plan?.stage]);
+  return useData(read, plan ? [] : null, EACH_SECOND);
 }

@@ -1,10 +1,10 @@
 // With `anticheat`: a score goes through Kafka, and its verdict comes back to the log.
 import { formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { usePolling } from "../lib/polling.js";
+import { useData } from "../lib/data.js";
 import { html } from "../lib/ui.js";
 import { Part } from "./part.js";
-import { INTERVAL } from "./readings.js";
+import { EACH_SECOND } from "./readings.js";
 
 /** @import { Statistics } from "../admin/screening/client.js" */
 /** @import { Plan } from "./plan.js" */
@@ -34,7 +34,7 @@ export function swap(plan) {
 function Kafka({ admin }) {
   /** @type {() => Promise<Statistics>} */
   const load = () => admin.call("/anticheat/stats");
-  const { data, error } = usePolling(load, INTERVAL);
+  const { data, error } = useData(load, [], EACH_SECOND);
   // Without the statistics, which need the database, nothing is known of the brokers.
   const known = error ? undefined : data;
   const up = known && known.consumer_lag !== null;

@@ -1,9 +1,9 @@
 // With `shards`: several Redis servers, each with some of the games.
 import { Loaded } from "../admin/loading.js";
 import { ShardList } from "../admin/scale/shards.js";
-import { usePolling } from "../lib/polling.js";
+import { useData } from "../lib/data.js";
 import { html } from "../lib/ui.js";
-import { INTERVAL } from "./readings.js";
+import { EACH_SECOND } from "./readings.js";
 
 /** @import { ShardReport } from "../admin/scale/shards.js" */
 /** @import { Plan } from "./plan.js" */
@@ -16,7 +16,7 @@ export function swap(plan) {
 
 /** @param {Pick<Readings, "admin">} props */
 function Shards({ admin }) {
-  const polled = usePolling(() => admin.call("/shards"), INTERVAL);
+  const reading = useData(admin.call, ["/shards"], EACH_SECOND);
   const draw = (/** @type {ShardReport} */ { shards }) => html`<${ShardList} shards=${shards} />`;
-  return html`<${Loaded} polled=${polled}>${draw}<//>`;
+  return html`<${Loaded} reading=${reading}>${draw}<//>`;
 }

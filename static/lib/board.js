@@ -1,10 +1,11 @@
 import { formatAverage, formatDuration, formatNumber, formatSubmitted } from "./format.js";
 import { translator } from "./i18n.js";
 import { scoreLabel } from "./rules.js";
+import { can, now, openedAt } from "./server.js";
+import { useRedrawIn } from "./status.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 
-/** @import { Occasion } from "./contest.js" */
-/** @import { Department, Entry } from "./types.js" */
+/** @import { Department, Entry, Game } from "./types.js" */
 
 const t = translator({
   board: { en: "Leaderboard", zh: "排行榜" },
@@ -22,6 +23,8 @@ const t = translator({
 
 const ENTRANCE_TIME = 1500;
 const ARROW_TIME = 8000;
+/** An entry counts as new for longer than the slowest poll, so that every page sees it so. */
+const NEW_FOR = 20_000;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -49,18 +52,22 @@ export function entryKey({ user_id, submitted_at }) {
   return `${user_id} ${submitted_at}`;
 }
 
+/** @param {Entry} entry */
+export function isNew({ submitted_at }) {
+  return Date.parse(submitted_at) >= Math.max(openedAt, now() - NEW_FOR);
+}
+
 /**
  * The ranked rows. Give each page of a board its own `key`: it then fades in afresh, and its ranks
  * are not compared with another page's.
  * @param {object} props
  * @param {Entry[]} props.entries
- * @param {Occasion} props.contest
- * @param {boolean} [props.arrows] whether to mark the rows that have just risen or fallen
+ * @param {Game} props.game
  * @param {string} [props.ownId]
  * @param {(entry: Entry) => unknown} [props.detail] what to add after a name
  * @param {(entry: Entry) => void} [props.onPick] makes each row a button
  */
-export function BoardTable({ entries, contest, arrows, ownId, detail, onPick }) {
+export function BoardTable({ entries, game, ownId, detail, onPick }) {
   const moveOf = useMoves(entries);
   // Browsers replay the animation of a row that changes place, so the fade-in has to be ended.
   const [settled, setSettled] = useState(false);
@@ -74,8 +81,8 @@ export function BoardTable({ entries, contest, arrows, ownId, detail, onPick }) 
       <${Row}
         key=${entryKey(entry)}
         ...${{ entry, index, detail, onPick }}
-        move=${arrows ? moveOf(entry) : 0}
-        marks=${classes(contest.isNew(entry) && "flash", entry.user_id === ownId && "mine")}
+        move=${can("live") ? moveOf(entry) : 0}
+        marks=${classes(isNew(entry) && "flash", entry.user_id === ownId && "mine")}
       />
     `,
   );
@@ -91,7 +98,7 @@ export function BoardTable({ entries, contest, arrows, ownId, detail, onPick }) 
         <tr>
           <th class="rank"><span>${t("rank")}</span></th>
           <th class="who"><span>${t("name")}</span></th>
-          <th class="score"><span>${scoreLabel(contest.game)}</span></th>
+          <th class="score"><span>${scoreLabel(game)}</span></th>
           <th class="time"><span>${t("time")}</span></th>
           <th class="when"><span>${t("submitted")}</span></th>
         </tr>
@@ -144,24 +151,23 @@ function useMoves(entries) {
   const known = useRef(
     /** @type {Map<string, {rank: number, move: number, at: number}>} */ (new Map()),
   );
-  const now = Date.now();
+  const time = Date.now();
   known.current = new Map(
     entries.map(({ user_id, rank }) => {
       const before = known.current.get(user_id) ?? { rank, move: 0, at: 0 };
-      return [user_id, before.rank === rank ? before : { rank, move: before.rank - rank, at: now }];
+      return [
+        user_id,
+        before.rank === rank ? before : { rank, move: before.rank - rank, at: time },
+      ];
     }),
   );
 
-  const [, redraw] = useState({});
-  const lastMovedAt = Math.max(...Array.from(known.current.values(), ({ at }) => at));
-  useEffect(() => {
-    const timer = setTimeout(redraw, ARROW_TIME, {});
-    return () => clearTimeout(timer);
-  }, [lastMovedAt]);
+  const endings = Array.from(known.current.values(), ({ at }) => at + ARROW_TIME - time);
+  useRedrawIn(Math.min(ARROW_TIME, ...endings.filter((left) => left > 0)));
 
   return ({ user_id }) => {
     const latest = known.current.get(user_id);
-    return latest && now - latest.at < ARROW_TIME ? latest.move : 0;
+    return latest && time - latest.at < ARROW_TIME ? latest.move : 0;
   };
 }
 

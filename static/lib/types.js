@@ -31,7 +31,7 @@
  * @property {{shown: boolean, revealed: number}} podium
  */
 
-/** @typedef {import("./platform/periods.js").Dimension} Dimension */
+/** @typedef {import("./periods.js").Dimension} Dimension */
 
 /**
  * The dates on which a period begins and ends, in the game's time zone.
@@ -57,6 +57,7 @@
  * @typedef {object} Comparison
  * @property {number} total
  * @property {number} percentile
+ * @property {Dimension} dimension
  * @property {string} period
  * @property {number} [department_rank]
  * @property {string} [tier]
@@ -71,16 +72,16 @@
  * @typedef {object} Table
  * @property {Entry[]} entries
  * @property {number} total
+ * @property {Dimension} dimension
  * @property {string} period
  * @property {string} [first_day] as in `Days`; the all-time board has none
  * @property {string} [last_day]
  * @property {string | null} resets_at
- * @property {string} [as_of] when a regional board was last worked out
  */
 
 /**
- * The top of a board as a game's stream has it. `receivedAt` is by this device's clock.
- * @typedef {Table & {game: Game, online: number, id?: string, receivedAt: number}} Snapshot
+ * The top of a board as a game's stream has it.
+ * @typedef {Table & {game: Game, online: number, id?: string}} Snapshot
  */
 
 /** @typedef {{rank: number, name: string, participants: number, average: number}} Department */
@@ -129,17 +130,5 @@
  */
 
 /** @typedef {{line: number, field?: string, code: string, message: string}} RowError */
-
-/**
- * What the live stream sends when the public board or the game changes.
- * @typedef {object} Update
- * @property {"update"} type
- * @property {Entry[]} top20
- * @property {number} total
- * @property {number} online
- * @property {boolean} frozen
- * @property {Department[]} departments
- * @property {Game} game
- */
 
 export {};

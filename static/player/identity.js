@@ -1,9 +1,8 @@
 import { api, orNull } from "../lib/api.js";
-import { useNewest, usePolling } from "../lib/polling.js";
+import { useData, useFeed } from "../lib/data.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useState } from "../lib/ui.js";
 
-/** @import { Contest } from "../lib/contest.js" */
 /** @import { Person, Standing } from "../lib/types.js" */
 
 /** @typedef {{name: string, department?: string}} Player */
@@ -24,9 +23,8 @@ export function useIdentity(gameId) {
     return () => removeEventListener("hashchange", take);
   }, []);
 
-  const check = async () => (token ? checkInvitation(gameId, token) : null);
-  const { data } = usePolling(check, INVITATION_CHECK_INTERVAL, [gameId, token]);
-  const checked = data?.token === token ? data : null;
+  const options = { quiet: true, every: INVITATION_CHECK_INTERVAL };
+  const checked = useData(checkInvitation, token ? [gameId, token] : null, options).data;
   const invited = checked?.person;
 
   /** @param {Player | null} player */
@@ -73,38 +71,28 @@ function takeInvitation(gameId) {
 /**
  * @param {string} gameId
  * @param {string} token
- * @returns {Promise<{token: string, person: Person | null}>}
+ * @returns {Promise<{person: Person | null}>}
  */
 async function checkInvitation(gameId, token) {
   // A chat program may have glued text to the link, which no header could carry.
   const options = { token: encodeURIComponent(token) };
   const person = await orNull("unauthorized", api(`/api/games/${gameId}/invitation`, options));
   if (!person) remember(`invitation.${gameId}`, null);
-  return { token, person };
+  return { person };
 }
 
 /**
  * The player's own standing: null while they are unranked, undefined until it is known.
- * @param {Pick<Contest, "feed" | "interval">} contest
  * @param {Player | null} player
  */
-export function useStanding({ feed, interval }, player) {
+export function useStanding(player) {
   const query = { name: player?.name, department: player?.department };
-  const who = JSON.stringify(query);
-  /** @returns {Promise<{who: string, standing: Standing | null}>} */
-  const load = async () => ({
-    who,
-    standing: player && (await orNull("not_ranked", api("/api/leaderboard/me", { query }))),
-  });
-  const { data, error, refresh } = useNewest(
-    load,
-    interval,
-    [who],
-    feed.own,
-    (read, { standing }) => ({
-      ...read,
-      standing,
-    }),
-  );
-  return { standing: data?.who === who ? data.standing : undefined, error, refresh };
+  const { data, error } = useData(api, player && ["/api/leaderboard/me", { query }]);
+  const { standing: pushed } = useFeed();
+  if (error?.code === "not_ranked") return { standing: null };
+  // The stream is quicker, but does not carry the rank within a department.
+  const isPushed = data && pushed?.user_id === data.user_id && pushed?.dimension === "alltime";
+  /** @type {Standing | undefined} */
+  const standing = isPushed ? { ...data, ...pushed } : data;
+  return { standing, error };
 }

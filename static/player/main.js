@@ -1,4 +1,4 @@
-import { can } from "../lib/capabilities.js";
+import { can } from "../lib/server.js";
 import { html, render } from "../lib/ui.js";
 
 const { Page } = await (can("games") ? import("./platform/page.js") : import("./quiz.js"));

@@ -1,7 +1,6 @@
-import { api } from "../lib/api.js";
-import { QUIZ, useContest } from "../lib/contest.js";
+import { refresh } from "../lib/data.js";
+import { QUIZ, useGame, useStats, useStream } from "../lib/game.js";
 import { useLanguage } from "../lib/i18n.js";
-import { usePolling } from "../lib/polling.js";
 import { StaleNotice } from "../lib/status.js";
 import { html } from "../lib/ui.js";
 import { Departments, MyRank, Statistics } from "./cards.js";
@@ -13,24 +12,21 @@ import { Standings, usePagedBoard } from "./standings.js";
 /** The whole page, on a server whose only game is the quiz. */
 export function Page() {
   useLanguage();
-  const contest = useContest({ polling: 10_000, live: 120_000 });
-  const { game, Live } = contest;
+  const { data: game, error } = useGame(QUIZ);
   const identity = useIdentity(QUIZ);
   const { player } = identity;
-  const own = useStanding(contest, player);
-  const board = usePagedBoard(contest);
-  const stats = usePolling(() => api("/api/stats"), contest.interval, [contest.feed.due]);
-  const refresh = () => [contest, own, board, stats].forEach((part) => part.refresh());
+  const own = useStanding(player);
+  const ownId = own.standing?.user_id;
+  const board = usePagedBoard();
+  const stats = useStats(QUIZ, "alltime");
+  const departments = stats?.departments ?? [];
+  useStream(game, "alltime", ownId);
 
-  if (!game || !board.data) {
-    return html`<${Waiting} error=${contest.error ?? board.error} onRetry=${refresh} />`;
-  }
+  if (!game) return html`<${Waiting} error=${error} />`;
   return html`
     <main class="player stack">
-      <${Masthead} contest=${contest}>
-        ${Live && html`<${Live} contest=${contest} player=${player} />`}
-      <//>
-      <${StaleNotice} polled=${board} />
+      <${Masthead} game=${game} />
+      <${StaleNotice} />
       <${Entry} game=${game} identity=${identity} onAnswer=${refresh} />
       ${
         player &&
@@ -40,9 +36,9 @@ export function Page() {
           onForget=${identity.forget}
         />`
       }
-      <${Standings} ...${{ contest, board }} page=${board.data} ownId=${own.standing?.user_id} />
-      <${Departments} departments=${board.data.departments} />
-      ${stats.data?.participants > 0 && html`<${Statistics} stats=${stats.data} />`}
+      <${Standings} ...${{ game, board, departments, ownId }} />
+      <${Departments} departments=${departments} />
+      ${Boolean(stats?.participants) && html`<${Statistics} stats=${stats} />`}
     </main>
   `;
 }

@@ -1,24 +1,22 @@
 import { BoardTable } from "../lib/board.js";
-import { useBoard } from "../lib/board-page.js";
+import { QUIZ, useTable } from "../lib/game.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "./words.js";
 
-/** @import { BoardPage } from "../lib/board-page.js" */
-/** @import { Contest } from "../lib/contest.js" */
+/** @import { View } from "../lib/game.js" */
+/** @import { Department, Game } from "../lib/types.js" */
 
 export const PAGE_SIZE = 50;
 
 /** @typedef {ReturnType<typeof usePagedBoard>} PagedBoard */
 
-/**
- * The board in pages, which scrolls to the right spot once the page asked for has arrived.
- * @param {Contest} contest
- */
-export function usePagedBoard(contest) {
-  const board = useBoard(contest, PAGE_SIZE);
+/** The quiz's board in pages, which scrolls to the right spot once the page asked for has arrived. */
+export function usePagedBoard() {
+  const [view, setView] = useState(/** @type {View} */ ({ dimension: "alltime", offset: 0 }));
   const [target, setTarget] = useState(/** @type {"top" | "mine" | null} */ (null));
-  const { asked, data } = board;
-  const hasArrived = data?.offset === asked.offset && data.department === asked.department;
+  const board = useTable(QUIZ, view, PAGE_SIZE);
+
+  const hasArrived = Boolean(board.data);
   useEffect(() => {
     if (!target || !hasArrived) return;
     if (target === "top") document.querySelector(".standings")?.scrollIntoView();
@@ -26,48 +24,57 @@ export function usePagedBoard(contest) {
     setTarget(null);
   }, [target, hasArrived]);
 
+  const isPastTheEnd = view.offset > 0 && board.data?.entries.length === 0;
+  useEffect(() => void (isPastTheEnd && setView({ ...view, offset: 0 })), [isPastTheEnd]);
+
   return {
     ...board,
+    view,
+    /** @param {string} department */
+    filter: (department) => setView({ ...view, offset: 0, department: department || undefined }),
     /** @param {number} offset */
     showFrom(offset) {
-      board.turnTo({ ...asked, offset });
+      setView({ ...view, offset });
       setTarget("top");
     },
     /** @param {number} rank */
     showOwn(rank) {
-      board.turnTo({ department: "", offset: rank - 1 - ((rank - 1) % PAGE_SIZE) });
+      setView({ dimension: "alltime", offset: rank - 1 - ((rank - 1) % PAGE_SIZE) });
       setTarget("mine");
     },
   };
 }
 
-/** @param {{contest: Contest, board: PagedBoard, page: BoardPage, ownId?: string}} props */
-export function Standings({ contest, board, page, ownId }) {
-  const { entries, offset, department, total } = page;
-  /** @param {string} chosen */
-  const filter = (chosen) => board.turnTo({ offset: 0, department: chosen });
+/** @param {{game: Game, board: PagedBoard, departments: Department[], ownId?: string}} props */
+export function Standings({ game, board, departments, ownId }) {
   return html`
     <section class="standings stack">
       <div class="cluster spread">
         <h2>${t("board")}</h2>
         <${Filter}
-          department=${board.asked.department}
-          offered=${contest.game?.departments}
-          ranked=${page.departments}
-          onChoose=${filter}
+          department=${board.view.department ?? ""}
+          offered=${game.departments}
+          ranked=${departments}
+          onChoose=${board.filter}
         />
       </div>
-      ${
-        total === 0
-          ? html`<p class="empty">${t(department ? "emptyDepartment" : "empty")}</p>`
-          : html`<${BoardTable}
-              key="${offset} ${department}"
-              ...${{ entries, contest, ownId }}
-              arrows=${Boolean(contest.Live)}
-            />`
-      }
-      ${total > PAGE_SIZE && html`<${Pager} page=${page} onTurn=${board.showFrom} />`}
+      <${Rows} ...${{ game, board, ownId }} />
     </section>
+  `;
+}
+
+/** @param {{game: Game, board: PagedBoard, ownId?: string}} props */
+function Rows({ game, board, ownId }) {
+  if (!board.shown) {
+    return html`<p class="empty" role="status">${board.error?.message ?? t("loading")}</p>`;
+  }
+  const { entries, total, view } = board.shown;
+  if (total === 0) {
+    return html`<p class="empty">${t(view.department ? "emptyDepartment" : "empty")}</p>`;
+  }
+  return html`
+    <${BoardTable} key=${JSON.stringify(view)} ...${{ entries, game, ownId }} />
+    ${total > PAGE_SIZE && html`<${Pager} page=${{ ...view, total }} onTurn=${board.showFrom} />`}
   `;
 }
 
@@ -75,7 +82,7 @@ export function Standings({ contest, board, page, ownId }) {
  * @param {object} props
  * @param {string} props.department
  * @param {string[]} props.offered
- * @param {BoardPage["departments"]} props.ranked
+ * @param {Department[]} props.ranked
  * @param {(department: string) => void} props.onChoose
  */
 export function Filter({ department, offered, ranked, onChoose }) {

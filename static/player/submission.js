@@ -1,5 +1,5 @@
 import { api, newSubmissionId } from "../lib/api.js";
-import { QUIZ } from "../lib/contest.js";
+import { QUIZ } from "../lib/game.js";
 import { parseDecimal, parseDuration } from "../lib/format.js";
 import { identifiesByName, requiresTime, takesTime } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";

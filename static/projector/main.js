@@ -1,92 +1,98 @@
 import { BoardTable } from "../lib/board.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
-import { can } from "../lib/capabilities.js";
+import { hurry } from "../lib/data.js";
+import { QUIZ, useGame, useStats, useStream } from "../lib/game.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
 import { unusualRules } from "../lib/rules.js";
-import { ContestStatus, StaleNotice } from "../lib/status.js";
+import { can } from "../lib/server.js";
+import { ContestStatus, Freshness, StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { classes, html, render, useEffect, useState } from "../lib/ui.js";
-import { useTour, useTurn } from "./paging.js";
+import { ROWS, useTour, useTurn } from "./paging.js";
 import { Podium } from "./podium.js";
 import { Departments, Join } from "./side.js";
 import { t } from "./words.js";
 
-/** @import { Show } from "./paging.js" */
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Page } from "../lib/game.js" */
+/** @import { Game } from "../lib/types.js" */
 
-const { useShow } = await (can("games") ? import("./game.js") : import("./quiz.js"));
+const periods = can("games") ? await import("./period.js") : null;
+const live = can("live") ? await import("../lib/live/danmaku.js") : null;
+
+const asked = new URLSearchParams(location.search);
+const id = asked.get("game") || QUIZ;
 
 function Projector() {
   useLanguage();
   const [idle, setIdle] = useState(false);
   useEffect(() => watchIdleness(setIdle), []);
-  const turn = useTurn();
-  const show = useShow();
-  const { contest, board } = show;
-  const tour = useTour(show, turn);
-  const { game } = contest;
+  const { data: game, error } = useGame(id);
+  const dimension = periods?.dimensionOf(game, asked.get("dimension")) ?? "alltime";
+  useStream(game, dimension);
+  const turn = useTurn(game);
+  const board = useTour(id, dimension, turn);
+  const page = game && board.shown;
+  const departments = useStats(id, dimension)?.departments ?? [];
 
   return html`
     <main class=${classes("projector", idle && "idle")}>
       <header class="projector-head">
         <h1 class="neon">${game?.game_name}</h1>
-        <div class="projector-status">${show.period}<${ContestStatus} contest=${contest} /></div>
+        <div class="projector-status">
+          ${periods && html`<${periods.Period} dimension=${dimension} until=${page?.resets_at} />`}
+          <${ContestStatus} game=${game} />
+        </div>
       </header>
-      <${Stage} show=${show} turn=${turn} />
+      ${
+        page
+          ? html`<${Stage} game=${game} page=${page}>
+              <${Join} game=${game} />
+              <${Departments} departments=${departments} turn=${turn} />
+            <//>`
+          : html`<${Waiting} error=${error ?? board.error} />`
+      }
       <footer class="projector-foot">
-        ${
-          board.error && board.data
-            ? html`<${StaleNotice} polled=${board} />`
-            : html`<${Progress}
-                total=${board.data?.total}
-                rules=${game ? unusualRules(game) : []}
-                ...${tour}
-                showsPages=${!game?.podium.shown}
-              />`
-        }
+        <${StaleNotice} />
+        ${page && html`<${Progress} game=${game} page=${page} />`}
         <${Controls} />
-        ${show.live}
+        ${game && html`<${Freshness} />`} ${live && html`<${live.Danmaku} />`}
       </footer>
     </main>
   `;
 }
 
-/** @param {{show: Show, turn: number}} props */
-function Stage({ show: { contest, board, departments, live, problem }, turn }) {
-  const page = board.data;
-  const { game } = contest;
-  if (!game || !page || problem) {
-    const waiting = problem ?? t(board.error ? "failed" : "loading");
-    return html`<div class="projector-main"><p class="empty" role="status">${waiting}</p></div>`;
-  }
-  if (game.podium.shown) return html`<${Podium} game=${game} interval=${contest.interval} />`;
+/** @param {{error?: ApiError}} props */
+function Waiting({ error }) {
+  const reason = error?.status === 404 ? "unknownGame" : error ? "failed" : "loading";
+  return html`<div class="projector-main">
+    <p class="empty" role="status">${t(reason, { id })}</p>
+  </div>`;
+}
+
+/** @param {{game: Game, page: Page, children: unknown}} props the children stand beside the board */
+function Stage({ game, page, children }) {
+  if (game.podium.shown) return html`<${Podium} game=${game} />`;
   return html`
     <div class="projector-main">
       ${
         page.total === 0
           ? html`<p class="empty">${t(game.status === "upcoming" ? "upcoming" : "empty")}</p>`
-          : html`<${BoardTable}
-              key=${page.offset}
-              entries=${page.entries}
-              contest=${contest}
-              arrows=${Boolean(live)}
-            />`
+          : html`<${BoardTable} key=${page.view.offset} entries=${page.entries} game=${game} />`
       }
     </div>
-    <aside class="projector-side">
-      <${Join} game=${game} />
-      <${Departments} departments=${departments} turn=${turn} />
-    </aside>
+    <aside class="projector-side">${children}</aside>
   `;
 }
 
-/** @param {{total?: number, rules: string[], page: number, pages: number, showsPages: boolean}} props */
-function Progress({ total, rules, page, pages, showsPages }) {
-  return html`
-    <p>
-      ${total !== undefined && t("players", { count: total })} ${rules.map((rule) => ` · ${rule}`)}
-      ${showsPages && page < pages && pages > 1 && ` · ${t("page", { page: page + 1, pages })}`}
-    </p>
-  `;
+/** @param {{game: Game, page: Page}} props */
+function Progress({ game, page: { total, view } }) {
+  const page = view.offset / ROWS + 1;
+  const pages = Math.ceil(total / ROWS);
+  const showsPages = !game.podium.shown && pages > 1 && page <= pages;
+  const facts = [t("players", { count: total }), ...unusualRules(game)];
+  if (showsPages) facts.push(t("page", { page, pages }));
+  return html`<p class="progress">${facts.join(" · ")}</p>`;
 }
 
 function Controls() {
@@ -106,6 +112,7 @@ function Controls() {
 
 // An address adapted from the admin link may still end in its token, in view of the whole hall.
 history.replaceState(null, "", location.pathname + location.search);
+hurry();
 keepAwake();
 document.addEventListener("visibilitychange", keepAwake);
 render(html`<${Projector} />`, document.body);

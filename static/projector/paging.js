@@ -1,20 +1,8 @@
-import { useEffect, useRef, useState } from "../lib/ui.js";
+import { freshness } from "../lib/data.js";
+import { useTable } from "../lib/game.js";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 
-/** @import { Occasion } from "../lib/contest.js" */
-/** @import { Polled } from "../lib/polling.js" */
-/** @import { Department, Entry } from "../lib/types.js" */
-
-/**
- * What the wall shows.
- * @typedef {object} Show
- * @property {Occasion} contest
- * @property {Polled<{entries: Entry[], total: number, offset: number}>} board
- * @property {(offset: number) => void} turnTo
- * @property {Department[]} departments
- * @property {unknown} live the connection's light and the bullet comments, if there is a stream
- * @property {unknown} [period] which period the board is of
- * @property {string} [problem] why there is no board
- */
+/** @import { Dimension, Game } from "../lib/types.js" */
 
 export const ROWS = 10;
 const PAGE_TIME = 10_000;
@@ -22,33 +10,46 @@ const PAGE_TIME = 10_000;
 /** A long table takes many minutes to show, so the leaders return after this many other pages. */
 const PAGES_AWAY = 4;
 
-/** Counts the times that a page has had its turn on screen. */
-export function useTurn() {
-  const [turn, setTurn] = useState(0);
+/**
+ * Counts the pages that have had their turn on screen. It starts again from 0 whenever the hall is
+ * about to look for the leaders: at a freeze or its end, at the close, after the podium, and in a new round.
+ * @param {Game | undefined} game
+ */
+export function useTurn(game) {
+  const occasion = [game?.round, game?.status, game?.frozen, game?.podium.shown].join();
+  const count = useMemo(() => ({ turns: 0 }), [occasion]);
+  const [, redraw] = useState({});
   useEffect(() => {
-    const timer = setInterval(() => setTurn((count) => count + 1), PAGE_TIME);
+    const timer = setInterval(() => {
+      count.turns++;
+      redraw({});
+    }, PAGE_TIME);
     return () => clearInterval(timer);
-  }, []);
-  return turn;
+  }, [count]);
+  return count.turns;
 }
 
 /**
- * Turns the board's pages: 1 2 3 4 5, 1 6 7 8 9, 1 10 and round again.
- * @param {Show} show
+ * The board's pages in turn: 1 2 3 4 5, 1 6 7 8 9, 1 10 and round again.
+ * @param {string} gameId
+ * @param {Dimension} dimension
  * @param {number} turn
  */
-export function useTour({ board, turnTo }, turn) {
-  const page = (board.data?.offset ?? 0) / ROWS;
-  const pages = Math.ceil((board.data?.total ?? 0) / ROWS);
+export function useTour(gameId, dimension, turn) {
+  const [asked, turnTo] = useState(0);
+  const board = useTable(gameId, { dimension, offset: turn === 0 ? 0 : asked * ROWS }, ROWS);
+  const pages = Math.ceil((board.shown?.total ?? 0) / ROWS);
   const reached = useRef(0);
 
-  useEffect(() => {
-    if (page > 0) reached.current = page;
-    const hasMore = reached.current + 1 < pages;
+  useLayoutEffect(() => {
+    // During an outage the next page could not be read, so the last one stays.
+    if (turn > 0 && freshness().state === "stale") return;
+    if (asked > 0) reached.current = asked;
+    const hasMore = turn > 0 && reached.current + 1 < pages;
     if (!hasMore) reached.current = 0;
-    const goesOn = page === 0 ? pages > 1 : hasMore && page % PAGES_AWAY !== 0;
-    turnTo(goesOn ? (reached.current + 1) * ROWS : 0);
+    const goesOn = asked === 0 ? turn > 0 && pages > 1 : hasMore && asked % PAGES_AWAY !== 0;
+    turnTo(goesOn ? reached.current + 1 : 0);
   }, [turn]);
 
-  return { page, pages };
+  return board;
 }

@@ -1,7 +1,7 @@
 import { api } from "../lib/api.js";
 import { metal, nameOf } from "../lib/board.js";
 import { formatDuration, formatNumber } from "../lib/format.js";
-import { usePolling } from "../lib/polling.js";
+import { useData } from "../lib/data.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "./words.js";
 
@@ -11,12 +11,11 @@ const PLACES = [1, 2, 3];
 
 /**
  * The prize-giving. The server sends only the places that the organiser has revealed.
- * @param {{game: Game, interval: number}} props
+ * @param {{game: Game}} props
  */
-export function Podium({ game, interval }) {
-  /** @returns {Promise<Places>} */
-  const load = () => api(`/api/games/${game.game_id}/podium`);
-  const { data } = usePolling(load, interval, [game.podium.revealed]);
+export function Podium({ game }) {
+  /** @type {{data?: Places}} */
+  const { data } = useData(api, [`/api/games/${game.game_id}/podium`]);
   const bestRevealed = PLACES.length + 1 - (data?.revealed ?? 0);
   const places = PLACES.map((place) => {
     const entry = data?.entries[place - bestRevealed];

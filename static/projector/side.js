@@ -1,6 +1,6 @@
 import { api, withQuery } from "../lib/api.js";
 import { DepartmentTable } from "../lib/board.js";
-import { usePolling } from "../lib/polling.js";
+import { useData } from "../lib/data.js";
 import { html } from "../lib/ui.js";
 import { t } from "./words.js";
 
@@ -10,19 +10,19 @@ const JOIN_INTERVAL = 60_000;
 const DEPARTMENT_ROWS = 5;
 
 /**
- * The address and its QR code. Both are read again now and then, as a laptop may change networks.
+ * The address and its QR code. The address is read again now and then, as a laptop may change networks.
  * @param {{game: Game}} props
  */
 export function Join({ game }) {
   const query = { game: game.game_id };
-  const { data, updatedAt } = usePolling(() => api("/api/join", { query }), JOIN_INTERVAL);
+  const { data } = useData(api, ["/api/join", { query }], { quiet: true, every: JOIN_INTERVAL });
   if (!data) return null;
   const isOpenToAll = game.status !== "closed" && ["open", "player"].includes(game.submit);
   const invitation = t(isOpenToAll ? "scanToJoin" : "scanToFollow");
   return html`
     <section class="card join">
       <h2>${invitation}</h2>
-      <img src=${withQuery("/api/join/qr.png", { ...query, _at: updatedAt })} alt=${invitation} />
+      <img src=${withQuery("/api/join/qr.png", { ...query, _for: data.url })} alt=${invitation} />
       <p class="address">${data.url.replace(/^http:\/\/|\/$/g, "")}</p>
     </section>
   `;

@@ -95,12 +95,12 @@ test("an outage is shown, fails an action aloud, and heals", async ({ page, ladd
   await button(page, "Close the contest").click();
   await expect(toast(page)).toContainText("cannot be reached");
   await refresh(page);
-  await expect(page.getByText("last updated at")).toBeVisible();
+  await expect(page.getByText("Out of date since")).toBeVisible();
   await expect(card(page, "Check the winners")).toContainText("Ann");
 
   await ladder.start();
   await refresh(page);
-  await expect(page.getByText("last updated at")).toBeHidden();
+  await expect(page.getByText("Out of date since")).toBeHidden();
   await button(page, "Close the contest").click();
   await expect(toast(page)).toContainText("The contest is closed.");
 

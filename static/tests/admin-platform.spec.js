@@ -253,15 +253,15 @@ test.describe("v5", () => {
     await ladder.admin("POST", GAMES, { game_id: "golf", game_name: "Golf" });
     await openConsole(page, ladder, "Monitor");
     await expect(page.getByText("one instance’s")).toBeVisible();
-    await expect(page.locator(".chart figcaption b")).toHaveText(Array(11).fill(/^[\d.,]+( ms)?$/));
+    await expect(page.locator(".chart figcaption b")).toHaveText(Array(12).fill(/^[\d.,]+( ms)?$/));
 
     const open = (dimension) => ladder.request("GET", `${BOARD}/live?dimension=${dimension}`);
     const streams = await Promise.all(["daily", "daily", "alltime"].map(open));
     await ladder.submit({ name: "Ann", score: 1 });
     await expect(card(page, "Scores a second").locator("b")).not.toHaveText("0");
-    await expect(card(page, "Open streams").locator("b")).toHaveText("3");
+    await expect(card(page, "Open streams").locator("b")).toHaveText("4"); // with the console's own
     const boards = card(page, "Streams by game and board");
-    await expect(rows(boards)).toHaveText(["golfDaily2", "golfAll time1"]);
+    await expect(rows(boards)).toHaveText(["golfDaily2", "golfAll time2"]);
     await expect(boards.locator("canvas")).toBeVisible();
     await Promise.all(streams.map((stream) => stream.body.cancel()));
 

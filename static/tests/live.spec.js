@@ -21,7 +21,7 @@ import { WALL, expect, test } from "./harness.js";
 test.use({ stage: "v3" });
 
 const STREAM = /\/api\/leaderboard\/live/;
-const light = (page) => page.locator(".connection");
+const light = (page) => page.locator(".freshness");
 const streams = async (ladder) =>
   (await ladder.admin("GET", "/api/admin/performance")).sse_connections;
 

@@ -11,7 +11,7 @@ const timezone = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const centre = (page) => page.getByRole("complementary", { name: "Personal centre" });
-const light = (page) => page.locator(".connection");
+const light = (page) => page.locator(".freshness");
 const accountOf = (page) => page.evaluate(() => JSON.parse(localStorage["ladder.account"]));
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 
@@ -174,7 +174,10 @@ test.describe("v4", () => {
 test.describe("v5", () => {
   test.use({ stage: "v5" });
 
-  test("a board follows deltas, and resumes from its saved copy", async ({ page, ladder }) => {
+  test("a board follows deltas, and resumes from the table that it kept", async ({
+    page,
+    ladder,
+  }) => {
     await register(ladder, "golf", { order: "asc" });
     await send(ladder, "golf", ...players(20).map((id, index) => [id, 70 + index]));
     await page.addInitScript(() => {
@@ -183,10 +186,17 @@ test.describe("v5", () => {
         constructor(url) {
           super(url);
           this.addEventListener("message", ({ data }) => window.heard.push(JSON.parse(data).type));
+          window.stream = this;
         }
       };
     });
-    const heard = () => page.evaluate(() => [...new Set(window.heard)]);
+    const heard = () =>
+      page.evaluate(() => [...new Set(window.heard)].filter((type) => /snapshot|delta/.test(type)));
+    const breakStream = () =>
+      page.evaluate(() => {
+        window.heard = [];
+        window.stream.dispatchEvent(new Event("error"));
+      });
     // With no board to fetch, all that the page shows has come by the stream.
     await page.route(/leaderboard\?/, (route) => route.abort());
     await page.goto("/?game=golf");
@@ -200,9 +210,9 @@ test.describe("v5", () => {
 
     const stream = /leaderboard\/live/;
     await page.route(stream, (route) => route.fulfill({ status: 503 }));
-    await page.reload();
+    await breakStream();
     await send(ladder, "golf", ["P17", 50]);
-    await expect(page.getByRole("alert")).toContainText("Saved copy from");
+    await expect(page.getByRole("alert")).toContainText("Out of date since");
     await expect(names(page)).toHaveText(shuffled);
     await page.unroute(stream);
     await expect(page.locator(".gold", { hasText: "P17" }).getByRole("img")).toHaveAccessibleName(
@@ -215,7 +225,7 @@ test.describe("v5", () => {
     const stray = { type: "delta", base: "another", id: "next", edits: [] };
     const answer = { contentType: "text/event-stream", body: `data: ${JSON.stringify(stray)}\n\n` };
     await page.route(stream, (route) => route.fulfill(answer), { times: 1 });
-    await page.reload();
+    await breakStream();
     await expect.poll(heard).toEqual(["delta", "snapshot"]);
     await expect(light(page)).toContainText("Live");
     await expect(names(page)).toHaveCount(20);

@@ -193,18 +193,18 @@ test("markup stays text, and the longest name fits a phone", async ({ ladder, op
 test("the page says when it has failed or is stale, and recovers", async ({ page, ladder }) => {
   await ladder.submit({ name: "Ann", score: 80 });
   await page.clock.install();
-  await page.route("**/api/games", (route) =>
+  await page.route("**/api/games/quiz", (route) =>
     route.fulfill({ status: 502, body: "<h1>Oops</h1>" }),
   );
   await page.goto("/");
   await expect(page.getByRole("alert")).toContainText("unexpected answer (502)");
-  await page.unroute("**/api/games");
+  await page.unroute("**/api/games/quiz");
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(names(page)).toHaveText(["Ann"]);
 
   await ladder.kill();
   await page.clock.fastForward(10_000);
-  await expect(page.getByRole("alert")).toContainText("Not up to date");
+  await expect(page.getByRole("alert")).toContainText("Out of date since");
   await expect(names(page)).toHaveText(["Ann"]);
   await ladder.start();
   await page.clock.fastForward(10_000);

@@ -97,7 +97,7 @@ test("it says when it is stale, and recovers by itself", async ({ page, ladder }
   await expect(names(page)).toHaveText(["Ann"]);
   await ladder.kill();
   await page.clock.runFor(2000);
-  await expect(page.getByRole("alert")).toContainText("Not up to date");
+  await expect(page.getByRole("alert")).toContainText("Out of date since");
   await expect(names(page)).toHaveText(["Ann"]);
 
   await ladder.start();

@@ -44,10 +44,19 @@ components:
         - type: object
           required: [type, standing]
           properties: { type: { type: string, enum: [standing] }, standing: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true } }
+        - type: object
+          description: "With `changes`. Something in the game has changed: wait a random time of up to `spread_ms`, then read again what you show."
+          required: [type, spread_ms]
+          properties: { type: { type: string, enum: [changed] }, spread_ms: { type: integer, example: 8 } }
+        - type: object
+          description: "With `changes`, and on every WebSocket. The heartbeat, every 15 s."
+          required: [type]
+          properties: { type: { type: string, enum: [ping] } }
         - { $ref: "#/components/schemas/StreamError" }
 
   parameters:
     Watcher: { name: user_id, in: query, description: Also send this player's standing., schema: { $ref: "#/components/schemas/UserID" } }
+    Changes: { name: changes, in: query, description: "Also say when anything in the game changes, and send a heartbeat that a page can see.", schema: { type: boolean } }
     Deltas: { name: deltas, in: query, description: "From v5, send changes in place of whole tables.", schema: { type: boolean } }
     Resume: { name: last_event_id, in: query, description: "From v5, the id of the table that you hold. The `Last-Event-ID` header wins over it.", schema: { type: string } }
 
@@ -68,6 +77,7 @@ paths:
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Watcher" }
+        - { $ref: "#/components/parameters/Changes" }
         - { $ref: "#/components/parameters/Deltas" }
         - { $ref: "#/components/parameters/Resume" }
       responses:
@@ -88,6 +98,7 @@ paths:
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Watcher" }
+        - { $ref: "#/components/parameters/Changes" }
         - { $ref: "#/components/parameters/Deltas" }
         - { $ref: "#/components/parameters/Resume" }
       responses:

@@ -1,11 +1,11 @@
 // Every game at a glance. Only one page of them is drawn, however many there are.
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
-import { DIMENSIONS, dimensionName } from "../../lib/platform/periods.js";
+import { DIMENSIONS, dimensionName } from "../../lib/periods.js";
 import { html, useState } from "../../lib/ui.js";
 import { Field } from "../form.js";
 import { addressOf, nameOf } from "../game.js";
-import { Loaded, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card, Figures, Icon } from "../parts.js";
 import { gamesMatching, platform } from "./client.js";
@@ -33,7 +33,6 @@ const t = translator({
 });
 
 const PAGE_SIZE = 12;
-const INTERVAL = 10_000;
 
 /** Each order puts the greatest first, and equals by name. */
 const WEIGHTS = {
@@ -48,7 +47,7 @@ const ORDERS = /** @type {Order[]} */ (Object.keys(WEIGHTS));
 
 /** @param {{desk: Desk}} props */
 export function Dashboard({ desk }) {
-  const dashboard = useLoad(desk, platform(desk).dashboard, [], INTERVAL);
+  const dashboard = useLoad(desk, platform(desk).dashboard, [], OF_SERVER);
 
   /** @param {{games: GameSummary[]}} all */
   function draw({ games }) {
@@ -63,7 +62,7 @@ export function Dashboard({ desk }) {
     `;
   }
 
-  return html`<div class="stack"><${Loaded} polled=${dashboard}>${draw}<//></div>`;
+  return html`<div class="stack"><${Loaded} reading=${dashboard}>${draw}<//></div>`;
 }
 
 /** @param {{games: GameSummary[]}} props */

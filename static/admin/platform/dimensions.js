@@ -1,5 +1,5 @@
 // The rule that a server with many games adds to the form: which periods have a board.
-import { dimensionName, DIMENSIONS, dimensionWords } from "../../lib/platform/periods.js";
+import { dimensionName, DIMENSIONS, dimensionWords } from "../../lib/periods.js";
 import { html } from "../../lib/ui.js";
 import { Choices } from "../form.js";
 import { bindRule } from "../rules.js";

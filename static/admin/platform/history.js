@@ -1,11 +1,11 @@
 // The snapshots of finished periods: a range of them, and the table of one.
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/platform/periods.js";
+import { dimensionName } from "../../lib/periods.js";
 import { html, useState } from "../../lib/ui.js";
 import { Field, Form } from "../form.js";
 import { nameOf } from "../game.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "../loading.js";
+import { Loaded, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card } from "../parts.js";
 import { StandingsTable } from "../standings.js";
@@ -84,7 +84,7 @@ export function History({ desk }) {
 
 /** @param {{desk: Desk, query: {dimension: string}}} props */
 function Periods({ desk, query }) {
-  const history = useLoad(desk, () => platform(desk).history(query), [], SLOW_INTERVAL);
+  const history = useLoad(desk, platform(desk).history, [query]);
   const [label, choose] = useState("");
   const [offset, setOffset] = useState(0);
   const periods = history.data?.periods.toReversed() ?? [];
@@ -127,14 +127,13 @@ function Periods({ desk, query }) {
     `;
   }
 
-  return html`<${Loaded} polled=${history}>${draw}<//>`;
+  return html`<${Loaded} reading=${history}>${draw}<//>`;
 }
 
 /** @param {{desk: Desk, dimension: string, past: PastPeriod}} props */
 function Snapshot({ desk, dimension, past: { period, first_day: date } }) {
   const [offset, setOffset] = useState(0);
-  const load = () => platform(desk).table({ dimension, date, top: PAGE_SIZE, offset });
-  const table = useLoad(desk, load, [offset], SLOW_INTERVAL);
+  const table = useLoad(desk, platform(desk).table, [{ dimension, date, top: PAGE_SIZE, offset }]);
   const day = new Date(date).toLocaleDateString(locale(), { dateStyle: "full", timeZone: "UTC" });
 
   /** @param {Board} board */
@@ -145,7 +144,7 @@ function Snapshot({ desk, dimension, past: { period, first_day: date } }) {
 
   return html`
     <${Card} title=${period} hint=${t("began", { date: day })}
-      ><${Loaded} polled=${table}>${draw}<//><//
+      ><${Loaded} reading=${table}>${draw}<//><//
     >
   `;
 }

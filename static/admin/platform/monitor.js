@@ -2,7 +2,7 @@
 import { LineChart } from "../../lib/chart.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/platform/periods.js";
+import { dimensionName } from "../../lib/periods.js";
 import { html, useRef } from "../../lib/ui.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
@@ -104,7 +104,7 @@ export function Monitor({ desk }) {
     const figures = await desk.client.performance();
     return (kept.current = withSample(kept.current, figures));
   }
-  const measured = useLoad(desk, measure, [], INTERVAL);
+  const measured = useLoad(desk, measure, [], { ofGame: false, every: INTERVAL });
 
   /** @param {Sample[]} samples */
   const draw = (samples) => html`
@@ -123,7 +123,7 @@ export function Monitor({ desk }) {
   return html`
     <div class="stack">
       <p class="notice">${t("oneInstance", { host: location.host })}</p>
-      <${Loaded} polled=${measured}>${draw}<//>
+      <${Loaded} reading=${measured}>${draw}<//>
     </div>
   `;
 }

@@ -1,6 +1,7 @@
 // Editing a game's rules, with its periods and tiers.
 import { parseNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
+import { can } from "../../lib/server.js";
 import { html } from "../../lib/ui.js";
 import { Form } from "../form.js";
 import { lazy } from "../loading.js";
@@ -41,7 +42,7 @@ export function Ranking({ desk }) {
     <${Form} onSubmit=${settings.save}>
       <${LockNotice} game=${desk.game} />
       <${Rules} settings=${settings}><${Dimensions} settings=${settings} /><//>
-      ${desk.site.capabilities.includes("tiers") && html`<${Tiers} ...${settings.bind("tiers")} />`}
+      ${can("tiers") && html`<${Tiers} ...${settings.bind("tiers")} />`}
       <${SaveBar} ...${settings} />
     <//>
   `;

@@ -1,5 +1,6 @@
 // Registering a game.
 import { translator } from "../../lib/i18n.js";
+import { can } from "../../lib/server.js";
 import { html } from "../../lib/ui.js";
 import { Field, Form } from "../form.js";
 import { addressOf, leaveFor } from "../game.js";
@@ -81,7 +82,7 @@ export function Register({ desk }) {
           <${Field} ...${bind("game_name")} hint=${t("nameHint")} />
           <${Field} ...${bind("description")} hint=${t("optional")} />
           ${
-            desk.site.capabilities.includes("shards") &&
+            can("shards") &&
             html`<${Field}
               ...${bind("partitions")}
               inputmode="numeric"

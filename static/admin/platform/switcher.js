@@ -3,7 +3,7 @@ import { translator } from "../../lib/i18n.js";
 import { classes, html, useState } from "../../lib/ui.js";
 import { Field, Form } from "../form.js";
 import { addressOf } from "../game.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "../loading.js";
+import { Loaded, SELDOM, useLoad } from "../loading.js";
 import { Icon, Modal } from "../parts.js";
 import { gamesMatching, platform } from "./client.js";
 import { searching } from "./words.js";
@@ -50,7 +50,7 @@ export function Switcher({ desk, page, labelled }) {
 /** @param {{desk: Desk, page: string}} props */
 function GameList({ desk, page }) {
   const [query, setQuery] = useState("");
-  const all = useLoad(desk, platform(desk).dashboard, [], SLOW_INTERVAL);
+  const all = useLoad(desk, platform(desk).dashboard, [], SELDOM);
   const found = gamesMatching(all.data?.games ?? [], query);
 
   /** @param {GameSummary} game */
@@ -78,7 +78,7 @@ function GameList({ desk, page }) {
         value=${query}
         onValue=${setQuery}
       />
-      <div class="game-list"><${Loaded} polled=${all}>${list}<//></div>
+      <div class="game-list"><${Loaded} reading=${all}>${list}<//></div>
     <//>
   `;
 }

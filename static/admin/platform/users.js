@@ -4,7 +4,7 @@ import { html, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { Field, Form } from "../form.js";
 import { nameOf } from "../game.js";
-import { Loaded, SLOW_INTERVAL, useLoad } from "../loading.js";
+import { Loaded, useLoad } from "../loading.js";
 import { Card, PlayerButton } from "../parts.js";
 import { platform } from "./client.js";
 import { Switcher } from "./switcher.js";
@@ -79,9 +79,10 @@ export function Users({ desk }) {
 
 /** @param {{desk: Desk, query: string}} props */
 function Found({ desk, query }) {
-  const found = useLoad(desk, load, [], SLOW_INTERVAL);
+  const found = useLoad(desk, load, [query]);
 
-  async function load() {
+  /** @param {string} query */
+  async function load(query) {
     const [user, exact, alike] = await Promise.all([
       platform(desk).registeredUser(query),
       desk.client.attempts({ user_id: query, limit: 1 }),
@@ -115,7 +116,7 @@ function Found({ desk, query }) {
     </ul>`;
   }
 
-  return html`<${Loaded} polled=${found}>${draw}<//>`;
+  return html`<${Loaded} reading=${found}>${draw}<//>`;
 }
 
 /** @param {{desk: Desk, person: Person}} props */

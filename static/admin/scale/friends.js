@@ -3,7 +3,7 @@ import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Bars } from "../bars.js";
-import { Loaded, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Card, Figures } from "../parts.js";
 import { formatMilliseconds, formatShare } from "../units.js";
 
@@ -28,7 +28,7 @@ const t = translator({
 
 /** @param {{desk: import("../types.js").Desk}} props */
 export function FriendsLatency({ desk }) {
-  const measured = useLoad(desk, () => desk.admin.call("/friends/stats"));
+  const measured = useLoad(desk, desk.admin.call, ["/friends/stats"], OF_SERVER);
 
   /** @param {{hit_rate: number, latency: Latency}} figures */
   function draw({ hit_rate, latency }) {
@@ -50,6 +50,6 @@ export function FriendsLatency({ desk }) {
   }
 
   return html`
-    <${Card} title=${t("title")} hint=${t("hint")}><${Loaded} polled=${measured}>${draw}<//><//>
+    <${Card} title=${t("title")} hint=${t("hint")}><${Loaded} reading=${measured}>${draw}<//><//>
   `;
 }

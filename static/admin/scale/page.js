@@ -1,4 +1,5 @@
 // How the server copes with its size: a card for each capability that has something to show.
+import { can } from "../../lib/server.js";
 import { html } from "../../lib/ui.js";
 import { lazy } from "../loading.js";
 
@@ -10,6 +11,6 @@ const CARDS = {
 
 /** @param {{desk: import("../types.js").Desk}} props */
 export function Scale({ desk }) {
-  const cards = Object.entries(CARDS).filter(([name]) => desk.site.capabilities.includes(name));
+  const cards = Object.entries(CARDS).filter(([name]) => can(name));
   return html`<div class="stack">${cards.map(([, Card]) => html`<${Card} desk=${desk} />`)}</div>`;
 }

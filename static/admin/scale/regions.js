@@ -1,10 +1,10 @@
 // A heat map of how regional boards' reads were answered.
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
-import { DIMENSIONS, dimensionName } from "../../lib/platform/periods.js";
+import { DIMENSIONS, dimensionName } from "../../lib/periods.js";
 import { regionName } from "../../lib/regions.js";
 import { html } from "../../lib/ui.js";
-import { Loaded, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
 import { formatShare } from "../units.js";
 
@@ -30,13 +30,13 @@ const readsOf = ({ kept, hits, misses }) => kept + hits + misses;
 
 /** @param {{desk: import("../types.js").Desk}} props */
 export function RegionHeat({ desk }) {
-  const used = useLoad(desk, () => desk.admin.call("/regions/use"));
+  const used = useLoad(desk, desk.admin.call, ["/regions/use"], OF_SERVER);
   const draw = (/** @type {{boards: Use[]}} */ { boards }) =>
     boards.some(readsOf)
       ? html`<${HeatMap} boards=${boards.filter(readsOf)} />`
       : html`<p class="empty">${t("none")}</p>`;
   return html`
-    <${Card} title=${t("title")} hint=${t("hint")}><${Loaded} polled=${used}>${draw}<//><//>
+    <${Card} title=${t("title")} hint=${t("hint")}><${Loaded} reading=${used}>${draw}<//><//>
   `;
 }
 

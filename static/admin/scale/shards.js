@@ -1,7 +1,7 @@
 // Each Redis shard's load, and how evenly they share it.
 import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
-import { Loaded, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
 import { formatBytes, formatShare } from "../units.js";
 
@@ -40,14 +40,14 @@ const t = translator({
 export function Shards({ desk }) {
   /** @type {() => Promise<ShardReport>} */
   const load = () => desk.admin.call("/shards");
-  const report = useLoad(desk, load);
+  const report = useLoad(desk, load, [], OF_SERVER);
   const share = report.data && formatShare(report.data.balance);
   const balance = share && html`<span class="badge">${t("balance", { share })}</span>`;
   const draw = (/** @type {ShardReport} */ { shards }) =>
     html`<${ShardList} shards=${shards} located />`;
   return html`
     <${Card} title=${t("title")} hint=${t("hint")} aside=${balance}>
-      <${Loaded} polled=${report}>${draw}<//>
+      <${Loaded} reading=${report}>${draw}<//>
     <//>
   `;
 }

@@ -5,7 +5,7 @@ import { html, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { Field } from "../form.js";
 import { isQuiz, addressOf, nameOf } from "../game.js";
-import { useLoad } from "../loading.js";
+import { OF_SERVER, useLoad } from "../loading.js";
 import { Who } from "../parts.js";
 import { isWaiting, screening } from "./client.js";
 import { Evidence } from "./evidence.js";
@@ -49,7 +49,7 @@ export function StatusBadge({ status }) {
 
 /** @param {{desk: Desk, listed: Case, onNext?: () => void}} props */
 export function CaseFile({ desk, listed, onNext }) {
-  const fresh = useLoad(desk, () => screening(desk).find(listed.id), [desk.waiting]);
+  const fresh = useLoad(desk, screening(desk).find, [listed.id], OF_SERVER);
   const score = fresh.data ?? listed;
   const { appeal, time_spent } = score;
   return html`
@@ -74,13 +74,13 @@ export function CaseFile({ desk, listed, onNext }) {
           <p dir="auto">${appeal.message}</p>
         </blockquote>`
       }
-      <${Verdict} desk=${desk} score=${score} refresh=${fresh.refresh} onNext=${onNext} />
+      <${Verdict} desk=${desk} score=${score} onNext=${onNext} />
     </section>
   `;
 }
 
-/** @param {{desk: Desk, score: Case, refresh: () => Promise<void>, onNext?: () => void}} props */
-function Verdict({ desk, score, refresh, onNext }) {
+/** @param {{desk: Desk, score: Case, onNext?: () => void}} props */
+function Verdict({ desk, score, onNext }) {
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   const note = typed ?? score.note ?? "";
   const waiting = isWaiting(score);
@@ -90,7 +90,7 @@ function Verdict({ desk, score, refresh, onNext }) {
     <${Action}
       desk=${desk}
       look=${look}
-      run=${() => screening(desk).decide(score.id, verdict, note).then(refresh)}
+      run=${() => screening(desk).decide(score.id, verdict, note)}
       done=${t(`${verdict}Done`, { name: nameOf(score), score: formatNumber(score.score) })}
     >
       ${t(waiting ? verdict : `${verdict}Instead`)}

@@ -37,9 +37,6 @@
 
 /** @typedef {{partition: number, offset: number, value: string, problem: string, at: string}} Message */
 
-/** Longer than the server holds a request for notices. */
-const NOTICE_TIMEOUT = 30_000;
-
 /** @param {import("../types.js").Desk} desk */
 export function screening({ admin }) {
   /** @type {typeof admin.call} */
@@ -52,8 +49,8 @@ export function screening({ admin }) {
     /** @type {(id: string, verdict: "confirm" | "reject", note: string) => Promise<Case>} */
     decide: (id, verdict, note) =>
       call(`/scores/${id}/verdict`, { method: "PUT", body: { verdict, note } }),
-    /** @type {(after?: string) => Promise<{version: string, waiting: number, scores: Case[]}>} */
-    notices: (after) => call("/notices", { query: { after }, timeout: NOTICE_TIMEOUT }),
+    /** @type {() => Promise<{waiting: number, scores: Case[]}>} */
+    notices: () => call("/notices"),
     /** @type {() => Promise<Statistics>} */
     statistics: () => call("/stats"),
     /** @type {() => Promise<{messages: Message[]}>} */

@@ -1,9 +1,10 @@
 // Tells the admin, on any page, that a score has begun to wait for review.
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { usePolling } from "../../lib/polling.js";
+import { useData } from "../../lib/data.js";
 import { html, useEffect, useRef, useState } from "../../lib/ui.js";
 import { nameOf } from "../game.js";
+import { OF_SERVER } from "../loading.js";
 import { Icon } from "../parts.js";
 import { isWaiting, screening } from "./client.js";
 
@@ -17,17 +18,14 @@ const t = translator({
   dismiss: { en: "Dismiss", zh: "关闭提示" },
 });
 
-/** The server holds each request until there is news, so this only spaces out a flood. */
-const PAUSE = 1000;
-
 /** @param {Case} score */
 const eventOf = ({ id, status }) => `${id} ${status}`;
 
 /** @param {{desk: Desk, reviewing: boolean, onWaiting: (count: number) => void}} props */
 export function Notices({ desk, reviewing, onWaiting }) {
-  const last = useRef(/** @type {{version: string, scores: Case[]} | undefined} */ (undefined));
+  const last = useRef(/** @type {{scores: Case[]} | undefined} */ (undefined));
   const [news, setNews] = useState(/** @type {Case | undefined} */ (undefined));
-  const { data } = usePolling(() => screening(desk).notices(last.current?.version), PAUSE);
+  const { data } = useData(screening(desk).notices, [], OF_SERVER);
 
   useEffect(() => {
     if (!data) return;

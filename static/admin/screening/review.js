@@ -3,7 +3,7 @@ import { formatMoment, formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useLayoutEffect, useState } from "../../lib/ui.js";
 import { nameOf } from "../game.js";
-import { Loaded, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card } from "../parts.js";
 import { CaseFile, StatusBadge } from "./case.js";
@@ -35,12 +35,16 @@ export function Review({ desk }) {
   // The open case stays put as the list changes, so that a verdict cannot land on another.
   const [open, setOpen] = useState(/** @type {Case | undefined} */ (undefined));
 
-  async function load() {
+  /**
+   * @param {List} list
+   * @param {number} offset
+   */
+  async function load(list, offset) {
     const status = list === "rejected" ? list : null;
     return { ...(await screening(desk).cases({ status, offset, top: PAGE_SIZE })), list };
   }
-  const found = useLoad(desk, load, [list, offset, desk.waiting]);
-  const scores = found.data?.list === list ? found.data.scores : undefined;
+  const found = useLoad(desk, load, [list, offset], OF_SERVER);
+  const scores = found.shown?.list === list ? found.shown.scores : undefined;
 
   useLayoutEffect(() => {
     if (!open) setOpen(scores?.[0]);
@@ -88,7 +92,7 @@ export function Review({ desk }) {
     <div class="stack">
       <div class="columns review">
         <${Card} title=${t("title")} aside=${html`<div class="toggle">${LISTS.map(tab)}</div>`}>
-          <${Loaded} polled=${found}>${draw}<//>
+          <${Loaded} reading=${found}>${draw}<//>
         <//>
         ${open && html`<${CaseFile} key=${open.id} desk=${desk} listed=${open} onNext=${next && (() => setOpen(next))} />`}
       </div>

@@ -3,7 +3,7 @@ import { formatMoment, formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Action } from "../actions.js";
-import { Loaded, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Card, Figures } from "../parts.js";
 import { SheetTable } from "../sheet.js";
 import { formatMilliseconds, formatShare } from "../units.js";
@@ -56,7 +56,7 @@ const TOTALS = /** @type {const} */ (["held", "rejected", "appeals", "overturned
 
 /** @param {{desk: Desk}} props */
 export function Statistics({ desk }) {
-  const measured = useLoad(desk, screening(desk).statistics, [desk.waiting]);
+  const measured = useLoad(desk, screening(desk).statistics, [], OF_SERVER);
   const count = measured.data?.consumer_lag;
   const lag = count != null && html`<span class="badge">${t("lag", { count })}</span>`;
 
@@ -83,7 +83,7 @@ export function Statistics({ desk }) {
 
   return html`
     <${Card} title=${t("title")} hint=${t("hint")} aside=${lag}>
-      <${Loaded} polled=${measured}>${draw}<//>
+      <${Loaded} reading=${measured}>${draw}<//>
     <//>
   `;
 }
@@ -105,7 +105,7 @@ function stageOf({ name, checked, held, rejected, pass_rate, latency_ms }) {
 /** @param {{desk: Desk}} props */
 export function SetAside({ desk }) {
   const { setAside, clearSetAside } = screening(desk);
-  const messages = useLoad(desk, setAside).data?.messages;
+  const messages = useLoad(desk, setAside, [], OF_SERVER).data?.messages;
   if (!messages?.length) return null;
 
   const question = { title: t("clear"), text: t("clearText"), answer: t("clear") };

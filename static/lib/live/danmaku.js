@@ -1,4 +1,6 @@
-import { entryKey, metal, nameOf } from "../board.js";
+// The `live` capability.
+import { entryKey, isNew, metal, nameOf } from "../board.js";
+import { useFeed } from "../data.js";
 import { formatNumber } from "../format.js";
 import { translator } from "../i18n.js";
 import { classes, html, useEffect, useRef, useState } from "../ui.js";
@@ -9,15 +11,19 @@ const t = translator({
   arrival: { en: "takes No. {rank} with {score}", zh: "以 {score} 分冲上第 {rank} 名" },
 });
 
+const ANNOUNCED = 20;
 /** A lane holds one bullet, and arrivals that find none free pass in silence. */
 const LANES = 4;
 const FLIGHT_TIME = 9000;
 
-/**
- * Bullet comments for the scores that have just entered the top 20.
- * @param {{leaders: Entry[], isNew: (entry: Entry) => boolean}} props
- */
-export function Danmaku({ leaders, isNew }) {
+/** Bullet comments for the scores that have just entered the top 20. */
+export function Danmaku() {
+  const { table } = useFeed();
+  return table && html`<${Bullets} leaders=${table.entries.slice(0, ANNOUNCED)} />`;
+}
+
+/** @param {{leaders: Entry[]}} props */
+function Bullets({ leaders }) {
   const [lanes, setLanes] = useState(/** @type {(Entry | null)[]} */ (Array(LANES).fill(null)));
   const previous = useRef(leaders);
   useEffect(() => {
@@ -30,7 +36,7 @@ export function Danmaku({ leaders, isNew }) {
         entry && includes(leaders, entry) ? entry : (waiting.shift() ?? null),
       );
     });
-  }, [leaders]);
+  }, [leaders.map(entryKey).join()]);
 
   /** @param {Entry} landed */
   const land = (landed) => setLanes((all) => all.map((entry) => (entry === landed ? null : entry)));

@@ -1,5 +1,6 @@
 import { api, ApiError, newSubmissionId } from "../../lib/api.js";
-import { usePolling } from "../../lib/polling.js";
+import { refresh, useData } from "../../lib/data.js";
+import { now } from "../../lib/server.js";
 import { recall, remember } from "../../lib/storage.js";
 import { useEffect, useState } from "../../lib/ui.js";
 
@@ -18,11 +19,8 @@ const SHORTEST_RENEWAL = 500;
 /** @returns {User | null} */
 const stored = () => recall("account");
 
-/**
- * The player who has signed up in this browser, for all games and tabs.
- * @param {() => number} now the server's time
- */
-export function useAccount(now) {
+/** The player who has signed up in this browser, for all games and tabs. */
+export function useAccount() {
   const [user, setUser] = useState(stored);
   const [hasLapsed, setHasLapsed] = useState(false);
   useEffect(() => {
@@ -50,23 +48,23 @@ export function useAccount(now) {
       return after;
     });
 
-  async function renew() {
-    if (!user?.token) return;
-    const { token } = user;
+  /** @param {string} user_id */
+  async function renew(user_id) {
+    const token = user?.token;
     try {
-      merge(await api(`${pathOf(user)}/token`, { method: "POST", token }));
-      merge({ region_id: "", ...(await api(pathOf(user), { token })) });
+      const path = pathOf({ user_id });
+      merge(await api(`${path}/token`, { method: "POST", token }));
+      merge({ region_id: "", ...(await api(path, { token })) });
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 401)) throw error;
-      if (stored()?.user_id !== user.user_id) return;
+      if (stored()?.user_id !== user_id) return;
       save(null);
       setHasLapsed(true);
     }
   }
   const halfLife = (Date.parse(user?.expires_at ?? "") - now()) / 2 || LONGEST_RENEWAL;
-  const interval = Math.min(Math.max(halfLife, SHORTEST_RENEWAL), LONGEST_RENEWAL);
-  // Rounded, since a change of pace reschedules the poll.
-  usePolling(renew, 2 ** Math.floor(Math.log2(interval)), [user?.user_id]);
+  const every = Math.min(Math.max(halfLife, SHORTEST_RENEWAL), LONGEST_RENEWAL);
+  useData(renew, user?.token ? [user.user_id] : null, { quiet: true, every });
 
   /**
    * @param {{name: string, region_id?: string}} body
@@ -88,6 +86,7 @@ export function useAccount(now) {
     async edit(body) {
       if (!user) return;
       merge({ ...body, ...(await api(pathOf(user), { method: "PUT", body, token: user.token })) });
+      await refresh();
     },
     /**
      * Who a score is from. A newcomer is signed up on the way, or made a guest if the game allows.

@@ -1,6 +1,6 @@
-import { QUIZ } from "../../lib/contest.js";
+import { QUIZ } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
-import { ResetCountdown } from "../../lib/platform/periods.js";
+import { ResetCountdown } from "../../lib/periods.js";
 import { html } from "../../lib/ui.js";
 import { Filter, PAGE_SIZE } from "../standings.js";
 import { address, go, Link } from "./address.js";
@@ -9,7 +9,7 @@ import { friends, regions, tiers } from "./extras.js";
 import { DatePicker, PeriodTabs } from "./period-bar.js";
 import { Ranking } from "./ranking.js";
 
-/** @import { View } from "../../lib/platform/table.js" */
+/** @import { View } from "../../lib/game.js" */
 /** @import { Department } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Profile } from "./profile.js" */
@@ -42,7 +42,7 @@ const t = translator({
  * @param {{scene: Scene, own: Profile, departments?: Department[]}} props
  */
 export function Boards({ scene, own, departments }) {
-  const { game, arena, dimension, date } = scene;
+  const { game, dimension, date, present } = scene;
   const scopes = scopesOf(scene);
   const scope = scopes.find((offered) => offered === address().scope) ?? "global";
   const view = viewOf(scene, scope);
@@ -53,7 +53,7 @@ export function Boards({ scene, own, departments }) {
       <div class="board-controls">
         <${PeriodTabs} scene=${scene} />
         <${DatePicker} scene=${scene} />
-        ${!date && dimension !== "alltime" && html`<${ResetCountdown} arena=${arena} until=${arena.feed.table?.resets_at} />`}
+        ${!date && dimension !== "alltime" && html`<${ResetCountdown} until=${present?.resets_at} />`}
         ${
           hasFilter &&
           html`<${Filter}

@@ -2,7 +2,7 @@ import { api } from "../../lib/api.js";
 import { nameOf } from "../../lib/board.js";
 import { translator } from "../../lib/i18n.js";
 import { identifiesByName } from "../../lib/rules.js";
-import { html, useEffect, useState } from "../../lib/ui.js";
+import { html, useState } from "../../lib/ui.js";
 import { t as common } from "../words.js";
 import { regions } from "./extras.js";
 import { LineForm, OwnId } from "./parts.js";
@@ -69,9 +69,8 @@ export function Centre({ scene, own }) {
 }
 
 /** @param {{scene: Scene}} props */
-function Nameplate({ scene: { visitor, site, arena } }) {
+function Nameplate({ scene: { visitor, site } }) {
   const { identity, quiz, usesAccount, userId = "" } = visitor;
-  useEffect(() => void quiz.refresh(), [arena.feed.standing?.rank]);
   const { department, department_rank: rank } = quiz.standing ?? {};
   const region = usesAccount && site.account.user?.region_id;
   const about = region

@@ -3,7 +3,7 @@ import { api } from "../../lib/api.js";
 import { nameOf } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { usePolling } from "../../lib/polling.js";
+import { refresh, useData } from "../../lib/data.js";
 import { classes, html, useState } from "../../lib/ui.js";
 import { pathOf } from "./account.js";
 import { LineForm, OwnId, useAction } from "./parts.js";
@@ -46,12 +46,13 @@ const STEP = 20;
 export function useCircle(user) {
   const token = user?.token;
   const path = user && `${pathOf(user)}/friends`;
-  /** @returns {Promise<{user_id: string, friends: Friend[]} | null>} */
-  const load = async () => (path && token ? api(path, { token }) : null);
-  const { data, refresh } = usePolling(load, PRESENCE_INTERVAL, [path]);
+  /** @type {(path: string) => Promise<{friends: Friend[]}>} */
+  const read = (path) => api(path, { token });
+  const options = { ofGame: false, every: PRESENCE_INTERVAL };
+  const { data } = useData(read, path && token ? [path] : null, options);
   if (!token) return undefined;
 
-  const friends = data?.user_id === user.user_id ? data.friends : [];
+  const friends = data?.friends ?? [];
   /** @param {"PUT" | "DELETE"} method */
   const change = (method) => async (/** @type {string} */ id) => {
     await api(`${path}/${encodeURIComponent(id)}`, { method, token });

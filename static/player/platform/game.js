@@ -1,8 +1,10 @@
 import { nameOf } from "../../lib/board.js";
+import { refresh } from "../../lib/data.js";
+import { useStats, useStream } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
-import { LiveSigns, useArena, useQuizStats } from "../../lib/platform/arena.js";
-import { dimensionOf } from "../../lib/platform/periods.js";
+import { dimensionOf } from "../../lib/periods.js";
 import { identifiesByName } from "../../lib/rules.js";
+import { StaleNotice } from "../../lib/status.js";
 import { html, useState } from "../../lib/ui.js";
 import { Departments, Statistics } from "../cards.js";
 import { Entry, obstacleTo } from "../form.js";
@@ -18,23 +20,21 @@ import { usePeriod } from "./period-bar.js";
 import { PlayerCard, useProfile } from "./profile.js";
 import { useVisitor } from "./visitor.js";
 
-/** @import { Arena } from "../../lib/platform/arena.js" */
-/** @import { Days, Dimension, Game, Person } from "../../lib/types.js" */
+/** @import { Dimension, Game, Person } from "../../lib/types.js" */
 /** @import { OnAnswer } from "../submission.js" */
 /** @import { Site } from "./page.js" */
+/** @import { Period } from "./period-bar.js" */
 /** @import { Visitor } from "./visitor.js" */
 
 /**
  * The game and period on show, and who is looking.
  * @typedef {object} Scene
  * @property {Site} site
- * @property {Arena} arena
  * @property {Game} game
  * @property {Dimension} dimension
  * @property {string | undefined} date a day in the period, if that is a past one
- * @property {Days | undefined} present the period that is running, unless the board is of all time
+ * @property {Period | undefined} present the period that is running, unless the board is of all time
  * @property {Visitor} visitor
- * @property {number} revision grows with each score of the visitor's, so that every view reloads
  * @property {(player: Person) => void} inspect opens a player's card
  */
 
@@ -42,33 +42,25 @@ const t = translator({
   centre: { en: "Personal centre", zh: "个人中心" },
 });
 
-const PACE = { polling: 10_000, live: 120_000 };
-
-/** @param {{listed: Game, site: Site}} props */
-export function GamePage({ listed, site }) {
-  const dimension = dimensionOf(listed, address().dimension);
-  const visitor = useVisitor(listed, site.account);
-  const arena = useArena(site.catalogue, listed, dimension, PACE, visitor.userId);
-  const game = arena.game ?? listed;
-  const { date, present } = usePeriod(arena, dimension);
+/** @param {{game: Game, site: Site}} props */
+export function GamePage({ game, site }) {
+  const dimension = dimensionOf(game, address().dimension);
+  const visitor = useVisitor(game, site.account);
+  useStream(game, dimension, visitor.userId);
+  const { date, present } = usePeriod(game, dimension);
   const [inspected, inspect] = useState(/** @type {Person | null} */ (null));
-  const [revision, setRevision] = useState(0);
 
   /** @type {Scene} */
-  const scene = { site, arena, game, dimension, date, present, visitor, revision, inspect };
+  const scene = { site, game, dimension, date, present, visitor, inspect };
   const own = useProfile(scene, visitor.userId);
-  const stats = useQuizStats(arena, dimension);
+  const stats = useStats(game.game_id, dimension);
 
-  const reload = () => {
-    setRevision((count) => count + 1);
-    visitor.quiz.refresh();
-  };
-  const receipts = screening?.useReceipts(game.game_id, reload);
+  const receipts = screening?.useReceipts(game.game_id);
   /** @type {OnAnswer} */
   const onAnswer = (taken) => {
     // A followed receipt's notice is on the page, behind the form's sheet.
     if (taken && receipts?.follow(taken.receipt, taken.score)) site.open(null);
-    reload();
+    refresh();
   };
 
   /** @type {(name: Site["sheet"], title: string, content: unknown) => unknown} */
@@ -82,9 +74,8 @@ export function GamePage({ listed, site }) {
   const centre = html`<${Centre} scene=${scene} own=${own} />`;
   return html`
     <main class="player stack">
-      <${Masthead} contest=${arena}>
-        <${LiveSigns} key=${dimension} arena=${arena} quiet=${Boolean(date)} />
-      <//>
+      <${Masthead} game=${game} quiet=${Boolean(date)} />
+      <${StaleNotice} />
       <${Entry} game=${game} identity=${visitor.identity} onAnswer=${onAnswer} frame=${frame} />
       ${screening && html`<${screening.Notices} scene=${scene} receipts=${receipts} />`}
       <${Boards} scene=${scene} own=${own} departments=${stats?.departments} />

@@ -1,3 +1,5 @@
+import { api } from "../../lib/api.js";
+import { useData } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useState } from "../../lib/ui.js";
 import { Link } from "./address.js";
@@ -15,12 +17,22 @@ const t = translator({
 
 const SEARCH_FROM = 8;
 const STEP = 40;
+/** The list can be long, and no stream tells of other games. */
+const LIST_INTERVAL = 120_000;
 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFKC").trim().toLowerCase();
 
-/** @param {{games: Game[], current: string, onChoose: () => void}} props */
-export function GameList({ games, current, onChoose }) {
+/** @param {{current: string, game?: Game, onChoose: () => void}} props `game` is the current one, if it exists */
+export function GameList({ current, game, onChoose }) {
+  const { shown: list, error } = useData(api, ["/api/games"], {
+    quiet: true,
+    every: LIST_INTERVAL,
+  });
+  /** @type {Game[]} The page knows its own game better than the list does. */
+  const games = (list?.games ?? []).map((/** @type {Game} */ listed) =>
+    listed.game_id === current ? (game ?? listed) : listed,
+  );
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(STEP);
   const wanted = folded(search);
@@ -62,7 +74,7 @@ export function GameList({ games, current, onChoose }) {
           <//>
         `,
       )}
-      ${found.length === 0 && html`<p class="hint">${t("none")}</p>`}
+      ${found.length === 0 && html`<p class="hint">${list ? t("none") : error?.message}</p>`}
       ${
         found.length > shown.length &&
         html`<button

@@ -1,7 +1,6 @@
 // The `games` capability: every game's boards, with the list of games and the personal centre.
-import { QUIZ } from "../../lib/contest.js";
+import { QUIZ, useGame } from "../../lib/game.js";
 import { translator, useLanguage } from "../../lib/i18n.js";
-import { useCatalogue } from "../../lib/platform/arena.js";
 import { html, useState } from "../../lib/ui.js";
 import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
@@ -12,14 +11,12 @@ import { GamePage } from "./game.js";
 import { GameList } from "./games.js";
 import { Sheet, useMedia } from "./parts.js";
 
-/** @import { Catalogue } from "../../lib/platform/arena.js" */
 /** @import { Account } from "./account.js" */
 /** @import { Circle } from "./friends.js" */
 
 /**
  * What stays the same from game to game.
  * @typedef {object} Site
- * @property {Catalogue} catalogue
  * @property {Account} account
  * @property {Circle | undefined} circle
  * @property {boolean} isWide whether the game list and the personal centre fit beside the board
@@ -36,27 +33,21 @@ const t = translator({
   },
 });
 
-const CATALOGUE_INTERVAL = 300_000;
-
 export function Page() {
   useLanguage();
   const id = useAddress().game || QUIZ;
-  const catalogue = useCatalogue(CATALOGUE_INTERVAL);
-  const account = useAccount(catalogue.clock.now);
+  const { data: game, error } = useGame(id);
+  const account = useAccount();
   const circle = friends?.useCircle(account.user);
   const isWide = useMedia("(width >= 72rem)");
   const [sheet, open] = useState(/** @type {Site["sheet"]} */ (null));
 
-  if (!catalogue.games) {
-    return html`<${Waiting} error=${catalogue.error} onRetry=${catalogue.refresh} />`;
-  }
-  const game = catalogue.find(id);
-  const site = { catalogue, account, circle, isWide, sheet, open };
+  const site = { account, circle, isWide, sheet, open };
   const onChoose = () => {
     open(null);
     scrollTo({ top: 0, behavior: "instant" });
   };
-  const list = html`<${GameList} games=${catalogue.games} current=${id} onChoose=${onChoose} />`;
+  const list = html`<${GameList} current=${id} game=${game} onChoose=${onChoose} />`;
   return html`
     <div class="platform">
       ${
@@ -66,7 +57,7 @@ export function Page() {
           ${list}
         </aside>`
       }
-      ${game ? html`<${GamePage} key=${id} listed=${game} site=${site} />` : html`<${Unknown} id=${id} /><${Dock} site=${site} sheets=${["games"]} />`}
+      ${game ? html`<${GamePage} key=${id} game=${game} site=${site} />` : html`${error?.status === 404 ? html`<${Unknown} id=${id} />` : html`<${Waiting} error=${error} />`}<${Dock} site=${site} sheets=${["games"]} />`}
       ${
         !isWide &&
         sheet === "games" &&

@@ -22,19 +22,6 @@ export function useMedia(query) {
   return matches;
 }
 
-/**
- * A module that is fetched when it is first needed, and again after a failure at the next redraw.
- * @template T
- * @param {() => Promise<T>} load
- */
-export function useModule(load) {
-  const [module, setModule] = useState(/** @type {T | null} */ (null));
-  useEffect(() => {
-    if (!module) load().then(setModule, console.warn);
-  });
-  return module;
-}
-
 /** Runs one request at a time, and keeps its refusal. */
 export function useAction() {
   const [state, setState] = useState(/** @type {{busy?: boolean, error?: ApiError}} */ ({}));

@@ -1,13 +1,15 @@
 import { api } from "../../lib/api.js";
+import { usePushed } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, dimensionWords, formatPeriod, isDay } from "../../lib/platform/periods.js";
-import { usePolling } from "../../lib/polling.js";
+import { dimensionName, dimensionWords, formatPeriod, isDay } from "../../lib/periods.js";
+import { useData } from "../../lib/data.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { address, go, Link } from "./address.js";
 
-/** @import { Arena } from "../../lib/platform/arena.js" */
-/** @import { Days, Dimension } from "../../lib/types.js" */
+/** @import { Days, Dimension, Game } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
+
+/** @typedef {Days & {resets_at: string}} Period */
 
 const t = translator({
   period: { en: "Period", zh: "周期" },
@@ -19,46 +21,29 @@ const t = translator({
 const DAY = 86_400_000;
 
 /**
- * Asks the server which period holds a date.
- * @param {string | undefined} gameId
+ * The period that holds a date, which only the server can tell. It is undefined until it has arrived.
+ * @param {Game} game
  * @param {Dimension} dimension
  * @param {string} [date] without one, the period is the present one
- * @returns {Promise<Days>}
+ * @returns {Period | undefined}
  */
-export function readDays(gameId, dimension, date) {
-  return api(`/api/games/${gameId}/leaderboard`, { query: { dimension, date, top: 1 } });
-}
-
-/**
- * The days of the period that holds a date, or undefined until they have arrived.
- * @param {Arena} arena
- * @param {Dimension} dimension
- * @param {string | undefined} date
- * @param {boolean} isWanted
- */
-function useDays({ game, interval }, dimension, date, isWanted) {
-  const key = JSON.stringify([dimension, date, isWanted]);
-  const load = async () =>
-    isWanted ? { key, days: await readDays(game?.game_id, dimension, date) } : undefined;
-  const { data } = usePolling(load, interval, [key]);
-  return data?.key === key ? data.days : undefined;
+export function useDays({ game_id }, dimension, date) {
+  const table = usePushed(game_id, dimension);
+  const query = { dimension, date, top: 1 };
+  const path = `/api/games/${game_id}/leaderboard`;
+  // A past period's days never change.
+  const options = date ? { ofGame: false } : { pushed: table };
+  return useData(api, dimension === "alltime" ? null : [path, { query }], options).data;
 }
 
 /**
  * The present period, and the address's date if it is in an earlier one.
- * @param {Arena} arena
+ * @param {Game} game
  * @param {Dimension} dimension
- * @returns {{present?: Days, date?: string}}
  */
-export function usePeriod(arena, dimension) {
-  const isDated = dimension !== "alltime";
-  const fetched = useDays(arena, dimension, undefined, isDated && !arena.isLive);
-  if (!isDated) return {};
-
-  // A table that an older version of this page saved has no days.
-  const { first_day, last_day } = fetched ?? arena.feed.table ?? {};
-  const present = first_day && last_day ? { first_day, last_day } : undefined;
-  return { present, date: pastDate(present) };
+export function usePeriod(game, dimension) {
+  const present = useDays(game, dimension);
+  return { present, date: dimension === "alltime" ? undefined : pastDate(present) };
 }
 
 /** @param {Days | undefined} present */
@@ -84,9 +69,8 @@ export function PeriodTabs({ scene: { game, dimension: shown } }) {
  * Steps through the periods, or jumps to the one that holds a date.
  * @param {{scene: Scene}} props
  */
-export function DatePicker({ scene: { arena, dimension, date, present } }) {
-  const past = useDays(arena, dimension, date, Boolean(date));
-  const days = date ? past : present;
+export function DatePicker({ scene: { game, dimension, date, present } }) {
+  const days = useDays(game, dimension, date);
   /** @param {string} chosen */
   const show = (chosen) => go({ date: present && chosen < present.first_day ? chosen : "" });
   // Each step needs the days of the period that it leaves, so quick taps wait their turn.

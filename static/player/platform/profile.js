@@ -2,8 +2,8 @@ import { api } from "../../lib/api.js";
 import { metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, formatPeriod } from "../../lib/platform/periods.js";
-import { usePolling } from "../../lib/polling.js";
+import { dimensionName, formatPeriod } from "../../lib/periods.js";
+import { useData, useFeed } from "../../lib/data.js";
 import { classes, html } from "../../lib/ui.js";
 import { t as common } from "../words.js";
 import { Link } from "./address.js";
@@ -30,20 +30,16 @@ const t = translator({
  * @param {string | undefined} userId
  * @param {string} [region]
  */
-export function useProfile({ game, arena, dimension, date, revision }, userId, region) {
+export function useProfile({ game, date }, userId, region) {
+  const path = `/api/games/${game.game_id}/leaderboard/me`;
   const query = { user_id: userId, date, region };
-  const key = JSON.stringify(query);
-  /** @returns {Promise<{key: string, dimensions: Standings} | null>} */
-  const load = async () =>
-    userId ? { key, ...(await api(`/api/games/${game.game_id}/leaderboard/me`, { query })) } : null;
-  const { data, error } = usePolling(load, arena.interval, [key, revision, arena.feed.due]);
-
-  const fetched = data?.key === key ? data.dimensions : undefined;
-  const { standing } = arena.feed;
-  const isPushed = arena.isLive && standing?.user_id === userId && !date && !region;
+  const { data, error } = useData(api, userId ? [path, { query }] : null);
+  const { standing } = useFeed();
+  const isPushed = data && standing && standing.user_id === userId && !date && !region;
   /** @type {Standings | undefined} */
-  const dimensions =
-    fetched && standing && isPushed ? { ...fetched, [dimension]: standing } : fetched;
+  const dimensions = isPushed
+    ? { ...data.dimensions, [standing.dimension]: standing }
+    : data?.dimensions;
   return { dimensions, error };
 }
 

@@ -1,8 +1,7 @@
 import { BoardTable, metal } from "../../lib/board.js";
-import { formatMoment, formatNumber } from "../../lib/format.js";
+import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { useTable } from "../../lib/platform/table.js";
-import { StaleNotice } from "../../lib/status.js";
+import { useTable } from "../../lib/game.js";
 import { classes, html, useEffect, useRef } from "../../lib/ui.js";
 import { PAGE_SIZE, Pager } from "../standings.js";
 import { t as common } from "../words.js";
@@ -10,7 +9,7 @@ import { go, Link } from "./address.js";
 import { friends, regions } from "./extras.js";
 import { useProfile } from "./profile.js";
 
-/** @import { TablePage, View } from "../../lib/platform/table.js" */
+/** @import { Page, View } from "../../lib/game.js" */
 /** @import { Entry, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Profile } from "./profile.js" */
@@ -22,11 +21,7 @@ const t = translator({
   players: { en: "{count} players", one: "1 player", zh: "共 {count} 人" },
   emptyPast: { en: "Nobody was ranked in this period.", zh: "这一期没有人上榜。" },
   emptyPage: { en: "The board does not go this far.", zh: "榜单没有这么长。" },
-  cached: {
-    en: "Saved copy from {time}. Waiting for the live board.",
-    zh: "这是 {time} 保存的榜单，正在等待最新数据。",
-  },
-  asOf: { en: "as of {time}", zh: "截至 {time}" },
+  notHere: { en: "This player is not on this board.", zh: "这位玩家不在此榜上。" },
 });
 
 /**
@@ -34,46 +29,37 @@ const t = translator({
  * @param {{scene: Scene, view: View, own: Profile}} props
  */
 export function Ranking({ scene, view, own }) {
-  const { arena, visitor, site, revision } = scene;
-  const { user } = site.account;
-  const changes = [revision, user?.name, user?.region_id, view.friendsOf && site.circle?.size];
-  const board = useTable(arena, view, PAGE_SIZE, { token: user?.token, changes });
+  const { game, visitor, site } = scene;
+  const board = useTable(game.game_id, view, PAGE_SIZE, site.account.user?.token);
   const regional = useProfile(scene, view.region && visitor.userId, view.region);
-  const page = board.data;
-  const top = useScrollOnArrival(view, board.hasArrived);
+  const page = board.shown;
+  const top = useScrollOnArrival(view, Boolean(board.data));
 
-  if (!page || (!board.hasArrived && board.error)) {
+  if (board.error?.code === "not_ranked") {
+    return html`<p class="empty">${t("notHere")} <${Link} to=${{}}>${t("toTop")}<//></p>`;
+  }
+  if (!page) {
     return html`<p class="empty" role="status">${board.error?.message ?? common("loading")}</p>`;
   }
   const standing = view.friendsOf
     ? page.me && { ...page.me, total: page.total }
     : (view.region ? regional : own).dimensions?.[view.dimension];
   const total = page.total + (page.unranked_total ?? 0);
+  const showsCount = page.total > 0 && (page.total <= PAGE_SIZE || view.around);
   /** @param {number} offset */
   const turn = (offset) => go({ page: offset ? String(offset / PAGE_SIZE + 1) : "" });
   return html`
-    <div
-      ref=${top}
-      class=${classes("stack ranking", board.isCached && "cached")}
-      aria-busy=${!board.hasArrived}
-    >
-      ${
-        board.isCached && arena.isCutOff
-          ? html`<p class="notice warn stale" role="alert">
-              ${t("cached", { time: formatMoment(board.updatedAt ?? 0) })}
-            </p>`
-          : html`<${StaleNotice} polled=${board} />`
-      }
+    <div ref=${top} class="stack ranking" aria-busy=${!board.data}>
       <${OwnLine} ...${{ scene, view, standing }} />
       <${Rows} ...${{ scene, view, page }} />
       ${friends && html`<${friends.Unranked} scene=${scene} people=${page.unranked} />`}
       ${
         total > PAGE_SIZE &&
         !view.around &&
-        page.offset < total &&
-        html`<${Pager} page=${{ offset: page.offset, total }} onTurn=${turn} />`
+        page.view.offset < total &&
+        html`<${Pager} page=${{ offset: page.view.offset, total }} onTurn=${turn} />`
       }
-      <${Footnote} view=${view} page=${page} />
+      ${showsCount && html`<p class="hint footnote">${t("players", { count: page.total })}</p>`}
     </div>
   `;
 }
@@ -96,8 +82,8 @@ function useScrollOnArrival({ offset, around }, hasArrived) {
   return element;
 }
 
-/** @param {{scene: Scene, view: View, page: TablePage}} props */
-function Rows({ scene: { arena, visitor, inspect }, view, page }) {
+/** @param {{scene: Scene, view: View, page: Page}} props */
+function Rows({ scene: { game, visitor, inspect }, view, page }) {
   if (page.total === 0) {
     const now = common(view.department ? "emptyDepartment" : "empty");
     return html`<p class="empty">${view.date ? t("emptyPast") : now}</p>`;
@@ -110,17 +96,16 @@ function Rows({ scene: { arena, visitor, inspect }, view, page }) {
   /** @param {Entry} entry */
   const detail = (entry) =>
     view.friendsOf
-      ? friends && html`<${friends.Activity} entry=${entry} order=${arena.game?.order} />`
+      ? friends && html`<${friends.Activity} entry=${entry} order=${game.order} />`
       : !view.region &&
         entry.region &&
         html`<span class="department">${regions?.nameOf(entry.region)}</span>`;
   return html`
     <${BoardTable}
-      key=${page.key}
+      key=${JSON.stringify(page.view)}
       entries=${page.entries}
-      contest=${arena}
+      game=${game}
       ownId=${view.around ?? visitor.userId}
-      arrows
       detail=${detail}
       onPick=${inspect}
     />
@@ -157,13 +142,4 @@ function OwnLine({ scene: { visitor }, view, standing }) {
       ${back || (!view.friendsOf && around)}
     </section>
   `;
-}
-
-/** @param {{view: View, page: TablePage}} props */
-function Footnote({ view, page: { total, as_of } }) {
-  const notes = [
-    total > 0 && (total <= PAGE_SIZE || view.around) && t("players", { count: total }),
-    as_of && t("asOf", { time: formatMoment(as_of) }),
-  ].filter(Boolean);
-  return notes.length > 0 && html`<p class="hint footnote">${notes.join(" · ")}</p>`;
 }

@@ -3,7 +3,7 @@ import { api } from "../../lib/api.js";
 import { metal, nameOf as playerName } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
-import { usePolling } from "../../lib/polling.js";
+import { useData } from "../../lib/data.js";
 import { regionName } from "../../lib/regions.js";
 import { classes, html, useId, useState } from "../../lib/ui.js";
 import { t as common } from "../words.js";
@@ -11,6 +11,7 @@ import { Link } from "./address.js";
 import { RegionMap } from "./map.js";
 import { useAction } from "./parts.js";
 
+/** @import { Reading } from "../../lib/data.js" */
 /** @import { Entry } from "../../lib/types.js" */
 /** @import { Account } from "./account.js" */
 /** @import { Scene } from "./game.js" */
@@ -27,7 +28,6 @@ const t = translator({
 });
 
 const CHINA = new URL("../../vendor/echarts/china.json", import.meta.url).pathname;
-const SETUP_INTERVAL = 3_600_000;
 
 /** @type {{ids: string[], ownMap?: {features: Feature[]}} | undefined} */
 let setup;
@@ -51,7 +51,7 @@ export function nameOf(id) {
 /** @param {{value: string, onChoose: (id: string) => void, disabled?: boolean, children?: unknown}} props */
 export function RegionSelect({ value, onChoose, disabled, children }) {
   const field = useId();
-  usePolling(readSetup, SETUP_INTERVAL);
+  useData(readSetup, [], { quiet: true });
   const { compare } = new Intl.Collator(locale());
   const ids = setup?.ids.toSorted((a, b) => compare(nameOf(a), nameOf(b))) ?? [];
   /** @param {{currentTarget: HTMLSelectElement}} event */
@@ -103,20 +103,13 @@ async function readMap() {
  * Each region's leader, on the map and in a list.
  * @param {{scene: Scene}} props
  */
-export function Atlas({ scene: { game, arena, dimension, date, revision, site } }) {
+export function Atlas({ scene: { game, dimension, date, site } }) {
   const [pointed, point] = useState("");
   const home = site.account.user?.region_id;
-  const map = usePolling(readMap, SETUP_INTERVAL);
-  /** @returns {Promise<{regions: {region_id: string, total: number, leader: Entry | null}[]}>} */
-  const load = () =>
-    api(`/api/games/${game.game_id}/leaderboard/regions`, { query: { dimension, date } });
-  const { data, error } = usePolling(load, arena.interval, [
-    dimension,
-    date,
-    home,
-    revision,
-    arena.feed.due,
-  ]);
+  const map = useData(readMap, [], { quiet: true });
+  const path = `/api/games/${game.game_id}/leaderboard/regions`;
+  /** @type {Reading<{regions: {region_id: string, total: number, leader: Entry | null}[]}>} */
+  const { shown: data, error } = useData(api, [path, { query: { dimension, date } }]);
   if (!data) return html`<p class="empty" role="status">${error?.message ?? common("loading")}</p>`;
 
   const sign = game.order === "asc" ? 1 : -1;
@@ -141,7 +134,6 @@ export function Atlas({ scene: { game, arena, dimension, date, revision, site } 
     `,
   );
   return html`
-    ${error && html`<p class="notice warn" role="alert">${error.message}</p>`}
     <div class="card atlas">
       ${map.data?.length !== 0 && html`<${RegionMap} features=${map.data} ...${{ regions, pointed, point }} />`}
       <nav class="leaders" aria-label=${t("leaders")}>${rows}</nav>

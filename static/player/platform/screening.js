@@ -1,8 +1,8 @@
 // The `anticheat` capability: scores that were not ranked at once, followed to their outcome.
 import { api, orNull } from "../../lib/api.js";
 import { formatNumber } from "../../lib/format.js";
-import { language, translator } from "../../lib/i18n.js";
-import { usePolling } from "../../lib/polling.js";
+import { translator } from "../../lib/i18n.js";
+import { useData } from "../../lib/data.js";
 import { recall, remember } from "../../lib/storage.js";
 import { html, useState } from "../../lib/ui.js";
 import { LineForm, Sheet } from "./parts.js";
@@ -56,12 +56,7 @@ const TONES = {
   confirmed: "good",
 };
 
-/** Milliseconds between checks: a machine's verdict takes a moment, and a person's much longer. */
-const PACE = { machine: 2000, person: 15_000 };
 const MOST_FOLLOWED = 10;
-
-/** @param {Receipt} receipt */
-const isOnItsWay = ({ status }) => status === "pending" || status === "accepted";
 
 /** @param {Receipt} receipt */
 const isSettled = ({ status }) => status === "confirmed" || status === "voided";
@@ -69,9 +64,8 @@ const isSettled = ({ status }) => status === "confirmed" || status === "voided";
 /**
  * One game's followed receipts, newest first. They outlive the page.
  * @param {string} gameId
- * @param {() => void} onConfirmed
  */
-export function useReceipts(gameId, onConfirmed) {
+export function useReceipts(gameId) {
   const key = `receipts.${gameId}`;
   const [followed, setFollowed] = useState(
     /** @type {() => Followed[]} */ (() => recall(key) ?? []),
@@ -107,11 +101,9 @@ export function useReceipts(gameId, onConfirmed) {
     const receipt = await orNull("unknown_score", orNull("unknown_game", api(`/api/scores/${id}`)));
     if (!receipt) return dismiss(id);
     update(receipt);
-    if (receipt.status === "confirmed") onConfirmed();
   }
   const open = followed.filter((receipt) => !isSettled(receipt));
-  const pace = open.some(isOnItsWay) ? PACE.machine : PACE.person;
-  usePolling(() => Promise.all(open.map(check)), pace, [language()]);
+  useData(() => Promise.all(open.map(check)), []);
 
   return {
     followed,

@@ -2,11 +2,11 @@
 import { api } from "../../lib/api.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { usePolling } from "../../lib/polling.js";
+import { useData } from "../../lib/data.js";
 import { html } from "../../lib/ui.js";
 import { Link } from "./address.js";
 
-/** @import { View } from "../../lib/platform/table.js" */
+/** @import { View } from "../../lib/game.js" */
 /** @import { Scene } from "./game.js" */
 
 const t = translator({
@@ -20,20 +20,10 @@ const t = translator({
  * Each tier with its share of the players, as a link to its board.
  * @param {{scene: Scene, view: View}} props
  */
-export function TierStrip({
-  scene: { game, arena, revision },
-  view: { dimension, date, region, tier },
-}) {
-  /** @returns {Promise<{tiers: {name: string, min_score: number, count: number}[], total: number}>} */
-  const load = () =>
-    api(`/api/games/${game.game_id}/leaderboard/tiers`, { query: { dimension, date, region } });
-  const { data } = usePolling(load, arena.interval, [
-    dimension,
-    date,
-    region,
-    revision,
-    arena.feed.due,
-  ]);
+export function TierStrip({ scene: { game }, view: { dimension, date, region, tier } }) {
+  const path = `/api/games/${game.game_id}/leaderboard/tiers`;
+  /** @type {{shown?: {tiers: {name: string, min_score: number, count: number}[], total: number}}} */
+  const { shown: data } = useData(api, [path, { query: { dimension, date, region } }]);
   if (!data) return html`<div class="tiers" />`;
   const bands = data.tiers.map(
     ({ name, min_score, count }) => html`

@@ -1,11 +1,10 @@
 // The `periods` capability: a player's rank in past periods.
 import { api } from "../../lib/api.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, formatPeriodBriefly } from "../../lib/platform/periods.js";
-import { usePolling } from "../../lib/polling.js";
+import { dimensionName, formatPeriodBriefly } from "../../lib/periods.js";
+import { useData } from "../../lib/data.js";
 import { html, useState } from "../../lib/ui.js";
-import { useModule } from "./parts.js";
-import { readDays } from "./period-bar.js";
+import { useDays } from "./period-bar.js";
 
 /** @import { Days, Dimension, Entry, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
@@ -17,8 +16,6 @@ const t = translator({
   none: { en: "No rank in recent periods.", zh: "最近几期没有排名。" },
   summary: { en: "Rank trend: {ranks}", zh: "排名趋势：{ranks}" },
 });
-
-const HISTORY_INTERVAL = 600_000;
 
 /** @param {{scene: Scene, userId: string, dimensions: Standings}} props */
 export function Trend({ scene, userId, dimensions }) {
@@ -48,22 +45,17 @@ export function Trend({ scene, userId, dimensions }) {
  */
 function Chart({ scene: { game, date }, userId, dimension, latest }) {
   const query = { dimension, user_id: userId, to: date };
-  // With the period in it, the key changes when a new period begins.
-  const key = JSON.stringify([query, latest?.period]);
-  /** @returns {Promise<{key: string, shown: Days, periods: (Days & {entries: Entry[]})[]}>} */
-  async function load() {
-    const [shown, { periods }] = await Promise.all([
-      readDays(game.game_id, dimension, date),
-      api(`/api/games/${game.game_id}/leaderboard/history`, { query }),
-    ]);
-    return { key, shown, periods };
-  }
-  const { data, error } = usePolling(load, HISTORY_INTERVAL, [key]);
-  const chart = useModule(() => import("../../lib/chart.js"));
-  if (data?.key !== key || !chart) return html`<p class="trend hint">${error?.message}</p>`;
+  /** @type {{data?: {periods: (Days & {entries: Entry[]})[]}, error?: Error}} */
+  const { data, error } = useData(api, [
+    `/api/games/${game.game_id}/leaderboard/history`,
+    { query },
+  ]);
+  const days = useDays(game, dimension, date);
+  const chart = useData(() => import("../../lib/chart.js"), [], { quiet: true }).data;
+  if (!data || !days || !chart) return html`<p class="trend hint">${error?.message}</p>`;
 
-  const earlier = data.periods.filter(({ first_day }) => first_day < data.shown.first_day);
-  const points = [...earlier, { ...data.shown, entries: [latest] }]
+  const earlier = data.periods.filter(({ first_day }) => first_day < days.first_day);
+  const points = [...earlier, { ...days, entries: [latest] }]
     .map(({ first_day, entries }) => ({ at: Date.parse(first_day), rank: entries[0]?.rank }))
     .filter(({ rank }) => rank);
   if (points.length === 0) return html`<p class="hint">${t("none")}</p>`;

@@ -7,8 +7,6 @@ import { useIdentity, useStanding } from "../identity.js";
 
 /** @typedef {ReturnType<typeof useVisitor>} Visitor */
 
-const QUIZ_INTERVAL = 60_000;
-
 /**
  * Who the visitor is in one game: the holder of a personal link, or else a name and department
  * where the game knows its players so, and their account anywhere else.
@@ -18,7 +16,7 @@ const QUIZ_INTERVAL = 60_000;
 export function useVisitor(game, account) {
   const byName = identifiesByName(game);
   const local = useIdentity(game.game_id);
-  const quiz = useStanding({ feed: {}, interval: QUIZ_INTERVAL }, byName ? local.player : null);
+  const quiz = useStanding(byName ? local.player : null);
   const usesAccount = !byName && !local.invited;
 
   /** @type {Identity} */

@@ -1,11 +1,10 @@
 // Names for periods. Only the server knows where one begins and ends: it sends the first and last
 // day, as "2027-01-15" in the game's own time zone.
-import { locale, translator } from "../i18n.js";
-import { Countdown } from "../status.js";
-import { html } from "../ui.js";
+import { locale, translator } from "./i18n.js";
+import { Countdown } from "./status.js";
+import { html } from "./ui.js";
 
-/** @import { Days, Game } from "../types.js" */
-/** @import { Arena } from "./arena.js" */
+/** @import { Days, Game } from "./types.js" */
 
 /** For each dimension: its name, when it starts, and the link back to its present period. */
 const WORDS = {
@@ -90,7 +89,7 @@ export function formatPeriodBriefly(dimension, start) {
   });
 }
 
-/** @param {{arena: Arena, until?: string | null}} props */
-export function ResetCountdown({ arena, until }) {
-  return until && html`<${Countdown} label=${t("resetsIn")} until=${until} contest=${arena} />`;
+/** @param {{until?: string | null}} props */
+export function ResetCountdown({ until }) {
+  return until && html`<${Countdown} label=${t("resetsIn")} until=${until} />`;
 }

@@ -1,0 +1,241 @@
+// The data layer of every page. A view states what it shows with `useData`, and never when to reload.
+// The layer reads it again when the stream says that the game has changed, or by polling while there is
+// no stream, and knows how old it is.
+import { checkServer } from "./server.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
+
+/** @import { ApiError } from "./api.js" */
+/** @import { Snapshot, Standing } from "./types.js" */
+
+/**
+ * What the stream carries. It has a table only while the stream is known to work.
+ * @typedef {{table?: Snapshot, standing?: Standing | null, isLost?: boolean}} Feed
+ */
+
+/**
+ * @template T
+ * @typedef {object} Options
+ * @property {T} [pushed] the answer as the stream has it, which makes reading it needless
+ * @property {number} [every] the most milliseconds between reads, for what changes unannounced
+ * @property {boolean} [ofGame] false if no change to the page's game bears on it
+ * @property {boolean} [quiet] it is no part of what the page calls current, and `refresh` leaves it
+ * @property {boolean} [paused] it is out of sight for now, so it is kept but not read
+ */
+
+/**
+ * @template T
+ * @typedef {object} Reading
+ * @property {T} [data] the last answer to these arguments. It outlasts an outage, but not a refusal.
+ * @property {T} [shown] that, or while it is on its way the answer to the arguments before
+ * @property {ApiError} [error] why the latest read failed
+ */
+
+/** Catches what one instance was slow to learn, after the stream of another had spoken. */
+const POLL_WHILE_LIVE = 120_000;
+/** Another instance may give a cached reply for 100 ms after a change. */
+const SETTLING_TIME = 150;
+const LEAST_BETWEEN_TURNS = 1000;
+/** How long a change may take to show on a page that still calls itself live. */
+const LONGEST_DELAY = 2500;
+
+/** @type {Set<Source>} those that are on screen */
+const sources = new Set();
+/** @type {Set<(state: {}) => void>} */
+const redraws = new Set();
+
+/** @type {Feed} */
+let feed = {};
+let heardAt = 0;
+/** Counts the times that the game may have changed. */
+let changes = 0;
+/** In a turn the page reads all that is behind. `spread` is the longest wait that the server asks for. */
+const turn = { timer: 0, lastAt: 0, spread: 0 };
+let pace = { polling: 10_000, waitsItsTurn: true };
+
+/** One thing that a view shows. */
+class Source {
+  /** @type {Options<any> & {read?: () => Promise<any>}} */
+  options = {};
+  /** @type {any} */
+  data;
+  /** @type {ApiError | undefined} */
+  error;
+  /** When the data was last known to be right, by this device's clock. */
+  asOf = 0;
+  changesSeen = -1;
+  /** @type {object | null} the read under way. An answer to any other is dropped. */
+  request = null;
+  timer = 0;
+
+  get followsGame() {
+    return this.options.ofGame ?? !this.options.quiet;
+  }
+
+  get isBehind() {
+    return this.followsGame && !this.options.pushed && this.changesSeen < changes;
+  }
+
+  /** A refusal, such as "not ranked", is an answer. Any other error leaves the truth unknown. */
+  get isFailing() {
+    return this.error !== undefined && !(this.error.status >= 400 && this.error.status < 500);
+  }
+
+  get interval() {
+    const polling = feed.table ? POLL_WHILE_LIVE : pace.polling;
+    const { every = Infinity } = this.options;
+    return Math.min(every, this.isFailing ? pace.polling : this.followsGame ? polling : Infinity);
+  }
+
+  stop() {
+    clearTimeout(this.timer);
+    this.request = null;
+  }
+
+  async load() {
+    this.stop();
+    if (this.options.pushed) return;
+    const request = { asOf: Date.now(), changesSeen: changes };
+    this.request = request;
+    const [{ value, reason }] = /** @type {any[]} */ (
+      await Promise.allSettled([this.options.read?.()])
+    );
+    if (this.request !== request) return;
+    this.request = null;
+    if (reason?.code !== this.error?.code) checkServer();
+    this.error = reason;
+    if (!this.isFailing) Object.assign(this, request, { data: value });
+    if (!this.isFailing && this.isBehind) awaitTurn();
+    if (this.interval < Infinity) this.timer = window.setTimeout(() => this.poll(), this.interval);
+    redraw();
+  }
+
+  /** A hidden page rests, and catches up when it is shown. */
+  poll() {
+    if (!document.hidden && this.interval < Infinity) this.load();
+  }
+}
+
+/**
+ * Keeps the answer of `read(...args)` current for as long as the component is drawn.
+ * @template {unknown[]} Args
+ * @template T
+ * @param {(...args: Args) => Promise<T>} read
+ * @param {NoInfer<Args> | null} args all that says what is shown, or null if nothing is
+ * @param {Options<NoInfer<T>>} [options]
+ * @returns {Reading<T>}
+ */
+export function useData(read, args, options = {}) {
+  useFeed();
+  const source = useMemo(() => new Source(), [JSON.stringify(args)]);
+  source.options = { ...options, read: async () => args && read(...args) };
+  if (options.pushed) {
+    Object.assign(source, { data: options.pushed, error: undefined, asOf: heardAt });
+  }
+
+  const isOnScreen = Boolean(args) && !options.paused;
+  useLayoutEffect(() => {
+    if (!isOnScreen) return;
+    sources.add(source);
+    source.load();
+    return () => {
+      source.stop();
+      sources.delete(source);
+      redraw();
+    };
+  }, [source, isOnScreen, Boolean(options.pushed)]);
+
+  const shown = useRef(source.data);
+  if (source.asOf || source.error || !args) shown.current = source.data;
+  return { data: source.data, shown: shown.current, error: source.error };
+}
+
+/** Returns what the stream carries, and redraws the component whenever the layer learns anything. */
+export function useFeed() {
+  const [, redrawThis] = useState({});
+  useLayoutEffect(() => {
+    redraws.add(redrawThis);
+    return () => void redraws.delete(redrawThis);
+  }, []);
+  return feed;
+}
+
+function redraw() {
+  for (const redrawOne of redraws) redrawOne({});
+}
+
+/** Reads everything on screen at once. Call it after the page itself has changed something. */
+export async function refresh() {
+  const wanted = [...sources].filter((source) => !source.options.quiet || source.error);
+  await Promise.all(wanted.map((source) => source.load()));
+}
+
+/** For a wall or a console. There are few of those, so they poll often and never wait for the crowd. */
+export function hurry() {
+  pace = { polling: 1500, waitsItsTurn: false };
+}
+
+/**
+ * Whether what is on screen is known to be right, and when it last was.
+ * @returns {{state: "live" | "polled" | "reconnecting" | "stale", asOf: number}}
+ */
+export function freshness() {
+  const shown = [...sources].filter((source) => source.asOf && !source.options.quiet);
+  const doubted = shown.filter((source) => source.isFailing || source.followsGame);
+  const asOf = Math.min(Date.now(), ...doubted.map((source) => source.asOf));
+  if (shown.some((source) => source.isFailing)) return { state: "stale", asOf };
+  if (feed.isLost) return { state: "reconnecting", asOf };
+  const isLate = shown.some(({ isBehind, asOf }) => isBehind && Date.now() - asOf > LONGEST_DELAY);
+  return { state: feed.table && !isLate ? "live" : "polled", asOf };
+}
+
+/** Takes in that the stream works, so that what was not behind is still right. */
+export function noteHeartbeat() {
+  heardAt = Date.now();
+  for (const source of sources) {
+    if (source.followsGame && !source.isBehind && !source.isFailing) source.asOf = heardAt;
+  }
+}
+
+/**
+ * Takes in that the game may have changed.
+ * @param {number} [spread]
+ */
+export function noteChange(spread = turn.spread) {
+  changes++;
+  turn.spread = spread;
+  awaitTurn();
+}
+
+/** @param {Feed} next */
+export function setFeed(next) {
+  // Without the stream nobody would tell of a change. The wait is short, to learn soon what is wrong.
+  if (feed.table && !next.table) noteChange(Math.min(turn.spread, pace.polling / 2));
+  if (!feed.table && next.table) heardAt = Date.now();
+  feed = next;
+  redraw();
+}
+
+/** Every page hears of a change at once, so each waits for a random part of the spread. */
+function awaitTurn() {
+  const wait = SETTLING_TIME + (pace.waitsItsTurn ? Math.random() * turn.spread : 0);
+  const rest = turn.lastAt + LEAST_BETWEEN_TURNS - Date.now();
+  turn.timer ||= window.setTimeout(takeTurn, Math.max(wait, Math.min(rest, LEAST_BETWEEN_TURNS)));
+}
+
+function takeTurn() {
+  turn.timer = 0;
+  turn.lastAt = Date.now();
+  for (const source of sources) {
+    // On a slow network, starting a read again at each change would let none finish.
+    if ((source.isBehind || source.isFailing) && !source.request) source.poll();
+  }
+}
+
+function pollAll() {
+  for (const source of sources) source.poll();
+}
+
+document.addEventListener("visibilitychange", pollAll);
+addEventListener("online", pollAll);
+addEventListener("languagechange", refresh); // The server words its refusals and reasons.
+checkServer();

@@ -1,0 +1,120 @@
+// The reads of a game that several pages make, each taken from the stream where that has it.
+import { api } from "./api.js";
+import { useData, useFeed } from "./data.js";
+import { can } from "./server.js";
+import { useEffect, useLayoutEffect } from "./ui.js";
+
+/** @import { Reading } from "./data.js" */
+/** @import { Dimension, Entry, Game, Person, Stats, Table } from "./types.js" */
+
+/**
+ * Which of a game's boards, and which part of it.
+ * @typedef {object} View
+ * @property {Dimension} dimension
+ * @property {number} offset
+ * @property {string} [date] a day in a past period
+ * @property {string} [region]
+ * @property {string} [tier]
+ * @property {string} [department]
+ * @property {string} [around] a player to centre on, in place of an offset
+ * @property {string} [friendsOf] a player's id
+ */
+
+/** @typedef {Table & {view: View, unranked?: Person[], unranked_total?: number, me?: Entry | null}} Page */
+
+const stream = can("live") ? import("./live/stream.js") : null;
+
+export const QUIZ = "quiz";
+
+/** How many entries the stream carries. */
+const STREAMED = 50;
+
+/** Who is online changes without the board changing. */
+export const PRESENCE_INTERVAL = 20_000;
+
+/**
+ * Names the game whose changes the page follows. Call it once in a page.
+ * @param {Game | null | undefined} game
+ * @param {Dimension} [dimension] whose top is pushed
+ * @param {string} [userId] whose standing is pushed
+ */
+export function useStream(game, dimension, userId) {
+  const id = game?.game_id;
+  const query = { dimension, top: STREAMED, user_id: userId };
+  useLayoutEffect(() => {
+    const following = id ? stream?.then(({ follow }) => follow(id, query)) : null;
+    return () => void following?.then((stop) => stop());
+  }, [id, dimension, userId]);
+}
+
+/**
+ * The stream's table, if it is of this game and dimension.
+ * @param {string | undefined} gameId
+ * @param {Dimension} [dimension]
+ */
+export function usePushed(gameId, dimension) {
+  const { table } = useFeed();
+  const isWanted = table?.game.game_id === gameId && (!dimension || table?.dimension === dimension);
+  return isWanted ? table : undefined;
+}
+
+/**
+ * A game as anyone may know it, which also names the window.
+ * @param {string} id
+ * @returns {Reading<Game>}
+ */
+export function useGame(id) {
+  const path = `/api/games/${encodeURIComponent(id)}`;
+  const game = useData(api, [path], { pushed: usePushed(id)?.game });
+  const name = game.data?.game_name;
+  useEffect(() => void (name && (document.title = name)), [name]);
+  return game;
+}
+
+/**
+ * The quiz's figures and departments, which are of all time. Other boards have none.
+ * @param {string} gameId
+ * @param {Dimension} dimension
+ * @returns {Stats | undefined}
+ */
+export function useStats(gameId, dimension) {
+  return useData(api, gameId === QUIZ && dimension === "alltime" ? ["/api/stats"] : null).data;
+}
+
+/**
+ * @param {string} gameId
+ * @param {View} view
+ * @param {number} size
+ * @param {string} [token] needed for a friends' board
+ * @returns {Reading<Page>}
+ */
+export function useTable(gameId, view, size, token) {
+  const { dimension, offset, ...narrowing } = view;
+  const table = usePushed(gameId, dimension);
+  const isStreamed = table && offset + size <= STREAMED && !Object.values(narrowing).some(Boolean);
+  const pushed = isStreamed
+    ? { ...table, entries: table.entries.slice(offset, offset + size), view }
+    : undefined;
+  /** @type {(gameId: string, view: View) => Promise<Page>} */
+  const read = async (gameId, view) => {
+    const [path, query] = requestFor(gameId, view, size);
+    return { ...(await api(path, { query, token: view.friendsOf && token })), view };
+  };
+  const every = view.friendsOf ? PRESENCE_INTERVAL : undefined;
+  return useData(read, [gameId, view], { pushed, every });
+}
+
+/**
+ * @param {string} gameId
+ * @param {View} view
+ * @param {number} top
+ * @returns {[string, import("./api.js").Query]}
+ */
+function requestFor(gameId, { department, around, friendsOf, ...filters }, top) {
+  const board = `/api/games/${gameId}/leaderboard`;
+  const { dimension, date, region, tier, offset } = filters;
+  if (department || !can("games")) return ["/api/leaderboard", { department, offset, top }];
+  if (friendsOf) return [`${board}/friends`, { ...filters, top }];
+  if (around) return [`${board}/around`, { dimension, date, region, user_id: around }];
+  return [region || tier ? `${board}/composite` : board, { ...filters, top }];
+}
