@@ -68,6 +68,8 @@ func (c *checker) playTheQuiz() {
 func (c *checker) watchTheQuiz() {
 	c.ok("watchQuiz", with{"name": "Ann", "department": stagetest.Tech, "messages": 2})
 	c.ok("watchQuizStanding")
+	c.ok("watchBoard", with{"game_id": "quiz", "changes": true, "messages": 2})
+	c.ok("watchBoardOverWebSocket", with{"game_id": "quiz"})
 	c.ok("watchQuizStanding", with{"name": "Nobody"})
 	c.ok("getPerformance")
 	c.ok("getMetrics")
@@ -149,7 +151,6 @@ func (c *checker) playAGame() {
 
 func (c *checker) resumeStreams() {
 	assert.Equal(c.t, "delta", c.ok("watchBoard", with{"last_event_id": c.ok("getSnapshot")["id"]})["type"])
-	c.ok("watchBoardOverWebSocket")
 
 	stream, err := c.server.Open("GET", "/api/games/arcade/leaderboard/live", nil)
 	if assert.NoError(c.t, err) {

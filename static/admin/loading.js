@@ -39,8 +39,8 @@ export function useLoad(desk, read, args, options) {
  * @template T
  * @param {{reading: Reading<T>, children?: (data: T) => unknown}} props
  */
-export function Loaded({ reading: { shown, error }, children }) {
-  if (shown) return children?.(shown);
+export function Loaded({ reading: { data, shown, error }, children }) {
+  if (shown && (data || !error)) return children?.(shown);
   if (!error) return html`<div class="skeleton" role="status" aria-label=${t("loading")}></div>`;
   return html`
     <div class="notice bad cluster spread" role="alert">

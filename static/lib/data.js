@@ -1,7 +1,7 @@
 // The data layer of every page. A view states what it shows with `useData`, and never when to reload.
 // The layer reads it again when the stream says that the game has changed, or by polling while there is
 // no stream, and knows how old it is.
-import { checkServer } from "./server.js";
+import { checkServer, openedAt } from "./server.js";
 import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
 
 /** @import { ApiError } from "./api.js" */
@@ -26,7 +26,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
  * @template T
  * @typedef {object} Reading
  * @property {T} [data] the last answer to these arguments. It outlasts an outage, but not a refusal.
- * @property {T} [shown] that, or while it is on its way the answer to the arguments before
+ * @property {T} [shown] that, or until there is one the answer to the arguments before
  * @property {ApiError} [error] why the latest read failed
  */
 
@@ -58,6 +58,8 @@ class Source {
   options = {};
   /** @type {any} */
   data;
+  /** @type {any} */
+  shown;
   /** @type {ApiError | undefined} */
   error;
   /** When the data was last known to be right, by this device's clock. */
@@ -66,6 +68,22 @@ class Source {
   /** @type {object | null} the read under way. An answer to any other is dropped. */
   request = null;
   timer = 0;
+
+  /** @param {Source} [before] the same view's, with other arguments. Its data stays on screen for now. */
+  constructor(before) {
+    if (!before) return;
+    this.shown = before.shown;
+    this.asOf = before.asOf;
+    this.changesSeen = before.changesSeen;
+  }
+
+  /**
+   * @param {unknown} data
+   * @param {{asOf: number, changesSeen: number}} age
+   */
+  accept(data, age) {
+    Object.assign(this, age, { data, shown: data });
+  }
 
   get followsGame() {
     return this.options.ofGame ?? !this.options.quiet;
@@ -101,9 +119,9 @@ class Source {
     );
     if (this.request !== request) return;
     this.request = null;
-    if (reason?.code !== this.error?.code) checkServer();
+    if (reason?.code !== this.error?.code || openedAt === Infinity) checkServer();
     this.error = reason;
-    if (!this.isFailing) Object.assign(this, request, { data: value });
+    if (!this.isFailing) this.accept(value, request);
     if (!this.isFailing && this.isBehind) awaitTurn();
     if (this.interval < Infinity) this.timer = window.setTimeout(() => this.poll(), this.interval);
     redraw();
@@ -126,10 +144,16 @@ class Source {
  */
 export function useData(read, args, options = {}) {
   useFeed();
-  const source = useMemo(() => new Source(), [JSON.stringify(args)]);
+  const latest = useRef(/** @type {Source | undefined} */ (undefined));
+  const source = useMemo(
+    () => new Source(args ? latest.current : undefined),
+    [JSON.stringify(args)],
+  );
+  latest.current = source;
   source.options = { ...options, read: async () => args && read(...args) };
   if (options.pushed) {
-    Object.assign(source, { data: options.pushed, error: undefined, asOf: heardAt });
+    source.error = undefined;
+    source.accept(options.pushed, { asOf: heardAt, changesSeen: changes });
   }
 
   const isOnScreen = Boolean(args) && !options.paused;
@@ -144,9 +168,7 @@ export function useData(read, args, options = {}) {
     };
   }, [source, isOnScreen, Boolean(options.pushed)]);
 
-  const shown = useRef(source.data);
-  if (source.asOf || source.error || !args) shown.current = source.data;
-  return { data: source.data, shown: shown.current, error: source.error };
+  return { data: source.data, shown: source.shown, error: source.error };
 }
 
 /** Returns what the stream carries, and redraws the component whenever the layer learns anything. */

@@ -59,9 +59,9 @@ export function nextFrames(page) {
 }
 
 /** Moves a paused clock in small steps until the assertion holds, so no answer meets its timeout. */
-export function runUntil(page, assertion) {
+export function runUntil(page, assertion, step = 500) {
   return expect(async () => {
-    await page.clock.runFor(500);
+    await page.clock.runFor(step);
     await assertion({ timeout: 50 });
   }).toPass({ intervals: [0] });
 }

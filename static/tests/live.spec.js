@@ -20,18 +20,14 @@ import { WALL, expect, test } from "./harness.js";
 
 test.use({ stage: "v3" });
 
-const STREAM = /\/api\/leaderboard\/live/;
+const STREAM = /\/leaderboard\/live/;
 const light = (page) => page.locator(".freshness");
 const streams = async (ladder) =>
   (await ladder.admin("GET", "/api/admin/performance")).sse_connections;
 
-/** Opens a page with a paused clock, so that what it learns it cannot have polled for. */
 async function openLive(page, url) {
-  await openPaused(page, url);
-  await expect(light(page)).toBeVisible();
-  await nextFrames(page);
+  await page.goto(url);
   await expect(light(page)).toContainText("Live");
-  await nextFrames(page);
 }
 
 test("both pages update by themselves, with arrows, bullets and a count", async ({
@@ -41,65 +37,90 @@ test("both pages update by themselves, with arrows, bullets and a count", async 
 }) => {
   await seed(ladder, 25);
   const wall = await openPage(undefined, WALL);
-  await openLive(page, "/");
-  await openLive(wall, "/projector");
+  const screens = [page, wall];
+  for (const screen of screens) {
+    // With no board to fetch and the clock paused, all that is shown has come by the stream.
+    await screen.route(/leaderboard\?/, (route) => route.abort());
+    await openPaused(screen, screen === wall ? "/projector" : "/");
+    await runUntil(screen, (soon) => expect(light(screen)).toContainText("Live", soon));
+  }
+  /** Moves the clock by no more than the rest between two paints, so that arrows stay. */
+  const onNextPaint = async (screen, assertion) => {
+    await expect(async () => {
+      await screen.clock.runFor(100);
+      await assertion({ timeout: 200 });
+    }).toPass({ intervals: [0] });
+    await nextFrames(screen);
+  };
 
   const { user_id } = await ladder.submit({ name: MARKUP, score: 99 });
-  for (const screen of [page, wall]) {
-    await expect(names(screen).first()).toHaveText(MARKUP);
-    await expect(light(screen)).toHaveText("Live · 2 online");
+  for (const screen of screens) {
+    await onNextPaint(screen, (soon) => expect(names(screen).first()).toHaveText(MARKUP, soon));
     await expect(row(screen, "P9").getByRole("img")).toHaveAccessibleName("Down 1");
-    await nextFrames(screen);
     await expect(screen.locator(".bullet bdi")).toHaveText(MARKUP);
     await expect(screen.locator(".bullet")).toContainText("takes No. 1 with 99");
+    await onNextPaint(screen, (soon) => expect(light(screen)).toHaveText("Live · 2 online", soon));
   }
 
   await hide(ladder, user_id);
-  for (const screen of [page, wall]) {
+  for (const screen of screens) {
+    await onNextPaint(screen, (soon) => expect(names(screen).first()).toHaveText("P1", soon));
     await expect(row(screen, "P9").getByRole("img")).toHaveAccessibleName("Up 1");
-    await nextFrames(screen);
     await expect(screen.getByText(MARKUP)).toHaveCount(0);
     await expect(screen.locator(".bullet")).toHaveCount(0);
   }
 
   await ladder.submit({ name: "P5", score: 60 });
+  await onNextPaint(page, (soon) => expect(names(page).first()).toHaveText("P5", soon));
   await expect(row(page, "P5").getByRole("img")).toHaveAccessibleName("Up 4");
-  await runUntil(page, (soon) => expect(page.locator(".bullet")).toHaveText(/P5/, soon));
+  await expect(page.locator(".bullet")).toHaveText(/P5/);
   await runUntil(page, (soon) => expect(page.locator(".bullet, .arrow")).toHaveCount(0, soon));
 
   await setState(ladder, { closed: true });
   await reveal(ladder, 3);
-  await expect(page.getByText("The contest has closed.")).toBeVisible();
+  const closed = page.getByText("The contest has closed.");
+  await runUntil(page, (soon) => expect(closed).toBeVisible(soon));
   await runUntil(wall, (soon) => expect(wall.locator(".place.gold")).toContainText("P5", soon));
 });
 
-test("my rank is pushed, and a burst of updates costs one refetch", async ({ page, ladder }) => {
+test("in a crowd the top and my rank are pushed, and the rest waits its turn and says so", async ({
+  page,
+  ladder,
+}) => {
   await seed(ladder, 25);
   const fetches = await countFetches(page);
-  await page.addInitScript(() => (Math.random = () => 0.5));
-  await openLive(page, "/");
+  await page.addInitScript(() => {
+    Math.random = () => 0.99;
+    // The server asks for a wait like this when an instance has 30,000 watchers.
+    const { set } = Object.getOwnPropertyDescriptor(EventSource.prototype, "onmessage");
+    const crowded = (data) => data.replace(/"spread_ms":\d+/, '"spread_ms":60000');
+    Object.defineProperty(EventSource.prototype, "onmessage", {
+      set(receive) {
+        set.call(this, receive && (({ data }) => receive({ data: crowded(data) })));
+      },
+    });
+  });
+  await page.clock.install();
+  await page.goto("/");
   await play(page, { name: "Ann", score: 10 });
-  await expect(page.getByRole("status")).toContainText("No. 26 of 26");
-  await runUntil(page, (soon) =>
-    expect(myRank(page).locator(".my-place")).toHaveText("26 of 26", soon),
-  );
-  await expect(light(page)).toContainText("Live");
+  const place = myRank(page).locator(".my-place");
+  await expect(place).toHaveText("26 of 26");
   await expect.poll(() => streams(ladder)).toBe(1);
-  await page.clock.runFor(1500);
-  await nextFrames(page);
+  await ladder.submit({ name: "W", score: 20 });
+  await expect(place).toHaveText("27 of 27");
 
-  const before = await fetches("/api/leaderboard?");
+  const before = await fetches("/api/");
   for (const [index, name] of ["X", "Y", "Z"].entries()) {
     await ladder.submit({ name, score: 20 });
-    await expect(myRank(page).locator(".my-place")).toHaveText(`${27 + index} of ${27 + index}`);
+    await expect(place).toHaveText(`${28 + index} of ${28 + index}`);
   }
-  expect(await fetches("/api/leaderboard?")).toBe(before);
-  await expect(myRank(page).getByRole("definition").last()).toHaveText("29");
-  await page.clock.runFor(1500);
-  await nextFrames(page);
-  await expect(names(page)).toHaveText([...players(25), "X", "Y", "Z", "Ann"]);
-  expect(await fetches("/api/leaderboard?")).toBe(before + 1);
-  await expect(page.locator(".bullet")).toHaveCount(0);
+  await expect(names(page)).toHaveText([...players(25), "W", "X", "Y", "Z", "Ann"]);
+  await expect(light(page)).toHaveText(/^As of \d\d:\d\d:\d\d$/);
+  expect(await fetches("/api/")).toBe(before);
+
+  const inDepartment = myRank(page).getByRole("definition").last();
+  await runUntil(page, (soon) => expect(inDepartment).toHaveText("30", soon), 5000);
+  await expect(page.getByRole("region", { name: "Statistics" })).toContainText("30");
 });
 
 test("a stream that answers 503 is retried after 1, 2, 4 and 8 s, plus jitter", async ({
@@ -126,32 +147,33 @@ test("a stream that answers 503 is retried after 1, 2, 4 and 8 s, plus jitter", 
 
   for (const [index, pause] of [1250, 2250, 4250, 8250].entries()) {
     await expect.poll(async () => (await tries())[index]?.failedAt).toBeDefined();
-    await expect(light(page)).toHaveText(index < 3 ? "Reconnecting" : "Disconnected");
-    await expect(light(page)).toContainClass(index < 3 ? "warn" : "bad");
+    await expect(light(page)).toContainText("Reconnecting · as of");
+    await expect(light(page)).toContainClass("warn");
     await page.clock.runFor(pause);
     const [failed, next] = (await tries()).slice(index);
     expect(next.at - failed.failedAt).toBe(pause);
   }
+  await page.clock.resume();
   await expect(light(page)).toContainClass("good");
   await ladder.submit({ name: "Ann", score: 80 });
   await expect(names(page)).toHaveText(["Ann"]);
 });
 
-test("the eighth tab can submit, since hidden tabs hold no stream", async ({ context, ladder }) => {
-  const tabs = [];
-  for (let count = 0; count < 8; count++) {
-    if (count > 0) await setHidden(tabs.at(-1), true);
-    tabs.push(await context.newPage());
-    await tabs.at(-1).goto("/");
-    await expect(light(tabs.at(-1))).toContainText("Live");
-  }
-  await expect.poll(() => streams(ladder)).toBe(1);
-  await play(tabs[7], { name: "Ann", score: 80 });
-  await expect(tabs[7].getByRole("status")).toContainText("Saved.");
+test("eight windows stay live and can submit, and a hidden one holds no stream", async ({
+  context,
+  ladder,
+}) => {
+  const windows = await Promise.all(Array.from({ length: 8 }, () => context.newPage()));
+  await Promise.all(windows.map((window) => openLive(window, "/")));
+  await play(windows[7], { name: "Ann", score: 80 });
+  for (const window of windows) await expect(names(window)).toHaveText(["Ann"]);
 
-  await setHidden(tabs[0], false);
-  await expect(names(tabs[0])).toHaveText(["Ann"]);
-  await expect(light(tabs[0])).toHaveText("Live · 2 online");
+  for (const window of windows.slice(0, 7)) await setHidden(window, true);
+  await expect.poll(() => streams(ladder)).toBe(1);
+  await ladder.submit({ name: "Bob", score: 90 });
+  await setHidden(windows[0], false);
+  await expect(names(windows[0])).toHaveText(["Bob", "Ann"]);
+  await expect(light(windows[0])).toHaveText("Live · 2 online");
 });
 
 for (const [stage, query] of [
@@ -177,7 +199,7 @@ for (const [stage, query] of [
       limitMemory("1");
       const late = ladder.submit({ name: "Bob", score: 90 });
       for (const screen of screens) {
-        await expect(light(screen)).toHaveText("Not updating");
+        await expect(light(screen)).toHaveText("Out of date");
         await expect(screen.locator(".stale")).toContainText(/\d\d:\d\d/);
       }
 
@@ -195,18 +217,20 @@ for (const [stage, query] of [
 test.describe("starting at v2", () => {
   test.use({ stage: "v2" });
 
-  test("a projector goes live when the server comes back with the capability", async ({
-    page,
-    ladder,
-  }) => {
+  test("a projector follows the server to a later stage and back", async ({ page, ladder }) => {
     await ladder.submit({ name: "Ann", score: 80 });
-    await openPaused(page, "/projector");
-    await expect(names(page)).toHaveText(["Ann"]);
-    await ladder.stop();
-    await runUntil(page, (soon) => expect(page.getByRole("alert")).toBeVisible(soon));
-    ladder.stage = "v3";
-    await ladder.start();
-    await runUntil(page, (soon) => expect(light(page)).toContainText("Live", soon));
+    await page.goto("/projector");
+    for (const [stage, text] of [
+      ["v4", "Live"],
+      ["v2", /^As of/],
+    ]) {
+      await expect(names(page)).toHaveText(["Ann"]);
+      await ladder.stop();
+      await expect(page.getByRole("alert")).toBeVisible();
+      ladder.stage = stage;
+      await ladder.start();
+      await expect(light(page)).toContainText(text);
+    }
     await expect(names(page)).toHaveText(["Ann"]);
   });
 });

@@ -66,6 +66,13 @@ test("it tours the table, returns to the leaders, and does not grow", async ({ p
   }
   await expect(page.locator("*")).toHaveCount(elements);
 
+  await setState(ladder, { frozen: true });
+  await runUntil(page, (soon) => expect(page.getByText("Frozen")).toBeVisible(soon));
+  await runUntil(page, (soon) => expect(page.getByText("Page 2 of 7")).toBeVisible(soon));
+  await setState(ladder, { frozen: false });
+  await runUntil(page, (soon) => expect(page.getByText("Frozen")).toBeHidden(soon));
+  await expect(names(page), "the results are published from the top").toHaveText(players(10));
+
   await runUntil(page, (soon) => expect(page.getByText("Page 2 of 7")).toBeVisible(soon));
   await newRound(ladder);
   await ladder.submit({ name: "Ann", score: 1 });
@@ -92,18 +99,20 @@ test("everything fits the wall, in large type, whatever the names", async ({ pag
 });
 
 test("it says when it is stale, and recovers by itself", async ({ page, ladder }) => {
-  await ladder.submit({ name: "Ann", score: 80 });
+  await seed(ladder, 11);
   await openPaused(page, "/projector");
-  await expect(names(page)).toHaveText(["Ann"]);
+  await expect(names(page)).toHaveText(players(10));
+  await nextFrames(page);
   await ladder.kill();
-  await page.clock.runFor(2000);
+  // The next page's turn comes before the wall has learnt of the outage.
+  await page.clock.fastForward(10_000);
+  await nextFrames(page);
   await expect(page.getByRole("alert")).toContainText("Out of date since");
-  await expect(names(page)).toHaveText(["Ann"]);
+  await expect(names(page)).toHaveText(players(10));
 
   await ladder.start();
   await ladder.submit({ name: "Bob", score: 90 });
-  await page.clock.runFor(2000);
-  await expect(names(page)).toHaveText(["Bob", "Ann"]);
+  await runUntil(page, (soon) => expect(names(page)).toHaveText(["P10", "P11"], soon));
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
