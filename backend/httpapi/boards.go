@@ -100,7 +100,11 @@ func (a *api) regionMap(*request) (any, error) {
 }
 
 func (a *api) regionLeaders(r *request) (any, error) {
-	return a.services.Boards.Leaders(r.ctx, r.view())
+	order := r.query.Get("order")
+	if order != "" && order != "rank" {
+		return nil, backend.ErrNotOneOf.On("order", "[rank]", order)
+	}
+	return a.services.Boards.Leaders(r.ctx, r.view(), order == "rank")
 }
 
 func (a *api) regionUse(*request) (any, error) {

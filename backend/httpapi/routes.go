@@ -132,7 +132,7 @@ func (a *api) routes() []Route {
 			public("GET /api/regions/map", a.regionMap),
 			cached("GET /api/games/:game/leaderboard/region/:region", a.table).taking("dimension", "date", "top", "offset"),
 			cached("GET /api/games/:game/leaderboard/composite", a.table).taking("dimension", "date", "region", "tier", "top", "offset"),
-			cached("GET /api/games/:game/leaderboard/regions", a.regionLeaders).taking("dimension", "date"),
+			cached("GET /api/games/:game/leaderboard/regions", a.regionLeaders).taking("dimension", "date", "order"),
 			admin("GET /api/admin/regions/use", a.regionUse),
 		),
 		needing(backend.CanTier,

@@ -62,7 +62,14 @@ paths:
       operationId: listRegionLeaders
       summary: Read each region's leader
       security: []
-      parameters: [{ $ref: "#/components/parameters/Game" }, { $ref: "#/components/parameters/Dimension" }, { $ref: "#/components/parameters/Date" }]
+      parameters:
+        - { $ref: "#/components/parameters/Game" }
+        - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/Date" }
+        - name: order
+          in: query
+          description: "`rank` lists the regions best first, with the vacant ones last. Without it they come as `/api/regions` lists them."
+          schema: { type: string, enum: [rank] }
       responses:
         "200":
           description: Every region, with a null leader where nobody is ranked.
@@ -80,6 +87,7 @@ paths:
                           required: [region_id, total, leader]
                           properties:
                             region_id: { $ref: "#/components/schemas/RegionID" }
+                            rank: { type: integer, minimum: 1, description: Its leader's place among the regions' leaders. A vacant region has none., example: 1 }
                             total: { $ref: "#/components/schemas/Total" }
                             leader: { allOf: [{ $ref: "#/components/schemas/Entry" }], nullable: true }
                             as_of: { $ref: "#/components/schemas/AsOf" }

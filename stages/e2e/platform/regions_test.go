@@ -200,6 +200,31 @@ func TestACorrectionOrAMoveShowsOnEveryRegionalBoardAtOnce(t *testing.T) {
 	}
 }
 
+func TestRegionsRankAsTheirLeadersDoOnTheGlobalBoard(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6", settings{"regions.ids": "vacant,slow,second,first,fast,low", "regions.cold": "first"})
+	race := register(s.Client, "race", unscreened, everyDimension)
+	for _, leader := range []struct {
+		region         string
+		score, seconds int
+	}{{"low", 900, 5}, {"slow", 950, 90}, {"first", 950, 60}, {"second", 950, 60}, {"fast", 950, 20}} {
+		settle(s.Client, leader.region, leader.region)
+		race.play(leader.region, leader.score, object{"time_spent": leader.seconds})
+	}
+	race.play("homeless", 999)
+	ranks := func(query string) []string {
+		return race.read("/regions"+query).OK().List("regions", "rank", "region_id")
+	}
+
+	byRank := []string{"1 fast", "2 first", "3 second", "4 slow", "5 low", "- vacant"}
+	assert.Equal(t, byRank, ranks("?order=rank"))
+	assert.Equal(t, byRank, ranks("?order=rank&dimension=monthly"))
+	assert.Equal(t, []string{"- vacant", "4 slow", "3 second", "2 first", "1 fast", "5 low"}, ranks(""))
+	race.edit(object{"ties": "shared"}).OK()
+	assert.Equal(t, []string{"1 fast", "2 first", "2 second", "4 slow", "5 low", "- vacant"}, ranks("?order=rank"))
+	race.read("/regions?order=name").Fails(400, "invalid_value")
+}
+
 func TestTiersCanBeChangedAtAnyTime(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v6")
