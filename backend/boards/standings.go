@@ -11,6 +11,8 @@ import (
 // Standing is one player's place on a board.
 type Standing struct {
 	ranking.Row
+	// Offset is how many rows come before the player's. Where ties are shared, the rank does not tell.
+	Offset     int             `json:"offset"`
 	Total      int             `json:"total"`
 	Percentile backend.Decimal `json:"percentile"`
 	Tier       string          `json:"tier,omitempty"`
@@ -48,7 +50,8 @@ func (s *Service) Standings(ctx context.Context, view View, people []backend.Per
 			}
 			numbering := ranking.NumberFrom(r.game, r.span.Period, place.Start, place.TieStart)
 			standing := &Standing{
-				Row: numbering.Next(place.Players[0]), Total: place.Total, Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found),
+				Row: numbering.Next(place.Players[0]), Offset: place.Start, Total: place.Total,
+				Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found),
 			}
 			standing.placeInTier(bands, boundaries)
 			if view.Compare != "" {

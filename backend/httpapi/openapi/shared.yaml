@@ -108,8 +108,9 @@ components:
       allOf:
         - { $ref: "#/components/schemas/Entry" }
         - type: object
-          required: [total, percentile]
+          required: [offset, total, percentile]
           properties:
+            offset: { type: integer, minimum: 0, description: "How many rows of the board come before the player's. Where ties are shared, `rank` does not tell.", example: 0 }
             total: { $ref: "#/components/schemas/Total" }
             percentile: { $ref: "#/components/schemas/Percentile" }
             tier: { type: string, description: "From v6, if the score is in one of the game's tiers." }

@@ -114,10 +114,12 @@ func (s *season) checkTiers(view, dimension string, at time.Time, board []standi
 	}
 	require.Equal(s.t, counts, s.read("/tiers"+view).OK().Has(`{"total": %d}`, len(board)).List("tiers", "name", "count"), "%s%s", s.id, view)
 	if len(board) > 0 {
-		line := board[s.random.IntN(len(board))]
+		offset := s.random.IntN(len(board))
+		line := board[offset]
 		own := s.read("/me" + view + "&user_id=" + line.UserID).OK()
 		field := func(name string) string { return own.Text("dimensions." + dimension + "." + name) }
 		require.Equal(s.t, fmt.Sprint(line.Rank), field("rank"), own)
+		require.Equal(s.t, fmt.Sprint(offset), field("offset"), own)
 		require.Equal(s.t, places[line.UserID], strings.Trim(field("tier")+" "+field("tier_rank")+" "+field("tier_total"), "- "), own)
 	}
 }
