@@ -33,6 +33,10 @@ func TestAFilteredBoardIsNotKeptInTheLastRoundsOrder(t *testing.T) {
 			return core.Clock.Now()
 		},
 	})
-	salesToday := boards.View{Dimension: calendar.Daily, Group: backend.Group{Kind: backend.Department, Name: "Sales"}}
+	salesToday := boards.View{GameID: compared.GameID, Dimension: calendar.Daily, Group: backend.Group{Kind: backend.Department, Name: "Sales"}}
+	table, err := core.Boards.Table(t.Context(), salesToday, boards.Page{Size: 1})
+	require.NoError(t, err)
+	assert.Equal(t, backend.Ascending, table.Game.Order, "the table comes with the rules that it was read under")
+	assert.Equal(t, "b", table.Entries[0].UserID)
 	assert.Equal(t, []string{"1 b 1", "2 c 2", "3 a 3"}, core.Top(salesToday))
 }

@@ -19,6 +19,8 @@ type Table struct {
 	PeriodInfo
 	// Groups ranks the groups that the view compares, as of the same moment.
 	Groups []GroupRow `json:"-"`
+	// Game is the game under whose rules the table was read.
+	Game *backend.Game `json:"-"`
 }
 
 // PeriodInfo says which period a table shows.
@@ -42,7 +44,7 @@ func (r *reader) periodInfo(found answer) PeriodInfo {
 // table shows an answer's first window.
 func (r *reader) table(found answer) Table {
 	window := found.windows[0]
-	return Table{Entries: r.rows(window), Total: window.Total, Frozen: found.frozen, PeriodInfo: r.periodInfo(found)}
+	return Table{Entries: r.rows(window), Total: window.Total, Frozen: found.frozen, PeriodInfo: r.periodInfo(found), Game: r.game}
 }
 
 // Table returns a page of a board.
