@@ -1,7 +1,6 @@
 package boards
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -13,131 +12,120 @@ import (
 )
 
 const (
-	// filteredLifetime is how long a filtered board is served.
+	// filteredLifetime is how long a filtered board is kept.
 	filteredLifetime = 5 * time.Minute
-	// maxFilteredPlayers bounds the memory of all such boards together; the oldest go first.
+	sweepInterval    = time.Minute
+	// maxFilteredPlayers bounds the memory of all such boards together; the oldest go first. Each counts as
+	// a few players by itself, so that there is a limit to empty ones too.
 	maxFilteredPlayers = 500_000
-	// Filling one reads every player of its game, and anyone may ask for one. So only a few are filled at
-	// once, and only so many may be waiting.
-	maxScans    = 2
-	maxUnfilled = 64
+	boardOverhead      = 100
+	// A scan reads every player of its game, and anyone may ask for one. So only a few run at once, and only
+	// so many may be running or waiting.
+	maxScans        = 2
+	maxPendingScans = 64
 )
 
 var errTooManyScans = errors.New("too many regional boards are waiting to be computed")
 
-// filtered is a board that is not kept on every write, as of one pass over everyone's.
-type filtered struct {
-	asOf   time.Time
-	cursor backend.Cursor // when the pass began
-	ready  chan struct{}
+// scanQueue holds an item in each channel for each scan that is pending or running.
+type scanQueue struct{ pending, running chan struct{} }
 
-	ranks  backend.Ranks
-	totals map[string]int // by group, for the leaders
-	size   int
-	err    error
+func newScanQueue() scanQueue {
+	return scanQueue{pending: make(chan struct{}, maxPendingScans), running: make(chan struct{}, maxScans)}
 }
 
-// stillHolds reports whether the board is recent, and lacks no correction, rename or move.
-func (f *filtered) stillHolds(cursor backend.Cursor, now time.Time) bool {
-	return now.Sub(f.asOf).Abs() < filteredLifetime && f.cursor.Corrected >= cursor.Corrected && f.cursor.Profiled >= cursor.Profiled
+// run calls scan in its turn, or fails at once if too many are waiting for theirs.
+func (q scanQueue) run(scan func() error) error {
+	select {
+	case q.pending <- struct{}{}:
+	default:
+		return backend.ErrCatchingUp.Because(errTooManyScans)
+	}
+	q.running <- struct{}{}
+	defer func() {
+		<-q.running
+		<-q.pending
+	}()
+	return scan()
 }
 
 type filteredKey struct {
 	series uint64 // of the tracker
 	period calendar.Period
 	filter filter
-	// The rules that it is filled by. A read that began in the last round may fill it with this round's scores.
-	order    backend.Order
-	timezone string
 }
 
-type useKey struct {
-	region    string
-	dimension calendar.Dimension
+type cacheEntry struct {
+	board *filtered
+	made  time.Time
+	size  int
 }
 
-// filteredBoards caches the filtered boards, and counts how each region's reads are answered.
-type filteredBoards struct {
-	scans chan struct{} // holds an item for each scan that is running
+func (e *cacheEntry) isFresh(now time.Time) bool { return now.Sub(e.made).Abs() < filteredLifetime }
 
-	mu       sync.Mutex
-	boards   map[filteredKey]*filtered
-	unfilled int
-	use      map[useKey]*RegionUse
+// filteredCache holds the filtered boards of the last few minutes.
+type filteredCache struct {
+	mu      sync.Mutex
+	entries map[filteredKey]*cacheEntry
+	size    int
+	swept   time.Time
 }
 
-func newFilteredBoards() *filteredBoards {
-	return &filteredBoards{
-		scans: make(chan struct{}, maxScans), boards: map[filteredKey]*filtered{}, use: map[useKey]*RegionUse{},
-	}
-}
-
-// count notes a read of a region's board. Other groups are not counted, as their names are anyone's to choose.
-func (c *filteredBoards) count(group backend.Group, dimension calendar.Dimension, count func(*RegionUse)) {
-	if group.Kind != backend.Region {
-		return
-	}
+// get returns the cached board if it suits the reader, or else a new one that is yet to be filled.
+func (c *filteredCache) get(key filteredKey, r *reader, now time.Time) *filtered {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key := useKey{group.Name, dimension}
-	if c.use[key] == nil {
-		c.use[key] = &RegionUse{Region: group.Name, Dimension: dimension}
+	if old := c.entries[key]; old != nil && old.isFresh(now) && old.board.suits(r) {
+		return old.board
 	}
-	count(c.use[key])
+	c.remove(key)
+	entry := &cacheEntry{board: newFiltered(key, r), made: now}
+	c.entries[key] = entry
+	c.resize(entry, 0, now)
+	return entry.board
 }
 
-// RegionUse counts this instance's reads of regional boards.
-func (s *Service) RegionUse() []RegionUse {
-	s.filtered.mu.Lock()
-	defer s.filtered.mu.Unlock()
-	uses := []RegionUse{}
-	for _, use := range s.filtered.use {
-		uses = append(uses, *use)
-	}
-	slices.SortFunc(uses, func(a, b RegionUse) int {
-		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Dimension, b.Dimension))
-	})
-	return uses
-}
-
-// get returns the cached board if it is still good, or else a new one that fill will fill in its turn.
-// fill returns how many players it has put on the board.
-func (c *filteredBoards) get(key filteredKey, cursor backend.Cursor, now time.Time, fill func(*filtered) int) (_ *filtered, cached bool, _ error) {
+// noteUpdate makes room for what a board now holds, or drops it if it could not be filled. The board's lock
+// must be held.
+func (c *filteredCache) noteUpdate(board *filtered, now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if old := c.boards[key]; old != nil && old.stillHolds(cursor, now) {
-		return old, true, nil
+	switch entry := c.entries[board.key]; {
+	case entry == nil || entry.board != board: // it was dropped meanwhile
+	case board.selection == nil:
+		c.remove(board.key)
+	default:
+		c.resize(entry, board.selection.size(), now)
 	}
-	if c.unfilled >= maxUnfilled {
-		return nil, false, backend.ErrCatchingUp.Because(errTooManyScans)
-	}
-	board := &filtered{asOf: backend.MillisOf(now).Time(), cursor: cursor, ready: make(chan struct{})}
-	c.boards[key] = board
-	c.unfilled++
-	go func() {
-		c.scans <- struct{}{}
-		size := fill(board)
-		<-c.scans
-		c.finish(key, board, size)
-	}()
-	return board, false, nil
 }
 
-func (c *filteredBoards) finish(key filteredKey, board *filtered, size int) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	defer close(board.ready)
-	c.unfilled--
-	board.size = size
-	if board.err != nil && c.boards[key] == board {
-		delete(c.boards, key)
+// resize needs the lock.
+func (c *filteredCache) resize(entry *cacheEntry, players int, now time.Time) {
+	c.size -= entry.size
+	entry.size = players + boardOverhead
+	c.size += entry.size
+	if c.size > maxFilteredPlayers || now.Sub(c.swept).Abs() >= sweepInterval {
+		c.sweep(entry.board.key, now)
 	}
-	keys := slices.SortedFunc(maps.Keys(c.boards), func(a, b filteredKey) int { return c.boards[b].asOf.Compare(c.boards[a].asOf) })
-	held := 0
-	for _, other := range keys {
-		held += c.boards[other].size + 100 // so that empty boards count too
-		if other != key && (held > maxFilteredPlayers || board.asOf.Sub(c.boards[other].asOf) >= filteredLifetime) {
-			delete(c.boards, other)
+}
+
+// sweep drops the boards that have expired, and the oldest of those that leave too little room. It spares the
+// one in use, which may be too large by itself.
+func (c *filteredCache) sweep(inUse filteredKey, now time.Time) {
+	c.swept = now
+	byAge := func(a, b filteredKey) int { return c.entries[a].made.Compare(c.entries[b].made) }
+	for _, key := range slices.SortedFunc(maps.Keys(c.entries), byAge) {
+		unwanted := c.size > maxFilteredPlayers || !c.entries[key].isFresh(now)
+		if unwanted && key != inUse {
+			c.remove(key)
 		}
+	}
+}
+
+// remove needs the lock.
+func (c *filteredCache) remove(key filteredKey) {
+	if entry := c.entries[key]; entry != nil {
+		c.size -= entry.size
+		delete(c.entries, key)
 	}
 }

@@ -8,38 +8,59 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
 )
 
 func TestRegionalScansAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		boards, finish := newFilteredBoards(), make(chan struct{})
+		queue, finish := newScanQueue(), make(chan struct{})
 		var scans atomic.Int64
-		get := func(region int) (cached bool, err error) {
-			_, cached, err = boards.get(filteredKey{filter: filter{group: backend.Group{Name: fmt.Sprint(region)}}}, backend.Cursor{}, time.Now(), func(*filtered) int {
-				scans.Add(1)
-				<-finish
-				return 0
-			})
-			return cached, err
+		scan := func() error {
+			scans.Add(1)
+			<-finish
+			return nil
 		}
-		for region := range maxUnfilled {
-			_, err := get(region)
-			require.NoError(t, err)
+		for range maxPendingScans {
+			go func() { assert.NoError(t, queue.run(scan)) }()
 		}
 		synctest.Wait()
 		assert.EqualValues(t, maxScans, scans.Load())
-		_, err := get(maxUnfilled)
-		assert.ErrorIs(t, err, errTooManyScans)
-		cached, _ := get(0)
-		assert.True(t, cached, "a scan that is under way is shared")
+		assert.ErrorIs(t, queue.run(scan), errTooManyScans)
 
 		close(finish)
 		synctest.Wait()
-		assert.EqualValues(t, maxUnfilled, scans.Load())
-		_, err = get(maxUnfilled)
-		assert.NoError(t, err)
+		assert.EqualValues(t, maxPendingScans, scans.Load())
+		assert.NoError(t, queue.run(scan))
 	})
+}
+
+type selectionOfSize struct {
+	selection
+	players int
+}
+
+func (s selectionOfSize) size() int { return s.players }
+
+func TestABoardThatGrowsDisplacesTheOldest(t *testing.T) {
+	cache, r := filteredCache{entries: map[filteredKey]*cacheEntry{}}, &reader{game: &backend.Game{}}
+	now := time.Now()
+	update := func(region, players int) *filtered {
+		now = now.Add(time.Second)
+		board := cache.get(filteredKey{filter: filter{group: backend.Group{Name: fmt.Sprint(region)}}}, r, now)
+		board.selection = selectionOfSize{players: players}
+		cache.noteUpdate(board, now)
+		return board
+	}
+	oldest, newer := update(1, maxFilteredPlayers/4), update(2, maxFilteredPlayers/4)
+	update(3, 1)
+	update(3, maxFilteredPlayers/2)
+	assert.NotContains(t, cache.entries, oldest.key)
+	assert.Contains(t, cache.entries, newer.key)
+
+	update(2, 2*maxFilteredPlayers)
+	assert.Len(t, cache.entries, 1, "one that is too large is kept alone")
+	now = now.Add(filteredLifetime)
+	update(4, 0)
+	assert.Equal(t, boardOverhead, cache.size)
 }

@@ -2,112 +2,102 @@ package boards
 
 import (
 	"context"
-	"errors"
 
 	"ladder/backend"
-	"ladder/backend/follower"
 	"ladder/backend/ranking"
 )
 
 // archivePage is how many players a pass over an archived period reads at a time.
 const archivePage = 5000
 
-// filter picks players from everyone's board: a group's members, or else the leader of each group of its kind.
+// filter picks players from everyone's board: a group's members, or else the leaders of the regions.
 type filter struct {
 	group   backend.Group
 	leaders bool
 }
 
-// filteredBoard returns a filtered board on which no correction is missing.
-func (r *reader) filteredBoard(ctx context.Context, wanted filter) (*filtered, error) {
-	key := filteredKey{r.tracker.Series(), r.span.Period, wanted, r.game.Order, r.game.Timezone}
-	var board *filtered
-	for first := true; ; first = false {
-		reading, err := r.tracker.Read(ctx, backend.Request{})
-		if err != nil {
-			return nil, err
-		}
-		if board != nil && board.cursor.Corrected >= reading.Corrected {
-			return board, nil
-		}
-		var cached bool
-		board, cached, err = r.service.filtered.get(key, reading.Cursor, r.service.options.Clock(), func(board *filtered) int {
-			return r.fill(r.tracker.Context(), board, wanted)
-		})
-		if err != nil {
-			return nil, err
-		}
-		if first && !wanted.leaders {
-			r.service.filtered.count(wanted.group, r.span.Dimension, func(use *RegionUse) { use.note(cached) })
-		}
-		select {
-		case <-board.ready:
-		case <-ctx.Done():
-			return nil, backend.ErrCatchingUp.Because(ctx.Err())
-		}
-		if board.err != nil {
-			return nil, board.err
-		}
+// selection holds what a filter has picked. It is not safe for concurrent use.
+type selection interface {
+	// put takes in any player's present state, in place of an earlier one.
+	put(player *backend.Player)
+	remove(userID string)
+	// isWhole is false once it needs players that it has not kept.
+	isWhole() bool
+	// size is the memory that it takes, counted in players.
+	size() int
+	read(ctx context.Context, game *backend.Game, queries []backend.Query) ([]backend.Window, error)
+}
+
+func (r *reader) newSelection(wanted filter) selection {
+	if wanted.leaders {
+		return newLeaders(r)
+	}
+	return &members{
+		reader: r, group: wanted.group, board: ranking.BoardOf(wanted.group, r.span.Period),
+		ranks: r.service.options.Scratch(), keys: map[string]backend.Key{},
 	}
 }
 
-// fill returns how many players it has put on the board.
-func (r *reader) fill(ctx context.Context, board *filtered, wanted filter) int {
-	players, totals, err := r.pick(ctx, wanted)
-	for errors.Is(err, follower.ErrMoved) {
-		players, totals, err = r.pick(ctx, wanted)
-	}
-	if err != nil {
-		board.err = err
-		return 0
-	}
-	update := backend.Update{Boards: map[backend.Board]*backend.BoardChange{}}
-	for _, player := range players {
-		name := ranking.BoardOf(player.Group(wanted.group.Kind), r.span.Period)
-		if update.Boards[name] == nil {
-			update.Boards[name] = &backend.BoardChange{}
-		}
-		update.Players = append(update.Players, player)
-		update.Boards[name].Add = append(update.Boards[name].Add, r.keyOf(player))
-	}
-	board.ranks, board.totals = r.service.options.Scratch(), totals
-	board.err = board.ranks.Apply(ctx, r.game, update)
-	return len(players)
+// members is the whole board of one group.
+type members struct {
+	reader *reader
+	group  backend.Group
+	board  backend.Board
+	ranks  backend.Ranks
+	keys   map[string]backend.Key // by user id
+	err    error                  // of the first change that the ranks refused
 }
 
-// pick returns a filter's players by id, or else its leaders by group together with each group's size.
-func (r *reader) pick(ctx context.Context, wanted filter) (map[string]*backend.Player, map[string]int, error) {
-	players, totals := map[string]*backend.Player{}, map[string]int{}
-	err := r.eachPlayer(ctx, func(player *backend.Player) {
-		group := player.Group(wanted.group.Kind)
-		switch {
-		case player.Hidden || player.Entry(r.span.Period) == nil:
-		case wanted.leaders:
-			totals[group.Name]++
-			if best := players[group.Name]; best == nil || ranking.Compare(r.game.Order, r.keyOf(player), r.keyOf(best)) < 0 {
-				players[group.Name] = player
-			}
-		case ranking.SameGroup(group, wanted.group):
-			players[player.UserID] = player
-		}
-	})
-	return players, totals, err
+func (m *members) put(player *backend.Player) {
+	m.remove(player.UserID)
+	if m.reader.isRanked(player) && ranking.SameGroup(player.Group(m.group.Kind), m.group) {
+		key := m.reader.keyOf(player)
+		m.keys[player.UserID] = key
+		m.apply(player, &backend.BoardChange{Add: []backend.Key{key}})
+	}
+}
+
+func (m *members) remove(userID string) {
+	if key, found := m.keys[userID]; found {
+		delete(m.keys, userID)
+		m.apply(&backend.Player{Person: backend.Person{UserID: userID}}, &backend.BoardChange{Remove: []backend.Key{key}})
+	}
+}
+
+func (m *members) apply(player *backend.Player, change *backend.BoardChange) {
+	if m.err == nil {
+		update := backend.Update{Players: []*backend.Player{player}, Boards: map[backend.Board]*backend.BoardChange{m.board: change}}
+		m.err = m.ranks.Apply(m.reader.tracker.Context(), m.reader.game, update)
+	}
+}
+
+func (m *members) isWhole() bool { return true }
+
+func (m *members) size() int { return len(m.keys) }
+
+func (m *members) read(ctx context.Context, game *backend.Game, queries []backend.Query) ([]backend.Window, error) {
+	if m.err != nil {
+		return nil, m.err
+	}
+	reading, err := m.ranks.Read(ctx, game, backend.Request{Queries: queries})
+	return reading.Windows, err
+}
+
+func (r *reader) isRanked(player *backend.Player) bool {
+	return !player.Hidden && player.Entry(r.span.Period) != nil
 }
 
 func (r *reader) keyOf(player *backend.Player) backend.Key {
 	return ranking.KeyOf(r.game.Order, player.UserID, player.Entry(r.span.Period))
 }
 
-// eachPlayer visits everyone who may be on the period's board.
+func (r *reader) isAhead(a, b backend.Key) bool { return ranking.Compare(r.game.Order, a, b) < 0 }
+
+// eachPlayer visits everyone who may be on the period's board. It may visit a player twice, and may miss one
+// who changes meanwhile.
 func (r *reader) eachPlayer(ctx context.Context, visit func(*backend.Player)) error {
-	for offset := 0; r.expired; offset += archivePage {
-		windows, err := r.readArchived(ctx, []backend.Query{{Offset: offset, Size: archivePage}})
-		if err != nil || len(windows[0].Players) == 0 {
-			return err
-		}
-		for _, player := range windows[0].Players {
-			visit(player)
-		}
+	if r.expired {
+		return r.eachArchivedPlayer(ctx, visit)
 	}
 	everyone := backend.Query{Board: ranking.BoardOf(backend.Everyone, r.span.Period)}
 	reading, err := r.tracker.Read(ctx, backend.Request{Queries: []backend.Query{everyone}})
@@ -115,4 +105,29 @@ func (r *reader) eachPlayer(ctx context.Context, visit func(*backend.Player)) er
 		return err
 	}
 	return r.tracker.EachPlayer(ctx, visit)
+}
+
+// eachArchivedPlayer starts each page with the last row of the one before. If that row is not there, a
+// correction has moved the rows up, and it goes back for those that have slipped past.
+func (r *reader) eachArchivedPlayer(ctx context.Context, visit func(*backend.Player)) error {
+	var last backend.Key
+	for offset := 0; ; {
+		windows, err := r.readArchived(ctx, []backend.Query{{Offset: offset, Size: archivePage}})
+		if err != nil {
+			return err
+		}
+		page := windows[0].Players
+		if offset > 0 && (len(page) == 0 || r.isAhead(last, r.keyOf(page[0]))) {
+			offset = max(0, offset-archivePage)
+			continue
+		}
+		for _, player := range page {
+			visit(player)
+		}
+		if len(page) < archivePage {
+			return nil
+		}
+		last = r.keyOf(page[len(page)-1])
+		offset += len(page) - 1
+	}
 }

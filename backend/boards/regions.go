@@ -2,11 +2,11 @@ package boards
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -29,17 +29,25 @@ type RegionLeader struct {
 // configured, or else by rank with the vacant ones last.
 func (s *Service) Leaders(ctx context.Context, view View, byRank bool) (RegionLeaders, error) {
 	return withReader(ctx, s, view, func(r *reader) (RegionLeaders, error) {
-		lines, players, err := r.readLeaders(ctx)
+		regions := s.regions()
+		kept, filtered, err := r.readTops(ctx, regions)
 		if err != nil {
 			return RegionLeaders{}, err
 		}
-		ids := s.layout.Regions.IDs
-		var ranked []RegionLeader
-		for _, row := range r.rows(backend.Window{Players: ranking.Sort(r.game, r.span.Period, players)}) {
-			line := &lines[slices.Index(ids, row.Region)]
-			line.Rank = row.Rank
-			ranked = append(ranked, *line)
+		lines := make([]RegionLeader, len(regions))
+		lineOf := map[*backend.Player]*RegionLeader{}
+		for i, region := range regions {
+			found := filtered
+			if r.isKept(region) {
+				found = kept
+			}
+			top := found.windows[i]
+			lines[i] = RegionLeader{Region: region.Name, Total: top.Total, Leader: r.leaderOf(top), AsOf: found.asOf}
+			if len(top.Players) > 0 {
+				lineOf[top.Players[0]] = &lines[i]
+			}
 		}
+		ranked := r.rankRegions(lineOf)
 		if byRank {
 			vacant := slices.DeleteFunc(lines, func(line RegionLeader) bool { return line.Leader != nil })
 			lines = append(ranked, vacant...)
@@ -48,60 +56,39 @@ func (s *Service) Leaders(ctx context.Context, view View, byRank bool) (RegionLe
 	})
 }
 
-// readLeaders returns a line without a rank for each region, and the players who lead them.
-func (r *reader) readLeaders(ctx context.Context) (lines []RegionLeader, players []*backend.Player, err error) {
-	var regions []backend.Group
-	var request backend.Request
-	for _, id := range r.service.layout.Regions.IDs {
-		region := backend.Group{Kind: backend.Region, Name: id}
-		regions = append(regions, region)
-		request.Queries = append(request.Queries, backend.Query{Board: ranking.BoardOf(region, r.span.Period), Size: 1})
+func (s *Service) regions() []backend.Group {
+	regions := make([]backend.Group, len(s.layout.Regions.IDs))
+	for i, id := range s.layout.Regions.IDs {
+		regions[i] = backend.Group{Kind: backend.Region, Name: id}
 	}
-	var kept, computed backend.Reading
-	var board *filtered
-	if slices.ContainsFunc(regions, func(region backend.Group) bool { return !r.isKept(region) }) {
-		if board, err = r.filteredBoard(ctx, filter{group: backend.Group{Kind: backend.Region}, leaders: true}); err != nil {
-			return nil, nil, err
-		}
-		computed, err = board.ranks.Read(ctx, r.game, request)
-	}
-	if err == nil && !r.expired {
-		kept, err = r.tracker.Read(ctx, request)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
+	return regions
+}
+
+// readTops asks the ranks and the filtered board for each region's first row, leaving out either if it has
+// none of the regions.
+func (r *reader) readTops(ctx context.Context, regions []backend.Group) (kept, filtered answer, err error) {
+	queries := make([]backend.Query, len(regions))
 	for i, region := range regions {
-		line := RegionLeader{Region: region.Name}
-		var window backend.Window
-		if r.isKept(region) {
-			window = kept.Windows[i]
-			line.Total = window.Total
-		} else {
-			window = computed.Windows[i]
-			line.Total, line.AsOf = board.totals[region.Name], board.asOf
-		}
-		line.Leader = r.leaderOf(window)
-		lines = append(lines, line)
-		players = append(players, window.Players...)
+		queries[i] = backend.Query{Board: ranking.BoardOf(region, r.span.Period), Size: 1}
 	}
-	return lines, players, nil
+	if slices.ContainsFunc(regions, func(region backend.Group) bool { return !r.isKept(region) }) {
+		filtered, err = r.readFiltered(ctx, filter{leaders: true}, queries)
+	}
+	if err != nil || !slices.ContainsFunc(regions, r.isKept) {
+		return kept, filtered, err
+	}
+	reading, err := r.tracker.Read(ctx, backend.Request{Queries: queries})
+	return answer{windows: reading.Windows}, filtered, err
 }
 
-// RegionUse counts how one regional board's reads were answered.
-type RegionUse struct {
-	Region    string             `json:"region_id"`
-	Dimension calendar.Dimension `json:"dimension"`
-	Kept      int64              `json:"kept"` // from a board that is kept on every write
-	Hits      int64              `json:"hits"`
-	Misses    int64              `json:"misses"`
-}
-
-// note counts a read of a filtered board.
-func (u *RegionUse) note(hit bool) {
-	if hit {
-		u.Hits++
-	} else {
-		u.Misses++
+// rankRegions gives each line its leader's rank among the leaders, and returns copies of them in that order.
+func (r *reader) rankRegions(lineOf map[*backend.Player]*RegionLeader) []RegionLeader {
+	leaders := ranking.Sort(r.game, r.span.Period, slices.Collect(maps.Keys(lineOf)))
+	ranked := make([]RegionLeader, len(leaders))
+	for i, row := range r.rows(backend.Window{Players: leaders}) {
+		line := lineOf[leaders[i]]
+		line.Rank = row.Rank
+		ranked[i] = *line
 	}
+	return ranked
 }

@@ -24,7 +24,7 @@ const expiryMargin = time.Minute
 // Options wire a Service.
 type Options struct {
 	Followers *follower.Service
-	Log       backend.Log // for the scores that a freeze holds back
+	Log       backend.Log // for the scores that a freeze holds back, and those that a filtered board lacks
 	Clock     backend.Clock
 	// Archive serves the periods that have expired, at the stages that keep periods.
 	Archive Archive
@@ -36,13 +36,17 @@ type Options struct {
 type Service struct {
 	options  Options
 	layout   ranking.Layout
-	filtered *filteredBoards
+	filtered filteredCache
+	scans    scanQueue
+	use      useCounts
 	held     follower.PerTracker[*atomic.Pointer[heldBack]]
 }
 
 // New returns a service that is usable at once.
 func New(options Options) *Service {
-	s := &Service{options: options, layout: options.Followers.Layout(), filtered: newFilteredBoards()}
+	s := &Service{options: options, layout: options.Followers.Layout(), scans: newScanQueue()}
+	s.filtered.entries = map[filteredKey]*cacheEntry{}
+	s.use.boards = map[useKey]*RegionUse{}
 	s.held.New = func(*follower.Tracker) *atomic.Pointer[heldBack] { return new(atomic.Pointer[heldBack]) }
 	return s
 }
@@ -82,6 +86,10 @@ func withReader[T any](ctx context.Context, s *Service, view View, do func(*read
 				return result, err
 			}
 			result, err = do(r)
+			if err != nil && tracker.Replaced() {
+				// The read was cut short. The next try finds the game's new tracker, or that the game is gone.
+				return result, backend.ErrCatchingUp.Because(follower.ErrReplaced)
+			}
 			if err != nil || tracker.Game().Revision == r.game.Revision {
 				return result, err
 			}
@@ -137,19 +145,14 @@ type answer struct {
 func (r *reader) read(ctx context.Context, request backend.Request) (answer, error) {
 	switch {
 	case r.isKept(r.group):
-		r.service.filtered.count(r.group, r.span.Dimension, func(use *RegionUse) { use.Kept++ })
+		r.service.use.count(r.group, r.span.Dimension, func(use *RegionUse) { use.Kept++ })
 		reading, err := r.tracker.Read(ctx, request)
 		return answer{windows: reading.Windows, tallies: reading.Tallies, frozen: reading.FrozenAt != 0}, err
 	case r.group == backend.Everyone:
 		windows, err := r.readArchived(ctx, request.Queries)
 		return answer{windows: windows, frozen: r.game.FrozenAt != 0}, err
 	default:
-		board, err := r.filteredBoard(ctx, filter{group: r.group})
-		if err != nil {
-			return answer{}, err
-		}
-		reading, err := board.ranks.Read(ctx, r.game, request)
-		return answer{windows: reading.Windows, frozen: r.game.FrozenAt != 0, asOf: board.asOf}, err
+		return r.readFiltered(ctx, filter{group: r.group}, request.Queries)
 	}
 }
 

@@ -29,7 +29,7 @@ type PeriodInfo struct {
 	Period    string             `json:"period"`
 	ResetsAt  *time.Time         `json:"resets_at"`
 	calendar.Days
-	// AsOf is set on a board that was filtered from everyone's, and may lack later scores.
+	// AsOf is set on a board that is filtered from everyone's, and says when it was last brought up to date.
 	AsOf time.Time `json:"as_of,omitzero"`
 }
 

@@ -177,5 +177,5 @@ paths:
                         region_id: { $ref: "#/components/schemas/RegionID" }
                         dimension: { $ref: "#/components/schemas/Dimension" }
                         kept: { type: integer, description: From a board that is kept on every write., example: 120 }
-                        hits: { type: integer, description: From a filtered board in the cache., example: 0 }
-                        misses: { type: integer, description: By filtering the global board., example: 0 }
+                        hits: { type: integer, description: From a filtered board in the cache that needed no scan., example: 0 }
+                        misses: { type: integer, description: By a scan of the game's players., example: 0 }

@@ -43,7 +43,7 @@ components:
     Rank: { type: integer, minimum: 1, example: 1 }
     Total: { type: integer, minimum: 0, description: How many players the whole board has., example: 12 }
     Percentile: { type: number, description: "The share of the board ranked behind the player, rounded down to 0.01.", example: 91.66 }
-    AsOf: { type: string, format: date-time, description: "Set on a regional board that was filtered from the global one, and may lack later scores." }
+    AsOf: { type: string, format: date-time, description: "When a regional board that is filtered from the global one was last brought up to date. Every read does that." }
     Problem:
       type: object
       required: [code, message]

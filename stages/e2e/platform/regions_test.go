@@ -124,7 +124,7 @@ func (s *season) checkTiers(view, dimension string, at time.Time, board []standi
 	}
 }
 
-func TestHotRegionsAreKeptAndTheOthersFilteredEveryFiveMinutes(t *testing.T) {
+func TestHotRegionsAreKeptAndTheOthersScannedEveryFiveMinutes(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v6", threeRegions)
 	race := register(s.Client, "race", unscreened, everyDimension)
@@ -144,9 +144,10 @@ func TestHotRegionsAreKeptAndTheOthersFilteredEveryFiveMinutes(t *testing.T) {
 	race.play("al", 50)
 	race.play("bo", 60)
 	assert.Nil(t, race.read("/region/shanghai").Ranks("1 al 50").Value("as_of"))
-	race.read("/region/shanghai?dimension=monthly").Ranks("1 al 10")
-	race.read("/composite?region=tibet").Ranks("1 cy 30", "2 bo 20").Has(`{"as_of": %q}`, first)
-	race.read("/regions").Has(`{"regions": [{"leader": {"score": 50}}, {}, {"leader": {"score": 30}}]}`)
+	later := s.Clock.Now().Format(time.RFC3339)
+	race.read("/region/shanghai?dimension=monthly").Ranks("1 al 50")
+	race.read("/composite?region=tibet").Ranks("1 bo 60", "2 cy 30").Has(`{"as_of": %q}`, later)
+	race.read("/regions").Has(`{"regions": [{"leader": {"score": 50}}, {}, {"leader": {"score": 60}, "as_of": %q}]}`, later)
 	s.Clock.Advance(time.Second)
 	race.read("/region/tibet").Ranks("1 bo 60", "2 cy 30").Has(`{"as_of": %q}`, s.Clock.Now().Format(time.RFC3339))
 	race.read("/around?region=tibet&user_id=cy&size=1").Ranks("2 cy 30")
@@ -200,6 +201,35 @@ func TestACorrectionOrAMoveShowsOnEveryRegionalBoardAtOnce(t *testing.T) {
 			shows()
 		}
 	}
+}
+
+func TestARegionsBoardFollowsCorrectionsAfterItsPeriodHasExpired(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6", threeRegions)
+	race := register(s.Client, "race", unscreened)
+	ids := map[string]string{}
+	for userID, score := range map[string]int{"al": 3, "bo": 2, "cy": 1} {
+		settle(s.Client, userID, "shanghai")
+		ids[userID] = race.play(userID, score).Text("id")
+	}
+	const then = "?dimension=daily&date=2027-01-15"
+	shows := func(leader string, want ...string) {
+		t.Helper()
+		race.read("/region/shanghai" + then).Ranks(want...)
+		assert.Equal(t, leader, race.read("/regions"+then).List("regions", "total", "leader.user_id")[0])
+	}
+	s.Clock.Set(moment(t, "2027-01-16T23:58:00+08:00"))
+	shows("3 al", "1 al 3", "2 bo 2", "3 cy 1")
+	s.Clock.Advance(3 * time.Minute) // the day leaves Redis while its map is cached
+	race.play("cy", 9)
+	shows("3 al", "1 al 3", "2 bo 2", "3 cy 1")
+	s.SetVoided(ids["al"], true)
+	shows("2 bo", "1 bo 2", "2 cy 1")
+	settle(s.Client, "bo", "tibet")
+	shows("1 cy", "1 cy 1")
+	s.SetVoided(ids["al"], false)
+	shows("2 al", "1 al 3", "2 cy 1")
+	assert.Equal(t, []string{"1 3 1"}, s.Admin().Get("/api/admin/regions/use").List("boards", "kept", "hits", "misses"))
 }
 
 func TestRegionsRankAsTheirLeadersDoOnTheGlobalBoard(t *testing.T) {
