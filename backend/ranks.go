@@ -51,10 +51,8 @@ type Cursor struct {
 	UnfrozenTo int64 `json:"unfrozen_to"`
 	// Since is where the log ended when these boards were begun.
 	Since int64 `json:"since"`
-	// Corrected is the last record that changed a board other than by adding a score, and Profiled the
-	// last that renamed or moved a player. They tell when something computed from the boards is stale.
+	// Corrected is the last record that changed the global boards' order other than by adding a score.
 	Corrected int64 `json:"corrected"`
-	Profiled  int64 `json:"profiled"`
 
 	Day Day `json:"day"`
 }

@@ -75,8 +75,7 @@ func (p *plan) moveOver(record *backend.Record) {
 	switch kind := record.Kind; {
 	case kind == backend.KindScore:
 		p.countToday(record.SubmittedAt)
-	case kind == backend.KindProfile:
-		p.to.Profiled = record.Seq
+	case kind == backend.KindProfile: // changes no global rank, so partitions need not show it together
 	case kind.Corrects(), kind == backend.KindReset, kind == backend.KindUnfreeze:
 		p.to.Corrected = record.Seq
 	}
