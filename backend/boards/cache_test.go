@@ -14,12 +14,11 @@ import (
 
 func TestRegionalScansAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		queue, finish := newScanQueue(), make(chan struct{})
+		queue, finish := newScanQueue(), make(chan error)
 		var scans atomic.Int64
 		scan := func() error {
 			scans.Add(1)
-			<-finish
-			return nil
+			return <-finish
 		}
 		for range maxPendingScans {
 			go func() { assert.NoError(t, queue.run(scan)) }()

@@ -50,7 +50,7 @@ func (s *Service) Leaders(ctx context.Context, view View, byRank bool) (RegionLe
 		ranked := r.rankRegions(lineOf)
 		if byRank {
 			vacant := slices.DeleteFunc(lines, func(line RegionLeader) bool { return line.Leader != nil })
-			lines = append(ranked, vacant...)
+			lines = slices.Concat(ranked, vacant)
 		}
 		return RegionLeaders{Regions: lines, PeriodInfo: r.periodInfo(answer{})}, nil
 	})

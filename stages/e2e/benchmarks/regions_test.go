@@ -53,4 +53,8 @@ func BenchmarkFilteredBoards(b *testing.B) {
 		b.ReportMetric(times.percentile(50), name+"-p50-ms")
 		b.ReportMetric(times.percentile(99), name+"-p99-ms")
 	}
+	// Nearly the most that a board catches up with, which should take no longer than its first read.
+	r.get(board + "/region/r0")
+	r.fillGame("g", players*3/10)
+	r.once("cold-behind", func() { r.get(board + "/region/r0") })
 }
