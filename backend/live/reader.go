@@ -120,9 +120,15 @@ func (r *reader) read(board *boardRead) (err error) {
 	if err != nil {
 		return err
 	}
-	table, game, err := r.tableAndGame(board.size)
+	ctx, cancel := context.WithTimeout(t.life, readTimeout)
+	defer cancel()
+	table, err := t.hub.options.Boards.Table(ctx, t.key.view(), boards.Page{Size: board.size})
 	if err != nil {
 		return err
+	}
+	game := table.Game // and not a later one, or one round's scores could be sent with the next round's rules
+	if game.Key != t.key.gameKey {
+		return backend.ErrUnknownGame
 	}
 	board.state = stateOf(game, board.version.ranks, board.at)
 	board.period = table.Period
@@ -130,32 +136,6 @@ func (r *reader) read(board *boardRead) (err error) {
 	board.fields = append(t.key.format.Fields(table),
 		NewField("total", table.Total), NewField("frozen", table.Frozen), NewField("game", game.Info(board.at)))
 	return nil
-}
-
-// tableAndGame reads again if the game changes meanwhile. Otherwise one round's scores could be sent with
-// the next round's rules.
-func (r *reader) tableAndGame(size int) (boards.Table, *backend.Game, error) {
-	options, key := &r.topic.hub.options, r.topic.key
-	ctx, cancel := context.WithTimeout(r.topic.life, readTimeout)
-	defer cancel()
-	var table boards.Table
-	var tableOf *backend.Game // the game as it was before the table was read
-	for {
-		game, err := options.Games.Game(ctx, key.gameID)
-		switch {
-		case err != nil:
-			return table, nil, err
-		case game.Key != key.gameKey:
-			return table, nil, backend.ErrUnknownGame
-		case tableOf != nil && tableOf.Revision == game.Revision:
-			return table, game, nil
-		}
-		tableOf = game
-		table, err = options.Boards.Table(ctx, key.view(), boards.Page{Size: size})
-		if err != nil {
-			return table, nil, err
-		}
-	}
 }
 
 func rowsOf(entries []ranking.Row) []row {

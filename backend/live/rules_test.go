@@ -106,7 +106,11 @@ func TestOneRoundsScoresAreNeverSentWithAnothersRules(t *testing.T) {
 	r := newRig(t)
 	r.submit(draft("a", 30), draft("b", 20))
 	r.boards.afterNextTable.Store(new(func() { r.nextRound(ranking.Edit{Order: new(backend.Ascending)}) }))
-	first := r.watch(live.Subscription{Top: 5}).Next()
-	require.Equal(t, "asc", first.Game("order"))
-	require.Empty(t, first.Ranks())
+	s := r.watch(live.Subscription{Top: 5})
+	for _, m := range s.Until(func() bool { return s.Table.Game("order") == "asc" }) {
+		if len(m.Ranks()) > 0 {
+			require.Equal(t, "desc", m.Game("order"))
+			require.EqualValues(t, 1, m.Game("round"))
+		}
+	}
 }
