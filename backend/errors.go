@@ -32,6 +32,7 @@ func (t Text) In(language string) string {
 }
 
 // Error is a failure that may be shown to the caller. Errors with one code match under errors.Is.
+// Its Text is for developers. What a page says instead comes from Wording and Labelled.
 type Error struct {
 	Kind  Kind
 	Code  string
@@ -40,34 +41,29 @@ type Error struct {
 	Line  int      // of a sheet; 0 elsewhere
 	Rows  []*Error // the bad rows of a sheet
 	cause error
+
+	plain Text  // the format of the wording for people
+	args  []any // of that format
 }
 
 // Define adds an error to a catalogue. Its messages may hold fmt verbs, which With fills in.
+// People read the same words, unless Plainly gives others.
 func Define(kind Kind, code, english, chinese string) *Error {
-	return &Error{Kind: kind, Code: code, Text: Text{english, chinese}}
+	text := Text{english, chinese}
+	return &Error{Kind: kind, Code: code, Text: text, plain: text}
 }
 
 // With fills in the messages. An argument that is a Text goes in in the matching language.
 func (e *Error) With(args ...any) *Error {
-	english, chinese := make([]any, len(args)), make([]any, len(args))
-	for i, arg := range args {
-		english[i], chinese[i] = arg, arg
-		if text, ok := arg.(Text); ok {
-			english[i], chinese[i] = text.English, text.Chinese
-		}
-	}
 	filled := *e
-	filled.Text = Text{fmt.Sprintf(e.Text.English, english...), fmt.Sprintf(e.Text.Chinese, chinese...)}
+	filled.Text = e.Text.fill(args, fieldName.inMessage)
+	filled.args = args
 	return &filled
 }
 
-// On blames a field. The field's label is the messages' first argument.
+// On blames a field. The field is the messages' first argument.
 func (e *Error) On(field string, args ...any) *Error {
-	label := Text{field, field}
-	if chinese, ok := chineseLabels[field]; ok {
-		label.Chinese = chinese
-	}
-	blamed := e.With(append([]any{label}, args...)...)
+	blamed := e.With(append([]any{fieldName(field)}, args...)...)
 	blamed.Field = field
 	return blamed
 }
@@ -84,6 +80,8 @@ func (e *Error) In(list string, index int) *Error {
 	placed, item := *e, fmt.Sprintf("%s[%d]", list, index)
 	placed.Text = Text{item + ": " + e.Text.English, item + "：" + e.Text.Chinese}
 	placed.Field = strings.TrimSuffix(item+"."+e.Field, ".")
+	placed.plain = Text{"%s, item %d: %s", "%s第 %d 项：%s"}
+	placed.args = []any{fieldName(list), index + 1, e.plain.fill(e.args, fieldName.noun)}
 	return &placed
 }
 
@@ -110,26 +108,4 @@ func (e *Error) Unwrap() error { return e.cause }
 func (e *Error) Is(target error) bool {
 	other, ok := target.(*Error)
 	return ok && other.Code == e.Code
-}
-
-var chineseLabels = map[string]string{
-	"name":         "姓名",
-	"department":   "部门",
-	"departments":  "部门",
-	"score":        "分数",
-	"time_spent":   "用时",
-	"submitted_at": "提交时间",
-	"game_name":    "标题",
-	"description":  "说明",
-	"max_attempts": "次数上限",
-	"opens_at":     "开始时间",
-	"closes_at":    "截止时间",
-	"prizes":       "获奖名额",
-	"score_type":   "计分方式",
-	"order":        "排序方式",
-	"decimals":     "小数位数",
-	"timing":       "是否填写用时",
-	"timezone":     "时区",
-	"min_score":    "最低分",
-	"max_score":    "最高分",
 }

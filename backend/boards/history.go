@@ -62,7 +62,7 @@ func (s *Service) historyRange(game *backend.Game, dimension calendar.Dimension,
 		}
 	}
 	if from != "" && to != "" && from > to {
-		return PeriodSelection{}, backend.ErrBadValue.On("to", backend.Text{English: "on or after from", Chinese: "不早于 from 的日期"})
+		return PeriodSelection{}, backend.ErrBadValue.On("to", backend.Text{English: "on or after the first date", Chinese: "不早于起始日期的日期"})
 	}
 	last, err := s.spanOf(game, dimension, to)
 	if err != nil {

@@ -7,7 +7,6 @@ package boards
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -116,7 +115,7 @@ func (s *Service) newReader(tracker *follower.Tracker, view View) (*reader, erro
 func (s *Service) spanOf(game *backend.Game, dimension calendar.Dimension, date string) (calendar.Span, error) {
 	dimension = cmp.Or(dimension, calendar.AllTime)
 	if kept := s.layout.Dimensions(game); !slices.Contains(kept, dimension) {
-		return calendar.Span{}, backend.ErrNotOneOf.On("dimension", fmt.Sprint(kept), dimension)
+		return calendar.Span{}, backend.ErrNotOneOf.On("dimension", backend.List(kept...), dimension)
 	}
 	if date == "" {
 		return game.Calendar.SpanAt(dimension, s.options.Clock()), nil

@@ -40,7 +40,7 @@ func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edi
 		return nil, backend.ErrRequired.On("game_id")
 	case !ranking.IsGameID(gameID):
 		return nil, backend.ErrBadValue.On("game_id",
-			backend.Text{English: "1 to 64 of a-z, 0-9, _ and -", Chinese: " 1 到 64 个小写字母、数字、_ 或 -"})
+			backend.Text{English: "1 to 64 characters from a-z, 0-9, _ and -", Chinese: " 1 到 64 个小写字母、数字、_ 或 -"})
 	case edit.Name == nil:
 		return nil, backend.ErrRequired.On("game_name")
 	}

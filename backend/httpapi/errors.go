@@ -13,21 +13,30 @@ import (
 	"ladder/backend"
 )
 
+// mismatch defines an error that only a program can make. A page that meets one is older or newer than the server.
+func mismatch(kind backend.Kind, code, english, chinese string) *backend.Error {
+	return backend.Define(kind, code, english, chinese).
+		Plainly("this page and the server do not match; reload the page", "页面与服务器不匹配，请刷新页面")
+}
+
 var (
-	errNoRoute = backend.Define(backend.NotFound, "not_found",
+	errNoRoute = mismatch(backend.NotFound, "not_found",
 		"there is no such endpoint", "没有这个接口")
-	errWrongMethod = backend.Define(backend.NotFound, "method_not_allowed",
+	errWrongMethod = mismatch(backend.NotFound, "method_not_allowed",
 		"this endpoint does not take that method", "该接口不支持此请求方法")
 	errLaterStage = backend.Define(backend.NotFound, "later_stage",
-		"this arrives with stage %s; the server is running stage %s", "该功能从 %s 阶段开始提供，当前运行的是 %s")
-	errBadJSON = backend.Define(backend.Invalid, "invalid_json",
+		"this arrives with stage %s; the server is running stage %s", "该功能从 %s 阶段开始提供，当前运行的是 %s").
+		Plainly("this server does not offer that", "此服务器不提供该功能")
+	errBadJSON = mismatch(backend.Invalid, "invalid_json",
 		"the body must be one JSON object in UTF-8: %s", "请求体必须是一个 UTF-8 编码的 JSON 对象：%s")
-	errUnknownField = backend.Define(backend.Invalid, "unknown_field",
+	errUnknownField = mismatch(backend.Invalid, "unknown_field",
 		"%s is not a field of this request", "此请求没有 %s 字段")
 	errBodyTooLarge = backend.Define(backend.TooLarge, "too_large",
-		"the body must be at most %s", "内容不能超过 %s")
+		"the body must be at most %s", "内容不能超过 %s").
+		Plainly("that is too much to send; the limit is %[1]s", "内容过大，不能超过 %[1]s")
 	errBodyCutOff = backend.Define(backend.Invalid, "incomplete_body",
-		"the body did not arrive whole", "内容没有完整送达")
+		"the body did not arrive whole", "内容没有完整送达").
+		Plainly("the connection broke while sending; try again", "发送时连接中断，请重试")
 	errInternal = backend.Define(backend.Unavailable, "internal",
 		"something went wrong inside the server; its log has the cause", "服务器内部出错，原因见服务器日志")
 )
@@ -43,15 +52,26 @@ var statuses = map[backend.Kind]int{
 }
 
 type errorBody struct {
-	Code    string      `json:"code"`
-	Message string      `json:"message"`
-	Field   string      `json:"field,omitempty"`
-	Line    int         `json:"line,omitempty"`
-	Rows    []errorBody `json:"rows,omitempty"`
+	Code     string      `json:"code"`
+	Message  string      `json:"message"`
+	Field    string      `json:"field,omitempty"`
+	Line     int         `json:"line,omitempty"`
+	Wording  phrase      `json:"wording"`
+	Labelled phrase      `json:"labelled,omitzero"`
+	Rows     []errorBody `json:"rows,omitempty"`
+}
+
+// phrase has both languages, so that a page can switch between them without asking again.
+type phrase struct {
+	English string `json:"en"`
+	Chinese string `json:"zh"`
 }
 
 func bodyOf(err *backend.Error, language string) errorBody {
-	body := errorBody{Code: err.Code, Message: err.Text.In(language), Field: err.Field, Line: err.Line}
+	body := errorBody{
+		Code: err.Code, Message: err.Text.In(language), Field: err.Field, Line: err.Line,
+		Wording: phrase(err.Wording()), Labelled: phrase(err.Labelled()),
+	}
 	for _, row := range err.Rows {
 		body.Rows = append(body.Rows, bodyOf(row, language))
 	}

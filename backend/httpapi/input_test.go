@@ -20,6 +20,21 @@ func checkRefusals(t *testing.T, c *stagetest.Client, refusals []refusal) {
 		reply := c.Do(method, path, r.body)
 		assert.Equal(t, r.want, fmt.Sprint(reply.Status, " ", reply.Text("error.code"), " ", reply.Text("error.field")), "%s, given %.200s", reply, r.body)
 		assert.NotContains(t, reply.Text("error.message"), "%!", "a message with the wrong arguments")
+		checkWording(t, reply)
+	}
+}
+
+// checkWording demands what a page needs of a refusal: a sentence in each language, free of the API's
+// names, with a place for the label of the field at fault.
+func checkWording(t *testing.T, reply *stagetest.Reply) {
+	t.Helper()
+	for _, language := range []string{"en", "zh"} {
+		wording := reply.Text("error.wording." + language)
+		assert.Regexp(t, `.[.。]$`, wording, reply)
+		assert.NotRegexp(t, `%!|[a-z]_[a-z]|\[\w+ \w+|\{label\}`, wording, reply)
+		if reply.Text("error.field") != "-" && reply.Text("error.code") != "unknown_field" {
+			assert.Contains(t, reply.Text("error.labelled."+language), "{label}", reply)
+		}
 	}
 }
 

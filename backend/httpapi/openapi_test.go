@@ -105,7 +105,7 @@ func (c *checker) compareWithTheEndpointsPage() {
 }
 
 // definition finds an error's code in Go source, also behind the sheets package's shorthand.
-var definition = regexp.MustCompile(`\b(?:Define\([\w.]+, |invalid\()"(\w+)"`)
+var definition = regexp.MustCompile(`\b(?:(?:Define|mismatch)\([\w.]+, |invalid\()"(\w+)"`)
 
 func TestTheAPIPageListsEveryErrorCode(t *testing.T) {
 	defined := map[string]bool{}

@@ -14,11 +14,11 @@ import (
 )
 
 var (
-	errUnknownParameter = backend.Define(backend.Invalid, "unknown_field",
+	errUnknownParameter = mismatch(backend.Invalid, "unknown_field",
 		"%.64q is not a query parameter of this request, which takes %s", "此请求没有查询参数 %.64q，可用的参数：%s")
-	errRepeatedParameter = backend.Define(backend.Invalid, "invalid_value",
+	errRepeatedParameter = mismatch(backend.Invalid, "invalid_value",
 		"the query parameter %s may be given only once", "查询参数 %s 只能出现一次")
-	errDateAlone = backend.Define(backend.Invalid, "required",
+	errDateAlone = mismatch(backend.Invalid, "required",
 		"%s needs a dimension, such as dimension=daily", "%s 必须与 dimension 一起使用，例如 dimension=daily")
 )
 
@@ -111,7 +111,7 @@ func parseNumber(target *int, name, text string, low, high int64) error {
 func parseFlag(target *bool, name, text string) error {
 	on, err := strconv.ParseBool(cmp.Or(text, "true"))
 	if err != nil {
-		return backend.ErrNotOneOf.On(name, "[true false]", text)
+		return backend.ErrNotOneOf.On(name, backend.List("true", "false"), text)
 	}
 	*target = on
 	return nil
@@ -153,10 +153,10 @@ func namesOf(parameters []Parameter) backend.Text {
 	for i, parameter := range parameters {
 		names[i] = parameter.Name
 	}
-	return backend.Text{English: strings.Join(names, ", "), Chinese: strings.Join(names, "、")}
+	return backend.List(names...)
 }
 
-// blame names the parameter at fault. Error.On would replace that name with a form's Chinese label.
+// blame names the parameter at fault. Error.On would replace that name with a Chinese noun.
 func blame(name string, err *backend.Error) error {
 	err.Field = name
 	return err

@@ -28,7 +28,7 @@ func (a *api) cases(r *request) (any, error) {
 	statuses := screening.AwaitingReview
 	if status := backend.Status(r.query.Get("status")); status != "" {
 		if status != backend.Rejected && !slices.Contains(screening.AwaitingReview, status) {
-			return nil, backend.ErrNotOneOf.On("status", "[suspicious appealed rejected]", status)
+			return nil, backend.ErrNotOneOf.On("status", backend.List("suspicious", "appealed", "rejected"), status)
 		}
 		statuses = []backend.Status{status}
 	}
@@ -64,7 +64,7 @@ func (a *api) giveVerdict(r *request) (any, error) {
 		return nil, err
 	}
 	if body.Verdict != "confirm" && body.Verdict != "reject" {
-		return nil, backend.ErrNotOneOf.On("verdict", "[confirm reject]", body.Verdict)
+		return nil, backend.ErrNotOneOf.On("verdict", backend.List("confirm", "reject"), body.Verdict)
 	}
 	decided, err := a.services.Review.Rule(r.ctx, r.scoreID(), body.Verdict == "confirm", body.Note)
 	decided.Translate(r.language())

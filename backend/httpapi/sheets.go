@@ -29,7 +29,7 @@ func (r *request) readUpload() ([]byte, error) {
 func (r *request) format(allowed ...sheets.Format) (sheets.Format, error) {
 	format := cmp.Or(sheets.Format(r.query.Get("format")), allowed[0])
 	if !slices.Contains(allowed, format) {
-		return "", backend.ErrNotOneOf.On("format", fmt.Sprint(allowed), format)
+		return "", backend.ErrNotOneOf.On("format", backend.List(allowed...), format)
 	}
 	return format, nil
 }

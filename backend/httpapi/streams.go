@@ -10,7 +10,7 @@ import (
 	"ladder/backend/ranking"
 )
 
-var errNotWebSocket = backend.Define(backend.Invalid, "not_websocket",
+var errNotWebSocket = mismatch(backend.Invalid, "not_websocket",
 	"this endpoint takes only WebSocket connections; a proxy must pass the Upgrade header on",
 	"该接口只接受 WebSocket 连接；代理必须转发 Upgrade 请求头")
 

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 
@@ -88,7 +87,7 @@ func (a *api) serverKey(*request) (any, error) {
 func (a *api) rotate(r *request) (any, error) {
 	name := r.echo.Param("name")
 	if !slices.Contains(auth.SecretNames, name) {
-		return nil, backend.ErrNotOneOf.On("name", fmt.Sprint(auth.SecretNames), name)
+		return nil, backend.ErrNotOneOf.On("name", backend.List(auth.SecretNames...), name)
 	}
 	err := a.services.Keys.Rotate(r.ctx, name)
 	rotated := map[string]string{"name": name}

@@ -2,8 +2,6 @@ package ranking
 
 import (
 	"encoding/json"
-	"fmt"
-	"strconv"
 
 	"ladder/backend"
 )
@@ -50,7 +48,7 @@ func CheckSummary(summary *backend.Summary) *backend.Error {
 	}
 	for i, answer := range summary.Answers {
 		if answer.Seconds < 0 || answer.Seconds > maxSeconds {
-			return backend.ErrOutOfRange.On("seconds", 0, maxSeconds, fmt.Sprint(answer.Seconds)).In("summary.answers", i)
+			return backend.OutOfRange("seconds", 0, maxSeconds, answer.Seconds).In("summary.answers", i)
 		}
 	}
 	return nil
@@ -70,7 +68,7 @@ func (e *editor) anticheat(edit *AnticheatEdit) {
 	low, high, problem := PlausibleRange(&e.Game) // a change of decimals may have spoilt it
 	e.fail(problem)
 	if low > high {
-		e.fail(backend.ErrBadValue.On("anticheat.max_score", backend.Text{English: "at least min_score", Chinese: "不小于 min_score 的数"}))
+		e.fail(backend.ErrBadValue.On("anticheat.max_score", backend.Text{English: "at least the lowest score", Chinese: "不小于分数下限的数"}))
 	}
 }
 
@@ -82,7 +80,7 @@ func (e *editor) thresholds(edit *AnticheatEdit) backend.Thresholds {
 		}
 		*target = *given
 		if *given < 0 || *given > float64(limit) {
-			e.fail(backend.ErrOutOfRange.On("anticheat."+field, 0, limit, fmt.Sprint(*given)))
+			e.fail(backend.OutOfRange("anticheat."+field, 0, limit, *given))
 		}
 	}
 	bound := func(target **json.Number, given Nullable[json.Number]) {
@@ -103,12 +101,12 @@ func (e *editor) thresholds(edit *AnticheatEdit) backend.Thresholds {
 	if n := edit.MinHistory; n != nil {
 		limits.MinHistory = *n
 		if *n < 2 || *n > HistoryWindow {
-			e.fail(backend.ErrOutOfRange.On("anticheat.min_history", 2, HistoryWindow, strconv.Itoa(*n)))
+			e.fail(backend.OutOfRange("anticheat.min_history", 2, HistoryWindow, *n))
 		}
 	}
 	if limits.MaxSeconds > 0 && limits.MaxSeconds < limits.MinSeconds {
 		e.fail(backend.ErrBadValue.On("anticheat.max_seconds",
-			backend.Text{English: "0, or at least min_seconds", Chinese: " 0 或不小于 min_seconds 的数"}))
+			backend.Text{English: "at least the shortest time, or 0 for no limit", Chinese: "不小于最短用时的数，或用 0 表示不限"}))
 	}
 	return limits
 }

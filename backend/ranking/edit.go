@@ -3,10 +3,8 @@ package ranking
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -133,7 +131,7 @@ func (e *editor) settings(edit Edit) {
 	e.moment("opens_at", &e.OpensAt, edit.OpensAt)
 	e.moment("closes_at", &e.ClosesAt, edit.ClosesAt)
 	if e.OpensAt != nil && e.ClosesAt != nil && !e.OpensAt.Before(*e.ClosesAt) {
-		e.fail(backend.ErrBadValue.On("closes_at", backend.Text{English: "later than opens_at", Chinese: "晚于开始时间的时间"}))
+		e.fail(backend.ErrBadValue.On("closes_at", backend.Text{English: "later than the opening time", Chinese: "晚于开始时间的时间"}))
 	}
 }
 
@@ -146,7 +144,7 @@ func (e *editor) rules(edit Edit) {
 	if n := edit.Partitions; n != nil {
 		e.Partitions = *n
 		if *n < 1 || *n > maxPartitions {
-			e.fail(backend.ErrOutOfRange.On("partitions", 1, maxPartitions, strconv.Itoa(*n)))
+			e.fail(backend.OutOfRange("partitions", 1, maxPartitions, *n))
 		}
 	}
 	if edit.Timezone != nil {
@@ -172,7 +170,8 @@ func (e *editor) timezone(name string) {
 	}
 	if _, err := zones.Load(name); err != nil {
 		e.fail(backend.ErrBadValue.On("timezone",
-			backend.Text{English: "an IANA time zone such as Asia/Shanghai or UTC", Chinese: " IANA 时区名，例如 Asia/Shanghai 或 UTC"}))
+			backend.Text{English: "an IANA time zone such as Asia/Shanghai or UTC", Chinese: " IANA 时区名，例如 Asia/Shanghai 或 UTC"}).
+			Plainly("%[1]s must be a name such as Europe/London, Asia/Shanghai or UTC", "%[1]s必须是 Asia/Shanghai 或 UTC 这样的名称"))
 	}
 	e.Timezone = name
 }
@@ -196,7 +195,7 @@ func (e *editor) bounds(edit Edit, before *backend.Game) {
 	e.MinScore = bound("min_score", edit.MinScore, before.MinScore, -backend.MaxScore)
 	e.MaxScore = bound("max_score", edit.MaxScore, before.MaxScore, backend.MaxScore)
 	if e.MinScore > e.MaxScore {
-		e.fail(backend.ErrBadValue.On("max_score", backend.Text{English: "at least min_score", Chinese: "不小于 min_score 的数"}))
+		e.fail(backend.ErrBadValue.On("max_score", backend.Text{English: "at least the lowest score", Chinese: "不小于分数下限的数"}))
 	}
 }
 
@@ -228,7 +227,7 @@ func (e *editor) count(field string, target, given *int, limit int) {
 		return
 	}
 	if *given < 0 || *given > limit {
-		e.fail(backend.ErrOutOfRange.On(field, 0, limit, strconv.Itoa(*given)))
+		e.fail(backend.OutOfRange(field, 0, limit, *given))
 	}
 	*target = *given
 }
@@ -251,7 +250,7 @@ func choose[T ~string](e *editor, field string, target, given *T, allowed ...T) 
 		return
 	}
 	if !slices.Contains(allowed, *given) {
-		e.fail(backend.ErrNotOneOf.On(field, fmt.Sprint(allowed), *given))
+		e.fail(backend.ErrNotOneOf.On(field, backend.List(allowed...), *given))
 	}
 	*target = *given
 }

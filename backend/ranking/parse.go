@@ -40,7 +40,7 @@ func ParseFixed(field, text string, places int, low, high int64) (int64, *backen
 		units, fits = exact.Num().Int64(), exact.Num().IsInt64()
 	}
 	if !fits || units < low || units > high {
-		return 0, backend.ErrOutOfRange.On(field,
+		return 0, backend.OutOfRange(field,
 			backend.Decimal{Units: low, Places: places}, backend.Decimal{Units: high, Places: places}, text)
 	}
 	return units, nil
@@ -61,7 +61,7 @@ func ParseTime(field, text string) (time.Time, *backend.Error) {
 		return time.Time{}, backend.ErrBadValue.On(field, backend.Text{
 			English: "a time with its offset, such as 2027-01-15T18:00:00+08:00",
 			Chinese: "带时区的时间，例如 2027-01-15T18:00:00+08:00",
-		})
+		}).Plainly("%[1]s must be a date and time between the years 1970 and 9999", "%[1]s必须是 1970 年到 9999 年之间的日期和时间")
 	}
 	return backend.MillisOf(at).Time(), nil
 }

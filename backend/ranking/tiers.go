@@ -68,7 +68,7 @@ func (e *editor) tiers(given *[]backend.Tier) {
 			e.fail(err.In("tiers", i))
 		} else if names[Comparable(tier.Name)] || scores[low] {
 			e.fail(backend.ErrBadValue.On("tiers", backend.Text{
-				English: "a list in which each has a name and a min_score of its own", Chinese: "名称和最低分各不相同的列表",
+				English: "a list in which each has a name and a lowest score of its own", Chinese: "名称和最低分各不相同的列表",
 			}))
 		}
 		names[Comparable(tier.Name)] = true

@@ -54,7 +54,7 @@ func (m *Mover) movesFor(ctx context.Context, request Rearrangement, games []*ba
 		}
 	case rebalance:
 	default:
-		return nil, backend.ErrNotOneOf.On("operation", fmt.Sprint([]string{move, drain, rebalance}), request.Operation)
+		return nil, backend.ErrNotOneOf.On("operation", backend.List(move, drain, rebalance), request.Operation)
 	}
 	var moves []Move
 	for _, game := range games {
@@ -106,7 +106,7 @@ func (m *Mover) planMove(ctx context.Context, request Rearrangement, games []*ba
 		return nil, backend.ErrRequired.On("partition")
 	}
 	if partition < 0 || partition >= len(homes) {
-		return nil, backend.ErrOutOfRange.On("partition", 0, len(homes)-1, fmt.Sprint(partition))
+		return nil, backend.OutOfRange("partition", 0, len(homes)-1, partition)
 	}
 	return movesTo(games[i], homes[partition:partition+1], []string{target.ID}), nil
 }

@@ -25,7 +25,7 @@ var (
 		"Two columns could be the %s: %s and %s. Rename or delete one.",
 		"有两列都可能是%s：%s 和 %s。请重命名或删除其中一列。")
 	errTimeOfDay = invalid("sheet_time_of_day",
-		"Beside %s, the column %s could be the time of day or the time spent. Head it time_spent, or join the two as submitted_at.",
+		"Beside %s, the column %s could be the time of day or the time spent. Head it \"Time spent\", or join the two as \"Submitted at\".",
 		"与 %s 列并列时，%s 列分不清是时刻还是用时。请改名为“用时”，或把两列合并为“提交时间”。")
 	errTwoWorksheets = invalid("sheet_two_worksheets",
 		"The worksheets %s and %s both have rows to import. Save each as a file of its own.",
@@ -65,7 +65,7 @@ var (
 		"A quote (\") in this row runs on over the rows below it. Close it or remove it.",
 		"这一行的引号（\"）把下面几行也包了进去。请补上或删除引号。")
 	errTotalsRow = invalid("row_totals",
-		"%s looks like a totals row, not a person. Delete the row; if it is a player, give it a submitted_at.",
+		"%s looks like a totals row, not a person. Delete the row; if it is a player, give it a date under \"Submitted at\".",
 		"%s 看起来是汇总行，而不是选手。请删除这一行；如果确是选手，请填写提交时间。")
 	errSecondHeader = invalid("row_second_header",
 		"This is a second header with other columns. Import each table as a file of its own.",

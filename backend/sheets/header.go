@@ -285,7 +285,7 @@ func (h *header) complete(want purpose) bool {
 }
 
 var exampleHeaders = map[purpose]backend.Text{
-	scores: {English: "name, department, score, time_spent", Chinese: "姓名、部门、分数、用时"},
+	scores: {English: "Name, Department, Score, Time spent", Chinese: "姓名、部门、分数、用时"},
 	roster: {English: "name, department", Chinese: "姓名、部门"},
 }
 

@@ -60,7 +60,7 @@ func (s *Service) save(ctx context.Context, userID string, edit backend.UserEdit
 		edit.Name = &name
 	}
 	if region := edit.Region; region != nil && *region != "" && !slices.Contains(s.Regions, *region) {
-		return backend.User{}, backend.ErrNotOneOf.On("region_id", fmt.Sprint(s.Regions), *region)
+		return backend.User{}, backend.ErrNotOneOf.On("region_id", backend.List(s.Regions...), *region)
 	}
 	return s.Directory.Save(ctx, userID, rand.Text()[:8], edit)
 }

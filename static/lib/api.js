@@ -1,33 +1,46 @@
-import { locale, translator } from "./i18n.js";
+import { language, locale } from "./i18n.js";
 
-/** @import { RowError } from "./types.js" */
+/** @import { Phrase } from "./language.js" */
 
-const t = translator({
-  network: {
-    en: "The server cannot be reached. Check your connection and try again.",
-    zh: "连不上服务器，请检查网络后重试。",
-  },
-  unexpected: {
-    en: "The server gave an unexpected answer ({status}). Try again shortly.",
-    zh: "服务器响应异常（{status}），请稍后重试。",
-  },
-});
+/**
+ * An error as the server sends it. `labelled` is `wording` with a place for the field's label.
+ * @typedef {{code: string, wording: Phrase, labelled?: Phrase, field?: string, line?: number, rows?: Problem[]}} Problem
+ */
 
-/** A failed request. Its message is ready to show. Status 0, code `network`, means no answer. */
+/** A failed request. It is put into words when it is read. Status 0, code `network`, means no answer. */
 export class ApiError extends Error {
   /**
    * @param {number} status
-   * @param {{code: string, message: string, field?: string, rows?: RowError[]}} details
+   * @param {Problem} problem
    */
-  constructor(status, { code, message, field, rows = [] }) {
-    super(message);
+  constructor(status, { code, wording, labelled, field, line, rows = [] }) {
+    super();
     this.name = "ApiError";
     this.status = status;
     this.code = code;
+    this.wording = wording;
+    this.labelled = labelled;
     this.field = field;
-    this.rows = rows;
+    this.line = line;
+    /** @type {ApiError[]} */
+    this.rows = rows.map((row) => new ApiError(status, row));
+  }
+
+  get message() {
+    return this.wording[language()];
+  }
+
+  /** @param {string} [label] what the form calls the field at fault */
+  explain(label) {
+    if (!label || !this.labelled) return this.message;
+    return this.labelled[language()].replace("{label}", () => label);
   }
 }
+
+const UNREACHABLE = {
+  en: "The server cannot be reached. Check your connection and try again.",
+  zh: "连不上服务器，请检查网络后重试。",
+};
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
@@ -105,7 +118,7 @@ export async function exchange(path, { method, query, body, token, timeout = 10_
     return await read(response);
   } catch (error) {
     if (error instanceof ApiError) throw error;
-    throw new ApiError(0, { code: "network", message: t("network") });
+    throw new ApiError(0, { code: "network", wording: UNREACHABLE });
   }
 }
 
@@ -116,8 +129,11 @@ export async function exchange(path, { method, query, body, token, timeout = 10_
 async function refusal(response) {
   const { status } = response;
   const reply = await response.json().catch(() => null);
-  const unexpected = { code: "unexpected", message: t("unexpected", { status }) };
-  return new ApiError(status, reply?.error?.message ? reply.error : unexpected);
+  const wording = {
+    en: `The server gave an unexpected answer (${status}). Try again shortly.`,
+    zh: `服务器响应异常（${status}），请稍后重试。`,
+  };
+  return new ApiError(status, { code: "unexpected", wording, ...reply?.error });
 }
 
 /** A fresh `submission_id`. Plain-HTTP pages have no `crypto.randomUUID`. */

@@ -46,12 +46,26 @@ components:
     AsOf: { type: string, format: date-time, description: "When a regional board that is filtered from the global one was last brought up to date. Every read does that." }
     Problem:
       type: object
-      required: [code, message]
+      required: [code, message, wording]
       properties:
         code: { type: string, description: Stable., example: out_of_range }
-        message: { type: string, description: Ready to show., example: "score must be from 0 to 100, not 120" }
+        message: { type: string, description: For developers., example: "score must be from 0 to 100, not 120" }
         field: { type: string, description: "The field or parameter at fault, such as `scores[3].score`.", example: score }
         line: { type: integer, description: Of an uploaded file. }
+        wording:
+          allOf: [{ $ref: "#/components/schemas/Phrase" }]
+          description: The error as a sentence for people.
+          example: { en: "Score must be from 0 to 100, not 120.", zh: 分数必须在 0 到 100 之间，而不是 120。 }
+        labelled:
+          allOf: [{ $ref: "#/components/schemas/Phrase" }]
+          description: "The same sentence, if it names the field, with `{label}` where a form puts its own label."
+          example: { en: "“{label}” must be from 0 to 100, not 120.", zh: "“{label}”必须在 0 到 100 之间，而不是 120。" }
+    Phrase:
+      type: object
+      required: [en, zh]
+      properties:
+        en: { type: string, description: In English. }
+        zh: { type: string, description: In Chinese. }
     Error:
       type: object
       required: [error]
