@@ -12,12 +12,18 @@ import (
 const defaultLimit = 100
 
 func (a *api) attempts(r *request) (any, error) {
-	search := organiser.AttemptSearch{UserID: r.query.Get("user_id"), Text: r.query.Get("q"), Limit: cmp.Or(r.query.limit, defaultLimit)}
+	search := organiser.AttemptSearch{
+		UserID: r.query.Get("user_id"), Text: r.query.Get("q"),
+		Before: int64(r.query.before), Limit: cmp.Or(r.query.limit, defaultLimit),
+	}
 	if search.UserID != "" {
 		search.Limit = cmp.Or(r.query.limit, maxPageSize)
 	}
-	attempts, err := a.services.Organiser.Attempts(r.ctx, r.gameID, search)
-	return list("scores", attempts), err
+	return a.services.Organiser.Attempts(r.ctx, r.gameID, search)
+}
+
+func (a *api) findPlayers(r *request) (any, error) {
+	return a.services.Organiser.FindPlayers(r.ctx, r.gameID, r.query.Get("q"), r.query.page)
 }
 
 func (a *api) enterScore(r *request) (any, error) {

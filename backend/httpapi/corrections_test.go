@@ -62,6 +62,17 @@ func TestCorrections(t *testing.T) {
 			} {
 				assert.Equal(t, want, c.Admin().Get(quizAdmin+"/scores?"+query).OK().List("scores", "score", "status", "hidden", "source"), query)
 			}
+			next := c.Admin().Get(quizAdmin + "/scores?limit=2").OK().Text("next")
+			older := c.Admin().Get(quizAdmin + "/scores?limit=1&before=" + next).Has(`{"scores": [{"score": 10}]}`)
+			assert.Equal(t, "-", older.Text("next"), "the last page")
+			c.Admin().Get(quizAdmin + "/scores?before=1").Has(`{"scores": []}`)
+			for query, want := range map[string]string{
+				"q=m&top=1":          `{"players": [{"name": "mei lin"}], "more": true}`,
+				"q=m&top=1&offset=1": `{"players": [{"name": "100% Omar"}], "more": false}`,
+				"q=zz":               `{"players": [], "more": false}`,
+			} {
+				c.Admin().Get(quizAdmin+"/players?"+query).Has("%s", want)
+			}
 		},
 		"a freeze gives nothing away":   checkAFreezeGivesNothingAway,
 		"corrections show under freeze": checkCorrectionsUnderAFreeze,

@@ -103,7 +103,7 @@ func (c *checker) organise() {
 	c.ok("setState")
 	c.fails("submitQuizScore", 409, "closed", asStranger)
 	for _, id := range []string{
-		"setPodium", "getPodium", "listAttempts", "listHidden", "getJoinAddress", "getJoinCode", "listAddresses",
+		"setPodium", "getPodium", "listAttempts", "findPlayers", "listHidden", "getJoinAddress", "getJoinCode", "listAddresses",
 		"getInternals", "startRound", "listRounds", "listChanges",
 	} {
 		c.ok(id)

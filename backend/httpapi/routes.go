@@ -60,10 +60,11 @@ func (a *api) routes() []Route {
 			cached("GET /api/games/:game/podium", a.podium),
 			admin("GET /api/admin/internals", a.internals),
 
-			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit"),
+			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit", "before"),
 			admin("POST /api/admin/games/:game/scores", a.enterScore),
 			admin("DELETE /api/admin/scores/:id", a.voidScore),
 			admin("POST /api/admin/scores/:id/restore", a.restoreScore),
+			admin("GET /api/admin/games/:game/players", a.findPlayers).taking("q", "top", "offset"),
 			admin("PUT /api/admin/games/:game/players/:user", a.setHidden),
 			admin("GET /api/admin/games/:game/hidden", a.hidden),
 			admin("GET /api/admin/games/:game/changes", a.changes).taking("before", "limit"),

@@ -51,6 +51,7 @@ var rules = map[string][]string{
 	"POST /api/admin/scores/:id/restore":       adminOnly,
 	"PUT /api/admin/games/:game/players/:user": adminOnly,
 	"GET /api/admin/games/:game/hidden":        adminOnly,
+	"GET /api/admin/games/:game/players":       adminOnly,
 	"GET /api/admin/games/:game/changes":       adminOnly,
 	"GET /api/admin/games/:game/rounds":        adminOnly,
 	"POST /api/admin/games/:game/import":       adminOnly,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"ladder/backend"
@@ -14,44 +15,52 @@ import (
 // screeningChunk is how many steps of screening are read at a time.
 const screeningChunk = 1000
 
-// AttemptSearch picks attempts of the current round: one player's, oldest first, or else the newest
-// whose names contain Text. Those that screening has not let through are among them.
+// AttemptSearch picks the newest attempts of the current round: one player's, or those of the players whom
+// FindPlayers finds by Text. Those that screening has not let through are among them.
 type AttemptSearch struct {
 	UserID string
 	Text   string
+	Before int64 // a position in the log, or 0 for its end
 	Limit  int
 }
 
+// AttemptPage is what a search found. One player's attempts are oldest first, and others newest first.
+type AttemptPage struct {
+	Attempts []ranking.Attempt `json:"scores"`
+	Next     int64             `json:"next,omitempty"` // the Before that finds older ones, if there are any
+}
+
 // Attempts returns those that a search finds.
-func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSearch) ([]ranking.Attempt, error) {
+func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSearch) (AttemptPage, error) {
 	if err := cmp.Or(ranking.CheckText("user_id", search.UserID, ranking.MaxUserID), ranking.CheckText("q", search.Text, ranking.MaxName)); err != nil {
-		return nil, err
+		return AttemptPage{}, err
 	}
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
-		return nil, err
+		return AttemptPage{}, err
 	}
 	game := head.Game
-	selection := backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Scores, Limit: search.Limit, NewestFirst: true}
-	selection.NameContains = ranking.Comparable(search.Text)
-	if search.UserID != "" {
-		selection.Users = []string{search.UserID}
+	selection, err := s.selectionFor(ctx, game, search)
+	if err != nil {
+		return AttemptPage{}, err
 	}
 	scores, err := s.options.Log.Read(ctx, selection)
 	if err != nil {
-		return nil, fmt.Errorf("read the attempts: %w", err)
+		return AttemptPage{}, fmt.Errorf("read the attempts: %w", err)
 	}
 	scores, unconfirmed, err := s.withUnconfirmed(ctx, game, selection, scores)
 	if err != nil || len(scores) == 0 {
-		return []ranking.Attempt{}, err
+		return AttemptPage{Attempts: []ranking.Attempt{}}, err
 	}
-	users := make([]string, len(scores))
-	for i := range scores {
-		users[i] = scores[i].UserID
+	var next int64
+	if len(scores) > search.Limit {
+		scores = scores[:search.Limit]
+		next = scores[search.Limit-1].Seq
 	}
+	users := slices.Collect(maps.Keys(ranking.ByUser(scores)))
 	corrections, err := s.corrections(ctx, game, users...)
 	if err != nil {
-		return nil, err
+		return AttemptPage{}, err
 	}
 	attempts := make([]ranking.Attempt, len(scores))
 	for i := range scores {
@@ -61,7 +70,10 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 	if search.UserID != "" {
 		slices.Reverse(attempts)
 	}
-	return attempts, nil
+	if search.UserID != "" || search.Text != "" {
+		err = s.noteNewNames(ctx, game, users, attempts)
+	}
+	return AttemptPage{attempts, next}, err
 }
 
 // withUnconfirmed merges into a selection's scores, newest first, the submissions that screening has not

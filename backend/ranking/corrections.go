@@ -81,6 +81,7 @@ type Attempt struct {
 	Hidden      bool            `json:"hidden"`
 	Source      backend.Source  `json:"source"`
 	Metadata    json.RawMessage `json:"metadata,omitempty"`
+	CurrentName string          `json:"current_name,omitempty"` // in a search, if the player now has another name
 }
 
 // Attempt shows a score together with the corrections to it.

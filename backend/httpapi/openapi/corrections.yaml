@@ -15,6 +15,7 @@ components:
             status: { type: string, enum: [confirmed, voided, pending, suspicious, rejected, appealed], description: The last four are of scores that screening has not let through. }
             hidden: { type: boolean, description: Whether its player is., example: false }
             source: { type: string, enum: [player, organiser, import] }
+            current_name: { type: string, description: "In a search by `q` or `user_id`, if the player now has another name." }
             metadata: { $ref: "#/components/schemas/Metadata" }
 
   responses:
@@ -34,14 +35,20 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Contest" }
         - { name: user_id, in: query, schema: { $ref: "#/components/schemas/UserID" } }
-        - { name: q, in: query, description: Part of a name., schema: { type: string } }
+        - { name: q, in: query, description: "Part of a user id, or of any name that the player has had in this round. If over 1000 players match, only the name in each attempt is searched.", schema: { type: string } }
         - { name: limit, in: query, description: "100, or 1000 with `user_id`, unless given.", schema: { type: integer, minimum: 1, maximum: 1000 } }
+        - { name: before, in: query, description: "The `next` of the last reply, to get older attempts.", schema: { type: integer, minimum: 0 } }
       responses:
         "200":
           description: The attempts.
           content:
             application/json:
-              schema: { type: object, required: [scores], properties: { scores: { type: array, items: { $ref: "#/components/schemas/Attempt" } } } }
+              schema:
+                type: object
+                required: [scores]
+                properties:
+                  scores: { type: array, items: { $ref: "#/components/schemas/Attempt" } }
+                  next: { type: integer, description: Set if there are older attempts. }
         "404": { $ref: "#/components/responses/UnknownGame" }
     post:
       operationId: enterScore
@@ -101,6 +108,30 @@ paths:
                 required: [user_id, hidden]
                 properties: { user_id: { $ref: "#/components/schemas/UserID" }, hidden: { type: boolean, example: true } }
         "404": { description: "`unknown_game`, `unknown_player`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+
+  /api/admin/games/{game_id}/players:
+    get:
+      operationId: findPlayers
+      summary: Find players
+      description: This round's players, each once and under their present name, hidden ones included.
+      security: [{ adminToken: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/Contest" }
+        - { name: q, in: query, description: "Part of a user id, or of any name that the player has had in this round.", schema: { type: string } }
+        - { $ref: "#/components/parameters/Top" }
+        - { $ref: "#/components/parameters/Offset" }
+      responses:
+        "200":
+          description: A page of those found.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [players, more]
+                properties:
+                  players: { type: array, items: { $ref: "#/components/schemas/Person" } }
+                  more: { type: boolean, description: Whether there is another page., example: false }
+        "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/games/{game_id}/hidden:
     get:

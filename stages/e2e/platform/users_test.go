@@ -59,6 +59,20 @@ func TestUsers(t *testing.T) {
 				g.via(g.Admin()).send(id, 1).Is(400).Has(`{"error": {"field": "user_id"}}`)
 			}
 		},
+		"search": func(t *testing.T, g game) {
+			g.register()
+			enrol(g.client, "found", "Mei")
+			g.play("found", 1)
+			g.play("guest", 2, object{"name": "Bo"})
+			g.Admin().Put(userPath("found"), object{"name": "Nova"}).OK()
+			g.play("guest", 3, object{"name": "Casanova"})
+			g.play("other", 4, object{"name": "Other"})
+			search := func(path string) *stagetest.Reply { return g.Admin().Get(g.adminPath(path)).OK() }
+			assert.Equal(t, []string{"found Nova", "guest Casanova"}, search("/players?q=nova").List("players", "user_id", "name"))
+			assert.Equal(t, []string{"found Nova"}, search("/players?q=mei").List("players", "user_id", "name"))
+			assert.Equal(t, []string{"3 Casanova -", "2 Bo Casanova", "1 Mei Nova"},
+				search("/scores?q=nova").List("scores", "score", "name", "current_name"))
+		},
 		"strangers-rename-nobody": func(_ *testing.T, g game) {
 			g.register(object{"submit": "open"})
 			g.send("guest", 3, object{"name": "Guest"}).OK()
