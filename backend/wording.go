@@ -144,4 +144,9 @@ var nouns = map[fieldName]Text{
 	"tiers":        {"tiers", "段位"},
 	"min_score":    {"the lowest score", "最低分"},
 	"max_score":    {"the highest score", "最高分"},
+	"note":         {"the note", "备注"},
+
+	// A change of decimals can spoil these, on a form that does not show them.
+	"anticheat.min_score": {"the lowest plausible score", "合理分数下限"},
+	"anticheat.max_score": {"the highest plausible score", "合理分数上限"},
 }

@@ -61,10 +61,10 @@ export function Entry({ desk }) {
     const [user_id, name, department, scoreText] = FIELDS.map((field) => form.text(field).trim());
     const timeText = takesTime(game) ? form.text("time_spent").trim() : "";
     const [score, time_spent] = [parseDecimal(scoreText), parseDuration(timeText)];
-    if (score === null) return form.blame({ field: "score", message: t("needScore") });
+    if (score === null) return form.blame({ field: "score", explain: () => t("needScore") });
     // Whether a time is required is for the game to say.
     if (timeText && time_spent === null) {
-      return form.blame({ field: "time_spent", message: t("needTime") });
+      return form.blame({ field: "time_spent", explain: () => t("needTime") });
     }
 
     const who = byName ? { name, department } : { user_id, name };

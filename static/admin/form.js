@@ -26,7 +26,10 @@ export function Form({ onSubmit, children }) {
   `;
 }
 
-/** @typedef {{message: string}} Mistake */
+/**
+ * A refusal, or what the page itself found wrong. It is worded each time that it is drawn.
+ * @typedef {{field?: string, explain: (label: string) => string}} Mistake
+ */
 
 /**
  * A labelled control. Other props become its attributes.
@@ -34,10 +37,11 @@ export function Form({ onSubmit, children }) {
  * @param {string} props.label
  * @param {(text: string) => void} props.onValue
  * @param {"input" | "textarea" | "select"} [props.as]
+ * @param {unknown} [props.mark] follows the label
  * @param {string} [props.hint]
  * @param {Mistake | false | null} [props.mistake] each new one brings the focus here
  */
-export function Field({ label, onValue, as = "input", hint, mistake, ...attributes }) {
+export function Field({ label, onValue, as = "input", mark, hint, mistake, ...attributes }) {
   const id = useId();
   const control = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
@@ -46,7 +50,7 @@ export function Field({ label, onValue, as = "input", hint, mistake, ...attribut
 
   return html`
     <div class="field">
-      <label for=${id}>${label}</label>
+      <label for=${id}>${label}${mark}</label>
       <${as}
         id=${id}
         ref=${control}
@@ -57,7 +61,7 @@ export function Field({ label, onValue, as = "input", hint, mistake, ...attribut
       />
       ${
         mistake
-          ? html`<p id="${id}-note" class="field-error" role="alert">${mistake.message}</p>`
+          ? html`<p id="${id}-note" class="field-error" role="alert">${mistake.explain(label)}</p>`
           : hint && html`<p id="${id}-note" class="hint">${hint}</p>`
       }
     </div>
@@ -71,6 +75,7 @@ export function Field({ label, onValue, as = "input", hint, mistake, ...attribut
  * @property {string} label
  * @property {string} value
  * @property {(text: string) => void} onValue
+ * @property {unknown} [mark]
  * @property {Mistake | false} [mistake]
  */
 
@@ -80,7 +85,8 @@ export function Field({ label, onValue, as = "input", hint, mistake, ...attribut
  * Choices that explain themselves. With `several`, the value lists the chosen, separated by spaces.
  * @param {Bound & {choices: Choice[], several?: boolean, disabled?: boolean}} props
  */
-export function Choices({ name, label, value, onValue, mistake, choices, several, disabled }) {
+export function Choices(props) {
+  const { name, label, mark, value, onValue, mistake, choices, several, disabled } = props;
   const chosen = value.split(" ");
 
   /** @param {string} pressed */
@@ -106,11 +112,20 @@ export function Choices({ name, label, value, onValue, mistake, choices, several
 
   return html`
     <fieldset class="field" disabled=${disabled}>
-      <legend>${label}</legend>
+      <legend>${label}${mark}</legend>
       ${choices.map(option)}
-      ${mistake && html`<p class="field-error" role="alert">${mistake.message}</p>`}
+      ${mistake && html`<p class="field-error" role="alert">${mistake.explain(label)}</p>`}
     </fieldset>
   `;
+}
+
+/**
+ * A mistake in one item of a list, such as `tiers[2].min_score`, belongs to the list's control.
+ * @param {Mistake | null} mistake
+ * @param {string} name
+ */
+function isAbout(mistake, name) {
+  return mistake?.field?.split("[")[0] === name;
 }
 
 /**
@@ -123,9 +138,9 @@ export function Choices({ name, label, value, onValue, mistake, choices, several
  */
 export function useForm(desk, names, untouched) {
   const [draft, setDraft] = useState(/** @type {Partial<Record<Name, string>>} */ ({}));
-  const [mistake, blame] = useState(/** @type {(Mistake & {field?: string}) | null} */ (null));
+  const [mistake, blame] = useState(/** @type {Mistake | null} */ (null));
   const { busy, perform } = useAction(desk, (error) =>
-    names.some((name) => name === error.field) ? blame(error) : complain(desk, error),
+    names.some((name) => isAbout(error, name)) ? blame(error) : complain(desk, error),
   );
 
   /** @param {Name} name */
@@ -139,11 +154,11 @@ export function useForm(desk, names, untouched) {
     bind: (name) => ({
       name,
       value: text(name),
-      mistake: mistake?.field === name && mistake,
+      mistake: isAbout(mistake, name) && mistake,
       /** @param {string} typed */
       onValue(typed) {
         setDraft((latest) => ({ ...latest, [name]: typed }));
-        if (mistake?.field === name) blame(null);
+        if (isAbout(mistake, name)) blame(null);
       },
     }),
     /** @param {() => Promise<import("./types.js").Toast>} work */

@@ -110,7 +110,7 @@ export function bindRule(settings, name) {
   const field = settings.bind(name);
   if (!("disabled" in field)) return field;
   const lock = html`<span class="lock"><${Icon} name="lock" />${t("locked")}</span>`;
-  return { ...field, label: [field.label, " ", lock] };
+  return { ...field, mark: [" ", lock] };
 }
 
 /** @param {{game: FullGame}} props */

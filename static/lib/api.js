@@ -27,12 +27,12 @@ export class ApiError extends Error {
   }
 
   get message() {
-    return this.wording[language()];
+    return this.explain();
   }
 
   /** @param {string} [label] what the form calls the field at fault */
   explain(label) {
-    if (!label || !this.labelled) return this.message;
+    if (!label || !this.labelled) return this.wording[language()];
     return this.labelled[language()].replace("{label}", () => label);
   }
 }

@@ -129,6 +129,4 @@
  * @property {"player" | "organiser" | "import"} source
  */
 
-/** @typedef {{line: number, field?: string, code: string, message: string}} RowError */
-
 export {};
