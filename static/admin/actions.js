@@ -56,7 +56,13 @@ export function useAction(desk, onFailure = (error) => complain(desk, error)) {
  * @param {Error} error
  */
 export function complain(desk, error) {
-  desk.say({ text: error.message, failed: true });
+  desk.say({
+    failed: true,
+    // Read at each drawing, so that it follows a switch of language.
+    get text() {
+      return error.message;
+    },
+  });
 }
 
 /**

@@ -37,14 +37,17 @@ export function useLoad(desk, read, args, options) {
 /**
  * Draws a reading, or says why there is none. The page's own notice tells when one is out of date.
  * @template T
- * @param {{reading: Reading<T>, children?: (data: T) => unknown}} props
+ * @param {object} props
+ * @param {Reading<T>} props.reading
+ * @param {Record<string, string>} [props.labels] of the controls that fill in the request, by parameter
+ * @param {(data: T) => unknown} [props.children]
  */
-export function Loaded({ reading: { data, shown, error }, children }) {
+export function Loaded({ reading: { data, shown, error }, labels = {}, children }) {
   if (shown && (data || !error)) return children?.(shown);
   if (!error) return html`<div class="skeleton" role="status" aria-label=${t("loading")}></div>`;
   return html`
     <div class="notice bad cluster spread" role="alert">
-      <span>${error.message}</span>
+      <span>${error.explain?.(labels[error.field ?? ""]) ?? error.message}</span>
       <button type="button" class="button small" onClick=${refresh}>${t("retry")}</button>
     </div>
   `;

@@ -123,12 +123,12 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   /** @param {HTMLFormElement} element */
   function save(element) {
     const [halfTyped] = halfTypedIn(element);
-    if (halfTyped) return form.blame({ field: halfTyped.name, message: t("halfTyped") });
+    if (halfTyped) return form.blame({ field: halfTyped.name, explain: () => t("halfTyped") });
     const edits = Object.fromEntries(
       edited.map((name) => [name, codecs[name].read(form.text(name))]),
     );
     const field = edited.find((name) => edits[name] === undefined);
-    if (field) return form.blame({ field, message: codecs[field].wanted?.() ?? "" });
+    if (field) return form.blame({ field, explain: () => codecs[field].wanted?.() ?? "" });
     const overtaken = names.filter((name) => locked.includes(name) && isTyped(name));
     form.submit(async () => {
       const toast = await send(edits);

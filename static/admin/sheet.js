@@ -115,7 +115,14 @@ export function SheetUpload({ desk, label, accept, send, preview, commitLabel, d
  */
 async function check(file, send) {
   const content = await file.arrayBuffer().catch(() => null);
-  if (!content) return { error: { message: t("unreadable", { file: file.name }) } };
+  if (!content)
+    return {
+      error: {
+        get message() {
+          return t("unreadable", { file: file.name });
+        },
+      },
+    };
   const bytes = new Blob([content]);
   return send(bytes, true).then(
     (result) => ({ bytes, result }),

@@ -127,7 +127,8 @@ function Periods({ desk, query }) {
     `;
   }
 
-  return html`<${Loaded} reading=${history}>${draw}<//>`;
+  const labels = { dimension: t("board"), from: t("from"), to: t("to") };
+  return html`<${Loaded} reading=${history} labels=${labels}>${draw}<//>`;
 }
 
 /** @param {{desk: Desk, dimension: string, past: PastPeriod}} props */

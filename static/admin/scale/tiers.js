@@ -71,7 +71,7 @@ export function Tiers({ label, value, onValue, mistake }) {
       <ul class="tier-rows" ref=${list} hidden=${rows.length === 0}>
         ${rows.map(line)}
       </ul>
-      ${mistake && html`<p class="field-error" role="alert">${mistake.message}</p>`}
+      ${mistake && html`<p class="field-error" role="alert">${mistake.explain(label)}</p>`}
       <div>
         <button type="button" class="button" onClick=${add}>
           <${Icon} name="register" />${t("add")}
