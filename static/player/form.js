@@ -167,7 +167,7 @@ function ResultFields({ game, submission }) {
  */
 function Field({ name, label, of: { fields, outcome, type }, options, ...attributes }) {
   const need = outcome.needs?.[name];
-  const mistake = need ? t(need) : outcome.error?.field === name && outcome.error.message;
+  const mistake = need ? t(need) : outcome.error?.field === name && outcome.error.explain(label);
   const control = {
     ...attributes,
     id: name,

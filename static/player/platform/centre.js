@@ -1,4 +1,4 @@
-import { api } from "../../lib/api.js";
+import { api, ApiError } from "../../lib/api.js";
 import { nameOf } from "../../lib/board.js";
 import { translator } from "../../lib/i18n.js";
 import { identifiesByName } from "../../lib/rules.js";
@@ -39,11 +39,12 @@ const t = translator({
   stay: { en: "Stay", zh: "取消" },
   playerId: { en: "Look up a player by ID", zh: "按 ID 查询玩家" },
   lookUp: { en: "Look up", zh: "查询" },
-  notFound: {
-    en: "Nobody with that ID is ranked in this game.",
-    zh: "这个游戏的榜上没有该 ID 的玩家。",
-  },
 });
+
+const NOT_FOUND = {
+  en: "Nobody with that ID is ranked in this game.",
+  zh: "这个游戏的榜上没有该 ID 的玩家。",
+};
 
 /** @param {{scene: Scene, own: Profile}} props */
 export function Centre({ scene, own }) {
@@ -95,7 +96,13 @@ export function SignUp({ account }) {
   return html`
     ${account.hasLapsed && html`<p class="notice warn" role="alert">${t("lapsed")}</p>`}
     ${regions && html`<${regions.RegionSelect} value=${region} onChoose=${setRegion} />`}
-    <${LineForm} primary label=${t("yourName")} button=${t("signUp")} onSubmit=${signUp} />
+    <${LineForm}
+      primary
+      field="name"
+      label=${t("yourName")}
+      button=${t("signUp")}
+      onSubmit=${signUp}
+    />
   `;
 }
 
@@ -129,7 +136,7 @@ function LookUp({ scene: { game, inspect } }) {
   async function find(user_id) {
     const query = { user_id, dimension: "alltime" };
     const { dimensions } = await api(`/api/games/${game.game_id}/leaderboard/me`, { query });
-    if (!dimensions.alltime) throw new Error(t("notFound"));
+    if (!dimensions.alltime) throw new ApiError(404, { code: "not_ranked", wording: NOT_FOUND });
     inspect(dimensions.alltime);
   }
   return html`<${LineForm} label=${t("playerId")} button=${t("lookUp")} onSubmit=${find} />`;

@@ -22,8 +22,11 @@ export function useMedia(query) {
   return matches;
 }
 
-/** Runs one request at a time, and keeps its refusal. */
-export function useAction() {
+/**
+ * Runs one request at a time, and keeps its refusal.
+ * @param {(error: ApiError) => string} [word]
+ */
+export function useAction(word = (error) => error.message) {
   const [state, setState] = useState(/** @type {{busy?: boolean, error?: ApiError}} */ ({}));
   /** @param {() => unknown} action */
   async function run(action) {
@@ -36,8 +39,7 @@ export function useAction() {
       setState({ error: /** @type {ApiError} */ (error) });
     }
   }
-  const refusal =
-    state.error && html`<p class="field-error" role="alert">${state.error.message}</p>`;
+  const refusal = state.error && html`<p class="field-error" role="alert">${word(state.error)}</p>`;
   return { busy: Boolean(state.busy), refusal, run };
 }
 
@@ -49,11 +51,15 @@ export function useAction() {
  * @param {(text: string) => unknown} props.onSubmit
  * @param {string} [props.initial] what the line holds at first; without it, it empties once sent
  * @param {boolean} [props.primary]
+ * @param {string} [props.field] what the API calls the line, if the request has other fields too
  */
-export function LineForm({ label, button, onSubmit, initial, primary }) {
+export function LineForm({ label, button, onSubmit, initial, primary, field }) {
   const id = useId();
   const [text, setText] = useState(initial ?? "");
-  const { busy, refusal, run } = useAction();
+  const { busy, refusal, run } = useAction((error) => {
+    const isAboutLine = field ? error.field === field : Boolean(error.field);
+    return isAboutLine ? error.explain(label) : error.message;
+  });
   /** @param {SubmitEvent} event */
   const submit = (event) => {
     event.preventDefault();
