@@ -8,7 +8,8 @@ import { Field } from "./form.js";
 import { nameOf } from "./game.js";
 import { HideSwitch } from "./hiding.js";
 import { Loaded, useLoad } from "./loading.js";
-import { Card, PlayerButton, ShowMore } from "./parts.js";
+import { Card, PlayerButton } from "./parts.js";
+import { attemptsMatching, Rest } from "./search.js";
 
 /** @import { Attempt } from "../lib/types.js" */
 /** @import { Desk } from "./types.js" */
@@ -42,22 +43,28 @@ const t = translator({
 });
 
 const PAGE_SIZE = 10;
-const MOST = 1000;
+const PLAYER_PAGE_SIZE = 1000;
 
 /** @param {{desk: Desk}} props */
 export function Attempts({ desk }) {
   const [typed, setTyped] = useState("");
-  const [limit, setLimit] = useState(PAGE_SIZE);
+  const [longer, setLonger] = useState({ list: "", count: 0 });
   const { player } = desk;
   const query = player ? "" : typed.trim();
 
-  /** @param {{user_id?: string, q?: string | null, limit: number}} filter */
-  async function load(filter) {
-    const { scores } = await desk.client.attempts(filter);
-    return { scores, query, more: filter.limit < MOST && scores.length === limit };
+  /**
+   * @param {{user_id?: string, q?: string | null}} filter
+   * @param {number} count
+   */
+  async function load(filter, count) {
+    return { ...(await attemptsMatching(desk, filter, count)), query };
   }
-  const filter = player ? { user_id: player.user_id, limit: MOST } : { q: query || null, limit };
-  const attempts = useLoad(desk, load, [filter]);
+  const filter = player ? { user_id: player.user_id } : { q: query || null };
+  const firstCount = player ? PLAYER_PAGE_SIZE : PAGE_SIZE;
+  // "Show more" lengthens only the list that it was pressed under.
+  const count = longer.list === JSON.stringify(filter) ? longer.count : firstCount;
+  const showMore = () => setLonger({ list: JSON.stringify(filter), count: count * 4 });
+  const attempts = useLoad(desk, load, [filter, count]);
 
   /** @param {Awaited<ReturnType<typeof load>>} found */
   function list({ scores, query, more }) {
@@ -68,7 +75,7 @@ export function Attempts({ desk }) {
       <ul class="rows">
         ${scores.map((attempt) => html`<${Row} key=${attempt.id} desk=${desk} attempt=${attempt} />`)}
       </ul>
-      ${more && html`<${ShowMore} onClick=${() => setLimit(Math.min(limit * 4, MOST))} />`}
+      ${more && html`<${Rest} shown=${scores.length} onClick=${showMore} />`}
     `;
   }
 
@@ -90,7 +97,7 @@ export function Attempts({ desk }) {
               onValue=${setTyped}
             />`
       }
-      <${Loaded} reading=${attempts}>${list}<//>
+      <${Loaded} reading=${attempts} labels=${{ q: t("find") }}>${list}<//>
     <//>
   `;
 }

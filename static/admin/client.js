@@ -98,8 +98,10 @@ export function gameClient({ call }, gameId) {
 
     /** @type {(query: {top: number, offset?: number}) => Promise<Standings>} */
     standings: (query) => call(`${game}/standings`, { query }),
-    /** @type {(query: Query) => Promise<{scores: Attempt[]}>} */
+    /** @type {(query: Query) => Promise<{scores: Attempt[], next?: number}>} */
     attempts: (query) => call(`${game}/scores`, { query }),
+    /** @type {(query: Query) => Promise<{players: Person[], more: boolean}>} */
+    players: (query) => call(`${game}/players`, { query }),
     /** @type {(attempt: {score: string, submission_id?: string}) => Promise<Receipt>} */
     enter({ score, ...rest }) {
       // The digits go as they were typed, which a double might round.

@@ -6,6 +6,7 @@ import { Field, Form } from "../form.js";
 import { nameOf } from "../game.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Card, PlayerButton } from "../parts.js";
+import { playersMatching, Rest, underPresentName } from "../search.js";
 import { platform } from "./client.js";
 import { Switcher } from "./switcher.js";
 
@@ -15,8 +16,8 @@ import { Switcher } from "./switcher.js";
 const t = translator({
   title: { en: "Find a user", zh: "查找用户" },
   hint: {
-    en: "Looks among registered users by ID, and among this round’s players of {game} by ID or name.",
-    zh: "按 ID 查找注册用户，并按 ID 或名字查找 {game} 本轮的玩家。",
+    en: "Looks among registered users by ID, and among this round’s players of {game} by ID, name or former name.",
+    zh: "按 ID 查找注册用户，并按 ID、名字或曾用名查找 {game} 本轮的玩家。",
   },
   query: { en: "User ID or name", zh: "用户 ID 或名字" },
   find: { en: "Find", zh: "查找" },
@@ -41,7 +42,7 @@ const t = translator({
   done: { en: "{name} has been erased.", zh: "已删除 {name}。" },
 });
 
-const ATTEMPTS_SEARCHED = 200;
+const PAGE_SIZE = 20;
 
 /** @param {{desk: Desk}} props */
 export function Users({ desk }) {
@@ -79,24 +80,27 @@ export function Users({ desk }) {
 
 /** @param {{desk: Desk, query: string}} props */
 function Found({ desk, query }) {
-  const found = useLoad(desk, load, [query]);
+  const [count, setCount] = useState(PAGE_SIZE);
+  const found = useLoad(desk, load, [query, count]);
 
-  /** @param {string} query */
-  async function load(query) {
-    const [user, exact, alike] = await Promise.all([
+  /**
+   * The one whose ID it is comes first, however many others match.
+   * @param {string} query
+   * @param {number} count
+   */
+  async function load(query, count) {
+    const [user, { scores }, { players, more }] = await Promise.all([
       platform(desk).registeredUser(query),
       desk.client.attempts({ user_id: query, limit: 1 }),
-      desk.client.attempts({ q: query, limit: ATTEMPTS_SEARCHED }),
+      playersMatching(desk, query, count),
     ]);
-    const scores = [...exact.scores, ...alike.scores];
-    /** @type {Map<string, Person>} */
-    const people = new Map(scores.map((attempt) => [attempt.user_id, attempt]));
-    if (user) people.set(user.user_id, user);
-    return { people: [...people.values()], user };
+    const exact = user ?? scores.map(underPresentName)[0];
+    const others = players.filter((person) => person.user_id !== query);
+    return { people: exact ? [exact, ...others] : players, user, more };
   }
 
   /** @param {Awaited<ReturnType<typeof load>>} result */
-  function draw({ people, user }) {
+  function draw({ people, user, more }) {
     if (people.length === 0) {
       return html`<div class="empty first-steps stack">
         <p>${t("nobody", { query })}</p>
@@ -104,19 +108,21 @@ function Found({ desk, query }) {
       </div>`;
     }
     return html`<ul class="rows">
-      ${people.map(
-        (person) => html`
-          <li key=${person.user_id}>
-            <div class="grow"><${PlayerButton} desk=${desk} person=${person} /></div>
-            ${person === user && html`<span class="badge">${t("registered")}</span>`}
-            <${Erase} desk=${desk} person=${person} />
-          </li>
-        `,
-      )}
-    </ul>`;
+        ${people.map(
+          (person) => html`
+            <li key=${person.user_id}>
+              <div class="grow"><${PlayerButton} desk=${desk} person=${person} /></div>
+              ${person === user && html`<span class="badge">${t("registered")}</span>`}
+              <${Erase} desk=${desk} person=${person} />
+            </li>
+          `,
+        )}
+      </ul>
+      ${more && html`<${Rest} shown=${people.length} onClick=${() => setCount(count * 4)} />`}`;
   }
 
-  return html`<${Loaded} reading=${found}>${draw}<//>`;
+  const labels = { user_id: t("query"), q: t("query") };
+  return html`<${Loaded} reading=${found} labels=${labels}>${draw}<//>`;
 }
 
 /** @param {{desk: Desk, person: Person}} props */
