@@ -2,11 +2,13 @@
 import { translator } from "../../lib/i18n.js";
 import { identifiesByName, requiresTime } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
+import { Loaded, useLoad } from "../loading.js";
 import { Card, Copyable } from "../parts.js";
+import { withOpenBounds } from "../rules.js";
 import { Switcher } from "./switcher.js";
 
-/** @import { Game } from "../../lib/types.js" */
-/** @import { Desk } from "../types.js" */
+/** @import { Entry } from "../../lib/types.js" */
+/** @import { Desk, FullGame } from "../types.js" */
 
 const t = translator({
   title: { en: "Try it with curl", zh: "用 curl 试一试" },
@@ -25,16 +27,69 @@ const t = translator({
 /** @param {string} text as one word of a POSIX shell */
 const quoted = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
+/** With nobody to compare with, and a bound missing, these err on the losing side. */
+const MODEST = { desc: 42, asc: 1000 };
+
 /**
- * An attempt that the game accepts.
- * @param {Game} game
+ * The entry halfway down the board, if that has any.
+ * @param {Desk} desk
  */
-function sampleAttempt(game) {
-  const score = Math.min(Math.max(42, game.min_score ?? -Infinity), game.max_score ?? Infinity);
+async function middleEntry({ client }) {
+  const { total } = await client.standings({ top: 1 });
+  const { entries } = await client.standings({ top: 1, offset: Math.floor(total / 2) });
+  return { middle: entries.at(0) };
+}
+
+/**
+ * A score that the game takes, and that wins nothing: level with the middle of the board, or halfway
+ * between the bounds.
+ * @param {FullGame} game
+ * @param {Entry} [middle]
+ */
+function middlingScore(game, middle) {
+  const { min_score, max_score } = withOpenBounds(game);
+  const plausible = game.anticheat?.enabled ? game.anticheat : {};
+  const low = Math.max(Number(min_score ?? -Infinity), Number(plausible.min_score ?? -Infinity));
+  const high = Math.min(Number(max_score ?? Infinity), Number(plausible.max_score ?? Infinity));
+  const wanted = middle ? Number(middle.score) : roundWorse(game, guess(game, low, high));
+  return Math.min(Math.max(wanted, low), high);
+}
+
+/**
+ * @param {FullGame} game
+ * @param {number} low
+ * @param {number} high
+ */
+function guess({ order }, low, high) {
+  const step = MODEST[order];
+  if (Number.isFinite(low)) return Number.isFinite(high) ? (low + high) / 2 : low + step;
+  // With no lower bound, scores most likely start from 0.
+  if (high <= 0) return high - step;
+  return Number.isFinite(high) ? high / 2 : step;
+}
+
+/**
+ * Rounds to the game's decimals, towards the losing side.
+ * @param {FullGame} game
+ * @param {number} score
+ */
+function roundWorse({ order, decimals }, score) {
+  const round = order === "asc" ? Math.ceil : Math.floor;
+  const scale = 10 ** decimals;
+  return round(score * scale) / scale;
+}
+
+/**
+ * With the middle entry's time too, so that it does not win the tie.
+ * @param {FullGame} game
+ * @param {Entry} [middle]
+ */
+function sampleAttempt(game, middle) {
   const who = identifiesByName(game)
     ? { name: "Ada", department: game.departments[0] }
     : { user_id: "player-1", name: "Ada" };
-  return { ...who, score, time_spent: requiresTime(game) ? 30 : undefined };
+  const time_spent = requiresTime(game) ? (middle?.time_spent ?? 30) : undefined;
+  return { ...who, score: middlingScore(game, middle), time_spent };
 }
 
 /** @param {{desk: Desk, serverKey: string}} props the key is empty while it is hidden */
@@ -42,12 +97,19 @@ export function Example({ desk, serverKey }) {
   const { game } = desk;
   const base = `${location.origin}/api/games/${game.game_id}`;
   const header = "Authorization: Bearer";
-  const send = [
-    `curl ${quoted(`${base}/scores?wait=true`)}`,
-    `-H ${serverKey ? quoted(`${header} ${serverKey}`) : `"${header} $SERVER_KEY"`}`,
-    `-H 'Content-Type: application/json'`,
-    `-d ${quoted(JSON.stringify(sampleAttempt(game)))}`,
-  ].join(" \\\n  ");
+  const board = useLoad(desk, () => middleEntry(desk), []);
+
+  /** @param {Entry} [middle] */
+  const send = (middle) =>
+    [
+      `curl ${quoted(`${base}/scores?wait=true`)}`,
+      `-H ${serverKey ? quoted(`${header} ${serverKey}`) : `"${header} $SERVER_KEY"`}`,
+      `-H 'Content-Type: application/json'`,
+      `-d ${quoted(JSON.stringify(sampleAttempt(game, middle)))}`,
+    ].join(" \\\n  ");
+  /** @param {{middle?: Entry}} found */
+  const command = ({ middle }) =>
+    html`<${Copyable} desk=${desk} label=${t("send")} text=${send(middle)} />`;
   const read = `curl ${quoted(`${base}/leaderboard?top=10`)}`;
   const switcher = html`<${Switcher} desk=${desk} page="keys" labelled />`;
 
@@ -55,7 +117,7 @@ export function Example({ desk, serverKey }) {
     <${Card} title=${t("title")} hint=${t("hint", { name: game.game_name })} aside=${switcher}>
       <div class="field commands">
         <h3>${t("send")}</h3>
-        <${Copyable} desk=${desk} label=${t("send")} text=${send} />
+        <${Loaded} reading=${board}>${command}<//>
         ${!serverKey && html`<p class="hint">${t("needsKey")}</p>`}
       </div>
       <div class="field commands">
