@@ -107,7 +107,9 @@ func (e *editor) fail(err *backend.Error) { e.err = cmp.Or(e.err, err) }
 
 func (e *editor) settings(edit Edit) {
 	if edit.Name != nil {
-		e.Name = e.text("game_name", *edit.Name, MaxName)
+		name, err := CleanText("game_name", *edit.Name, MaxName)
+		e.fail(err)
+		e.Name = name
 		if e.Name == "" {
 			e.fail(backend.ErrRequired.On("game_name"))
 		}
@@ -208,7 +210,7 @@ func (e *editor) departments(names []string) {
 	seen := map[string]bool{"": true}
 	e.Departments = []string{}
 	for _, name := range names {
-		name = e.text("departments", name, MaxGroupName)
+		name = e.listedName("departments", name)
 		if key := Comparable(name); !seen[key] {
 			seen[key] = true
 			e.Departments = append(e.Departments, name)
@@ -216,10 +218,14 @@ func (e *editor) departments(names []string) {
 	}
 }
 
-func (e *editor) text(field, text string, limit int) string {
-	text, err := CleanText(field, text, limit)
+// listedName checks one name in a list. Its length is no limit on the whole list, so people are told "each".
+func (e *editor) listedName(list, name string) string {
+	name, err := CleanText(list, name, MaxGroupName)
+	if err != nil && err.Is(backend.ErrTooLong) {
+		err = err.Plainly("each name in %[1]s must be at most %[2]d characters", "%[1]s中的每个名称不能超过 %[2]d 个字符")
+	}
 	e.fail(err)
-	return text
+	return name
 }
 
 func (e *editor) count(field string, target, given *int, limit int) {

@@ -70,7 +70,8 @@ func ParseTime(field, text string) (time.Time, *backend.Error) {
 func ParseDate(field, text string) (time.Time, *backend.Error) {
 	date, err := time.Parse(time.DateOnly, text)
 	if err != nil || date.Year() < 1970 || date.Year() > 9000 {
-		return date, backend.ErrBadValue.On(field, backend.Text{English: "a date such as 2027-01-15", Chinese: "日期，例如 2027-01-15"})
+		return date, backend.ErrBadValue.On(field, backend.Text{English: "a date such as 2027-01-15", Chinese: "日期，例如 2027-01-15"}).
+			Plainly("%[1]s must be a date between the years 1970 and 9000", "%[1]s必须是 1970 年到 9000 年之间的日期")
 	}
 	return date, nil
 }

@@ -120,12 +120,14 @@ export function Choices(props) {
 }
 
 /**
- * A mistake in one item of a list, such as `tiers[2].min_score`, belongs to the list's control.
+ * A mistake in one item of a list, such as `tiers[2].min_score`, belongs to the list's control. A value of
+ * the wrong type is reported by the last part of its name: `min_history` for `anticheat.min_history`.
  * @param {Mistake | null} mistake
  * @param {string} name
  */
 function isAbout(mistake, name) {
-  return mistake?.field?.split("[")[0] === name;
+  const field = mistake?.field?.split("[")[0];
+  return field === name || field === name.split(".").at(-1);
 }
 
 /**
