@@ -35,7 +35,7 @@ var (
 var (
 	ErrBadRows = Define(Invalid, "invalid_rows",
 		"nothing was imported; bad rows: %d. The first, on line %d: %s", "未导入任何数据：有 %d 行有误。第 %d 行：%s").
-		Plainly("nothing was imported, as the file has mistakes; the first is on line %[2]d", "文件有误，未导入任何数据；第一处在第 %[2]d 行")
+		Plainly("the number of lines with mistakes is %[1]d", "共有 %[1]d 行有误")
 	ErrUnauthorized = Define(Unauthorized, "unauthorized",
 		"this needs a valid credential in the Authorization header", "需要有效的凭证").
 		Plainly("you are not signed in, or your link no longer works; open your latest link, or sign in again", "你尚未登录，或链接已失效；请打开最新的链接，或重新登录")

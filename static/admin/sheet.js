@@ -23,6 +23,7 @@ const t = translator({
     en: "Correct these lines in {file}, save it, and choose it again.",
     zh: "请在 {file} 中改正以下各行，保存后重新选择。",
   },
+  firstLines: { en: "The first {count} are shown.", zh: "这里只列出前 {count} 行。" },
   line: { en: "Line", zh: "行号" },
   cause: { en: "What is wrong", zh: "问题" },
   cancel: { en: "Cancel", zh: "取消" },
@@ -130,6 +131,9 @@ async function check(file, send) {
   );
 }
 
+/** The server lists no more bad rows than this. */
+const MOST_LISTED = 1000;
+
 /** @param {{file: string, error: Failure}} props */
 function Rejection({ file, error: { message, rows = [] } }) {
   if (rows.length === 0) return html`<p class="notice bad refusal" role="alert">${message}</p>`;
@@ -137,6 +141,7 @@ function Rejection({ file, error: { message, rows = [] } }) {
     <div class="notice bad" role="alert">
       <h3>${t("refused")}</h3>
       <p>${t("fix", { file })}</p>
+      ${rows.length === MOST_LISTED && html`<p>${message} ${t("firstLines", { count: MOST_LISTED })}</p>`}
     </div>
     <div class="causes">
       <${SheetTable}

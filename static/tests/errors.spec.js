@@ -143,6 +143,11 @@ const STORY = {
     const causes = page.locator(".causes td:last-child");
     await expect(causes).toHaveText([/^Time spent must be at least 0.001\.$/, /time spent "soon"/]);
     await expectWorded(page, causes.first());
+    await chooseSheet(main(page).locator(".dropzone:visible"), [
+      "name,score",
+      ...Array(1001).fill("A,x"),
+    ]);
+    await expect(page.getByText("mistakes is 1001. The first 1,000 are shown.")).toBeVisible();
   },
 
   async "a new game"({ page }) {
