@@ -38,7 +38,7 @@ function SignedIn({ token, refuse, renew, signOut }) {
   if (site.data && game.data) {
     return html`<${Console} ...${{ admin, signOut }} site=${site.data} game=${game.data} />`;
   }
-  if (game.error?.status !== 404) {
+  if (game.error?.code !== "unknown_game") {
     return html`<${Doorway}><${Loaded} reading=${{ error: site.error ?? game.error }} /><//>`;
   }
   return html`

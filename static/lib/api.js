@@ -26,6 +26,11 @@ export class ApiError extends Error {
     this.rows = rows.map((row) => new ApiError(status, row));
   }
 
+  /** Whether Ladder itself has said no. After any other error the answer is unknown. */
+  get isRefusal() {
+    return this.status >= 400 && this.status < 500 && this.code !== "unexpected";
+  }
+
   get message() {
     return this.explain();
   }

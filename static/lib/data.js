@@ -95,7 +95,7 @@ class Source {
 
   /** A refusal, such as "not ranked", is an answer. Any other error leaves the truth unknown. */
   get isFailing() {
-    return this.error !== undefined && !(this.error.status >= 400 && this.error.status < 500);
+    return this.error !== undefined && !this.error.isRefusal;
   }
 
   get interval() {

@@ -64,7 +64,7 @@ function Projector() {
 
 /** @param {{error?: ApiError}} props */
 function Waiting({ error }) {
-  const reason = error?.status === 404 ? "unknownGame" : error ? "failed" : "loading";
+  const reason = error?.code === "unknown_game" ? "unknownGame" : error ? "failed" : "loading";
   return html`<div class="projector-main">
     <p class="empty" role="status">${t(reason, { id })}</p>
   </div>`;

@@ -261,7 +261,7 @@ test.describe("v5", () => {
     await expect(card(page, "Scores a second").locator("b")).not.toHaveText("0");
     await expect(card(page, "Open streams").locator("b")).toHaveText("4"); // with the console's own
     const boards = card(page, "Streams by game and board");
-    await expect(rows(boards)).toHaveText(["golfDaily2", "golfAll time2"]);
+    await expect(rows(boards)).toHaveText(["golfDaily2", "golfAll time1", "quizAll time1"]);
     await expect(boards.locator("canvas")).toBeVisible();
     await Promise.all(streams.map((stream) => stream.body.cancel()));
 
