@@ -23,6 +23,8 @@ type GameInfo struct {
 	// These are for the admin alone, since a freeze hides even the first score.
 	HasScores   *bool `json:"has_scores,omitempty"`
 	RulesLocked *bool `json:"rules_locked,omitempty"`
+	// Versions is for the admin too, who sends some of them back with an action.
+	Versions Versions `json:"versions,omitempty"`
 }
 
 // Info returns what anyone may know of the game.

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"strings"
@@ -33,7 +35,8 @@ var SecretNames = []string{AdminToken, ServerKey, PlayerTokens}
 type Vault interface {
 	// Agree stores those of the proposed secrets that it lacks, and returns what it then holds.
 	Agree(ctx context.Context, proposed Secrets) (Secrets, error)
-	Replace(ctx context.Context, name, value string) error
+	// Replace changes a secret if it still has the old value, and reports whether it did.
+	Replace(ctx context.Context, name, old, value string) (bool, error)
 }
 
 // Keys holds the secrets, and is the Authenticator that checks credentials against them.
@@ -42,6 +45,7 @@ type Keys struct {
 	configured Secrets // by the operator
 	players    *PlayerOptions
 	inForce    atomic.Pointer[Secrets] // the configured ones, and the kept ones for the rest
+	versions   atomic.Pointer[backend.Versions]
 
 	mu      sync.Mutex // guards the three below
 	kept    Secrets    // what the file holds
@@ -72,6 +76,7 @@ func (k *Keys) adopt(secrets Secrets) error {
 		inForce[name] = cmp.Or(k.configured[name], secrets[name])
 	}
 	k.inForce.Store(&inForce)
+	k.versions.Store(new(versionsOf(kept)))
 	if maps.Equal(kept, k.kept) {
 		return nil
 	}
@@ -101,13 +106,27 @@ func (k *Keys) Refresh(ctx context.Context) error {
 // Secrets returns those that are in force. The caller must not change them.
 func (k *Keys) Secrets() Secrets { return *k.inForce.Load() }
 
-// Rotate replaces a secret, on every instance. The old one stops working.
-func (k *Keys) Rotate(ctx context.Context, name string) error {
+// Versions tells each secret from its earlier ones, and gives nothing away. They are made from the kept
+// secrets, which are random, since a digest of a configured one might be guessed.
+func (k *Keys) Versions() backend.Versions { return *k.versions.Load() }
+
+func versionsOf(secrets Secrets) backend.Versions {
+	versions := backend.Versions{}
+	for name, secret := range secrets {
+		digest := sha256.Sum256([]byte("version " + secret))
+		versions[name] = hex.EncodeToString(digest[:backend.VersionLength])
+	}
+	return versions
+}
+
+// Rotate replaces a secret, on every instance, unless it has changed since the caller saw its version.
+// The old one stops working.
+func (k *Keys) Rotate(ctx context.Context, name string, seen ...backend.Seen) error {
 	if k.configured[name] != "" {
 		return backend.ErrKeyConfigured.With(name)
 	}
-	if err := k.vault.Replace(ctx, name, rand.Text()); err != nil {
-		return fmt.Errorf("replace %s: %w", name, err)
+	if err := k.replace(ctx, name, seen); err != nil {
+		return err
 	}
 	k.mu.Lock()
 	listeners := k.rotated
@@ -116,6 +135,28 @@ func (k *Keys) Rotate(ctx context.Context, name string) error {
 		listener()
 	}
 	return k.Refresh(ctx)
+}
+
+// replace looks again whenever another instance has replaced the secret since it was checked.
+func (k *Keys) replace(ctx context.Context, name string, seen []backend.Seen) error {
+	for {
+		if err := k.Refresh(ctx); err != nil {
+			return err
+		}
+		k.mu.Lock()
+		old := k.kept[name]
+		k.mu.Unlock()
+		if err := versionsOf(Secrets{name: old}).Check(seen); err != nil {
+			return err
+		}
+		replaced, err := k.vault.Replace(ctx, name, old, rand.Text())
+		if err != nil {
+			return fmt.Errorf("replace %s: %w", name, err)
+		}
+		if replaced {
+			return nil
+		}
+	}
 }
 
 // OnRotate adds a listener for when this instance has replaced a key.

@@ -55,10 +55,15 @@ func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edi
 	return game, nil
 }
 
-// Unregister deletes a game with all of its scores.
-func (r *Registry) Unregister(ctx context.Context, gameID string) error {
+// Unregister deletes a game with all of its scores, unless it is another game than the caller has seen.
+func (r *Registry) Unregister(ctx context.Context, gameID string, seen ...backend.Seen) error {
 	head, err := r.Followers.Head(ctx, gameID)
 	if err != nil {
+		return err
+	}
+	// A deletion is no append, so only this part is safe to check: the game is deleted by its key.
+	identity := backend.Versions{backend.PartGame: head.Game.Versions(r.Clock())[backend.PartGame]}
+	if err := identity.Check(seen); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // half a deletion would leave keys behind

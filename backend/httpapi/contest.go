@@ -10,7 +10,7 @@ func (a *api) configure(r *request) (any, error) {
 	if err := r.bind(batchBody, &edit); err != nil { // an import may have added thousands of departments
 		return nil, err
 	}
-	game, err := a.services.Organiser.Configure(r.ctx, r.gameID, edit)
+	game, err := a.services.Organiser.Configure(r.ctx, r.gameID, edit, r.query.seen...)
 	return a.gameReply(r, game, err)
 }
 
@@ -22,7 +22,7 @@ func (a *api) setState(r *request) (any, error) {
 	if err := r.bind(smallBody, &body); err != nil {
 		return nil, err
 	}
-	game, err := a.services.Organiser.SetState(r.ctx, r.gameID, body.Frozen, body.Closed)
+	game, err := a.services.Organiser.SetState(r.ctx, r.gameID, body.Frozen, body.Closed, r.query.seen...)
 	return a.gameReply(r, game, err)
 }
 
@@ -31,12 +31,12 @@ func (a *api) setPodium(r *request) (any, error) {
 	if err := r.bind(smallBody, &podium); err != nil {
 		return nil, err
 	}
-	game, err := a.services.Organiser.SetPodium(r.ctx, r.gameID, podium)
+	game, err := a.services.Organiser.SetPodium(r.ctx, r.gameID, podium, r.query.seen...)
 	return a.gameReply(r, game, err)
 }
 
 func (a *api) reset(r *request) (any, error) {
-	game, err := a.services.Organiser.Reset(r.ctx, r.gameID)
+	game, err := a.services.Organiser.Reset(r.ctx, r.gameID, r.query.seen...)
 	return a.gameReply(r, game, err)
 }
 

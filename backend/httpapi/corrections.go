@@ -27,15 +27,15 @@ func (a *api) findPlayers(r *request) (any, error) {
 }
 
 func (a *api) enterScore(r *request) (any, error) {
-	return a.submitOne(r, intake.Submission{ByOrganiser: true, Wait: true})
+	return a.submitOne(r, intake.Submission{ByOrganiser: true, Wait: true, Seen: r.query.seen})
 }
 
 func (a *api) voidScore(r *request) (any, error) {
-	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), true)
+	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), true, r.query.seen...)
 }
 
 func (a *api) restoreScore(r *request) (any, error) {
-	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), false)
+	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), false, r.query.seen...)
 }
 
 func (a *api) setHidden(r *request) (any, error) {
@@ -48,7 +48,7 @@ func (a *api) setHidden(r *request) (any, error) {
 	if body.Hidden == nil {
 		return nil, backend.ErrRequired.On("hidden")
 	}
-	err := a.services.Organiser.SetHidden(r.ctx, r.gameID, r.param("user"), *body.Hidden)
+	err := a.services.Organiser.SetHidden(r.ctx, r.gameID, r.param("user"), *body.Hidden, r.query.seen...)
 	return map[string]any{"user_id": r.param("user"), "hidden": *body.Hidden}, err
 }
 

@@ -22,12 +22,17 @@ func (a *api) gameInfo(r *request, game *backend.Game) backend.GameInfo {
 	return info
 }
 
-// gameReply is the reply to a call that returned a game, or failed.
+// gameReply is the reply to a call that returned a game, or failed. Lists of games do without
+// the versions, which would double their size.
 func (a *api) gameReply(r *request, game *backend.Game, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.gameInfo(r, game), nil
+	info := a.gameInfo(r, game)
+	if r.caller.Role == auth.RoleAdmin {
+		info.Versions = game.Versions(a.options.Clock())
+	}
+	return info, nil
 }
 
 func (a *api) games(r *request) (any, error) {
@@ -76,7 +81,7 @@ func (a *api) unregister(r *request) (any, error) {
 	if isFrontPageGame(r.gameID) {
 		return nil, backend.ErrBuiltIn
 	}
-	err := a.services.Registry.Unregister(r.ctx, r.gameID)
+	err := a.services.Registry.Unregister(r.ctx, r.gameID, r.query.seen...)
 	return map[string]any{"game_id": r.gameID, "deleted": true}, err
 }
 

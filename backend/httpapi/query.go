@@ -32,6 +32,7 @@ type query struct {
 	size, limit, before, round int
 	wait, dryRun               bool
 	deltas, changes            bool
+	seen                       []backend.Seen
 }
 
 // parse reads the parameters that a route takes.
@@ -86,6 +87,8 @@ func (q *query) parseValue(name, text string) error {
 		return parseFlag(&q.deltas, name, text)
 	case "changes":
 		return parseFlag(&q.changes, name, text)
+	case "seen":
+		return parseSeen(&q.seen, text)
 	case "game":
 		if text != "" && !ranking.IsGameID(text) {
 			return backend.ErrUnknownGame
@@ -114,6 +117,19 @@ func parseFlag(target *bool, name, text string) error {
 		return backend.ErrNotOneOf.On(name, backend.List("true", "false"), text)
 	}
 	*target = on
+	return nil
+}
+
+// parseSeen reads part:version,part:version. It refuses an empty list, whose sender would think that
+// something had been checked.
+func parseSeen(target *[]backend.Seen, text string) error {
+	for pair := range strings.SplitSeq(text, ",") {
+		part, version, _ := strings.Cut(pair, ":")
+		if part == "" || version == "" {
+			return backend.ErrBadValue.On("seen", backend.Text{English: "a list of part:version, with commas between", Chinese: "以逗号分隔的 part:version 列表"})
+		}
+		*target = append(*target, backend.Seen{Part: part, Version: version})
+	}
 	return nil
 }
 

@@ -66,7 +66,7 @@ func (a *api) giveVerdict(r *request) (any, error) {
 	if body.Verdict != "confirm" && body.Verdict != "reject" {
 		return nil, backend.ErrNotOneOf.On("verdict", backend.List("confirm", "reject"), body.Verdict)
 	}
-	decided, err := a.services.Review.Rule(r.ctx, r.scoreID(), body.Verdict == "confirm", body.Note)
+	decided, err := a.services.Review.Rule(r.ctx, r.scoreID(), body.Verdict == "confirm", body.Note, r.query.seen...)
 	decided.Translate(r.language())
 	return decided, err
 }

@@ -57,7 +57,7 @@ func (a *api) importScores(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.services.Organiser.Import(r.ctx, game.ID, rows, r.query.dryRun)
+	return a.services.Organiser.Import(r.ctx, game.ID, rows, r.query.dryRun, r.query.seen...)
 }
 
 func (a *api) export(r *request) (any, error) {
@@ -85,7 +85,7 @@ func (a *api) setRoster(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	game, people, err := a.services.Organiser.SetRoster(r.ctx, r.gameID, rows, r.query.dryRun)
+	game, people, err := a.services.Organiser.SetRoster(r.ctx, r.gameID, rows, r.query.dryRun, r.query.seen...)
 	if err != nil {
 		return nil, err
 	}

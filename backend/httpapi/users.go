@@ -81,7 +81,8 @@ func (a *api) erase(r *request) (any, error) {
 }
 
 func (a *api) serverKey(*request) (any, error) {
-	return map[string]string{auth.ServerKey: a.services.Keys.Secrets()[auth.ServerKey]}, nil
+	keys := a.services.Keys
+	return map[string]any{"versions": keys.Versions(), auth.ServerKey: keys.Secrets()[auth.ServerKey]}, nil
 }
 
 func (a *api) rotate(r *request) (any, error) {
@@ -89,7 +90,7 @@ func (a *api) rotate(r *request) (any, error) {
 	if !slices.Contains(auth.SecretNames, name) {
 		return nil, backend.ErrNotOneOf.On("name", backend.List(auth.SecretNames...), name)
 	}
-	err := a.services.Keys.Rotate(r.ctx, name)
+	err := a.services.Keys.Rotate(r.ctx, name, r.query.seen...)
 	rotated := map[string]string{"name": name}
 	if name != auth.PlayerTokens { // that one only signs, and never leaves the server
 		rotated["value"] = a.services.Keys.Secrets()[name]

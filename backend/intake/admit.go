@@ -51,6 +51,9 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) {
 
 // admit adds all of a submission's scores to the batch, or none.
 func (a *admission) admit(sub *submission) error {
+	if err := a.batch.CheckSeen(sub.Seen, nil); err != nil {
+		return err
+	}
 	if err := a.applyUsers(sub); err != nil {
 		return err
 	}

@@ -20,6 +20,8 @@ type Submission struct {
 	ByOrganiser bool
 	// Wait asks for the rank as well, if it comes within a few seconds.
 	Wait bool
+	// Seen refuses the scores unless the game is still as the caller saw it.
+	Seen []backend.Seen
 }
 
 // submission is a Submission on its way into the log.

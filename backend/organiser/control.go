@@ -9,8 +9,8 @@ import (
 )
 
 // Configure changes the settings that edit mentions. Rules can change only while the round has no score.
-func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edit) (*backend.Game, error) {
-	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edit, seen ...backend.Seen) (*backend.Game, error) {
+	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.RoundHasScores())
 		if err != nil || len(fields) == 0 {
 			return err
@@ -28,8 +28,8 @@ func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edi
 }
 
 // SetState freezes or unfreezes a game, and closes or reopens it. nil leaves either as it is.
-func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *bool) (*backend.Game, error) {
-	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+func (s *Service) SetState(ctx context.Context, gameID string, frozen, closed *bool, seen ...backend.Seen) (*backend.Game, error) {
+	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		switch {
 		case frozen == nil:
 		case *frozen && batch.Game.FrozenAt == 0:
@@ -57,14 +57,14 @@ func lowerPodiumIfOpen(batch *backend.Batch) {
 }
 
 // SetPodium shows or hides the podium. It can be shown only while the game is closed.
-func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.Podium) (*backend.Game, error) {
+func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.Podium, seen ...backend.Seen) (*backend.Game, error) {
 	if podium.Revealed < 0 || podium.Revealed > backend.PodiumPlaces {
 		return nil, backend.ErrOutOfRange.On("revealed", 0, backend.PodiumPlaces, backend.Decimal{Units: int64(podium.Revealed)})
 	}
 	if !podium.Shown {
 		podium.Revealed = 0
 	}
-	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		if podium.Shown && batch.Game.PhaseAt(batch.Now) != backend.Closed {
 			return backend.ErrNotClosed
 		}
@@ -76,8 +76,8 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 }
 
 // Reset starts a new round, with no scores. The earlier ones stay in the log, and can still be exported.
-func (s *Service) Reset(ctx context.Context, gameID string) (*backend.Game, error) {
-	return s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+func (s *Service) Reset(ctx context.Context, gameID string, seen ...backend.Seen) (*backend.Game, error) {
+	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		batch.Change(backend.KindReset, func(game *backend.Game) {
 			game.StartRound()
 			if game.PhaseAt(batch.Now) == backend.Closed {

@@ -3,6 +3,7 @@ package organiser
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"ladder/backend"
 	"ladder/backend/lookup"
@@ -10,7 +11,7 @@ import (
 )
 
 // SetVoided voids or restores a score of the current round. Repeating it changes nothing.
-func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (ranking.Attempt, error) {
+func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool, seen ...backend.Seen) (ranking.Attempt, error) {
 	history, err := lookup.History(ctx, s.options.Log, scoreID)
 	if err != nil {
 		return ranking.Attempt{}, err
@@ -21,13 +22,13 @@ func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool) (r
 	}
 	var attempt ranking.Attempt
 	_, err = s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		attempt, err = s.setVoided(ctx, batch, scoreID, voided)
+		attempt, err = s.setVoided(ctx, batch, scoreID, voided, seen)
 		return err
 	})
 	return attempt, err
 }
 
-func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID string, voided bool) (ranking.Attempt, error) {
+func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID string, voided bool, seen []backend.Seen) (ranking.Attempt, error) {
 	// Read again under the game's lock: a verdict may have come since, or a rollback taken the score.
 	history, err := lookup.History(ctx, s.options.Log, scoreID)
 	if err != nil {
@@ -35,6 +36,9 @@ func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID s
 	}
 	if history.First.Game != batch.Game.Key || history.Outlived(batch.Game) {
 		return ranking.Attempt{}, backend.ErrPastRound
+	}
+	if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(history.Status)}); err != nil {
+		return ranking.Attempt{}, err
 	}
 	score := history.Score
 	if score == nil {
@@ -58,12 +62,20 @@ func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID s
 }
 
 // SetHidden takes a player off the boards or puts them back. Their scores are kept.
-func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden bool) error {
+func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden bool, seen ...backend.Seen) error {
 	if err := ranking.CheckUserID(userID); err != nil {
 		return err
 	}
 	_, err := s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 		game := batch.Game
+		corrections, err := s.corrections(ctx, game, userID)
+		if err != nil {
+			return err
+		}
+		wasHidden := corrections.Hidden(userID)
+		if err := batch.CheckSeen(seen, backend.Versions{backend.PartHidden: strconv.FormatBool(wasHidden)}); err != nil {
+			return err
+		}
 		first, err := s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: []string{userID}, Limit: 1})
 		if err != nil {
 			return fmt.Errorf("look for the player: %w", err)
@@ -71,11 +83,10 @@ func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden b
 		if len(first) == 0 {
 			return backend.ErrUnknownPlayer
 		}
-		corrections, err := s.corrections(ctx, game, userID)
-		if err == nil && corrections.Hidden(userID) != hidden {
+		if wasHidden != hidden {
 			batch.Add(visibility(first[0].Person(), hidden))
 		}
-		return err
+		return nil
 	})
 	return err
 }

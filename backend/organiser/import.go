@@ -19,9 +19,9 @@ const (
 )
 
 // Import adds the rows of a sheet that the round does not have yet, all or nothing.
-func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool) (ImportReport, error) {
+func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool, seen ...backend.Seen) (ImportReport, error) {
 	var report ImportReport
-	_, err := s.commit(ctx, gameID, dryRun, func(batch *backend.Batch) error {
+	_, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
 		im := &importer{log: s.options.Log, batch: batch}
 		if err := im.check(rows); err != nil {
 			return err

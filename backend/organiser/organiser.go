@@ -1,5 +1,7 @@
 // Package organiser holds the tools of a contest's day. Each one reads or appends to the log and
 // leaves the ranks to follow, so it works for every game at every stage.
+//
+// An action may be told what its caller has seen. It then fails with ErrChanged unless that is still so.
 package organiser
 
 import (
@@ -41,14 +43,32 @@ func (s *Service) corrections(ctx context.Context, game *backend.Game, users ...
 	return ranking.CorrectionsOf(facts), nil
 }
 
-// commit appends what decide adds to the batch. A dry run throws the batch away.
-func (s *Service) commit(ctx context.Context, gameID string, dryRun bool, decide func(*backend.Batch) error) (*backend.Game, error) {
+// decision adds an action's records to a batch, or refuses the action.
+type decision = func(*backend.Batch) error
+
+// ifAsSeen refuses a decision unless the game is as the caller saw it.
+func ifAsSeen(seen []backend.Seen, decide decision) decision {
+	return func(batch *backend.Batch) error {
+		if err := batch.CheckSeen(seen, nil); err != nil {
+			return err
+		}
+		return decide(batch)
+	}
+}
+
+// commit appends what decide adds to the batch, if the game is as the caller saw it.
+func (s *Service) commit(ctx context.Context, gameID string, seen []backend.Seen, decide decision) (*backend.Game, error) {
+	return s.options.Intake.Commit(ctx, gameID, ifAsSeen(seen, decide))
+}
+
+// commitSheet is commit for an action that has a dry run, which throws the batch away.
+func (s *Service) commitSheet(ctx context.Context, gameID string, dryRun bool, seen []backend.Seen, decide decision) (*backend.Game, error) {
 	if !dryRun {
-		return s.options.Intake.Commit(ctx, gameID, decide)
+		return s.commit(ctx, gameID, seen, decide)
 	}
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
 		return nil, err
 	}
-	return head.Game, decide(backend.NewBatch(head, s.options.Clock()))
+	return head.Game, ifAsSeen(seen, decide)(backend.NewBatch(head, s.options.Clock()))
 }

@@ -14,12 +14,12 @@ import (
 const maxRoster = 100_000
 
 // SetRoster replaces the roster with the people in a sheet. Someone who stays on the roster keeps their link.
-func (s *Service) SetRoster(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool) (*backend.Game, []backend.Person, error) {
+func (s *Service) SetRoster(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool, seen ...backend.Seen) (*backend.Game, []backend.Person, error) {
 	if len(rows) > maxRoster {
 		return nil, nil, backend.ErrTooMany.On("roster", maxRoster)
 	}
 	var people []backend.Person
-	game, err := s.commit(ctx, gameID, dryRun, func(batch *backend.Batch) error {
+	game, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
 		var problems badRows
 		seen := map[string]bool{}
 		people = nil

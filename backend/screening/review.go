@@ -39,8 +39,9 @@ func (s *Service) Appeal(ctx context.Context, scoreID, message string, caller au
 	})
 }
 
-// Rule confirms or rejects a score, whatever was decided before, and returns once that is ranked.
-func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note string) (Case, error) {
+// Rule confirms or rejects a score, and returns once that is ranked. It overrules whatever was decided
+// before, unless that differs from what the caller has seen.
+func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note string, seen ...backend.Seen) (Case, error) {
 	note, err := cleanMessage("note", note)
 	if err != nil {
 		return Case{}, err
@@ -50,6 +51,9 @@ func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note s
 		return Case{}, err
 	}
 	err = s.amend(ctx, game.ID, history.First, func(batch *backend.Batch, history *ranking.History, records []backend.Record) error {
+		if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(history.Status)}); err != nil {
+			return err
+		}
 		verdict := &backend.Verdict{Status: backend.Rejected, Was: history.Status, Reason: backend.AdminRejected, Text: note}
 		if confirm {
 			verdict = &backend.Verdict{Status: backend.Confirmed, Was: history.Status, Text: note}

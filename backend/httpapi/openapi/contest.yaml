@@ -58,7 +58,7 @@ paths:
       operationId: setState
       summary: Freeze or close a game
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content:
@@ -69,7 +69,10 @@ paths:
                 frozen: { type: boolean, description: "Scores are taken, but every public view stays as it was." }
                 closed: { type: boolean, description: Scores are refused. Reopening takes the podium down. }
             example: { closed: true }
-      responses: { "200": { $ref: "#/components/responses/Game" }, "404": { $ref: "#/components/responses/UnknownGame" } }
+      responses:
+        "200": { $ref: "#/components/responses/Game" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "409": { $ref: "#/components/responses/Changed" }
 
   /api/admin/games/{game_id}/standings:
     get:
@@ -102,12 +105,12 @@ paths:
       operationId: setPodium
       summary: Reveal the podium
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
       requestBody: { required: true, content: { application/json: { schema: { $ref: "#/components/schemas/Podium" }, example: { shown: true, revealed: 3 } } } }
       responses:
         "200": { $ref: "#/components/responses/Game" }
         "404": { $ref: "#/components/responses/UnknownGame" }
-        "409": { description: "`not_closed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+        "409": { description: "`not_closed`, `changed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/games/{game_id}/podium:
     get:
@@ -132,8 +135,11 @@ paths:
       summary: Start a new round
       description: The boards start empty, unfrozen and open, with nobody hidden. Settings and the roster stay, and the rules can be changed until the first score. The old round keeps its rules, and can still be exported.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }]
-      responses: { "200": { $ref: "#/components/responses/Game" }, "404": { $ref: "#/components/responses/UnknownGame" } }
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
+      responses:
+        "200": { $ref: "#/components/responses/Game" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "409": { $ref: "#/components/responses/Changed" }
 
   /api/admin/games/{game_id}/rounds:
     get:

@@ -20,9 +20,9 @@ components:
 
   responses:
     Attempt: { description: The attempt as it is now., content: { application/json: { schema: { $ref: "#/components/schemas/Attempt" } } } }
-    PastRound: { description: "`past_round`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    PastRound: { description: "`past_round`, `changed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     NotCorrectable:
-      description: "`past_round`; `not_confirmed`, for a score that needs a verdict instead"
+      description: "`past_round`; `changed`; `not_confirmed`, for a score that needs a verdict instead"
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
 paths:
@@ -55,7 +55,7 @@ paths:
       summary: Enter a score as the organiser
       description: Passes the opening times, the closing, the cap on attempts and the roster.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content:
@@ -64,6 +64,7 @@ paths:
         "200": { $ref: "#/components/responses/Ranked" }
         "202": { $ref: "#/components/responses/Accepted" }
         "404": { $ref: "#/components/responses/UnknownGame" }
+        "409": { $ref: "#/components/responses/Changed" }
 
   /api/admin/scores/{id}:
     delete:
@@ -71,7 +72,7 @@ paths:
       summary: Void an attempt
       description: The player's entry is worked out again without it, in past periods too.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Score" }]
+      parameters: [{ $ref: "#/components/parameters/Score" }, { $ref: "#/components/parameters/Seen" }]
       responses:
         "200": { $ref: "#/components/responses/Attempt" }
         "404": { $ref: "#/components/responses/UnknownScore" }
@@ -82,7 +83,7 @@ paths:
       operationId: restoreScore
       summary: Restore a voided attempt
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Score" }]
+      parameters: [{ $ref: "#/components/parameters/Score" }, { $ref: "#/components/parameters/Seen" }]
       responses:
         "200": { $ref: "#/components/responses/Attempt" }
         "404": { $ref: "#/components/responses/UnknownScore" }
@@ -94,7 +95,7 @@ paths:
       summary: Hide or show a player
       description: A hidden player is off every public view and figure. Their scores are kept.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/User" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/User" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content: { application/json: { schema: { type: object, required: [hidden], properties: { hidden: { type: boolean } } }, example: { hidden: true } } }
@@ -108,6 +109,7 @@ paths:
                 required: [user_id, hidden]
                 properties: { user_id: { $ref: "#/components/schemas/UserID" }, hidden: { type: boolean, example: true } }
         "404": { description: "`unknown_game`, `unknown_player`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+        "409": { $ref: "#/components/responses/Changed" }
 
   /api/admin/games/{game_id}/players:
     get:

@@ -70,7 +70,7 @@ paths:
       summary: Change a game's settings
       description: Changes only the fields given. The body may be 1 MiB. A rule locks with a round's first score, and is free again in the next round.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Settings" }, example: { game_name: Spring quiz, max_attempts: 3 } } }
@@ -78,14 +78,14 @@ paths:
         "200": { $ref: "#/components/responses/Game" }
         "404": { $ref: "#/components/responses/UnknownGame" }
         "409":
-          description: "`rule_locked`: the round has a score, and the change would alter what it means."
+          description: "`changed`; `rule_locked`: the round has a score, and the change would alter what it means."
           content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     delete:
       operationId: deleteGame
       summary: Delete a game
       description: Removes the game with all its scores and history, for good. Its id can be registered again.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Game" }]
+      parameters: [{ $ref: "#/components/parameters/Game" }, { $ref: "#/components/parameters/Seen" }]
       responses:
         "200":
           description: The game is gone.

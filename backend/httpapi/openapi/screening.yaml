@@ -117,7 +117,7 @@ paths:
       summary: Confirm or reject a score
       description: Answers once the boards show the verdict. It can be repeated or reversed.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Score" }]
+      parameters: [{ $ref: "#/components/parameters/Score" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content:
@@ -138,7 +138,7 @@ paths:
       summary: Wait for stopped scores
       security: [{ adminToken: [] }]
       parameters:
-        - { name: after, in: query, description: "The last `version`. The reply then waits up to 20 s for a change.", schema: { type: string } }
+        - { name: after, in: query, description: "The last `version`. The reply then waits up to 5 s for a change.", schema: { type: string } }
       responses:
         "200":
           description: "The 20 newest scores that are held, rejected or appealed."

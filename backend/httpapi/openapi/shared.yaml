@@ -206,6 +206,11 @@ components:
             created_at: { $ref: "#/components/schemas/Time" }
             has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score.", example: false }
             rules_locked: { type: boolean, description: "Only with the admin token. Whether this round has a score, which locks its rules.", example: false }
+            versions:
+              type: object
+              additionalProperties: { type: string }
+              description: "Only with the admin token, and not in lists. An opaque version, for `seen`, of each setting and state, of each `anticheat.` setting, of the `roster`, and of the `game` itself."
+              example: { game: 3k9d0q7m, round: c81vt2ha }
             identify_by: { type: string, enum: [id, name], description: "Players go by `user_id`, or, as in the quiz, by a name within a department.", example: id }
             groups: { type: array, items: { type: string, enum: [department] }, description: The kinds of group that its scores name., example: [] }
 
@@ -237,6 +242,15 @@ components:
       description: "Required, unless a player token says who."
       schema: { $ref: "#/components/schemas/UserID" }
       example: ann
+    Seen:
+      name: seen
+      in: query
+      description: >-
+        What the action depends on, as `part:version` with commas between. If any part has changed, nothing is done
+        and the answer is 409 `changed`. The parts are those in the game's `versions`. Voiding, restoring and a verdict
+        also take `score_status:STATUS`, and hiding takes `hidden:true` or `hidden:false`. Deleting a game takes only
+        `game`, and rotating a key only that key's name.
+      schema: { type: string }
     Limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
 
   responses:
@@ -245,6 +259,9 @@ components:
     UnknownGame: { description: "`unknown_game`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     UnknownBoard: { description: "`unknown_game`, `unknown_region`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     UnknownScore: { description: "`unknown_score`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    Changed:
+      description: "`changed`: the part in `field` is no longer as `seen` says, and nothing was done."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     BadInput:
       description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range` and others. `field` says where."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }

@@ -37,7 +37,7 @@ paths:
         and `submitted_at`. A game whose `timing` is `required` needs `time_spent`.
         Rows already imported in this round count once, and unknown departments are added.
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content:
@@ -73,6 +73,7 @@ paths:
         "400": { $ref: "#/components/responses/BadSheet" }
         "404": { $ref: "#/components/responses/UnknownGame" }
         "413": { $ref: "#/components/responses/LargeSheet" }
+        "409": { $ref: "#/components/responses/Changed" }
 
   /api/admin/games/{game_id}/export:
     get:
@@ -99,7 +100,7 @@ paths:
       summary: Replace the roster
       description: "Gives each person a personal link. To take scores through those alone, set the game's `submit` to `roster`."
       security: [{ adminToken: [] }]
-      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
         required: true
         content:
@@ -110,6 +111,7 @@ paths:
         "400": { $ref: "#/components/responses/BadSheet" }
         "404": { $ref: "#/components/responses/UnknownGame" }
         "413": { $ref: "#/components/responses/LargeSheet" }
+        "409": { $ref: "#/components/responses/Changed" }
     get:
       operationId: getRoster
       summary: Read the roster

@@ -98,7 +98,12 @@ paths:
           description: The key in force.
           content:
             application/json:
-              schema: { type: object, required: [server_key], properties: { server_key: { type: string, example: 7QK2M4XWB3ZDH6NPRT5VACEGJL } } }
+              schema:
+                type: object
+                required: [server_key, versions]
+                properties:
+                  server_key: { type: string, example: 7QK2M4XWB3ZDH6NPRT5VACEGJL }
+                  versions: { type: object, additionalProperties: { type: string }, description: "Of each of the three keys, for `seen`.", example: { server_key: 5d41402abc4b2a76 } }
 
   /api/admin/keys/{name}/rotate:
     post:
@@ -108,6 +113,7 @@ paths:
       security: [{ adminToken: [] }]
       parameters:
         - { name: name, in: path, required: true, schema: { type: string, enum: [admin_token, server_key, player_tokens] }, example: server_key }
+        - { $ref: "#/components/parameters/Seen" }
       responses:
         "200":
           description: "The new value, except for `player_tokens`, which never leaves the server."
@@ -115,5 +121,5 @@ paths:
             application/json:
               schema: { type: object, required: [name], properties: { name: { type: string, example: server_key }, value: { type: string, example: 7QK2M4XWB3ZDH6NPRT5VACEGJL } } }
         "409":
-          description: "`key_configured`: change it in the configuration instead."
+          description: "`changed`; `key_configured`: change it in the configuration instead."
           content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }

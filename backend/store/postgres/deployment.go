@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // Description is what the operator may want to know of the database.
@@ -73,8 +74,14 @@ func hasAllKeys(values, wanted map[string]string) bool {
 }
 
 // Replace changes a value that was agreed on.
-func (s *Store) Replace(ctx context.Context, name, value string) error {
-	return s.exec(ctx, callTimeout, "UPDATE deployment SET value = $2 WHERE name = $1", name, value)
+func (s *Store) Replace(ctx context.Context, name, old, value string) (replaced bool, err error) {
+	var batch pgx.Batch
+	batch.Queue("UPDATE deployment SET value = $3 WHERE name = $1 AND value = $2", name, old, value).Exec(func(updated pgconn.CommandTag) error {
+		replaced = updated.RowsAffected() > 0
+		return nil
+	})
+	err = s.execBatch(ctx, callTimeout, &batch)
+	return replaced, err
 }
 
 // Inspect describes what the database holds.

@@ -98,7 +98,10 @@ func TestAVerdictCanBeRepeatedAndReversed(t *testing.T) {
 	rule(s.Client, id, "maybe").Fails(400, "invalid_value")
 
 	appeal(s.Admin(), id).OK()
-	rule(s.Client, id, "reject").OK()
+	verdict := review + "/scores/" + id + "/verdict?seen=score_status:"
+	s.Admin().Put(verdict+"rejected", `{"verdict": "confirm"}`).Fails(409, "changed")
+	s.Admin().Put(verdict+"appealed", `{"verdict": "reject"}`).OK()
+	s.Admin().Put(verdict+"appealed", `{"verdict": "confirm"}`).Fails(409, "changed")
 	appeal(s.Admin(), id).Fails(409, "already_appealed")
 	s.Admin().Get(review+"/suspicious?status=rejected").Has(`{"total": 1, "scores": [{"id": %q}]}`, id)
 
