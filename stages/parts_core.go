@@ -74,6 +74,6 @@ func layoutOf(config configs.Config) ranking.Layout {
 func organiserTools(e *env, stores stores, core core) *organiser.Service {
 	return organiser.New(organiser.Options{
 		Log: stores.log, Followers: core.followers, Intake: core.intake, Boards: core.boards, Clock: e.clock,
-		Sorter: stores.sorter, Directory: stores.directory,
+		Sorter: stores.sorter, Directory: stores.directory, Timezone: e.config.Timezone,
 	})
 }

@@ -44,7 +44,7 @@ func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edi
 	case edit.Name == nil:
 		return nil, backend.ErrRequired.On("game_name")
 	}
-	game, _, err := ranking.ApplyEdit(ranking.NewGame(gameID, r.Timezone, r.Clock()), edit, false)
+	game, _, err := ranking.ApplyEdit(ranking.NewGame(gameID, r.Timezone, r.Clock()), edit.WithDefaultZone(r.Timezone), false)
 	if err != nil {
 		return nil, err
 	}

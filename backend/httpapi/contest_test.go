@@ -159,3 +159,18 @@ func TestANewRoundKeepsTheOldOneExportable(t *testing.T) {
 		assert.Equal(t, "attachment; filename=quiz-round-1.csv", again.Header.Get("Content-Disposition"))
 	})
 }
+
+func TestANewRoundKeepsOnlyTheTimesThatAreAheadAndABlankZoneIsTheServers(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2", stagetest.Settings{"timezone": "Europe/Paris"})
+	s.Configure(`{"opens_at": "2027-01-15T05:00:00Z", "closes_at": "2027-01-15T06:00:00Z", "timezone": "UTC"}`)
+	for _, times := range []string{
+		`{"opens_at": "2027-01-15T05:00:00Z", "closes_at": "2027-01-15T06:00:00Z"}`,
+		`{"opens_at": null, "closes_at": "2027-01-15T06:00:00Z"}`,
+		`{"opens_at": null, "closes_at": null}`,
+	} {
+		s.Admin().Post(quizAdmin+"/reset", nil).OK().Has("%s", times)
+		s.Clock.Advance(time.Hour)
+	}
+	s.Configure(`{"timezone": ""}`).Has(`{"timezone": "Europe/Paris"}`)
+}

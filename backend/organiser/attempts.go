@@ -67,6 +67,9 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 		attempts[i] = corrections.Attempt(game, &scores[i])
 		attempts[i].Status = cmp.Or(unconfirmed[scores[i].ID], attempts[i].Status)
 	}
+	if err := s.addVerdicts(ctx, game, attempts); err != nil {
+		return AttemptPage{}, err
+	}
 	if search.UserID != "" {
 		slices.Reverse(attempts)
 	}
@@ -74,6 +77,23 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 		err = s.noteNewNames(ctx, game, users, attempts)
 	}
 	return AttemptPage{attempts, next}, err
+}
+
+// addVerdicts tells the attempts that a rejection has voided from those that the organiser has.
+func (s *Service) addVerdicts(ctx context.Context, game *backend.Game, attempts []ranking.Attempt) error {
+	var voided []string
+	for _, attempt := range attempts {
+		if attempt.Status == backend.Voided {
+			voided = append(voided, attempt.ID)
+		}
+	}
+	histories, err := lookup.Histories(ctx, s.options.Log, game.Key, voided)
+	for i := range attempts {
+		if history := histories[attempts[i].ID]; history != nil && history.Refused() {
+			attempts[i].Verdict = history.Status
+		}
+	}
+	return err
 }
 
 // withUnconfirmed merges into a selection's scores, newest first, the submissions that screening has not

@@ -27,11 +27,41 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 	if err != nil {
 		return nil, err
 	}
+	verdicts, err := s.verdictsBehind(ctx, head.Game, facts)
+	if err != nil {
+		return nil, err
+	}
 	changes := make([]Change, len(facts))
 	for i := range facts {
 		changes[i] = changeOf(lookup.RoundAt(rounds, facts[i].Seq).Game, &facts[i])
+		changes[i].Verdict = verdicts[facts[i].Seq]
 	}
 	return changes, nil
+}
+
+// verdictsBehind finds, by position, the voids and restores that carry out a verdict. Each is logged
+// directly after its verdict.
+func (s *Service) verdictsBehind(ctx context.Context, game *backend.Game, facts []backend.Record) (map[int64]backend.Status, error) {
+	var scoreIDs []string
+	for i := range facts {
+		if facts[i].Kind == backend.KindVoid || facts[i].Kind == backend.KindRestore {
+			scoreIDs = append(scoreIDs, facts[i].Details().Target)
+		}
+	}
+	histories, err := lookup.Histories(ctx, s.options.Log, game.Key, scoreIDs)
+	verdicts := map[int64]backend.Status{}
+	for i := range facts {
+		history := histories[facts[i].Details().Target]
+		if history == nil {
+			continue
+		}
+		for _, verdict := range history.Verdicts {
+			if verdict.Seq == facts[i].Seq-1 {
+				verdicts[facts[i].Seq] = verdict.Detail.Verdict.Status
+			}
+		}
+	}
+	return verdicts, err
 }
 
 // changeOf takes the game as it was in the fact's round, whose decimals a voided score has.
@@ -72,6 +102,7 @@ type Change struct {
 	backend.Groups
 	Score     *backend.Decimal  `json:"score,omitempty"`
 	TimeSpent backend.Decimal   `json:"time_spent,omitzero"`
+	Verdict   backend.Status    `json:"verdict,omitempty"`
 	Count     *int              `json:"count,omitempty"`
 	Fields    []string          `json:"fields,omitempty"`
 	Game      *backend.GameInfo `json:"game,omitempty"`

@@ -3,6 +3,7 @@ package organiser
 import (
 	"context"
 	"slices"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -11,7 +12,7 @@ import (
 // Configure changes the settings that edit mentions. Rules can change only while the round has no score.
 func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edit, seen ...backend.Seen) (*backend.Game, error) {
 	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
-		edited, fields, err := ranking.ApplyEdit(batch.Game, edit, batch.RoundHasScores())
+		edited, fields, err := ranking.ApplyEdit(batch.Game, edit.WithDefaultZone(s.options.Timezone), batch.RoundHasScores())
 		if err != nil || len(fields) == 0 {
 			return err
 		}
@@ -80,10 +81,18 @@ func (s *Service) Reset(ctx context.Context, gameID string, seen ...backend.Seen
 	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		batch.Change(backend.KindReset, func(game *backend.Game) {
 			game.StartRound()
-			if game.PhaseAt(batch.Now) == backend.Closed {
-				game.ClosesAt = nil
-			}
+			game.OpensAt = stillAhead(game.OpensAt, batch.Now)
+			game.ClosesAt = stillAhead(game.ClosesAt, batch.Now)
 		})
 		return nil
 	})
+}
+
+// stillAhead drops a time that has passed, which belongs to the old round. One that is still ahead may have
+// been set for the real contest, before a rehearsal.
+func stillAhead(moment *time.Time, now time.Time) *time.Time {
+	if moment != nil && moment.After(now) {
+		return moment
+	}
+	return nil
 }

@@ -58,7 +58,11 @@ func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID s
 		fact := batch.Add(ranking.About(kind, score))
 		corrections.Note(&fact)
 	}
-	return corrections.Attempt(batch.Game, score), nil
+	attempt := corrections.Attempt(batch.Game, score)
+	if voided && history.Refused() {
+		attempt.Verdict = history.Status
+	}
+	return attempt, nil
 }
 
 // SetHidden takes a player off the boards or puts them back. Their scores are kept.

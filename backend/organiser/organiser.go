@@ -22,6 +22,7 @@ type Options struct {
 	Intake    *intake.Service
 	Boards    *boards.Service
 	Clock     backend.Clock
+	Timezone  string // the server's
 	// Sorter must see every record that has been read from the log.
 	Sorter Sorter
 	// Directory knows the registered users, at the stages that have any.

@@ -78,10 +78,12 @@ type Attempt struct {
 	TimeSpent   backend.Decimal `json:"time_spent,omitzero"`
 	SubmittedAt time.Time       `json:"submitted_at"`
 	Status      backend.Status  `json:"status"`
-	Hidden      bool            `json:"hidden"`
-	Source      backend.Source  `json:"source"`
-	Metadata    json.RawMessage `json:"metadata,omitempty"`
 	CurrentName string          `json:"current_name,omitempty"` // in a search, if the player now has another name
+	// Verdict is rejected or appealed, for a score that is voided because the admin rejected it after it had counted.
+	Verdict  backend.Status  `json:"verdict,omitempty"`
+	Hidden   bool            `json:"hidden"`
+	Source   backend.Source  `json:"source"`
+	Metadata json.RawMessage `json:"metadata,omitempty"`
 }
 
 // Attempt shows a score together with the corrections to it.

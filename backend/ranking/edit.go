@@ -47,6 +47,14 @@ type Edit struct {
 	MaxScore    Nullable[json.Number] `json:"max_score"`
 }
 
+// WithDefaultZone takes a blank time zone to mean that one.
+func (edit Edit) WithDefaultZone(zone string) Edit {
+	if edit.Timezone != nil && *edit.Timezone == "" {
+		edit.Timezone = &zone
+	}
+	return edit
+}
+
 // ApplyEdit returns a copy of the game with the edit made, and the names of the fields that changed.
 // Once the round has a score, a rule that would change its meaning is refused.
 func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Game, []string, error) {

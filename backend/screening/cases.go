@@ -80,7 +80,16 @@ func (s *Service) Cases(ctx context.Context, gameID string, statuses []backend.S
 	if err != nil {
 		return Cases{}, err
 	}
-	return s.list(ctx, games, statuses, statuses, page)
+	cases, err := s.list(ctx, games, statuses, statuses, page)
+	if err != nil || gameID == "" {
+		return cases, err
+	}
+	counts, err := s.options.Store.CountScreened(ctx, games)
+	if err != nil {
+		return Cases{}, fmt.Errorf("count the pending scores: %w", err)
+	}
+	cases.Pending = &counts.Undecided
+	return cases, nil
 }
 
 // list returns a page of the scores that have a listed status, and how many have a counted one.
@@ -165,6 +174,8 @@ type Appeal struct {
 type Cases struct {
 	Scores []Case `json:"scores"`
 	Total  int64  `json:"total"`
+	// Pending counts the scores that have yet to be screened, in a list of one game's cases.
+	Pending *int64 `json:"pending,omitempty"`
 }
 
 // Notices are the newest scores that screening has stopped.

@@ -133,7 +133,7 @@ paths:
     post:
       operationId: startRound
       summary: Start a new round
-      description: The boards start empty, unfrozen and open, with nobody hidden. Settings and the roster stay, and the rules can be changed until the first score. The old round keeps its rules, and can still be exported.
+      description: The boards start empty, unfrozen and open, with nobody hidden. Settings and the roster stay, except for an opening or closing time that has passed, and the rules can be changed until the first score. The old round keeps its rules, and can still be exported.
       security: [{ adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
       responses:

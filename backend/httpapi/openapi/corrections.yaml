@@ -13,6 +13,7 @@ components:
             time_spent: { $ref: "#/components/schemas/TimeSpent" }
             submitted_at: { $ref: "#/components/schemas/Time" }
             status: { type: string, enum: [confirmed, voided, pending, suspicious, rejected, appealed], description: The last four are of scores that screening has not let through. }
+            verdict: { type: string, enum: [rejected, appealed], description: "On a score that is `voided` because the admin rejected it after it had counted. Restoring it overrules that." }
             hidden: { type: boolean, description: Whether its player is., example: false }
             source: { type: string, enum: [player, organiser, import] }
             current_name: { type: string, description: "In a search by `q` or `user_id`, if the player now has another name." }
@@ -185,6 +186,7 @@ paths:
                         region: { type: string, description: "The registered user's, if they have one." }
                         score: { $ref: "#/components/schemas/Score" }
                         time_spent: { $ref: "#/components/schemas/TimeSpent" }
+                        verdict: { type: string, enum: [rejected, confirmed], description: On a void or a restore that carries out the admin's verdict. }
                         count: { type: integer, description: The rows of an import or a roster. }
                         fields: { type: array, items: { type: string }, description: The settings that changed. }
                         game: { $ref: "#/components/schemas/Game" }

@@ -100,7 +100,10 @@ paths:
               schema:
                 type: object
                 required: [scores, total]
-                properties: { scores: { type: array, items: { $ref: "#/components/schemas/Case" } }, total: { $ref: "#/components/schemas/Count" } }
+                properties:
+                  scores: { type: array, items: { $ref: "#/components/schemas/Case" } }
+                  total: { $ref: "#/components/schemas/Count" }
+                  pending: { type: integer, description: "With `game`, how many of its scores have yet to be screened." }
         "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/anticheat/scores/{id}:

@@ -176,7 +176,7 @@ components:
           items: { $ref: "#/components/schemas/Dimension" }
           description: "Daily and weekly by default, and always with `alltime`. Locks with a round's first score."
           example: [daily, weekly, alltime]
-        timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default. Locks with a round's first score.", example: Asia/Shanghai }
+        timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default, or if empty. Locks with a round's first score.", example: Asia/Shanghai }
         submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
         max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
         opens_at: { type: string, format: date-time, nullable: true, example: null }

@@ -77,6 +77,7 @@ func TestACrashBetweenPostgresAndKafka(t *testing.T) {
 	g := sums(p.Client)
 	g.sendCrowd()
 	stats(p.Client).Has(`{"pending": %d, "screened": 0}`, crowd)
+	p.Admin().Get(review+"/suspicious?game="+g.id).Has(`{"total": 0, "pending": %d}`, crowd)
 	p.Kill()
 	b.up()
 	p.Restart()

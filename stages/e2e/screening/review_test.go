@@ -95,6 +95,10 @@ func TestAVerdictCanBeRepeatedAndReversed(t *testing.T) {
 			g.board().Ranks("1 ada 1")
 		}
 	}
+	const latestAttempt, latestChange = "/api/admin/games/g/scores?limit=1", "/api/admin/games/g/changes?limit=1"
+	s.Admin().Get(latestAttempt).Has(`{"scores": [{"status": "voided", "verdict": "rejected"}]}`)
+	s.Admin().Get(latestChange).Has(`{"changes": [{"kind": "void", "verdict": "rejected"}]}`)
+	s.Admin().Post("/api/admin/scores/"+id+"/restore?seen=score_status:voided", nil).Fails(409, "changed")
 	rule(s.Client, id, "maybe").Fails(400, "invalid_value")
 
 	appeal(s.Admin(), id).OK()
@@ -108,6 +112,8 @@ func TestAVerdictCanBeRepeatedAndReversed(t *testing.T) {
 	rule(s.Client, id, "confirm").OK()
 	s.SetVoided(id, true)
 	receipt(s.Client, id).Has(`{"status": "voided"}`)
+	assert.Nil(t, s.Admin().Get(latestAttempt).Has(`{"scores": [{"status": "voided"}]}`).Value("scores.0.verdict"))
+	assert.Nil(t, s.Admin().Get(latestChange).Has(`{"changes": [{"kind": "void"}]}`).Value("changes.0.verdict"))
 	rule(s.Client, id, "confirm").OK()
 	g.board().Ranks("1 ada 11")
 }
