@@ -51,7 +51,8 @@ func (s *Service) Rule(ctx context.Context, scoreID string, confirm bool, note s
 		return Case{}, err
 	}
 	err = s.amend(ctx, game.ID, history.First, func(batch *backend.Batch, history *ranking.History, records []backend.Record) error {
-		if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(history.Status)}); err != nil {
+		status, _ := history.Outcome(batch.Game)
+		if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(status)}); err != nil {
 			return err
 		}
 		verdict := &backend.Verdict{Status: backend.Rejected, Was: history.Status, Reason: backend.AdminRejected, Text: note}
