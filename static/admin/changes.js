@@ -28,6 +28,8 @@ const KINDS = {
   reset: { en: "Started round {round}", zh: "开始第 {round} 轮" },
   void: { en: "Voided {score} by {who}", zh: "作废{who}的 {score} 分" },
   restore: { en: "Restored {score} by {who}", zh: "恢复{who}的 {score} 分" },
+  rejected: { en: "Rejected {score} by {who}", zh: "驳回{who}的 {score} 分" },
+  confirmed: { en: "Confirmed {score} by {who} after all", zh: "改为通过{who}的 {score} 分" },
   entry: { en: "Entered {score} for {who}", zh: "为{who}录入 {score} 分" },
   hide: { en: "Hid {who}", zh: "隐藏{who}" },
   unhide: { en: "Showed {who} again", zh: "恢复显示{who}" },
@@ -43,14 +45,14 @@ const FIRST_PAGE = 8;
 const LONGEST_PAGE = 100;
 
 /** @param {Change} change */
-function describe({ kind, game, fields = [], name = "", department, score, count = 0 }) {
+function describe({ kind, verdict, game, fields = [], name = "", department, score, count = 0 }) {
   if (kind === "podium" && game) {
     const { shown, revealed } = game.podium;
     if (!shown) return t("podiumDown");
     if (revealed > 0) return t("revealed", { place: 4 - revealed });
   }
   if (!Object.hasOwn(KINDS, kind)) return t("other", { kind });
-  return phrase(/** @type {keyof typeof KINDS} */ (kind), {
+  return phrase(/** @type {keyof typeof KINDS} */ (verdict ?? kind), {
     who: department ? t("person", { name, department }) : name,
     score: formatNumber(score),
     settings: listOf(fields.map(settingLabel)),

@@ -3,7 +3,7 @@ import { translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
 import { StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
-import { html, useMemo, useRef, useState } from "../lib/ui.js";
+import { html, useRef, useState } from "../lib/ui.js";
 import { Toaster } from "./actions.js";
 import { gameClient } from "./client.js";
 import { partingToast } from "./game.js";
@@ -32,7 +32,6 @@ const Notices = lazy(async () => (await import("./screening/notices.js")).Notice
  */
 export function Console({ admin, site, game, signOut }) {
   const page = usePage();
-  const client = useMemo(() => gameClient(admin, game.game_id), [game.game_id]);
   const [waiting, setWaiting] = useState(0);
   const [toast, say] = useState(partingToast);
   const [player, setPlayer] = useState(/** @type {Person | null} */ (null));
@@ -43,7 +42,7 @@ export function Console({ admin, site, game, signOut }) {
   /** @type {Desk} */
   const desk = {
     admin,
-    client,
+    client: gameClient(admin, game),
     game,
     site,
     active: true,

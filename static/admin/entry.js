@@ -10,6 +10,7 @@ import {
   takesTime,
 } from "../lib/rules.js";
 import { html, useRef } from "../lib/ui.js";
+import { useClientAsSeen } from "./conflicts.js";
 import { Field, Form, useForm } from "./form.js";
 import { Card } from "./parts.js";
 
@@ -53,6 +54,7 @@ export function Entry({ desk }) {
   const form = useForm(desk, FIELDS, (field) =>
     field === "score" || field === "time_spent" ? "" : (player?.[field] ?? ""),
   );
+  const asSeen = useClientAsSeen(desk, form.text("score") !== "");
   // One id for each attempt until it is answered, so that trying again cannot count it twice.
   const ids = useRef(/** @type {Map<string, string>} */ (new Map())).current;
 
@@ -72,7 +74,9 @@ export function Entry({ desk }) {
     const key = JSON.stringify(attempt);
     ids.set(key, ids.get(key) ?? newSubmissionId());
     const added = await form.submit(async () => {
-      const { id, improved } = await client.enter({ ...attempt, submission_id: ids.get(key) });
+      const { id, improved } = await asSeen(({ enter }) =>
+        enter({ ...attempt, submission_id: ids.get(key) }),
+      );
       ids.delete(key);
       const outranked = improved === false && game.score_type === "highest";
       const done = game.score_type === "cumulative" ? "addedUp" : "done";

@@ -175,6 +175,8 @@ export function useForm(desk, names, untouched) {
       setDraft((latest) => /** @type {typeof draft} */ (Object.fromEntries(typedSince(latest))));
       return true;
     },
+    /** @param {Name} name */
+    forget: (name) => setDraft((latest) => ({ ...latest, [name]: undefined })),
     discard() {
       setDraft({});
       blame(null);

@@ -49,6 +49,9 @@ export function columnsOf(game) {
  */
 export const addressOf = (game, page) => `${withQuery("/admin", { game })}#${page}`;
 
+/** @param {string} id of a screened score, in any game */
+export const addressOfCase = (id) => `#review/${id}`;
+
 /**
  * Goes to another game's console, which then says `text`. It never resolves, as this page ends.
  * @param {string} address

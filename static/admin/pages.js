@@ -73,7 +73,7 @@ export const pages = PAGES.filter(({ needs }) => !needs || can(needs));
 /** @param {Pick<Page, "name">} page */
 export const titleOf = ({ name }) => t(name);
 
-/** The page that the address names, or else the first. */
+/** The page that the address names, or else the first. What follows a slash is for that page to read. */
 export function usePage() {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
@@ -85,5 +85,5 @@ export function usePage() {
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
-  return pages.find(({ name }) => hash === `#${name}`) ?? pages[0];
+  return pages.find(({ name }) => hash.split("/")[0] === `#${name}`) ?? pages[0];
 }

@@ -2,10 +2,12 @@
 
 /** @import { Board, Dimension, Entry, Game, Person } from "../lib/types.js" */
 /** @import { AdminClient, GameClient } from "./client.js" */
+/** @import { Versions } from "./conflicts.js" */
 
 /**
  * A game as the admin's token shows it, with all its departments even under a freeze.
- * @typedef {Game & {has_scores: boolean, rules_locked: boolean, anticheat: Record<string, unknown>}} FullGame
+ * @typedef {Game & {has_scores: boolean, rules_locked: boolean, anticheat: Record<string, unknown>,
+ *   versions: Versions}} FullGame
  */
 
 /**
@@ -75,6 +77,7 @@
  * @property {string} [department]
  * @property {number} [score]
  * @property {number} [count]
+ * @property {"rejected" | "confirmed"} [verdict] that a void or a restore carries out
  */
 
 export {};

@@ -125,6 +125,7 @@
  * @property {number} [time_spent]
  * @property {string} submitted_at
  * @property {"confirmed" | "voided"} status
+ * @property {"rejected" | "appealed"} [verdict] that has voided it
  * @property {boolean} hidden
  * @property {"player" | "organiser" | "import"} source
  */
