@@ -1,7 +1,8 @@
 // Buttons that change something, and the message that says how it went.
 import { refresh } from "../lib/data.js";
 import { translator } from "../lib/i18n.js";
-import { classes, html, useEffect, useId, useRef, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { explainConflict, isConflict } from "./conflicts.js";
 import { Icon, Modal } from "./parts.js";
 
 /** @import { ApiError } from "../lib/api.js" */
@@ -25,6 +26,8 @@ const TOAST_LIFETIME = 8000;
 export function useAction(desk, onFailure = (error) => complain(desk, error)) {
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
+  // The last attempt got no answer, so it may or may not have been carried out.
+  const unanswered = useRef(false);
 
   /**
    * @param {() => Promise<Toast | void>} work
@@ -34,13 +37,20 @@ export function useAction(desk, onFailure = (error) => complain(desk, error)) {
     if (running.current) return false;
     running.current = true;
     setBusy(true);
+    const isRetry = unanswered.current;
+    unanswered.current = false;
     try {
       const toast = await work();
       await refresh();
       desk.say(toast ?? null);
       return true;
-    } catch (error) {
-      onFailure(/** @type {ApiError} */ (error));
+    } catch (failure) {
+      const error = /** @type {ApiError} */ (failure);
+      unanswered.current = !error.isRefusal;
+      // A 409 means that the state is not the one on screen.
+      if (error.status === 409) await refresh();
+      if (isConflict(error)) error.explain = () => explainConflict(error, desk.game, isRetry);
+      onFailure(error);
       return false;
     } finally {
       running.current = false;
@@ -48,7 +58,7 @@ export function useAction(desk, onFailure = (error) => complain(desk, error)) {
     }
   }
 
-  return { busy, perform };
+  return { busy, perform, wasUnanswered: () => unanswered.current };
 }
 
 /**
@@ -77,14 +87,17 @@ export function complain(desk, error) {
  * @param {string} [props.done] what to say afterwards
  * @param {() => Promise<unknown>} [props.undo] offered with `done`
  * @param {Question | false} [props.confirm] asked first
+ * @param {unknown} [props.caution] shown with the question, and kept current while that is open
  * @param {boolean} [props.disabled]
  * @param {string} [props.look] button classes
  * @param {unknown} props.children
  */
-export function Action({ desk, run, done, undo, confirm, disabled, look, children }) {
-  const { busy, perform } = useAction(desk);
-  // Held as it was asked, so that a refresh cannot change what "yes" means.
-  const [asked, ask] = useState(/** @type {(Question & {onYes: () => void}) | null} */ (null));
+export function Action({ desk, run, done, undo, confirm, caution, disabled, look, children }) {
+  const { busy, perform, wasUnanswered } = useAction(desk);
+  const { ask, dialog } = useQuestion(caution);
+  const lastPress = useRef(
+    /** @type {{question?: Question | false, start: () => void} | null} */ (null),
+  );
 
   const start = () =>
     perform(async () => {
@@ -96,8 +109,13 @@ export function Action({ desk, run, done, undo, confirm, disabled, look, childre
   function click(event) {
     // The second half of a double click would land on the opposite action.
     if (disabled || busy || event.detail > 1) return;
-    if (confirm) ask({ ...confirm, onYes: start });
-    else start();
+    // If the last press got no answer, the page may have moved on because it did arrive. So the same press
+    // is made again, which the server can refuse. A new one would do the thing twice.
+    const repeats = confirm && lastPress.current?.question && wasUnanswered();
+    const press = (repeats && lastPress.current) || { question: confirm, start };
+    lastPress.current = press;
+    if (press.question) ask(press.question, press.start);
+    else press.start();
   }
 
   // aria-disabled, because a disabled button drops the keyboard's focus.
@@ -111,12 +129,34 @@ export function Action({ desk, run, done, undo, confirm, disabled, look, childre
     >
       ${children}
     </button>
-    ${asked && html`<${Confirmation} ...${asked} onClose=${() => ask(null)} />`}
+    ${dialog}
   `;
 }
 
-/** @param {Question & {onYes: () => void, onClose: () => void}} props */
-function Confirmation({ title, text, answer, word = "", onYes, onClose }) {
+/**
+ * A question is held as it was asked, with what "yes" does, so that a refresh cannot change its meaning.
+ * @param {unknown} [caution] shown with the question
+ */
+export function useQuestion(caution) {
+  const [asked, setAsked] = useState(/** @type {(Question & {onYes: () => void}) | null} */ (null));
+  const close = () => setAsked(null);
+
+  // A page that is left is only hidden, and its dialog would block the next one unseen.
+  useLayoutEffect(() => {
+    if (!asked) return;
+    addEventListener("hashchange", close);
+    return () => removeEventListener("hashchange", close);
+  }, [asked]);
+
+  return {
+    /** @type {(question: Question, onYes: () => void) => void} */
+    ask: (question, onYes) => setAsked({ ...question, onYes }),
+    dialog: asked && html`<${Confirmation} ...${asked} onClose=${close}>${caution}<//>`,
+  };
+}
+
+/** @param {Question & {onYes: () => void, onClose: () => void, children: unknown}} props */
+function Confirmation({ title, text, answer, word = "", onYes, onClose, children }) {
   const id = useId();
   const [typed, setTyped] = useState("");
   /** @param {{currentTarget: HTMLInputElement}} event */
@@ -127,6 +167,7 @@ function Confirmation({ title, text, answer, word = "", onYes, onClose }) {
     <${Modal} title=${title} onClose=${onClose}>
       <form method="dialog" class="stack" onSubmit=${onYes}>
         <p class="muted">${text}</p>
+        ${children}
         ${
           word &&
           html`<div class="field">

@@ -38,6 +38,12 @@ const t = translator({
   import: { en: "imported", zh: "表格导入" },
   void: { en: "Void", zh: "作废" },
   restore: { en: "Restore", zh: "恢复" },
+  overruleTitle: { en: "Overrule the verdict?", zh: "推翻审核结论？" },
+  overruleText: {
+    en: "{name}’s score of {score} was rejected in review. Restoring it overrules that verdict, and the score counts again.",
+    zh: "{name} 的 {score} 分已在审核中被驳回。恢复会推翻该结论，这条成绩将重新计入排名。",
+  },
+  overrule: { en: "Overrule and restore", zh: "推翻并恢复" },
   didVoid: { en: "Voided {name}’s score of {score}.", zh: "已作废 {name} 的 {score} 分。" },
   didRestore: { en: "Restored {name}’s score of {score}.", zh: "已恢复 {name} 的 {score} 分。" },
 });
@@ -104,10 +110,18 @@ export function Attempts({ desk }) {
 
 /** @param {{desk: Desk, attempt: Attempt}} props */
 function Row({ desk, attempt }) {
-  const { status } = attempt;
+  const { status, verdict } = attempt;
   const voided = status === "voided";
   const hasCounted = voided || status === "confirmed";
   const score = formatNumber(attempt.score);
+  const words = { name: nameOf(attempt), score };
+  const question = {
+    title: t("overruleTitle"),
+    text: t("overruleText", words),
+    answer: t("overrule"),
+  };
+  // Voiding it again would not bring a verdict back.
+  const undo = verdict ? undefined : () => desk.client.setVoided(attempt.id, voided);
   const details = [
     attempt.time_spent && t("took", { time: formatDuration(attempt.time_spent) }),
     formatMoment(attempt.submitted_at),
@@ -118,7 +132,7 @@ function Row({ desk, attempt }) {
       <strong class="points">${score}</strong>
       <div class="cluster">
         <${PlayerButton} desk=${desk} person=${attempt} />
-        ${voided && html`<span class="badge bad">${t("voided")}</span>`}
+        ${voided && html`<span class="badge bad">${t(verdict ?? "voided")}</span>`}
         ${!hasCounted && html`<span class="badge warn">${t(status)}</span>`}
         ${attempt.hidden && html`<span class="badge warn">${t("hidden")}</span>`}
       </div>
@@ -129,9 +143,10 @@ function Row({ desk, attempt }) {
           html`<${Action}
             desk=${desk}
             look="small"
-            run=${() => desk.client.setVoided(attempt.id, !voided)}
-            undo=${() => desk.client.setVoided(attempt.id, voided)}
-            done=${t(voided ? "didRestore" : "didVoid", { name: nameOf(attempt), score })}
+            confirm=${verdict && question}
+            run=${() => desk.client.setVoided(attempt.id, !voided, verdict)}
+            undo=${undo}
+            done=${t(voided ? "didRestore" : "didVoid", words)}
           >
             ${t(voided ? "restore" : "void")}
           <//>`

@@ -1,9 +1,12 @@
 // The console's connection to the server, and the requests of the organiser's tools.
 import { api, ApiError, exchange, parseJson } from "../lib/api.js";
+import { seenQuery } from "./conflicts.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
 
 /** @import { Query, RequestOptions } from "../lib/api.js" */
 /** @import { Attempt, Game, Person, Receipt } from "../lib/types.js" */
+/** @import { Versions } from "./conflicts.js" */
+/** @import { Cases } from "./screening/client.js" */
 /** @import { Change, FullGame, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
@@ -42,11 +45,19 @@ export function adminClient(token, onRefused, onRotated) {
   /** @type {typeof request} */
   const call = (path, options, read) => request(`/api/admin${path}`, options, read);
 
-  /** Replaces the admin token and returns the new one. Other requests wait for it. */
-  function rotateToken() {
+  /**
+   * Replaces the admin token and returns the new one. Other requests wait for it.
+   * @param {string} version of the token that is to be replaced
+   */
+  function rotateToken(version) {
+    const query = seenQuery({ admin_token: version });
     const before = credential;
     const rotated = before.then(async (token) => {
-      const { value } = await api("/api/admin/keys/admin_token/rotate", { method: "POST", token });
+      const { value } = await api("/api/admin/keys/admin_token/rotate", {
+        method: "POST",
+        query,
+        token,
+      });
       onRotated(value);
       return /** @type {string} */ (value);
     });
@@ -70,32 +81,66 @@ export function adminClient(token, onRefused, onRotated) {
 }
 
 /**
+ * The requests of a game as it is on screen. Each action depends on that state, however much later it is
+ * sent, so one that was made for a question or an Undo cannot act on anything newer.
  * @param {AdminClient} admin
- * @param {string} gameId
+ * @param {FullGame} onScreen
  */
-export function gameClient({ call }, gameId) {
+export function gameClient({ call }, onScreen) {
+  const gameId = onScreen.game_id;
   const game = `/games/${gameId}`;
 
-  /** @type {(method: string, path: string, body?: unknown) => Promise<any>} */
-  const send = (method, path, body) => call(path, { method, body });
+  /** @type {(...parts: string[]) => Versions} */
+  const seen = (...parts) => versionsOf(onScreen, parts);
 
-  /** @type {(method: string, path: string, file: Blob, dryRun: boolean) => Promise<any>} */
-  const upload = (method, path, file, dryRun) =>
-    call(path, { method, body: file, query: { dry_run: dryRun }, timeout: FILE_TIMEOUT });
+  /** @type {(method: string, path: string, versions: Versions, body?: unknown) => Promise<any>} */
+  const send = (method, path, versions, body) =>
+    call(path, { method, query: seenQuery(versions), body });
+
+  /** @type {(method: string, path: string, versions: Versions, file: Blob, dryRun: boolean) => Promise<any>} */
+  function upload(method, path, versions, file, dryRun) {
+    const query = dryRun ? { dry_run: true } : seenQuery(versions);
+    return call(path, { method, body: file, query, timeout: FILE_TIMEOUT });
+  }
 
   /** @type {(path: string, query: Query) => Promise<File>} */
   const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
 
-  return {
-    /** @type {(settings: Partial<Game>) => Promise<Game>} */
-    configure: (settings) => send("PATCH", `/leaderboards/${gameId}`, settings),
-    /** @type {(state: {frozen?: boolean, closed?: boolean}) => Promise<Game>} */
-    setState: (state) => send("PUT", `${game}/state`, state),
-    /** @type {(podium: Game["podium"]) => Promise<Game>} */
-    setPodium: (podium) => send("PUT", `${game}/podium`, podium),
-    /** @type {() => Promise<Game>} */
-    startRound: () => send("POST", `${game}/reset`),
+  /** @type {(settings: Partial<Game>, versions?: Versions) => Promise<FullGame>} */
+  const configure = (settings, versions = seen(...Object.keys(settings))) =>
+    send("PATCH", `/leaderboards/${gameId}`, versions, settings);
 
+  /** @type {(state: {frozen?: boolean, closed?: boolean}, ...parts: string[]) => Promise<FullGame>} */
+  const setState = (state, ...parts) =>
+    send("PUT", `${game}/state`, seen("round", ...parts), state);
+
+  /** @type {(podium: Game["podium"]) => Promise<FullGame>} */
+  const setPodium = (podium) => send("PUT", `${game}/podium`, seen("round", "podium"), podium);
+
+  return {
+    configure,
+    setPodium,
+    freeze: () => setState({ frozen: true }, "frozen"),
+    // Whether this gives the winners away depends on the podium.
+    unfreeze: () => setState({ frozen: false }, "frozen", "podium"),
+    close: () => setState({ closed: true }, "closed"),
+    async reopen() {
+      const { status } = await setState({ closed: false }, "closed", "closes_at", "podium");
+      // Still closed means that the closing time has passed.
+      if (status === "closed") await configure({ closes_at: null }, seen("round", "closes_at"));
+    },
+    async publish() {
+      // In this order, so that the projector never returns to the frozen table.
+      await setState({ frozen: false }, "closed", "closes_at", "frozen", "podium");
+      await setPodium({ shown: false, revealed: 0 });
+    },
+    /** @type {() => Promise<FullGame>} */
+    startRound: () =>
+      send("POST", `${game}/reset`, seen("round", "closed", "opens_at", "closes_at")),
+    unregister: () => send("DELETE", `/leaderboards/${gameId}`, seen()),
+
+    /** @type {(top: number) => Promise<Cases>} */
+    undecided: (top) => call("/anticheat/suspicious", { query: { game: gameId, top } }),
     /** @type {(query: {top: number, offset?: number}) => Promise<Standings>} */
     standings: (query) => call(`${game}/standings`, { query }),
     /** @type {(query: Query) => Promise<{scores: Attempt[], next?: number}>} */
@@ -106,21 +151,32 @@ export function gameClient({ call }, gameId) {
     enter({ score, ...rest }) {
       // The digits go as they were typed, which a double might round.
       const json = `{"score":${score},${JSON.stringify(rest).slice(1)}`;
-      return send("POST", `${game}/scores`, new Blob([json], { type: "application/json" }));
+      return send(
+        "POST",
+        `${game}/scores`,
+        seen("round"),
+        new Blob([json], { type: "application/json" }),
+      );
     },
-    /** @type {(id: string, voided: boolean) => Promise<Attempt>} */
-    setVoided: (id, voided) =>
-      voided ? send("DELETE", `/scores/${id}`) : send("POST", `/scores/${id}/restore`),
+    /** @type {(id: string, voided: boolean, status?: string) => Promise<Attempt>} */
+    setVoided(id, voided, status = voided ? "confirmed" : "voided") {
+      const versions = { score_status: status };
+      return voided
+        ? send("DELETE", `/scores/${id}`, versions)
+        : send("POST", `/scores/${id}/restore`, versions);
+    },
     /** @type {(userId: string, hidden: boolean) => Promise<unknown>} */
-    setHidden: (userId, hidden) =>
-      send("PUT", `${game}/players/${encodeURIComponent(userId)}`, { hidden }),
+    setHidden(userId, hidden) {
+      const versions = { ...seen("round"), hidden: String(!hidden) };
+      return send("PUT", `${game}/players/${encodeURIComponent(userId)}`, versions, { hidden });
+    },
     /** @type {() => Promise<{players: Person[]}>} */
     hidden: () => call(`${game}/hidden`),
     /** @type {(query: {before?: number, limit: number}) => Promise<{changes: Change[]}>} */
     changes: (query) => call(`${game}/changes`, { query }),
 
     /** @type {(file: Blob, dryRun: boolean) => Promise<ImportResult>} */
-    importResults: (file, dryRun) => upload("POST", `${game}/import`, file, dryRun),
+    importResults: (file, dryRun) => upload("POST", `${game}/import`, seen("round"), file, dryRun),
     /** @type {(format: string, round: number) => Promise<File>} */
     exportResults: (format, round) => fetchFile(`${game}/export`, { format, round }),
     /** @type {() => Promise<{rounds: Round[]}>} */
@@ -129,13 +185,23 @@ export function gameClient({ call }, gameId) {
     /** @type {() => Promise<{people: Invitation[]}>} */
     roster: () => call(`${game}/roster`),
     /** @type {(file: Blob, dryRun: boolean) => Promise<{people: Invitation[]}>} */
-    importRoster: (file, dryRun) => upload("PUT", `${game}/roster`, file, dryRun),
+    importRoster: (file, dryRun) => upload("PUT", `${game}/roster`, seen("roster"), file, dryRun),
     /** @type {(format: string) => Promise<File>} */
     exportRoster: (format) => fetchFile(`${game}/roster`, { format }),
 
     /** @type {() => Promise<Performance>} */
     performance: () => call("/performance"),
   };
+}
+
+/**
+ * The versions of some parts of a game. They come after the game's own, which says that it is the same game.
+ * @param {FullGame} game
+ * @param {string[]} parts
+ * @returns {Versions}
+ */
+export function versionsOf({ versions }, parts) {
+  return Object.fromEntries(["game", ...parts].map((part) => [part, versions[part]]));
 }
 
 /** @param {Response} response */

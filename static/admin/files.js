@@ -46,6 +46,7 @@ const t = translator({
   firstRows: { en: "The first {count} rows are shown.", zh: "仅显示前 {count} 行。" },
   commit: { en: "Import {count} scores", one: "Import 1 score", zh: "导入 {count} 条成绩" },
   done: { en: "Imported {count} scores.", one: "Imported 1 score.", zh: "已导入 {count} 条成绩。" },
+  doneBefore: { en: "This file had been imported already.", zh: "这个文件此前已经导入。" },
   export: { en: "Export", zh: "导出成绩" },
   exportHint: {
     en: "Excel and CSV hold the true standings, even while frozen. JSON holds every attempt, as a backup.",
@@ -73,7 +74,7 @@ function Import({ desk }) {
         send=${desk.client.importResults}
         preview=${(/** @type {ImportResult} */ result) => previewImport(desk, result)}
         commitLabel=${(/** @type {ImportResult} */ { imported: count }) => count > 0 && t("commit", { count })}
-        done=${(/** @type {ImportResult} */ { imported: count }) => t("done", { count })}
+        done=${(/** @type {ImportResult} */ { imported: count }) => t(count > 0 ? "done" : "doneBefore", { count })}
       />
     <//>
   `;

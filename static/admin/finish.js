@@ -7,10 +7,13 @@ import { ResultDownloads } from "./files.js";
 import { useLoad } from "./loading.js";
 import { Icon } from "./parts.js";
 import { PLACES, Reveal } from "./reveal.js";
+import { CloseSwitch, inheritedTimes, InheritedTimes } from "./times.js";
+import { countUndecided, Undecided, useUndecided } from "./undecided.js";
 import { Winners } from "./winners.js";
 
 /** @import { Game } from "../lib/types.js" */
 /** @import { Question } from "./actions.js" */
+/** @import { Cases } from "./screening/client.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
@@ -34,14 +37,19 @@ const t = translator({
     en: "Players can enter no more scores. You can still make corrections.",
     zh: "结束后选手不能再提交成绩，你仍可以更正。",
   },
-  doClose: { en: "Close the contest", zh: "结束比赛" },
-  didClose: { en: "The contest is closed.", zh: "比赛已结束。" },
-  reopen: { en: "Reopen", zh: "重新开放" },
-  didReopen: { en: "The contest is open again.", zh: "比赛已重新开放。" },
   winners: { en: "Check the winners", zh: "核对获奖名单" },
   winnersText: {
     en: "These are the true standings. Choose a name to correct a score.",
     zh: "以下是真实排名，点击姓名可更正成绩。",
+  },
+  unsureText: { en: "Choose a name to correct a score.", zh: "点击姓名可更正成绩。" },
+  mayChange: {
+    en: "Such scores are not in the standings below, so the winners may still change.",
+    zh: "这类成绩尚未计入下面的排名，获奖名单仍可能变化。",
+  },
+  willReject: {
+    en: "A new round rejects such scores for good.",
+    zh: "开始新一轮后，这类成绩将被驳回，且无法再改。",
   },
   reveal: { en: "Reveal the podium", zh: "揭晓前三名" },
   revealText: {
@@ -121,6 +129,11 @@ export function Finish({ desk }) {
   const top = Math.min(Math.max(game.prizes + 1, PLACES.length), 1000);
   const standings = useLoad(desk, client.standings, [{ top }]);
   const winnersKnown = useWinnersKnown(desk);
+  const undecided = useUndecided(desk);
+  const areStandingsTrue = undecided && countUndecided(undecided) === 0;
+  // While scores come in, some are always being screened, and a notice of them would flicker.
+  const lasting =
+    undecided && (game.status === "closed" ? undecided : { ...undecided, pending: 0 });
   const current = currentStep(game, winnersKnown);
   const spoiler = game.frozen &&
     !winnersKnown && { title: t("spoilTitle"), text: t("spoilText"), answer: t("spoilAnswer") };
@@ -130,24 +143,35 @@ export function Finish({ desk }) {
 
   const tools = {
     freeze: html`<${Freeze} ...${propsOf("freeze")} />`,
-    close: html`<${Close} ...${propsOf("close")} />`,
-    winners: html`<${Winners} desk=${desk} standings=${standings} />`,
+    close: html`<${CloseSwitch} ...${propsOf("close")} />`,
+    winners: html`
+      ${lasting && html`<${Undecided} cases=${lasting} consequence=${t("mayChange")} />`}
+      <${Winners} desk=${desk} standings=${standings} />
+    `,
     // Showing the podium is what ends the check of the winners.
     reveal: html`<${Reveal} ...${propsOf("winners")} entries=${standings.data?.entries} />`,
     publish: html`<${Publish} ...${propsOf("publish")} />`,
     download: html`<${ResultDownloads} desk=${desk} round=${game.round} />`,
-    again: html`<${NewRound} desk=${desk} />`,
+    again: html`<${NewRound} desk=${desk} undecided=${undecided} /><${InheritedTimes}
+        desk=${desk}
+      />`,
   };
+
+  /** @param {StepName} name */
+  function step(name) {
+    const hint = t(name === "winners" && !areStandingsTrue ? "unsureText" : `${name}Text`);
+    return html`<${Step} name=${name} hint=${hint} current=${current}>${tools[name]}<//>`;
+  }
 
   return html`
     <ol class="steps">
-      ${STEPS.map((name) => html`<${Step} name=${name} current=${current}>${tools[name]}<//>`)}
+      ${STEPS.map(step)}
     </ol>
   `;
 }
 
-/** @param {{name: StepName, current: StepName, children: unknown}} props */
-function Step({ name, current, children }) {
+/** @param {{name: StepName, hint: string, current: StepName, children: unknown}} props */
+function Step({ name, hint, current, children }) {
   const id = useId();
   const index = STEPS.indexOf(name);
   const passed = index < STEPS.indexOf(current);
@@ -159,7 +183,7 @@ function Step({ name, current, children }) {
       <section class="card step" aria-labelledby=${id}>
         <header>
           <h2 id=${id}>${t(name)}</h2>
-          <p class="hint">${t(`${name}Text`)}</p>
+          <p class="hint">${hint}</p>
         </header>
         ${children}
       </section>
@@ -182,7 +206,7 @@ function Freeze({ desk, look, spoiler }) {
       desk=${desk}
       look=${look}
       confirm=${spoiler}
-      run=${() => desk.client.setState({ frozen: !frozen })}
+      run=${frozen ? desk.client.unfreeze : desk.client.freeze}
       done=${t(frozen ? "didUnfreeze" : "didFreeze")}
     >
       ${t(frozen ? "unfreeze" : "doFreeze")}
@@ -191,36 +215,8 @@ function Freeze({ desk, look, spoiler }) {
 }
 
 /** @param {StepProps} props */
-function Close({ desk, look }) {
-  const closed = desk.game.status === "closed";
-
-  async function reopen() {
-    const game = await desk.client.setState({ closed: false });
-    // Still closed means that the closing time has passed.
-    if (game.status === "closed") await desk.client.configure({ closes_at: null });
-  }
-
-  return html`
-    <${Action}
-      desk=${desk}
-      look=${look}
-      run=${closed ? reopen : () => desk.client.setState({ closed: true })}
-      done=${t(closed ? "didReopen" : "didClose")}
-    >
-      ${t(closed ? "reopen" : "doClose")}
-    <//>
-  `;
-}
-
-/** @param {StepProps} props */
 function Publish({ desk, look, spoiler }) {
   const { client, game } = desk;
-
-  async function publish() {
-    // In this order, so that the projector never returns to the frozen table.
-    await client.setState({ frozen: false });
-    await client.setPodium({ shown: false, revealed: 0 });
-  }
 
   return html`
     <${Action}
@@ -228,7 +224,7 @@ function Publish({ desk, look, spoiler }) {
       look=${look}
       disabled=${game.status !== "closed" || !(game.frozen || game.podium.shown)}
       confirm=${spoiler}
-      run=${publish}
+      run=${client.publish}
       done=${t("didPublish")}
     >
       ${t("doPublish")}
@@ -236,12 +232,14 @@ function Publish({ desk, look, spoiler }) {
   `;
 }
 
-/** @param {{desk: Desk}} props */
-function NewRound({ desk }) {
+/** @param {{desk: Desk, undecided?: Cases}} props */
+function NewRound({ desk, undecided }) {
   const rounds = { round: desk.game.round, next: desk.game.round + 1 };
   const question = {
     title: t("againTitle", rounds),
-    text: t("againWarning", rounds),
+    text: [t("againWarning", rounds), ...inheritedTimes(desk.game).map(({ text }) => text)].join(
+      " ",
+    ),
     answer: t("againAnswer", rounds),
   };
 
@@ -255,6 +253,7 @@ function NewRound({ desk }) {
       desk=${desk}
       look="danger"
       confirm=${question}
+      caution=${undecided && html`<${Undecided} cases=${undecided} consequence=${t("willReject")} />`}
       run=${start}
       done=${t("didAgain", rounds)}
     >

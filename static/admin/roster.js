@@ -69,7 +69,9 @@ const PAGE_SIZE = 6;
 
 /** @param {{desk: Desk}} props */
 export function Roster({ desk }) {
-  const roster = useLoad(desk, desk.client.roster, [], SELDOM);
+  /** @type {(version: string) => Promise<People>} the list is long, so it is read again only for a new version */
+  const read = desk.client.roster;
+  const roster = useLoad(desk, read, [desk.game.versions.roster], SELDOM);
   const who = columnsOf(desk.game);
 
   /** @param {People} sheet */

@@ -1,9 +1,15 @@
 // What the forms of a game's settings share: labels, text to value and back, and saving.
 import { parseNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { classes, html } from "../lib/ui.js";
+import { classes, html, useRef, useState } from "../lib/ui.js";
+import { useQuestion } from "./actions.js";
+import { versionsOf } from "./client.js";
+import { isConflict } from "./conflicts.js";
 import { useForm } from "./form.js";
 
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Question } from "./actions.js" */
+/** @import { Versions } from "./conflicts.js" */
 /** @import { Desk, Toast } from "./types.js" */
 
 const t = translator({
@@ -13,6 +19,7 @@ const t = translator({
   unsaved: { en: "Not saved yet", zh: "有修改尚未保存" },
   upToDate: { en: "Everything is saved", zh: "所有设置均已保存" },
   discard: { en: "Discard", zh: "放弃修改" },
+  putBack: { en: "Restore mine", zh: "恢复我的修改" },
   save: { en: "Save", zh: "保存" },
   overtaken: {
     en: "Saved, except for what the round’s first score has locked: {rules}.",
@@ -102,14 +109,18 @@ const LOCKED_BY_SCORES = ["score_type", "order", "decimals", "timing", "dimensio
 
 /** @typedef {ReturnType<typeof useSettings>} Settings */
 
+/** @typedef {(edits: object, seen: Versions) => Promise<Toast>} Save */
+
 /**
- * A save sends only what was edited, so that it cannot undo a change made on another device.
+ * A save sends only what was edited, so that it cannot undo a change made on another device. It is refused
+ * if one of those settings has changed since its editing began.
  * @param {Desk} desk
  * @param {Record<string, Codec>} codecs of the settings in the form
  * @param {Record<string, unknown>} [present] their values before any edit
- * @param {(edits: object) => Promise<Toast>} [send]
+ * @param {Save} [send]
+ * @param {(edits: object) => Question | false} [questionOn] what to ask before saving
  */
-export function useSettings(desk, codecs, present = desk.game, send = configure(desk)) {
+export function useSettings(desk, codecs, present = desk.game, send = configure(desk), questionOn) {
   const names = Object.keys(codecs);
   /** @param {string} name */
   const saved = (name) => codecs[name].show(present[name]);
@@ -120,6 +131,45 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   const locked = present.rules_locked ? LOCKED_BY_SCORES : [];
   const edited = names.filter((name) => !locked.includes(name) && isTyped(name));
 
+  const { ask, dialog } = useQuestion();
+  /** The version that each setting had when its editing began. */
+  const seenAtStart = useRef(/** @type {Versions} */ ({})).current;
+  /** The edit that has made way for somebody else's. */
+  const [displaced, setDisplaced] = useState(
+    /** @type {{name: string, text: string} | null} */ (null),
+  );
+
+  /** @type {(name: string, text: string) => void} */
+  function edit(name, text) {
+    if (!isTyped(name)) seenAtStart[name] = desk.game.versions[name];
+    form.bind(name).onValue(text);
+  }
+
+  /**
+   * Lets the field show the setting as it now is.
+   * @param {string} name
+   */
+  function makeWay(name) {
+    setDisplaced({ name, text: form.text(name) });
+    form.forget(name);
+  }
+
+  /** @param {object} edits */
+  async function submit(edits) {
+    const overtaken = names.filter((name) => locked.includes(name) && isTyped(name));
+    const seen = versionsOf(desk.game, edited);
+    for (const name of edited) seen[name] = seenAtStart[name] ?? seen[name];
+    setDisplaced(null);
+    const toast = await send(edits, seen).catch((/** @type {ApiError} */ error) => {
+      if (isConflict(error) && error.field && edited.includes(error.field)) makeWay(error.field);
+      throw error;
+    });
+    // Whatever was typed meanwhile is an edit of what has just been saved.
+    for (const name of edited) delete seenAtStart[name];
+    if (overtaken.length === 0) return toast;
+    return { ...toast, text: t("overtaken", { rules: overtaken.map(settingLabel).join("; ") }) };
+  }
+
   /** @param {HTMLFormElement} element */
   function save(element) {
     const [halfTyped] = halfTypedIn(element);
@@ -129,17 +179,16 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
     );
     const field = edited.find((name) => edits[name] === undefined);
     if (field) return form.blame({ field, explain: () => codecs[field].wanted?.() ?? "" });
-    const overtaken = names.filter((name) => locked.includes(name) && isTyped(name));
-    form.submit(async () => {
-      const toast = await send(edits);
-      if (overtaken.length === 0) return toast;
-      return { ...toast, text: t("overtaken", { rules: overtaken.map(settingLabel).join("; ") }) };
-    });
+    const start = () => form.submit(() => submit(edits));
+    const question = questionOn?.(edits);
+    if (question) ask(question, start);
+    else start();
   }
 
   /** @param {string} name */
   function bind(name) {
-    const field = { ...form.bind(name), label: settingLabel(name) };
+    const onValue = (/** @type {string} */ text) => edit(name, text);
+    const field = { ...form.bind(name), label: settingLabel(name), onValue };
     return locked.includes(name) ? { ...field, value: saved(name), disabled: true } : field;
   }
 
@@ -147,25 +196,32 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   function discard({ currentTarget }) {
     clearHalfTyped(currentTarget.form);
     form.discard();
+    setDisplaced(null);
   }
 
-  return { bind, save, dirty: edited.length > 0, busy: form.busy, discard };
+  const canPutBack =
+    displaced && !isTyped(displaced.name) && displaced.text !== saved(displaced.name);
+  const putBack = canPutBack && (() => edit(displaced.name, displaced.text));
+  return { bind, save, dirty: edited.length > 0, busy: form.busy, discard, putBack, dialog };
 }
 
-/** @param {Desk} desk */
-export const configure = (desk) => async (/** @type {object} */ edits) => {
-  if (Object.keys(edits).length > 0) await desk.client.configure(edits);
+/** @type {(desk: Desk) => Save} */
+export const configure = (desk) => async (edits, seen) => {
+  if (Object.keys(edits).length > 0) await desk.client.configure(edits, seen);
   return { text: t("saved") };
 };
 
 /** @param {Settings & {proposal?: string}} props `proposal` says what a save stores unasked */
-export function SaveBar({ dirty, busy, discard, proposal }) {
-  const unsaved = dirty || Boolean(proposal);
+export function SaveBar({ dirty, busy, discard, putBack, proposal }) {
+  const unsaved = dirty || Boolean(putBack || proposal);
+  const state = putBack
+    ? html`<button type="button" class="button" onClick=${putBack}>${t("putBack")}</button>`
+    : proposal || t(dirty ? "unsaved" : "upToDate");
   return html`
     <div class=${classes("card save-bar cluster", unsaved && "unsaved")}>
-      <span class="grow">${proposal || t(dirty ? "unsaved" : "upToDate")}</span>
+      <span class="grow">${state}</span>
       ${
-        dirty &&
+        (dirty || putBack) &&
         html`<button type="button" class="button quiet" onClick=${discard}>${t("discard")}</button>`
       }
       <button class=${classes("button", unsaved && "primary")} aria-busy=${busy}>

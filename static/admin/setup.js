@@ -9,10 +9,11 @@ import { Card } from "./parts.js";
 import { Policy } from "./policy.js";
 import { Roster } from "./roster.js";
 import { LockNotice, RULES, Rules, withOpenBounds } from "./rules.js";
-import { clearHalfTyped, COUNT, LINES, MOMENT, SaveBar, TEXT, useSettings } from "./settings.js";
+import { COUNT, LINES, MOMENT, SaveBar, TEXT, useSettings } from "./settings.js";
+import { changesTimes, ClosedByHand, questionOnTimes, TimeField } from "./times.js";
 import { useZoneProposal } from "./zone.js";
 
-/** @import { Bound } from "./form.js" */
+/** @import { Save } from "./settings.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
@@ -29,13 +30,12 @@ const t = translator({
   entry: { en: "Taking part", zh: "参赛方式" },
   opensHint: { en: "Empty means open now.", zh: "留空表示立即开始。" },
   closesHint: { en: "Empty means you close it yourself.", zh: "留空表示由你手动结束。" },
-  clear: { en: "Clear", zh: "清除" },
-  inMinutes: { en: "In {count} min", zh: "{count} 分钟后" },
+  stillClosed: {
+    en: "Settings saved. The contest is still closed: press Reopen to take scores again.",
+    zh: "设置已保存。比赛仍处于结束状态，点“重新开放”后才会接收成绩。",
+  },
   unlimited: { en: "No limit", zh: "不限" },
 });
-
-/** Without a limit, the year takes six digits and the cursor does not move on after four. */
-const LAST_MOMENT = "9999-12-31T23:59";
 
 const CODECS = {
   game_name: TEXT,
@@ -56,7 +56,16 @@ export function Setup({ desk }) {
   const { game } = desk;
   const zone = useZoneProposal(desk);
   const present = { ...withOpenBounds(game), timezone: zone.proposed ?? game.timezone };
-  const settings = useSettings(desk, CODECS, present, zone.send);
+
+  /** @type {Save} */
+  async function send(edits, seen) {
+    const toast = await zone.send(edits, seen);
+    return changesTimes(edits) && game.closed && !toast.failed ? { text: t("stillClosed") } : toast;
+  }
+
+  const settings = useSettings(desk, CODECS, present, send, (edits) =>
+    questionOnTimes(game, edits),
+  );
   const { bind, save } = settings;
   const showsProposal = bind("timezone").value === zone.proposed;
   const rules = html`
@@ -89,46 +98,15 @@ export function Setup({ desk }) {
               <${TimeField} ...${bind("opens_at")} hint=${t("opensHint")} />
               <${TimeField} ...${bind("closes_at")} hint=${t("closesHint")} shortcuts=${[10, 30]} />
             </div>
+            <${ClosedByHand} desk=${desk} />
           <//>
         </div>
         ${isQuiz(game) && rules}
         <${SaveBar} ...${settings} proposal=${showsProposal && zone.reminder} />
       <//>
+      ${settings.dialog}
       <${Roster} desk=${desk} />
       ${!isQuiz(game) && html`<${Deletion} desk=${desk} />`}
     </div>
   `;
-}
-
-/** @param {Bound & {shortcuts?: number[]}} props */
-function TimeField({ shortcuts = [], ...field }) {
-  /** @type {(label: string, text: () => string) => unknown} */
-  function shortcut(label, text) {
-    /** @param {{currentTarget: HTMLButtonElement}} event */
-    function fill({ currentTarget: { form } }) {
-      clearHalfTyped(form);
-      field.onValue(text());
-    }
-    return html`<button type="button" class="button small" onClick=${fill}>${label}</button>`;
-  }
-
-  return html`
-    <div class="time-field" role="group" aria-label=${field.label}>
-      <${Field} ...${field} type="datetime-local" max=${LAST_MOMENT} />
-      <div class="cluster">
-        ${shortcuts.map((count) =>
-          shortcut(t("inMinutes", { count }), () => minutesFromNow(count)),
-        )}
-        ${shortcut(t("clear"), () => "")}
-      </div>
-    </div>
-  `;
-}
-
-/**
- * Rounded up to the whole minute that the field can hold, so that players get no less than that.
- * @param {number} count
- */
-function minutesFromNow(count) {
-  return MOMENT.show((Math.ceil(Date.now() / 60_000) + count) * 60_000);
 }

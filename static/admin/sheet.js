@@ -2,6 +2,7 @@
 import { translator } from "../lib/i18n.js";
 import { classes, html, useRef, useState } from "../lib/ui.js";
 import { useAction } from "./actions.js";
+import { isConflict } from "./conflicts.js";
 import { Icon } from "./parts.js";
 
 /** @import { ApiError } from "../lib/api.js" */
@@ -26,6 +27,7 @@ const t = translator({
   firstLines: { en: "The first {count} are shown.", zh: "这里只列出前 {count} 行。" },
   line: { en: "Line", zh: "行号" },
   cause: { en: "What is wrong", zh: "问题" },
+  again: { en: "Preview it again", zh: "重新预览" },
   cancel: { en: "Cancel", zh: "取消" },
 });
 
@@ -41,28 +43,40 @@ const t = translator({
  * @param {(result: Result) => string} props.done
  */
 export function SheetUpload({ desk, label, accept, send, preview, commitLabel, done }) {
-  /** @typedef {{name: string, bytes?: Blob, result?: Result, error?: Failure}} Chosen */
+  /** @typedef {{name: string, bytes?: Blob, result?: Result, error?: Failure, send?: typeof send}} Chosen */
   const [chosen, setChosen] = useState(/** @type {Chosen | null} */ (null));
   const latest = useRef(/** @type {File | null} */ (null));
   const { busy, perform } = useAction(desk, (error) =>
-    setChosen((current) => current && { ...current, error }),
+    setChosen((current) => {
+      // After a conflict the preview is of a state that has gone.
+      const result = isConflict(error) ? undefined : current?.result;
+      return current && { ...current, result, error };
+    }),
   );
 
   /** @param {{currentTarget: HTMLInputElement}} event */
-  async function choose({ currentTarget: input }) {
+  function choose({ currentTarget: input }) {
     const file = input.files?.[0];
     if (!file) return;
     input.value = ""; // So that the same file can be chosen again once it is corrected.
+    look(file);
+  }
+
+  /**
+   * Keeps `send` with the preview, so that the import depends on the state that the preview did.
+   * @param {File} file
+   */
+  async function look(file) {
     latest.current = file;
     setChosen({ name: file.name });
     const checked = await check(file, send);
-    if (latest.current === file) setChosen({ name: file.name, ...checked });
+    if (latest.current === file) setChosen({ name: file.name, send, ...checked });
   }
 
   /** @param {Blob} bytes */
   const commit = (bytes) =>
     perform(async () => {
-      const result = await send(bytes, false);
+      const result = await (chosen?.send ?? send)(bytes, false);
       setChosen(null);
       return { text: done(result) };
     });
@@ -78,6 +92,18 @@ export function SheetUpload({ desk, label, accept, send, preview, commitLabel, d
     </label>
     ${chosen && !result && !error && html`<p role="status">${t("checking", { file })}</p>`}
     ${error && html`<${Rejection} file=${file} error=${error} />`}
+    ${
+      isConflict(error) &&
+      html`<div class="cluster end">
+        <button
+          type="button"
+          class="button"
+          onClick=${() => latest.current && look(latest.current)}
+        >
+          ${t("again")}
+        </button>
+      </div>`
+    }
     ${
       result &&
       bytes &&

@@ -8,7 +8,8 @@ import { isQuiz } from "./game.js";
 import { useLoad } from "./loading.js";
 import { configure } from "./settings.js";
 
-/** @import { Desk, Toast } from "./types.js" */
+/** @import { Save } from "./settings.js" */
+/** @import { Desk } from "./types.js" */
 
 const t = translator({
   proposed: {
@@ -57,13 +58,13 @@ export function useZoneProposal(desk) {
 
   /** @returns {Promise<boolean>} whether the proposed zone was stored */
   async function store() {
-    // Someone may have chosen a zone since this page last looked.
+    // A zone that was changed and changed back is no conflict to the server, but it has been chosen.
     if (!(await wasNeverChosen(desk))) return false;
     try {
       await desk.client.configure({ timezone: proposed });
       return true;
     } catch (error) {
-      // A first score has locked the zone, or the server does not know this one.
+      // Someone else has chosen a zone, a first score has locked it, or the server does not know this one.
       if (error instanceof ApiError && error.field === "timezone") return false;
       throw error;
     }
@@ -71,11 +72,10 @@ export function useZoneProposal(desk) {
 
   /**
    * The proposal goes in a request of its own, so that a refusal cannot lose the edits.
-   * @param {object} edits
-   * @returns {Promise<Toast>}
+   * @type {Save}
    */
-  async function send(edits) {
-    const saved = await configure(desk)(edits);
+  async function send(edits, seen) {
+    const saved = await configure(desk)(edits, seen);
     if (!proposed) return saved;
     const isStored = "timezone" in edits || (await store());
     settle();

@@ -5,6 +5,7 @@ import {
   enterScore,
   GAME,
   goTo,
+  loseNextReply,
   openConsole,
   press,
   publicBoard,
@@ -67,14 +68,9 @@ test("a score is entered after closing, and counts once if its answer is lost", 
   await enterScore(page, { name: "Ann", score: "101", time: "1:15" });
   await expect(form.getByLabel("Score")).toHaveAccessibleDescription(/100/);
 
-  const loseAnswer = (route) =>
-    route.request().method() === "POST"
-      ? route.fetch().then(() => route.abort())
-      : route.fallback();
-  await page.route(`**${GAME}/scores`, loseAnswer);
+  await loseNextReply(page);
   await form.getByLabel("Score").fill("９５");
   await press(page, "Add the score", "cannot be reached");
-  await page.unroute(`**${GAME}/scores`);
   await press(page, "Add the score", "Entered 95 for Ann.");
 
   const { scores } = await ladder.admin("GET", `${GAME}/scores`);

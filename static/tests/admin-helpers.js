@@ -37,6 +37,26 @@ export function refresh(page) {
   return page.evaluate(() => dispatchEvent(new Event("online")));
 }
 
+export const OVERTAKEN = "Somebody else got there first, so nothing was done.";
+
+/** Hands the page's next request that changes something to `handle`. */
+function onNextAction(page, handle) {
+  let isHandled = false;
+  return page.route("**/api/admin/**", (route) => {
+    if (isHandled || route.request().method() === "GET") return route.fallback();
+    isHandled = true;
+    return handle(route);
+  });
+}
+
+/** The server carries out the next action, and the page never hears of it. */
+export const loseNextReply = (page) =>
+  onNextAction(page, (route) => route.fetch().then(() => route.abort()));
+
+/** Another console does the same as the next action, a moment earlier. */
+export const overtakeNextAction = (page) =>
+  onNextAction(page, (route) => route.fetch().then(() => route.continue()));
+
 export function chooseSheet(scope, lines, name = "sheet.csv") {
   const file = { name, mimeType: "text/csv", buffer: Buffer.from(lines.join("\n")) };
   return scope.locator("input[type=file]").setInputFiles(file);
@@ -94,7 +114,7 @@ export async function run(ladder, user_id, score, times) {
 /** Gives Ada five ordinary scores in "run", then one that is held. */
 export async function tooGood(ladder) {
   for (const score of [50, 54, 48, 52, 46]) await run(ladder, "ada", score);
-  await run(ladder, "ada", 95, [4, 7.5, 3, 9, 5]);
+  return run(ladder, "ada", 95, [4, 7.5, 3, 9, 5]);
 }
 
 /** Sends a scripted score to "run", and appeals its rejection. */

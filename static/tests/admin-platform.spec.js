@@ -8,7 +8,9 @@ import {
   chooseSheet,
   field,
   goTo,
+  loseNextReply,
   openConsole,
+  OVERTAKEN,
   press,
   refresh,
   tell,
@@ -158,6 +160,21 @@ const LIFE = {
     expect(paste().error.code).toBe("unauthorized");
   },
 
+  async "a key is not rotated twice, by two consoles or by two presses"({ page, ladder }) {
+    const rotate = button(card(page, "Server key"), "Rotate…");
+    const shown = page.getByRole("textbox", { name: "Server key" });
+    await rotate.click();
+    const { value } = await ladder.admin("POST", "/api/admin/keys/server_key/rotate");
+    await press(page, "Rotate now", OVERTAKEN);
+    await expect(shown).toHaveValue(value);
+
+    await loseNextReply(page);
+    await confirm(page, rotate, "Rotate now", "cannot be reached");
+    await refresh(page);
+    await expect(shown).not.toHaveValue(value);
+    await confirm(page, rotate, "Rotate now", "nothing was repeated");
+  },
+
   async "rotation signs the players out, but not the organiser"({ page, ladder }) {
     const body = { name: "Kit" };
     const user = await (await ladder.request("POST", "/api/users", { body })).json();
@@ -232,6 +249,18 @@ const LIFE = {
     await goTo(page, "Ranking");
     await expect(field(page, "The latest")).toBeEnabled();
     await goTo(page, "Set-up");
+  },
+
+  async "another game with its id is not deleted in its place"({ page, ladder }) {
+    await button(page, "Delete…").click();
+    await field(page, "Type golf").fill("golf");
+    // The page must not see the moment without a game, or it would close the question by itself.
+    await page.route("**/api/games/golf", () => {});
+    await ladder.admin("DELETE", `${GAMES}/golf`);
+    await ladder.admin("POST", GAMES, { game_id: "golf", game_name: "Second golf" });
+    await page.unroute("**/api/games/golf");
+    await press(page, "Delete for good", `${OVERTAKEN} This game was deleted`);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Second golf");
   },
 
   async "it is deleted by typing its id"({ page, ladder }) {

@@ -5,11 +5,14 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import {
   appealed,
+  attempt,
   button,
   card,
   field,
   goTo,
   openConsole,
+  overtakeNextAction,
+  OVERTAKEN,
   press,
   refresh,
   run,
@@ -19,6 +22,9 @@ import {
 import { expect, test as base, topOf } from "./harness.js";
 
 const BOARD = "/api/games/run/leaderboard";
+
+/** Answers so evenly timed that the score is held. */
+const EVEN_TIMES = Array(10).fill(5);
 
 const test = base.extend({
   /** A Redis to add as a shard, and to kill. */
@@ -130,12 +136,56 @@ const STORY = {
     await expect(field(page, "Note")).toHaveValue("Seen in person");
   },
 
+  async "a rejected score is listed so, and restoring it asks"({ page, ladder }) {
+    await goTo(page, "Corrections");
+    await expect(attempt(page, /^95/).locator(".badge")).toHaveText("Rejected");
+    await expect(card(page, "Log of changes")).toContainText("Rejected 95 by ada");
+    await button(attempt(page, /^95/), "Restore").click();
+    await expect(page.getByRole("dialog")).toContainText("overrules that verdict");
+    await press(page, "Overrule and restore", "Restored ada’s score of 95.");
+    expect(await ranked(ladder)).toEqual(["bot 99", "ada 95"]);
+  },
+
+  async "a notice of any game comes at once, and goes once it is decided"({ page, ladder }) {
+    const summary = { answers: EVEN_TIMES.map((seconds) => ({ seconds, correct: true })) };
+    const { id } = await ladder.submit({ name: "Kit", score: 70, summary });
+    // Twice the time that is promised, for a machine that is busy with other tests.
+    await expect(page.locator(".news")).toContainText("Kit’s score of 70", { timeout: 4000 });
+    await ladder.admin("PUT", `/api/admin/anticheat/scores/${id}/verdict`, { verdict: "reject" });
+    await expect(page.locator(".news")).toBeEmpty({ timeout: 4000 });
+  },
+
+  async "a notice opens its own case, and Finish warns of it"({ page, ladder }) {
+    const file = card(page, "The score under review");
+    const id = await run(ladder, "dee", 200, EVEN_TIMES);
+    await page.getByRole("link", { name: "Review it" }).click();
+    await expect(file).toContainText("dee");
+    await page.reload();
+    await expect(file).toContainText("dee");
+    await expect(page).toHaveURL(new RegExp(`#review/${id}$`));
+
+    await goTo(page, "Finish");
+    const winners = card(page, "Check the winners");
+    await expect(winners).toContainText("1 score of this round is waiting for review.");
+    await expect(winners).not.toContainText("true standings");
+    await button(page, "Start a new round").click();
+    await expect(page.getByRole("dialog")).toContainText("A new round rejects such scores");
+    await page.getByRole("dialog").getByRole("link", { name: "Review dee’s 200" }).click();
+    await overtakeNextAction(page);
+    await press(page, "Reject", OVERTAKEN);
+    await expect(button(file, "Confirm after all")).toBeVisible();
+
+    await goTo(page, "Finish");
+    await expect(winners).toContainText("These are the true standings.");
+    await goTo(page, "Review");
+  },
+
   async "the statistics show each stage, and what is set aside"({ page }) {
     const message = { partition: 1, offset: 7, value: "<i>", problem: "not JSON", at: new Date() };
     await amend(page, "anticheat/set-aside", { messages: [message] });
     await refresh(page);
     await expect(card(page, "Screening")).toContainText(/Consumer lag \d/);
-    await expect(page.locator(".stages li").first()).toContainText("87.5% of 8 passed");
+    await expect(page.locator(".stages li").first()).toContainText("90% of 10 passed");
     await expect(card(page, "Set aside")).toContainText("1/7not JSON<i>");
   },
 

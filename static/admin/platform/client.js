@@ -1,8 +1,10 @@
 // The requests of a server with many games.
 import { api, orNull } from "../../lib/api.js";
+import { seenQuery } from "../conflicts.js";
 
 /** @import { Query } from "../../lib/api.js" */
 /** @import { Board, Days, Entry, Game, Person } from "../../lib/types.js" */
+/** @import { Versions } from "../conflicts.js" */
 /** @import { Desk } from "../types.js" */
 
 /**
@@ -28,17 +30,17 @@ export function platform({ admin: { call, request }, game }) {
     dashboard: () => call("/dashboard"),
     /** @type {(settings: object) => Promise<Game>} */
     register: (settings) => call("/leaderboards", { method: "POST", body: settings }),
-    unregister: () => call(`/leaderboards/${game.game_id}`, { method: "DELETE" }),
 
     /** @type {(query: Query) => Promise<{periods: PastPeriod[]}>} */
     history: (query) => api(`${board}/history`, { query }),
     /** @type {(query: Query) => Promise<Board>} */
     table: (query) => api(board, { query }),
 
-    /** @type {() => Promise<{server_key: string}>} */
-    serverKey: () => call("/keys"),
-    /** @type {(name: "server_key" | "player_tokens") => Promise<unknown>} */
-    rotate: (name) => call(`/keys/${name}/rotate`, { method: "POST" }),
+    /** @type {() => Promise<{server_key: string, versions: Versions}>} */
+    keys: () => call("/keys"),
+    /** @type {(name: "server_key" | "player_tokens", version: string) => Promise<unknown>} */
+    rotate: (name, version) =>
+      call(`/keys/${name}/rotate`, { method: "POST", query: seenQuery({ [name]: version }) }),
 
     /** @type {(id: string) => Promise<Person | null>} */
     registeredUser: (id) => orNull("unknown_user", request(user(id))),

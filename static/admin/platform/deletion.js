@@ -3,7 +3,6 @@ import { html } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { addressOf, leaveFor } from "../game.js";
 import { Card } from "../parts.js";
-import { platform } from "./client.js";
 
 /** @import { Desk } from "../types.js" */
 
@@ -30,7 +29,7 @@ export function Deletion({ desk }) {
   };
 
   async function remove() {
-    await platform(desk).unregister();
+    await desk.client.unregister();
     await leaveFor(addressOf(null, "games"), t("done", { name }));
   }
 

@@ -1,11 +1,14 @@
 // The three credentials, and a first request to try. A secret is on screen only when asked for.
+import { refresh } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
+import { OF_SERVER, useLoad } from "../loading.js";
 import { Card, Copyable } from "../parts.js";
 import { platform } from "./client.js";
 import { Example } from "./example.js";
 
+/** @import { Versions } from "../conflicts.js" */
 /** @import { Desk } from "../types.js" */
 
 const t = translator({
@@ -56,31 +59,41 @@ const t = translator({
 /** @param {{desk: Desk}} props */
 export function Keys({ desk }) {
   const client = platform(desk);
-  const [serverKey, setServerKey] = useState("");
+  const keys = useLoad(desk, client.keys, [], OF_SERVER).data;
+  const [isShown, setShown] = useState(false);
   const [adminLink, setAdminLink] = useState("");
-  useEffect(() => setServerKey(""), [desk.active]);
+  useEffect(() => setShown(false), [desk.active]);
+  const serverKey = (isShown && keys?.server_key) || "";
+  const props = { desk, versions: keys?.versions };
 
-  const show = async () => setServerKey((await client.serverKey()).server_key);
-  const toggle = serverKey ? async () => setServerKey("") : show;
+  /** @param {string} version */
+  async function rotateServerKey(version) {
+    await client.rotate("server_key", version);
+    await refresh(); // First, or the old key would be shown for a moment.
+    setShown(true);
+  }
 
-  async function rotateAdminToken() {
-    const token = await desk.admin.rotateToken();
+  /** @param {string} version */
+  async function rotateAdminToken(version) {
+    const token = await desk.admin.rotateToken(version);
     setAdminLink(`${location.origin}/admin#${new URLSearchParams({ token })}`);
   }
 
   return html`
     <div class="columns keys">
       <div class="stack">
-        <${Key}
-          desk=${desk}
-          name="server_key"
-          rotate=${() => client.rotate("server_key").then(show)}
-        >
+        <${Key} ...${props} name="server_key" rotate=${rotateServerKey}>
           ${serverKey && html`<${Copyable} desk=${desk} label=${t("server_key")} text=${serverKey} />`}
-          <${Action} desk=${desk} run=${toggle}>${t(serverKey ? "hide" : "show")}<//>
+          <button type="button" class="button" onClick=${() => setShown(!isShown)}>
+            ${t(isShown ? "hide" : "show")}
+          </button>
         <//>
-        <${Key} desk=${desk} name="player_tokens" rotate=${() => client.rotate("player_tokens")} />
-        <${Key} desk=${desk} name="admin_token" rotate=${rotateAdminToken}>
+        <${Key}
+          ...${props}
+          name="player_tokens"
+          rotate=${(/** @type {string} */ version) => client.rotate("player_tokens", version)}
+        />
+        <${Key} ...${props} name="admin_token" rotate=${rotateAdminToken}>
           ${
             adminLink &&
             html`
@@ -99,13 +112,20 @@ export function Keys({ desk }) {
  * @param {object} props
  * @param {Desk} props.desk
  * @param {"server_key" | "player_tokens" | "admin_token"} props.name
- * @param {() => Promise<unknown>} props.rotate
+ * @param {Versions} [props.versions] of all the keys, once they are known
+ * @param {(version: string) => Promise<unknown>} props.rotate
  * @param {unknown} props.children
  */
-function Key({ desk, name, rotate, children }) {
+function Key({ desk, name, versions, rotate, children }) {
   const question = { title: t(`${name}Question`), text: t(`${name}Warning`), answer: t("answer") };
   const button = html`
-    <${Action} desk=${desk} look="small" confirm=${question} run=${rotate} done=${t(`${name}Done`)}
+    <${Action}
+      desk=${desk}
+      look="small"
+      disabled=${!versions}
+      confirm=${question}
+      run=${() => versions && rotate(versions[name])}
+      done=${t(`${name}Done`)}
       >${t("rotate")}<//
     >
   `;

@@ -5,7 +5,7 @@ import { html, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { Field } from "../form.js";
 import { isQuiz, addressOf, nameOf } from "../game.js";
-import { OF_SERVER, useLoad } from "../loading.js";
+import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Who } from "../parts.js";
 import { isWaiting, screening } from "./client.js";
 import { Evidence } from "./evidence.js";
@@ -47,10 +47,18 @@ export function StatusBadge({ status }) {
   return html`<span class="badge ${TONES[status]}">${t(status)}</span>`;
 }
 
-/** @param {{desk: Desk, listed: Case, onNext?: () => void}} props */
-export function CaseFile({ desk, listed, onNext }) {
-  const fresh = useLoad(desk, screening(desk).find, [listed.id], OF_SERVER);
+/**
+ * @typedef {object} CaseProps
+ * @property {Desk} desk
+ * @property {Map<string, string>} notes what has been typed as the note of each case
+ * @property {() => void} [onNext]
+ */
+
+/** @param {CaseProps & {id: string, listed?: Case}} props `listed` stands in until the case is read */
+export function CaseFile({ desk, id, listed, notes, onNext }) {
+  const fresh = useLoad(desk, screening(desk).find, [id], OF_SERVER);
   const score = fresh.data ?? listed;
+  if (!score) return html`<div class="case"><${Loaded} reading=${fresh} /></div>`;
   const { appeal, time_spent } = score;
   return html`
     <section class="card stack case" aria-label=${t("title")}>
@@ -74,23 +82,29 @@ export function CaseFile({ desk, listed, onNext }) {
           <p dir="auto">${appeal.message}</p>
         </blockquote>`
       }
-      <${Verdict} desk=${desk} score=${score} onNext=${onNext} />
+      <${Verdict} desk=${desk} score=${score} notes=${notes} onNext=${onNext} />
     </section>
   `;
 }
 
-/** @param {{desk: Desk, score: Case, onNext?: () => void}} props */
-function Verdict({ desk, score, onNext }) {
-  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+/** @param {CaseProps & {score: Case}} props */
+function Verdict({ desk, score, notes, onNext }) {
+  const [typed, setTyped] = useState(notes.get(score.id));
   const note = typed ?? score.note ?? "";
   const waiting = isWaiting(score);
+
+  /** @param {string} text */
+  function type(text) {
+    notes.set(score.id, text);
+    setTyped(text);
+  }
 
   /** @type {(verdict: "confirm" | "reject", look: string) => unknown} */
   const action = (verdict, look) => html`
     <${Action}
       desk=${desk}
       look=${look}
-      run=${() => screening(desk).decide(score.id, verdict, note)}
+      run=${() => screening(desk).decide(score, verdict, note)}
       done=${t(`${verdict}Done`, { name: nameOf(score), score: formatNumber(score.score) })}
     >
       ${t(waiting ? verdict : `${verdict}Instead`)}
@@ -98,7 +112,7 @@ function Verdict({ desk, score, onNext }) {
   `;
 
   return html`
-    <${Field} label=${t("note")} value=${note} onValue=${setTyped} autocomplete="off" />
+    <${Field} label=${t("note")} value=${note} onValue=${type} autocomplete="off" />
     <div class="cluster">
       ${(waiting || score.status === "rejected") && action("confirm", waiting ? "primary" : "")}
       ${(waiting || score.status === "confirmed") && action("reject", "danger")}

@@ -93,9 +93,9 @@ const CODECS = renamed(
 export function Checks({ desk }) {
   const present = renamed(desk.game.anticheat, (name) => PREFIX + name);
 
-  const settings = useSettings(desk, CODECS, present, (edits) => {
+  const settings = useSettings(desk, CODECS, present, (edits, seen) => {
     const anticheat = renamed({ ...edits }, (name) => name.replace(PREFIX, ""));
-    return configure(desk)({ anticheat });
+    return configure(desk)({ anticheat }, seen);
   });
 
   /** @param {Parameters<typeof t>[0]} name */

@@ -1,4 +1,5 @@
 // The requests and replies of screening.
+import { seenQuery } from "../conflicts.js";
 
 /** @import { Query } from "../../lib/api.js" */
 /** @import { Person } from "../../lib/types.js" */
@@ -21,7 +22,7 @@
 
 /** @typedef {Person & Screened} Case */
 
-/** @typedef {{scores: Case[], total: number}} Cases */
+/** @typedef {{scores: Case[], total: number, pending?: number}} Cases */
 
 /**
  * @typedef {{name: "basic" | "history" | "behaviour"}
@@ -45,12 +46,12 @@ export function screening({ admin }) {
     /** @type {(query: Query) => Promise<Cases>} */
     cases: (query) => call("/suspicious", { query }),
     /** @type {(id: string) => Promise<Case>} */
-    find: (id) => call(`/scores/${id}`),
-    /** @type {(id: string, verdict: "confirm" | "reject", note: string) => Promise<Case>} */
-    decide: (id, verdict, note) =>
-      call(`/scores/${id}/verdict`, { method: "PUT", body: { verdict, note } }),
-    /** @type {() => Promise<{waiting: number, scores: Case[]}>} */
-    notices: () => call("/notices"),
+    find: (id) => call(`/scores/${encodeURIComponent(id)}`),
+    /** @type {(seen: Case, verdict: "confirm" | "reject", note: string) => Promise<Case>} */
+    decide({ id, status }, verdict, note) {
+      const query = seenQuery({ score_status: status });
+      return call(`/scores/${id}/verdict`, { method: "PUT", query, body: { verdict, note } });
+    },
     /** @type {() => Promise<Statistics>} */
     statistics: () => call("/stats"),
     /** @type {() => Promise<{messages: Message[]}>} */

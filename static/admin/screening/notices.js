@@ -2,11 +2,10 @@
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useData } from "../../lib/data.js";
-import { html, useEffect, useRef, useState } from "../../lib/ui.js";
-import { nameOf } from "../game.js";
-import { OF_SERVER } from "../loading.js";
+import { html, useLayoutEffect, useState } from "../../lib/ui.js";
+import { addressOfCase, nameOf } from "../game.js";
 import { Icon } from "../parts.js";
-import { isWaiting, screening } from "./client.js";
+import { screening } from "./client.js";
 
 /** @import { Desk } from "../types.js" */
 /** @import { Case } from "./client.js" */
@@ -18,24 +17,27 @@ const t = translator({
   dismiss: { en: "Dismiss", zh: "关闭提示" },
 });
 
+/** No stream tells of every game, and a notice is due within two seconds. */
+const POLLING = { ofGame: false, every: 1000 };
+
 /** @param {Case} score */
 const eventOf = ({ id, status }) => `${id} ${status}`;
 
 /** @param {{desk: Desk, reviewing: boolean, onWaiting: (count: number) => void}} props */
 export function Notices({ desk, reviewing, onWaiting }) {
-  const last = useRef(/** @type {{scores: Case[]} | undefined} */ (undefined));
-  const [news, setNews] = useState(/** @type {Case | undefined} */ (undefined));
-  const { data } = useData(screening(desk).notices, [], OF_SERVER);
+  const { data } = useData(screening(desk).cases, [{ top: 20 }], POLLING);
+  // What the admin needs no notice of: it was waiting when the console opened, or has been seen since.
+  const [known, setKnown] = useState(/** @type {string[] | undefined} */ (undefined));
+  const dismiss = () => setKnown(data?.scores.map(eventOf));
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!data) return;
-    const known = (last.current ?? data).scores.map(eventOf);
-    const fresh = data.scores.find((score) => isWaiting(score) && !known.includes(eventOf(score)));
-    last.current = data;
-    onWaiting(data.waiting);
-    if (reviewing || data.waiting === 0) setNews(undefined);
-    else if (fresh) setNews(fresh);
+    onWaiting(data.total);
+    if (reviewing || !known) dismiss();
   }, [data, reviewing]);
+
+  const newest = data?.scores[0];
+  const isNews = newest && known && !reviewing && !known.includes(eventOf(newest));
 
   /** @param {Case} score */
   const notice = (score) => html`
@@ -43,16 +45,16 @@ export function Notices({ desk, reviewing, onWaiting }) {
       <p>
         ${t(score.status === "appealed" ? "appealed" : "held", { name: nameOf(score), score: formatNumber(score.score) })}
       </p>
-      <a class="button small" href="#review">${t("review")}</a>
+      <a class="button small" href=${addressOfCase(score.id)}>${t("review")}</a>
       <button
         type="button"
         class="button quiet small"
         aria-label=${t("dismiss")}
-        onClick=${() => setNews(undefined)}
+        onClick=${dismiss}
       >
         <${Icon} name="close" />
       </button>
     </div>
   `;
-  return html`<div class="news" role="status">${news && notice(news)}</div>`;
+  return html`<div class="news" role="status">${isNews && notice(newest)}</div>`;
 }

@@ -1,8 +1,8 @@
 // The review queue: a list of scores, and the one that is being judged.
 import { formatMoment, formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { html, useLayoutEffect, useState } from "../../lib/ui.js";
-import { nameOf } from "../game.js";
+import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
+import { addressOfCase, nameOf } from "../game.js";
 import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card } from "../parts.js";
@@ -31,9 +31,40 @@ const PAGE_SIZE = 7;
 
 /** @param {{desk: Desk}} props */
 export function Review({ desk }) {
+  const notes = useRef(new Map()).current;
+  // The queue starts afresh at each visit, so that it cannot open a case from the list of the last one.
+  return html`
+    <div class="stack">
+      ${desk.active && html`<${Queue} desk=${desk} notes=${notes} />`}
+      <${Statistics} desk=${desk} />
+      <${SetAside} desk=${desk} />
+    </div>
+  `;
+}
+
+/**
+ * The open case is the one in the address. It stays put as the list changes, so that a verdict cannot land
+ * on another.
+ * @returns {[string, (id: string) => void]} its id, which is empty for none, and a way to open another
+ */
+function useOpenCase() {
+  const [, redraw] = useState({});
+  const [page, id = ""] = location.hash.split("/");
+
+  /** @param {string} next */
+  function open(next) {
+    if (!location.hash.startsWith("#review")) return; // The organiser has just left.
+    history.replaceState(null, "", addressOfCase(next));
+    redraw({});
+  }
+
+  return [page === "#review" ? id : "", open];
+}
+
+/** @param {{desk: Desk, notes: Map<string, string>}} props */
+function Queue({ desk, notes }) {
   const [{ list, offset }, show] = useState({ list: /** @type {List} */ ("waiting"), offset: 0 });
-  // The open case stays put as the list changes, so that a verdict cannot land on another.
-  const [open, setOpen] = useState(/** @type {Case | undefined} */ (undefined));
+  const [openId, open] = useOpenCase();
 
   /**
    * @param {List} list
@@ -47,15 +78,15 @@ export function Review({ desk }) {
   const scores = found.shown?.list === list ? found.shown.scores : undefined;
 
   useLayoutEffect(() => {
-    if (!open) setOpen(scores?.[0]);
+    if (!openId && scores?.length) open(scores[0].id);
     if (scores?.length === 0 && offset > 0) show({ list, offset: 0 });
-  }, [scores, open]);
+  }, [scores, openId]);
 
   /** @param {List} name */
   function tab(name) {
     function choose() {
       show({ list: name, offset: 0 });
-      setOpen(undefined);
+      open("");
     }
     return html`<button type="button" aria-pressed=${name === list} onClick=${choose}>
       ${t(name)}
@@ -67,8 +98,8 @@ export function Review({ desk }) {
     <button
       key=${score.id}
       type="button"
-      aria-pressed=${score.id === open?.id}
-      onClick=${() => setOpen(score)}
+      aria-pressed=${score.id === openId}
+      onClick=${() => open(score.id)}
     >
       <bdi>${nameOf(score)}</bdi><b>${formatNumber(score.score)}</b>
       <span class="hint">${score.game_id} · ${formatMoment(score.submitted_at)}</span>
@@ -87,17 +118,14 @@ export function Review({ desk }) {
     />
   `;
 
-  const next = scores?.find(({ id }) => id !== open?.id);
+  const listed = scores?.find(({ id }) => id === openId);
+  const next = scores?.find(({ id }) => id !== openId);
   return html`
-    <div class="stack">
-      <div class="columns review">
-        <${Card} title=${t("title")} aside=${html`<div class="toggle">${LISTS.map(tab)}</div>`}>
-          <${Loaded} reading=${found}>${draw}<//>
-        <//>
-        ${open && html`<${CaseFile} key=${open.id} desk=${desk} listed=${open} onNext=${next && (() => setOpen(next))} />`}
-      </div>
-      <${Statistics} desk=${desk} />
-      <${SetAside} desk=${desk} />
+    <div class="columns review">
+      <${Card} title=${t("title")} aside=${html`<div class="toggle">${LISTS.map(tab)}</div>`}>
+        <${Loaded} reading=${found}>${draw}<//>
+      <//>
+      ${openId && html`<${CaseFile} key=${openId} id=${openId} ...${{ desk, listed, notes }} onNext=${next && (() => open(next.id))} />`}
     </div>
   `;
 }
