@@ -24,14 +24,16 @@ import {
 } from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
 
-test("an action counts only in the state that was on screen", async ({
-  page,
-  openPage,
-  ladder,
-}) => {
+test("a step of the finish is taken only once", async ({ page, openPage, ladder }) => {
   const other = await openPage();
   await Promise.all([page, other].map((each) => openConsole(each, ladder, "Finish")));
-  await tell(CONFLICTS, { page, other, ladder });
+  await tell(STEPS, { page, other, ladder });
+});
+
+test("an edit counts only in the state that was on screen", async ({ page, openPage, ladder }) => {
+  const other = await openPage();
+  await Promise.all([page, other].map((each) => openConsole(each, ladder, "Set-up")));
+  await tell(EDITS, { page, other, ladder });
 });
 
 test("no time closes, opens or outlasts a round unannounced", async ({ page, ladder }) => {
@@ -44,7 +46,7 @@ async function expectRound(page, round) {
   await expect(page.locator(".masthead")).toContainText(`Round ${round}`);
 }
 
-const CONFLICTS = {
+const STEPS = {
   async "two consoles start one round"({ page, other, ladder }) {
     for (const each of [page, other]) await button(each, "Start a new round").click();
     await press(other, "Start round 2", "Round 2 has begun.");
@@ -81,9 +83,10 @@ const CONFLICTS = {
       await expect(button(page, next)).toBeEnabled();
     }
   },
+};
 
+const EDITS = {
   async "different settings are both saved, and the same one only once"({ page, other, ladder }) {
-    for (const each of [page, other]) await goTo(each, "Set-up");
     await field(page, "Title").fill("Mine");
     await field(other, "Number of prizes").fill("5");
     await press(other, "Save", "Settings saved.");
@@ -125,7 +128,7 @@ const CONFLICTS = {
     await goTo(page, "Corrections");
     await card(page, "Enter a score for someone").getByLabel("Score").fill("7");
     await ladder.admin("POST", `${GAME}/reset`);
-    await expectRound(page, 4);
+    await expectRound(page, 2);
 
     await enterScore(page, { name: "Cy", score: "70", time: "30" });
     await expect(toast(page)).toContainText(`${OVERTAKEN} A new round has begun.`);
