@@ -59,7 +59,7 @@ const submit = (form) => form.evaluate((element) => element.requestSubmit());
 function sendInstead(page, name) {
   const [, group, key] = /^(?:(\w+)\.)?(\w+)$/.exec(name);
   const change = { [key]: WITHDRAWN[name] ?? "withdrawn" };
-  return page.route(/\/api\/(admin\/leaderboards|.*scores$)/, (route) => {
+  return page.route(/\/api\/(admin\/leaderboards|.*scores(\?|$))/, (route) => {
     if (route.request().method() === "GET") return route.fallback();
     const postData = {
       ...route.request().postDataJSON(),
@@ -90,6 +90,7 @@ async function refuseEachField(page, anyControl) {
       if (isList) await sendInstead(page, name);
       else await control.fill(MISTYPED[name] ?? TOO_LARGE);
       await submit(form);
+      if (name === "closes_at") await button(page, "Save and close").click(); // It is in the past.
       await expectWorded(page, box.locator(".field-error"), box.locator("label, legend").first());
       if (isList) await page.unrouteAll();
       else await control.fill(before);
