@@ -228,6 +228,12 @@ export const VIEWS = {
     shows: text("I am quick"),
     noRanks: true,
   },
+  "the finish, while a score waits for review": {
+    ...tool("finish", "screened"),
+    modules: ["admin/undecided.js"],
+    change() {}, // The appeal above is its change.
+    shows: text("waiting for review"),
+  },
   users: {
     ...tool("users"),
     modules: ["admin/platform/users.js"],
@@ -261,6 +267,7 @@ export const BLANK_TOOLS = ["register", "keys"];
 /** Modules that use the data layer, but for no view at v6. Each has the test that is named. */
 export const ELSEWHERE = {
   "lib/data.js": "this one",
+  "admin/platform/keys.js": "admin-platform.spec.js",
   "player/platform/account.js": "platform.spec.js",
   "player/{quiz,standings}.js": "player.spec.js and live.spec.js",
   "internals/{main,readings,screening,shards}.js": "internals.spec.js",
