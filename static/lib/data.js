@@ -16,7 +16,8 @@ import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
  * @template T
  * @typedef {object} Options
  * @property {T} [pushed] the answer as the stream has it, which makes reading it needless
- * @property {number} [every] the most milliseconds between reads, for what changes unannounced
+ * @property {number | ((data?: T) => number)} [every] the most milliseconds between reads, for what
+ *   changes unannounced
  * @property {boolean} [ofGame] false if no change to the page's game bears on it
  * @property {boolean} [quiet] it is no part of what the page calls current, and `refresh` leaves it
  * @property {boolean} [paused] it is out of sight for now, so it is kept but not read
@@ -101,7 +102,8 @@ class Source {
   get interval() {
     const polling = feed.table ? POLL_WHILE_LIVE : pace.polling;
     const { every = Infinity } = this.options;
-    return Math.min(every, this.isFailing ? pace.polling : this.followsGame ? polling : Infinity);
+    const most = typeof every === "function" ? every(this.data) : every;
+    return Math.min(most, this.isFailing ? pace.polling : this.followsGame ? polling : Infinity);
   }
 
   stop() {
