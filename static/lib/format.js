@@ -123,6 +123,21 @@ export function parseDuration(text) {
 }
 
 /**
+ * Reads the two boxes of a time. Either of them alone may hold all of it, as in 1:35.
+ * @param {string} minutes
+ * @param {string} seconds
+ * @returns {number | null} seconds
+ */
+export function parseTime(minutes, seconds) {
+  if (minutes === "" || parseNumber(minutes) === 0) return parseDuration(seconds);
+  if (seconds === "" && /[:：]/.test(minutes)) return parseDuration(minutes);
+  const digits = parseDecimal(seconds || "0");
+  if (digits === null) return null;
+  const padding = Number(digits) < 10 ? "0" : "";
+  return parseDuration(`${minutes}:${padding}${digits}`);
+}
+
+/**
  * A Chinese keyboard types "。" for the decimal point, which NFKC leaves alone, and many keypads
  * have only a comma. "1,000" may mean a thousand, so it keeps its comma and is refused, unless this
  * device writes its decimals with one. A pasted number may have a true minus sign.
