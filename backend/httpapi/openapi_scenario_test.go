@@ -55,6 +55,7 @@ func (c *checker) playTheQuiz() {
 	c.ok("getReceipt", with{"id": c.ok("submitQuizScore", asStranger)["id"]})
 	c.ok("getQuizBoard", with{"department": stagetest.Tech})
 	c.ok("getQuizStanding")
+	c.ok("getQuizPlayer")
 	c.ok("getQuizStats")
 
 	c.fails("getGame", 404, "unknown_game", noSuchGame)

@@ -19,6 +19,7 @@ func (a *api) quizRoutes() []Route {
 			public("POST /api/scores", a.submitToQuiz),
 			cached("GET /api/leaderboard", a.quizTable).taking("department", "top", "offset"),
 			public("GET /api/leaderboard/me", a.quizStanding).taking("name", "department"),
+			public("GET /api/leaderboard/player", a.quizPlayerID).taking("name", "department"),
 			cached("GET /api/stats", a.quizStats),
 		),
 		needing(backend.CanPush,
@@ -95,6 +96,15 @@ func (a *api) quizStanding(r *request) (any, error) {
 		return nil, backend.ErrNotRanked
 	}
 	return withDepartmentRank(standings[0]), nil
+}
+
+// quizPlayerID answers for an unranked player too, whose standing cannot tell their id.
+func (a *api) quizPlayerID(r *request) (any, error) {
+	person, problem := r.quizPlayer()
+	if problem != nil {
+		return nil, problem
+	}
+	return map[string]string{"user_id": person.UserID}, nil
 }
 
 func (a *api) quizStats(r *request) (any, error) {

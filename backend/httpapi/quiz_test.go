@@ -168,6 +168,12 @@ func TestARepeatedSubmissionCountsOnce(t *testing.T) {
 		assert.Equal(t, []string{"B 50", "A 50"}, s.Admin().Get(quizAdmin+"/scores").List("scores", "name", "score"))
 		s.SetVoided(again.Text("id"), true)
 		s.Post("/api/scores", body("A", 50)).Is(202).Has(`{"status": "voided", "rank": null}`)
+		s.Get("/api/leaderboard/player?name=a&department="+tech).Has(`{"user_id": %q}`, again.Text("user_id"))
+
+		assert.NotContains(t, string(s.Post("/api/scores", body("B", 50)).OK().Body), "past_round")
+		s.Admin().Post(quizAdmin+"/reset", nil).OK()
+		s.Post("/api/scores", body("B", 50)).Has(`{"status": "confirmed", "past_round": true, "rank": null}`)
+		s.Board().Ranks()
 	})
 }
 

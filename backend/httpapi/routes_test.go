@@ -30,6 +30,7 @@ var rules = map[string][]string{
 	"GET /api/scores/:id":             anyone,
 	"GET /api/leaderboard":            anyone,
 	"GET /api/leaderboard/me":         anyone,
+	"GET /api/leaderboard/player":     anyone,
 	"GET /api/stats":                  anyone,
 	"GET /api/games":                  anyone,
 	"GET /api/games/:game":            anyone,

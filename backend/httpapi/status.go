@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"slices"
 	"time"
 
 	"ladder/backend"
@@ -23,7 +24,12 @@ func (a *api) readiness(r *request) (any, error) {
 }
 
 func (a *api) capabilities(*request) (any, error) {
-	return map[string]any{"stage": a.options.Stage, "capabilities": a.services.Names, "now": a.now()}, nil
+	return map[string]any{
+		"stage":        a.options.Stage,
+		"capabilities": a.services.Names,
+		"signup":       a.options.SignUp && slices.Contains(a.services.Names, backend.CanKnowUsers),
+		"now":          a.now(),
+	}, nil
 }
 
 func (a *api) internals(r *request) (any, error) {

@@ -22,6 +22,8 @@ type Receipt struct {
 	Improved   *bool            `json:"improved"`
 	Explanation
 	Appealable bool `json:"appealable,omitempty"`
+	// PastRound says that the score's round has ended, so it is on none of the present boards.
+	PastRound bool `json:"past_round,omitempty"`
 }
 
 // Explanation is a Reason with its words, once the reader's language is known.
@@ -64,6 +66,7 @@ func unranked(game *backend.Game, histories []ranking.History) []Receipt {
 		history, receipt := &histories[i], &receipts[i]
 		receipt.ID, receipt.UserID = history.First.ID, history.First.UserID
 		receipt.Appealable = history.AppealProblem(game) == nil
+		receipt.PastRound = history.Outlived(game)
 		receipt.Status, receipt.Reason = history.Outcome(game)
 		if receipt.Status == backend.Confirmed {
 			receipt.Status = backend.Accepted

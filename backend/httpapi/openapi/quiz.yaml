@@ -92,6 +92,19 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/QuizStanding" } } }
         "404": { description: "`not_ranked`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
+  /api/leaderboard/player:
+    get:
+      operationId: getQuizPlayer
+      summary: Find a quiz player's id
+      security: []
+      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }]
+      responses:
+        "200":
+          description: The id that this name and department play under, whether or not they have a score.
+          content:
+            application/json:
+              schema: { type: object, required: [user_id], properties: { user_id: { type: string } } }
+
   /api/stats:
     get:
       operationId: getQuizStats

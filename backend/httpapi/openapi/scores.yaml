@@ -47,6 +47,7 @@ components:
         reason_code: { $ref: "#/components/schemas/Reason" }
         reason: { $ref: "#/components/schemas/ReasonText" }
         appealable: { type: boolean, description: Present while an appeal is possible. }
+        past_round: { type: boolean, description: "Present once the score's round has ended. The score is then on none of the present boards, and has no rank." }
     Receipts:
       type: object
       required: [receipts]

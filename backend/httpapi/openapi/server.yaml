@@ -28,13 +28,14 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [stage, capabilities, now]
+                required: [stage, capabilities, signup, now]
                 properties:
                   stage: { type: string, example: v2 }
                   capabilities:
                     type: array
                     items: { type: string, enum: [offline, scores, organiser, live, metrics, games, periods, users, cluster, shards, regions, tiers, friends, anticheat] }
                     example: [scores, organiser]
+                  signup: { type: boolean, description: "Whether anyone may sign up: from v4, unless `auth.signup` is off.", example: false }
                   now: { type: string, format: date-time, description: "The server's clock." }
 
   /api/openapi.json:

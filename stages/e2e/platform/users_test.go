@@ -111,6 +111,7 @@ func TestTokensExpireRenewAndRotate(t *testing.T) {
 	eachStage(t, func(t *testing.T, stage string) {
 		s := stagetest.Start(t, stage, settings{"auth.token_lifetime": "1h", "auth.signup": "false"})
 		s.Post("/api/users", object{"name": "Mei"}).Fails(403, "signup_closed")
+		s.Get("/api/capabilities").Has(`{"signup": false}`)
 		oldKey := s.As(serverKey(s.Client))
 		account := oldKey.Post("/api/users", object{"name": "Mei"}).Is(http.StatusCreated).Has(`{"expires_at": "2027-01-15T05:00:00Z"}`)
 		first, own := s.As(account.Text("token")), userPath(account.Text("user_id"))
