@@ -55,6 +55,7 @@
 
 /**
  * @typedef {object} Comparison
+ * @property {number} offset how many rows come before the player's
  * @property {number} total
  * @property {number} percentile
  * @property {Dimension} dimension
@@ -109,6 +110,7 @@
  * @property {"accepted" | "confirmed" | "voided" | "pending" | "suspicious" | "rejected" | "appealed"} status
  * @property {string} [reason] why screening has held or rejected it
  * @property {boolean} [appealable]
+ * @property {boolean} [past_round]
  * @property {number | null} rank
  * @property {number | null} total
  * @property {number | null} percentile

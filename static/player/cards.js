@@ -2,11 +2,12 @@ import { DepartmentTable, metal } from "../lib/board.js";
 import { formatAverage, formatDuration, formatNumber } from "../lib/format.js";
 import { scoreLabel } from "../lib/rules.js";
 import { classes, html, useState } from "../lib/ui.js";
+import { AskFirst } from "./ask.js";
 import { t } from "./words.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Department, Game, Standing, Stats } from "../lib/types.js" */
-/** @import { Player } from "./identity.js" */
+/** @import { Identity, Player } from "./identity.js" */
 
 const DEPARTMENTS_AT_FIRST = 8;
 
@@ -15,10 +16,10 @@ const DEPARTMENTS_AT_FIRST = 8;
  * @param {Player} props.player
  * @param {{standing?: Standing | null, error?: ApiError}} props.own
  * @param {Game} props.game
- * @param {(rank: number) => void} props.onShow
- * @param {() => void} props.onForget
+ * @param {(offset: number) => void} props.onShow
+ * @param {Identity} props.identity
  */
-export function MyRank({ player, own: { standing, error }, game, onShow, onForget }) {
+export function MyRank({ player, own: { standing, error }, game, onShow, identity }) {
   const { name, department } = standing ?? player;
   return html`
     <section class=${classes("card my-rank", metal(standing?.rank ?? 0))} aria-label=${t("myRank")}>
@@ -39,15 +40,25 @@ export function MyRank({ player, own: { standing, error }, game, onShow, onForge
           html`<button
             type="button"
             class="button quiet small"
-            onClick=${() => onShow(standing.rank)}
+            onClick=${() => onShow(standing.offset)}
           >
             ${t("showMe")}
           </button>`
         }
-        <button type="button" class="button quiet small" onClick=${onForget}>${t("notMe")}</button>
+        <${NotMe} identity=${identity} />
       </div>
     </section>
   `;
+}
+
+/** @param {{identity: Identity}} props */
+export function NotMe({ identity }) {
+  return html`<${AskFirst}
+    label=${t("notMe")}
+    warning=${identity.invited && t("losesLink")}
+    confirm=${t("forgetLink")}
+    onConfirm=${identity.forget}
+  />`;
 }
 
 /** @param {{game: Game, standing: Standing}} props */

@@ -1,5 +1,4 @@
 import { ignoreComposingEnter } from "../lib/browser.js";
-import { formatNumber } from "../lib/format.js";
 import {
   hasDepartments,
   identifiesByName,
@@ -9,25 +8,38 @@ import {
   unusualRules,
 } from "../lib/rules.js";
 import { html, useLayoutEffect, useRef } from "../lib/ui.js";
-import { useSubmission } from "./submission.js";
+import { Receipts } from "./receipts.js";
+import { isInDoubt, useSubmission } from "./submission.js";
 import { t } from "./words.js";
 
-/** @import { Game, Receipt } from "../lib/types.js" */
+/** @import { Game, Standing } from "../lib/types.js" */
 /** @import { Identity } from "./identity.js" */
-/** @import { Fields, OnAnswer, Outcome } from "./submission.js" */
+/** @import { DrawRejection } from "./receipts.js" */
+/** @import { Fields } from "./draft.js" */
+/** @import { Outcome } from "./submission.js" */
 
 /** @typedef {ReturnType<typeof useSubmission>} Submission */
 
 /**
  * The score form or, for someone who may not submit, the reason and a way to look up a rank.
+ * Under it are the receipts of whoever it names.
  * @param {object} props
  * @param {Game} props.game
  * @param {Identity} props.identity
- * @param {OnAnswer} props.onAnswer
+ * @param {Standing | null | undefined} props.standing the player's, of all time
+ * @param {() => void} [props.onTaken]
+ * @param {DrawRejection} [props.drawRejection]
  * @param {(form: unknown) => unknown} [props.frame] puts the form somewhere other than in line
  */
-export function Entry({ game, identity, onAnswer, frame = (form) => form }) {
-  const submission = useSubmission(game, identity, onAnswer);
+export function Entry({
+  game,
+  identity,
+  standing,
+  onTaken,
+  drawRejection,
+  frame = (form) => form,
+}) {
+  const submission = useSubmission(game, identity, standing, onTaken);
   if (identity.isChecking) return null;
   const obstacle = obstacleTo(game, identity);
   const byName = identifiesByName(game);
@@ -41,8 +53,15 @@ export function Entry({ game, identity, onAnswer, frame = (form) => form }) {
     ${
       needsForm
         ? frame(html`<${Form} ...${{ game, identity, submission }} canSubmit=${!obstacle} />`)
-        : html`<${Verdict} game=${game} outcome=${submission.outcome} />`
+        : html`<${Refusal} outcome=${submission.outcome} />`
     }
+    <${Receipts}
+      ...${{ game, drawRejection }}
+      sent=${submission.sent}
+      standing=${submission.standing}
+      reply=${submission.outcome.reply}
+      isEntering=${submission.fields.score !== ""}
+    />
   `;
 }
 
@@ -51,12 +70,13 @@ export function Entry({ game, identity, onAnswer, frame = (form) => form }) {
  * @param {Game} game
  * @param {Identity} identity
  */
-export function obstacleTo(game, { invited }) {
+export function obstacleTo(game, { invited, isLockedOut }) {
   const { status, submit } = game;
   if (status !== "open") return status;
   // A name is no way to sign in.
   const cannotSignIn = submit === "player" && identifiesByName(game) && !invited;
   if (submit === "server" || cannotSignIn) return "organiserOnly";
+  if (isLockedOut) return "accountsOnly";
   return submit === "roster" && !invited ? "rosterOnly" : null;
 }
 
@@ -97,7 +117,7 @@ function Form({ game, identity, submission, canSubmit }) {
           ${t(canSubmit ? submitLabel(outcome) : "findRank")}
         </button>
       </div>
-      <${Verdict} game=${game} outcome=${outcome} />
+      <${Refusal} outcome=${outcome} />
     </form>
   `;
 }
@@ -110,7 +130,7 @@ function FormAside({ game, identity, submission }) {
       html`<span class="hint">${t("attempts", { count: game.max_attempts })}</span>`
     }
     ${
-      !identity.player &&
+      (!identity.player || submission.namesAnother) &&
       identifiesByName(game) &&
       html`<button type="button" class="button quiet small" onClick=${submission.lookUp}>
         ${t("findRank")}
@@ -151,8 +171,9 @@ function PlayerFields({ game, submission }) {
  */
 function ResultFields({ game, submission }) {
   const time = {
-    placeholder: t(requiresTime(game) ? "timeExample" : "optional"),
-    inputmode: "decimal",
+    Boxes: TimeBoxes,
+    minutes: bind("minutes", submission),
+    heading: t(requiresTime(game) ? "timeSpent" : "optionalTime"),
   };
   const numeric = { of: submission, autocomplete: "off" };
   return html`
@@ -162,52 +183,78 @@ function ResultFields({ game, submission }) {
 }
 
 /**
- * An input, or a select if it has `options`. Other props become its attributes.
- * @param {{name: keyof Fields, label: string, of: Submission, options?: string[]}} props
+ * One answer and what is wrong with it. Other props go to its `Boxes`.
+ * @param {{name: keyof Fields, label: string, of: Submission, Boxes?: Function}} props
  */
-function Field({ name, label, of: { fields, outcome, type }, options, ...attributes }) {
+function Field({ name, label, of: submission, Boxes = Box, ...attributes }) {
+  const { outcome } = submission;
   const need = outcome.needs?.[name];
   const mistake = need ? t(need) : outcome.error?.field === name && outcome.error.explain(label);
   const control = {
     ...attributes,
-    id: name,
-    name,
-    value: fields[name],
+    ...bind(name, submission),
     "aria-invalid": Boolean(mistake),
     "aria-describedby": mistake ? `${name}-error` : undefined,
-    /** @param {{currentTarget: HTMLInputElement}} event */
-    onInput: (event) => type(name, event.currentTarget.value),
   };
   return html`
     <div class="field">
-      <label for=${name}>${label}</label>
-      ${
-        options
-          ? html`<select ...${control}>
-              <option value="">${t("choose")}</option>
-              ${options.map((option) => html`<option key=${option} value=${option}>${option}</option>`)}
-            </select>`
-          : html`<input ...${control} />`
-      }
+      <${Boxes} label=${label} ...${control} />
       ${mistake && html`<p class="field-error" id="${name}-error">${mistake}</p>`}
     </div>
   `;
 }
 
 /**
- * The receipt, or a refusal that belongs to no field.
- * @param {{game: Game, outcome: Outcome}} props
+ * The attributes that tie a control to its text in the form.
+ * @param {keyof Fields} name
+ * @param {Submission} submission
  */
-function Verdict({ game, outcome }) {
-  const { receipt, score, error } = outcome;
-  // One that screening has not passed gets a notice of its own.
-  if (receipt && !["accepted", "confirmed", "voided"].includes(receipt.status)) return null;
-  if (receipt) {
-    const saved = describe(receipt, game);
-    const addsUp = score && game.score_type === "cumulative";
-    const text = addsUp ? t("added", { saved, score: formatNumber(score) }) : saved;
-    return html`<p class="notice good" role="status">${text}</p>`;
-  }
+function bind(name, { fields, type }) {
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  const onInput = (event) => type(name, event.currentTarget.value);
+  return { id: name, name, value: fields[name], onInput };
+}
+
+/**
+ * An input, or a select if it has `options`. Other props become its attributes.
+ * @param {{id: string, label: string, options?: string[]}} props
+ */
+function Box({ label, options, ...control }) {
+  return html`
+    <label for=${control.id}>${label}</label>
+    ${
+      options
+        ? html`<select ...${control}>
+            <option value="">${t("choose")}</option>
+            ${options.map((option) => html`<option key=${option} value=${option}>${option}</option>`)}
+          </select>`
+        : html`<input ...${control} />`
+    }
+  `;
+}
+
+/**
+ * Minutes and seconds have a box each, since a phone's keypad has no colon.
+ * @param {{heading: string, label: string, minutes: object}} props the rest are the seconds' attributes
+ */
+function TimeBoxes({ heading, label, minutes, ...seconds }) {
+  return html`
+    <span id="time-heading">${heading}</span>
+    <div class="time-boxes" role="group" aria-labelledby="time-heading">
+      <input ...${minutes} aria-label=${t("minutes")} inputmode="numeric" autocomplete="off" />
+      <span aria-hidden="true">${t("minutesUnit")}</span>
+      <input ...${seconds} aria-label=${label} inputmode="decimal" />
+      <span aria-hidden="true">${t("secondsUnit")}</span>
+    </div>
+  `;
+}
+
+/**
+ * A refusal that belongs to no field.
+ * @param {{outcome: Outcome}} props
+ */
+function Refusal({ outcome }) {
+  const { error } = outcome;
   if (!error || /^(name|department|score|time_spent)$/.test(error.field ?? "")) return null;
   return html`
     <p class="notice bad" role="alert">
@@ -216,25 +263,8 @@ function Verdict({ game, outcome }) {
   `;
 }
 
-/**
- * @param {Receipt} receipt
- * @param {Game} game
- */
-function describe({ rank, total, improved }, game) {
-  if (rank === null || total === null) return t(game.frozen ? "savedFrozen" : "saved");
-  return t(improved || game.score_type !== "highest" ? "ranked" : "bestStands", { rank, total });
-}
-
 /** @param {Outcome} outcome */
 function submitLabel(outcome) {
   if (outcome.sending) return "sending";
   return isInDoubt(outcome) ? "retry" : "submit";
-}
-
-/**
- * Whether the score may or may not have been kept.
- * @param {Outcome} outcome
- */
-function isInDoubt({ error }) {
-  return error !== undefined && (error.status === 0 || error.status >= 500);
 }

@@ -1,11 +1,12 @@
 import { api, orNull } from "../lib/api.js";
 import { useData, useFeed } from "../lib/data.js";
+import { QUIZ } from "../lib/game.js";
 import { recall, remember } from "../lib/storage.js";
-import { useEffect, useState } from "../lib/ui.js";
+import { useLayoutEffect, useState } from "../lib/ui.js";
 
 /** @import { Person, Standing } from "../lib/types.js" */
 
-/** @typedef {{name: string, department?: string}} Player */
+/** @typedef {{name: string, department?: string, user_id?: string}} Player */
 /** @typedef {ReturnType<typeof useIdentity>} Identity */
 
 const INVITATION_CHECK_INTERVAL = 600_000;
@@ -17,42 +18,68 @@ const INVITATION_CHECK_INTERVAL = 600_000;
 export function useIdentity(gameId) {
   const [named, setNamed] = useState(/** @type {() => Player | null} */ (() => recall("player")));
   const [token, setToken] = useState(() => takeInvitation(gameId));
-  useEffect(() => {
-    const take = () => setToken(takeInvitation(gameId));
-    addEventListener("hashchange", take);
-    return () => removeEventListener("hashchange", take);
+  useLayoutEffect(() => {
+    const follow = () => {
+      setNamed(recall("player"));
+      setToken(takeInvitation(gameId));
+    };
+    const ended = new AbortController();
+    addEventListener("hashchange", follow, ended);
+    addEventListener("storage", follow, ended); // Someone else has taken over in another tab.
+    return () => ended.abort();
   }, []);
 
   const options = { quiet: true, every: INVITATION_CHECK_INTERVAL };
   const checked = useData(checkInvitation, token ? [gameId, token] : null, options).data;
   const invited = checked?.person;
 
-  /** @param {Player | null} player */
-  const become = (player) => {
-    remember("player", player);
-    setNamed(player);
-  };
+  // Whoever opens a link, even one that is not valid, is not the person who gave their name before.
+  /** @type {Player | null} */
+  const player = token ? (invited ?? null) : named;
+  const query = { name: player?.name, department: player?.department };
+  const lacksId = gameId === QUIZ && player && !player.user_id;
+  const found = useData(api, lacksId ? ["/api/leaderboard/player", { query }] : null, {
+    quiet: true,
+  });
+
+  /** @param {Player | null} next */
+  function replace(next) {
+    remember("player", next);
+    setNamed(next);
+    remember(`invitation.${gameId}`, null);
+    setToken(null);
+  }
 
   return {
-    /** @type {Player | null} */
-    player: invited ?? named,
+    player,
+    /** @type {string | undefined} known even while they are not ranked */
+    userId: player?.user_id ?? found.data?.user_id,
     invited,
     token: invited && token,
     isChecking: Boolean(token && !checked),
     isRefused: Boolean(checked && !invited),
-    become,
+    /** The game wants an account, and the visitor can get none. */
+    isLockedOut: false,
+    /** @param {Player} next */
+    become(next) {
+      if (!invited) replace(next);
+    },
     /**
      * What tells the server whose a score is.
      * @param {Player} player as the form has them
      * @returns {Promise<{who: object, token?: string | null}>}
      */
     vouch: async (player) => ({ who: player, token: invited && token }),
-    forget() {
-      become(null);
-      remember(`invitation.${gameId}`, null);
-      setToken(null);
-    },
+    forget: () => replace(null),
   };
+}
+
+/**
+ * Tells one person at this browser from the next, without waiting for the server.
+ * @param {Identity} identity
+ */
+export function personOf({ player }) {
+  return player && (player.user_id ?? JSON.stringify([player.name, player.department]));
 }
 
 /**
@@ -79,6 +106,15 @@ async function checkInvitation(gameId, token) {
   const person = await orNull("unauthorized", api(`/api/games/${gameId}/invitation`, options));
   if (!person) remember(`invitation.${gameId}`, null);
   return { person };
+}
+
+/**
+ * Whether someone is on the quiz's board.
+ * @param {Player} player
+ */
+export async function isRanked({ name, department }) {
+  const query = { name, department };
+  return Boolean(await orNull("not_ranked", api("/api/leaderboard/me", { query })));
 }
 
 /**

@@ -1,4 +1,3 @@
-import { refresh } from "../lib/data.js";
 import { QUIZ, useGame, useStats, useStream } from "../lib/game.js";
 import { useLanguage } from "../lib/i18n.js";
 import { StaleNotice } from "../lib/status.js";
@@ -27,15 +26,8 @@ export function Page() {
     <main class="player stack">
       <${Masthead} game=${game} />
       <${StaleNotice} />
-      <${Entry} game=${game} identity=${identity} onAnswer=${refresh} />
-      ${
-        player &&
-        html`<${MyRank}
-          ...${{ player, own, game }}
-          onShow=${board.showOwn}
-          onForget=${identity.forget}
-        />`
-      }
+      <${Entry} game=${game} identity=${identity} standing=${own.standing} />
+      ${player && html`<${MyRank} ...${{ player, identity, own, game }} onShow=${board.showOwn} />`}
       <${Standings} ...${{ game, board, departments, ownId }} />
       <${Departments} departments=${departments} />
       ${Boolean(stats?.participants) && html`<${Statistics} stats=${stats} />`}

@@ -37,9 +37,9 @@ export function usePagedBoard() {
       setView({ ...view, offset });
       setTarget("top");
     },
-    /** @param {number} rank */
-    showOwn(rank) {
-      setView({ dimension: "alltime", offset: rank - 1 - ((rank - 1) % PAGE_SIZE) });
+    /** @param {number} offset of the player's row. In a shared tie, their rank may be pages before it. */
+    showOwn(offset) {
+      setView({ dimension: "alltime", offset: offset - (offset % PAGE_SIZE) });
       setTarget("mine");
     },
   };

@@ -3,6 +3,7 @@ import { translator } from "../lib/i18n.js";
 export const t = translator({
   loading: { en: "Loading the leaderboard…", zh: "正在加载排行榜…" },
   failed: { en: "The leaderboard could not be loaded.", zh: "排行榜加载失败。" },
+  cancel: { en: "Cancel", zh: "取消" },
   retry: { en: "Try again", zh: "重试" },
 
   upcoming: {
@@ -20,6 +21,10 @@ export const t = translator({
   rosterOnly: {
     en: "To enter a score, open the personal link that the organiser sent you.",
     zh: "请打开组织者发给你的专属链接来提交成绩。",
+  },
+  accountsOnly: {
+    en: "This game takes scores from signed-in players only, and nobody can sign up here.",
+    zh: "这个游戏只接受已登录玩家的成绩，而本站未开放注册。",
   },
   badInvitation: {
     en: "This personal link is not valid. Ask the organiser for a new one.",
@@ -42,8 +47,11 @@ export const t = translator({
   choose: { en: "Choose…", zh: "请选择" },
   optional: { en: "Optional", zh: "选填" },
   score: { en: "Score", zh: "分数" },
+  minutes: { en: "Time (minutes)", zh: "用时（分）" },
   time: { en: "Time (seconds)", zh: "用时（秒）" },
-  timeExample: { en: "95 or 1:35", zh: "95 或 1:35" },
+  optionalTime: { en: "Time (optional)", zh: "用时（选填）" },
+  minutesUnit: { en: "min", zh: "分" },
+  secondsUnit: { en: "s", zh: "秒" },
   decimals: {
     en: "Up to {count} decimal places",
     one: "Halves and tenths are allowed",
@@ -54,28 +62,18 @@ export const t = translator({
   needName: { en: "Enter your name.", zh: "请填写姓名。" },
   needDepartment: { en: "Choose your department.", zh: "请选择部门。" },
   needScore: { en: "Enter your score as a number.", zh: "请用数字填写分数。" },
-  needTime: { en: "Enter a time such as 95 or 1:35.", zh: "请填写用时，如 95 或 1:35。" },
+  needTime: {
+    en: "Enter a time such as 95 s, or 1 min 35 s.",
+    zh: "请填写用时，如 95 秒或 1 分 35 秒。",
+  },
+  needDepartmentToFind: {
+    en: "To find your rank, give the department that you played for.",
+    zh: "请填写参赛时的部门，才能查到你的排名。",
+  },
   safeToRetry: {
     en: "Sending it again is safe: it will count only once.",
     zh: "可以放心重试，成绩只会计入一次。",
   },
-  ranked: {
-    en: "Saved. You are No. {rank} of {total}.",
-    zh: "提交成功，你在 {total} 人中排第 {rank} 名。",
-  },
-  added: {
-    en: "{saved} {score} was added to your total.",
-    zh: "{saved}本次的 {score} 分已计入总分。",
-  },
-  bestStands: {
-    en: "Saved. Your earlier best still stands, at No. {rank}.",
-    zh: "已记录。保留你之前的最好成绩，排第 {rank} 名。",
-  },
-  savedFrozen: {
-    en: "Saved. Your new rank will show when the freeze ends.",
-    zh: "已记录，揭榜后即可看到最新排名。",
-  },
-  saved: { en: "Saved. It has not been ranked yet.", zh: "已记录，暂未上榜。" },
 
   myRank: { en: "My rank", zh: "我的排名" },
   outOf: { en: "of {total}", zh: "共 {total} 人" },
@@ -89,6 +87,11 @@ export const t = translator({
   },
   showMe: { en: "Show on the board", zh: "在榜单中查看" },
   notMe: { en: "Not me", zh: "不是我" },
+  losesLink: {
+    en: "This browser will forget your personal link. To play again, you will need the message that it came in.",
+    zh: "浏览器将不再记住你的专属链接。要继续参赛，需从原来的消息中重新打开它。",
+  },
+  forgetLink: { en: "Forget the link", zh: "清除链接" },
 
   board: { en: "Leaderboard", zh: "排行榜" },
   filter: { en: "Filter the board", zh: "筛选榜单" },

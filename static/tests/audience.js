@@ -8,6 +8,8 @@ export const MARKUP = `<img src=x onerror="throw 1">`;
 export const names = (page) => page.locator(".board td .name");
 export const row = (page, name) => page.locator(".board tbody tr", { hasText: name });
 export const myRank = (page) => page.getByRole("region", { name: "My rank" });
+export const receipts = (page) => page.locator(".receipt").getByRole("status");
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const field = (page, label) => page.getByLabel(label, { exact: true });
 export const submitButton = (page) => page.getByRole("button", { name: "Submit" });
 

@@ -1,5 +1,16 @@
 import { writeFile } from "node:fs/promises";
-import { MARKUP, field, myRank, names, play, players, row, submitButton } from "./audience.js";
+import {
+  MARKUP,
+  button,
+  field,
+  myRank,
+  names,
+  play,
+  players,
+  receipts,
+  row,
+  submitButton,
+} from "./audience.js";
 import { PHONE, expect, test, topOf } from "./harness.js";
 
 test.use({ contextOptions: { reducedMotion: "reduce" } });
@@ -9,7 +20,6 @@ const hoursWest = new Date().getUTCHours() - 12;
 const timezone = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const centre = (page) => page.getByRole("complementary", { name: "Personal centre" });
 const light = (page) => page.locator(".freshness");
 const accountOf = (page) => page.evaluate(() => JSON.parse(localStorage["ladder.account"]));
@@ -113,6 +123,9 @@ test.describe("v4", () => {
       await page.keyboard.press("Escape");
       await link(page, "Daily").click();
       await expect(page.getByRole("timer")).toContainText("Resets in");
+      await expect(receipts(page)).toHaveText(
+        "Saved. You are No. 61 of 61 on the overall all-time board.",
+      );
       await field(page, "Date").fill(daysAgo(3).slice(0, 10));
       await expect(names(page)).toHaveText(["P2", "P1"]);
       await button(page, "Later").click();
@@ -125,6 +138,31 @@ test.describe("v4", () => {
       await expect.poll(shownDay).toBe(before - 3 * 86_400_000);
       await link(page, "Back to today").click();
       await expect(names(page)).toHaveCount(50);
+    });
+
+    await test.step("a date is typed key by key", async () => {
+      // It passes through a day yet to come, and reads the same whether day or month is first.
+      await field(page, "Date").pressSequentially("12122020");
+      await expect(field(page, "Date")).toHaveValue("2020-12-12");
+      await expect(page).toHaveURL(/date=2020-12-12/);
+      await link(page, "Back to today").click();
+      await expect(field(page, "Date")).toHaveValue(daysAgo(0).slice(0, 10));
+    });
+
+    await test.step("a stranger's link to a player, who is then erased", async () => {
+      const stranger = await openPage("/?game=darts&dimension=daily&around=P30");
+      await expect(stranger.locator(".own-line")).toContainText("Around P30");
+      await ladder.admin("DELETE", "/api/users/P30");
+      await expect(stranger.getByText("This player is not on this board.")).toBeVisible();
+      await expect(names(stranger)).toHaveCount(0);
+
+      await ladder.admin("PATCH", "/api/admin/leaderboards/p8", { submit: "server" });
+      await expect(button(stranger, "Sign up")).toBeVisible();
+      await stranger.getByRole("searchbox").fill("p8");
+      await link(stranger, "p8").click();
+      await expect(centre(stranger)).toContainText("Pick any player");
+      await expect(button(stranger, "Sign up")).toHaveCount(0);
+      await stranger.close();
     });
 
     await test.step("one stream, and no module of a later stage", async () => {
@@ -158,7 +196,7 @@ test.describe("v4", () => {
       await expect(names(page)).toHaveText(["Mei"]);
       await expect(page.locator(".projector-status")).toContainText("Weekly");
       await expect(page.locator(".address")).toContainText("?game=p7");
-      await button(phone, "Close").click();
+      await expect(receipts(phone)).toBeInViewport();
       await button(phone, "Games").click();
       await link(phone, "darts").click();
       await button(phone, "Add score").click();
@@ -235,18 +273,24 @@ test.describe("v5", () => {
 test.describe("v6", () => {
   test.use({ stage: "v6" });
 
-  test("regions, tiers, friends and appeals", async ({ page, ladder, openPage }) => {
+  test("regions, tiers and friends", async ({ page, ladder }) => {
     const tiers = [
       { name: "Gold", min_score: 80 },
       { name: "Iron", min_score: 0 },
     ];
-    const anticheat = { max_per_minute: 0, min_history: 2 };
+    const anticheat = { max_per_minute: 0 };
     await register(ladder, "run", { submit: "player", tiers, anticheat });
     await ladder.admin("PUT", "/api/users/bo", { name: "Bo", region_id: "tibet" });
     await ladder.admin("PUT", "/api/users/cy", { name: "Cy", region_id: "shanghai" });
     await ladder.admin("PUT", "/api/users/di", { name: "Di" });
     await send(ladder, "run", ["bo", 90], ["cy", 40]);
+    // The board is drawn while the list of regions is still on its way.
+    let release;
+    const drawn = new Promise((resolve) => (release = resolve));
+    await page.route("/api/regions", (route) => drawn.then(() => route.continue()), { times: 1 });
     await page.goto("/?game=run");
+    await expect(names(page)).toHaveText(["Bo", "Cy"]);
+    release();
     await field(centre(page), "Your region").selectOption("Shanghai");
     await field(page, "Your name").fill("Al");
     await button(page, "Sign up").click();
@@ -264,8 +308,15 @@ test.describe("v6", () => {
       await link(page, "My region").click();
       await expect(myRank(page)).toContainText("1 of 2");
       await centre(page).getByText("Account").click();
-      await field(page, "Your region").selectOption("Hong Kong");
+      const saved = [];
+      page.on("request", (sent) => sent.method() === "PUT" && saved.push(sent.postDataJSON()));
+      await field(page, "Your region").pressSequentially("Sichuan");
+      await expect(field(page, "Your region")).toBeFocused();
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("Enter");
       await expect(names(page)).toHaveText(["Al"]);
+      await expect(button(page, "Save")).toBeFocused();
+      expect(saved).toEqual([{ region_id: "sichuan" }]);
       await link(page, "Map").click();
       await expect(page.locator(".map").getByRole("link")).toHaveCount(34);
       await expect(page.locator(".map text")).toHaveText(["Bo", "Al", "Cy"]);
@@ -295,44 +346,37 @@ test.describe("v6", () => {
       await expect(names(page)).toHaveText(["Al"]);
     });
 
-    const receipt = page.locator(".receipt");
-    await test.step("a pending score is followed to its rank", async () => {
-      // Without `wait`, the answer comes before the verdict.
-      const hurry = (route) => route.continue({ url: `${ladder.url}/api/games/run/scores` });
-      await page.route(/scores\?wait/, hurry, { times: 1 });
-      await enter(page, "61");
-      await expect(receipt).toHaveText(/61 is confirmed.*You are No. 2 of 3/);
+    await test.step("the list of friends keeps up with their board, or says why not", async () => {
+      const list = page.getByRole("region", { name: "My friends" });
+      const friends = `/api/users/${(await accountOf(page)).user_id}/friends`;
+      await ladder.admin("PUT", `${friends}/cy`);
+      await send(ladder, "run", ["cy", 41]);
+      await expect(names(page)).toHaveText(["Al", "Cy"]);
+      await expect(list.locator("li bdi")).toHaveText(["Cy", "Di"]);
+
+      await page.route(friends, (route) => route.abort());
+      await page.reload();
+      await expect(list.getByRole("status")).toContainText("could not be listed");
+      await expect(list.getByRole("heading")).not.toContainText("0");
+      await page.unroute(friends);
     });
 
-    await test.step("a held score is rejected, appealed and confirmed, across reloads", async () => {
-      const decide = async (verdict) => {
-        const [held] = (await ladder.admin("GET", "/api/admin/anticheat/suspicious")).scores;
-        await ladder.admin("PUT", `/api/admin/anticheat/scores/${held.id}/verdict`, { verdict });
-        await page.reload();
-        return held;
-      };
-      await enter(page, "900");
-      await expect(receipt).toContainText("900 is waiting for a review");
-      await decide("reject");
-      const notice = page.getByRole("dialog", { name: "Score rejected" });
-      await notice.getByRole("textbox").fill("A lucky run");
-      await button(notice, "Appeal").click();
-      await expect(receipt).toContainText("Your appeal for 900 has been sent.");
-      expect((await decide("confirm")).appeal.message).toBe("A lucky run");
-      await expect(receipt).toContainText("You are No. 1 of 3.");
-      await button(page, "Dismiss").click();
-      await expect(receipt).toHaveCount(0);
-    });
+    await test.step("leaders on one score get their medals by time", async () => {
+      await register(ladder, "tie");
+      await ladder.admin("PUT", "/api/users/di", { region_id: "beijing" });
+      const scores = Object.entries({ bo: 20, cy: 60, di: 90 }).map(([user_id, time_spent]) => ({
+        user_id,
+        time_spent,
+        score: 950,
+      }));
+      await ladder.admin("POST", "/api/games/tie/scores/batch?wait=true", { scores });
+      await page.goto("/?game=tie&scope=map");
+      await expect(page.locator(".leaders a:not(.vacant) bdi")).toHaveText(["Bo", "Cy", "Di"]);
+      await expect(page.locator(".leaders .gold bdi, .map text.gold")).toHaveText(["Bo", "Bo"]);
 
-    await test.step("the quiz's form is screened too", async () => {
-      const phone = await openPage("/", PHONE);
-      await play(phone, { name: "Ann", score: 100, time: "0.1" });
-      await button(phone, "Close").click();
-      await phone.reload();
-      await button(phone, "Appeal").click();
-      await phone.getByRole("dialog").getByRole("textbox").fill("I mistyped the time");
-      await phone.keyboard.press("Enter");
-      await expect(phone.locator(".receipt")).toContainText("has been sent");
+      await page.goto("/?scope=map");
+      await expect(page.getByText("No scores yet.")).toBeVisible();
+      await expect(link(page, "Map")).toHaveCount(0);
     });
 
     await test.step("the operator's own map", async () => {
@@ -364,6 +408,10 @@ test.describe("v6", () => {
       await centre(page).getByText("Account").click();
       await button(page, "Sign out").click();
       await button(page, "Sign out for good").click();
+      await expect(page.getByText("nobody can sign up here")).toBeVisible();
+      await expect(submitButton(page)).toHaveCount(0);
+      await expect(button(page, "Sign up")).toHaveCount(0);
+      await expect(link(page, "Friends")).toHaveCount(0);
       await page.goto("/?game=fair");
       await field(page, "Name").fill("Eve");
       await enter(page, "7");

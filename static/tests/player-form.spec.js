@@ -43,6 +43,40 @@ test("bad input is refused at its field, and nothing typed is lost", async ({ pa
   expect(await attempts(ladder)).toEqual([]);
 });
 
+test("a time is typed as minutes and seconds, or into either box alone", async ({
+  page,
+  ladder,
+}) => {
+  await page.goto("/");
+  const group = page.getByRole("group", { name: "Time" });
+  const enter = async (minutes, time) => {
+    await field(group, "Time (minutes)").fill(minutes);
+    await play(page, { name: "Ann", score: 50, time });
+  };
+  for (const wrong of [
+    ["1.5", ""],
+    ["1", "95"],
+    ["1", "1:35"],
+  ]) {
+    await enter(...wrong);
+    await expect(field(group, "Time (seconds)")).toHaveAccessibleDescription(/1 min 35 s/);
+  }
+  for (const right of [
+    ["1", "35"],
+    ["", "95"],
+    ["", "1:35"],
+    ["1:35", ""],
+    ["2", ""],
+    ["1", "5.25"],
+  ]) {
+    await enter(...right);
+    await expect(field(group, "Time (minutes)")).toBeEmpty();
+    await expect(field(page, "Score")).toBeEmpty();
+  }
+  const times = (await attempts(ladder)).map(({ time_spent }) => time_spent);
+  expect(times.reverse()).toEqual([95, 95, 95, 95, 120, 65.25]);
+});
+
 test("Enter submits, but not while pinyin is being composed", async ({ page, context }) => {
   const fetches = await countFetches(page);
   await page.goto("/");
@@ -107,7 +141,7 @@ test("a score whose answer was lost counts once, even across a reload", async ({
   expect(await attempts(ladder)).toHaveLength(1);
 
   await play(page, { name: "Ann", score: 90 });
-  await expect(page.getByRole("status")).toContainText("earlier best still stands");
+  await expect(page.getByRole("status")).toContainText("best score still stands");
   expect(await attempts(ladder)).toHaveLength(2);
 });
 
@@ -167,6 +201,12 @@ test("a freeze gives no place away, and a late score is told why", async ({ page
   await expect(page.getByRole("alert")).toContainText(/closed/);
   await expect(submitButton(page)).toBeHidden();
   await expect(names(page)).toHaveText(["Bob", "Ann"]);
+  await expect(page.getByRole("alert")).toContainText(/closed/);
+
+  await setState(ladder, { closed: false });
+  await page.clock.runFor(10_000);
+  await expect(submitButton(page)).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
 test("where only the organiser enters scores, players look their rank up", async ({
@@ -178,9 +218,12 @@ test("where only the organiser enters scores, players look their rank up", async
   await page.goto("/");
   await expect(page.getByText("The organiser enters the scores")).toBeVisible();
   await expect(field(page, "Score")).toBeHidden();
-  await field(page, "Department").selectOption("技术部");
   await field(page, "Name").fill("ann");
   await page.keyboard.press("Enter");
+  await expect(field(page, "Department")).toHaveAccessibleDescription(/give the department/);
+  await expect(myRank(page)).toBeHidden();
+  await field(page, "Department").selectOption("技术部");
+  await field(page, "Name").press("Enter");
   await expect(myRank(page).locator(".my-place")).toHaveText("1 of 1");
 });
 

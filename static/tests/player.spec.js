@@ -104,7 +104,7 @@ test("my rank keeps the best attempt, outlives a reload, and can be forgotten", 
   await play(page, { name: "Di", score: 80 });
   await expect(page.getByRole("status")).toHaveText("Saved. You are No. 2 of 4.");
   await play(page, { name: " di ", score: 10 });
-  await expect(page.getByRole("status")).toContainText("Your earlier best still stands, at No. 2.");
+  await expect(page.getByRole("status")).toContainText("Your best score still stands, at No. 2.");
 
   await page.reload();
   await expect(myRank(page).locator(".my-place")).toHaveText("2 of 4");
@@ -164,6 +164,19 @@ test("a long board has pages of 50, and a player can be found on it", async ({ p
   await page.clock.fastForward(10_000);
   await expect(names(page)).toHaveText(["Ann"]);
   await expect(myRank(page)).toContainText("No score on the board yet.");
+});
+
+test("a player is found on the board when their tie spans pages", async ({ page, ladder }) => {
+  await configure(ladder, { ties: "shared" });
+  const sheet = ["name,score,time_spent", ...players(60).map((name) => `${name},50,30`)];
+  await ladder.admin("POST", "/api/admin/games/quiz/import", sheet.join("\n"));
+  const [last] = (await ladder.get("/api/leaderboard?offset=59")).entries;
+  await page.goto("/");
+  await field(page, "Name").fill(last.name);
+  await page.getByRole("button", { name: "Find my rank" }).click();
+  await expect(myRank(page).locator(".my-place")).toHaveText("1 of 60");
+  await page.getByRole("button", { name: "Show on the board" }).click();
+  await expect(page.locator(".board .mine")).toBeInViewport();
 });
 
 test("a hidden player leaves the board", async ({ page, ladder }) => {

@@ -23,7 +23,7 @@ async function enter(phone, name, department, score) {
   await submitButton(phone).click();
 }
 
-const receipt = (phone) => phone.locator("form").getByRole("status");
+const receipt = (phone) => phone.locator(".receipt").getByRole("status");
 const scores = (page) => page.locator(".board td.score");
 const averages = (page) => page.locator(".departments td.average");
 const bars = (page) =>
@@ -111,7 +111,7 @@ const TWO_ROUNDS = {
     for (const [name, department, score, outcome] of [
       ["Ann", "技术部", "+6", "No. 1 of 1"],
       ["Bob", "市场部", "-2", "No. 1 of 2"],
-      ["Bob", "市场部", "9", "earlier best still stands"],
+      ["Bob", "市场部", "9", "best score still stands"],
     ]) {
       await enter(phone, name, department, score);
       await expect(receipt(phone)).toContainText(outcome);

@@ -15,6 +15,7 @@ import { useEffect, useState } from "../../lib/ui.js";
 
 const LONGEST_RENEWAL = 3_600_000;
 const SHORTEST_RENEWAL = 500;
+const SIGN_UP_CHECK_INTERVAL = 120_000;
 
 /** @returns {User | null} */
 const stored = () => recall("account");
@@ -66,6 +67,11 @@ export function useAccount() {
   const every = Math.min(Math.max(halfLife, SHORTEST_RENEWAL), LONGEST_RENEWAL);
   useData(renew, user?.token ? [user.user_id] : null, { quiet: true, every });
 
+  const server = useData(api, user?.token ? null : ["/api/capabilities"], {
+    quiet: true,
+    every: SIGN_UP_CHECK_INTERVAL,
+  });
+
   /**
    * @param {{name: string, region_id?: string}} body
    * @returns {Promise<User>}
@@ -80,6 +86,8 @@ export function useAccount() {
     user,
     /** The token has expired or been withdrawn. */
     hasLapsed,
+    /** @type {boolean | undefined} whether the server lets a newcomer sign up, once that is known */
+    isSignUpOpen: server.data?.signup,
     signUp,
     signOut: () => save(null),
     /** @param {{name?: string, region_id?: string}} body */

@@ -1,6 +1,7 @@
 import { QUIZ } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
 import { ResetCountdown } from "../../lib/periods.js";
+import { identifiesByName } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
 import { Filter, PAGE_SIZE } from "../standings.js";
 import { address, go, Link } from "./address.js";
@@ -70,16 +71,18 @@ export function Boards({ scene, own, departments }) {
 }
 
 /**
- * The quiz knows its players by name, so an account's friends and region mean nothing there.
+ * Friends and regions belong to accounts, which the quiz does not have. The visitor's own are offered
+ * only if they have an account or can get one.
  * @param {Scene} scene
  * @returns {Scope[]}
  */
-function scopesOf({ visitor: { usesAccount } }) {
+function scopesOf({ game, visitor: { usesAccount, token, maySignUp } }) {
+  const mayHaveAccount = usesAccount && (token || maySignUp !== false);
   const offered = {
     global: true,
-    friends: friends && usesAccount,
-    region: regions && usesAccount,
-    map: regions,
+    friends: friends && mayHaveAccount,
+    region: regions && mayHaveAccount,
+    map: regions && !identifiesByName(game),
   };
   return /** @type {Scope[]} */ (Object.keys(offered)).filter((scope) => offered[scope]);
 }
@@ -116,27 +119,33 @@ function ScopeTabs({ scopes, shown }) {
 
 /** @param {{scene: Scene, scope: Scope, view: View, own: Profile}} props */
 function Body({ scene, scope, view, own }) {
-  const { account } = scene.site;
-  if ((scope === "friends" || scope === "region") && !account.user?.token) {
+  const { site } = scene;
+  if ((scope === "friends" || scope === "region") && !site.account.user?.token) {
     const reason = t(scope === "friends" ? "joinForFriends" : "joinForRegion");
     return html`<div class="card stack prompt">
       <p>${reason}</p>
-      <${SignUp} account=${account} />
+      ${scene.visitor.maySignUp && html`<${SignUp} site=${site} />`}
     </div>`;
   }
   if (regions && scope === "region" && !view.region) {
     return html`<div class="card stack prompt">
       <p>${t("chooseRegion")}</p>
-      <${regions.RegionChoice} account=${account} />
+      <${regions.RegionChoice} site=${site} onSaved=${focusTab} />
     </div>`;
   }
   if (regions && scope === "map" && !view.region) return html`<${regions.Atlas} scene=${scene} />`;
 
   const hasTiers = Boolean(scene.game.tiers?.length) && !view.friendsOf && !view.department;
   return html`
-    ${regions && view.region && html`<${regions.RegionHeading} id=${view.region} fromMap=${scope === "map"} />`}
+    ${regions && view.region && html`<${regions.RegionHeading} name=${site.places?.nameOf(view.region)} fromMap=${scope === "map"} />`}
     ${tiers && hasTiers && html`<${tiers.TierStrip} scene=${scene} view=${view} />`}
     <${Ranking} ...${{ scene, view, own }} />
-    ${friends && view.friendsOf && html`<${friends.ManageFriends} scene=${scene} />`}
   `;
+}
+
+/** A prompt that has been answered gives way to its board, and would take the focus with it. */
+function focusTab() {
+  /** @type {HTMLElement | null} */
+  const tab = document.querySelector(".standings .tabs [aria-current]");
+  tab?.focus();
 }

@@ -3,13 +3,15 @@ import { nameOf } from "../../lib/board.js";
 import { translator } from "../../lib/i18n.js";
 import { identifiesByName } from "../../lib/rules.js";
 import { html, useState } from "../../lib/ui.js";
-import { t as common } from "../words.js";
+import { AskFirst } from "../ask.js";
+import { NotMe } from "../cards.js";
 import { regions } from "./extras.js";
 import { LineForm, OwnId } from "./parts.js";
 import { Ranks } from "./profile.js";
 
-/** @import { Account, User } from "./account.js" */
+/** @import { User } from "./account.js" */
 /** @import { Scene } from "./game.js" */
+/** @import { Site } from "./page.js" */
 /** @import { Profile } from "./profile.js" */
 
 const t = translator({
@@ -17,10 +19,12 @@ const t = translator({
     en: "A name is all it takes to follow your ranks in every game.",
     zh: "取个名字，就能追踪你在每个游戏中的排名。",
   },
-  lapsed: {
-    en: "Your sign-in has expired. Sign up again to go on playing.",
-    zh: "登录已失效，请重新注册后继续。",
+  watch: {
+    en: "Pick any player on the board to see their ranks.",
+    zh: "点选榜上的任意玩家，即可查看其各榜排名。",
   },
+  lapsed: { en: "Your sign-in has expired.", zh: "登录已失效。" },
+  signUpAgain: { en: "Sign up again to go on playing.", zh: "请重新注册后继续。" },
   quizWelcome: {
     en: "Enter a score or find your rank, and your ranks will show here.",
     zh: "提交成绩或查询排名后，这里会显示你的各榜排名。",
@@ -36,7 +40,6 @@ const t = translator({
     zh: "此账号的凭证只保存在这个浏览器里。退出后成绩仍在榜上，但无法再次登录。",
   },
   signOutForGood: { en: "Sign out for good", zh: "确定退出" },
-  stay: { en: "Stay", zh: "取消" },
   playerId: { en: "Look up a player by ID", zh: "按 ID 查询玩家" },
   lookUp: { en: "Look up", zh: "查询" },
 });
@@ -48,25 +51,32 @@ const NOT_FOUND = {
 
 /** @param {{scene: Scene, own: Profile}} props */
 export function Centre({ scene, own }) {
-  const {
-    game,
-    visitor,
-    site: { account },
-  } = scene;
-  const {
-    userId,
-    usesAccount,
-    identity: { player },
-  } = visitor;
+  const { game, visitor, site } = scene;
+  const { account } = site;
+  const { userId, usesAccount, maySignUp, identity } = visitor;
   return html`
     <section class="card stack">
-      ${player ? html`<${Nameplate} scene=${scene} />` : html`<p class="muted">${t(usesAccount ? "welcome" : "quizWelcome")}</p>`}
-      ${!player && usesAccount && html`<${SignUp} account=${account} />`}
+      ${identity.player ? html`<${Nameplate} scene=${scene} />` : html`<p class="muted">${welcomeFor(visitor)}</p>`}
+      ${
+        usesAccount &&
+        account.hasLapsed &&
+        html`<p class="notice warn" role="alert">
+          ${t("lapsed")} ${maySignUp && t("signUpAgain")}
+        </p>`
+      }
+      ${!identity.player && maySignUp && html`<${SignUp} site=${site} />`}
       ${userId && html`<${Ranks} scene=${scene} userId=${userId} profile=${own} />`}
-      ${usesAccount && account.user && html`<${Settings} account=${account} user=${account.user} />`}
+      ${usesAccount && account.user && html`<${Settings} site=${site} user=${account.user} />`}
     </section>
     ${!identifiesByName(game) && html`<section class="card"><${LookUp} scene=${scene} /></section>`}
   `;
+}
+
+/** @param {Scene["visitor"]} visitor */
+function welcomeFor({ usesAccount, maySignUp }) {
+  if (!usesAccount) return t("quizWelcome");
+  if (maySignUp === undefined) return "";
+  return t(maySignUp ? "welcome" : "watch");
 }
 
 /** @param {{scene: Scene}} props */
@@ -75,7 +85,7 @@ function Nameplate({ scene: { visitor, site } }) {
   const { department, department_rank: rank } = quiz.standing ?? {};
   const region = usesAccount && site.account.user?.region_id;
   const about = region
-    ? regions?.nameOf(region)
+    ? site.places?.nameOf(region)
     : department && rank && t("inDepartment", { department, rank });
   return html`
     <div class="nameplate">
@@ -83,19 +93,18 @@ function Nameplate({ scene: { visitor, site } }) {
         <bdi>${nameOf({ user_id: userId, ...identity.player })}</bdi>
         ${about && html`<small class="muted">${about}</small>`}
       </p>
-      ${!usesAccount && html`<button type="button" class="button quiet small" onClick=${identity.forget}>${common("notMe")}</button>`}
+      ${!usesAccount && html`<${NotMe} identity=${identity} />`}
     </div>
   `;
 }
 
-/** @param {{account: Account}} props */
-export function SignUp({ account }) {
+/** @param {{site: Site}} props */
+export function SignUp({ site: { account, places } }) {
   const [region, setRegion] = useState("");
   /** @param {string} name */
   const signUp = (name) => account.signUp({ name, region_id: region || undefined });
   return html`
-    ${account.hasLapsed && html`<p class="notice warn" role="alert">${t("lapsed")}</p>`}
-    ${regions && html`<${regions.RegionSelect} value=${region} onChoose=${setRegion} />`}
+    ${regions && html`<${regions.RegionSelect} places=${places} value=${region} onChoose=${setRegion} />`}
     <${LineForm}
       primary
       field="name"
@@ -106,9 +115,9 @@ export function SignUp({ account }) {
   `;
 }
 
-/** @param {{account: Account, user: User}} props */
-function Settings({ account, user }) {
-  const [isLeaving, setIsLeaving] = useState(false);
+/** @param {{site: Site, user: User}} props */
+function Settings({ site, user }) {
+  const { account } = site;
   /** @param {string} name */
   const rename = (name) => account.edit({ name });
   return html`
@@ -116,15 +125,15 @@ function Settings({ account, user }) {
       <summary>${t("account")}</summary>
       <div class="stack">
         ${user.token && html`<${LineForm} label=${t("yourName")} button=${t("rename")} initial=${user.name} onSubmit=${rename} />`}
-        ${user.token && regions && html`<${regions.RegionChoice} account=${account} />`}
+        ${user.token && regions && html`<${regions.RegionChoice} site=${site} />`}
         <${OwnId} id=${user.user_id} />
-        ${isLeaving && html`<p class="notice warn" role="alert">${t("noWayBack")}</p>`}
-        <div class="cluster actions">
-          <button type="button" class="button" onClick=${() => setIsLeaving(!isLeaving)}>
-            ${t(isLeaving ? "stay" : "signOut")}
-          </button>
-          ${isLeaving && html`<button type="button" class="button danger" onClick=${account.signOut}>${t("signOutForGood")}</button>`}
-        </div>
+        <${AskFirst}
+          look=""
+          label=${t("signOut")}
+          warning=${t("noWayBack")}
+          confirm=${t("signOutForGood")}
+          onConfirm=${account.signOut}
+        />
       </div>
     </details>
   `;

@@ -4,16 +4,17 @@ import { nameOf } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { refresh, useData } from "../../lib/data.js";
-import { classes, html, useState } from "../../lib/ui.js";
+import { classes, html, useMemo, useState } from "../../lib/ui.js";
 import { pathOf } from "./account.js";
 import { LineForm, OwnId, useAction } from "./parts.js";
 
+/** @import { Page } from "../../lib/game.js" */
 /** @import { Entry, Game, Person } from "../../lib/types.js" */
 /** @import { User } from "./account.js" */
 /** @import { Scene } from "./game.js" */
 
 /** @typedef {Person & {mutual: boolean, online?: boolean}} Friend */
-/** @typedef {NonNullable<ReturnType<typeof useCircle>>} Circle */
+/** @typedef {ReturnType<typeof useCircle>} Circle */
 
 const t = translator({
   friends: { en: "My friends", zh: "我的好友" },
@@ -21,6 +22,7 @@ const t = translator({
     en: "Swap IDs, or pick a player on any board. Once you have added each other, you both see who is online.",
     zh: "互换 ID，或在榜单上点选玩家即可添加。互为好友后，还能看到对方是否在线。",
   },
+  failed: { en: "Your friends could not be listed.", zh: "好友列表加载失败。" },
   friendId: { en: "A friend’s ID", zh: "好友的 ID" },
   add: { en: "Add", zh: "添加" },
   addFriend: { en: "Add friend", zh: "加为好友" },
@@ -36,41 +38,68 @@ const t = translator({
 });
 
 /** The server counts a player as online for a minute after each request with their token. */
-const PRESENCE_INTERVAL = 40_000;
+const HEARTBEAT_INTERVAL = 40_000;
+/** Friends on other pages of the board change unseen, so the list is read at least this often. */
+const LIST_INTERVAL = 40_000;
 const STEP = 20;
 
 /**
- * The visitor's friends, if they have signed up.
+ * Keeps the visitor online in the eyes of their friends.
  * @param {User | null} user
  */
-export function useCircle(user) {
+export function usePresence(user) {
+  /** @param {string} path */
+  const read = (path) => api(path, { token: user?.token });
+  useData(read, user?.token ? [pathOf(user)] : null, { quiet: true, every: HEARTBEAT_INTERVAL });
+}
+
+/**
+ * The visitor's friends, if they have signed up. The list may be long, so it does not follow the game.
+ * @param {User | null} user
+ * @param {unknown} [version] the list is read again when this changes
+ */
+function useCircle(user, version) {
   const token = user?.token;
   const path = user && `${pathOf(user)}/friends`;
-  /** @type {(path: string) => Promise<{friends: Friend[]}>} */
+  /** @type {(path: string, version: unknown) => Promise<{friends: Friend[]}>} */
   const read = (path) => api(path, { token });
-  const options = { ofGame: false, every: PRESENCE_INTERVAL };
-  const { data } = useData(read, path && token ? [path] : null, options);
-  if (!token) return undefined;
+  const { shown, error } = useData(read, path && token ? [path, version] : null, { ofGame: false });
 
-  const friends = data?.friends ?? [];
   /** @param {"PUT" | "DELETE"} method */
   const change = (method) => async (/** @type {string} */ id) => {
     await api(`${path}/${encodeURIComponent(id)}`, { method, token });
     await refresh();
   };
-  return { friends, size: friends.length, add: change("PUT"), remove: change("DELETE") };
+  const friends = error ? undefined : shown?.friends;
+  return { friends, error, add: change("PUT"), remove: change("DELETE") };
+}
+
+/**
+ * The friends, as their board has them. The list has no timer of its own, which could take it past the
+ * board. It is read when a board arrives that tells of other people.
+ * @param {User | null} user
+ * @param {Page} page
+ */
+function useCircleOfBoard(user, page) {
+  /** @type {(Person & {mutual?: boolean, online?: boolean})[]} */
+  const people = [...page.entries, ...(page.unranked ?? [])];
+  const version = useMemo(() => {
+    const states = people.map(({ user_id, mutual }) => `${user_id} ${mutual}`).sort();
+    const count = page.total + (page.unranked_total ?? 0);
+    return [states, count, Math.floor(Date.now() / LIST_INTERVAL)];
+  }, [page]);
+  const circle = useCircle(user, version);
+  const onBoard = new Map(people.map((person) => [person.user_id, person]));
+  const friends = circle.friends?.map((friend) => ({ ...friend, ...onBoard.get(friend.user_id) }));
+  return { ...circle, friends };
 }
 
 /** @param {{scene: Scene, userId: string}} props */
-export function FriendButton({
-  scene: {
-    site: { circle },
-    visitor,
-  },
-  userId,
-}) {
+export function FriendButton({ scene: { site, visitor }, userId }) {
   const { busy, refusal, run } = useAction();
-  if (!circle || !visitor.usesAccount || userId === visitor.userId) return null;
+  const isOffered = visitor.usesAccount && userId !== visitor.userId;
+  const circle = useCircle(isOffered ? site.account.user : null);
+  if (!circle.friends) return html`<${ListFailure} error=${circle.error} />`;
   const isFriend = circle.friends.some(({ user_id }) => user_id === userId);
   const toggle = () => run(() => (isFriend ? circle.remove : circle.add)(userId));
   return html`
@@ -84,6 +113,11 @@ export function FriendButton({
     </button>
     ${refusal}
   `;
+}
+
+/** @param {{error?: Error}} props */
+function ListFailure({ error }) {
+  return error && html`<p class="notice warn" role="status">${t("failed")} ${error.message}</p>`;
 }
 
 /**
@@ -129,26 +163,24 @@ export function Unranked({ scene, people }) {
   `;
 }
 
-/** @param {{scene: Scene}} props */
-export function ManageFriends({
-  scene: {
-    site: { circle, account },
-  },
-}) {
+/** @param {{scene: Scene, page: Page}} props `page` is of the friends' board above it */
+export function ManageFriends({ scene, page }) {
+  const { account } = scene.site;
   const [limit, setLimit] = useState(STEP);
-  if (!circle) return null;
-  const friends = circle.friends.toSorted(
+  const circle = useCircleOfBoard(account.user, page);
+  const friends = (circle.friends ?? []).toSorted(
     (a, b) =>
       Number(b.online ?? 0) - Number(a.online ?? 0) || nameOf(a).localeCompare(nameOf(b), "zh"),
   );
   return html`
     <section class="card stack" aria-label=${t("friends")}>
-      <h2>${t("friends")} <span class="muted">${formatNumber(circle.size)}</span></h2>
+      <h2>${t("friends")} <span class="muted">${formatNumber(circle.friends?.length)}</span></h2>
       <p class="hint">${t("how")}</p>
       <div class="pair">
         <${OwnId} id=${account.user?.user_id} />
         <${LineForm} primary label=${t("friendId")} button=${t("add")} onSubmit=${circle.add} />
       </div>
+      <${ListFailure} error=${circle.error} />
       ${
         friends.length > 0 &&
         html`<ul class="friends">

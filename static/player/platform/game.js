@@ -1,5 +1,4 @@
 import { nameOf } from "../../lib/board.js";
-import { refresh } from "../../lib/data.js";
 import { useStats, useStream } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
 import { dimensionOf } from "../../lib/periods.js";
@@ -21,7 +20,7 @@ import { PlayerCard, useProfile } from "./profile.js";
 import { useVisitor } from "./visitor.js";
 
 /** @import { Dimension, Game, Person } from "../../lib/types.js" */
-/** @import { OnAnswer } from "../submission.js" */
+/** @import { DrawRejection } from "../receipts.js" */
 /** @import { Site } from "./page.js" */
 /** @import { Period } from "./period-bar.js" */
 /** @import { Visitor } from "./visitor.js" */
@@ -55,13 +54,17 @@ export function GamePage({ game, site }) {
   const own = useProfile(scene, visitor.userId);
   const stats = useStats(game.game_id, dimension);
 
-  const receipts = screening?.useReceipts(game.game_id);
-  /** @type {OnAnswer} */
-  const onAnswer = (taken) => {
-    // A followed receipt's notice is on the page, behind the form's sheet.
-    if (taken && receipts?.follow(taken.receipt, taken.score)) site.open(null);
-    refresh();
-  };
+  const standing = visitor.userId ? own.dimensions?.alltime : visitor.quiz.standing;
+  // The receipt is on the page, behind the form's sheet.
+  const onTaken = () => site.open(null);
+  /** @type {DrawRejection | null} */
+  const drawRejection =
+    screening &&
+    ((receipt, headline, onClose) =>
+      html`<${screening?.Rejection}
+        ...${{ receipt, headline, onClose }}
+        token=${visitor.token}
+      />`);
 
   /** @type {(name: Site["sheet"], title: string, content: unknown) => unknown} */
   const sheet = (name, title, content) =>
@@ -76,8 +79,10 @@ export function GamePage({ game, site }) {
     <main class="player stack">
       <${Masthead} game=${game} quiet=${Boolean(date)} />
       <${StaleNotice} />
-      <${Entry} game=${game} identity=${visitor.identity} onAnswer=${onAnswer} frame=${frame} />
-      ${screening && html`<${screening.Notices} scene=${scene} receipts=${receipts} />`}
+      <${Entry}
+        identity=${visitor.identity}
+        ...${{ game, standing, onTaken, drawRejection, frame }}
+      />
       <${Boards} scene=${scene} own=${own} departments=${stats?.departments} />
       ${stats && html`<${Departments} departments=${stats.departments} />`}
       ${Boolean(stats?.participants) && html`<${Statistics} stats=${stats} />`}

@@ -38,10 +38,10 @@ export function RegionMap({ features, regions, pointed, point }) {
   if (!drawing) return html`<figure class="map" aria-busy="true" />`;
 
   const most = Math.max(1, ...regions.map(({ total }) => total));
-  const drawn = regions.flatMap((region, index) =>
+  const drawn = regions.flatMap((region) =>
     drawing.shapes
       .filter(({ id }) => id === region.id)
-      .map((shape) => ({ ...shape, ...region, tone: metal(index + 1) })),
+      .map((shape) => ({ ...shape, ...region, tone: metal(region.rank ?? 0) })),
   );
   const scenery = drawing.shapes.filter(({ id }) => !regions.some((region) => region.id === id));
   const led = drawn.flatMap(({ leader, ...rest }) =>

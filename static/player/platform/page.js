@@ -6,19 +6,19 @@ import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
 import { useAddress } from "./address.js";
 import { Dock } from "./dock.js";
-import { friends } from "./extras.js";
+import { friends, regions } from "./extras.js";
 import { GamePage } from "./game.js";
 import { GameList } from "./games.js";
 import { Sheet, useMedia } from "./parts.js";
 
 /** @import { Account } from "./account.js" */
-/** @import { Circle } from "./friends.js" */
+/** @import { Places } from "./regions.js" */
 
 /**
  * What stays the same from game to game.
  * @typedef {object} Site
  * @property {Account} account
- * @property {Circle | undefined} circle
+ * @property {Places | undefined} places
  * @property {boolean} isWide whether the game list and the personal centre fit beside the board
  * @property {"games" | "entry" | "me" | null} sheet the one that is open on a narrow screen
  * @property {(sheet: Site["sheet"]) => void} open
@@ -38,11 +38,12 @@ export function Page() {
   const id = useAddress().game || QUIZ;
   const { data: game, error } = useGame(id);
   const account = useAccount();
-  const circle = friends?.useCircle(account.user);
+  const places = regions?.usePlaces();
+  friends?.usePresence(account.user);
   const isWide = useMedia("(width >= 72rem)");
   const [sheet, open] = useState(/** @type {Site["sheet"]} */ (null));
 
-  const site = { account, circle, isWide, sheet, open };
+  const site = { account, places, isWide, sheet, open };
   const onChoose = () => {
     open(null);
     scrollTo({ top: 0, behavior: "instant" });

@@ -82,9 +82,14 @@ export function DatePicker({ scene: { game, dimension, date, present } }) {
     setSteps((waiting) => waiting - by);
     show(dayBeside(days, by));
   }, [date, days?.first_day, steps]);
+  // A date is typed through others, such as the year 0002. The box keeps them until it is left.
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   if (dimension === "alltime" || !present) return null;
   /** @param {{currentTarget: HTMLInputElement}} event */
-  const pick = ({ currentTarget: { value } }) => isDay(value) && show(value);
+  const type = ({ currentTarget }) => {
+    setTyped(currentTarget === document.activeElement ? currentTarget.value : null);
+    if (isDay(currentTarget.value)) show(currentTarget.value);
+  };
   /** @param {{currentTarget: HTMLInputElement}} event */
   const openCalendar = ({ currentTarget }) => currentTarget.showPicker();
   /** @param {1 | -1} by */
@@ -105,9 +110,10 @@ export function DatePicker({ scene: { game, dimension, date, present } }) {
         <input
           type="date"
           aria-label=${t("date")}
-          value=${date ?? present.last_day}
+          value=${typed ?? date ?? present.last_day}
           max=${present.last_day}
-          onChange=${pick}
+          onInput=${type}
+          onBlur=${() => setTyped(null)}
           onClick=${openCalendar}
         />
       </div>

@@ -7,7 +7,7 @@ import { useData, useFeed } from "../../lib/data.js";
 import { classes, html } from "../../lib/ui.js";
 import { t as common } from "../words.js";
 import { Link } from "./address.js";
-import { friends, regions } from "./extras.js";
+import { friends } from "./extras.js";
 import { Trend } from "./trend.js";
 
 /** @import { Dimension, Person, Standing } from "../../lib/types.js" */
@@ -93,7 +93,9 @@ export function PlayerCard({ scene, player, onLeave }) {
   const profile = useProfile(scene, userId);
   const standing = profile.dimensions?.[scene.dimension];
   const region = profile.dimensions?.alltime?.region;
-  const about = [department, region && regions?.nameOf(region)].filter(Boolean).join(" · ");
+  const about = [department, region && scene.site.places?.nameOf(region)]
+    .filter(Boolean)
+    .join(" · ");
   const around = { scope: "", region: "", tier: "", department: "", around: userId };
   const leave = () => {
     onLeave();

@@ -1,4 +1,4 @@
-import { BoardTable, metal } from "../../lib/board.js";
+import { BoardTable, metal, nameOf } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useTable } from "../../lib/game.js";
@@ -6,7 +6,7 @@ import { classes, html, useEffect, useRef } from "../../lib/ui.js";
 import { PAGE_SIZE, Pager } from "../standings.js";
 import { t as common } from "../words.js";
 import { go, Link } from "./address.js";
-import { friends, regions } from "./extras.js";
+import { friends } from "./extras.js";
 import { useProfile } from "./profile.js";
 
 /** @import { Page, View } from "../../lib/game.js" */
@@ -17,6 +17,7 @@ import { useProfile } from "./profile.js";
 const t = translator({
   you: { en: "You", zh: "我排第" },
   aroundMe: { en: "Around me", zh: "我的附近" },
+  around: { en: "Around {name}", zh: "{name} 的附近" },
   toTop: { en: "Back to the top", zh: "回到榜首" },
   players: { en: "{count} players", one: "1 player", zh: "共 {count} 人" },
   emptyPast: { en: "Nobody was ranked in this period.", zh: "这一期没有人上榜。" },
@@ -50,7 +51,7 @@ export function Ranking({ scene, view, own }) {
   const turn = (offset) => go({ page: offset ? String(offset / PAGE_SIZE + 1) : "" });
   return html`
     <div ref=${top} class="stack ranking" aria-busy=${!board.data}>
-      <${OwnLine} ...${{ scene, view, standing }} />
+      <${OwnLine} ...${{ scene, view, page, standing }} />
       <${Rows} ...${{ scene, view, page }} />
       ${friends && html`<${friends.Unranked} scene=${scene} people=${page.unranked} />`}
       ${
@@ -61,6 +62,7 @@ export function Ranking({ scene, view, own }) {
       }
       ${showsCount && html`<p class="hint footnote">${t("players", { count: page.total })}</p>`}
     </div>
+    ${friends && view.friendsOf && page.view.friendsOf === view.friendsOf && html`<${friends.ManageFriends} scene=${scene} page=${page} />`}
   `;
 }
 
@@ -83,7 +85,7 @@ function useScrollOnArrival({ offset, around }, hasArrived) {
 }
 
 /** @param {{scene: Scene, view: View, page: Page}} props */
-function Rows({ scene: { game, visitor, inspect }, view, page }) {
+function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
   if (page.total === 0) {
     const now = common(view.department ? "emptyDepartment" : "empty");
     return html`<p class="empty">${view.date ? t("emptyPast") : now}</p>`;
@@ -99,7 +101,7 @@ function Rows({ scene: { game, visitor, inspect }, view, page }) {
       ? friends && html`<${friends.Activity} entry=${entry} order=${game.order} />`
       : !view.region &&
         entry.region &&
-        html`<span class="department">${regions?.nameOf(entry.region)}</span>`;
+        html`<span class="department">${site.places?.nameOf(entry.region)}</span>`;
   return html`
     <${BoardTable}
       key=${JSON.stringify(page.view)}
@@ -112,17 +114,23 @@ function Rows({ scene: { game, visitor, inspect }, view, page }) {
   `;
 }
 
-/** @param {{scene: Scene, view: View, standing?: Standing | null}} props */
-function OwnLine({ scene: { visitor }, view, standing }) {
+/** @param {{scene: Scene, view: View, page: Page, standing?: Standing | null}} props */
+function OwnLine({ scene: { visitor }, view, page, standing }) {
   const { player } = visitor.identity;
   const back = view.around && html`<${Link} class="button small" to=${{}}>${t("toTop")}<//>`;
+  if (!standing && view.around) {
+    const centre = page.entries.find(({ user_id }) => user_id === view.around);
+    const name = nameOf(centre ?? { user_id: view.around });
+    return html`<div class="own-line">
+      <p>${t("around", { name })}</p>
+      ${back}
+    </div>`;
+  }
   if (!standing) {
     // Looking oneself up in the quiz needs an answer, even if it is no.
-    const isUnknown = player && !visitor.usesAccount && !visitor.userId;
-    if (!isUnknown && !back) return null;
+    if (!player || visitor.quiz.standing !== null) return null;
     return html`<div class="own-line">
-      <p class="muted">${isUnknown && html`<bdi>${player.name}</bdi> · ${common("unranked")}`}</p>
-      ${back}
+      <p class="muted"><bdi>${player.name}</bdi> · ${common("unranked")}</p>
     </div>`;
   }
   const { rank, total, score, user_id, tier, tier_rank } = standing;

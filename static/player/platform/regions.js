@@ -13,15 +13,18 @@ import { useAction } from "./parts.js";
 
 /** @import { Reading } from "../../lib/data.js" */
 /** @import { Entry } from "../../lib/types.js" */
-/** @import { Account } from "./account.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Feature } from "./map-geometry.js" */
+/** @import { Site } from "./page.js" */
 
-/** @typedef {{id: string, name: string, total: number, leader: Entry | null}} Region */
+/** @typedef {{rank?: number, total: number, leader: Entry | null}} Lead a vacant region has no rank */
+/** @typedef {Lead & {id: string, name: string}} Region */
+/** @typedef {ReturnType<typeof usePlaces>} Places */
 
 const t = translator({
   region: { en: "Your region", zh: "你的地区" },
   none: { en: "None", zh: "不选择" },
+  save: { en: "Save", zh: "保存" },
   leaders: { en: "Each region’s leader", zh: "各地区榜首" },
   vacant: { en: "Up for grabs", zh: "虚位以待" },
   backToMap: { en: "Back to the map", zh: "返回地图" },
@@ -29,74 +32,112 @@ const t = translator({
 
 const CHINA = new URL("../../vendor/echarts/china.json", import.meta.url).pathname;
 
-/** @type {{ids: string[], ownMap?: {features: Feature[]}} | undefined} */
-let setup;
-
-/** The server's regions, and the operator's map of them if there is one. */
+/**
+ * The server's regions, and the operator's map of them if there is one.
+ * @returns {Promise<{ids: string[], ownMap?: {features: Feature[]}}>}
+ */
 async function readSetup() {
-  if (setup) return setup;
   const { ids, own_map } = await api("/api/regions");
-  return (setup = { ids, ownMap: own_map ? await api("/api/regions/map") : undefined });
+  return { ids, ownMap: own_map ? await api("/api/regions/map") : undefined };
 }
 
-// Names are wanted in the first rows drawn. After a failure, whatever needs the list asks again.
-await readSetup().catch(console.warn);
-
-/** @param {string} id */
-export function nameOf(id) {
-  const drawn = setup?.ownMap?.features.find(({ properties }) => properties?.id === id);
-  return drawn?.properties?.name ?? regionName(id);
+/** The regions and their names. Until they have arrived, a name is made from its id. */
+export function usePlaces() {
+  const setup = useData(readSetup, [], { quiet: true }).data;
+  /** @param {string} id */
+  function nameOf(id) {
+    const drawn = setup?.ownMap?.features.find(({ properties }) => properties?.id === id);
+    return drawn?.properties?.name ?? regionName(id);
+  }
+  return { ...setup, nameOf };
 }
 
-/** @param {{value: string, onChoose: (id: string) => void, disabled?: boolean, children?: unknown}} props */
-export function RegionSelect({ value, onChoose, disabled, children }) {
+/**
+ * @param {object} props
+ * @param {Places} props.places
+ * @param {string} props.value
+ * @param {(id: string) => void} props.onChoose
+ * @param {unknown} [props.children] what stands beside the select
+ */
+export function RegionSelect({ places: { ids = [], nameOf }, value, onChoose, children }) {
   const field = useId();
-  useData(readSetup, [], { quiet: true });
   const { compare } = new Intl.Collator(locale());
-  const ids = setup?.ids.toSorted((a, b) => compare(nameOf(a), nameOf(b))) ?? [];
+  // The chosen region is listed even before the others have arrived.
+  const offered = [...new Set([...ids, value])].filter(Boolean);
+  offered.sort((a, b) => compare(nameOf(a), nameOf(b)));
   /** @param {{currentTarget: HTMLSelectElement}} event */
   const choose = (event) => onChoose(event.currentTarget.value);
   return html`
     <div class="field">
       <label for=${field}>${t("region")}</label>
-      <select id=${field} value=${value} disabled=${disabled} onChange=${choose}>
-        <option value="">${t("none")}</option>
-        ${ids.map((id) => html`<option key=${id} value=${id}>${nameOf(id)}</option>`)}
-      </select>
-      ${children}
+      <div class="line">
+        <select id=${field} value=${value} onChange=${choose}>
+          <option value="">${t("none")}</option>
+          ${offered.map((id) => html`<option key=${id} value=${id}>${nameOf(id)}</option>`)}
+        </select>
+        ${children}
+      </div>
     </div>
   `;
 }
 
-/** @param {{account: Account}} props */
-export function RegionChoice({ account }) {
+/**
+ * Saving takes a button, since a keyboard passes through other regions on the way to the right one.
+ * @param {{site: Site, onSaved?: () => void}} props
+ */
+export function RegionChoice({ site: { account, places }, onSaved }) {
   const { busy, refusal, run } = useAction();
-  const [asked, ask] = useState("");
-  /** @param {string} region_id */
-  const move = (region_id) => {
-    ask(region_id);
-    run(() => account.edit({ region_id }));
+  const [chosen, choose] = useState(/** @type {string | null} */ (null));
+  const saved = account.user?.region_id ?? "";
+  const value = chosen ?? saved;
+  const isChanged = value !== saved;
+  /** @param {SubmitEvent} event */
+  const save = (event) => {
+    event.preventDefault();
+    if (!isChanged) return;
+    run(async () => {
+      await account.edit({ region_id: value });
+      choose((latest) => (latest === value ? null : latest));
+      onSaved?.();
+    });
   };
-  const value = busy ? asked : (account.user?.region_id ?? "");
-  return html`<${RegionSelect} value=${value} disabled=${busy} onChoose=${move}>${refusal}<//>`;
+  return html`
+    <form onSubmit=${save}>
+      <${RegionSelect} places=${places} value=${value} onChoose=${choose}>
+        <button
+          class=${classes("button", isChanged && "primary")}
+          aria-disabled=${busy || !isChanged}
+        >
+          ${t("save")}
+        </button>
+      <//>
+      ${refusal}
+    </form>
+  `;
 }
 
-/** @param {{id: string, fromMap: boolean}} props */
-export function RegionHeading({ id, fromMap }) {
+/** @param {{name: string, fromMap: boolean}} props */
+export function RegionHeading({ name, fromMap }) {
   return html`
     <div class="cluster spread">
-      <h2>${nameOf(id)}</h2>
+      <h2>${name}</h2>
       ${fromMap && html`<${Link} class="button quiet small" to=${{ region: "", tier: "" }}>${t("backToMap")}<//>`}
     </div>
   `;
 }
 
-/** @returns {Promise<Feature[]>} none if the regions are neither China's nor drawn by the operator */
-async function readMap() {
-  const { ids, ownMap } = await readSetup();
-  /** @type {{features: Feature[]}} */
-  const { features } = ownMap ?? (await api(CHINA, { timeout: 60_000 }));
-  return features.some(({ properties }) => ids.includes(properties?.id ?? "")) ? features : [];
+/**
+ * The map's shapes: none if the regions are neither China's nor drawn by the operator.
+ * @param {Places} places
+ * @returns {Feature[] | undefined}
+ */
+function useShapes({ ids, ownMap }) {
+  const wanted = ids && !ownMap;
+  const china = useData(api, wanted ? [CHINA, { timeout: 60_000 }] : null, { quiet: true });
+  /** @type {Feature[] | undefined} */
+  const features = (ownMap ?? china.data)?.features;
+  if (!features) return undefined;
+  return features.some(({ properties }) => ids?.includes(properties?.id ?? "")) ? features : [];
 }
 
 /**
@@ -106,25 +147,28 @@ async function readMap() {
 export function Atlas({ scene: { game, dimension, date, site } }) {
   const [pointed, point] = useState("");
   const home = site.account.user?.region_id;
-  const map = useData(readMap, [], { quiet: true });
+  const places = /** @type {Places} */ (site.places);
+  const features = useShapes(places);
   const path = `/api/games/${game.game_id}/leaderboard/regions`;
-  /** @type {Reading<{regions: {region_id: string, total: number, leader: Entry | null}[]}>} */
-  const { shown: data, error } = useData(api, [path, { query: { dimension, date } }]);
+  /** @type {Reading<{regions: (Lead & {region_id: string})[]}>} */
+  const { shown: data, error } = useData(api, [
+    path,
+    { query: { dimension, date, order: "rank" } },
+  ]);
   if (!data) return html`<p class="empty" role="status">${error?.message ?? common("loading")}</p>`;
 
-  const sign = game.order === "asc" ? 1 : -1;
   /** @type {Region[]} */
-  const regions = data.regions
-    .map(({ region_id: id, ...figures }) => ({ id, name: nameOf(id), ...figures }))
-    .sort(({ leader: a }, { leader: b }) =>
-      a && b ? sign * (a.score - b.score) : Number(!a) - Number(!b),
-    );
+  const regions = data.regions.map(({ region_id: id, ...lead }) => ({
+    id,
+    name: places.nameOf(id),
+    ...lead,
+  }));
   const rows = regions.map(
-    ({ id, name, leader }, index) => html`
+    ({ id, name, rank, leader }) => html`
       <${Link}
         key=${id}
         to=${{ region: id }}
-        class=${classes(leader ? metal(index + 1) : "vacant", id === pointed && "pointed", id === home && "home")}
+        class=${classes(rank ? metal(rank) : "vacant", id === pointed && "pointed", id === home && "home")}
         onPointerEnter=${() => point(id)}
         onFocus=${() => point(id)}
       >
@@ -135,7 +179,7 @@ export function Atlas({ scene: { game, dimension, date, site } }) {
   );
   return html`
     <div class="card atlas">
-      ${map.data?.length !== 0 && html`<${RegionMap} features=${map.data} ...${{ regions, pointed, point }} />`}
+      ${features?.length !== 0 && html`<${RegionMap} ...${{ features, regions, pointed, point }} />`}
       <nav class="leaders" aria-label=${t("leaders")}>${rows}</nav>
     </div>
   `;

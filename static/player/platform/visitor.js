@@ -18,6 +18,7 @@ export function useVisitor(game, account) {
   const local = useIdentity(game.game_id);
   const quiz = useStanding(byName ? local.player : null);
   const usesAccount = !byName && !local.invited;
+  const accountsMayScore = usesAccount && (game.submit === "open" || game.submit === "player");
 
   /** @type {Identity} */
   const identity = byName
@@ -25,6 +26,8 @@ export function useVisitor(game, account) {
     : {
         ...local,
         player: local.invited ?? account.user,
+        userId: (local.invited ?? account.user)?.user_id,
+        isLockedOut: usesAccount && game.submit === "player" && account.isSignUpOpen === false,
         become() {},
         vouch: async ({ name }) =>
           usesAccount ? account.vouch(name, game) : { who: {}, token: local.token },
@@ -32,6 +35,8 @@ export function useVisitor(game, account) {
   return {
     identity,
     usesAccount,
+    /** Whether signing up is possible, and of use in this game. It is undefined until that is known. */
+    maySignUp: accountsMayScore && account.isSignUpOpen,
     userId: usesAccount ? account.user?.user_id : (local.invited ?? quiz.standing)?.user_id,
     token: usesAccount ? account.user?.token : local.token,
     /** The visitor's all-time standing in the quiz. */

@@ -1,0 +1,71 @@
+// Which scores each player has sent from this browser. What has become of them is for the server to say.
+import { recall, remember } from "../lib/storage.js";
+import { useLayoutEffect, useState } from "../lib/ui.js";
+
+/** @import { Receipt } from "../lib/types.js" */
+
+/**
+ * @typedef {object} Sent
+ * @property {string} id
+ * @property {string} user_id
+ * @property {string} score
+ * @property {boolean} [routine] it went into the round then running, and no review has been seen
+ * @property {boolean} [noticed] the player has seen its rejection
+ */
+
+/** @typedef {ReturnType<typeof useSent>} SentScores */
+
+const MOST_FOR_A_PLAYER = 10;
+/** A desk where everyone enters their score sees many players. */
+const MOST_FOR_A_GAME = 1000;
+
+/**
+ * Whether screening has held or rejected a score, and that still stands.
+ * @param {Receipt} receipt
+ */
+export const isDisputed = ({ status }) => ["suspicious", "rejected", "appealed"].includes(status);
+
+/**
+ * One player's scores in one game, newest first, as all tabs know them.
+ * @param {string} gameId
+ * @param {string | undefined} userId
+ */
+export function useSent(gameId, userId) {
+  const key = `receipts.${gameId}`;
+  const [all, setAll] = useState(/** @type {() => Sent[]} */ (() => recall(key) ?? []));
+  useLayoutEffect(() => {
+    const follow = () => setAll(recall(key) ?? []);
+    addEventListener("storage", follow);
+    return () => removeEventListener("storage", follow);
+  }, [key]);
+
+  /** @param {(before: Sent[]) => Sent[]} change */
+  const edit = (change) =>
+    setAll((before) => {
+      const after = change(recall(key) ?? before);
+      remember(key, after);
+      return after;
+    });
+
+  return {
+    scores: all.filter(({ user_id }) => user_id === userId),
+    /**
+     * @param {Receipt} receipt
+     * @param {string} score
+     */
+    add(receipt, score) {
+      const { id, user_id } = receipt;
+      const added = { id, user_id, score, routine: !isDisputed(receipt) && !receipt.past_round };
+      edit((before) => {
+        const own = before.filter((each) => each.user_id === user_id && each.id !== id);
+        const others = before.filter((each) => each.user_id !== user_id);
+        return [added, ...own.slice(0, MOST_FOR_A_PLAYER - 1), ...others].slice(0, MOST_FOR_A_GAME);
+      });
+    },
+    /** @type {(id: string, marks: Pick<Sent, "routine" | "noticed">) => void} */
+    mark: (id, marks) =>
+      edit((before) => before.map((each) => (each.id === id ? { ...each, ...marks } : each))),
+    /** @param {string} id */
+    forget: (id) => edit((before) => before.filter((each) => each.id !== id)),
+  };
+}
