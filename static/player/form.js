@@ -173,12 +173,12 @@ function ResultFields({ game, submission }) {
   const time = {
     Boxes: TimeBoxes,
     minutes: bind("minutes", submission),
-    heading: t(requiresTime(game) ? "timeSpent" : "optionalTime"),
+    label: t(requiresTime(game) ? "timeSpent" : "optionalTime"),
   };
   const numeric = { of: submission, autocomplete: "off" };
   return html`
     <${Field} name="score" label=${t("score")} ...${scoreInput(game)} ...${numeric} />
-    ${takesTime(game) && html`<${Field} name="time_spent" label=${t("time")} ...${time} ...${numeric} />`}
+    ${takesTime(game) && html`<${Field} name="time_spent" ...${time} ...${numeric} />`}
   `;
 }
 
@@ -235,15 +235,15 @@ function Box({ label, options, ...control }) {
 
 /**
  * Minutes and seconds have a box each, since a phone's keypad has no colon.
- * @param {{heading: string, label: string, minutes: object}} props the rest are the seconds' attributes
+ * @param {{label: string, minutes: object}} props the rest are the seconds' attributes
  */
-function TimeBoxes({ heading, label, minutes, ...seconds }) {
+function TimeBoxes({ label, minutes, ...seconds }) {
   return html`
-    <span id="time-heading">${heading}</span>
-    <div class="time-boxes" role="group" aria-labelledby="time-heading">
+    <label id="time-label" for="time_spent">${label}</label>
+    <div class="time-boxes" role="group" aria-labelledby="time-label">
       <input ...${minutes} aria-label=${t("minutes")} inputmode="numeric" autocomplete="off" />
       <span aria-hidden="true">${t("minutesUnit")}</span>
-      <input ...${seconds} aria-label=${label} inputmode="decimal" />
+      <input ...${seconds} aria-label=${t("time")} inputmode="decimal" />
       <span aria-hidden="true">${t("secondsUnit")}</span>
     </div>
   `;
