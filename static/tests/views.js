@@ -269,6 +269,7 @@ export const ELSEWHERE = {
   "lib/data.js": "this one",
   "admin/platform/keys.js": "admin-platform.spec.js",
   "player/platform/account.js": "platform.spec.js",
+  "player/receipts.js": "player-receipts.spec.js",
   "player/{quiz,standings}.js": "player.spec.js and live.spec.js",
   "internals/{main,readings,screening,shards}.js": "internals.spec.js",
 };
