@@ -16,8 +16,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
  * @template T
  * @typedef {object} Options
  * @property {T} [pushed] the answer as the stream has it, which makes reading it needless
- * @property {number | ((data?: T) => number)} [every] the most milliseconds between reads, for what
- *   changes unannounced
+ * @property {number} [every] the most milliseconds between reads, for what changes unannounced
  * @property {boolean} [ofGame] false if no change to the page's game bears on it
  * @property {boolean} [quiet] it is no part of what the page calls current, and `refresh` leaves it
  * @property {boolean} [paused] it is out of sight for now, so it is kept but not read
@@ -27,7 +26,8 @@ import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
  * @template T
  * @typedef {object} Reading
  * @property {T} [data] the last answer to these arguments. It outlasts an outage, but not a refusal.
- * @property {T} [shown] that, or until there is one the answer to the arguments before
+ * @property {T} [shown] that, or while it is on its way the answer to the arguments before
+ * @property {T} [last] the latest answer to any arguments, even if the present ones cannot be read
  * @property {ApiError} [error] why the latest read failed
  */
 
@@ -60,7 +60,7 @@ class Source {
   /** @type {any} */
   data;
   /** @type {any} */
-  shown;
+  last;
   /** @type {ApiError | undefined} */
   error;
   /** When the data was last known to be right, by this device's clock. */
@@ -73,7 +73,7 @@ class Source {
   /** @param {Source} [before] the same view's, with other arguments. Its data stays on screen for now. */
   constructor(before) {
     if (!before) return;
-    this.shown = before.shown;
+    this.last = before.last;
     this.asOf = before.asOf;
     this.changesSeen = before.changesSeen;
   }
@@ -83,7 +83,7 @@ class Source {
    * @param {{asOf: number, changesSeen: number}} age
    */
   accept(data, age) {
-    Object.assign(this, age, { data, shown: data });
+    Object.assign(this, age, { data, last: data });
   }
 
   get followsGame() {
@@ -102,8 +102,7 @@ class Source {
   get interval() {
     const polling = feed.table ? POLL_WHILE_LIVE : pace.polling;
     const { every = Infinity } = this.options;
-    const most = typeof every === "function" ? every(this.data) : every;
-    return Math.min(most, this.isFailing ? pace.polling : this.followsGame ? polling : Infinity);
+    return Math.min(every, this.isFailing ? pace.polling : this.followsGame ? polling : Infinity);
   }
 
   stop() {
@@ -170,7 +169,8 @@ export function useData(read, args, options = {}) {
     };
   }, [source, isOnScreen, Boolean(options.pushed)]);
 
-  return { data: source.data, shown: source.shown, error: source.error };
+  const { data, last, error } = source;
+  return { data, shown: error ? data : last, last, error };
 }
 
 /** Returns what the stream carries, and redraws the component whenever the layer learns anything. */

@@ -4,7 +4,7 @@ import { useData } from "../lib/data.js";
 import { formatNumber } from "../lib/format.js";
 import { language, translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
-import { html, useLayoutEffect, useRef } from "../lib/ui.js";
+import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { AskFirst } from "./ask.js";
 import { isDisputed } from "./sent.js";
 
@@ -88,9 +88,6 @@ const TONES = {
   confirmed: "good",
 };
 
-/** Milliseconds between reads: a machine's verdict takes a moment, and a person's much longer. */
-const PACE = { machine: 2000, person: 15_000, settled: 120_000 };
-
 /** @param {Receipt} receipt */
 const isSettled = ({ status }) => status === "confirmed" || status === "voided";
 
@@ -101,27 +98,21 @@ export function Receipts(props) {
 }
 
 /**
- * Reading a receipt reads the log, so a crowd must not do it at each change to the game. The rank comes
- * from the standing, and the receipt is read again when the player's own entry changes. Only a score
- * that was out of the ordinary follows every change, and only while it is the player's newest.
+ * Reading a receipt reads the log, which most of a crowd need not do at each change to the game: whatever
+ * befalls the score that a player is ranked by shows in their own entry.
  * @param {Sent} score
  * @param {Props} props
  * @returns {Reading<Receipt>}
  */
-function useReceipt({ id, routine }, { game, sent, standing }) {
+function useReceipt({ id }, { game, standing }) {
   const entry = standing ? [standing.score, standing.submitted_at] : game.round;
   /** @type {(id: string, entry: unknown) => Promise<Receipt>} */
   const read = (id) => api(`/api/scores/${id}`);
-  const ofGame = !routine && id === sent.scores[0].id;
-  return useData(read, [id, entry], { ofGame, every: paceOf, paused: standing === undefined });
-}
-
-/** @param {Receipt | undefined} receipt */
-function paceOf(receipt) {
-  // Whatever befalls the score that a player is ranked by shows in their standing.
-  if (!receipt || receipt.improved) return Infinity;
-  if (receipt.status === "pending" || receipt.status === "accepted") return PACE.machine;
-  return ["suspicious", "appealed"].includes(receipt.status) ? PACE.person : PACE.settled;
+  const [isRankedBy, setIsRankedBy] = useState(false);
+  const options = { ofGame: !isRankedBy || game.frozen, paused: standing === undefined };
+  const reading = useData(read, [id, entry], options);
+  useLayoutEffect(() => setIsRankedBy(Boolean(reading.data?.improved)), [reading.data]);
+  return reading;
 }
 
 /**

@@ -32,7 +32,7 @@ function Projector() {
   useStream(game, dimension);
   const turn = useTurn(game);
   const board = useTour(id, dimension, turn);
-  const page = game && board.shown;
+  const page = game && board.last;
   const departments = useStats(id, dimension)?.departments ?? [];
 
   return html`

@@ -38,7 +38,7 @@ export function useTurn(game) {
 export function useTour(gameId, dimension, turn) {
   const [asked, turnTo] = useState(0);
   const board = useTable(gameId, { dimension, offset: turn === 0 ? 0 : asked * ROWS }, ROWS);
-  const pages = Math.ceil((board.shown?.total ?? 0) / ROWS);
+  const pages = Math.ceil((board.last?.total ?? 0) / ROWS);
   const reached = useRef(0);
 
   useLayoutEffect(() => {

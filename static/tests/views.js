@@ -7,7 +7,7 @@
 //   shows     finds what the change brings
 //   noRanks   it needs no board, so it can still be read without Redis
 
-import { button, card, field } from "./admin-helpers.js";
+import { button, card } from "./admin-helpers.js";
 import { PHONE, WALL } from "./harness.js";
 
 const GAMES = "/api/admin/leaderboards";
