@@ -42,8 +42,8 @@ export function useLoad(desk, read, args, options) {
  * @param {Record<string, string>} [props.labels] of the controls that fill in the request, by parameter
  * @param {(data: T) => unknown} [props.children]
  */
-export function Loaded({ reading: { data, shown, error }, labels = {}, children }) {
-  if (shown && (data || !error)) return children?.(shown);
+export function Loaded({ reading: { shown, error }, labels = {}, children }) {
+  if (shown) return children?.(shown);
   if (!error) return html`<div class="skeleton" role="status" aria-label=${t("loading")}></div>`;
   return html`
     <div class="notice bad cluster spread" role="alert">
