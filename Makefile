@@ -22,7 +22,7 @@ endif
 	./ladder $(if $(STAGE),--stage $(STAGE)) $(ARGS)
 
 test: build ## Run the Go tests with the race detector, then the browser tests
-	@.ci/install redis postgres nginx pgbouncer kcat compiler chromium examples fonts node packages
+	@.ci/install redis postgres nginx pgbouncer kcat compiler chromium firefox examples fonts node packages
 	CGO_ENABLED=1 go test -race -count 1 -timeout 30m ./...
 	cd static && LADDER_BINARY="$(CURDIR)/ladder" npm test
 
