@@ -1,6 +1,6 @@
 // What the specs of the organiser's console share.
 
-import { readFile } from "node:fs/promises";
+import { downloadBy } from "./browsers.js";
 import { expect, test } from "./harness.js";
 
 export const GAME = "/api/admin/games/quiz";
@@ -63,11 +63,8 @@ export function chooseSheet(scope, lines, name = "sheet.csv") {
 }
 
 export async function download(page, scope, format) {
-  const started = page.waitForEvent("download");
-  await button(scope, `Download ${format}`).click();
-  const file = await started;
-  const bytes = await readFile(await file.path());
-  return { name: file.suggestedFilename(), bytes, text: bytes.toString() };
+  const { name, bytes } = await downloadBy(button(scope, `Download ${format}`));
+  return { name, bytes, text: bytes.toString() };
 }
 
 export async function enterScore(page, { name, department = "技术部", score, time }) {

@@ -22,7 +22,7 @@ const STILL = { reducedMotion: "reduce" };
 const names = (page) => page.locator(".board tbody .name");
 
 for (const stage of STAGES) {
-  test.describe(stage, () => {
+  test.describe(stage, { tag: stage === "v2" ? "@firefox" : [] }, () => {
     test.use({ stage, ...STILL });
 
     test("the event day, from set-up to the next round", async ({ page, ladder, openPage }) => {
