@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { attempts, Desk, expect, field, servedAndFromDisk, test } from "./offline.js";
 
 servedAndFromDisk(() => {
-  test("tabs stay in step and keep each other's entries", async ({ desk }) => {
+  test("tabs stay in step and keep each other's entries @firefox", async ({ desk }) => {
     const other = await desk.anotherTab();
     await other.fill("Bo", 70, 20);
     await desk.submit("Ann", 80);

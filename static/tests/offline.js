@@ -1,7 +1,8 @@
 // Fixtures for stage v1. `desk` is the page, opened from the server or from a file on disk.
 
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
+import { downloadBy } from "./browsers.js";
 import { test as base, expect } from "./harness.js";
 
 export { expect };
@@ -27,6 +28,7 @@ export class Desk {
     this.scores = this.rows.locator(".score");
     this.figures = page.locator(".figures dd:visible");
     this.outcome = page.locator("#entry-outcome");
+    this.minutes = page.getByLabel("Time (minutes)");
     this.inputs = ["#name", "#score", "#time_spent"].map((id) => page.locator(id));
   }
 
@@ -55,7 +57,7 @@ export class Desk {
   async seed(value) {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     await this.drawn();
-    await this.page.evaluate((text) => localStorage.setItem("leaderboard", text), text);
+    await this.page.evaluate(([key, text]) => localStorage.setItem(key, text), [this.#key(), text]);
     await this.page.reload();
     await this.drawn();
   }
@@ -66,19 +68,40 @@ export class Desk {
   }
 
   stored() {
-    return this.page.evaluate(() => localStorage.getItem("leaderboard"));
+    return this.page.evaluate((key) => localStorage.getItem(key), this.#key());
+  }
+
+  #key() {
+    const { protocol, pathname } = new URL(this.page.url());
+    return protocol === "file:" ? `leaderboard@${pathname}` : "leaderboard";
   }
 
   /** The bytes of the file that a button downloads. */
-  async download(button) {
-    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
-    return readFile(await file.path());
+  async download(name) {
+    const { bytes } = await downloadBy(this.page.getByRole("button", { name, exact: true }));
+    return bytes;
   }
 
-  async anotherTab(hash = "") {
-    const page = await this.page.context().newPage();
-    await page.goto(this.page.url() + hash);
-    return new Desk(page);
+  anotherTab(hash = "") {
+    return this.#open(this.page.url() + hash);
+  }
+
+  /** Opens a file in another tab of the same browser. */
+  openFile(file) {
+    return this.#open(pathToFileURL(file).href);
+  }
+
+  /** Saves the page as `file`, and opens that. */
+  async saveAs(file) {
+    await writeFile(file, await this.download("Save this page"));
+    return this.openFile(file);
+  }
+
+  async #open(url) {
+    const desk = new Desk(await this.page.context().newPage());
+    await desk.page.goto(url);
+    await desk.drawn();
+    return desk;
   }
 }
 

@@ -101,7 +101,7 @@ servedAndFromDisk(() => {
     expect(await desk.stored()).toBeNull();
   });
 
-  test("clearing has to be confirmed", async ({ desk, page }) => {
+  test("clearing has to be confirmed @firefox", async ({ desk, page }) => {
     await desk.seed(field(2));
     await desk.press("Clear the leaderboard");
     await page.keyboard.press("Enter"); // The safe answer has the focus.
@@ -169,6 +169,69 @@ servedAndFromDisk(() => {
     await expect(page.locator(".gold .winner .name")).toHaveText(name);
     await expect(page.locator("img")).toHaveCount(0);
   });
+});
+
+test("a double click acts once", async ({ desk, page }) => {
+  await desk.seed(field(4));
+  await desk.press("Entries of P1");
+  await page.getByRole("button", { name: "Delete", exact: true }).dblclick();
+  await desk.press("Done");
+  await expect(desk.names).toHaveText(["P2", "P3", "P4"]);
+  await desk.follow("Podium");
+  await page.getByRole("button", { name: "Reveal number 3" }).dblclick();
+  await expect(page.locator(".winner .name")).toHaveText(["P4"]);
+});
+
+test("a time is minutes and seconds, or all in either box", async ({ desk, page }) => {
+  const group = page.getByRole("group", { name: "Time" });
+  await expect(group.getByRole("textbox")).toHaveCount(2);
+  await expect(group.getByLabel("Time (seconds)")).toHaveId("time_spent");
+
+  const accepted = [
+    ["1", "35", 95],
+    ["", "95", 95],
+    ["0", "95", 95],
+    ["", "1:35", 95],
+    ["1:35", "", 95],
+    ["2", "", 120],
+    ["１", "5,07", 65.07],
+    ["90", "05", 5405],
+  ];
+  for (const [minutes, seconds] of accepted) {
+    await desk.minutes.fill(minutes);
+    await desk.submit("Ann", 50, seconds);
+  }
+  await expect(desk.minutes).toHaveValue("");
+
+  for (const [minutes, seconds, wrong] of [
+    ["1.35", "", "minutes"],
+    ["1", "95", "time_spent"],
+    ["1", "-5", "time_spent"],
+    ["1", "1:35", "time_spent"],
+  ]) {
+    await desk.minutes.fill(minutes);
+    await desk.submit("Ann", 50, seconds);
+    await expect(page.getByRole("alert")).toContainText("whole minutes and fewer than 60 seconds");
+    await expect(page.locator("[aria-invalid=true]:focus")).toHaveId(wrong);
+  }
+  const times = JSON.parse(await desk.stored()).map((attempt) => attempt.time_spent);
+  expect(times).toEqual(accepted.map(([, , time]) => time));
+});
+
+test("a search ignores accents, though they tell two players apart @firefox", async ({
+  desk,
+  page,
+}) => {
+  await desk.seed(attempts(["Zoë", 90], ["Zoe", 80], ["Søren Łuk", 70], ["王芳", 60]));
+  for (const [typed, found] of [
+    ["zoe", ["Zoë", "Zoe"]],
+    ["ren luk", ["Søren Łuk"]],
+    ["ZOË", ["Zoë", "Zoe"]],
+    ["芳", ["王芳"]],
+  ]) {
+    await page.getByLabel("Find a name").fill(typed);
+    await expect(desk.names).toHaveText(found);
+  }
 });
 
 test("someone outside the top 20 is told their rank, and can be found", async ({ desk, page }) => {

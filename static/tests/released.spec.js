@@ -3,7 +3,7 @@
 // The release wrote the fixture. stages/e2e/released/main_test.go says how to build it, and when to
 // record again:
 //
-//   RECORD=1 LADDER_BINARY=/path/to/release/ladder npx playwright test released
+//   RECORD=1 LADDER_BINARY=/path/to/release/ladder npx playwright test released -g "store gives" --project chromium
 
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
@@ -58,17 +58,23 @@ async function record(desk) {
   await writeFile(FIXTURE, JSON.stringify({ storage, shown }, null, 2) + "\n");
 }
 
-test("the release's store gives the same table, settings and exports, and takes more", async ({
+/** Puts the release's store into the browser, and returns the fixture. */
+async function restore(page) {
+  const fixture = JSON.parse(await readFile(FIXTURE, "utf8"));
+  await page.evaluate((storage) => {
+    localStorage.clear();
+    for (const [key, value] of Object.entries(storage)) localStorage.setItem(key, value);
+  }, fixture.storage);
+  await page.reload();
+  return fixture;
+}
+
+test("the release's store gives the same table, settings and exports, and takes more @firefox", async ({
   desk,
   page,
 }) => {
   if (process.env.RECORD) await record(desk);
-  const { storage, shown } = JSON.parse(await readFile(FIXTURE, "utf8"));
-  await page.evaluate((storage) => {
-    localStorage.clear();
-    for (const [key, value] of Object.entries(storage)) localStorage.setItem(key, value);
-  }, storage);
-  await page.reload();
+  const { storage, shown } = await restore(page);
   await expect(desk.names).toHaveText(shown.names);
   expect(await look(desk)).toEqual(shown);
 
@@ -79,4 +85,24 @@ test("the release's store gives the same table, settings and exports, and takes 
   const { leaderboard, ...otherKeys } = storage;
   expect(JSON.parse(await desk.stored()).slice(0, -1)).toEqual(JSON.parse(leaderboard));
   expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(otherKeys);
+});
+
+test.describe("from disk", () => {
+  test.use({ opened: "from disk" });
+
+  test("a page that replaces the release's offers its store, and leaves that for the release's copies @firefox", async ({
+    desk,
+    page,
+  }) => {
+    const { storage, shown } = await restore(page);
+    await expect(page.getByRole("listitem")).toContainText("旧版本保存的页面");
+    await desk.press("复制到这里");
+    await expect(desk.names).toHaveText(shown.names);
+    expect(await look(desk)).toEqual(shown);
+
+    await desk.press("清空排行榜");
+    await desk.press("确认清空");
+    await expect(desk.rows).toHaveCount(0);
+    expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(storage);
+  });
 });

@@ -1,6 +1,7 @@
 // The attempts live in localStorage and nowhere else. Every change starts from what is stored at
 // that moment, so one tab never writes its stale copy over another's entries.
 
+import { keyAt, otherPaths, ownKey } from "./place.js";
 import { earlierFirst, findFault } from "./ranking.js";
 
 /** @import { Attempt } from "./ranking.js" */
@@ -11,7 +12,10 @@ import { earlierFirst, findFault } from "./ranking.js";
  * @property {string} [damaged]  the whole text, if any of it could not
  */
 
-const STORAGE_KEY = "leaderboard";
+/** @typedef {{path: string, attempts: Attempt[]}} Copy */
+
+const BARE_KEY = "leaderboard";
+const STORAGE_KEY = ownKey(BARE_KEY);
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
 /** The keys of the attempts entered in this tab. */
@@ -54,6 +58,15 @@ export function loadAttempts() {
   const text = localStorage.getItem(STORAGE_KEY) ?? "[]";
   if (lastLoaded?.text !== text) lastLoaded = { text, stored: parseAttempts(text) };
   return lastLoaded.stored;
+}
+
+/** @returns {Copy[]} the other saved copies that have any attempts */
+export function attemptsOfOtherCopies() {
+  const copies = otherPaths(BARE_KEY).map((path) => {
+    const { attempts } = parseAttempts(localStorage.getItem(keyAt(BARE_KEY, path)) ?? "[]");
+    return { path, attempts };
+  });
+  return copies.filter(({ attempts }) => attempts.length > 0);
 }
 
 /**
@@ -143,6 +156,6 @@ export function watchAttempts(onChange) {
 export function setDamageAside() {
   const { attempts, damaged } = loadAttempts();
   if (damaged === undefined) return;
-  localStorage.setItem(`${STORAGE_KEY}.damaged.${new Date().toISOString()}`, damaged);
+  localStorage.setItem(ownKey(`${BARE_KEY}.damaged.${new Date().toISOString()}`), damaged);
   store(attempts);
 }

@@ -2,7 +2,7 @@
 
 import { openAttempts } from "./corrections.js";
 import { byId, element } from "./dom.js";
-import { playerKey } from "./ranking.js";
+import { findPlayers } from "./search.js";
 import { boardTable, figureItems } from "./table.js";
 import { t } from "./words.js";
 
@@ -34,8 +34,8 @@ export function drawDesk({ table, damaged, blocked }, motion) {
   byId("blocked").hidden = !blocked;
   byId("damaged").hidden = damaged === undefined;
 
-  const sought = playerKey(searchInput.value);
-  const found = table.filter((entry) => entry.player.includes(sought));
+  const sought = searchInput.value.trim();
+  const found = sought ? findPlayers(table, sought) : table;
   byId("board-title").textContent = sought
     ? t("matches", { count: found.length })
     : t("top", { count: TOP });

@@ -41,6 +41,20 @@ export function bindActions(actions) {
 }
 
 /**
+ * Drops the second click of a double click, which would act on what the first one brought up: Undo
+ * in the place of Delete, a dialog's button, an emptied form, or the next place on the podium.
+ */
+export function ignoreDoubleClicks() {
+  /** @param {MouseEvent} event */
+  const dropRepeat = (event) => {
+    if (event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", dropRepeat, { capture: true });
+}
+
+/**
  * Says how something went, in the paragraph with that id.
  * @param {string} id
  * @param {"good" | "bad"} tone

@@ -1,29 +1,34 @@
 import { ignoreComposingEnter } from "../lib/browser.js";
-import { formatDuration, parseDuration, parseNumber } from "../lib/format.js";
+import { formatDuration, parseDecimal, parseDuration, parseNumber } from "../lib/format.js";
 import { recall, remember } from "../lib/storage.js";
 import { addAttempt, attemptKey } from "./attempts.js";
 import { readContest } from "./contest.js";
 import { byId, report, trySaving } from "./dom.js";
+import { ownKey } from "./place.js";
 import { findFault, playerKey } from "./ranking.js";
 
 /** @import { Attempt } from "./ranking.js" */
+/** @import { Word } from "./words.js" */
 
-/** @type {Record<"name" | "score" | "time_spent", HTMLInputElement>} */
-const inputs = { name: byId("name"), score: byId("score"), time_spent: byId("time_spent") };
+const DRAFT_KEY = ownKey("offlineDraft");
+
+/** @type {Record<"name" | "score" | "minutes" | "time_spent", HTMLInputElement>} */
+const inputs = {
+  name: byId("name"),
+  score: byId("score"),
+  minutes: byId("minutes"),
+  time_spent: byId("time_spent"),
+};
 
 /** @type {HTMLFormElement} */
 const form = byId("entry");
 
 export function setUpForm() {
-  const draft = recall("offlineDraft", "sessionStorage");
+  const draft = recall(DRAFT_KEY, "sessionStorage");
   for (const input of Object.values(inputs)) input.value = draft?.[input.name] ?? "";
 
   form.addEventListener("input", keepDraft);
   form.addEventListener("keydown", ignoreComposingEnter);
-  form.addEventListener("click", (event) => {
-    // The second half of a double click would find the form empty, and replace the receipt.
-    if (event.detail > 1) event.preventDefault();
-  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     submitEntry();
@@ -31,17 +36,39 @@ export function setUpForm() {
 }
 
 function keepDraft() {
-  remember("offlineDraft", Object.fromEntries(new FormData(form)), "sessionStorage");
+  remember(DRAFT_KEY, Object.fromEntries(new FormData(form)), "sessionStorage");
+}
+
+/**
+ * Reads the two boxes of the time. Either of them alone may hold all of it, as in 1:35.
+ * @param {string} minutes
+ * @param {string} seconds
+ * @returns {number | null} seconds
+ */
+function parseTime(minutes, seconds) {
+  if (minutes === "" || parseNumber(minutes) === 0) return parseDuration(seconds);
+  if (seconds === "" && /[:：]/.test(minutes)) return parseDuration(minutes);
+  const digits = parseDecimal(seconds || "0");
+  if (digits === null) return null;
+  const padding = Number(digits) < 10 ? "0" : "";
+  return parseDuration(`${minutes}:${padding}${digits}`);
 }
 
 function submitEntry() {
+  const minutes = inputs.minutes.value.trim();
+  const time = parseTime(minutes, inputs.time_spent.value.trim());
   const attempt = {
     name: inputs.name.value.trim(),
     score: parseNumber(inputs.score.value) ?? NaN,
-    time_spent: parseDuration(inputs.time_spent.value) ?? NaN,
+    time_spent: time ?? NaN,
     submitted_at: new Date().toISOString(),
   };
-  const fault = findFault(attempt);
+  /** @type {{field: keyof typeof inputs, code: Word} | undefined} */
+  let fault = findFault(attempt);
+  if (fault?.field === "time_spent" && time === null && minutes !== "") {
+    const hasWholeMinutes = Number.isInteger(parseNumber(minutes));
+    fault = { field: hasWholeMinutes ? "time_spent" : "minutes", code: "timeParts" };
+  }
   for (const input of Object.values(inputs))
     input.ariaInvalid = String(input.name === fault?.field);
   if (fault) {

@@ -3,8 +3,9 @@
 import "./storage-ready.js";
 import { watchAttempts } from "./attempts.js";
 import { playersWithNews, readContest } from "./contest.js";
+import { drawCopies, setUpCopies } from "./copies.js";
 import { drawDesk, setUpSearch } from "./desk.js";
-import { byId, selectAll } from "./dom.js";
+import { byId, ignoreDoubleClicks, selectAll } from "./dom.js";
 import { setUpForm } from "./form.js";
 import { drawPodium, resetPodium, setUpPodium } from "./podium.js";
 import { setUpSettings } from "./settings.js";
@@ -55,7 +56,10 @@ setUpTools(`<!doctype html>\n${document.documentElement.outerHTML}\n`);
 setUpSettings(() => {
   hideAll("[id$=-outcome]"); // They are in the old language.
   drawView();
+  drawCopies(contest);
 });
+setUpCopies(contest);
+ignoreDoubleClicks();
 setUpForm();
 setUpWall();
 setUpPodium(() => contest);

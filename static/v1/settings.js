@@ -3,6 +3,7 @@
 import { locale, switchLanguage } from "../lib/language.js";
 import { recall, remember } from "../lib/storage.js";
 import { bindActions, byId, selectAll } from "./dom.js";
+import { keyAt, ownKey } from "./place.js";
 import { t } from "./words.js";
 
 /** @import { Word } from "./words.js" */
@@ -15,14 +16,10 @@ const rootElement = document.documentElement;
 export function setUpSettings(redraw) {
   // The title follows other tabs. The theme does not: a bright wall may stand beside a dark laptop.
   rootElement.dataset.theme = recall("theme") === "light" ? "light" : "dark";
-  const followTitle = () => {
-    titleInput.value = recall("title") ?? "";
-    drawLabels();
-  };
   followTitle();
   addEventListener("storage", followTitle);
   titleInput.oninput = () => {
-    remember("title", titleInput.value);
+    remember(ownKey("title"), titleInput.value);
     drawLabels();
   };
 
@@ -38,6 +35,21 @@ export function setUpSettings(redraw) {
       redraw();
     },
   });
+}
+
+function followTitle() {
+  titleInput.value = recall(ownKey("title")) ?? "";
+  drawLabels();
+}
+
+/**
+ * Takes the title of another saved copy, unless this one has its own.
+ * @param {string} path
+ */
+export function adoptTitle(path) {
+  if (titleInput.value !== "") return;
+  remember(ownKey("title"), recall(keyAt("title", path)));
+  followTitle();
 }
 
 function otherTheme() {
@@ -56,6 +68,7 @@ function drawLabels() {
   for (const input of selectAll("[data-placeholder]")) {
     input.setAttribute("placeholder", t(/** @type {Word} */ (input.dataset.placeholder)));
   }
-  byId("search").ariaLabel = t("search");
-  byId("places").ariaLabel = t("podium");
+  for (const node of selectAll("[data-label]")) {
+    node.ariaLabel = t(/** @type {Word} */ (node.dataset.label));
+  }
 }

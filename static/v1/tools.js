@@ -6,6 +6,8 @@ import { readContest } from "./contest.js";
 import { bindActions, byId, report, trySaving } from "./dom.js";
 import { standingsCsv } from "./files.js";
 
+/** @import { Attempt } from "./ranking.js" */
+
 /** @type {(name: string, type: string, text: string) => void} */
 const download = (name, type, text) => saveFile(new File([text], name, { type }));
 
@@ -52,6 +54,11 @@ function loadBackup(file, text) {
     report("tools-outcome", "bad", "notABackup", { file });
     return;
   }
+  addMissing(attempts);
+}
+
+/** @param {Attempt[]} attempts */
+export function addMissing(attempts) {
   trySaving("tools-outcome", () => {
     const added = mergeAttempts(attempts);
     report("tools-outcome", "good", "loaded", { added, present: attempts.length - added });

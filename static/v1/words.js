@@ -9,7 +9,10 @@ const WORDS = {
   // The form
   name: { en: "Name", zh: "姓名" },
   score: { en: "Score", zh: "分数" },
+  minutes: { en: "Time (minutes)", zh: "用时（分）" },
   seconds: { en: "Time (seconds)", zh: "用时（秒）" },
+  minutesUnit: { en: "min", zh: "分" },
+  secondsUnit: { en: "s", zh: "秒" },
   submit: { en: "Submit", zh: "提交" },
   nameEmpty: { en: "Enter a name.", zh: "请输入姓名。" },
   nameLong: { en: "A name can have at most 128 characters.", zh: "姓名不能超过 128 个字符。" },
@@ -22,8 +25,12 @@ const WORDS = {
     zh: "分数必须是 0 到 100 的整数。",
   },
   timeRange: {
-    en: "The time must be above 0, such as 42.5 or 1:05.",
-    zh: "用时必须大于 0，例如 42.5 或 1:05。",
+    en: "The time must be above 0, such as 42.5 s or 1 min 5 s.",
+    zh: "用时必须大于 0，例如 42.5 秒或 1 分 5 秒。",
+  },
+  timeParts: {
+    en: "Give the time as whole minutes and fewer than 60 seconds, or as seconds alone.",
+    zh: "分钟须为整数，秒数须小于 60；也可以只填秒数。",
   },
   timeLong: { en: "That time is too long to be right.", zh: "用时过长，请检查。" },
   timeDigits: { en: "The time can have at most three decimals.", zh: "用时最多保留三位小数。" },
@@ -107,6 +114,19 @@ const WORDS = {
     en: "Scores are kept in this browser only. To move up to a shared leaderboard, import either export on a Ladder server.",
     zh: "成绩只保存在当前浏览器中。如需多人共享，可将任一导出文件导入 Ladder 服务器。",
   },
+
+  // Saved copies
+  beforeMoving: {
+    en: "These scores belong to this file, under its present name and folder. Export a backup before you move or rename it.",
+    zh: "这些成绩对应本文件当前的名称和位置。移动或重命名文件之前，请先导出备份。",
+  },
+  otherCopies: { en: "Scores of other copies of this page", zh: "本页面其他副本的成绩" },
+  earlierVersion: { en: "Saved by an earlier version", zh: "旧版本保存的页面" },
+  copyHolds: {
+    en: "Entries: {count}. Latest: {last}.",
+    zh: "共 {count} 条记录，最近一条：{last}。",
+  },
+  loadCopy: { en: "Copy here", zh: "复制到这里" },
 
   // Storage
   full: {
