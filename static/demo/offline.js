@@ -14,7 +14,7 @@ function play() {
 
   const focused = document.activeElement;
   const number = String(1 + random(PLAYERS)).padStart(3, "0");
-  const values = [`模拟 Sim ${number}`, 40 + random(31) + random(31), 60 + random(240)];
+  const values = [`模拟 Sim ${number}`, 40 + random(31) + random(31), 1 + random(4), random(60)];
   inputs.forEach((input, index) => (input.value = String(values[index])));
   form.requestSubmit();
   if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
