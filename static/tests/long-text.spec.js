@@ -50,7 +50,8 @@ async function expectNoSqueeze(page, addLongTime) {
   await addLongTime();
   await expect(names(page)).toHaveCount(2);
   expect(await leaderWidth()).toBe(before);
-  expect(await cutOff(page.locator(".board tbody tr"))).toEqual([]);
+  expect(await cutOff(page.locator(".board td.time"))).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
 }
 
 test("v1's podium shows long names whole", async ({ desk, page }) => {
