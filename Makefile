@@ -36,7 +36,7 @@ lint: ## Lint Go and JavaScript, check types, and cross-compile
 	done
 
 bench: ## Run the Go benchmarks, then time the pages in a browser
-	@.ci/install redis postgres chromium fonts node packages
+	@.ci/install redis postgres chromium firefox fonts node packages
 	go test -run '^$$' -bench . -timeout 2h ./...
 	cd static && npm run bench
 

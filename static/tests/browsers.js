@@ -62,6 +62,11 @@ const FIREFOX_PREFERENCES = {
   "network.proxy.type": 0,
   "network.trr.mode": 5,
 
+  // Playwright cannot ask for this over BiDi, and animation without a GPU is slow.
+  "ui.prefersReducedMotion": 1,
+  // Spare processes, started ahead of need, only take the processor from the tests.
+  "dom.ipc.processPrelaunch.enabled": false,
+
   // Playwright relaxes this. A user's Firefox gives each file on disk an origin of its own.
   "security.fileuri.strict_origin_policy": true,
 };
