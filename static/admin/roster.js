@@ -1,6 +1,7 @@
 // The people who may enter scores, and their personal links.
 import { translator } from "../lib/i18n.js";
 import { identifiesByName } from "../lib/rules.js";
+import { contains } from "../lib/search.js";
 import { html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Downloads } from "./download.js";
@@ -119,9 +120,8 @@ export function Roster({ desk }) {
 function Links({ desk, people }) {
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
-  const wanted = query.trim().toLowerCase();
   const { cells } = columnsOf(desk.game);
-  const found = people.filter((person) => cells(person).join(" ").toLowerCase().includes(wanted));
+  const found = people.filter((person) => contains(cells(person).join(" "), query));
   const enforce = () => desk.client.configure({ submit: "roster" });
 
   return html`

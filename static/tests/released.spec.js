@@ -90,18 +90,19 @@ test("the release's store gives the same table, settings and exports, and takes 
 test.describe("from disk", () => {
   test.use({ opened: "from disk" });
 
-  test("a page that replaces the release's offers its store, and leaves that for the release's copies @firefox", async ({
+  test("a page that replaces the release's goes on with its store, and leaves that for the release's copies @firefox", async ({
     desk,
     page,
   }) => {
     const { storage, shown } = await restore(page);
-    await expect(page.getByRole("listitem")).toContainText("旧版本保存的页面");
-    await desk.press("复制到这里");
     await expect(desk.names).toHaveText(shown.names);
     expect(await look(desk)).toEqual(shown);
 
     await desk.press("清空排行榜");
     await desk.press("确认清空");
+    await expect(desk.rows).toHaveCount(0);
+    await page.reload();
+    await expect(page.getByRole("listitem")).toContainText("旧版本保存的页面");
     await expect(desk.rows).toHaveCount(0);
     expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(storage);
   });

@@ -69,6 +69,11 @@ export function attemptsOfOtherCopies() {
   return copies.filter(({ attempts }) => attempts.length > 0);
 }
 
+/** Whether this copy has ever stored anything, if only an empty board. */
+export function hasStored() {
+  return localStorage.getItem(STORAGE_KEY) !== null;
+}
+
 /**
  * Stores the result of `change`, or throws and leaves storage as it was.
  * @param {(attempts: Attempt[]) => Attempt[]} change

@@ -1,8 +1,8 @@
-// A saved copy that is moved or renamed, or that replaces one of an earlier version, starts empty. The
-// browser still has the scores, and only the organiser knows which they are, so the page offers them all.
+// A saved copy that is moved or renamed starts empty. The browser still has the scores, and only the
+// organiser knows which they are, so the page offers them all.
 
 import { formatMoment } from "../lib/format.js";
-import { attemptsOfOtherCopies } from "./attempts.js";
+import { attemptsOfOtherCopies, hasStored } from "./attempts.js";
 import { byId, element } from "./dom.js";
 import { isSavedCopy } from "./place.js";
 import { adoptTitle } from "./settings.js";
@@ -23,6 +23,22 @@ export function setUpCopies(contest) {
   });
 }
 
+/**
+ * The copies of earlier versions had one board between them. The first copy of this version goes on with it.
+ * @param {Contest} contest
+ */
+export function inheritEarlierBoard({ blocked }) {
+  if (!isSavedCopy || blocked || hasStored()) return;
+  const copies = attemptsOfOtherCopies();
+  if (copies.length === 1 && copies[0].path === "") adopt(copies[0]);
+}
+
+/** @param {Copy} copy */
+function adopt({ path, attempts }) {
+  adoptTitle(path);
+  addMissing(attempts);
+}
+
 /** @param {Contest} contest */
 export function drawCopies({ blocked }) {
   const copies = isSavedCopy && !blocked ? attemptsOfOtherCopies() : [];
@@ -36,10 +52,7 @@ function copyItem({ path, attempts }) {
   const last = formatMoment(attempts[attempts.length - 1].submitted_at);
   const summary = element("p.hint", t("copyHolds", { count: attempts.length, last }));
   const button = element("button.button.small", t("loadCopy"));
-  button.onclick = () => {
-    adoptTitle(path);
-    addMissing(attempts);
-  };
+  button.onclick = () => adopt({ path, attempts });
   return element("li", element("div", element("p", name), summary), button);
 }
 

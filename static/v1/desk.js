@@ -1,8 +1,9 @@
 // The main view, below the form: the top of the table, a search of the rest, and the figures.
 
+import { contains } from "../lib/search.js";
 import { openAttempts } from "./corrections.js";
 import { byId, element } from "./dom.js";
-import { findPlayers } from "./search.js";
+import { playerKey } from "./ranking.js";
 import { boardTable, figureItems } from "./table.js";
 import { t } from "./words.js";
 
@@ -34,8 +35,8 @@ export function drawDesk({ table, damaged, blocked }, motion) {
   byId("blocked").hidden = !blocked;
   byId("damaged").hidden = damaged === undefined;
 
-  const sought = searchInput.value.trim();
-  const found = sought ? findPlayers(table, sought) : table;
+  const sought = playerKey(searchInput.value);
+  const found = sought ? table.filter(({ player }) => contains(player, sought)) : table;
   byId("board-title").textContent = sought
     ? t("matches", { count: found.length })
     : t("top", { count: TOP });

@@ -1,5 +1,5 @@
 import { ignoreComposingEnter } from "../lib/browser.js";
-import { formatDuration, parseDecimal, parseDuration, parseNumber } from "../lib/format.js";
+import { formatDuration, parseNumber, parseTime } from "../lib/format.js";
 import { recall, remember } from "../lib/storage.js";
 import { addAttempt, attemptKey } from "./attempts.js";
 import { readContest } from "./contest.js";
@@ -37,21 +37,6 @@ export function setUpForm() {
 
 function keepDraft() {
   remember(DRAFT_KEY, Object.fromEntries(new FormData(form)), "sessionStorage");
-}
-
-/**
- * Reads the two boxes of the time. Either of them alone may hold all of it, as in 1:35.
- * @param {string} minutes
- * @param {string} seconds
- * @returns {number | null} seconds
- */
-function parseTime(minutes, seconds) {
-  if (minutes === "" || parseNumber(minutes) === 0) return parseDuration(seconds);
-  if (seconds === "" && /[:：]/.test(minutes)) return parseDuration(minutes);
-  const digits = parseDecimal(seconds || "0");
-  if (digits === null) return null;
-  const padding = Number(digits) < 10 ? "0" : "";
-  return parseDuration(`${minutes}:${padding}${digits}`);
 }
 
 function submitEntry() {

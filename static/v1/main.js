@@ -3,7 +3,7 @@
 import "./storage-ready.js";
 import { watchAttempts } from "./attempts.js";
 import { playersWithNews, readContest } from "./contest.js";
-import { drawCopies, setUpCopies } from "./copies.js";
+import { drawCopies, inheritEarlierBoard, setUpCopies } from "./copies.js";
 import { drawDesk, setUpSearch } from "./desk.js";
 import { byId, ignoreDoubleClicks, selectAll } from "./dom.js";
 import { setUpForm } from "./form.js";
@@ -58,12 +58,13 @@ setUpSettings(() => {
   drawView();
   drawCopies(contest);
 });
-setUpCopies(contest);
 ignoreDoubleClicks();
 setUpForm();
 setUpWall();
 setUpPodium(() => contest);
 setUpSearch(() => drawView());
 watchAttempts(followStorage);
+inheritEarlierBoard(contest);
+setUpCopies(contest);
 addEventListener("hashchange", enterView);
 enterView();

@@ -1,5 +1,6 @@
 // The requests of a server with many games.
 import { api, orNull } from "../../lib/api.js";
+import { contains } from "../../lib/search.js";
 import { seenQuery } from "../conflicts.js";
 
 /** @import { Query } from "../../lib/api.js" */
@@ -55,6 +56,5 @@ export function platform({ admin: { call, request }, game }) {
  * @param {string} text
  */
 export function gamesMatching(games, text) {
-  const wanted = text.trim().toLowerCase();
-  return games.filter((game) => `${game.game_name} ${game.game_id}`.toLowerCase().includes(wanted));
+  return games.filter((game) => contains(`${game.game_name} ${game.game_id}`, text));
 }

@@ -1,6 +1,7 @@
 import { api } from "../../lib/api.js";
 import { useData } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
+import { contains } from "../../lib/search.js";
 import { html, useState } from "../../lib/ui.js";
 import { Link } from "./address.js";
 
@@ -20,9 +21,6 @@ const STEP = 40;
 /** The list can be long, and no stream tells of other games. */
 const LIST_INTERVAL = 120_000;
 
-/** @param {string} text */
-const folded = (text) => text.normalize("NFKC").trim().toLowerCase();
-
 /** @param {{current: string, game?: Game, onChoose: () => void}} props `game` is the current one, if it exists */
 export function GameList({ current, game, onChoose }) {
   const { shown: list, error } = useData(api, ["/api/games"], {
@@ -35,10 +33,7 @@ export function GameList({ current, game, onChoose }) {
   );
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(STEP);
-  const wanted = folded(search);
-  const found = games.filter((game) =>
-    folded(`${game.game_name} ${game.game_id}`).includes(wanted),
-  );
+  const found = games.filter((game) => contains(`${game.game_name} ${game.game_id}`, search));
   // The game on show is listed however far down it comes.
   const shown = [
     ...found.slice(limit).filter((game) => game.game_id === current),
