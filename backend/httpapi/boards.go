@@ -102,7 +102,7 @@ func (a *api) regionMap(*request) (any, error) {
 func (a *api) regionLeaders(r *request) (any, error) {
 	order := r.query.Get("order")
 	if order != "" && order != "rank" {
-		return nil, backend.ErrNotOneOf.On("order", "[rank]", order)
+		return nil, backend.ErrNotOneOf.On("order", backend.List("rank"), order)
 	}
 	return a.services.Boards.Leaders(r.ctx, r.view(), order == "rank")
 }

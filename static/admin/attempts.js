@@ -9,10 +9,9 @@ import { nameOf } from "./game.js";
 import { HideSwitch } from "./hiding.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, PlayerButton } from "./parts.js";
-import { attemptsMatching, Rest } from "./search.js";
+import { attemptsMatching, Rest, useAfterPause } from "./search.js";
 
-/** @import { Attempt } from "../lib/types.js" */
-/** @import { Desk } from "./types.js" */
+/** @import { Attempt, Desk } from "./types.js" */
 
 const t = translator({
   title: { en: "Attempts", zh: "提交记录" },
@@ -56,7 +55,8 @@ export function Attempts({ desk }) {
   const [typed, setTyped] = useState("");
   const [longer, setLonger] = useState({ list: "", count: 0 });
   const { player } = desk;
-  const query = player ? "" : typed.trim();
+  const sought = useAfterPause(typed.trim());
+  const query = player ? "" : sought;
 
   /**
    * @param {{user_id?: string, q?: string | null}} filter

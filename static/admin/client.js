@@ -1,13 +1,13 @@
 // The console's connection to the server, and the requests of the organiser's tools.
-import { api, ApiError, exchange, parseJson } from "../lib/api.js";
+import { api, ApiError, exchange, parseJson, withScore } from "../lib/api.js";
 import { seenQuery } from "./conflicts.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
 
 /** @import { Query, RequestOptions } from "../lib/api.js" */
-/** @import { Attempt, Game, Person, Receipt } from "../lib/types.js" */
+/** @import { Game, Person, Receipt } from "../lib/types.js" */
 /** @import { Versions } from "./conflicts.js" */
 /** @import { Cases } from "./screening/client.js" */
-/** @import { Change, FullGame, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
+/** @import { Attempt, Change, FullGame, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 const FILE_TIMEOUT = 10 * 60_000;
@@ -148,16 +148,8 @@ export function gameClient({ call }, onScreen) {
     /** @type {(query: Query) => Promise<{players: Person[], more: boolean}>} */
     players: (query) => call(`${game}/players`, { query }),
     /** @type {(attempt: {score: string, submission_id?: string}) => Promise<Receipt>} */
-    enter({ score, ...rest }) {
-      // The digits go as they were typed, which a double might round.
-      const json = `{"score":${score},${JSON.stringify(rest).slice(1)}`;
-      return send(
-        "POST",
-        `${game}/scores`,
-        seen("round"),
-        new Blob([json], { type: "application/json" }),
-      );
-    },
+    enter: ({ score, ...rest }) =>
+      send("POST", `${game}/scores`, seen("round"), withScore(score, rest)),
     /** @type {(id: string, voided: boolean, status?: string) => Promise<Attempt>} */
     setVoided(id, voided, status = voided ? "confirmed" : "voided") {
       const versions = { score_status: status };

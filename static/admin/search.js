@@ -1,16 +1,30 @@
 // Lists of attempts and of players, which may be longer than one reply.
 import { translator } from "../lib/i18n.js";
-import { html } from "../lib/ui.js";
+import { html, useEffect, useState } from "../lib/ui.js";
 import { ShowMore } from "./parts.js";
 
-/** @import { Attempt, Person } from "../lib/types.js" */
-/** @import { Desk } from "./types.js" */
+/** @import { Person } from "../lib/types.js" */
+/** @import { Attempt, Desk } from "./types.js" */
 
 const t = translator({
   rest: { en: "Showing {shown}. There are more.", zh: "已显示 {shown} 条，还有更多。" },
 });
 
 const LONGEST_REPLY = 1000;
+const TYPING_PAUSE = 250;
+
+/**
+ * The text as it was when the typing last paused. A search for one letter may read the whole round.
+ * @param {string} typed
+ */
+export function useAfterPause(typed) {
+  const [text, setText] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(setText, TYPING_PAUSE, typed);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return text;
+}
 
 /** @param {Attempt & {current_name?: string}} attempt */
 export function underPresentName(attempt) {

@@ -30,6 +30,21 @@
  * @property {string[]} addresses on the local network, best first
  */
 
+/**
+ * @typedef {object} Attempt
+ * @property {string} id
+ * @property {string} user_id
+ * @property {string} name
+ * @property {string} [department]
+ * @property {number} score
+ * @property {number} [time_spent]
+ * @property {string} submitted_at
+ * @property {"confirmed" | "voided"} status
+ * @property {"rejected" | "appealed"} [verdict] that has voided it
+ * @property {boolean} hidden
+ * @property {"player" | "organiser" | "import"} source
+ */
+
 /** @typedef {{text: string, failed?: boolean, undo?: () => Promise<unknown>}} Toast */
 
 /** @typedef {{decided_by: "time_spent" | "submitted_at", entries: Entry[]}} Tie */

@@ -141,6 +141,16 @@ async function refusal(response) {
   return new ApiError(status, { code: "unexpected", wording, ...reply?.error });
 }
 
+/**
+ * A request's body whose score goes as it was typed, since a double would round a long one.
+ * @param {string} score a JSON number
+ * @param {object} rest at least one other field
+ */
+export function withScore(score, rest) {
+  const json = `{"score":${score},${JSON.stringify(rest).slice(1)}`;
+  return new Blob([json], { type: "application/json" });
+}
+
 /** A fresh `submission_id`. Plain-HTTP pages have no `crypto.randomUUID`. */
 export function newSubmissionId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));

@@ -26,7 +26,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
  * @template T
  * @typedef {object} Reading
  * @property {T} [data] the last answer to these arguments. It outlasts an outage, but not a refusal.
- * @property {T} [shown] that, or while it is on its way the answer to the arguments before
+ * @property {T} [shown] that, or for a moment while it is on its way, the answer to the arguments before
  * @property {T} [last] the latest answer to any arguments, even if the present ones cannot be read
  * @property {ApiError} [error] why the latest read failed
  */
@@ -36,8 +36,11 @@ const POLL_WHILE_LIVE = 120_000;
 /** Another instance may give a cached reply for 100 ms after a change. */
 const SETTLING_TIME = 150;
 const LEAST_BETWEEN_TURNS = 1000;
-/** How long a change may take to show on a page that still calls itself live. */
+/** How long a change, or the view that was asked for, may take to show on a page that calls itself live. */
 const LONGEST_DELAY = 2500;
+
+/** The event on which the stream starts afresh. */
+export const WAKE = "ladder-wake";
 
 /** @type {Set<Source>} those that are on screen */
 const sources = new Set();
@@ -66,6 +69,7 @@ class Source {
   /** When the data was last known to be right, by this device's clock. */
   asOf = 0;
   changesSeen = -1;
+  askedAt = Date.now();
   /** @type {object | null} the read under way. An answer to any other is dropped. */
   request = null;
   timer = 0;
@@ -74,8 +78,7 @@ class Source {
   constructor(before) {
     if (!before) return;
     this.last = before.last;
-    this.asOf = before.asOf;
-    this.changesSeen = before.changesSeen;
+    this.asOf = feed.table && !before.isBehind && !before.isFailing ? Date.now() : before.asOf;
   }
 
   /**
@@ -124,6 +127,7 @@ class Source {
     this.error = reason;
     if (!this.isFailing) this.accept(value, request);
     if (!this.isFailing && this.isBehind) awaitTurn();
+    this.asOf ||= request.asOf;
     if (this.interval < Infinity) this.timer = window.setTimeout(() => this.poll(), this.interval);
     redraw();
   }
@@ -162,15 +166,21 @@ export function useData(read, args, options = {}) {
     if (!isOnScreen) return;
     sources.add(source);
     source.load();
+    const overdue = source.last && setTimeout(redraw, LONGEST_DELAY + 1);
     return () => {
+      clearTimeout(overdue);
       source.stop();
       sources.delete(source);
       redraw();
     };
-  }, [source, isOnScreen, Boolean(options.pushed)]);
+  }, [source, isOnScreen]);
+  useLayoutEffect(() => {
+    if (isOnScreen && source.followsGame && !source.request) source.load();
+  }, [source.followsGame]);
 
   const { data, last, error } = source;
-  return { data, shown: error ? data : last, last, error };
+  const isOnItsWay = !error && Date.now() - source.askedAt <= LONGEST_DELAY;
+  return { data, shown: isOnItsWay ? last : data, last, error };
 }
 
 /** Returns what the stream carries, and redraws the component whenever the layer learns anything. */
@@ -255,11 +265,21 @@ function takeTurn() {
   }
 }
 
-function pollAll() {
+/** Starts afresh, since anything may have happened while the page was hidden, offline or asleep. */
+function wake() {
+  dispatchEvent(new Event(WAKE));
+  if (!document.hidden) checkServer();
   for (const source of sources) source.poll();
 }
 
-document.addEventListener("visibilitychange", pollAll);
-addEventListener("online", pollAll);
-addEventListener("languagechange", refresh); // The server words its refusals and reasons.
+// No event tells that the device has slept, or that its clock has been set. Its two clocks then part.
+let origin = Date.now() - performance.now();
+setInterval(() => {
+  const before = origin;
+  origin = Date.now() - performance.now();
+  if (Math.abs(origin - before) > LONGEST_DELAY) wake();
+}, 1000);
+document.addEventListener("visibilitychange", wake);
+addEventListener("online", wake);
+addEventListener("languagechange", refresh); // The server words the reasons for a verdict.
 checkServer();

@@ -30,7 +30,7 @@ export const QUIZ = "quiz";
 const STREAMED = 50;
 
 /** Who is online changes without the board changing. */
-export const PRESENCE_INTERVAL = 20_000;
+const PRESENCE_INTERVAL = 20_000;
 
 /**
  * Names the game whose changes the page follows. Call it once in a page.

@@ -117,19 +117,4 @@
  * @property {boolean | null} improved
  */
 
-/**
- * @typedef {object} Attempt
- * @property {string} id
- * @property {string} user_id
- * @property {string} name
- * @property {string} [department]
- * @property {number} score
- * @property {number} [time_spent]
- * @property {string} submitted_at
- * @property {"confirmed" | "voided"} status
- * @property {"rejected" | "appealed"} [verdict] that has voided it
- * @property {boolean} hidden
- * @property {"player" | "organiser" | "import"} source
- */
-
 export {};

@@ -1,4 +1,4 @@
-import { api, newSubmissionId } from "../lib/api.js";
+import { api, newSubmissionId, withScore } from "../lib/api.js";
 import { refresh } from "../lib/data.js";
 import { QUIZ } from "../lib/game.js";
 import { parseDecimal, parseTime } from "../lib/format.js";
@@ -215,9 +215,7 @@ async function send({ game_id }, attempt, score, token) {
   const text = JSON.stringify([game_id, attempt, score]);
   if (unanswered?.attempt !== text) unanswered = { attempt: text, id: newSubmissionId() };
   remember("unanswered", unanswered, "sessionStorage");
-  // The score goes as it was typed, since a double would round a long one.
-  const rest = JSON.stringify({ ...attempt, submission_id: unanswered.id }).slice(1);
-  const body = new Blob([`{"score":${score},${rest}`], { type: "application/json" });
+  const body = withScore(score, { ...attempt, submission_id: unanswered.id });
   const path = game_id === QUIZ ? "/api/scores" : `/api/games/${game_id}/scores?wait=true`;
   const receipt = await api(path, {
     method: "POST",

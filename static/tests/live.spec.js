@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import {
   MARKUP,
+  configure,
   countFetches,
   hide,
   myRank,
@@ -174,6 +175,49 @@ test("eight windows stay live and can submit, and a hidden one holds no stream",
   await setHidden(windows[0], false);
   await expect(names(windows[0])).toHaveText(["Bob", "Ann"]);
   await expect(light(windows[0])).toHaveText("Live · 2 online");
+});
+
+test("behind a proxy that passes no WebSocket, a window is live again once it is alone", async ({
+  page,
+  context,
+}) => {
+  await context.addInitScript(() => {
+    window.WebSocket = class extends WebSocket {
+      constructor(url) {
+        super(url.replace("/ws/", "/not-upgraded/"));
+      }
+    };
+  });
+  await openLive(page, "/projector");
+  const second = await context.newPage();
+  await openLive(second, "/");
+  await expect(light(page)).toContainText("Reconnecting");
+  await second.close();
+  await expect(light(page)).toContainText("Live");
+});
+
+test("a page is not live over rows that it was not asked for, nor after a sleep", async ({
+  page,
+  ladder,
+}) => {
+  await seed(ladder, 2);
+  const closes_at = new Date(Date.now() + 1_800_000).toISOString();
+  await configure(ladder, { closes_at });
+  await page.clock.install();
+  await openLive(page, "/");
+
+  await page.route(/department=/, () => {});
+  await page.getByLabel("Filter the board").selectOption("产品部");
+  await expect(names(page)).toHaveCount(0);
+  await expect(light(page)).not.toContainText("Live");
+  await page.getByLabel("Filter the board").selectOption("");
+  await expect(light(page)).toContainText("Live");
+
+  // The stream that it had stays open, as one does that has died during a sleep.
+  await page.route(STREAM, () => {});
+  await page.clock.setSystemTime(Date.now() + 8 * 3_600_000);
+  await expect(light(page)).toContainText("As of");
+  await expect(page.getByRole("timer")).toHaveText(/Closes in 2\d:\d\d/);
 });
 
 for (const [stage, query] of [

@@ -9,6 +9,7 @@ import {
   newRound,
   play,
   receipts,
+  runUntil,
   setState,
   submitButton,
 } from "./audience.js";
@@ -80,6 +81,19 @@ test.describe("with a stream", () => {
       );
     });
   });
+});
+
+test("without a stream, a receipt is still read under a freeze", async ({ page, ladder }) => {
+  const fetches = await countFetches(page);
+  await page.clock.install();
+  await page.goto("/");
+  await play(page, { name: "Ann", score: 80 });
+  await expect(receipts(page)).toHaveText("Saved. You are No. 1 of 1.");
+  const reads = () => fetches("/api/scores/");
+  await runUntil(page, async () => expect(await fetches("/api/stats")).toBeGreaterThan(4), 5000);
+  const before = await reads();
+  await setState(ladder, { frozen: true });
+  await runUntil(page, async () => expect(await reads()).toBeGreaterThan(before + 1), 5000);
 });
 
 test("two people at one browser each see their own", async ({ page, context, ladder }) => {

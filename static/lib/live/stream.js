@@ -1,6 +1,6 @@
 // The `live` capability: the page's one stream, which feeds the data layer.
 import { parseJson, withQuery } from "../api.js";
-import { noteChange, noteHeartbeat, setFeed } from "../data.js";
+import { noteChange, noteHeartbeat, setFeed, WAKE } from "../data.js";
 import { checkServer } from "../server.js";
 
 /** @import { Query } from "../api.js" */
@@ -39,13 +39,14 @@ export function follow(gameId, query) {
   const windows = new BroadcastChannel("ladder.stream");
 
   function open() {
+    if (failures > 0) checkServer();
     const asked = { ...query, changes: true, deltas: true, last_event_id: table?.id };
     if (hasCompany) {
       const host = location.origin.replace("http", "ws");
       source = new WebSocket(withQuery(`${host}/ws/leaderboard/${gameId}`, asked));
       source.onclose = retry;
     } else {
-      windows.postMessage("mine");
+      windows.postMessage("taken");
       source = new EventSource(withQuery(`/api/games/${gameId}/leaderboard/live`, asked));
       source.onerror = retry; // Its own retries have no back-off, and end at a 503.
     }
@@ -98,27 +99,35 @@ export function follow(gameId, query) {
   function retry() {
     close();
     drop({ isLost: true });
-    checkServer();
+    // The window that had the event stream may have closed. If not, it answers before the next try.
+    hasCompany = false;
+    windows.postMessage("free?");
     const pause = Math.min(FIRST_RETRY * 2 ** failures++, LONGEST_RETRY);
     timer = window.setTimeout(open, pause + Math.random() * JITTER);
   }
 
-  /** @param {boolean} [isSharing] */
-  function restart(isSharing = false) {
+  function restart() {
     close();
     drop({});
-    hasCompany = isSharing;
     failures = 0;
     if (!document.hidden) open();
   }
 
-  const ended = new AbortController();
-  document.addEventListener("visibilitychange", () => restart(), ended);
-  addEventListener("online", () => restart(), ended);
-  windows.onmessage = () => source instanceof EventSource && restart(true);
-  restart();
+  /** @param {MessageEvent} event */
+  windows.onmessage = ({ data }) => {
+    const isHolder = source instanceof EventSource;
+    if (data === "free?" && isHolder) windows.postMessage("taken");
+    if (data === "taken") hasCompany = true;
+    if (data === "taken" && isHolder) restart();
+  };
+  const wake = () => {
+    hasCompany = false;
+    restart();
+  };
+  addEventListener(WAKE, wake);
+  wake();
   return () => {
-    ended.abort();
+    removeEventListener(WAKE, wake);
     windows.close();
     close();
     drop({});

@@ -1,10 +1,11 @@
 import { api } from "../../lib/api.js";
 import { usePushed } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, dimensionWords, formatPeriod, isDay } from "../../lib/periods.js";
+import { dimensionName, dimensionWords } from "../../lib/periods.js";
 import { useData } from "../../lib/data.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { address, go, Link } from "./address.js";
+import { formatPeriod, isDay } from "./dates.js";
 
 /** @import { Days, Dimension, Game } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */

@@ -2,13 +2,14 @@ import { api } from "../../lib/api.js";
 import { metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, formatPeriod } from "../../lib/periods.js";
+import { dimensionName } from "../../lib/periods.js";
 import { useData, useFeed } from "../../lib/data.js";
 import { classes, html } from "../../lib/ui.js";
 import { t as common } from "../words.js";
 import { Link } from "./address.js";
 import { friends } from "./extras.js";
 import { Trend } from "./trend.js";
+import { formatPeriod } from "./dates.js";
 
 /** @import { Dimension, Person, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */

@@ -1,10 +1,11 @@
 // The `periods` capability: a player's rank in past periods.
 import { api } from "../../lib/api.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName, formatPeriodBriefly } from "../../lib/periods.js";
+import { dimensionName } from "../../lib/periods.js";
 import { useData } from "../../lib/data.js";
 import { html, useState } from "../../lib/ui.js";
 import { useDays } from "./period-bar.js";
+import { formatPeriodBriefly } from "./dates.js";
 
 /** @import { Days, Dimension, Entry, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
@@ -14,6 +15,10 @@ const t = translator({
   trend: { en: "Rank trend", zh: "排名趋势" },
   rank: { en: "Rank", zh: "排名" },
   none: { en: "No rank in recent periods.", zh: "最近几期没有排名。" },
+  notLoaded: {
+    en: "The chart could not be loaded. Reload the page to see it.",
+    zh: "图表加载失败，请刷新页面。",
+  },
   summary: { en: "Rank trend: {ranks}", zh: "排名趋势：{ranks}" },
 });
 
@@ -51,7 +56,9 @@ function Chart({ scene: { game, date }, userId, dimension, latest }) {
     { query },
   ]);
   const days = useDays(game, dimension, date);
-  const chart = useData(() => import("../../lib/chart.js"), [], { quiet: true }).data;
+  const code = useData(() => import("../../lib/chart.js"), [], { quiet: true });
+  const chart = code.data;
+  if (code.error) return html`<p class="trend hint">${t("notLoaded")}</p>`;
   if (!data || !days || !chart) return html`<p class="trend hint">${error?.message}</p>`;
 
   const earlier = data.periods.filter(({ first_day }) => first_day < days.first_day);
