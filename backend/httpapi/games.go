@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"errors"
 	"net/http"
 
 	"ladder/backend"
@@ -58,6 +59,9 @@ func (a *api) register(r *request) (any, error) {
 	}
 	r.status = http.StatusCreated
 	game, err := a.services.Registry.Register(r.ctx, body.ID, body.Edit)
+	if errors.Is(err, backend.ErrGameExists) {
+		return nil, blame("game_id", backend.ErrGameExists.With(body.ID))
+	}
 	return a.gameReply(r, game, err)
 }
 

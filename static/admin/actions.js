@@ -1,6 +1,6 @@
 // Buttons that change something, and the message that says how it went.
 import { refresh } from "../lib/data.js";
-import { translator } from "../lib/i18n.js";
+import { language, translator } from "../lib/i18n.js";
 import { classes, html, useEffect, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { explainConflict, isConflict } from "./conflicts.js";
 import { Icon, Modal } from "./parts.js";
@@ -194,6 +194,8 @@ export function Toaster({ desk, toast }) {
     const timer = setTimeout(() => desk.say(null), TOAST_LIFETIME);
     return () => clearTimeout(timer);
   }, [toast]);
+  // Good news is already in words, which would be in the other language.
+  useEffect(() => () => desk.say((shown) => (shown?.failed ? shown : null)), [language()]);
 
   return html`
     <div class="toaster" role="status">

@@ -1,6 +1,6 @@
 // Entering a score on a player's behalf.
 import { newSubmissionId } from "../lib/api.js";
-import { parseDecimal, parseDuration } from "../lib/format.js";
+import { parseDecimal, parseTime } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import {
   hasDepartments,
@@ -28,10 +28,13 @@ const t = translator({
   department: { en: "Department", zh: "部门" },
   choose: { en: "Choose…", zh: "请选择" },
   score: { en: "Score", zh: "分数" },
+  minutes: { en: "Time (minutes)", zh: "用时（分）" },
   time_spent: { en: "Time (seconds)", zh: "用时（秒）" },
-  timeExample: { en: "95 or 1:35", zh: "95 或 1:35" },
   needScore: { en: "Enter the score as a number.", zh: "请用数字填写分数。" },
-  needTime: { en: "Enter a time such as 95 or 1:35.", zh: "请填写用时，如 95 或 1:35。" },
+  needTime: {
+    en: "Enter a time such as 95 s, or 1 min 35 s.",
+    zh: "请填写用时，如 95 秒或 1 分 35 秒。",
+  },
   add: { en: "Add the score", zh: "录入成绩" },
   outranked: {
     en: "Entered {score} for {name}, but their earlier score is better and still counts. Void that one if it is wrong.",
@@ -44,7 +47,14 @@ const t = translator({
   done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score} 分。" },
 });
 
-const FIELDS = /** @type {const} */ (["user_id", "name", "department", "score", "time_spent"]);
+const FIELDS = /** @type {const} */ ([
+  "user_id",
+  "name",
+  "department",
+  "score",
+  "minutes",
+  "time_spent",
+]);
 
 /** @param {{desk: Desk}} props */
 export function Entry({ desk }) {
@@ -52,7 +62,9 @@ export function Entry({ desk }) {
   const byName = identifiesByName(game);
   // The player whose attempts are on show is the likeliest one to be given a corrected score.
   const form = useForm(desk, FIELDS, (field) =>
-    field === "score" || field === "time_spent" ? "" : (player?.[field] ?? ""),
+    field === "user_id" || field === "name" || field === "department"
+      ? (player?.[field] ?? "")
+      : "",
   );
   const asSeen = useClientAsSeen(desk, form.text("score") !== "");
   // One id for each attempt until it is answered, so that trying again cannot count it twice.
@@ -60,12 +72,15 @@ export function Entry({ desk }) {
 
   /** @param {HTMLFormElement} element */
   async function add(element) {
-    const [user_id, name, department, scoreText] = FIELDS.map((field) => form.text(field).trim());
-    const timeText = takesTime(game) ? form.text("time_spent").trim() : "";
-    const [score, time_spent] = [parseDecimal(scoreText), parseDuration(timeText)];
+    const [user_id, name, department, scoreText, ...time] = FIELDS.map((field) =>
+      form.text(field).trim(),
+    );
+    const [minutes, seconds] = takesTime(game) ? time : ["", ""];
+    const score = parseDecimal(scoreText);
+    const time_spent = parseTime(minutes, seconds);
     if (score === null) return form.blame({ field: "score", explain: () => t("needScore") });
     // Whether a time is required is for the game to say.
-    if (timeText && time_spent === null) {
+    if ((minutes || seconds) && time_spent === null) {
       return form.blame({ field: "time_spent", explain: () => t("needTime") });
     }
 
@@ -91,7 +106,14 @@ export function Entry({ desk }) {
 
   /** @param {(typeof FIELDS)[number]} name */
   const bind = (name) => ({ ...form.bind(name), label: t(name) });
-  const timeHint = t(requiresTime(game) ? "timeExample" : "optional");
+  const timeHint = requiresTime(game) ? undefined : t("optional");
+  // Two boxes, since a phone's keypad has no colon.
+  const timeFields = html`
+    <div class="pair narrow">
+      <${Field} ...${bind("minutes")} inputmode="numeric" placeholder=${t("optional")} />
+      <${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${timeHint} />
+    </div>
+  `;
 
   return html`
     <${Card} title=${t("title")} hint=${t("hint")}>
@@ -101,8 +123,8 @@ export function Entry({ desk }) {
           <${Field} ...${bind("name")} placeholder=${byName ? undefined : t("optional")} />
           ${hasDepartments(game) && html`<${DepartmentField} ...${bind("department")} departments=${game.departments} />`}
           <${Field} ...${bind("score")} ...${scoreInput(game)} />
-          ${takesTime(game) && html`<${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${timeHint} />`}
         </div>
+        ${takesTime(game) && timeFields}
         <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>
       <//>
     <//>

@@ -18,7 +18,7 @@
  * @property {Site} site
  * @property {boolean} active whether the tool's page is the one on show
  * @property {number} waiting how many scores wait for review
- * @property {(toast: Toast | null) => void} say
+ * @property {(toast: Toast | null | ((shown: Toast | null) => Toast | null)) => void} say
  * @property {Person | null} player whose attempts the corrections page shows
  * @property {(player: Person | null) => void} inspect
  */

@@ -16,7 +16,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "./ui.js";
  * @template T
  * @typedef {object} Options
  * @property {T} [pushed] the answer as the stream has it, which makes reading it needless
- * @property {number} [every] the most milliseconds between reads, for what changes unannounced
+ * @property {number} [every] milliseconds between reads, for what changes unannounced
  * @property {boolean} [ofGame] false if no change to the page's game bears on it
  * @property {boolean} [quiet] it is no part of what the page calls current, and `refresh` leaves it
  * @property {boolean} [paused] it is out of sight for now, so it is kept but not read
@@ -103,9 +103,11 @@ class Source {
   }
 
   get interval() {
-    const polling = feed.table ? POLL_WHILE_LIVE : pace.polling;
     const { every = Infinity } = this.options;
-    return Math.min(every, this.isFailing ? pace.polling : this.followsGame ? polling : Infinity);
+    if (this.isFailing) return Math.min(every, pace.polling);
+    if (!this.followsGame) return every;
+    if (!feed.table) return pace.polling;
+    return Math.min(Math.max(every, turn.spread), POLL_WHILE_LIVE);
   }
 
   stop() {
@@ -177,6 +179,11 @@ export function useData(read, args, options = {}) {
   useLayoutEffect(() => {
     if (isOnScreen && source.followsGame && !source.request) source.load();
   }, [source.followsGame]);
+  useLayoutEffect(() => {
+    if (!options.pushed) return;
+    source.stop();
+    redraw(); // A notice that was drawn before this view may still tell of its failure.
+  }, [Boolean(options.pushed)]);
 
   const { data, last, error } = source;
   const isOnItsWay = !error && Date.now() - source.askedAt <= LONGEST_DELAY;

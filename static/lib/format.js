@@ -61,15 +61,16 @@ export function formatCountdown(milliseconds) {
 }
 
 /**
- * A moment in the viewer's zone: the time of day, with the date unless it is today.
+ * A moment in the viewer's zone: the time of day, with as much of the date as is not today's.
  * @param {string | number | Date} moment
  */
 export function formatMoment(moment) {
   const date = new Date(moment);
   if (Number.isNaN(date.getTime())) return ABSENT;
   const isToday = date.toDateString() === new Date().toDateString();
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   return formatterFor(Intl.DateTimeFormat, {
-    ...(isToday ? { second: "2-digit" } : { month: "short", day: "numeric" }),
+    ...(isToday ? { second: "2-digit" } : { year, month: "short", day: "numeric" }),
     hour: "2-digit",
     minute: "2-digit",
     hourCycle: "h23",

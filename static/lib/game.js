@@ -29,8 +29,8 @@ export const QUIZ = "quiz";
 /** How many entries the stream carries. */
 const STREAMED = 50;
 
-/** Who is online changes without the board changing. */
-const PRESENCE_INTERVAL = 20_000;
+/** Friendships, and who is online, change without the game changing. */
+const FRIENDS_INTERVAL = 1500;
 
 /**
  * Names the game whose changes the page follows. Call it once in a page.
@@ -100,7 +100,7 @@ export function useTable(gameId, view, size, token) {
     const [path, query] = requestFor(gameId, view, size);
     return { ...(await api(path, { query, token: view.friendsOf && token })), view };
   };
-  const every = view.friendsOf ? PRESENCE_INTERVAL : undefined;
+  const every = view.friendsOf ? FRIENDS_INTERVAL : undefined;
   return useData(read, [gameId, view], { pushed, every });
 }
 

@@ -10,6 +10,7 @@ import { useLayoutEffect, useState } from "../lib/ui.js";
  * @property {string} user_id
  * @property {string} score
  * @property {boolean} [routine] it went into the round then running, and no review has been seen
+ * @property {boolean} [byLink] it was sent with a personal link, so typing the player's name does not show it
  * @property {boolean} [noticed] the player has seen its rejection
  */
 
@@ -29,8 +30,9 @@ export const isDisputed = ({ status }) => ["suspicious", "rejected", "appealed"]
  * One player's scores in one game, newest first, as all tabs know them.
  * @param {string} gameId
  * @param {string | undefined} userId
+ * @param {boolean} byLink whether they have opened their personal link
  */
-export function useSent(gameId, userId) {
+export function useSent(gameId, userId, byLink) {
   const key = `receipts.${gameId}`;
   const [all, setAll] = useState(/** @type {() => Sent[]} */ (() => recall(key) ?? []));
   useLayoutEffect(() => {
@@ -48,14 +50,15 @@ export function useSent(gameId, userId) {
     });
 
   return {
-    scores: all.filter(({ user_id }) => user_id === userId),
+    scores: all.filter((each) => each.user_id === userId && (byLink || !each.byLink)),
     /**
      * @param {Receipt} receipt
      * @param {string} score
      */
     add(receipt, score) {
       const { id, user_id } = receipt;
-      const added = { id, user_id, score, routine: !isDisputed(receipt) && !receipt.past_round };
+      const routine = !isDisputed(receipt) && !receipt.past_round;
+      const added = { id, user_id, score, routine, byLink };
       edit((before) => {
         const own = before.filter((each) => each.user_id === user_id && each.id !== id);
         const others = before.filter((each) => each.user_id !== user_id);

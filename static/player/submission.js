@@ -41,7 +41,11 @@ const SUBMIT_TIMEOUT = 15_000;
 export function useSubmission(game, identity, standing, onTaken) {
   const { fields, edit, clear, isKnown, namesAnother } = useDraft(game, identity);
   const [outcome, setOutcome] = useOutcome(game, identity, standing);
-  const sent = useSent(game.game_id, namesAnother ? undefined : identity.userId);
+  const sent = useSent(
+    game.game_id,
+    namesAnother ? undefined : identity.userId,
+    Boolean(identity.invited),
+  );
   const [unreadScores, setUnreadScores] = useState(0);
   const player = { name: fields.name.trim(), department: fields.department.trim() };
 

@@ -155,7 +155,9 @@ const TIMES = {
   async "a closing time in the past asks first, and so does lifting it"({ page, ladder }) {
     await field(page, "Closing time").and(page.locator("input")).fill("2020-01-01T09:00");
     await button(page, "Save").click();
-    await button(page.getByRole("dialog", { name: "Close the contest now?" }), "Cancel").click();
+    const question = page.getByRole("dialog", { name: "Close the contest now?" });
+    await expect(question).toContainText("2020");
+    await button(question, "Cancel").click();
     expect(await gameOf(ladder)).toMatchObject({ status: "open" });
     await button(page, "Save").click();
     await press(page, "Save and close", "Settings saved.");

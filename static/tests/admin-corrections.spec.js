@@ -78,8 +78,13 @@ test("a score is entered after closing, and counts once if its answer is lost", 
   await expect(form.getByLabel("Name")).toBeEmpty();
   await expect(form.getByLabel("Name")).toBeFocused();
 
-  await enterScore(page, { name: "Ann", score: "59", time: "75" });
+  await form.getByLabel("Time (minutes)").fill("1");
+  await enterScore(page, { name: "Ann", score: "59", time: "35" });
   await expect(toast(page)).toContainText("their earlier score is better and still counts");
+  const [latest] = (await ladder.admin("GET", `${GAME}/scores`)).scores;
+  expect(latest).toMatchObject({ score: 59, time_spent: 95 });
+  await button(page, "中文").click();
+  await expect(toast(page), "it would be in the other language").toHaveCount(0);
 });
 
 test("Enter while composing submits nothing, and a refresh keeps the text", async ({
@@ -90,7 +95,7 @@ test("Enter while composing submits nothing, and a refresh keeps the text", asyn
   const form = card(page, "Enter a score for someone");
   await form.getByLabel("Department").selectOption("技术部");
   await form.getByLabel("Score").fill("88");
-  await form.getByLabel("Time").fill("40");
+  await form.getByLabel("Time (seconds)").fill("40");
   await form.getByLabel("Name").focus();
 
   const keyboard = await page.context().newCDPSession(page);

@@ -72,7 +72,7 @@ export async function enterScore(page, { name, department = "技术部", score, 
   await form.getByLabel("Name").fill(name);
   await form.getByLabel("Department").selectOption(department);
   await form.getByLabel("Score").fill(score);
-  await form.getByLabel("Time").fill(time);
+  await form.getByLabel("Time (seconds)").fill(time);
   await button(form, "Add the score").click();
 }
 

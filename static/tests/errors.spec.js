@@ -75,8 +75,9 @@ function sendInstead(page, name) {
  */
 async function refuseEachField(page, anyControl) {
   const form = await pin(anyControl.locator("xpath=ancestor::form"));
+  // The console's two boxes of a time have a label each, and the time is refused under the second.
   const names = await form
-    .locator("[name]:enabled:not([readonly])")
+    .locator("[name]:enabled:not([readonly], .pair [name=minutes])")
     .evaluateAll((controls) => [...new Set(controls.map((control) => control.name))]);
   expect(names.length).toBeGreaterThan(1);
   for (const name of names) {
@@ -122,12 +123,12 @@ const STORY = {
     await goTo(page, "Corrections");
     const entry = card(page, "Enter a score for someone");
     await entry.getByLabel("Score").fill("5");
-    await entry.getByLabel("Time").fill("5");
+    await entry.getByLabel("Time (seconds)").fill("5");
     await entry.getByLabel("Name").fill(" ");
     await button(entry, "Add the score").click();
     await expect(entry.getByRole("alert")).toHaveText("“Name” is required.");
     await entry.getByLabel("Name").fill("Mei");
-    await entry.getByLabel("Time").fill("9999999999");
+    await entry.getByLabel("Time (seconds)").fill("9999999999");
     await button(entry, "Add the score").click();
     await expect(entry.getByRole("alert")).toHaveText(
       "“Time (seconds)” must be at most 1,000,000,000.",
@@ -157,7 +158,8 @@ const STORY = {
     await field(page, "Title").fill("Again");
     await refuseEachField(page, field(page, "Title"));
     await button(page, "Register the game").click();
-    await expectWorded(page, page.locator(".toast p"));
+    await expect(field(page, "Game ID")).toHaveAccessibleDescription(/Another game has the ID/);
+    await expectWorded(page, page.locator(".field-error:visible"));
   },
 
   async "a game's checks, tiers and entries"({ page }) {

@@ -154,6 +154,14 @@ test("two people at one browser each see their own", async ({ page, context, lad
     await button(page, "Forget the link").click();
     await expect(myRank(page)).toBeHidden();
     await expect(receipts(page)).toHaveCount(0);
+
+    await field(page, "Name").fill("Cy");
+    await field(page, "Department").selectOption("设计部");
+    await button(page, "Find my rank").click();
+    await expect(myRank(page)).toContainText("4 of 4");
+    await expect(receipts(page), "a name is not the link").toHaveCount(0);
+    await open("Cy");
+    await expect(receipts(page)).toHaveCount(1);
   });
 });
 

@@ -117,6 +117,18 @@ export const VIEWS = {
     change: (ladder) => ladder.admin("PUT", "/api/users/p141", { name: "Nova" }),
     shows: (page) => card(page, "My friends").getByText("Nova"),
   },
+  "a friend who adds me back": {
+    ...player("scope=friends"),
+    modules: [],
+    change: (ladder) => ladder.admin("PUT", `/api/users/p140/friends/${ME}`),
+    shows: (page) => card(page, "My friends").getByText("Offline"),
+  },
+  "my name": {
+    ...player("", WALL),
+    modules: ["player/platform/account.js"],
+    change: (ladder) => ladder.admin("PUT", `/api/users/${ME}`, { name: "Lyra" }),
+    shows: (page) => page.locator(".nameplate").getByText("Lyra"),
+  },
   "my ranks in other periods": {
     ...player("", WALL),
     modules: ["player/platform/profile.js"],
@@ -268,7 +280,6 @@ export const BLANK_TOOLS = ["register", "keys"];
 export const ELSEWHERE = {
   "lib/data.js": "this one",
   "admin/platform/keys.js": "admin-platform.spec.js",
-  "player/platform/account.js": "platform.spec.js",
   "player/receipts.js": "player-receipts.spec.js",
   "player/{quiz,standings}.js": "player.spec.js and live.spec.js",
   "internals/{main,readings,screening,shards}.js": "internals.spec.js",

@@ -1,10 +1,10 @@
 import { api, ApiError, newSubmissionId } from "../../lib/api.js";
 import { refresh, useData } from "../../lib/data.js";
-import { now } from "../../lib/server.js";
+import { can, now } from "../../lib/server.js";
 import { recall, remember } from "../../lib/storage.js";
 import { useEffect, useState } from "../../lib/ui.js";
 
-/** @import { Game, Person } from "../../lib/types.js" */
+/** @import { Game, Person, Standing } from "../../lib/types.js" */
 
 /**
  * A guest, on a server that takes no sign-ups, has no token.
@@ -13,6 +13,8 @@ import { useEffect, useState } from "../../lib/ui.js";
 
 /** @typedef {ReturnType<typeof useAccount>} Account */
 
+/** Friends see a player as online for a minute after each request with their token. */
+const HEARTBEAT_INTERVAL = 40_000;
 const LONGEST_RENEWAL = 3_600_000;
 const SHORTEST_RENEWAL = 500;
 const SIGN_UP_CHECK_INTERVAL = 120_000;
@@ -49,13 +51,14 @@ export function useAccount() {
       return after;
     });
 
-  /** @param {string} user_id */
-  async function renew(user_id) {
-    const token = user?.token;
+  /**
+   * Asks the server about the user, and signs them out if it no longer takes their token.
+   * @param {string} user_id
+   * @param {(path: string, token?: string) => Promise<Partial<User>>} ask
+   */
+  async function learn(user_id, ask) {
     try {
-      const path = pathOf({ user_id });
-      merge(await api(`${path}/token`, { method: "POST", token }));
-      merge({ region_id: "", ...(await api(path, { token })) });
+      merge(await ask(pathOf({ user_id }), user?.token));
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 401)) throw error;
       if (stored()?.user_id !== user_id) return;
@@ -63,6 +66,10 @@ export function useAccount() {
       setHasLapsed(true);
     }
   }
+
+  /** @param {string} user_id */
+  const renew = (user_id) =>
+    learn(user_id, (path, token) => api(`${path}/token`, { method: "POST", token }));
   const halfLife = (Date.parse(user?.expires_at ?? "") - now()) / 2 || LONGEST_RENEWAL;
   const every = Math.min(Math.max(halfLife, SHORTEST_RENEWAL), LONGEST_RENEWAL);
   useData(renew, user?.token ? [user.user_id] : null, { quiet: true, every });
@@ -89,6 +96,9 @@ export function useAccount() {
     /** @type {boolean | undefined} whether the server lets a newcomer sign up, once that is known */
     isSignUpOpen: server.data?.signup,
     signUp,
+    /** @type {(user_id: string, version: unknown) => Promise<void>} */
+    readDetails: (user_id) =>
+      learn(user_id, async (path, token) => ({ region_id: "", ...(await api(path, { token })) })),
     signOut: () => save(null),
     /** @param {{name?: string, region_id?: string}} body */
     async edit(body) {
@@ -114,6 +124,17 @@ export function useAccount() {
       return { token, who: token ? {} : { user_id, name } };
     },
   };
+}
+
+/**
+ * Keeps the user's name and region current. A change made elsewhere shows in their standing first.
+ * @param {Account} account
+ * @param {Standing | null | undefined} standing
+ */
+export function useDetails({ user, readDetails }, standing) {
+  const version = [standing?.name, standing?.region];
+  const every = can("friends") ? HEARTBEAT_INTERVAL : LONGEST_RENEWAL;
+  useData(readDetails, user?.token ? [user.user_id, version] : null, { quiet: true, every });
 }
 
 /** @param {{user_id: string}} user */

@@ -37,21 +37,9 @@ const t = translator({
   more: { en: "Show more", zh: "显示更多" },
 });
 
-/** The server counts a player as online for a minute after each request with their token. */
-const HEARTBEAT_INTERVAL = 40_000;
 /** Friends on other pages of the board change unseen, so the list is read at least this often. */
 const LIST_INTERVAL = 40_000;
 const STEP = 20;
-
-/**
- * Keeps the visitor online in the eyes of their friends.
- * @param {User | null} user
- */
-export function usePresence(user) {
-  /** @param {string} path */
-  const read = (path) => api(path, { token: user?.token });
-  useData(read, user?.token ? [pathOf(user)] : null, { quiet: true, every: HEARTBEAT_INTERVAL });
-}
 
 /**
  * The visitor's friends, if they have signed up. The list may be long, so it does not follow the game.

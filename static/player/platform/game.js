@@ -9,6 +9,7 @@ import { Departments, Statistics } from "../cards.js";
 import { Entry, obstacleTo } from "../form.js";
 import { Masthead } from "../frame.js";
 import { t as common } from "../words.js";
+import { useDetails } from "./account.js";
 import { address } from "./address.js";
 import { Boards } from "./boards.js";
 import { Centre } from "./centre.js";
@@ -55,6 +56,7 @@ export function GamePage({ game, site }) {
   const stats = useStats(game.game_id, dimension);
 
   const standing = visitor.userId ? own.dimensions?.alltime : visitor.quiz.standing;
+  useDetails(site.account, standing);
   // The receipt is on the page, behind the form's sheet.
   const onTaken = () => site.open(null);
   /** @type {DrawRejection | null} */

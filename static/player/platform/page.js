@@ -6,7 +6,7 @@ import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
 import { useAddress } from "./address.js";
 import { Dock } from "./dock.js";
-import { friends, regions } from "./extras.js";
+import { regions } from "./extras.js";
 import { GamePage } from "./game.js";
 import { GameList } from "./games.js";
 import { Sheet, useMedia } from "./parts.js";
@@ -39,7 +39,6 @@ export function Page() {
   const { data: game, error } = useGame(id);
   const account = useAccount();
   const places = regions?.usePlaces();
-  friends?.usePresence(account.user);
   const isWide = useMedia("(width >= 72rem)");
   const [sheet, open] = useState(/** @type {Site["sheet"]} */ (null));
 
