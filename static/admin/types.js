@@ -1,6 +1,6 @@
 // The shapes of the admin API's replies, and what the console hands to each tool.
 
-/** @import { Board, Dimension, Entry, Game, Person } from "../lib/types.js" */
+/** @import { Dimension, Entry, Game, Person } from "../lib/types.js" */
 /** @import { AdminClient, GameClient } from "./client.js" */
 /** @import { Versions } from "./conflicts.js" */
 
@@ -49,7 +49,7 @@
 
 /** @typedef {{decided_by: "time_spent" | "submitted_at", entries: Entry[]}} Tie */
 
-/** @typedef {Board & {tie: Tie | null}} Standings */
+/** @typedef {{entries: Entry[], total: number, tie: Tie | null}} Standings */
 
 /** @typedef {Person & {link: string}} Invitation */
 

@@ -87,10 +87,6 @@
 
 /** @typedef {{rank: number, name: string, participants: number, average: number}} Department */
 
-/** @typedef {{entries: Entry[], total: number, departments: Department[], frozen: boolean}} Board */
-
-/** @typedef {{shown: boolean, revealed: number, entries: Entry[]}} Podium */
-
 /**
  * The figures are null while nobody has a score.
  * @typedef {object} Stats

@@ -5,7 +5,7 @@ import { useData } from "../lib/data.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "./words.js";
 
-/** @import { Entry, Game, Podium as Places } from "../lib/types.js" */
+/** @import { Entry, Game } from "../lib/types.js" */
 
 const PLACES = [1, 2, 3];
 
@@ -14,7 +14,7 @@ const PLACES = [1, 2, 3];
  * @param {{game: Game}} props
  */
 export function Podium({ game }) {
-  /** @type {{data?: Places}} */
+  /** @type {{data?: {revealed: number, entries: Entry[]}}} */
   const { data } = useData(api, [`/api/games/${game.game_id}/podium`]);
   const bestRevealed = PLACES.length + 1 - (data?.revealed ?? 0);
   const places = PLACES.map((place) => {

@@ -81,8 +81,10 @@ test("every view follows a change, and says when it cannot", async ({ ladder, co
     views.push({ name, page: windows.get(place), ...view });
   }
 
-  /** Runs the pages' clocks, which are paused, for some seconds. */
-  const pass = (seconds) => context.clock.runFor(seconds * 1000);
+  /** Moves the pages' paused clocks on. Each step sets off the timers that the one before has started. */
+  async function pass(...steps) {
+    for (const seconds of steps) await context.clock.fastForward(seconds * 1000);
+  }
   async function expectAllLive() {
     for (const { name, page } of views) {
       await expect(light(page), name).toContainText("Live", { timeout: 60_000 });
@@ -119,7 +121,7 @@ test("every view follows a change, and says when it cannot", async ({ ladder, co
     const [{ page: first }] = views;
     await context.clock.pauseAt((await first.evaluate(() => Date.now())) + 5000);
     network.cut();
-    await pass(40);
+    await pass(20, 5, 10, 5);
     for (const { name, page } of views) {
       await expect(light(page), name).toHaveText("Out of date");
       await expect(notice(page), name).toContainText(/Out of date since \d\d:\d\d/);
@@ -127,7 +129,7 @@ test("every view follows a change, and says when it cannot", async ({ ladder, co
 
     await ladder.admin("PUT", "/api/users/p1", { name: "Meanwhile" });
     network.mend();
-    await pass(30);
+    await pass(10, 10, 10);
     await context.clock.resume();
     await expectAllLive();
     await expect(first.getByText("Meanwhile")).toBeVisible();

@@ -11,7 +11,7 @@ import { Card } from "../parts.js";
 import { StandingsTable } from "../standings.js";
 import { platform } from "./client.js";
 
-/** @import { Board } from "../../lib/types.js" */
+/** @import { Table } from "../../lib/types.js" */
 /** @import { Desk } from "../types.js" */
 /** @import { PastPeriod } from "./client.js" */
 
@@ -137,7 +137,7 @@ function Snapshot({ desk, dimension, past: { period, first_day: date } }) {
   const table = useLoad(desk, platform(desk).table, [{ dimension, date, top: PAGE_SIZE, offset }]);
   const day = new Date(date).toLocaleDateString(locale(), { dateStyle: "full", timeZone: "UTC" });
 
-  /** @param {Board} board */
+  /** @param {Table} board */
   const draw = ({ entries, total }) => html`
     <${StandingsTable} desk=${desk} entries=${entries} label=${period} prizes=${0} />
     <${Pager} offset=${offset} total=${total} size=${PAGE_SIZE} turnTo=${setOffset} />
