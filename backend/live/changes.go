@@ -30,7 +30,7 @@ func stateOf(game *backend.Game, ranks follower.Version, now time.Time) gameStat
 	for _, dimension := range game.Dimensions {
 		periods.WriteString(game.Calendar.SpanAt(dimension, now).Period.Label())
 	}
-	return gameState{ranks, game.Info(now).Status, periods.String()}
+	return gameState{ranks, game.PhaseAt(now), periods.String()}
 }
 
 // changedMessage asks a page to read again, after a random wait of up to spread_ms.

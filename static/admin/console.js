@@ -46,7 +46,6 @@ export function Console({ admin, site, game, signOut }) {
     game,
     site,
     active: true,
-    waiting,
     say,
     player,
     inspect(chosen) {

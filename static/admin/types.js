@@ -17,7 +17,6 @@
  * @property {FullGame} game
  * @property {Site} site
  * @property {boolean} active whether the tool's page is the one on show
- * @property {number} waiting how many scores wait for review
  * @property {(toast: Toast | null | ((shown: Toast | null) => Toast | null)) => void} say
  * @property {Person | null} player whose attempts the corrections page shows
  * @property {(player: Person | null) => void} inspect

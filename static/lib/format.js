@@ -115,7 +115,7 @@ export function parseDecimal(text) {
  * @param {string} text
  * @returns {number | null} seconds
  */
-export function parseDuration(text) {
+function parseDuration(text) {
   const clock = /^(\d+(?::[0-5]\d){1,2})(\.\d+)?$/.exec(plainDigits(text));
   if (!clock) return parseNumber(text);
   const whole = clock[1].split(":").reduce((sum, part) => sum * 60 + Number(part), 0);

@@ -23,6 +23,10 @@ export { expect };
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 export const WALL = { viewport: { width: 1920, height: 1080 } };
 
+const hoursWest = new Date().getUTCHours() - 12;
+/** A zone where it is about noon of the UTC date, so that no day ends during a test. */
+export const NOON_ZONE = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
+
 export const topOf = async (locator) => (await locator.boundingBox()).y;
 
 /** One real server process on loopback, and a client for its API. */

@@ -11,13 +11,9 @@ import {
   row,
   submitButton,
 } from "./audience.js";
-import { PHONE, expect, test, topOf } from "./harness.js";
+import { NOON_ZONE, PHONE, expect, test, topOf } from "./harness.js";
 
 test.use({ contextOptions: { reducedMotion: "reduce" } });
-
-/** A zone where it is about noon of the UTC date, so that no day ends during a test. */
-const hoursWest = new Date().getUTCHours() - 12;
-const timezone = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const centre = (page) => page.getByRole("complementary", { name: "Personal centre" });
@@ -29,7 +25,7 @@ const register = (ladder, game_id, settings) =>
   ladder.admin("POST", "/api/admin/leaderboards", {
     game_id,
     game_name: game_id,
-    timezone,
+    timezone: NOON_ZONE,
     ...settings,
   });
 

@@ -8,7 +8,7 @@
 //   noRanks   it needs no board, so it can still be read without Redis
 
 import { button, card } from "./admin-helpers.js";
-import { PHONE, WALL } from "./harness.js";
+import { NOON_ZONE, PHONE, WALL } from "./harness.js";
 
 const GAMES = "/api/admin/leaderboards";
 const RUN = "/api/admin/games/run";
@@ -16,9 +16,6 @@ const PLAYERS = 160;
 /** The visitor, who is signed in. */
 const ME = "p130";
 
-/** A zone where it is about noon, so that no day ends during the test. */
-const hoursWest = new Date().getUTCHours() - 12;
-const timezone = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
 const yesterday = new Date(Date.now() - 86_400_000).toISOString();
 
 const scoreOf = (number) => 9000 - 10 * number;
@@ -39,7 +36,7 @@ function raise(number, submitted_at) {
 /** Fills a server at v6, and returns what the visitor's browser has stored. */
 export async function prepare(ladder) {
   const register = (game_id, settings) =>
-    ladder.admin("POST", GAMES, { game_id, game_name: game_id, timezone, ...settings });
+    ladder.admin("POST", GAMES, { game_id, game_name: game_id, timezone: NOON_ZONE, ...settings });
   await register("run", {
     dimensions: ["daily", "weekly", "monthly", "alltime"],
     tiers: [

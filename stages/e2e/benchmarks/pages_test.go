@@ -9,8 +9,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"regexp"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -142,10 +140,4 @@ func (c *crowd) follow(ctx context.Context, notices <-chan notice, paths ...stri
 }
 
 // cpuSeconds is the processor time that the server has used so far.
-func (r rig) cpuSeconds() float64 {
-	match := regexp.MustCompile(`(?m)^process_cpu_seconds_total (.+)$`).FindSubmatch(r.server.Admin().Get("/metrics").OK().Body)
-	require.NotNil(r.B, match)
-	seconds, err := strconv.ParseFloat(string(match[1]), 64)
-	require.NoError(r.B, err)
-	return seconds
-}
+func (r rig) cpuSeconds() float64 { return r.server.Metric("process_cpu_seconds_total") }

@@ -24,7 +24,7 @@ func startPair(t *testing.T) (a, b *server) {
 
 // metric reads one of an instance's counters or gauges.
 func metric(t *testing.T, s *server, name string) int {
-	return numberAfter(t, "\nladder_"+name+" ", string(s.Admin().Get("/metrics").OK().Body))
+	return int(s.For(t).Metric("ladder_" + name))
 }
 
 func numberAfter(t *testing.T, label, text string) int {

@@ -5,7 +5,6 @@ package quiz_test
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"strconv"
 	"testing"
 
@@ -16,15 +15,6 @@ import (
 	"ladder/stages/e2e/stagetest"
 )
 
-// processGauge reads one of the program's own figures from /metrics.
-func processGauge(t *testing.T, p *stagetest.Process, name string) int {
-	match := regexp.MustCompile(`(?m)^` + name + ` (.+)$`).FindSubmatch(p.Admin().Get("/metrics").OK().Body)
-	require.NotNil(t, match, name)
-	value, err := strconv.ParseFloat(string(match[1]), 64)
-	require.NoError(t, err)
-	return int(value)
-}
-
 func TestSoakTenThousandStreamsComeAndGo(t *testing.T) {
 	const (
 		watchers = 10_000
@@ -33,7 +23,7 @@ func TestSoakTenThousandStreamsComeAndGo(t *testing.T) {
 	p := stagetest.Launch(t, "v5", settings{"live.max_connections": strconv.Itoa(watchers)})
 	registerRace(p.Client)
 	scoreInRace(p.Client, "first", 0)
-	gauge := func(name string) int { return processGauge(t, p, name) }
+	gauge := func(name string) int { return int(p.Metric(name)) }
 	goroutines, files, memory := gauge("go_goroutines"), gauge("process_open_fds"), gauge("process_resident_memory_bytes")
 
 	for round := range 2 {
