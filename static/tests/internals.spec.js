@@ -1,4 +1,4 @@
-import { button, card, field, refresh, seed } from "./admin-helpers.js";
+import { button, card, field, seed } from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
 
 test("the diagram needs the token, and follows the server through a crash and a change of stage", async ({
@@ -23,7 +23,6 @@ test("the diagram needs the token, and follows the server through a crash and a 
 
   ladder.stage = "v3";
   await ladder.start();
-  await refresh(page);
   await expect(parts).toHaveText(["Pages", "Intake", "Journal", "PostgreSQL", "Redis", "Streams"]);
   await expect(page.getByRole("row", { name: "quiz:global:alltime zset 2 never" })).toBeVisible();
   await expect(page.locator(".down")).toHaveCount(0);
