@@ -27,6 +27,16 @@ var (
 	ErrUnknownDepartment = Define(Invalid, "unknown_department",
 		"%s %q is not one of this contest's", "本次比赛没有这个%s：%q").
 		Plainly("%[1]s must be one of this contest's, and %[2]q is not", "%[1]s必须是本次比赛中的一个，%[2]q 不在其中")
+	ErrUnknownPart = Define(Invalid, "unknown_part",
+		"%s %q is not one of this game's", "本次比赛没有这个%s：%q").
+		Plainly("%[1]s must be one of this contest's, and %[2]q is not", "%[1]s必须是本次比赛中的一个，%[2]q 不在其中")
+	ErrNotATime = Define(Invalid, "not_a_number",
+		"%s must be a time such as 1:23.456, or a number of seconds, not %.40s", "%s必须是 1:23.456 这样的时间或秒数，而不是 %.40s")
+	ErrBlockedName = Define(Invalid, "blocked_name",
+		"%s is one that the organiser does not allow; choose another", "组织者不允许使用这个%s，请换一个")
+	ErrAmbiguousPlayer = Define(Conflict, "ambiguous_player",
+		"%s is needed too, since %d players are called %q", "还需要%s：有 %d 位选手叫 %q").
+		Plainly("%[2]d people are called %[3]q, so %[1]s is needed to say which one", "有 %[2]d 人叫 %[3]q，请填写%[1]s以区分")
 	ErrTotalTooLarge = Define(Invalid, "total_too_large",
 		"%s would take this player's total past %v", "%s会使该玩家的累计分超过 %v")
 )
@@ -66,6 +76,10 @@ var (
 		"that score is %s and has never counted; confirm or reject it in the anti-cheat review instead",
 		"该成绩的状态是 %s，从未计入榜单；请到反作弊审核中通过或驳回").
 		Plainly("that score has never counted; confirm or reject it in the review of scores instead", "该成绩从未计入榜单，请到成绩审核中通过或驳回")
+	ErrMerged = Define(Conflict, "merged",
+		"that player has been merged into %q; undo that first", "该选手已并入 %q，请先撤销合并")
+	ErrCannotUndo = Define(Conflict, "cannot_undo",
+		"that change cannot be undone: it has been undone or overtaken by a later one", "无法撤销：该修改已被撤销，或已被之后的修改覆盖")
 	ErrRuleLocked = Define(Conflict, "rule_locked",
 		"%s cannot change once the round has a score; start a new round first", "本轮已有成绩，不能再修改%s；请先开始新一轮")
 	ErrGameExists = Define(Conflict, "game_exists",
@@ -101,7 +115,13 @@ var (
 	ErrUnknownScore = Define(NotFound, "unknown_score",
 		"there is no score with that id", "没有这条成绩")
 	ErrUnknownPlayer = Define(NotFound, "unknown_player",
-		"that player has no score in this round", "该玩家在本轮没有成绩")
+		"that player has no score in this round, and is not on the roster", "该玩家在本轮没有成绩，也不在名单中")
+	ErrNotOnRoster = Define(NotFound, "unknown_player",
+		"that player is not on the roster, and so has no link", "该选手不在名单中，没有专属链接")
+	ErrUnknownGroup = Define(NotFound, "unknown_group",
+		"there is no group called %.64q", "没有名为 %.64q 的分组")
+	ErrUnknownChange = Define(NotFound, "unknown_change",
+		"there is no change with that id that can be undone", "没有这条可撤销的修改")
 	ErrUnknownRound = Define(NotFound, "unknown_round",
 		"there is no round %d", "没有第 %d 轮")
 	ErrNotRanked = Define(NotFound, "not_ranked",

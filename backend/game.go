@@ -2,7 +2,6 @@ package backend
 
 import (
 	"encoding/json"
-	"slices"
 	"time"
 
 	"ladder/backend/calendar"
@@ -70,7 +69,7 @@ type Identity string
 // The identities.
 const (
 	ByID   Identity = "id"   // the user_id that the game or a token gives
-	ByName Identity = "name" // a name within a department, from which Ladder derives the user_id
+	ByName Identity = "name" // a name within a department, unless the organiser or a sheet gives an id
 )
 
 // Timing says whether a score comes with the time that it took, which then settles equal scores.
@@ -83,18 +82,28 @@ const (
 	Untimed      Timing = "none" // a time is passed over, so that it cannot beat those who were not asked
 )
 
+// ScoreFormat says how people type and read a score. The API's replies always have a number.
+type ScoreFormat string
+
+// The formats of a score.
+const (
+	AsNumber ScoreFormat = "number"
+	AsTime   ScoreFormat = "time" // seconds, as in 1:23.456
+)
+
 // Rules say what a round's scores mean. They are free until its first score, and free again in the next
-// round. Ties may always change. IdentifyBy and GroupKinds are fixed when the game is made.
+// round. Ties may always change, and a list of parts may always grow. IdentifyBy is fixed when the game is made.
 type Rules struct {
-	ScoreType ScoreType `json:"score_type"`
-	Order     Order     `json:"order"`
-	Ties      Ties      `json:"ties"`
-	Decimals  int       `json:"decimals"`
-	Timing    Timing    `json:"timing"`
+	ScoreType ScoreType   `json:"score_type"`
+	Order     Order       `json:"order"`
+	Ties      Ties        `json:"ties"`
+	Decimals  int         `json:"decimals"`
+	Timing    Timing      `json:"timing"`
+	Format    ScoreFormat `json:"score_format"`
+	Parts     Parts       `json:"parts"`
 	calendar.Calendar
-	Partitions int         `json:"partitions"` // how many shards its players are spread over
-	IdentifyBy Identity    `json:"identify_by"`
-	GroupKinds []GroupKind `json:"groups"` // those that its scores name, and that are ranked against each other
+	Partitions int      `json:"partitions"` // how many shards its players are spread over
+	IdentifyBy Identity `json:"identify_by"`
 }
 
 // Settings are what the organiser may change at any time.
@@ -108,12 +117,16 @@ type Settings struct {
 	ClosesAt    *time.Time `json:"closes_at"`
 	Prizes      int        `json:"prizes"`
 	Tiers       []Tier     `json:"tiers"`
+	GroupScore  GroupScore `json:"group_score"`
+	// BlockedNames are kept off the boards, in every department and round. Only the admin is shown them.
+	BlockedNames []string `json:"blocked_names,omitzero"`
 }
 
 // Podium is the state of the prize-giving. Places are revealed from third to first.
 type Podium struct {
-	Shown    bool `json:"shown"`
-	Revealed int  `json:"revealed"`
+	Shown    bool      `json:"shown"`
+	Revealed int       `json:"revealed"`
+	Groups   GroupKind `json:"groups,omitempty"` // the kind of group that stands on it, or "" for players
 }
 
 // PodiumPlaces is the number of places on the podium.
@@ -138,14 +151,13 @@ type Game struct {
 	HeldDepartments int `json:"held_departments,omitempty"`
 
 	// Positions in the log, 0 for none.
-	Revision   int64 `json:"revision"` // the record that made this state
-	RoundStart int64 `json:"round_start"`
-	FrozenAt   int64 `json:"frozen_at"`
-	RosterAt   int64 `json:"roster_at"`
+	Revision    int64 `json:"revision"` // the record that made this state
+	RoundStart  int64 `json:"round_start"`
+	FrozenAt    int64 `json:"frozen_at"`
+	RosterAt    int64 `json:"roster_at"`
+	PeopleAt    int64 `json:"people_at,omitempty"`    // the last KindPeople
+	RegroupedAt int64 `json:"regrouped_at,omitempty"` // the last change of GroupScore
 }
-
-// Uses reports whether the game's scores name groups of a kind.
-func (g *Game) Uses(kind GroupKind) bool { return slices.Contains(g.GroupKinds, kind) }
 
 // Points shows a stored score as the number that was submitted.
 func (g *Game) Points(units int64) Decimal { return Decimal{units, g.Decimals} }
@@ -162,7 +174,7 @@ func (g *Game) PhaseAt(now time.Time) Phase {
 	}
 }
 
-// These three edit the copy that Batch.Change hands out, whose Revision is the change's own position.
+// These four edit the copy that Batch.Change hands out, whose Revision is the change's own position.
 
 // StartRound begins the next round, which is open and not frozen.
 func (g *Game) StartRound() {
@@ -178,6 +190,13 @@ func (g *Game) StartFreeze() { g.FrozenAt = g.Revision }
 
 // EndFreeze publishes what was held back.
 func (g *Game) EndFreeze() { g.FrozenAt, g.HeldDepartments = 0, 0 }
+
+// NoteGroupScore has the ranks built again, if groups were scored in another way before this change.
+func (g *Game) NoteGroupScore(before *Game) {
+	if g.GroupScore != before.GroupScore {
+		g.RegroupedAt = g.Revision
+	}
+}
 
 // LacksFreezeOf reports whether an earlier state of the same round was frozen, and this one is not.
 func (g *Game) LacksFreezeOf(earlier *Game) bool {

@@ -31,6 +31,7 @@ type GameInfo struct {
 func (g *Game) Info(now time.Time) GameInfo {
 	info := g.FullInfo(now)
 	info.Anticheat.Thresholds = nil
+	info.BlockedNames = nil
 	info.Departments = slices.Clip(g.Departments[:len(g.Departments)-g.HeldDepartments])
 	return info
 }
@@ -39,8 +40,10 @@ func (g *Game) Info(now time.Time) GameInfo {
 func (g *Game) FullInfo(now time.Time) GameInfo {
 	rules := g.Rules
 	rules.Timezone = g.Calendar.Zone().String() // a name that browsers know
+	settings := g.Settings
+	settings.BlockedNames = append([]string{}, g.BlockedNames...)
 	return GameInfo{
-		ID: g.ID, Rules: rules, Settings: g.Settings,
+		ID: g.ID, Rules: rules, Settings: settings,
 		MinScore: g.Points(g.MinScore), MaxScore: g.Points(g.MaxScore),
 		Frozen: g.FrozenAt != 0, Closed: g.Closed, Status: g.PhaseAt(now),
 		Round: g.Round, Podium: g.Podium, Anticheat: g.Anticheat, CreatedAt: g.CreatedAt,

@@ -1,24 +1,27 @@
 package backend
 
-import "math/big"
-
 // GroupKind is a way to divide players. A player is in at most one group of each kind, and their entries
-// move with them.
+// move with them. A game pays for a kind only once a player is in a group of it.
 type GroupKind string
 
 // The kinds of group.
 const (
-	Department GroupKind = "department" // named by a score, in the games that use it
-	Region     GroupKind = "region"     // set on a registered user, for every game
+	Department GroupKind = "department"
+	Region     GroupKind = "region" // set on a registered user, for every game
+	Team       GroupKind = "team"
 )
 
-// GroupKinds lists every kind.
-var GroupKinds = []GroupKind{Department, Region}
+// GroupKinds lists every kind. Stored checksums depend on the order, so a new one goes at the end.
+var GroupKinds = []GroupKind{Department, Region, Team}
+
+// NamedKinds are those that a score, a sheet or the organiser names. They belong to one game.
+var NamedKinds = []GroupKind{Department, Team}
 
 // Groups names a player's group of each kind, or has "" for none. Its JSON form is a stored format.
 type Groups struct {
 	Department string `json:"department,omitempty"`
 	Region     string `json:"region,omitempty"`
+	Team       string `json:"team,omitempty"`
 }
 
 func (g *Groups) name(kind GroupKind) *string {
@@ -27,6 +30,8 @@ func (g *Groups) name(kind GroupKind) *string {
 		return &g.Department
 	case Region:
 		return &g.Region
+	case Team:
+		return &g.Team
 	default:
 		panic("there is no kind of group called " + kind)
 	}
@@ -38,7 +43,7 @@ func (g Groups) Group(kind GroupKind) Group { return Group{kind, *g.name(kind)} 
 // Join replaces the group of that one's kind.
 func (g *Groups) Join(group Group) { *g.name(group.Kind) = group.Name }
 
-// Group is one department or region. One without a name holds those who are in no group of its kind.
+// Group is one department, team or region. One without a name holds those who are in no group of its kind.
 type Group struct {
 	Kind GroupKind
 	Name string
@@ -47,38 +52,18 @@ type Group struct {
 // Everyone is the zero Group, which holds all players.
 var Everyone Group
 
-// Tally sums up the all-time entries of the members who spell a group one way. Spellings are kept apart
-// so that only the present members count, and a rebuild gives the same tallies.
-type Tally struct {
-	Group   Group
-	Players int64
-	Sum     Sum
-	// Seqs is the sum of the entries' positions in the log. Of two spellings with as many players, the one
-	// with the lower sum came first.
-	Seqs int64
+// GroupScore says how the entries of a group's members become the group's score.
+type GroupScore struct {
+	By         Aggregate `json:"by"`
+	Count      int       `json:"count,omitempty"`       // only the best so many count; 0 is all
+	MinMembers int       `json:"min_members,omitempty"` // a group with fewer entries is listed last, unranked
 }
 
-// Plus returns the tally with another's figures added.
-func (t Tally) Plus(other Tally) Tally {
-	t.Players += other.Players
-	t.Sum.High += other.Sum.High
-	t.Sum.Low += other.Sum.Low
-	t.Seqs += other.Seqs
-	return t
-}
+// Aggregate is a way to make one number of many.
+type Aggregate string
 
-// Sum adds up scores in two halves, because a thousand of the largest would overflow one integer.
-type Sum struct{ High, Low int64 }
-
-const sumBase = 1 << 26
-
-// SumOf returns the sum of one score.
-func SumOf(score int64) Sum { return Sum{score / sumBase, score % sumBase} }
-
-// Mean returns the exact mean of the tally's scores. It must have a player.
-func (t Tally) Mean() *big.Rat {
-	sum := big.NewInt(t.Sum.High)
-	sum.Mul(sum, big.NewInt(sumBase))
-	sum.Add(sum, big.NewInt(t.Sum.Low))
-	return new(big.Rat).SetFrac(sum, big.NewInt(t.Players))
-}
+// The aggregates.
+const (
+	Average Aggregate = "average"
+	Total   Aggregate = "sum"
+)

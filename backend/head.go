@@ -39,7 +39,7 @@ func (h *Head) Advance(r *Record) {
 	if r.Kind == KindScore {
 		h.Scores++
 	}
-	if r.Kind.HasScore() {
+	if r.Kind.HasVolume() {
 		h.Volume = max(1, AddVolume(h.Volume, r.Score))
 	}
 	if r.Kind == KindReset {
@@ -97,6 +97,18 @@ func (b *Batch) Change(kind RecordKind, edit func(*Game)) *Detail {
 }
 
 // SetRoster adds the fact that replaces the game's roster.
-func (b *Batch) SetRoster(people []Person) {
-	b.Change(KindRoster, func(game *Game) { game.RosterAt = game.Revision }).Roster = people
+func (b *Batch) SetRoster(roster Roster) {
+	detail := b.Change(KindRoster, func(game *Game) { game.RosterAt = game.Revision })
+	detail.Roster, detail.Columns = roster.People, roster.Columns
+}
+
+// ChangePeople adds facts about who players are, which show all at once. The game gets a new state before
+// them, which is how every instance learns that it must read them. It returns that state's detail.
+func (b *Batch) ChangePeople(facts ...Record) *Detail {
+	detail := b.Change(KindPeople, func(game *Game) { game.PeopleAt = game.Revision })
+	detail.Spans = int64(len(facts))
+	for _, fact := range facts {
+		b.Add(fact)
+	}
+	return detail
 }

@@ -45,7 +45,8 @@ func IsRepeatable(id string) bool { return strings.HasPrefix(id, RepeatablePrefi
 // InvitationPrefix starts the token in a personal link.
 const InvitationPrefix = "inv_"
 
-// InvitationToken returns the credential of one person on the game's roster.
-func (g *Game) InvitationToken(userID string) string {
-	return InvitationPrefix + g.Sign("invitation", userID)
+// InvitationToken returns the credential of one person on the game's roster. link is Detail.Link, which is
+// empty until their link has been replaced.
+func (g *Game) InvitationToken(userID, link string) string {
+	return InvitationPrefix + g.Sign("invitation"+link, userID)
 }

@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"ladder/backend/calendar"
@@ -13,6 +14,8 @@ import (
 type Ranks interface {
 	// Load returns each user's state, nil where there is none, and the mark that it stood at.
 	Load(ctx context.Context, game *Game, userIDs []string) (Mark, []*Player, error)
+	// Lookup is Load for parts and tallies.
+	Lookup(ctx context.Context, game *Game, parts []PartID, tallyIDs []string) (Found, error)
 	// Apply makes an update in one atomic step. It fails with ErrCursorMoved, and changes nothing,
 	// unless the cursor is at update.From. A retry is therefore harmless. A store that is full takes an
 	// update that clears. It refuses any other, even an empty one, and so does one that is read-only.
@@ -22,6 +25,13 @@ type Ranks interface {
 	Scan(ctx context.Context, game *Game, token uint64) (Mark, []*Player, uint64, error)
 	// Read answers all of a request from one moment.
 	Read(ctx context.Context, game *Game, request Request) (Reading, error)
+}
+
+// Found answers a Lookup. Each list has an item for each id, which is nil where the ranks have none.
+type Found struct {
+	Mark
+	Parts   []Part
+	Tallies []*Tally
 }
 
 // ErrCursorMoved means that an update was computed for a state that the ranks are no longer in.
@@ -55,6 +65,8 @@ type Cursor struct {
 	Corrected int64 `json:"corrected"`
 
 	Day Day `json:"day"`
+	// Overall sums up the entries on the overall board.
+	Overall Sample `json:"overall"`
 }
 
 // Covers reports whether the boards are whole, and hold the log at least up to seq.
@@ -93,6 +105,12 @@ type Scope string
 // Global is the scope of all players.
 const Global Scope = "global"
 
+// TablePrefix starts the scope of a table of groups, whose rows are tallies and not players.
+const TablePrefix = "groups:"
+
+// HoldsGroups reports whether the scope is that of a table of groups.
+func (s Scope) HoldsGroups() bool { return strings.HasPrefix(string(s), TablePrefix) }
+
 // Board names one of a game's tables.
 type Board struct {
 	Scope  Scope
@@ -105,8 +123,13 @@ var Overall = Board{Global, calendar.Forever}
 // Player is the fold of one player's records. A stored Player is never modified.
 type Player struct {
 	Person
-	Hidden  bool
-	Entries []Entry // one for each current period in which they have a score
+	Hidden bool // by the organiser, or because they were merged into another player
+	// Introduced is set if their name or groups come from elsewhere than a score that counts, and so must be
+	// kept while they have no entry.
+	Introduced bool
+	Entries    []Entry // one for each current period in which they have a score
+	// Parts holds, by key, those of their parts that were asked for. It is not stored with the player.
+	Parts map[string]Part
 }
 
 // Entry is a player's result in one period.
@@ -133,7 +156,7 @@ func (p *Player) Entry(period calendar.Period) *Entry {
 }
 
 // IsBlank reports whether there is nothing to remember about the player.
-func (p *Player) IsBlank() bool { return len(p.Entries) == 0 && !p.Hidden }
+func (p *Player) IsBlank() bool { return len(p.Entries) == 0 && !p.Hidden && !p.Introduced }
 
 // Key is an entry's place in a board: boards sort by Score, then by the bytes of Member.
 type Key struct {
@@ -144,10 +167,11 @@ type Key struct {
 // Update is one step of the ranks along the log.
 type Update struct {
 	From, To Cursor
-	Clear    bool      // first forget all of the game
-	Players  []*Player // new states; a blank one is forgotten
+	Clear    bool            // first forget all of the game
+	Players  []*Player       // new states; a blank one is forgotten
+	Tallies  []*Tally        // likewise
+	Parts    map[PartID]Part // likewise
 	Boards   map[Board]*BoardChange
-	Tallies  []Tally   // to be added to the stored ones
 	Then     *FollowUp // nil for no read
 }
 
@@ -180,7 +204,7 @@ type Query struct {
 	Board  Board
 	Anchor Anchor
 	Offset int
-	UserID string
+	UserID string // in a table of groups, the ID of a Tally
 	Key    Key
 	Size   int
 }
@@ -210,14 +234,13 @@ func (q Query) Start(total, position int) int {
 // Request is what one read wants of a game.
 type Request struct {
 	Queries []Query
-	Tallies bool
+	Parts   bool // give each player the parts on the game's list
 }
 
 // Reading answers a Request.
 type Reading struct {
 	Mark
 	Windows []Window // one for each query
-	Tallies []Tally  // in no order
 }
 
 // Window answers a Query. Positions count from 0.
@@ -225,7 +248,8 @@ type Window struct {
 	Total   int
 	Start   int
 	Players []*Player
-	Ahead   int // of the key, for AtKey
+	Tallies []*Tally // in place of players, in a table of groups
+	Ahead   int      // of the key, for AtKey
 
 	// Where ranks are shared, TieStart is the first position that ties with the first entry, and
 	// TieEnd is one past the last position that ties with it. Otherwise they are Start and Start+1.

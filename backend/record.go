@@ -16,10 +16,20 @@ const (
 	// Facts about one player.
 	KindVoid    RecordKind = "void"
 	KindRestore RecordKind = "restore"
+	KindAmend   RecordKind = "amend" // a score has other figures, and keeps its place in time
 	KindHide    RecordKind = "hide"
 	KindUnhide  RecordKind = "unhide"
 	KindProfile RecordKind = "profile" // a new name or region
 	KindErase   RecordKind = "erase"   // loses its user id once it has been applied
+
+	// Facts about who a player is. They follow a KindPeople in one append.
+	KindEdit   RecordKind = "edit"   // the organiser gives them another name or group
+	KindMerge  RecordKind = "merge"  // their scores are now Detail.Other's, or their own again if that is empty
+	KindAbsorb RecordKind = "absorb" // the other side of a merge, by which the owner's history finds Detail.Other's
+	KindLink   RecordKind = "link"   // their personal link is replaced
+
+	// KindRecount has a player computed again, because something has happened to one who was merged into them.
+	KindRecount RecordKind = "recount"
 
 	// KindErased is what is left of a record about an erased player.
 	KindErased RecordKind = "erased"
@@ -34,6 +44,7 @@ const (
 	KindPodium    RecordKind = "podium"
 	KindReset     RecordKind = "reset"
 	KindRoster    RecordKind = "roster"
+	KindPeople    RecordKind = "people"    // facts about who players are follow
 	KindPlacement RecordKind = "placement" // its ranks are on other shards
 
 	// Facts that only tell the organiser what was done.
@@ -48,7 +59,7 @@ func (k RecordKind) Class() Class {
 		return Scores
 	case KindPending, KindVerdict:
 		return Screening
-	case KindErased, KindProfile, KindPlacement: // none of the organiser's doing
+	case KindErased, KindProfile, KindPlacement, KindRecount: // none of the organiser's doing
 		return 0
 	default:
 		return Facts
@@ -58,10 +69,13 @@ func (k RecordKind) Class() Class {
 // HasScore reports whether records of this kind bring a score, which may still await its verdict.
 func (k RecordKind) HasScore() bool { return k == KindScore || k == KindPending }
 
+// HasVolume reports whether the Score of a record of this kind may come to count in a total.
+func (k RecordKind) HasVolume() bool { return k.HasScore() || k == KindAmend }
+
 // Corrects reports whether records of this kind change what a player's scores add up to.
 func (k RecordKind) Corrects() bool {
 	switch k {
-	case KindVoid, KindRestore, KindHide, KindUnhide, KindProfile, KindErase:
+	case KindVoid, KindRestore, KindAmend, KindHide, KindUnhide, KindProfile, KindErase, KindEdit, KindMerge, KindAbsorb, KindRecount:
 		return true
 	default:
 		return false
@@ -98,16 +112,55 @@ type Record struct {
 
 // Detail holds what only some records have.
 type Detail struct {
-	State    *Game    `json:"state,omitempty"`
-	Fields   []string `json:"fields,omitempty"` // the settings that changed
-	Target   string   `json:"target,omitempty"` // the id of the score that a fact is about
-	Count    int      `json:"count,omitempty"`  // rows imported
-	Spans    int64    `json:"spans,omitempty"`  // how many of the next records must show all at once
-	Roster   []Person `json:"roster,omitempty"`
-	Metadata string   `json:"metadata,omitempty"` // a score's own JSON object
-	Renames  bool     `json:"renames,omitempty"`  // the score's name replaces the player's
-	Summary  *Summary `json:"summary,omitempty"`  // of a pending score
-	Verdict  *Verdict `json:"verdict,omitempty"`
+	State    *Game     `json:"state,omitempty"`
+	Fields   []string  `json:"fields,omitempty"` // the settings, or the attributes of a player, that changed
+	Target   string    `json:"target,omitempty"` // the id of the score that a fact is about
+	Count    int       `json:"count,omitempty"`  // rows imported
+	Spans    int64     `json:"spans,omitempty"`  // how many of the next records must show all at once
+	Roster   []Invitee `json:"roster,omitempty"`
+	Columns  []string  `json:"columns,omitempty"`  // the headers of a roster's other columns
+	Metadata string    `json:"metadata,omitempty"` // a score's own JSON object
+	Renames  bool      `json:"renames,omitempty"`  // the score's name replaces the player's
+	Summary  *Summary  `json:"summary,omitempty"`  // of a pending score
+	Verdict  *Verdict  `json:"verdict,omitempty"`
+	Part     string    `json:"part,omitempty"`
+	ByLink   bool      `json:"by_link,omitempty"` // the score came through a personal link
+
+	Other  string       `json:"other,omitempty"` // the other player of a merge
+	Link   string       `json:"link,omitempty"`  // what sets a player's new link apart from their first
+	Group  *GroupRename `json:"group,omitempty"`
+	Cause  Cause        `json:"cause,omitempty"`
+	Was    *Former      `json:"was,omitempty"`
+	Undoes string       `json:"undoes,omitempty"` // the id of the fact that this one takes back
+}
+
+// Cause names the larger change that a fact about one player is a part of.
+type Cause string
+
+// The causes.
+const (
+	GroupRenamed Cause = "group"
+	SheetRead    Cause = "sheet" // a roster or an import
+)
+
+// Former is what a fact has replaced, so that it can be shown and undone.
+type Former struct {
+	Name string `json:"name,omitempty"`
+	Groups
+	Score     int64  `json:"score,omitempty"`
+	TimeSpent int64  `json:"time_spent_ms,omitempty"`
+	Link      string `json:"link,omitempty"`
+}
+
+// GroupRename is a change of a group's name. A fact for each of its members follows.
+type GroupRename struct {
+	Kind   GroupKind `json:"kind"`
+	From   string    `json:"from"`
+	To     string    `json:"to"`
+	Merges bool      `json:"merges,omitempty"` // the new name was that of another group with members
+	// These say whether each name was on the game's list of departments before.
+	FromListed bool `json:"from_listed,omitempty"`
+	ToListed   bool `json:"to_listed,omitempty"`
 }
 
 // Details returns the record's detail, or an empty one.
@@ -120,6 +173,11 @@ func (r *Record) Details() Detail {
 
 // Person returns the player that the record is about.
 func (r *Record) Person() Person { return Person{r.UserID, r.Name, r.Groups} }
+
+// About returns a fact about a player.
+func (p Person) About(kind RecordKind, detail *Detail) Record {
+	return Record{Kind: kind, UserID: p.UserID, Name: p.Name, Groups: p.Groups, Detail: detail}
+}
 
 // Status says how far a submission has come.
 type Status string
@@ -151,4 +209,16 @@ type Person struct {
 	UserID string `json:"user_id"`
 	Name   string `json:"name"`
 	Groups
+}
+
+// Invitee is a person on a roster.
+type Invitee struct {
+	Person
+	Cells []string `json:"cells,omitempty"` // of the roster's other columns, kept for a mail merge
+}
+
+// Roster lists the people who get a personal link.
+type Roster struct {
+	People  []Invitee
+	Columns []string // the headers of their Cells
 }

@@ -58,7 +58,12 @@ func sharedQuiz(ctx context.Context, e *env, stores stores, ranks ranks, queue s
 		return core{}, err
 	}
 	e.life.Go(c.followers.Run)
-	return c, nil
+	// The quiz must know its players before a score can be taken, and the database may be down by then.
+	head, err := c.followers.KnownHead(ctx, backend.QuizID)
+	if err == nil {
+		_, err = c.followers.People(ctx, head)
+	}
+	return c, err
 }
 
 // layoutOf says which boards the configured stage keeps.

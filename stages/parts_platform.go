@@ -41,7 +41,10 @@ func registeredUsers(e *env, stores stores, core core, friends *social.Service) 
 	if friends != nil {
 		erasers = append(erasers, friends.Erase)
 	}
-	return &users.Service{Intake: core.intake, Log: stores.platform, Directory: stores.directory, Regions: e.config.Regions.IDs, Erasers: erasers}
+	return &users.Service{
+		Intake: core.intake, Followers: core.followers, Log: stores.platform, Directory: stores.directory,
+		Regions: e.config.Regions.IDs, Erasers: erasers,
+	}
 }
 
 // regionalBoards returns the operator's own map, if there is one. The boards themselves come with the layout.

@@ -82,9 +82,11 @@ type run struct {
 	lineage string
 
 	// What the pass over the log has found, as of the cursor at which it began.
-	players int
-	periods map[calendar.Period]bool
-	tallies map[backend.Group]backend.Tally
+	players  int
+	periods  map[calendar.Period]bool
+	overall  backend.Sample
+	talliers map[backend.Board]*ranking.Tallier
+	groups   map[backend.Group]bool
 }
 
 func (a *Auditor) newRun(head backend.Head, home follower.Home) *run {
@@ -93,7 +95,7 @@ func (a *Auditor) newRun(head backend.Head, home follower.Home) *run {
 	return &run{
 		auditor: a, head: head, game: &game, home: home, ranks: a.Router.Ranks(home),
 		lineage: follower.Lineage(game.Key, a.Layout, home),
-		periods: map[calendar.Period]bool{}, tallies: map[backend.Group]backend.Tally{},
+		periods: map[calendar.Period]bool{}, talliers: map[backend.Board]*ranking.Tallier{}, groups: map[backend.Group]bool{},
 	}
 }
 
@@ -111,7 +113,7 @@ func (r *run) compare(ctx context.Context) error {
 	if err := r.checkBoards(ctx); err != nil {
 		return err
 	}
-	return r.verify(ctx, start.Cursor, func() error { return r.checkTallies(start.Tallies) })
+	return r.verify(ctx, start.Cursor, func() error { return r.checkTallies(start) })
 }
 
 // horizon is the moment that a board must outlive in order to be compared.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -25,38 +24,11 @@ func (r *run) updateFor(players []*backend.Player, horizon time.Time) backend.Up
 	for _, player := range players {
 		if player != nil {
 			own := *player // the differ drops expired entries in place
-			own.Entries = slices.Clone(player.Entries)
+			own.Entries, own.Parts = slices.Clone(player.Entries), nil
 			differ.Change(nil, &own)
 		}
 	}
 	return update
-}
-
-// count notes what players from the log add to the tallies, and which periods they have played in.
-func (r *run) count(players []*backend.Player) {
-	for _, player := range players {
-		if len(player.Entries) > 0 {
-			r.players++
-		}
-		for _, entry := range player.Entries {
-			r.periods[entry.Period] = true
-		}
-	}
-	for _, change := range r.updateFor(players, r.horizon()).Tallies {
-		r.tallies[change.Group] = change.Plus(r.tallies[change.Group])
-	}
-}
-
-func (r *run) checkTallies(stored []backend.Tally) error {
-	for _, tally := range stored {
-		if tally != r.tallies[tally.Group] {
-			return wrong("the count or sum of the %s %q", tally.Group.Kind, tally.Group.Name)
-		}
-	}
-	if len(stored) != len(r.tallies) {
-		return wrong("a group is missing from its table")
-	}
-	return nil
 }
 
 // locate looks for players on every board that they belong on. For each who is missing from one, or is
@@ -99,9 +71,9 @@ func (r *run) possibleBoards() []backend.Board {
 		for _, region := range r.auditor.Layout.Regions.IDs {
 			boards[ranking.BoardOf(backend.Group{Kind: backend.Region, Name: region}, period)] = true
 		}
-	}
-	for group := range r.tallies {
-		boards[ranking.BoardOf(group, calendar.Forever)] = true
+		for group := range r.groups {
+			boards[ranking.BoardOf(group, period)] = true
+		}
 	}
 	return slices.Collect(maps.Keys(boards))
 }

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/ranking"
 )
 
 const pollInterval = 50 * time.Millisecond
@@ -21,10 +24,14 @@ func (r *run) reachesHead(cursor backend.Cursor) bool {
 	return cursor.Lineage == r.lineage && cursor.Covers(r.head.Seq)
 }
 
-// awaitHead returns the tallies once the ranks cover the head, and are at a record of this log.
+// awaitHead returns the all-time table of each kind of group, once the ranks cover the head, and are at a record of this log.
 func (r *run) awaitHead(ctx context.Context) (reading backend.Reading, err error) {
+	var tables backend.Request
+	for _, kind := range backend.GroupKinds {
+		tables.Queries = append(tables.Queries, backend.Query{Board: ranking.TableOf(kind, calendar.Forever), Size: math.MaxInt32})
+	}
 	err = r.auditor.await(ctx, func() (progress, error) {
-		reading, err = r.ranks.Read(ctx, r.game, backend.Request{Tallies: true})
+		reading, err = r.ranks.Read(ctx, r.game, tables)
 		if err != nil {
 			return progress{}, fmt.Errorf("read the cursor: %w", err)
 		}

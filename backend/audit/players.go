@@ -10,6 +10,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/calendar"
 	"ladder/backend/follower/partition"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -137,7 +138,10 @@ func (r *run) eachHistory(ctx context.Context, users []string, upTo int64, visit
 			size = len(some) / 2
 			continue
 		}
-		histories := ranking.ByUser(records)
+		histories, err := lookup.WithMerged(ctx, r.auditor.Log, selection, records)
+		if err != nil {
+			return err
+		}
 		for _, userID := range some {
 			if err := visit(done, histories[userID]); err != nil {
 				return err

@@ -10,10 +10,12 @@ import (
 // archivePage is how many players a pass over an archived period reads at a time.
 const archivePage = 5000
 
-// filter picks players from everyone's board: a group's members, or else the leaders of the regions.
+// filter picks players from everyone's board: a group's members, the leaders of the regions, or everyone
+// who counts for the tables of groups.
 type filter struct {
 	group   backend.Group
 	leaders bool
+	tables  bool
 }
 
 // selection holds what a filter has picked. It is not safe for concurrent use.
@@ -31,6 +33,9 @@ type selection interface {
 func (r *reader) newSelection(wanted filter) selection {
 	if wanted.leaders {
 		return newLeaders(r)
+	}
+	if wanted.tables {
+		return newGroupTables(r)
 	}
 	return &members{
 		reader: r, group: wanted.group, board: ranking.BoardOf(wanted.group, r.span.Period),

@@ -42,7 +42,8 @@ func newFiltered(key filteredKey, r *reader) *filtered {
 // suits reports whether a reader would fill the board in the same way.
 func (f *filtered) suits(r *reader) bool {
 	own := f.reader
-	return own.game.Round == r.game.Round && own.expired == r.expired && reflect.DeepEqual(own.game.Rules, r.game.Rules)
+	sameRound := own.game.Round == r.game.Round && own.game.RegroupedAt == r.game.RegroupedAt
+	return sameRound && own.expired == r.expired && reflect.DeepEqual(own.game.Rules, r.game.Rules)
 }
 
 // readFiltered answers queries from a filtered board, which lacks nothing that the ranks had before the call.

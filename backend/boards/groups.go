@@ -1,129 +1,137 @@
 package boards
 
 import (
-	"cmp"
 	"context"
-	"math/big"
-	"slices"
-	"strconv"
-	"strings"
+	"math"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
 
-// GroupRow is one line of a table of groups.
-type GroupRow struct {
-	Rank         int             `json:"rank"`
-	Name         string          `json:"name"`
-	Participants int64           `json:"participants"`
-	Average      backend.Decimal `json:"average"`
+// GroupTable is part of a table of groups.
+type GroupTable struct {
+	Entries []ranking.GroupRow `json:"entries"`
+	Total   int                `json:"total"`
+	Frozen  bool               `json:"frozen"`
+	PeriodInfo
 }
 
-// rankGroups ranks the groups of one kind by their exact averages, in the game's order. Of two that are
-// level, the larger is first, and then the first by name.
-func rankGroups(game *backend.Game, kind backend.GroupKind, tallies []backend.Tally) []GroupRow {
-	type group struct {
-		backend.Tally
-		scope backend.Scope
-		mean  *big.Rat
+// GroupStanding is one group's place in its table.
+type GroupStanding struct {
+	ranking.GroupRow
+	Offset int `json:"offset"` // how many rows come before the group's
+	Total  int `json:"total"`
+	PeriodInfo
+}
+
+func (r *reader) groupsQuery(kind backend.GroupKind, page Page) backend.Query {
+	return backend.Query{Board: ranking.TableOf(kind, r.span.Period), Offset: page.Offset, Size: page.Size}
+}
+
+// wholeTable is a page with every row.
+var wholeTable = Page{Size: math.MaxInt32}
+
+// readGroups answers queries of the tables of groups, from wherever those are kept.
+func (r *reader) readGroups(ctx context.Context, queries ...backend.Query) (answer, error) {
+	if r.expired {
+		return r.readFiltered(ctx, filter{tables: true}, queries)
 	}
-	var groups []group
-	for scope, tally := range mergeSpellings(kind, tallies) {
-		groups = append(groups, group{tally, scope, tally.Mean()})
-	}
-	slices.SortFunc(groups, func(a, b group) int {
-		byMean := a.mean.Cmp(b.mean)
-		if game.Order == backend.Descending {
-			byMean = -byMean
-		}
-		return cmp.Or(byMean, cmp.Compare(b.Players, a.Players), cmp.Compare(a.scope, b.scope))
-	})
-	rows := make([]GroupRow, len(groups))
-	for i, g := range groups {
-		rows[i] = GroupRow{Rank: i + 1, Name: g.Group.Name, Participants: g.Players, Average: rounded(game, g.mean)}
-	}
-	return rows
+	reading, err := r.tracker.Read(ctx, backend.Request{Queries: queries})
+	return answer{windows: reading.Windows, frozen: reading.FrozenAt != 0}, err
 }
 
-// mergeSpellings returns one tally for each named group of a kind. A group is spelt as most of its members
-// spell it. Of two spellings that are as common, the earlier holds.
-func mergeSpellings(kind backend.GroupKind, tallies []backend.Tally) map[backend.Scope]backend.Tally {
-	commonestFirst := slices.SortedFunc(slices.Values(tallies), func(a, b backend.Tally) int {
-		return cmp.Or(cmp.Compare(b.Players, a.Players), cmp.Compare(a.Seqs, b.Seqs), cmp.Compare(a.Group.Name, b.Group.Name))
-	})
-	merged := map[backend.Scope]backend.Tally{}
-	for _, tally := range commonestFirst {
-		if tally.Group.Kind != kind || tally.Group.Name == "" {
-			continue
-		}
-		scope := ranking.ScopeOf(tally.Group)
-		if commonest, found := merged[scope]; found {
-			tally = commonest.Plus(tally)
-		}
-		merged[scope] = tally
-	}
-	return merged
+func (r *reader) groupRows(window backend.Window) []ranking.GroupRow {
+	return ranking.GroupRows(r.game, r.span.Period, window)
 }
 
-// rounded shows a mean of scores with two more decimals than the scores have.
-func rounded(game *backend.Game, mean *big.Rat) backend.Decimal {
-	digits := strings.Replace(mean.FloatString(2), ".", "", 1)
-	hundredths, _ := strconv.ParseInt(digits, 10, 64) // a hundred times the largest score still fits
-	return backend.Decimal{Units: hundredths, Places: game.Decimals + 2}
+func (r *reader) groupTable(found answer) GroupTable {
+	window := found.windows[0]
+	return GroupTable{Entries: r.groupRows(window), Total: window.Total, Frozen: found.frozen, PeriodInfo: r.periodInfo(found)}
 }
 
-// Stats describes a game's standing entries. The figures are nil while there are none.
-type Stats struct {
-	Participants int              `json:"participants"`
-	Average      *backend.Decimal `json:"average"`
-	Median       *backend.Decimal `json:"median"`
-	Highest      *backend.Decimal `json:"highest"`
-	Lowest       *backend.Decimal `json:"lowest"`
-	Groups       []GroupRow       `json:"-"`
-}
-
-// Stats sums up a view that compares groups. It reads four entries and the tallies, whatever the board's size.
-func (s *Service) Stats(ctx context.Context, view View) (Stats, error) {
-	return withReader(ctx, s, view, func(r *reader) (Stats, error) {
-		found, err := r.read(ctx, backend.Request{Tallies: true, Queries: []backend.Query{
-			{Board: r.board, Size: 1},
-			{Board: r.board, Anchor: backend.AtMiddle, Size: 2},
-			{Board: r.board, Anchor: backend.AtBottom, Size: 1},
-		}})
+// Groups returns a page of the table of one kind of group, in a view's period.
+func (s *Service) Groups(ctx context.Context, view View, kind backend.GroupKind, page Page) (GroupTable, error) {
+	return withReader(ctx, s, view, func(r *reader) (GroupTable, error) {
+		found, err := r.readGroups(ctx, r.groupsQuery(kind, page))
 		if err != nil {
-			return Stats{}, err
+			return GroupTable{}, err
 		}
-		var all backend.Tally
-		for _, tally := range found.tallies {
-			if tally.Group.Kind == view.Compare {
-				all = all.Plus(tally)
-			}
-		}
-		// A partitioned game is not read at one moment, so each figure uses only what was read with it.
-		if all.Players == 0 || slices.ContainsFunc(found.windows, func(w backend.Window) bool { return len(w.Players) == 0 }) {
-			return Stats{Groups: []GroupRow{}}, nil
-		}
-		top, middle, bottom := found.windows[0], found.windows[1], found.windows[2]
-		best, worst := r.scoreOf(top.Players[0]), r.scoreOf(bottom.Players[0])
-		return Stats{
-			Participants: top.Total,
-			Average:      new(rounded(r.game, all.Mean())),
-			Median:       new(rounded(r.game, r.median(middle))),
-			Highest:      new(r.game.Points(max(best, worst))),
-			Lowest:       new(r.game.Points(min(best, worst))),
-			Groups:       rankGroups(r.game, view.Compare, found.tallies),
-		}, nil
+		return r.groupTable(found), nil
 	})
 }
 
-func (r *reader) scoreOf(player *backend.Player) int64 { return player.Entry(r.span.Period).Score }
+// GroupCounts says how many groups of each kind a view's period has, and so which tables are worth showing.
+func (s *Service) GroupCounts(ctx context.Context, view View) (map[backend.GroupKind]int, error) {
+	return withReader(ctx, s, view, func(r *reader) (map[backend.GroupKind]int, error) {
+		var queries []backend.Query
+		for _, kind := range backend.GroupKinds {
+			queries = append(queries, r.groupsQuery(kind, Page{}))
+		}
+		found, err := r.readGroups(ctx, queries...)
+		counts := map[backend.GroupKind]int{}
+		for i, window := range found.windows {
+			counts[backend.GroupKinds[i]] = window.Total
+		}
+		return counts, err
+	})
+}
 
-// median takes the window that starts at the middle of a board.
-func (r *reader) median(middle backend.Window) *big.Rat {
-	first := r.scoreOf(middle.Players[0])
-	if middle.Total%2 == 1 || len(middle.Players) == 1 {
-		return big.NewRat(first, 1)
+// GroupStanding returns the place of a view's group in its table, or fails with ErrUnknownGroup.
+func (s *Service) GroupStanding(ctx context.Context, view View) (GroupStanding, error) {
+	return withReader(ctx, s, view, func(r *reader) (GroupStanding, error) {
+		table := ranking.TableOf(r.group.Kind, r.span.Period)
+		found, err := r.readGroups(ctx, backend.PlayerQuery(table, ranking.TallyID(r.game.Order, r.group)))
+		if err != nil {
+			return GroupStanding{}, err
+		}
+		window := found.windows[0]
+		if len(window.Tallies) == 0 {
+			return GroupStanding{}, backend.ErrUnknownGroup.With(r.group.Name)
+		}
+		return GroupStanding{r.groupRows(window)[0], window.Start, window.Total, r.periodInfo(found)}, nil
+	})
+}
+
+// groupTables makes the tables of groups that the ranks do not have, from everyone who is in a group.
+type groupTables struct {
+	reader  *reader
+	players map[string]*backend.Player
+	sorted  map[backend.Board][]*backend.Tally // those that have been made since the last change
+}
+
+func newGroupTables(r *reader) *groupTables {
+	return &groupTables{reader: r, players: map[string]*backend.Player{}, sorted: map[backend.Board][]*backend.Tally{}}
+}
+
+func (g *groupTables) put(player *backend.Player) {
+	g.remove(player.UserID)
+	if g.reader.isRanked(player) && player.Groups != (backend.Groups{}) {
+		g.players[player.UserID] = player
 	}
-	return big.NewRat(first+r.scoreOf(middle.Players[1]), 2)
+}
+
+func (g *groupTables) remove(userID string) {
+	delete(g.players, userID)
+	clear(g.sorted)
+}
+
+func (g *groupTables) isWhole() bool { return true }
+
+func (g *groupTables) size() int { return len(g.players) }
+
+func (g *groupTables) read(_ context.Context, game *backend.Game, queries []backend.Query) ([]backend.Window, error) {
+	if len(g.sorted) == 0 {
+		for _, kind := range backend.GroupKinds {
+			tallier := ranking.NewTallier(game, g.reader.service.layout, kind, g.reader.span.Period)
+			for _, player := range g.players {
+				tallier.Add(player)
+			}
+			g.sorted[ranking.TableOf(kind, g.reader.span.Period)] = tallier.Table()
+		}
+	}
+	windows := make([]backend.Window, len(queries))
+	for i, query := range queries {
+		windows[i] = ranking.GroupWindow(g.sorted[query.Board], query)
+	}
+	return windows, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"ladder/backend"
 	"ladder/backend/follower"
@@ -12,20 +13,23 @@ import (
 	"ladder/backend/ranking"
 )
 
-// heldBack is what a frozen board lacks: the true state of everyone who has scored since the freeze.
+// heldBack is what a frozen board lacks: the true state of everyone whom the log has named since the freeze.
 // Laying it over the public board gives the true one, so a freeze copies nothing.
 type heldBack struct {
 	revision int64 // of the game whose rules they were folded by
 	upTo     int64
 	players  map[string]*backend.Player
 	onPublic int // how many of them the public board shows
+
+	mu     sync.Mutex
+	groups *groupTables // the true ones, once they have been asked for
 }
 
 // TrueTable is the overall board with the scores that a freeze holds back.
 func (s *Service) TrueTable(ctx context.Context, gameID string, page Page) (Table, error) {
 	return withReader(ctx, s, View{GameID: gameID}, func(r *reader) (Table, error) {
 		for {
-			reading, err := r.tracker.Read(ctx, backend.Request{Queries: []backend.Query{r.pageQuery(page)}})
+			reading, err := r.tracker.Read(ctx, r.withParts(r.pageQuery(page)))
 			if err != nil {
 				return Table{}, err
 			}
@@ -46,12 +50,11 @@ func (r *reader) overlay(ctx context.Context, at backend.Cursor, page Page) (Tab
 		return Table{}, false, err
 	}
 	end := page.Offset + page.Size
-	reading, err := r.tracker.Read(ctx, backend.Request{Queries: []backend.Query{r.pageQuery(Page{Size: end + held.onPublic})}})
+	reading, err := r.tracker.Read(ctx, r.withParts(r.pageQuery(Page{Size: end + held.onPublic})))
 	if err != nil {
 		return Table{}, false, err
 	}
-	since := backend.Selection{Game: r.game.Key, After: at.Seq, UpTo: reading.Seq, Only: backend.Facts, Limit: 1}
-	if facts, err := r.service.options.Log.Read(ctx, since); err != nil || len(facts) > 0 {
+	if changed, err := r.hasFacts(ctx, at.Seq, reading.Seq); err != nil || changed {
 		return Table{}, false, err
 	}
 	public := reading.Windows[0]
@@ -66,18 +69,77 @@ func (r *reader) overlay(ctx context.Context, at backend.Cursor, page Page) (Tab
 	return table, true, nil
 }
 
+// hasFacts reports whether a stretch of the log has anything but scores, and so may change a frozen board.
+func (r *reader) hasFacts(ctx context.Context, after, upTo int64) (bool, error) {
+	facts, err := r.service.options.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: after, UpTo: upTo, Only: backend.Facts, Limit: 1})
+	return len(facts) > 0, err
+}
+
+// TrueGroups is a table of groups with the scores that a freeze holds back.
+func (s *Service) TrueGroups(ctx context.Context, gameID string, kind backend.GroupKind, page Page) (GroupTable, error) {
+	return withReader(ctx, s, View{GameID: gameID}, func(r *reader) (GroupTable, error) {
+		query := r.groupsQuery(kind, page)
+		for {
+			reading, err := r.tracker.Read(ctx, backend.Request{Queries: []backend.Query{query}})
+			if err != nil {
+				return GroupTable{}, err
+			}
+			if reading.FrozenAt == 0 {
+				return r.groupTable(answer{windows: reading.Windows}), nil
+			}
+			windows, err := r.overlayGroups(ctx, reading.Cursor, query)
+			if err != nil {
+				return GroupTable{}, err
+			}
+			if windows != nil {
+				return r.groupTable(answer{windows: windows, frozen: true}), nil
+			}
+		}
+	})
+}
+
+// overlayGroups reads every player, once for each state of the log. It returns nil if a fact changed the
+// public board while it was at work.
+func (r *reader) overlayGroups(ctx context.Context, at backend.Cursor, query backend.Query) ([]backend.Window, error) {
+	held, err := r.heldBack(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	if held.groups == nil {
+		groups := newGroupTables(r)
+		if err := r.service.scans.run(func() error { return r.tracker.EachPlayer(ctx, groups.put) }); err != nil {
+			return nil, err
+		}
+		after, err := r.tracker.Read(ctx, backend.Request{})
+		if err != nil {
+			return nil, err
+		}
+		if changed, err := r.hasFacts(ctx, at.Seq, after.Seq); err != nil || changed {
+			return nil, err
+		}
+		for _, player := range held.players {
+			groups.put(player)
+		}
+		held.groups = groups
+	}
+	return held.groups.read(ctx, r.game, []backend.Query{query})
+}
+
 func (r *reader) heldBack(ctx context.Context, at backend.Cursor) (*heldBack, error) {
 	cache, log := r.service.held.For(r.tracker), r.service.options.Log
 	if held := cache.Load(); held != nil && held.upTo == at.Seq && held.revision == r.game.Revision {
 		return held, nil
 	}
 	held := &heldBack{revision: r.game.Revision, upTo: at.Seq, players: map[string]*backend.Player{}}
-	for score, err := range backend.Scan(ctx, log, backend.Selection{Game: r.game.Key, After: at.FrozenAt, UpTo: at.Seq, Only: backend.Scores}) {
+	for record, err := range backend.Scan(ctx, log, backend.Selection{Game: r.game.Key, After: at.FrozenAt, UpTo: at.Seq}) {
 		if err != nil {
 			return nil, fmt.Errorf("read the scores that are held back: %w", err)
 		}
-		held.players[score.UserID] = nil
+		held.players[record.UserID] = nil
 	}
+	delete(held.players, "")
 	folder := ranking.FolderFor(r.game, r.span)
 	for users := range slices.Chunk(slices.Collect(maps.Keys(held.players)), follower.StepSize) {
 		records, err := lookup.ByUser(ctx, log, backend.Selection{Game: r.game.Key, Users: users, After: at.RoundStart, UpTo: at.Seq})
@@ -86,7 +148,7 @@ func (r *reader) heldBack(ctx context.Context, at backend.Cursor) (*heldBack, er
 		}
 		for _, userID := range users {
 			held.players[userID] = folder.Replay(userID, records[userID], 0)
-			if public := folder.Replay(userID, records[userID], at.FrozenAt); !public.Hidden && !public.IsBlank() {
+			if public := folder.Replay(userID, records[userID], at.FrozenAt); r.isRanked(public) {
 				held.onPublic++
 			}
 		}

@@ -57,7 +57,7 @@ type View struct {
 	Date      string
 	Group     backend.Group
 	// Compare, if set, adds the groups of that kind: their ranking to a table, and the player's rank within
-	// their own to a standing. It needs the all-time board of a game that uses the kind.
+	// their own to a standing.
 	Compare backend.GroupKind
 }
 
@@ -135,7 +135,6 @@ func (r *reader) isKept(group backend.Group) bool {
 // answer is what a read has found.
 type answer struct {
 	windows []backend.Window
-	tallies []backend.Tally
 	frozen  bool
 	asOf    time.Time // of a filtered board
 }
@@ -146,7 +145,7 @@ func (r *reader) read(ctx context.Context, request backend.Request) (answer, err
 	case r.isKept(r.group):
 		r.service.use.count(r.group, r.span.Dimension, func(use *RegionUse) { use.Kept++ })
 		reading, err := r.tracker.Read(ctx, request)
-		return answer{windows: reading.Windows, tallies: reading.Tallies, frozen: reading.FrozenAt != 0}, err
+		return answer{windows: reading.Windows, frozen: reading.FrozenAt != 0}, err
 	case r.group == backend.Everyone:
 		windows, err := r.readArchived(ctx, request.Queries)
 		return answer{windows: windows, frozen: r.game.FrozenAt != 0}, err
@@ -157,6 +156,15 @@ func (r *reader) read(ctx context.Context, request backend.Request) (answer, err
 
 func (r *reader) query(ctx context.Context, queries ...backend.Query) (answer, error) {
 	return r.read(ctx, backend.Request{Queries: queries})
+}
+
+// rowQuery is query for rows that are to be shown, and so have their parts.
+func (r *reader) rowQuery(ctx context.Context, queries ...backend.Query) (answer, error) {
+	return r.read(ctx, r.withParts(queries...))
+}
+
+func (r *reader) withParts(queries ...backend.Query) backend.Request {
+	return backend.Request{Queries: queries, Parts: r.game.Parts.AreShown()}
 }
 
 func (r *reader) pageQuery(page Page) backend.Query {

@@ -24,44 +24,84 @@ type Standing struct {
 	GroupTotal int `json:"-"`
 }
 
-// Standings returns nil for each person who is not on the board. Of a person it needs the id, and the
-// group of the kind that the view compares.
-func (s *Service) Standings(ctx context.Context, view View, people []backend.Person) ([]*Standing, error) {
+// Standings returns nil for each player who is not on the board. One who was merged gets their owner's.
+func (s *Service) Standings(ctx context.Context, view View, userIDs []string) ([]*Standing, error) {
 	return withReader(ctx, s, view, func(r *reader) ([]*Standing, error) {
-		bands := ranking.Bands(r.game)
-		queries := r.boundaryQueries(bands)
-		for _, person := range people {
-			queries = append(queries, backend.PlayerQuery(r.board, person.UserID))
-		}
-		if view.Compare != "" {
-			for _, person := range people {
-				queries = append(queries, backend.PlayerQuery(ranking.BoardOf(person.Group(view.Compare), r.span.Period), person.UserID))
-			}
-		}
-		found, err := r.query(ctx, queries...)
+		people, err := r.people(ctx, userIDs)
 		if err != nil {
 			return nil, err
 		}
-		boundaries, places := found.windows[:2*len(bands)], found.windows[2*len(bands):]
-		standings := make([]*Standing, len(people))
-		for i, place := range places[:len(people)] {
-			if len(place.Players) == 0 {
-				continue
+		for {
+			standings, err := r.standings(ctx, people, view.Compare)
+			if err != nil || !adoptGroups(people, standings, view.Compare) {
+				return standings, err
 			}
-			numbering := ranking.NumberFrom(r.game, r.span.Period, place.Start, place.TieStart)
-			standing := &Standing{
-				Row: numbering.Next(place.Players[0]), Offset: place.Start, Total: place.Total,
-				Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found),
-			}
-			standing.placeInTier(bands, boundaries)
-			if view.Compare != "" {
-				inGroup := places[len(people)+i]
-				standing.GroupRank, standing.GroupTotal = inGroup.TieStart+1, inGroup.Total
-			}
-			standings[i] = standing
 		}
-		return standings, nil
 	})
+}
+
+// people returns the players that some ids stand for, in the groups that the game's register has them in.
+func (r *reader) people(ctx context.Context, userIDs []string) ([]backend.Person, error) {
+	register, err := r.tracker.KnownPeople(ctx)
+	if err != nil {
+		return nil, err
+	}
+	people := make([]backend.Person, len(userIDs))
+	for i, userID := range userIDs {
+		people[i].UserID = register.Owner(userID)
+		if member := register.Member(people[i].UserID); member != nil {
+			people[i] = member.Person
+		}
+	}
+	return people, nil
+}
+
+// adoptGroups reports whether anyone was looked for in another group than the board shows them in, as under a
+// freeze, and gives them that one.
+func adoptGroups(people []backend.Person, standings []*Standing, kind backend.GroupKind) (changed bool) {
+	for i, standing := range standings {
+		if kind != "" && standing != nil && !ranking.SameGroup(standing.Group(kind), people[i].Group(kind)) {
+			people[i].Groups = standing.Groups
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (r *reader) standings(ctx context.Context, people []backend.Person, compare backend.GroupKind) ([]*Standing, error) {
+	bands := ranking.Bands(r.game)
+	queries := r.boundaryQueries(bands)
+	for _, person := range people {
+		queries = append(queries, backend.PlayerQuery(r.board, person.UserID))
+	}
+	if compare != "" {
+		for _, person := range people {
+			queries = append(queries, backend.PlayerQuery(ranking.BoardOf(person.Group(compare), r.span.Period), person.UserID))
+		}
+	}
+	found, err := r.rowQuery(ctx, queries...)
+	if err != nil {
+		return nil, err
+	}
+	boundaries, places := found.windows[:2*len(bands)], found.windows[2*len(bands):]
+	standings := make([]*Standing, len(people))
+	for i, place := range places[:len(people)] {
+		if len(place.Players) == 0 {
+			continue
+		}
+		numbering := ranking.NumberFrom(r.game, r.span.Period, place.Start, place.TieStart)
+		standing := &Standing{
+			Row: numbering.Next(place.Players[0]), Offset: place.Start, Total: place.Total,
+			Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found),
+		}
+		standing.placeInTier(bands, boundaries)
+		if compare != "" {
+			inGroup := places[len(people)+i]
+			standing.GroupRank, standing.GroupTotal = inGroup.TieStart+1, inGroup.Total
+		}
+		standings[i] = standing
+	}
+	return standings, nil
 }
 
 // Profile returns a player's standing in the view's dimension, or in all if it names none.
@@ -77,7 +117,7 @@ func (s *Service) Profile(ctx context.Context, view View, userID string) (map[ca
 	profile := make(map[calendar.Dimension]*Standing, len(dimensions))
 	for _, dimension := range dimensions {
 		view.Dimension = dimension
-		standings, err := s.Standings(ctx, view, []backend.Person{{UserID: userID}})
+		standings, err := s.Standings(ctx, view, []string{userID})
 		if err != nil {
 			return nil, err
 		}

@@ -18,7 +18,7 @@ type Table struct {
 	Frozen  bool          `json:"frozen"`
 	PeriodInfo
 	// Groups ranks the groups that the view compares, as of the same moment.
-	Groups []GroupRow `json:"-"`
+	Groups []ranking.GroupRow `json:"-"`
 	// Game is the game under whose rules the table was read.
 	Game *backend.Game `json:"-"`
 }
@@ -50,22 +50,44 @@ func (r *reader) table(found answer) Table {
 // Table returns a page of a board.
 func (s *Service) Table(ctx context.Context, view View, page Page) (Table, error) {
 	return withReader(ctx, s, view, func(r *reader) (Table, error) {
-		found, err := r.read(ctx, backend.Request{Queries: []backend.Query{r.pageQuery(page)}, Tallies: view.Compare != ""})
+		if view.Compare != "" {
+			return r.tableWithGroups(ctx, page, view.Compare)
+		}
+		found, err := r.rowQuery(ctx, r.pageQuery(page))
 		if err != nil {
 			return Table{}, err
 		}
-		table := r.table(found)
-		if view.Compare != "" {
-			table.Groups = rankGroups(r.game, view.Compare, found.tallies)
-		}
-		return table, nil
+		return r.table(found), nil
 	})
+}
+
+// tableWithGroups reads both at one moment, if the ranks have both.
+func (r *reader) tableWithGroups(ctx context.Context, page Page, kind backend.GroupKind) (Table, error) {
+	rows, groups := r.pageQuery(page), r.groupsQuery(kind, wholeTable)
+	var found, compared answer
+	var err error
+	if r.isKept(r.group) {
+		found, err = r.rowQuery(ctx, rows, groups)
+		compared = found
+	} else if found, err = r.rowQuery(ctx, rows); err == nil {
+		compared, err = r.readGroups(ctx, groups)
+	}
+	if err != nil {
+		return Table{}, err
+	}
+	table := r.table(found)
+	table.Groups = r.groupRows(compared.windows[len(compared.windows)-1])
+	return table, nil
 }
 
 // Around centres on a player, and fails with ErrNotRanked if they are not on the board.
 func (s *Service) Around(ctx context.Context, view View, userID string, size int) (Table, error) {
 	return withReader(ctx, s, view, func(r *reader) (Table, error) {
-		found, err := r.query(ctx, backend.Query{Board: r.board, Anchor: backend.AtPlayer, UserID: userID, Size: size})
+		owners, err := r.owners(ctx, userID)
+		if err != nil {
+			return Table{}, err
+		}
+		found, err := r.rowQuery(ctx, backend.Query{Board: r.board, Anchor: backend.AtPlayer, UserID: owners[0], Size: size})
 		if err != nil {
 			return Table{}, err
 		}
@@ -78,9 +100,12 @@ func (s *Service) Around(ctx context.Context, view View, userID string, size int
 
 // Players lists those of some players who are ranked, with their ranks on the whole board.
 func (s *Service) Players(ctx context.Context, view View, userIDs []string) (Table, error) {
-	userIDs = slices.Compact(slices.Sorted(slices.Values(userIDs)))
 	return withReader(ctx, s, view, func(r *reader) (Table, error) {
-		found, err := r.query(ctx, r.playerQueries(userIDs)...)
+		owners, err := r.owners(ctx, userIDs...)
+		if err != nil {
+			return Table{}, err
+		}
+		found, err := r.rowQuery(ctx, r.playerQueries(owners)...)
 		if err != nil {
 			return Table{}, err
 		}
@@ -96,7 +121,11 @@ func (s *Service) Players(ctx context.Context, view View, userIDs []string) (Tab
 // Among ranks some players against each other, leaving out those who have no entry.
 func (s *Service) Among(ctx context.Context, view View, userIDs []string) (Table, error) {
 	return withReader(ctx, s, view, func(r *reader) (Table, error) {
-		players, frozen, err := r.findPlayers(ctx, userIDs)
+		owners, err := r.owners(ctx, userIDs...)
+		if err != nil {
+			return Table{}, err
+		}
+		players, frozen, err := r.findPlayers(ctx, owners)
 		if err != nil {
 			return Table{}, err
 		}
@@ -107,6 +136,20 @@ func (s *Service) Among(ctx context.Context, view View, userIDs []string) (Table
 		}
 		return table, nil
 	})
+}
+
+// owners returns the players that some ids stand for after any merges, each once.
+func (r *reader) owners(ctx context.Context, userIDs ...string) ([]string, error) {
+	register, err := r.tracker.KnownPeople(ctx)
+	if err != nil {
+		return nil, err
+	}
+	owners := make([]string, len(userIDs))
+	for i, userID := range userIDs {
+		owners[i] = register.Owner(userID)
+	}
+	slices.Sort(owners)
+	return slices.Compact(owners), nil
 }
 
 func (r *reader) findPlayers(ctx context.Context, userIDs []string) (players []*backend.Player, frozen bool, err error) {

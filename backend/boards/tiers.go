@@ -71,7 +71,7 @@ func (s *Service) TierTable(ctx context.Context, view View, name string, page Pa
 		}
 		queries := r.boundaryQueries(bands[i : i+1])
 		queries[0].Offset, queries[0].Size = page.Offset, page.Size
-		found, err := r.query(ctx, queries...)
+		found, err := r.rowQuery(ctx, queries...)
 		if err != nil {
 			return Table{}, err
 		}

@@ -63,7 +63,7 @@ func (f *follower) adopt(ctx context.Context, cursor backend.Cursor, head backen
 // canGoOnFrom reports whether the ranks at that cursor are the fold of a part of this round.
 func (f *follower) canGoOnFrom(ctx context.Context, cursor backend.Cursor, head backend.Head) (bool, error) {
 	switch {
-	case cursor.Lineage != f.lineage, isInEndedRound(cursor, head):
+	case cursor.Lineage != f.lineage, isOutdated(cursor, head):
 		return false, nil
 	case cursor.LogEpoch != f.tracker.logEpoch && !cursor.Covers(1):
 		return false, nil // a change that is half made rests on later records, which may be gone

@@ -35,7 +35,7 @@ func (p *plan) addRecords(records []backend.Record) {
 			if p.touch(record.UserID) {
 				p.scores[record.UserID] = append(p.scores[record.UserID], record)
 			}
-		case record.Kind.Corrects() && record.UserID != "":
+		case record.Kind.Corrects():
 			p.recompute(record.UserID)
 		}
 		p.moveOver(&records[i])
@@ -55,7 +55,7 @@ func (p *plan) touch(userID string) bool {
 }
 
 func (p *plan) recompute(userID string) {
-	if p.touch(userID) {
+	if userID != "" && p.touch(userID) {
 		p.replay[userID] = true
 	}
 }
@@ -91,13 +91,26 @@ func (p *plan) countToday(at backend.Millis) {
 	}
 }
 
+// namedParts returns the parts that the planned scores are for.
+func (p *plan) namedParts() (ids []backend.PartID) {
+	for _, userID := range p.users {
+		for _, score := range p.scores[userID] {
+			if part := score.Details().Part; part != "" && !p.replay[userID] {
+				ids = append(ids, backend.PartID{UserID: userID, Key: ranking.Comparable(part)})
+			}
+		}
+	}
+	return ids
+}
+
 // addScores returns what a player becomes through their planned scores. before is nil for a newcomer.
-func (p *plan) addScores(folder *ranking.Folder, userID string, before *backend.Player) *backend.Player {
+func (p *plan) addScores(folder *ranking.Folder, userID string, before *backend.Player, parts map[string]backend.Part) *backend.Player {
 	after := &backend.Player{Person: backend.Person{UserID: userID}}
 	if before != nil {
 		*after = *before
 		after.Entries = slices.Clone(before.Entries)
 	}
+	after.Parts = parts
 	for _, score := range p.scores[userID] {
 		folder.Add(after, score)
 	}

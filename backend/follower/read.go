@@ -159,7 +159,8 @@ func (f *follower) whenHealthy(ctx context.Context, read func(*backend.Game) (ba
 }
 
 // isPlayedUnder reports whether the boards at a cursor have the game's rules. They do if they are of its
-// round and no newer than it, because rules change only while a round has no score.
+// round and no newer than it, because rules change only while a round has no score, and if they were begun
+// under its way of scoring groups.
 func isPlayedUnder(cursor backend.Cursor, game *backend.Game) bool {
-	return cursor.Seq >= game.RoundStart && cursor.Revision <= game.Revision
+	return cursor.Seq >= game.RoundStart && cursor.Revision <= game.Revision && cursor.Since >= game.RegroupedAt
 }

@@ -2,13 +2,11 @@ package follower
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"ladder/backend"
-	"ladder/backend/lookup"
-	"ladder/backend/ranking"
 )
 
 // step applies the next records to the ranks, reading them from the log if none are given.
@@ -19,11 +17,8 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 			return err
 		}
 	}
-	if isInEndedRound(f.mark.Cursor, head) || f.missedErasure(records) {
-		if _, err := f.startAfresh(ctx, f.mark.Cursor, head); err != nil {
-			return err
-		}
-		return backend.ErrCursorMoved
+	if isOutdated(f.mark.Cursor, head) || f.missedErasure(records) {
+		return f.rebuild(ctx, head)
 	}
 	p := &plan{
 		home: f.home, game: head.Game, to: f.mark.Cursor, fromLog: fromLog,
@@ -31,7 +26,7 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 	}
 	switch first := &records[0]; first.Kind {
 	case backend.KindReset:
-		p.clear, p.to.Day = true, backend.Day{}
+		p.clear, p.to.Day, p.to.Overall = true, backend.Day{}, backend.Sample{}
 		p.moveOver(first)
 	case backend.KindUnfreeze:
 		if err := f.planUnfreeze(ctx, p, first); err != nil {
@@ -41,7 +36,9 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 		p.addRecords(records)
 	}
 	update, err := f.compute(ctx, p)
-	if err != nil {
+	if errors.Is(err, errPartsUnknown) {
+		return f.rebuild(ctx, head)
+	} else if err != nil {
 		return err
 	}
 	if err := f.apply(ctx, head.Game, update); err != nil {
@@ -49,6 +46,14 @@ func (f *follower) step(ctx context.Context, head backend.Head, records []backen
 	}
 	f.logProgress(head)
 	return nil
+}
+
+// rebuild starts the ranks afresh, and has the catch-up look for the cursor again.
+func (f *follower) rebuild(ctx context.Context, head backend.Head) error {
+	if _, err := f.startAfresh(ctx, f.mark.Cursor, head); err != nil {
+		return err
+	}
+	return backend.ErrCursorMoved
 }
 
 func (f *follower) readNext(ctx context.Context, head backend.Head) ([]backend.Record, error) {
@@ -66,10 +71,10 @@ func (f *follower) readNext(ctx context.Context, head backend.Head) ([]backend.R
 	return nil, fmt.Errorf("the log lacks records between %d and %d", next.After, next.UpTo)
 }
 
-// isInEndedRound reports whether the next records belong to a round that is over. They are never folded,
-// since the game's rules may no longer be theirs.
-func isInEndedRound(cursor backend.Cursor, head backend.Head) bool {
-	return cursor.Seq < head.Game.RoundStart-1
+// isOutdated reports whether the ranks were made under rules that may no longer be the game's: they are in a
+// round that is over, or were begun before groups got another way of scoring.
+func isOutdated(cursor backend.Cursor, head backend.Head) bool {
+	return cursor.Seq < head.Game.RoundStart-1 || cursor.Since < head.Game.RegroupedAt
 }
 
 // missedErasure reports whether the ranks may hold a player whom the log no longer names.
@@ -79,12 +84,13 @@ func (f *follower) missedErasure(records []backend.Record) bool {
 	})
 }
 
-// planUnfreeze recomputes the players whose scores a freeze held back. If there are too many for one
-// step, the cursor keeps the place, and the boards stay unreadable until the last.
+// planUnfreeze recomputes everyone whom the log has named since the freeze, which takes in those who own a
+// held-back score through a merge. If there are too many for one step, the cursor keeps the place, and the
+// boards stay unreadable until the last.
 func (f *follower) planUnfreeze(ctx context.Context, p *plan, unfreeze *backend.Record) error {
 	p.fromLog = true
 	held, err := f.options.Log.Read(ctx, backend.Selection{
-		Game: f.tracker.key, After: max(p.to.FrozenAt, p.to.UnfrozenTo), UpTo: unfreeze.Seq, Only: backend.Scores, Limit: StepSize,
+		Game: f.tracker.key, After: max(p.to.FrozenAt, p.to.UnfrozenTo), UpTo: unfreeze.Seq, Limit: StepSize,
 	})
 	if err != nil {
 		return fmt.Errorf("read the scores that were held back: %w", err)
@@ -100,40 +106,6 @@ func (f *follower) planUnfreeze(ctx context.Context, p *plan, unfreeze *backend.
 	p.to.ReadableAt = max(p.to.ReadableAt, unfreeze.Seq)
 	p.upTo = unfreeze.Seq
 	return nil
-}
-
-// compute loads a plan's players, folds its records into them, and returns the difference.
-func (f *follower) compute(ctx context.Context, p *plan) (backend.Update, error) {
-	mark, before, err := f.ranks.Load(ctx, p.game, p.users)
-	if err != nil {
-		return backend.Update{}, fmt.Errorf("load players: %w", err)
-	}
-	if mark != f.mark {
-		return backend.Update{}, backend.ErrCursorMoved
-	}
-	replayed := backend.Selection{Game: p.game.Key, Users: slices.Collect(maps.Keys(p.replay)), After: p.to.RoundStart, UpTo: p.upTo}
-	records, err := lookup.ByUser(ctx, f.options.Log, replayed)
-	if err != nil {
-		return backend.Update{}, err
-	}
-	// Had the log been swapped meanwhile, this update would mix the records of two.
-	if p.fromLog || len(p.replay) > 0 {
-		if _, err := f.tracker.Refresh(ctx); err != nil {
-			return backend.Update{}, err
-		}
-	}
-	now, layout := f.options.Clock(), f.options.Layout
-	update := backend.Update{From: mark.Cursor, To: p.to, Clear: p.clear}
-	folder := ranking.CurrentFolder(p.game, layout.Dimensions(p.game), now)
-	differ := ranking.NewDiffer(p.game, layout, now, &update)
-	for i, userID := range p.users {
-		if p.replay[userID] {
-			differ.Change(before[i], folder.Replay(userID, records[userID], p.frozenAt))
-		} else {
-			differ.Change(before[i], p.addScores(folder, userID, before[i]))
-		}
-	}
-	return update, nil
 }
 
 // apply makes an update, and in the same round trip reads the places of those who wait for it.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/people"
 )
 
 // Tracker is what this instance knows of one game in one epoch of its log. When the game is registered
@@ -26,6 +27,7 @@ type Tracker struct {
 	life context.Context // ends when the tracker is replaced
 	end  context.CancelFunc
 
+	people    *people.Cache
 	waiters   waiters
 	steps     atomic.Int64 // taken by the followers, to tell slow from stuck
 	lostState atomic.Pointer[backend.Head]
@@ -52,7 +54,8 @@ func (s trackerState) overdue() int64 { return max(0, s.due-s.ranked) }
 func newTracker(s *Service, head backend.Head) *Tracker {
 	t := &Tracker{
 		service: s, key: head.Game.Key, id: head.Game.ID, logEpoch: head.Epoch, series: s.series.Add(1),
-		state: trackerState{head: head, moved: make(chan struct{})},
+		people: people.NewCache(s.options.Log, head.Game),
+		state:  trackerState{head: head, moved: make(chan struct{})},
 	}
 	t.life, t.end = context.WithCancel(s.work)
 	t.assignFollowers()
@@ -106,6 +109,7 @@ func (t *Tracker) Context() context.Context { return t.life }
 // Appended hands over records that this instance has just added to the log, so that they are ranked
 // without being read back.
 func (t *Tracker) Appended(head backend.Head, records []backend.Record) {
+	t.people.Add(records)
 	t.learn(head, records)
 	t.wake()
 }

@@ -12,8 +12,8 @@ import (
 
 // view returns the board that a request names, in its path or its query.
 func (r *request) view() boards.View {
-	view := boards.View{GameID: r.gameID, Dimension: calendar.Dimension(r.query.Get("dimension")), Date: r.query.Get("date")}
-	if region := cmp.Or(r.param("region"), r.query.Get("region")); region != "" {
+	view := boards.View{GameID: r.gameID, Dimension: calendar.Dimension(r.query.Get("dimension")), Date: r.query.Get("date"), Group: r.query.group}
+	if region := r.param("region"); region != "" {
 		view.Group = backend.Group{Kind: backend.Region, Name: region}
 	}
 	return view

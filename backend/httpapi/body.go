@@ -76,6 +76,9 @@ func explainJSONError(err error) error {
 }
 
 func describeType(t reflect.Type) backend.Text {
+	if t == reflect.TypeFor[backend.Parts]() {
+		return backend.Text{English: `a list of names, or "days"`, Chinese: `名称列表或 "days"`}
+	}
 	switch t.Kind() {
 	case reflect.String:
 		return backend.Text{English: "a string", Chinese: "字符串"}

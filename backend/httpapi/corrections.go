@@ -13,7 +13,7 @@ const defaultLimit = 100
 
 func (a *api) attempts(r *request) (any, error) {
 	search := organiser.AttemptSearch{
-		UserID: r.query.Get("user_id"), Text: r.query.Get("q"),
+		UserID: r.query.Get("user_id"), Text: r.query.Get("q"), WithoutLink: r.query.withoutLink,
 		Before: int64(r.query.before), Limit: cmp.Or(r.query.limit, defaultLimit),
 	}
 	if search.UserID != "" {
@@ -38,18 +38,48 @@ func (a *api) restoreScore(r *request) (any, error) {
 	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), false, r.query.seen...)
 }
 
-func (a *api) setHidden(r *request) (any, error) {
+func (a *api) amendScore(r *request) (any, error) {
 	var body struct {
-		Hidden *bool `json:"hidden"`
+		Score     verbatim `json:"score"`
+		TimeSpent verbatim `json:"time_spent"`
 	}
 	if err := r.bind(smallBody, &body); err != nil {
 		return nil, err
 	}
-	if body.Hidden == nil {
+	if body.Score == "" && body.TimeSpent == "" {
+		return nil, backend.ErrRequired.On("score")
+	}
+	amendment := organiser.Amendment{Score: string(body.Score), TimeSpent: string(body.TimeSpent)}
+	return a.services.Organiser.Amend(r.ctx, r.scoreID(), amendment, r.query.seen...)
+}
+
+func (a *api) onePlayer(r *request) (any, error) {
+	return a.services.Organiser.Player(r.ctx, r.gameID, r.param("user"))
+}
+
+func (a *api) editPlayer(r *request) (any, error) {
+	var edit organiser.PlayerEdit
+	if err := r.bind(smallBody, &edit); err != nil {
+		return nil, err
+	}
+	if edit == (organiser.PlayerEdit{}) {
 		return nil, backend.ErrRequired.On("hidden")
 	}
-	err := a.services.Organiser.SetHidden(r.ctx, r.gameID, r.param("user"), *body.Hidden, r.query.seen...)
-	return map[string]any{"user_id": r.param("user"), "hidden": *body.Hidden}, err
+	return a.services.Organiser.EditPlayer(r.ctx, r.gameID, r.param("user"), edit, r.query.seen...)
+}
+
+func (a *api) replaceLink(r *request) (any, error) {
+	link, err := a.services.Organiser.ReplaceLink(r.ctx, r.gameID, r.param("user"), r.query.seen...)
+	return struct {
+		backend.Person
+		Link   string `json:"link"`
+		Change string `json:"change"`
+	}{link.Person, a.invitationPrefix(r, r.gameID) + link.Token, link.Change}, err
+}
+
+func (a *api) undo(r *request) (any, error) {
+	err := a.services.Organiser.Undo(r.ctx, r.gameID, r.param("id"), r.query.seen...)
+	return map[string]any{"id": r.param("id"), "undone": true}, err
 }
 
 func (a *api) hidden(r *request) (any, error) {

@@ -18,6 +18,8 @@ var (
 		"%.64q is not a query parameter of this request, which takes %s", "此请求没有查询参数 %.64q，可用的参数：%s")
 	errRepeatedParameter = mismatch(backend.Invalid, "invalid_value",
 		"the query parameter %s may be given only once", "查询参数 %s 只能出现一次")
+	errTwoGroups = mismatch(backend.Invalid, "invalid_value",
+		"a board is of one group, so %s and %s cannot both be given", "一个榜单只属于一个分组，%s 和 %s 不能同时使用")
 	errDateAlone = mismatch(backend.Invalid, "required",
 		"%s needs a dimension, such as dimension=daily", "%s 必须与 dimension 一起使用，例如 dimension=daily")
 )
@@ -28,11 +30,12 @@ const maxPageSize = 1000
 // for the size of the page.
 type query struct {
 	url.Values
-	page                       boards.Page // top and offset
-	size, limit, before, round int
-	wait, dryRun               bool
-	deltas, changes            bool
-	seen                       []backend.Seen
+	page                         boards.Page // top and offset
+	size, limit, before, round   int
+	wait, dryRun                 bool
+	deltas, changes, withoutLink bool
+	group                        backend.Group // whose board is asked for
+	seen                         []backend.Seen
 }
 
 // parse reads the parameters that a route takes.
@@ -87,12 +90,31 @@ func (q *query) parseValue(name, text string) error {
 		return parseFlag(&q.deltas, name, text)
 	case "changes":
 		return parseFlag(&q.changes, name, text)
+	case "without_link":
+		return parseFlag(&q.withoutLink, name, text)
+	case "department", "team", "region":
+		return q.parseGroup(backend.GroupKind(name), text)
 	case "seen":
 		return parseSeen(&q.seen, text)
 	case "game":
 		if text != "" && !ranking.IsGameID(text) {
 			return backend.ErrUnknownGame
 		}
+	}
+	return nil
+}
+
+// parseGroup takes a blank name for none.
+func (q *query) parseGroup(kind backend.GroupKind, text string) error {
+	name, problem := ranking.CleanText(string(kind), text, ranking.MaxGroupName)
+	switch {
+	case problem != nil:
+		return problem
+	case name == "":
+	case q.group != backend.Everyone:
+		return blame(string(kind), errTwoGroups.With(q.group.Kind, kind))
+	default:
+		q.group = backend.Group{Kind: kind, Name: name}
 	}
 	return nil
 }

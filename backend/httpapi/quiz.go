@@ -14,17 +14,18 @@ import (
 // department, and add the departments to what is shown.
 
 func (a *api) quizRoutes() []Route {
+	player := []string{"name", "department", "user_id"}
 	routes := slices.Concat(
 		needing(backend.CanScore,
 			public("POST /api/scores", a.submitToQuiz),
-			cached("GET /api/leaderboard", a.quizTable).taking("department", "top", "offset"),
-			public("GET /api/leaderboard/me", a.quizStanding).taking("name", "department"),
+			cached("GET /api/leaderboard", a.quizTable).taking("department", "team", "dimension", "date", "top", "offset"),
+			public("GET /api/leaderboard/me", a.quizStanding).taking(player...),
 			public("GET /api/leaderboard/player", a.quizPlayerID).taking("name", "department"),
 			cached("GET /api/stats", a.quizStats),
 		),
 		needing(backend.CanPush,
-			stream("GET /api/leaderboard/live", a.quizStream).taking("name", "department"),
-			stream("GET /api/leaderboard/live/me", a.quizStandingStream).taking("name", "department"),
+			stream("GET /api/leaderboard/live", a.quizStream).taking(player...),
+			stream("GET /api/leaderboard/live/me", a.quizStandingStream).taking(player...),
 		),
 	)
 	for i := range routes {
@@ -44,7 +45,9 @@ const quizStreamTop = 20
 
 var quizFormat = &live.Format{
 	Type: "update", Rows: "top20", Compare: quizView.Compare,
-	Fields:   func(table boards.Table) []live.Field { return []live.Field{live.NewField("departments", table.Groups)} },
+	Fields: func(table boards.Table) []live.Field {
+		return []live.Field{live.NewField("departments", departmentRows(table.Groups))}
+	},
 	Standing: withDepartmentRank,
 }
 
@@ -56,11 +59,29 @@ func withDepartmentRank(standing *boards.Standing) any {
 	}{standing, standing.GroupRank, standing.GroupTotal}
 }
 
-// quizPlayer returns the player who has the name and department in the query.
-func (r *request) quizPlayer() (backend.Person, *backend.Error) {
-	rules := backend.Rules{IdentifyBy: backend.ByName, GroupKinds: []backend.GroupKind{backend.Department}}
-	draft := ranking.Draft{Name: r.query.Get("name"), Groups: backend.Groups{Department: r.query.Get("department")}}
-	return ranking.Identify(&backend.Game{Rules: rules}, &draft)
+// departmentRow is a row of the table of departments, with the two names that these routes have always had.
+type departmentRow struct {
+	ranking.GroupRow
+	Participants int64               `json:"participants"`
+	Average      backend.LongDecimal `json:"average"`
+}
+
+func departmentRows(groups []ranking.GroupRow) []departmentRow {
+	rows := make([]departmentRow, len(groups))
+	for i, group := range groups {
+		rows[i] = departmentRow{group, group.Members, group.Average}
+	}
+	return rows
+}
+
+// quizPlayer returns the id of the player in the query, who is given by id, or by name and department.
+func (a *api) quizPlayer(r *request) (string, error) {
+	draft := ranking.Draft{UserID: r.query.Get("user_id"), Name: r.query.Get("name"), Groups: backend.Groups{Department: r.query.group.Name}}
+	person, problem := ranking.Identify(&backend.Game{Rules: backend.Rules{IdentifyBy: backend.ByName}}, &draft)
+	if problem != nil {
+		return "", problem
+	}
+	return a.services.Followers.FindPlayer(r.ctx, r.gameID, person)
 }
 
 func (a *api) submitToQuiz(r *request) (any, error) {
@@ -68,27 +89,21 @@ func (a *api) submitToQuiz(r *request) (any, error) {
 }
 
 func (a *api) quizTable(r *request) (any, error) {
-	department, problem := ranking.CleanText("department", r.query.Get("department"), ranking.MaxGroupName)
-	if problem != nil {
-		return nil, problem
-	}
-	view := quizView
-	if department != "" {
-		view.Group = backend.Group{Kind: backend.Department, Name: department}
-	}
+	view := r.view()
+	view.Compare = quizView.Compare
 	table, err := a.services.Boards.Table(r.ctx, view, r.query.page)
 	return struct {
 		boards.Table
-		Departments []boards.GroupRow `json:"departments"`
-	}{table, table.Groups}, err
+		Departments []departmentRow `json:"departments"`
+	}{table, departmentRows(table.Groups)}, err
 }
 
 func (a *api) quizStanding(r *request) (any, error) {
-	person, problem := r.quizPlayer()
-	if problem != nil {
-		return nil, problem
+	userID, err := a.quizPlayer(r)
+	if err != nil {
+		return nil, err
 	}
-	standings, err := a.services.Boards.Standings(r.ctx, quizView, []backend.Person{person})
+	standings, err := a.services.Boards.Standings(r.ctx, quizView, []string{userID})
 	if err != nil {
 		return nil, err
 	}
@@ -100,37 +115,34 @@ func (a *api) quizStanding(r *request) (any, error) {
 
 // quizPlayerID answers for an unranked player too, whose standing cannot tell their id.
 func (a *api) quizPlayerID(r *request) (any, error) {
-	person, problem := r.quizPlayer()
-	if problem != nil {
-		return nil, problem
-	}
-	return map[string]string{"user_id": person.UserID}, nil
+	userID, err := a.quizPlayer(r)
+	return map[string]string{"user_id": userID}, err
 }
 
 func (a *api) quizStats(r *request) (any, error) {
 	stats, err := a.services.Boards.Stats(r.ctx, quizView)
 	return struct {
 		boards.Stats
-		Departments []boards.GroupRow `json:"departments"`
-	}{stats, stats.Groups}, err
+		Departments []departmentRow `json:"departments"`
+	}{stats, departmentRows(stats.Groups)}, err
 }
 
-func (a *api) quizStream(r *request) (any, error) {
+func (a *api) quizStream(r *request) (_ any, err error) {
+	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Top: quizStreamTop}
 	// The department is the player's. Alone it is refused, as it would seem to choose that department's board.
-	namesPlayer := r.query.Get("name") != "" || r.query.Get("department") != ""
-	person, problem := r.quizPlayer()
-	if namesPlayer && problem != nil {
-		return nil, problem
+	if r.query.Get("name") != "" || r.query.Get("department") != "" || r.query.Get("user_id") != "" {
+		if subscription.UserID, err = a.quizPlayer(r); err != nil {
+			return nil, err
+		}
 	}
-	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Top: quizStreamTop, Player: person}
 	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }
 
 func (a *api) quizStandingStream(r *request) (any, error) {
-	person, problem := r.quizPlayer()
-	if problem != nil {
-		return nil, problem
+	userID, err := a.quizPlayer(r)
+	if err != nil {
+		return nil, err
 	}
-	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Player: person}
+	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, UserID: userID}
 	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }

@@ -32,7 +32,7 @@ type Parameter struct {
 func Routes() []Route { return new(api).routes() }
 
 func (a *api) routes() []Route {
-	streamParameters := []string{"dimension", "top", "user_id", "changes", "deltas", "last_event_id"}
+	streamParameters := []string{"dimension", "department", "team", "top", "user_id", "changes", "deltas", "last_event_id"}
 	return slices.Concat(
 		[]Route{
 			public("GET /healthz", a.health),
@@ -47,6 +47,10 @@ func (a *api) routes() []Route {
 			public("GET /api/join", a.join).taking("game"),
 			public("GET /api/join/qr.png", a.joinCode).taking("game"),
 			public("GET /api/games/:game/invitation", a.invitee),
+			cached("GET /api/games/:game/groups", a.groupCounts).taking("dimension", "date"),
+			cached("GET /api/games/:game/groups/:kind", a.groups).taking("dimension", "date", "top", "offset"),
+			cached("GET /api/games/:game/groups/:kind/:group", a.groupStanding).taking("dimension", "date"),
+			public("GET /api/games/:game/parts", a.parts).taking("user_id"),
 			admin("GET /api/admin/addresses", a.addresses),
 			public("GET /api/openapi.json", a.openAPI),
 		),
@@ -57,17 +61,23 @@ func (a *api) routes() []Route {
 			admin("POST /api/admin/games/:game/reset", a.reset).taking("seen"),
 			admin("GET /api/admin/games/:game/rounds", a.rounds),
 			admin("GET /api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
+			admin("GET /api/admin/games/:game/groups/:kind", a.trueGroups).taking("top", "offset"),
 			cached("GET /api/games/:game/podium", a.podium),
 			admin("GET /api/admin/internals", a.internals),
 
-			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "limit", "before"),
+			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "without_link", "limit", "before"),
 			admin("POST /api/admin/games/:game/scores", a.enterScore).taking("seen"),
+			admin("PATCH /api/admin/scores/:id", a.amendScore).taking("seen"),
 			admin("DELETE /api/admin/scores/:id", a.voidScore).taking("seen"),
 			admin("POST /api/admin/scores/:id/restore", a.restoreScore).taking("seen"),
 			admin("GET /api/admin/games/:game/players", a.findPlayers).taking("q", "top", "offset"),
-			admin("PUT /api/admin/games/:game/players/:user", a.setHidden).taking("seen"),
+			admin("GET /api/admin/games/:game/players/:user", a.onePlayer),
+			admin("PUT /api/admin/games/:game/players/:user", a.editPlayer).taking("seen"),
+			admin("POST /api/admin/games/:game/players/:user/link", a.replaceLink).taking("seen"),
+			admin("PUT /api/admin/games/:game/groups/:kind/:group", a.renameGroup).taking("seen"),
 			admin("GET /api/admin/games/:game/hidden", a.hidden),
 			admin("GET /api/admin/games/:game/changes", a.changes).taking("before", "limit"),
+			admin("POST /api/admin/games/:game/changes/:id/undo", a.undo).taking("seen"),
 
 			admin("POST /api/admin/games/:game/import", a.importScores).taking("dry_run", "seen"),
 			admin("GET /api/admin/games/:game/export", a.export).taking("format", "round"),
@@ -91,10 +101,10 @@ func (a *api) routes() []Route {
 			public("POST /api/games/:game/scores", a.submitScore).taking("wait"),
 			server("POST /api/games/:game/scores/batch", a.submitBatch).taking("wait"),
 
-			cached("GET /api/games/:game/leaderboard", a.table).taking("dimension", "date", "region", "top", "offset"),
-			public("GET /api/games/:game/leaderboard/me", a.profile).taking("user_id", "dimension", "date", "region").allowingDateAlone(),
-			public("GET /api/games/:game/leaderboard/around", a.around).taking("user_id", "size", "dimension", "date", "region"),
-			public("GET /api/games/:game/leaderboard/players", a.players).taking("dimension", "date", "region").takingList("user_id"),
+			cached("GET /api/games/:game/leaderboard", a.table).ofAnyBoard().taking("top", "offset"),
+			public("GET /api/games/:game/leaderboard/me", a.profile).ofAnyBoard().taking("user_id").allowingDateAlone(),
+			public("GET /api/games/:game/leaderboard/around", a.around).ofAnyBoard().taking("user_id", "size"),
+			public("GET /api/games/:game/leaderboard/players", a.players).ofAnyBoard().takingList("user_id"),
 		),
 		needing(backend.CanKeepHistory,
 			cached("GET /api/games/:game/leaderboard/history", a.history).taking("dimension", "from", "to", "user_id"),
@@ -109,7 +119,7 @@ func (a *api) routes() []Route {
 			admin("POST /api/admin/keys/:name/rotate", a.rotate).taking("seen"),
 		),
 		needing(backend.CanFanOut,
-			cached("GET /api/leaderboard/snapshot/:game/:dimension", a.snapshot).taking("top"),
+			cached("GET /api/leaderboard/snapshot/:game/:dimension", a.snapshot).taking("department", "team", "top"),
 		),
 		needing(backend.CanScreen,
 			public("POST /api/scores/:id/appeal", a.appeal),
@@ -132,13 +142,13 @@ func (a *api) routes() []Route {
 			public("GET /api/regions", a.regions),
 			public("GET /api/regions/map", a.regionMap),
 			cached("GET /api/games/:game/leaderboard/region/:region", a.table).taking("dimension", "date", "top", "offset"),
-			cached("GET /api/games/:game/leaderboard/composite", a.table).taking("dimension", "date", "region", "tier", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard/composite", a.table).ofAnyBoard().taking("tier", "top", "offset"),
 			cached("GET /api/games/:game/leaderboard/regions", a.regionLeaders).taking("dimension", "date", "order"),
 			admin("GET /api/admin/regions/use", a.regionUse),
 		),
 		needing(backend.CanTier,
-			cached("GET /api/games/:game/leaderboard/tiers", a.tiers).taking("dimension", "date", "region"),
-			cached("GET /api/games/:game/leaderboard/tier/:tier", a.table).taking("dimension", "date", "region", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard/tiers", a.tiers).ofAnyBoard(),
+			cached("GET /api/games/:game/leaderboard/tier/:tier", a.table).ofAnyBoard().taking("top", "offset"),
 		),
 		needing(backend.CanShard,
 			admin("GET /api/admin/shards", a.shards),
@@ -187,6 +197,11 @@ func (r Route) taking(names ...string) Route {
 		r.Parameters = append(r.Parameters, Parameter{Name: name})
 	}
 	return r
+}
+
+// ofAnyBoard names the query parameters that pick a board: its period, and its group.
+func (r Route) ofAnyBoard() Route {
+	return r.taking("dimension", "date", "department", "team", "region")
 }
 
 // takingList names a query parameter that is repeated for each of its values.

@@ -81,15 +81,12 @@ func (a *api) setRoster(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := sheets.ReadRoster(file)
+	sheet, err := sheets.ReadRoster(file)
 	if err != nil {
 		return nil, err
 	}
-	game, people, err := a.services.Organiser.SetRoster(r.ctx, r.gameID, rows, r.query.dryRun, r.query.seen...)
-	if err != nil {
-		return nil, err
-	}
-	return list("people", a.invitations(r, game, people)), nil
+	invitations, err := a.services.Organiser.SetRoster(r.ctx, r.gameID, sheet, r.query.dryRun, r.query.seen...)
+	return list("people", a.withLinks(r, invitations.People)), err
 }
 
 func (a *api) roster(r *request) (any, error) {
@@ -97,23 +94,23 @@ func (a *api) roster(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	game, people, err := a.services.Organiser.People(r.ctx, r.gameID)
+	invitations, err := a.services.Organiser.Invitations(r.ctx, r.gameID)
 	if err != nil {
 		return nil, err
 	}
-	invitations := a.invitations(r, game, people)
+	people := a.withLinks(r, invitations.People)
 	if format == sheets.JSON {
-		return list("people", invitations), nil
+		return list("people", people), nil
 	}
-	layout := r.startDownload(game, "roster", format)
-	return nil, sheets.WriteRoster(r.echo.Response(), format, layout, invitations)
+	layout := r.startDownload(invitations.Game, "roster", format)
+	return nil, sheets.WriteRoster(r.echo.Response(), format, layout, people)
 }
 
-func (a *api) invitations(r *request, game *backend.Game, people []backend.Person) []sheets.Invitation {
+// withLinks turns each person's token into their whole link, in place.
+func (a *api) withLinks(r *request, people []sheets.Invitation) []sheets.Invitation {
 	prefix := a.invitationPrefix(r, r.gameID)
-	invitations := make([]sheets.Invitation, len(people))
-	for i, person := range people {
-		invitations[i] = sheets.Invitation{Person: person, Link: prefix + game.InvitationToken(person.UserID)}
+	for i := range people {
+		people[i].Link = prefix + people[i].Link
 	}
-	return invitations
+	return people
 }

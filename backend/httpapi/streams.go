@@ -34,7 +34,7 @@ func (a *api) webSocket(r *request) (any, error) {
 }
 
 func (a *api) snapshot(r *request) (any, error) {
-	subscription := live.Subscription{GameID: r.gameID, Dimension: calendar.Dimension(r.param("dimension")), Top: r.query.page.Size}
+	subscription := live.Subscription{GameID: r.gameID, Dimension: calendar.Dimension(r.param("dimension")), Group: r.query.group, Top: r.query.page.Size}
 	return a.services.Live.Snapshot(r.ctx, subscription)
 }
 
@@ -47,7 +47,7 @@ func (r *request) subscription() (live.Subscription, error) {
 	// A browser that reconnects repeats the URL, so the header is the newer of the two.
 	lastEventID := cmp.Or(r.header("Last-Event-ID"), r.query.Get("last_event_id"))
 	return live.Subscription{
-		GameID: r.gameID, Dimension: r.view().Dimension, Top: r.query.page.Size, Player: backend.Person{UserID: userID},
+		GameID: r.gameID, Dimension: r.view().Dimension, Top: r.query.page.Size, Group: r.query.group, UserID: userID,
 		Deltas: r.wantsDeltas(), Changes: r.query.changes, LastEventID: strings.TrimPrefix(lastEventID, live.WholeTables),
 	}, nil
 }

@@ -15,6 +15,8 @@ type scoreBody struct {
 	UserID       string           `json:"user_id"`
 	Name         string           `json:"name"`
 	Department   string           `json:"department"`
+	Team         string           `json:"team"`
+	Part         string           `json:"part"`
 	Score        verbatim         `json:"score"`
 	TimeSpent    verbatim         `json:"time_spent"`
 	SubmittedAt  string           `json:"submitted_at"`
@@ -26,7 +28,7 @@ type scoreBody struct {
 func (b *scoreBody) draft() (ranking.Draft, *backend.Error) {
 	at, problem := ranking.ParseTime("submitted_at", b.SubmittedAt)
 	return ranking.Draft{
-		UserID: b.UserID, Name: b.Name, Groups: backend.Groups{Department: b.Department},
+		UserID: b.UserID, Name: b.Name, Groups: backend.Groups{Department: b.Department, Team: b.Team}, Part: b.Part,
 		Score: string(b.Score), TimeSpent: string(b.TimeSpent),
 		SubmittedAt: at, SubmissionID: b.SubmissionID, Metadata: string(b.Metadata), Summary: b.Summary,
 	}, problem

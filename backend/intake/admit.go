@@ -7,13 +7,15 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lookup"
+	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
 
-// admission settles, once, all that depends on the order of submissions: repeats, the opening times,
-// the attempt cap and the limit on a total. A submission that fails never fails its batch.
+// admission settles, once, all that depends on the order of submissions: repeats, whom a name stands for,
+// the opening times, the attempt cap and the limit on a total. A submission that fails never fails its batch.
 type admission struct {
-	batch *backend.Batch
+	batch  *backend.Batch
+	people *people.Register // a draft, which learns of the batch's new players
 
 	// Each look-up has its own error, since it fails only the submissions that need it.
 	logged    map[string]backend.Record // repeatable scores, by id
@@ -26,7 +28,11 @@ type admission struct {
 	usersErr error
 }
 
-func (w *writer) admit(batch *backend.Batch, jobs []*job) {
+func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
+	register, err := w.tracker.People(w.work, batch.Head)
+	if err != nil {
+		return err
+	}
 	for _, j := range jobs {
 		if j.submission.revision != batch.Game.Revision {
 			j.err = w.check(w.work, batch.Game, j.submission)
@@ -34,8 +40,14 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) {
 	}
 	scores := scoresOf(jobs)
 	batch.Records = make([]backend.Record, 0, len(scores))
-	a := admission{batch: batch}
+	a := admission{batch: batch, people: register.Draft()}
 	a.logged, a.loggedErr = w.findLogged(scores)
+	for _, j := range jobs {
+		if j.err == nil {
+			j.err = a.identify(j.submission)
+		}
+	}
+	scores = scoresOf(jobs)
 	if batch.Game.MaxAttempts > 0 {
 		a.usage, a.usageErr = lookup.Usage(w.work, w.options.Log, batch.Game, scores)
 	} else if ranking.MayOverflow(batch.Head, scores) {
@@ -47,6 +59,7 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) {
 			j.err = a.admit(j.submission)
 		}
 	}
+	return nil
 }
 
 // admit adds all of a submission's scores to the batch, or none.
@@ -118,6 +131,11 @@ func (a *admission) applyUsers(sub *submission) error {
 		}
 		score.Name = cmp.Or(score.Name, user.Name)
 		score.Region = user.Region
+		if a.batch.Game.IdentifyBy == backend.ByID && ranking.IsBlocked(a.batch.Game, score.Name) {
+			score.Name = "" // the score still counts, under the name that the player had or their id
+			score.Detail = new(score.Details())
+			score.Detail.Renames = false
+		}
 	}
 	return nil
 }
@@ -153,7 +171,7 @@ func (a *admission) checkLimits(sub *submission) error {
 		if _, repeat := a.logged[score.ID]; repeat {
 			continue
 		}
-		if err := checkOpen(game, a.batch.Now); err != nil && !sub.ByOrganiser {
+		if err := checkOpen(game, score, a.batch.Now); err != nil && !sub.ByOrganiser {
 			return err
 		}
 		if a.usageErr != nil {
@@ -182,12 +200,14 @@ func (a *admission) checkLimits(sub *submission) error {
 	return nil
 }
 
-func checkOpen(game *backend.Game, now time.Time) error {
-	switch game.PhaseAt(now) {
-	case backend.Closed:
+func checkOpen(game *backend.Game, score *backend.Record, now time.Time) error {
+	switch phase := game.PhaseAt(now); {
+	case phase == backend.Closed:
 		return backend.ErrClosed
-	case backend.Upcoming:
+	case phase == backend.Upcoming:
 		return backend.ErrNotOpen
+	case game.Parts.Days && game.OpensAt != nil && !ranking.DayOf(game, score).End.After(*game.OpensAt):
+		return backend.ErrBadValue.On("part", backend.Text{English: "a day of the contest, which began later", Chinese: "比赛期间的日期"})
 	default:
 		return nil
 	}

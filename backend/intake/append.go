@@ -69,6 +69,10 @@ func (w *writer) appendAll(jobs []*job) {
 // append stores one decision, or any number of submissions.
 func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 	started, known := time.Now(), w.tracker.Head()
+	if !jobs[0].isDecision() {
+		// This reads most of what the register lacks before the game is locked. admit reports any failure.
+		_, _ = w.tracker.People(w.work, known)
+	}
 	write := w.options.Log.Append
 	if log, ok := w.options.Log.(SharingLog); ok && !jobs[0].isDecision() && admitsQuickly(known, scoresOf(jobs)) {
 		write = log.AppendShared
@@ -78,9 +82,7 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 		if !head.Continues(known) {
 			return nil, backend.ErrCatchingUp.Because(follower.ErrReplaced)
 		}
-		if !jobs[0].isDecision() {
-			w.admit(batch, jobs)
-		} else if err := jobs[0].decide(batch); err != nil {
+		if err := w.fill(batch, jobs); err != nil {
 			return nil, err
 		}
 		return batch.Records, nil
@@ -93,6 +95,18 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 	}
 	w.options.Meters.Appends.Observe(len(batch.Records), time.Since(started))
 	return batch, nil
+}
+
+// fill adds the jobs' records to a batch.
+func (w *writer) fill(batch *backend.Batch, jobs []*job) error {
+	if !jobs[0].isDecision() {
+		return w.admit(batch, jobs)
+	}
+	head := batch.Head
+	if err := jobs[0].decide(batch); err != nil || len(batch.Records) == 0 {
+		return err
+	}
+	return w.recountOwners(batch, head)
 }
 
 // finish hands a stored batch to the followers and answers its jobs, or else fails them with err.

@@ -20,10 +20,8 @@ func (w *writer) check(ctx context.Context, game *backend.Game, sub *submission)
 	screened := w.options.Screen != nil && game.Anticheat.Enabled && !sub.ByOrganiser
 	for i, draft := range sub.Drafts {
 		score, problem := w.checkDraft(game, sub, invitee, draft)
-		if problem != nil && len(sub.Drafts) > 1 {
-			return problem.In("scores", i)
-		} else if problem != nil {
-			return problem
+		if problem != nil {
+			return sub.blame(problem, i)
 		}
 		if screened {
 			holdForScreening(&score, draft.Summary)
@@ -31,6 +29,14 @@ func (w *writer) check(ctx context.Context, game *backend.Game, sub *submission)
 		sub.scores[i] = score
 	}
 	return nil
+}
+
+// blame says which score of a batch a problem is with.
+func (sub *submission) blame(problem *backend.Error, i int) error {
+	if len(sub.Drafts) > 1 {
+		return problem.In("scores", i)
+	}
+	return problem
 }
 
 func holdForScreening(score *backend.Record, summary *backend.Summary) {
@@ -44,7 +50,7 @@ func holdForScreening(score *backend.Record, summary *backend.Summary) {
 func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backend.Person, draft ranking.Draft) (backend.Record, *backend.Error) {
 	caller := sub.Caller
 	if invitee != nil {
-		draft.UserID, draft.Name, draft.Groups = invitee.UserID, invitee.Name, invitee.Groups
+		draft.UserID, draft.Name, draft.Groups = invitee.UserID, "", backend.Groups{} // the register has the rest
 	} else if isBoundToID(game, caller) {
 		draft.UserID = cmp.Or(draft.UserID, caller.UserID)
 		if draft.UserID != caller.UserID {
@@ -55,7 +61,7 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 		return backend.Record{}, backend.ErrForbidden
 	}
 	score, problem := ranking.Check(game, &draft, w.options.Clock())
-	if problem = cmp.Or(problem, ranking.CheckSummary(draft.Summary), checkFields(game, &draft, &score)); problem != nil {
+	if problem = cmp.Or(problem, ranking.CheckSummary(draft.Summary), checkTiming(game, &score)); problem != nil {
 		return score, problem
 	}
 	score.Source = backend.FromPlayer
@@ -63,41 +69,41 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 		score.Source = backend.FromOrganiser
 	}
 	if game.IdentifyBy == backend.ByID && score.Name != "" && caller.Role > auth.Anonymous {
-		score.Detail = &backend.Detail{Metadata: score.Details().Metadata, Renames: true}
+		score.Detail = new(score.Details())
+		score.Detail.Renames = true
+	}
+	if invitee != nil {
+		score.Detail = new(score.Details())
+		score.Detail.ByLink = true
 	}
 	// The organiser, and so the roster, may name a department that is not on the list, as a sheet may.
 	if sub.ByOrganiser || invitee != nil {
 		return score, nil
 	}
-	return score, checkListed(game, score.Department)
+	if game.IdentifyBy == backend.ByName && ranking.IsBlocked(game, score.Name) {
+		return score, backend.ErrBlockedName.On("name")
+	}
+	return score, checkListed(game, &score)
 }
 
-// checkFields demands what the game's rules ask of a submission, and refuses what they would pass over.
-// A sheet is spared both, since its author did not choose its columns for this game.
-func checkFields(game *backend.Game, draft *ranking.Draft, score *backend.Record) *backend.Error {
-	if draft.UserID != "" && draft.UserID != score.UserID {
-		return backend.ErrBadValue.On("user_id", backend.Text{
-			English: "left out: this game knows its players by name and department", Chinese: "空的：该比赛按姓名和部门识别选手",
-		})
-	}
-	for _, kind := range backend.GroupKinds {
-		if draft.Group(kind).Name != "" && !game.Uses(kind) {
-			return backend.ErrBadValue.On(string(kind), backend.Text{English: "left out: this game has none", Chinese: "空的：该游戏没有这一项"})
-		}
-	}
+// checkTiming is not for sheets, since their authors did not choose their columns for this game.
+func checkTiming(game *backend.Game, score *backend.Record) *backend.Error {
 	if game.Timing == backend.TimeRequired && score.TimeSpent == 0 {
 		return backend.ErrRequired.On("time_spent")
 	}
 	return nil
 }
 
-func checkListed(game *backend.Game, department string) *backend.Error {
-	switch {
+// checkListed lets a score that has an id leave the department out, since its player stays in theirs.
+func checkListed(game *backend.Game, score *backend.Record) *backend.Error {
+	switch department := score.Department; {
 	case len(game.Departments) == 0 || slices.Contains(game.Departments, department):
 		return nil
-	case department == "":
+	case department != "":
+		return backend.ErrUnknownDepartment.On("department", department)
+	case score.UserID == "":
 		return backend.ErrRequired.On("department")
 	default:
-		return backend.ErrUnknownDepartment.On("department", department)
+		return nil
 	}
 }

@@ -5,13 +5,13 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
-	"ladder/backend/lookup"
+	"ladder/backend/people"
 )
 
-// roster is a game's roster, by the tokens of its personal links.
-type roster struct {
-	at     int64
-	people map[string]backend.Person
+// links has the user id of each personal link's token, as of one state of the game's people.
+type links struct {
+	rosterAt, peopleAt int64
+	userIDs            map[string]string
 }
 
 // permit applies the game's policy on who may enter scores. For a personal link it returns its owner.
@@ -83,24 +83,26 @@ func refuse(caller auth.Caller, reason *backend.Error) error {
 	return reason
 }
 
+// invitee returns the player whom a personal link is for, as they are now.
 func (w *writer) invitee(ctx context.Context, game *backend.Game, token string) (backend.Person, error) {
-	current := w.roster.Load()
-	if current == nil || current.at != game.RosterAt {
-		people, err := lookup.Roster(ctx, w.options.Log, game)
-		if err != nil {
-			return backend.Person{}, err
-		}
-		current = &roster{game.RosterAt, make(map[string]backend.Person, len(people))}
-		for _, person := range people {
-			current.people[game.InvitationToken(person.UserID)] = person
-		}
-		w.roster.Store(current)
+	register, err := w.tracker.KnownPeople(ctx)
+	if err != nil {
+		return backend.Person{}, err
 	}
-	person, ok := current.people[token]
-	if !ok {
-		return person, backend.ErrUnauthorized
+	current := w.links.Load()
+	if current == nil || current.rosterAt != game.RosterAt || current.peopleAt != game.PeopleAt {
+		current = &links{game.RosterAt, game.PeopleAt, map[string]string{}}
+		for _, member := range register.Members(func(m *people.Member) bool { return m.OnRoster }) {
+			current.userIDs[game.InvitationToken(member.UserID, member.Link)] = member.UserID
+		}
+		w.links.Store(current)
 	}
-	return person, nil
+	userID, valid := current.userIDs[token]
+	member := register.Member(register.Owner(userID))
+	if !valid || member == nil {
+		return backend.Person{}, backend.ErrUnauthorized
+	}
+	return member.Person, nil
 }
 
 // Invitee returns the person on the roster whom a personal link belongs to.

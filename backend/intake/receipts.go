@@ -77,12 +77,16 @@ func unranked(game *backend.Game, histories []ranking.History) []Receipt {
 
 // addRanks confirms, and places, the accepted receipts whose scores the ranks have reached.
 func addRanks(ctx context.Context, tracker *follower.Tracker, receipts []Receipt, histories []ranking.History) error {
+	register, err := tracker.KnownPeople(ctx)
+	if err != nil {
+		return err
+	}
 	var accepted []int
 	var queries []backend.Query
 	for i := range receipts {
 		if receipts[i].Status == backend.Accepted {
 			accepted = append(accepted, i)
-			queries = append(queries, backend.PlayerQuery(backend.Overall, receipts[i].UserID))
+			queries = append(queries, backend.PlayerQuery(backend.Overall, register.Owner(receipts[i].UserID)))
 		}
 	}
 	if len(accepted) == 0 {

@@ -81,6 +81,7 @@ func startRoundLike(game, lost *backend.Game) {
 	game.StartRound()
 	game.OpensAt, game.ClosesAt, game.Closed = lost.OpensAt, lost.ClosesAt, lost.Closed
 	game.Rules, game.Tiers = lost.Rules, lost.Tiers
+	game.GroupScore = lost.GroupScore // which must suit the partitions
 	game.MinScore, game.MaxScore = lost.MinScore, lost.MaxScore
 	game.Anticheat.Thresholds = lost.Anticheat.Thresholds
 }

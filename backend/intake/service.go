@@ -66,7 +66,7 @@ type writer struct {
 
 	appends   *batch.Queue[*job]
 	inquiries *batch.Queue[*inquiry]
-	roster    atomic.Pointer[roster]
+	links     atomic.Pointer[links]
 	volumes   volumes
 }
 

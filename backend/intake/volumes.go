@@ -74,8 +74,10 @@ func (v *volumes) add(records []backend.Record) {
 	}
 	for i := range records {
 		record := &records[i]
-		if volume, known := v.atMost[record.UserID]; known && record.Kind.HasScore() {
+		if volume, known := v.atMost[record.UserID]; known && record.Kind.HasVolume() {
 			v.atMost[record.UserID] = backend.AddVolume(volume, record.Score)
+		} else if record.Kind == backend.KindAbsorb || record.Kind == backend.KindRecount {
+			delete(v.atMost, record.UserID) // they have gained another's scores
 		}
 		v.upTo = record.Seq
 	}

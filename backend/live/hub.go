@@ -60,7 +60,7 @@ func Paced(scale func(time.Duration) time.Duration) Timing {
 // Boards is the part of boards.Service that streams are read from.
 type Boards interface {
 	Table(ctx context.Context, view boards.View, page boards.Page) (boards.Table, error)
-	Standings(ctx context.Context, view boards.View, people []backend.Person) ([]*boards.Standing, error)
+	Standings(ctx context.Context, view boards.View, userIDs []string) ([]*boards.Standing, error)
 }
 
 // Options wire a Hub.

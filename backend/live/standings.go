@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"ladder/backend"
 	"ladder/backend/intake"
 )
 
@@ -25,7 +24,7 @@ const (
 
 // player is someone whose standing is watched.
 type player struct {
-	person      backend.Person
+	userID      string
 	subscribers []*subscriber
 	queued      [queueCount]bool
 }
@@ -51,13 +50,13 @@ func newStandings(t *topic) *standings {
 	}
 }
 
-func (s *standings) add(sub *subscriber, person backend.Person) *player {
+func (s *standings) add(sub *subscriber, userID string) *player {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := s.players[person.UserID]
+	p := s.players[userID]
 	if p == nil {
-		p = &player{person: person}
-		s.players[person.UserID] = p
+		p = &player{userID: userID}
+		s.players[userID] = p
 	}
 	p.subscribers = append(p.subscribers, sub)
 	s.enqueue(urgent, p)
@@ -71,7 +70,7 @@ func (s *standings) remove(sub *subscriber) {
 	p := sub.player
 	p.subscribers = slices.DeleteFunc(p.subscribers, func(other *subscriber) bool { return other == sub })
 	if len(p.subscribers) == 0 {
-		delete(s.players, p.person.UserID)
+		delete(s.players, p.userID)
 	}
 }
 
@@ -175,13 +174,13 @@ func (s *standings) lookUpAndSend(players []*player) error {
 	if err := t.hub.lookups.WaitN(t.life, len(players)); err != nil {
 		return err
 	}
-	people := make([]backend.Person, len(players))
+	userIDs := make([]string, len(players))
 	for i, p := range players {
-		people[i] = p.person
+		userIDs[i] = p.userID
 	}
 	ctx, cancel := context.WithTimeout(t.life, readTimeout)
 	defer cancel()
-	found, err := t.hub.options.Boards.Standings(ctx, t.key.view(), people)
+	found, err := t.hub.options.Boards.Standings(ctx, t.key.view(), userIDs)
 	if err != nil {
 		return err
 	}
@@ -197,7 +196,7 @@ func (s *standings) lookUpAndSend(players []*player) error {
 		subscribers := slices.Clone(p.subscribers)
 		s.mu.Unlock()
 		for _, sub := range subscribers {
-			sub.sendStanding(standing, p.person.UserID)
+			sub.sendStanding(standing, p.userID)
 		}
 	}
 	return nil

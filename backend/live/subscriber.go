@@ -38,7 +38,7 @@ func (h *Hub) subscribe(ctx context.Context, subscription Subscription) (*subscr
 	if err != nil {
 		return nil, err
 	}
-	key := topicKey{game.ID, game.Key, cmp.Or(subscription.Dimension, calendar.AllTime), cmp.Or(subscription.Format, defaultFormat)}
+	key := topicKey{game.ID, game.Key, cmp.Or(subscription.Dimension, calendar.AllTime), subscription.Group, cmp.Or(subscription.Format, defaultFormat)}
 	sub, err := h.join(key, subscription.Top)
 	if err != nil {
 		return nil, err
@@ -98,8 +98,8 @@ func (sub *subscriber) attach(s *stream, subscription Subscription) {
 		})
 	}
 	sub.sendChanged(t.hub.changedMessage()) // the page may have read before it was listening
-	if subscription.Player.UserID != "" {
-		sub.player = t.standings.add(sub, subscription.Player)
+	if subscription.UserID != "" {
+		sub.player = t.standings.add(sub, subscription.UserID)
 	}
 	t.mu.Unlock()
 	t.hub.eachTopic(t.key.gameID, (*topic).noteNews)

@@ -10,12 +10,13 @@ import (
 type Subscription struct {
 	GameID    string
 	Dimension calendar.Dimension // the zero Dimension is all time
+	Group     backend.Group      // whose members the table lists; the zero Group is everyone
 	// Format is nil for the one that suits any game.
 	Format *Format
 	// Top is the length of the table. With 0 the stream carries only the player's standing.
 	Top int
-	// Player is whose standing is carried, if it has a UserID.
-	Player backend.Person
+	// UserID is whose standing is carried, if it is set.
+	UserID string
 
 	// Deltas allows a table to be sent as its difference from the last one.
 	Deltas bool

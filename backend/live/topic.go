@@ -21,17 +21,20 @@ const (
 	streamsPerDelay = 1500
 	// minPerWriter is the least number of subscribers that are worth a goroutine of their own in a broadcast.
 	minPerWriter = 1000
+	// lookupsPerGroup is what a read of a group's board takes from the hub's allowance of look-ups.
+	lookupsPerGroup = 4
 )
 
 type topicKey struct {
 	gameID    string
 	gameKey   backend.GameKey
 	dimension calendar.Dimension
+	group     backend.Group
 	format    *Format
 }
 
 func (k topicKey) view() boards.View {
-	return boards.View{GameID: k.gameID, Dimension: k.dimension, Compare: k.format.Compare}
+	return boards.View{GameID: k.gameID, Dimension: k.dimension, Group: k.group, Compare: k.format.Compare}
 }
 
 // topic pushes one board to its subscribers. It exists only while it has any.
@@ -132,6 +135,11 @@ func (t *topic) run() {
 
 // push sends the board to every subscriber who lacks it, and reports whether any did.
 func (t *topic) push(sendNews bool) (bool, error) {
+	if t.key.group != backend.Everyone { // there may be a topic for each of thousands of groups
+		if err := t.hub.lookups.WaitN(t.life, lookupsPerGroup); err != nil {
+			return false, err
+		}
+	}
 	if err := t.reader.refresh(0); err != nil {
 		return false, err
 	}

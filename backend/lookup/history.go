@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -32,7 +31,7 @@ func Histories(ctx context.Context, log backend.Log, game backend.GameKey, ids [
 			return nil, fmt.Errorf("look up corrections: %w", err)
 		}
 		own = append(own, facts...)
-		slices.SortFunc(own, func(a, b backend.Record) int { return cmp.Compare(a.Seq, b.Seq) })
+		ranking.SortByPosition(own)
 		maps.Copy(histories, ranking.HistoriesOf(own))
 	}
 	return histories, nil
@@ -48,16 +47,4 @@ func History(ctx context.Context, log backend.Log, id string) (*ranking.History,
 		return history, nil
 	}
 	return nil, cmp.Or[error](err, backend.ErrUnknownScore)
-}
-
-// ByUser returns the selected records of each of the selection's users. With no users it reads nothing.
-func ByUser(ctx context.Context, log backend.Log, selection backend.Selection) (map[string][]backend.Record, error) {
-	if len(selection.Users) == 0 {
-		return nil, nil
-	}
-	records, err := log.Read(ctx, selection)
-	if err != nil {
-		return nil, fmt.Errorf("read the players' records: %w", err)
-	}
-	return ranking.ByUser(records), nil
 }

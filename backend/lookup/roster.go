@@ -7,17 +7,18 @@ import (
 	"ladder/backend"
 )
 
-// Roster returns the people on a game's roster.
-func Roster(ctx context.Context, log backend.Log, game *backend.Game) ([]backend.Person, error) {
+// Roster returns a game's roster as it was uploaded. The game's register knows what has become of its people.
+func Roster(ctx context.Context, log backend.Log, game *backend.Game) (backend.Roster, error) {
 	if game.RosterAt == 0 {
-		return nil, nil
+		return backend.Roster{}, nil
 	}
 	records, err := log.Read(ctx, backend.Position(game.Key, game.RosterAt))
 	if err != nil {
-		return nil, fmt.Errorf("read the roster: %w", err)
+		return backend.Roster{}, fmt.Errorf("read the roster: %w", err)
 	}
 	if len(records) == 0 {
-		return nil, nil
+		return backend.Roster{}, nil
 	}
-	return records[0].Details().Roster, nil
+	detail := records[0].Details()
+	return backend.Roster{People: detail.Roster, Columns: detail.Columns}, nil
 }

@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -16,15 +15,10 @@ func Usage(ctx context.Context, log backend.Log, game *backend.Game, scores []*b
 	for _, score := range scores {
 		usage[score.UserID] = ranking.Usage{}
 	}
-	if len(usage) == 0 {
-		return usage, nil
+	selection := backend.Selection{Game: game.Key, After: game.RoundStart, Users: slices.Collect(maps.Keys(usage))}
+	histories, err := ByUser(ctx, log, selection)
+	for userID, history := range histories {
+		usage[userID] = ranking.UsageOf(userID, history)
 	}
-	records, err := log.Read(ctx, backend.Selection{
-		Game: game.Key, After: game.RoundStart, Users: slices.Collect(maps.Keys(usage)),
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the players' attempts: %w", err)
-	}
-	ranking.AddUsage(usage, ranking.HistoriesOf(records))
-	return usage, nil
+	return usage, err
 }

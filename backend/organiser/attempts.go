@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"ladder/backend"
@@ -20,8 +19,10 @@ const screeningChunk = 1000
 type AttemptSearch struct {
 	UserID string
 	Text   string
-	Before int64 // a position in the log, or 0 for its end
-	Limit  int
+	// WithoutLink keeps only those that players typed in themselves, as anyone can while entry is open.
+	WithoutLink bool
+	Before      int64 // a position in the log, or 0 for its end
+	Limit       int
 }
 
 // AttemptPage is what a search found. One player's attempts are oldest first, and others newest first.
@@ -40,15 +41,15 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 		return AttemptPage{}, err
 	}
 	game := head.Game
-	selection, err := s.selectionFor(ctx, game, search)
+	selection, err := s.selectionFor(ctx, head, search)
 	if err != nil {
 		return AttemptPage{}, err
 	}
-	scores, err := s.options.Log.Read(ctx, selection)
-	if err != nil {
-		return AttemptPage{}, fmt.Errorf("read the attempts: %w", err)
+	read := s.readAttempts
+	if search.WithoutLink {
+		read = s.readWithoutLink
 	}
-	scores, unconfirmed, err := s.withUnconfirmed(ctx, game, selection, scores)
+	scores, unconfirmed, err := read(ctx, game, selection)
 	if err != nil || len(scores) == 0 {
 		return AttemptPage{Attempts: []ranking.Attempt{}}, err
 	}
@@ -57,8 +58,7 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 		scores = scores[:search.Limit]
 		next = scores[search.Limit-1].Seq
 	}
-	users := slices.Collect(maps.Keys(ranking.ByUser(scores)))
-	corrections, err := s.corrections(ctx, game, users...)
+	corrections, err := s.corrections(ctx, game, usersOf(scores)...)
 	if err != nil {
 		return AttemptPage{}, err
 	}
@@ -73,10 +73,63 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 	if search.UserID != "" {
 		slices.Reverse(attempts)
 	}
-	if search.UserID != "" || search.Text != "" {
-		err = s.noteNewNames(ctx, game, users, attempts)
+	if search.UserID != "" || search.Text != "" || game.PeopleAt != 0 {
+		err = s.noteNewNames(ctx, head, attempts)
 	}
 	return AttemptPage{attempts, next}, err
+}
+
+// readAttempts returns a selection's submissions, newest first, and the status of each that is not confirmed.
+func (s *Service) readAttempts(ctx context.Context, game *backend.Game, selection backend.Selection) ([]backend.Record, map[string]backend.Status, error) {
+	scores, err := s.options.Log.Read(ctx, selection)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the attempts: %w", err)
+	}
+	return s.withUnconfirmed(ctx, game, selection, scores)
+}
+
+// readWithoutLink is readAttempts for the scores that players entered with no personal link. Once only the
+// roster is admitted there are no more of those, so it looks no further than that change.
+func (s *Service) readWithoutLink(ctx context.Context, game *backend.Game, selection backend.Selection) ([]backend.Record, map[string]backend.Status, error) {
+	if game.Submit == backend.RosterOnly {
+		admittedAt, err := s.lastChangeOf(ctx, game, "submit")
+		if err != nil || admittedAt == 0 {
+			return nil, nil, err
+		}
+		selection.UpTo = min(admittedAt, cmp.Or(selection.UpTo, admittedAt))
+	}
+	var typed []backend.Record
+	wanted := selection.Limit
+	selection.Limit = screeningChunk
+	for len(typed) < wanted {
+		scores, err := s.options.Log.Read(ctx, selection)
+		if err != nil {
+			return nil, nil, fmt.Errorf("read the attempts: %w", err)
+		}
+		for i := range scores {
+			if scores[i].Source == backend.FromPlayer && !scores[i].Details().ByLink {
+				typed = append(typed, scores[i])
+			}
+		}
+		if len(scores) < selection.Limit {
+			break
+		}
+		selection.UpTo = scores[len(scores)-1].Seq - 1
+	}
+	return typed, nil, nil
+}
+
+// lastChangeOf returns where in this round a setting last changed, or 0.
+func (s *Service) lastChangeOf(ctx context.Context, game *backend.Game, field string) (seq int64, err error) {
+	for fact, err := range backend.Scan(ctx, s.options.Log, backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Facts}) {
+		if err != nil {
+			return 0, fmt.Errorf("read the changes: %w", err)
+		}
+		if fact.Kind == backend.KindSettings && slices.Contains(fact.Detail.Fields, field) {
+			seq = fact.Seq
+		}
+	}
+	return seq, nil
 }
 
 // addVerdicts tells the attempts that a rejection has voided from those that the organiser has.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"ladder/backend"
@@ -17,11 +18,13 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 	if err != nil || before == 1 {
 		return []Change{}, err
 	}
-	facts, err := s.options.Log.Read(ctx, backend.Selection{
-		Game: head.Game.Key, UpTo: max(0, before-1), Only: backend.Facts, NewestFirst: true, Limit: limit,
-	})
+	facts, err := s.listedFacts(ctx, head.Game, max(0, before-1), limit)
 	if err != nil {
-		return nil, fmt.Errorf("read the changes: %w", err)
+		return nil, err
+	}
+	register, err := s.options.Followers.People(ctx, head)
+	if err != nil {
+		return nil, err
 	}
 	rounds, err := lookup.Rounds(ctx, s.options.Log, head)
 	if err != nil {
@@ -35,8 +38,40 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 	for i := range facts {
 		changes[i] = changeOf(lookup.RoundAt(rounds, facts[i].Seq).Game, &facts[i])
 		changes[i].Verdict = verdicts[facts[i].Seq]
+		if into := register.Member(facts[i].Details().Other); into != nil {
+			changes[i].Into = &into.Person
+		}
+		if facts[i].Kind == backend.KindAmend && facts[i].Seq < head.Game.RoundStart {
+			changes[i].Undoable = false
+		}
 	}
 	return changes, nil
+}
+
+// listedFacts returns the newest facts up to a position, but for those that are only a part of another.
+func (s *Service) listedFacts(ctx context.Context, game *backend.Game, upTo int64, limit int) (listed []backend.Record, _ error) {
+	selection := backend.Selection{Game: game.Key, UpTo: upTo, Only: backend.Facts, NewestFirst: true, Limit: limit}
+	for len(listed) < limit {
+		facts, err := s.options.Log.Read(ctx, selection)
+		if err != nil {
+			return nil, fmt.Errorf("read the changes: %w", err)
+		}
+		if len(facts) > 0 {
+			selection.UpTo = facts[len(facts)-1].Seq - 1
+		}
+		isLast := len(facts) < selection.Limit || selection.UpTo == 0
+		listed = append(listed, slices.DeleteFunc(facts, isPartOfAnother)...)
+		if isLast {
+			break
+		}
+		selection.Limit = lookupChunk // a group's rename may have thousands of parts
+	}
+	return listed[:min(limit, len(listed))], nil
+}
+
+func isPartOfAnother(fact backend.Record) bool {
+	detail := fact.Details()
+	return detail.Cause != "" || fact.Kind == backend.KindAbsorb || fact.Kind == backend.KindPeople && detail.Group == nil
 }
 
 // verdictsBehind finds, by position, the voids and restores that carry out a verdict. Each is logged
@@ -70,6 +105,15 @@ func changeOf(game *backend.Game, fact *backend.Record) Change {
 	change := Change{
 		Seq: fact.Seq, At: fact.At.Time(), Kind: fact.Kind, Fields: detail.Fields,
 		UserID: fact.UserID, Name: cmp.Or(fact.Name, fact.UserID), Groups: fact.Groups,
+		ID: fact.ID, Part: detail.Part, Undoable: isUndoable(fact), Undoes: detail.Undoes,
+	}
+	if group := detail.Group; group != nil {
+		change.Group, change.Count = &GroupChange{group.Kind, group.From, group.To}, new(int(detail.Spans))
+	}
+	if was := detail.Was; fact.Kind == backend.KindEdit {
+		change.Was = &Former{Name: was.Name, Groups: was.Groups}
+	} else if fact.Kind == backend.KindAmend {
+		change.Was = &Former{Score: new(game.Points(was.Score)), TimeSpent: backend.Seconds(was.TimeSpent)}
 	}
 	if detail.Target != "" {
 		change.Score, change.TimeSpent = new(game.Points(fact.Score)), backend.Seconds(fact.TimeSpent)
@@ -95,6 +139,7 @@ func (s *Service) Rounds(ctx context.Context, gameID string) ([]lookup.Round, er
 // Change is a fact from the log, as the organiser reads it.
 type Change struct {
 	Seq    int64              `json:"seq"`
+	ID     string             `json:"id"`
 	At     time.Time          `json:"at"`
 	Kind   backend.RecordKind `json:"kind"`
 	UserID string             `json:"user_id,omitempty"`
@@ -106,4 +151,25 @@ type Change struct {
 	Count     *int              `json:"count,omitempty"`
 	Fields    []string          `json:"fields,omitempty"`
 	Game      *backend.GameInfo `json:"game,omitempty"`
+	Part      string            `json:"part,omitempty"`
+	Was       *Former           `json:"was,omitempty"`
+	Into      *backend.Person   `json:"into,omitempty"` // of a merge; absent where one is undone
+	Group     *GroupChange      `json:"group,omitempty"`
+	Undoable  bool              `json:"undoable,omitempty"` // by its kind; it may have been undone or overtaken since
+	Undoes    string            `json:"undoes,omitempty"`
+}
+
+// Former is what an edit or a correction replaced.
+type Former struct {
+	Name string `json:"name,omitempty"`
+	backend.Groups
+	Score     *backend.Decimal `json:"score,omitempty"`
+	TimeSpent backend.Decimal  `json:"time_spent,omitzero"`
+}
+
+// GroupChange is the rename of a group.
+type GroupChange struct {
+	Kind backend.GroupKind `json:"kind"`
+	From string            `json:"from"`
+	To   string            `json:"to"`
 }

@@ -21,6 +21,7 @@ func (s *Service) Configure(ctx context.Context, gameID string, edit ranking.Edi
 		}
 		batch.Change(backend.KindSettings, func(game *backend.Game) {
 			edited.Revision = game.Revision
+			edited.NoteGroupScore(game)
 			*game = *edited
 		}).Fields = fields
 		lowerPodiumIfOpen(batch)
@@ -62,8 +63,11 @@ func (s *Service) SetPodium(ctx context.Context, gameID string, podium backend.P
 	if podium.Revealed < 0 || podium.Revealed > backend.PodiumPlaces {
 		return nil, backend.ErrOutOfRange.On("revealed", 0, backend.PodiumPlaces, backend.Decimal{Units: int64(podium.Revealed)})
 	}
+	if podium.Groups != "" && !slices.Contains(backend.GroupKinds, podium.Groups) {
+		return nil, backend.ErrNotOneOf.On("groups", backend.List(backend.GroupKinds...), podium.Groups)
+	}
 	if !podium.Shown {
-		podium.Revealed = 0
+		podium = backend.Podium{}
 	}
 	return s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		if podium.Shown && batch.Game.PhaseAt(batch.Now) != backend.Closed {

@@ -2,97 +2,156 @@ package organiser
 
 import (
 	"context"
-	"fmt"
-	"strconv"
+	"maps"
+	"slices"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
-// SetVoided voids or restores a score of the current round. Repeating it changes nothing.
-func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool, seen ...backend.Seen) (ranking.Attempt, error) {
+// onScore runs a decision about a score, in whichever game that is.
+func (s *Service) onScore(ctx context.Context, scoreID string, decide decision) error {
 	history, err := lookup.History(ctx, s.options.Log, scoreID)
 	if err != nil {
-		return ranking.Attempt{}, err
+		return err
 	}
 	gameID, err := s.options.Followers.GameOf(ctx, history.First.Game)
 	if err != nil {
-		return ranking.Attempt{}, err
-	}
-	var attempt ranking.Attempt
-	_, err = s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		attempt, err = s.setVoided(ctx, batch, scoreID, voided, seen)
 		return err
+	}
+	_, err = s.options.Intake.Commit(ctx, gameID, decide)
+	return err
+}
+
+// standingScore returns a score that can be corrected, with its player's corrections. It reads under the game's
+// lock, since a verdict may have come meanwhile, or a rollback taken the score.
+func (s *Service) standingScore(ctx context.Context, batch *backend.Batch, scoreID string, seen []backend.Seen) (*ranking.History, *ranking.Corrections, error) {
+	history, err := lookup.History(ctx, s.options.Log, scoreID)
+	if err != nil {
+		return nil, nil, err
+	}
+	if history.First.Game != batch.Game.Key || history.Outlived(batch.Game) {
+		return nil, nil, backend.ErrPastRound
+	}
+	if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(history.Status)}); err != nil {
+		return nil, nil, err
+	}
+	if history.Score == nil {
+		return nil, nil, backend.ErrNotConfirmed.With(history.Status)
+	}
+	corrections, err := s.corrections(ctx, batch.Game, history.Score.UserID)
+	return history, corrections, err
+}
+
+// SetVoided voids or restores a score of the current round. Repeating it changes nothing.
+func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool, seen ...backend.Seen) (attempt ranking.Attempt, err error) {
+	err = s.onScore(ctx, scoreID, func(batch *backend.Batch) error {
+		history, corrections, err := s.standingScore(ctx, batch, scoreID, seen)
+		if err != nil {
+			return err
+		}
+		score := history.Score
+		if corrections.Voided(score.ID) != voided {
+			kind := backend.KindRestore
+			if voided {
+				kind = backend.KindVoid
+			} else if history.Refused() { // the review queue goes by verdicts, so this one must be overturned
+				batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: history.Status}))
+			}
+			fact := batch.Add(ranking.About(kind, corrections.Amended(score)))
+			corrections.Note(&fact)
+		}
+		attempt = corrections.Attempt(batch.Game, score)
+		if voided && history.Refused() {
+			attempt.Verdict = history.Status
+		}
+		return nil
 	})
 	return attempt, err
 }
 
-func (s *Service) setVoided(ctx context.Context, batch *backend.Batch, scoreID string, voided bool, seen []backend.Seen) (ranking.Attempt, error) {
-	// Read again under the game's lock: a verdict may have come since, or a rollback taken the score.
-	history, err := lookup.History(ctx, s.options.Log, scoreID)
-	if err != nil {
-		return ranking.Attempt{}, err
-	}
-	if history.First.Game != batch.Game.Key || history.Outlived(batch.Game) {
-		return ranking.Attempt{}, backend.ErrPastRound
-	}
-	if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(history.Status)}); err != nil {
-		return ranking.Attempt{}, err
-	}
-	score := history.Score
-	if score == nil {
-		return ranking.Attempt{}, backend.ErrNotConfirmed.With(history.Status)
-	}
-	corrections, err := s.corrections(ctx, batch.Game, score.UserID)
-	if err != nil {
-		return ranking.Attempt{}, err
-	}
-	if corrections.Voided(score.ID) != voided {
-		kind := backend.KindRestore
-		if voided {
-			kind = backend.KindVoid
-		} else if history.Refused() { // the review queue goes by verdicts, so this one must be overturned
-			batch.Add(ranking.VerdictOn(score, &backend.Verdict{Status: backend.Confirmed, Was: history.Status}))
-		}
-		fact := batch.Add(ranking.About(kind, score))
-		corrections.Note(&fact)
-	}
-	attempt := corrections.Attempt(batch.Game, score)
-	if voided && history.Refused() {
-		attempt.Verdict = history.Status
-	}
-	return attempt, nil
+// Amendment gives an attempt other figures, as they would be submitted. One that is empty stays as it is.
+type Amendment struct{ Score, TimeSpent string }
+
+// Amended is an attempt after its correction.
+type Amended struct {
+	ranking.Attempt
+	// Counts is false if the attempt has no part in its player's entry, as when another is better or later.
+	Counts bool   `json:"counts"`
+	Change string `json:"change,omitempty"` // the id by which the correction can be undone
 }
 
-// SetHidden takes a player off the boards or puts them back. Their scores are kept.
-func (s *Service) SetHidden(ctx context.Context, gameID, userID string, hidden bool, seen ...backend.Seen) error {
-	if err := ranking.CheckUserID(userID); err != nil {
-		return err
-	}
-	_, err := s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		game := batch.Game
-		corrections, err := s.corrections(ctx, game, userID)
+// Amend corrects an attempt of the current round, which keeps its place in time. Repeating it changes nothing.
+func (s *Service) Amend(ctx context.Context, scoreID string, amendment Amendment, seen ...backend.Seen) (amended Amended, err error) {
+	err = s.onScore(ctx, scoreID, func(batch *backend.Batch) error {
+		history, corrections, err := s.standingScore(ctx, batch, scoreID, seen)
 		if err != nil {
 			return err
 		}
-		wasHidden := corrections.Hidden(userID)
-		if err := batch.CheckSeen(seen, backend.Versions{backend.PartHidden: strconv.FormatBool(wasHidden)}); err != nil {
+		game, present := batch.Game, corrections.Amended(history.Score)
+		wanted, problem := amendment.applyTo(game, *present)
+		if problem != nil {
+			return problem
+		}
+		records, owner, err := s.ownersHistory(ctx, batch.Head, present.UserID)
+		if err != nil {
 			return err
 		}
-		first, err := s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: []string{userID}, Limit: 1})
-		if err != nil {
-			return fmt.Errorf("look for the player: %w", err)
+		amended = Amended{}
+		if wanted.Score != present.Score || wanted.TimeSpent != present.TimeSpent {
+			if problem := ranking.UsageOf(owner, records).Plus(&wanted).Check(game); problem != nil {
+				return problem
+			}
+			fact := batch.Add(amendmentOf(present, wanted.Score, wanted.TimeSpent))
+			corrections.Note(&fact)
+			records = append(records, fact)
+			amended.Change = fact.ID
 		}
-		if len(first) == 0 {
-			return backend.ErrUnknownPlayer
-		}
-		if wasHidden != hidden {
-			batch.Add(visibility(first[0].Person(), hidden))
-		}
+		amended.Attempt = corrections.Attempt(game, history.Score)
+		amended.Counts = !corrections.Voided(scoreID) && counts(game, owner, history.Score, records)
 		return nil
 	})
-	return err
+	return amended, err
+}
+
+func (a Amendment) applyTo(game *backend.Game, score backend.Record) (backend.Record, *backend.Error) {
+	rules := *game
+	if a.Score == "" { // the score that stays need not be within today's bounds
+		a.Score = game.Points(score.Score).String()
+		rules.MinScore, rules.MaxScore = score.Score, score.Score
+	}
+	problem := ranking.CheckFigures(&rules, &score, a.Score, a.TimeSpent)
+	return score, problem
+}
+
+func amendmentOf(score *backend.Record, points, timeSpent int64) backend.Record {
+	fact := ranking.About(backend.KindAmend, score)
+	fact.Detail.Was = &backend.Former{Score: score.Score, TimeSpent: score.TimeSpent}
+	fact.Score, fact.TimeSpent = points, timeSpent
+	return fact
+}
+
+// ownersHistory returns the round's records of the player whom a user's scores count for.
+func (s *Service) ownersHistory(ctx context.Context, head backend.Head, userID string) (_ []backend.Record, owner string, err error) {
+	register, err := s.options.Followers.People(ctx, head)
+	if err != nil {
+		return nil, "", err
+	}
+	owner = register.Owner(userID)
+	histories, err := lookup.ByUser(ctx, s.options.Log, backend.Selection{Game: head.Game.Key, After: head.Game.RoundStart, Users: []string{owner}})
+	return histories[owner], owner, err
+}
+
+// counts reports whether a score that is not void has a part in its owner's all-time entry.
+func counts(game *backend.Game, owner string, score *backend.Record, history []backend.Record) bool {
+	if game.ScoreType != backend.Cumulative {
+		entry := ranking.FolderFor(game, calendar.Always).Replay(owner, history, 0).Entry(calendar.Forever)
+		return entry != nil && entry.Seq == score.Seq
+	}
+	standing := slices.Collect(maps.Values(ranking.PartResults(game, owner, history, 0)))
+	return score.Details().Part == "" || slices.ContainsFunc(standing, func(part ranking.PartResult) bool { return part.ID == score.ID })
 }
 
 // Hidden returns the players who are kept off the boards in this round, by name.
@@ -106,12 +165,4 @@ func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, 
 		return nil, err
 	}
 	return corrections.HiddenPlayers(), nil
-}
-
-func visibility(person backend.Person, hidden bool) backend.Record {
-	fact := backend.Record{Kind: backend.KindUnhide, UserID: person.UserID, Name: person.Name, Groups: person.Groups}
-	if hidden {
-		fact.Kind = backend.KindHide
-	}
-	return fact
 }

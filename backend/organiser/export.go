@@ -34,7 +34,7 @@ func (s *Service) Export(ctx context.Context, gameID string, number int) (sheets
 	players := ranking.FolderFor(game, calendar.Always).Players(e.byPlayer, e.corrections)
 	return sheets.Export{
 		Game: game, Round: number,
-		Standings: e.standings(s.options.Sorter.Sort(ctx, game, players)),
+		Standings: e.standings(s.options.Sorter.Sort(ctx, game, calendar.Forever, players)),
 		Attempts:  e.attempts(backend.Scan(ctx, s.options.Log, selection)),
 	}, nil
 }
@@ -112,6 +112,6 @@ func (e exporter) changedNames() (map[string]string, error) {
 type Sorter interface {
 	// ByPlayer yields a stretch of a log, one player's records after another's.
 	ByPlayer(ctx context.Context, game backend.GameKey, after, upTo int64) iter.Seq2[*backend.Record, error]
-	// Sort yields players by their all-time entries, best first.
-	Sort(ctx context.Context, game *backend.Game, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error]
+	// Sort yields players by their entries in a period, best first.
+	Sort(ctx context.Context, game *backend.Game, period calendar.Period, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error]
 }

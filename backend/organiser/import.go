@@ -9,6 +9,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lookup"
+	"ladder/backend/people"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
@@ -24,6 +25,13 @@ func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, 
 	_, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
 		im := &importer{log: s.options.Log, batch: batch}
 		if err := im.check(rows); err != nil {
+			return err
+		}
+		register, err := s.options.Followers.People(ctx, batch.Head)
+		if err != nil {
+			return err
+		}
+		if err := im.identify(register); err != nil {
 			return err
 		}
 		im.assignIDs()
@@ -48,6 +56,7 @@ type importer struct {
 	log   backend.Log
 	batch *backend.Batch
 
+	sheet           *people.Sheet
 	rows            []importRow
 	newRows         []*importRow // those that the round does not have yet
 	departments     []string     // that the game does not have yet
@@ -93,6 +102,24 @@ func (im *importer) check(rows []sheets.Row) error {
 		im.departments = nil // the game takes any, and goes on doing so
 	} else if len(spellings) > ranking.MaxDepartments && problems.count == 0 {
 		return backend.ErrTooMany.On("departments", ranking.MaxDepartments)
+	}
+	return problems.err()
+}
+
+// identify gives each row its player.
+func (im *importer) identify(register *people.Register) error {
+	typed := make([]backend.Person, len(im.rows))
+	for i := range im.rows {
+		typed[i] = im.rows[i].score.Person()
+	}
+	im.sheet = people.NewSheet(im.batch.Game, register, typed)
+	var problems badRows
+	for i := range im.rows {
+		row := &im.rows[i]
+		if problem := im.sheet.Identify(&row.score); problem != nil {
+			problems.add(problem, row.sheet.Line)
+		}
+		im.sheet.Complete(&row.score)
 	}
 	return problems.err()
 }
@@ -168,6 +195,7 @@ func (im *importer) add() {
 	}
 	batch := im.batch
 	batch.Records = slices.Grow(batch.Records, len(im.newRows)+2)
+	changePeople(batch, im.sheet.Facts)
 	marker := batch.Add(backend.Record{Kind: backend.KindImport, Detail: &backend.Detail{Count: len(im.newRows)}})
 	if len(im.departments) > 0 {
 		batch.Change(backend.KindSettings, func(game *backend.Game) {
@@ -179,6 +207,7 @@ func (im *importer) add() {
 	}
 	hidden := map[string]bool{}
 	for _, row := range im.newRows {
+		ranking.MoveIntoDay(batch.Game, &row.score, batch.Now)
 		score := batch.Add(row.score)
 		if row.sheet.Voided {
 			batch.Add(ranking.About(backend.KindVoid, &score))

@@ -51,7 +51,13 @@ func (s *Service) Reveal(ctx context.Context, gameID string) (Reveal, error) {
 	if reveal.Revealed == 0 {
 		return reveal, nil
 	}
-	table, err := s.options.Boards.TrueTable(ctx, gameID, boards.Page{Offset: backend.PodiumPlaces - reveal.Revealed, Size: reveal.Revealed})
+	page := boards.Page{Offset: backend.PodiumPlaces - reveal.Revealed, Size: reveal.Revealed}
+	if reveal.Groups != "" {
+		table, err := s.options.Boards.TrueGroups(ctx, gameID, reveal.Groups, page)
+		reveal.GroupEntries = slices.DeleteFunc(table.Entries, func(row ranking.GroupRow) bool { return row.Rank == nil })
+		return reveal, err
+	}
+	table, err := s.options.Boards.TrueTable(ctx, gameID, page)
 	reveal.Entries = table.Entries
 	return reveal, err
 }
@@ -71,5 +77,6 @@ type PrizeTie struct {
 // Reveal is the public part of the podium, best first.
 type Reveal struct {
 	backend.Podium
-	Entries []ranking.Row `json:"entries"`
+	Entries      []ranking.Row      `json:"entries"`
+	GroupEntries []ranking.GroupRow `json:"group_entries,omitempty"` // in place of those, on a podium of groups
 }

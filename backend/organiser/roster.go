@@ -3,9 +3,11 @@ package organiser
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/lookup"
+	"ladder/backend/people"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
@@ -13,38 +15,144 @@ import (
 // maxRoster keeps the roster, which is one record of the log, to a few megabytes.
 const maxRoster = 100_000
 
-// SetRoster replaces the roster with the people in a sheet. Someone who stays on the roster keeps their link.
-func (s *Service) SetRoster(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool, seen ...backend.Seen) (*backend.Game, []backend.Person, error) {
-	if len(rows) > maxRoster {
-		return nil, nil, backend.ErrTooMany.On("roster", maxRoster)
-	}
-	var people []backend.Person
-	game, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
-		var problems badRows
-		seen := map[string]bool{}
-		people = nil
-		for i := range rows {
-			person, problem := ranking.Identify(batch.Game, draftOf(batch.Game, &rows[i]))
-			problem = cmp.Or(rows[i].Problem, problem)
-			if problem != nil {
-				problems.add(problem, rows[i].Line)
-			} else if !seen[person.UserID] {
-				seen[person.UserID] = true
-				people = append(people, person)
-			}
-		}
-		batch.SetRoster(people)
-		return problems.err()
-	})
-	return game, people, err
+var errListedTwice = backend.Define(backend.Invalid, "row_listed_twice",
+	"%[2]q is on line %[3]d too, with other details; if these are two people, give each their own %[1]s, such as an employee number",
+	"%[2]q 也出现在第 %[3]d 行，但信息不同；如果是两个人，请为每人填写不同的%[1]s，例如工号")
+
+// Invitations is a roster with each person's link.
+type Invitations struct {
+	Game     *backend.Game
+	Columns  []string            // the headers of the people's Cells
+	People   []sheets.Invitation // each Link is only the token
+	NeedsIDs bool
 }
 
-// People returns the roster, and the game that signs their links.
-func (s *Service) People(ctx context.Context, gameID string) (*backend.Game, []backend.Person, error) {
+// SetRoster replaces the roster with the people in a sheet. Someone who stays on the roster keeps their link,
+// and takes the name and the groups that it now gives them.
+func (s *Service) SetRoster(ctx context.Context, gameID string, sheet sheets.Roster, dryRun bool, seen ...backend.Seen) (Invitations, error) {
+	if len(sheet.Rows) > maxRoster {
+		return Invitations{}, backend.ErrTooMany.On("roster", maxRoster)
+	}
+	var invitations Invitations
+	_, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
+		head := batch.Head
+		register, err := s.options.Followers.People(ctx, head)
+		if err != nil {
+			return err
+		}
+		invitees, facts, err := readRoster(head.Game, register, sheet.Rows)
+		if err != nil {
+			return err
+		}
+		edits, err := s.editsFor(ctx, head, invitees)
+		if err != nil {
+			return err
+		}
+		changePeople(batch, append(facts, edits...))
+		batch.SetRoster(backend.Roster{People: invitees, Columns: sheet.Columns})
+		invitations = Invitations{Game: batch.Game, Columns: sheet.Columns}
+		for _, invitee := range invitees {
+			invitations.add(invitee, register.Member(invitee.UserID))
+		}
+		return nil
+	})
+	return invitations, err
+}
+
+// readRoster returns the people in some rows, each once, and the facts that tie their ids to known players.
+func readRoster(game *backend.Game, register *people.Register, rows []sheets.Row) ([]backend.Invitee, []backend.Record, error) {
+	var problems badRows
+	typed := make([]backend.Person, len(rows))
+	for i := range rows {
+		var problem *backend.Error
+		typed[i], problem = ranking.Identify(game, draftOf(game, &rows[i]))
+		if problem = cmp.Or(rows[i].Problem, problem); problem != nil {
+			problems.add(problem, rows[i].Line)
+		}
+	}
+	if problems.count > 0 {
+		return nil, nil, problems.err()
+	}
+	sheet := people.NewSheet(game, register, typed)
+	var invitees []backend.Invitee
+	firstRow := map[string]int{}
+	for i := range rows {
+		person, problem := sheet.Invitee(typed[i])
+		first, repeated := firstRow[person.UserID]
+		switch {
+		case problem != nil:
+			problems.add(problem, rows[i].Line)
+		case !repeated:
+			firstRow[person.UserID] = i
+			invitees = append(invitees, backend.Invitee{Person: person, Cells: rows[i].Cells})
+		case mayBeTwo(typed[first], typed[i], rows[first].Cells, rows[i].Cells):
+			problems.add(errListedTwice.On("user_id", person.Name, rows[first].Line), rows[i].Line)
+		}
+	}
+	return invitees, sheet.Facts, problems.err()
+}
+
+// mayBeTwo reports whether two rows that stand for one player could be meant for two, who would share a link.
+func mayBeTwo(a, b backend.Person, cellsOfA, cellsOfB []string) bool {
+	sameName := ranking.Comparable(a.Name) == ranking.Comparable(b.Name)
+	if a.UserID != "" {
+		return a.UserID == b.UserID && !sameName
+	}
+	return sameName && (a.Team != b.Team || !slices.Equal(cellsOfA, cellsOfB))
+}
+
+// editsFor returns the edits that bring those who are on the boards into line with a roster.
+func (s *Service) editsFor(ctx context.Context, head backend.Head, invitees []backend.Invitee) (edits []backend.Record, _ error) {
+	if !head.RoundHasScores() && head.Game.PeopleAt < head.Game.RoundStart {
+		return nil, nil
+	}
+	userIDs := make([]string, len(invitees))
+	for i, invitee := range invitees {
+		userIDs[i] = invitee.UserID
+	}
+	players, err := s.players(ctx, head, userIDs...)
+	for _, invitee := range invitees {
+		player := players[invitee.UserID]
+		listed := player.Person
+		listed.Name = cmp.Or(invitee.Name, listed.Name)
+		listed.Department = cmp.Or(invitee.Department, listed.Department)
+		listed.Team = cmp.Or(invitee.Team, listed.Team)
+		if edit, differ := people.Edit(player.Person, listed); differ && player.isFolded {
+			edit.Detail.Cause = backend.SheetRead
+			edits = append(edits, edit)
+		}
+	}
+	return edits, err
+}
+
+// add takes the register's member, which is nil for someone new.
+func (all *Invitations) add(invitee backend.Invitee, member *people.Member) {
+	var link string
+	if member != nil {
+		link = member.Link
+	}
+	all.People = append(all.People, sheets.Invitation{Person: invitee.Person, Cells: invitee.Cells, Link: all.Game.InvitationToken(invitee.UserID, link)})
+}
+
+// Invitations returns the people on the roster, as they are now. It leaves out someone who was merged into
+// another on it, though their link still works.
+func (s *Service) Invitations(ctx context.Context, gameID string) (Invitations, error) {
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
-		return nil, nil, err
+		return Invitations{}, err
 	}
-	people, err := lookup.Roster(ctx, s.options.Log, head.Game)
-	return head.Game, people, err
+	register, err := s.options.Followers.People(ctx, head)
+	if err != nil {
+		return Invitations{}, err
+	}
+	roster, err := lookup.Roster(ctx, s.options.Log, head.Game)
+	invitations := Invitations{Game: head.Game, Columns: roster.Columns, NeedsIDs: register.NeedsIDs()}
+	for _, invitee := range roster.People {
+		member, owner := register.Member(invitee.UserID), register.Member(register.Owner(invitee.UserID))
+		if member != nil && owner != nil && (owner == member || !owner.OnRoster) {
+			invitee.Name, invitee.Groups = owner.Name, owner.Groups
+			invitations.add(invitee, member)
+		}
+	}
+	return invitations, err
 }

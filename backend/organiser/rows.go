@@ -34,13 +34,13 @@ func (b *badRows) err() error {
 	return err
 }
 
-// draftOf lets a sheet that has only names, or only ids, serve any game.
+// draftOf lets a sheet that has only names serve a game whose players go by id.
 func draftOf(game *backend.Game, row *sheets.Row) *ranking.Draft {
 	draft := row.Draft
-	if game.IdentifyBy == backend.ByName {
-		draft.Name = cmp.Or(draft.Name, draft.UserID)
-	} else {
+	if game.IdentifyBy == backend.ByID {
 		draft.UserID = cmp.Or(draft.UserID, strings.TrimSpace(draft.Name))
+	} else {
+		draft.UserID = strings.TrimSpace(draft.UserID)
 	}
 	return &draft
 }

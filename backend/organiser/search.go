@@ -1,24 +1,27 @@
 package organiser
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"ladder/backend"
 	"ladder/backend/boards"
-	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
 // PlayerPage is some of the players that a search found.
 type PlayerPage struct {
-	Players []backend.Person `json:"players"`
-	More    bool             `json:"more"`
+	Players []Player `json:"players"`
+	More    bool     `json:"more"`
 }
 
-// FindPlayers returns a page of the round's players whose id, or any name that they have had in the round,
-// contains the text. They come in the order of the log, under their present names.
+// FindPlayers returns a page of the players whose id or name contains the text, under their present names. Those
+// on the roster come first, in its order. Then come the round's others, in the order of the log, who are also
+// found by any name that they have had in the round. Someone who was merged is found as their owner.
 func (s *Service) FindPlayers(ctx context.Context, gameID, text string, page boards.Page) (PlayerPage, error) {
 	if err := ranking.CheckText("q", text, ranking.MaxName); err != nil {
 		return PlayerPage{}, err
@@ -27,110 +30,112 @@ func (s *Service) FindPlayers(ctx context.Context, gameID, text string, page boa
 	if err != nil {
 		return PlayerPage{}, err
 	}
-	users, more, err := s.usersNamed(ctx, head.Game, text, page)
+	users, more, err := s.usersNamed(ctx, head, text, page)
 	if err != nil {
 		return PlayerPage{}, err
 	}
-	present, err := s.presentPeople(ctx, head.Game, users)
-	found := PlayerPage{Players: make([]backend.Person, len(users)), More: more}
+	players, err := s.players(ctx, head, users...)
+	found := PlayerPage{Players: make([]Player, len(users)), More: more}
 	for i, userID := range users {
-		found.Players[i] = present[userID]
+		found.Players[i] = players[userID].shown()
 	}
 	return found, err
 }
 
 // usersNamed looks through all kinds of record, since a new name may be in a rename and in no score.
-func (s *Service) usersNamed(ctx context.Context, game *backend.Game, text string, page boards.Page) (users []string, more bool, err error) {
-	selection := backend.Selection{Game: game.Key, After: game.RoundStart, NameContains: ranking.Comparable(text)}
-	seen := map[string]bool{}
-	for record, err := range backend.Scan(ctx, s.options.Log, selection) {
+func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string, page boards.Page) (users []string, more bool, err error) {
+	game, text := head.Game, ranking.Comparable(text)
+	register, err := s.options.Followers.People(ctx, head)
+	if err != nil {
+		return nil, false, err
+	}
+	roster, err := lookup.Roster(ctx, s.options.Log, game)
+	if err != nil {
+		return nil, false, err
+	}
+	seen := map[string]bool{"": true}
+	var found []string
+	add := func(userID string) (enough bool) {
+		if owner := register.Owner(userID); !seen[owner] {
+			seen[owner] = true
+			found = append(found, owner)
+		}
+		return len(found) > page.Offset+page.Size
+	}
+	for _, invitee := range roster.People {
+		if member := register.Member(invitee.UserID); member != nil && matches(member.Person, text) && add(member.UserID) {
+			return found[page.Offset : len(found)-1], true, nil
+		}
+	}
+	for record, err := range backend.Scan(ctx, s.options.Log, backend.Selection{Game: game.Key, After: game.RoundStart, NameContains: text}) {
 		if err != nil {
 			return nil, false, fmt.Errorf("search for players: %w", err)
 		}
-		if record.UserID == "" || seen[record.UserID] {
-			continue
-		}
-		if len(users) == page.Size {
-			return users, true, nil
-		}
-		seen[record.UserID] = true
-		if len(seen) > page.Offset {
-			users = append(users, record.UserID)
+		if add(record.UserID) {
+			return found[page.Offset : len(found)-1], true, nil
 		}
 	}
-	return users, false, nil
+	return found[min(page.Offset, len(found)):], false, nil
+}
+
+// matches reports whether a search for comparable text finds a person.
+func matches(person backend.Person, text string) bool {
+	return strings.Contains(ranking.SearchKey(new(person.About("", nil))), text)
 }
 
 // maxPlayersFollowed bounds the players whose attempts a search follows back to their earlier names.
 const maxPlayersFollowed = 1000
 
 // selectionFor asks for one score more than the limit, which tells whether any are left.
-func (s *Service) selectionFor(ctx context.Context, game *backend.Game, search AttemptSearch) (backend.Selection, error) {
-	selection := backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Scores, Limit: search.Limit + 1, NewestFirst: true}
+func (s *Service) selectionFor(ctx context.Context, head backend.Head, search AttemptSearch) (backend.Selection, error) {
+	selection := backend.Selection{Game: head.Game.Key, After: head.Game.RoundStart, Only: backend.Scores, Limit: search.Limit + 1, NewestFirst: true}
 	selection.NameContains = ranking.Comparable(search.Text)
 	if search.Before > 0 {
 		selection.UpTo = max(search.Before-1, 1) // 0 would mean no end, and record 1 is never a score
 	}
 	if search.UserID != "" {
 		selection.Users = []string{search.UserID}
+	} else if search.Text != "" {
+		users, tooMany, err := s.usersNamed(ctx, head, search.Text, boards.Page{Size: maxPlayersFollowed})
+		if err != nil {
+			return selection, err
+		}
+		if len(users) > 0 && !tooMany {
+			selection.Users, selection.NameContains = users, ""
+		}
 	}
-	if search.UserID != "" || search.Text == "" {
+	if len(selection.Users) == 0 {
 		return selection, nil
 	}
-	users, tooMany, err := s.usersNamed(ctx, game, search.Text, boards.Page{Size: maxPlayersFollowed})
-	if len(users) > 0 && !tooMany {
-		selection.Users, selection.NameContains = users, ""
-	}
-	return selection, err
-}
-
-// presentPeople returns users as the boards would show them. It asks the log, which also knows those who are
-// hidden, held back by a freeze or waiting for a verdict.
-func (s *Service) presentPeople(ctx context.Context, game *backend.Game, users []string) (map[string]backend.Person, error) {
-	people := map[string]backend.Person{}
-	if len(users) == 0 {
-		return people, nil
-	}
-	records, err := s.options.Log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
+	register, err := s.options.Followers.People(ctx, head)
 	if err != nil {
-		return nil, fmt.Errorf("read the players' names: %w", err)
+		return selection, err
 	}
-	folder, byUser := ranking.FolderFor(game, calendar.Always), ranking.ByUser(records)
-	for _, userID := range users {
-		player := folder.Replay(userID, byUser[userID], 0)
-		person := player.Person
-		if len(player.Entries) == 0 {
-			person = lastNamed(userID, byUser[userID])
-		}
-		person.Name = cmp.Or(person.Name, userID)
-		people[userID] = person
-	}
-	return people, nil
+	selection.Users = append(selection.Users, register.MergedInto(selection.Users...)...)
+	return selection, nil
 }
 
-// lastNamed stands in for the fold, which knows nothing of a player with no score that counts.
-func lastNamed(userID string, records []backend.Record) backend.Person {
-	person := backend.Person{UserID: userID}
-	for _, record := range records {
-		givesName := record.Kind.HasScore() || record.Kind == backend.KindProfile
-		if givesName && record.Name != "" {
-			person = record.Person()
-		}
-	}
-	return person
-}
-
-// noteNewNames marks the attempts of players who now go by another name.
-func (s *Service) noteNewNames(ctx context.Context, game *backend.Game, users []string, attempts []ranking.Attempt) error {
-	people, err := s.presentPeople(ctx, game, users)
+// noteNewNames marks the attempts of players who now go by another name, or were merged into another.
+func (s *Service) noteNewNames(ctx context.Context, head backend.Head, attempts []ranking.Attempt) error {
+	register, err := s.options.Followers.People(ctx, head)
 	if err != nil {
 		return err
 	}
+	owners := map[string]bool{}
 	for i := range attempts {
-		name := people[attempts[i].UserID].Name
-		if ranking.Comparable(name) != ranking.Comparable(attempts[i].Name) {
-			attempts[i].CurrentName = name
-		}
+		owners[register.Owner(attempts[i].UserID)] = true
 	}
-	return nil
+	players, err := s.players(ctx, head, slices.Collect(maps.Keys(owners))...)
+	for i := range attempts {
+		attempt := &attempts[i]
+		player := players[register.Owner(attempt.UserID)].shown()
+		if ranking.Comparable(player.Name) != ranking.Comparable(attempt.Name) {
+			attempt.CurrentName = player.Name
+		}
+		if player.UserID != attempt.UserID {
+			attempt.MergedInto = player.UserID
+		}
+		attempt.Groups, attempt.Hidden = player.Groups, player.Hidden
+	}
+	return err
 }

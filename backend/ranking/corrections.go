@@ -3,6 +3,7 @@ package ranking
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -10,30 +11,42 @@ import (
 	"ladder/backend"
 )
 
-// Corrections is what a round's corrections add up to. The zero value has none.
+// Corrections is what a round's corrections add up to.
 type Corrections struct {
-	voided map[string]bool
-	hidden map[string]backend.Person
+	voided  map[string]bool
+	amended map[string]*backend.Record // by the score's id, its last amendment
+	hidden  map[string]backend.Person
+	merged  map[string]string // the player that each was merged into
 }
 
 // Note takes in the next record. Those that are not corrections change nothing.
 func (c *Corrections) Note(record *backend.Record) {
 	switch record.Kind {
 	case backend.KindVoid:
-		if c.voided == nil {
-			c.voided = map[string]bool{}
-		}
-		c.voided[record.Details().Target] = true
+		put(&c.voided, record.Detail.Target, true)
 	case backend.KindRestore:
-		delete(c.voided, record.Details().Target)
+		delete(c.voided, record.Detail.Target)
+	case backend.KindAmend:
+		put(&c.amended, record.Detail.Target, record)
 	case backend.KindHide:
-		if c.hidden == nil {
-			c.hidden = map[string]backend.Person{}
-		}
-		c.hidden[record.UserID] = record.Person()
+		put(&c.hidden, record.UserID, record.Person())
 	case backend.KindUnhide, backend.KindErase:
 		delete(c.hidden, record.UserID)
+	case backend.KindEdit:
+		if c.Hidden(record.UserID) {
+			c.hidden[record.UserID] = record.Person()
+		}
+	case backend.KindMerge:
+		put(&c.merged, record.UserID, record.Details().Other)
 	}
+}
+
+// put makes a map only when it is needed, as most players have no corrections.
+func put[V any](m *map[string]V, key string, value V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = value
 }
 
 // CorrectionsOf adds up the corrections among some records.
@@ -54,9 +67,49 @@ func (c *Corrections) Hidden(userID string) bool {
 	return hidden
 }
 
+// Amended returns a score with the figures that it has now.
+func (c *Corrections) Amended(score *backend.Record) *backend.Record {
+	amendment := c.amended[score.ID]
+	if amendment == nil {
+		return score
+	}
+	amended := *score
+	amended.Score, amended.TimeSpent = amendment.Score, amendment.TimeSpent
+	return &amended
+}
+
+// mergedInto yields a player, then the one they were merged into, and so on. It ends even if a restore of
+// two logs has made a circle.
+func (c *Corrections) mergedInto(userID string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for range len(c.merged) + 1 {
+			if userID == "" || !yield(userID) {
+				return
+			}
+			userID = c.merged[userID]
+		}
+	}
+}
+
+// Owner returns the player whose scores a player's now are: themselves, unless they were merged.
+func (c *Corrections) Owner(userID string) (owner string) {
+	for userID := range c.mergedInto(userID) {
+		owner = userID
+	}
+	return owner
+}
+
+// Counts reports whether the scores that were logged for one player count for another.
+func (c *Corrections) Counts(logged, userID string) bool {
+	if logged == userID {
+		return true
+	}
+	return slices.Contains(slices.Collect(c.mergedInto(logged)), userID)
+}
+
 // NewPlayer returns a player who has no scores yet.
 func (c *Corrections) NewPlayer(userID string) *backend.Player {
-	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: c.Hidden(userID)}
+	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: c.Hidden(userID) || c.merged[userID] != ""}
 }
 
 // HiddenPlayers returns everyone who is hidden, by name.
@@ -74,25 +127,31 @@ type Attempt struct {
 	UserID string `json:"user_id"`
 	Name   string `json:"name"`
 	backend.Groups
+	Part        string          `json:"part,omitempty"`
 	Score       backend.Decimal `json:"score"`
 	TimeSpent   backend.Decimal `json:"time_spent,omitzero"`
 	SubmittedAt time.Time       `json:"submitted_at"`
 	Status      backend.Status  `json:"status"`
 	CurrentName string          `json:"current_name,omitempty"` // in a search, if the player now has another name
+	MergedInto  string          `json:"merged_into,omitempty"`  // in a search, the player whom it now counts for
 	// Verdict is rejected or appealed, for a score that is voided because the admin rejected it after it had counted.
-	Verdict  backend.Status  `json:"verdict,omitempty"`
-	Hidden   bool            `json:"hidden"`
-	Source   backend.Source  `json:"source"`
-	Metadata json.RawMessage `json:"metadata,omitempty"`
+	Verdict   backend.Status  `json:"verdict,omitempty"`
+	Hidden    bool            `json:"hidden"`
+	Source    backend.Source  `json:"source"`
+	Metadata  json.RawMessage `json:"metadata,omitempty"`
+	ByLink    bool            `json:"by_link,omitempty"`
+	Corrected bool            `json:"corrected,omitempty"` // its figures are not those that were submitted
 }
 
 // Attempt shows a score together with the corrections to it.
 func (c *Corrections) Attempt(game *backend.Game, score *backend.Record) Attempt {
+	detail, amended := score.Details(), c.Amended(score)
 	attempt := Attempt{
 		ID: score.ID, UserID: score.UserID, Name: cmp.Or(score.Name, score.UserID), Groups: score.Groups,
-		Score: game.Points(score.Score), TimeSpent: backend.Seconds(score.TimeSpent),
+		Part: detail.Part, Score: game.Points(amended.Score), TimeSpent: backend.Seconds(amended.TimeSpent),
 		SubmittedAt: score.SubmittedAt.Time(), Status: backend.Confirmed, Hidden: c.Hidden(score.UserID),
-		Source: score.Source, Metadata: json.RawMessage(score.Details().Metadata),
+		Source: score.Source, Metadata: json.RawMessage(detail.Metadata), ByLink: detail.ByLink,
+		Corrected: amended.Score != score.Score || amended.TimeSpent != score.TimeSpent,
 	}
 	if c.Voided(score.ID) {
 		attempt.Status = backend.Voided
@@ -104,6 +163,6 @@ func (c *Corrections) Attempt(game *backend.Game, score *backend.Record) Attempt
 func About(kind backend.RecordKind, score *backend.Record) backend.Record {
 	return backend.Record{
 		Kind: kind, UserID: score.UserID, Name: score.Name, Groups: score.Groups,
-		Score: score.Score, TimeSpent: score.TimeSpent, Detail: &backend.Detail{Target: score.ID},
+		Score: score.Score, TimeSpent: score.TimeSpent, Detail: &backend.Detail{Target: score.ID, Part: score.Details().Part},
 	}
 }

@@ -8,20 +8,26 @@ import (
 	"ladder/backend/calendar"
 )
 
-// Differ collects what the ranks must do for players to go from one state to another.
+// Differ collects what the ranks must do for players to go from one state to another. Once it has been told
+// of all the players, UpdateGroups adds what follows for the tables of groups.
 type Differ struct {
-	game    *backend.Game
-	layout  Layout
-	now     time.Time
-	update  *backend.Update
-	spans   map[calendar.Period]calendar.Span
-	tallies map[backend.Group]int // index into update.Tallies
+	game   *backend.Game
+	layout Layout
+	now    time.Time
+	update *backend.Update
+	spans  map[calendar.Period]calendar.Span
+	scopes map[backend.Group]backend.Scope
+	groups map[backend.Scope]*groupChange
+	order  []*groupChange // as they first appeared
 }
 
 // NewDiffer returns a differ that adds to update.
 func NewDiffer(game *backend.Game, layout Layout, now time.Time, update *backend.Update) *Differ {
 	update.Boards = map[backend.Board]*backend.BoardChange{}
-	return &Differ{game, layout, now, update, map[calendar.Period]calendar.Span{}, map[backend.Group]int{}}
+	return &Differ{
+		game: game, layout: layout, now: now, update: update,
+		spans: map[calendar.Period]calendar.Span{}, scopes: map[backend.Group]backend.Scope{}, groups: map[backend.Scope]*groupChange{},
+	}
 }
 
 // The two things that can happen to an entry.
@@ -31,18 +37,31 @@ const (
 )
 
 // Change records that a player has become after. before is nil for a newcomer. It drops from after
-// the entries whose periods have expired.
+// the entries whose periods have expired, and moves its parts to the update.
 func (d *Differ) Change(before, after *backend.Player) {
 	if before == nil {
 		before = &backend.Player{}
 	}
+	d.takeParts(after)
 	after.Entries = slices.DeleteFunc(after.Entries, func(e backend.Entry) bool { return d.expired(e.Period) })
-	if before.Person == after.Person && before.Hidden == after.Hidden && slices.Equal(before.Entries, after.Entries) {
+	sameState := before.Hidden == after.Hidden && before.Introduced == after.Introduced
+	if before.Person == after.Person && sameState && slices.Equal(before.Entries, after.Entries) {
 		return
 	}
 	d.update.Players = append(d.update.Players, after)
 	d.place(before, after, leaves)
 	d.place(after, before, joins)
+}
+
+func (d *Differ) takeParts(player *backend.Player) {
+	for key, part := range player.Parts {
+		if d.update.Parts == nil {
+			d.update.Parts = map[backend.PartID]backend.Part{}
+		}
+		current := slices.DeleteFunc(part, func(s backend.PartScore) bool { return d.expired(s.Period) })
+		d.update.Parts[backend.PartID{UserID: player.UserID, Key: key}] = current
+	}
+	player.Parts = nil
 }
 
 // place moves each of a player's entries off or onto its boards, unless the other state has it there too.
@@ -59,23 +78,44 @@ func (d *Differ) place(player, other *backend.Player, sign int64) {
 		}
 		key := KeyOf(d.game.Order, player.UserID, entry)
 		if changed {
-			d.move(backend.Everyone, entry, key, sign)
+			d.placeOverall(entry, key, sign)
 		}
 		for _, kind := range backend.GroupKinds {
 			if group := player.Group(kind); changed || group != other.Group(kind) {
-				d.move(group, entry, key, sign)
-				d.count(group, entry, sign)
+				d.placeInGroup(group, entry, key, sign)
 			}
 		}
 	}
 }
 
-// move changes a group's board, if the ranks keep it.
-func (d *Differ) move(group backend.Group, entry *backend.Entry, key backend.Key, sign int64) {
-	if !d.layout.Keeps(d.game, group, entry.Period.Dimension()) {
-		return
+func (d *Differ) placeOverall(entry *backend.Entry, key backend.Key, sign int64) {
+	d.move(backend.Board{Scope: backend.Global, Period: entry.Period}, key, sign)
+	if entry.Period == calendar.Forever {
+		d.update.To.Overall = d.update.To.Overall.Plus(backend.SampleOf(entry.Score, sign))
 	}
-	board := BoardOf(group, entry.Period)
+}
+
+func (d *Differ) placeInGroup(group backend.Group, entry *backend.Entry, key backend.Key, sign int64) {
+	if d.layout.Keeps(d.game, group, entry.Period.Dimension()) {
+		d.move(backend.Board{Scope: d.scopeOf(group), Period: entry.Period}, key, sign)
+	}
+	if d.layout.Ranks(group) {
+		d.count(group, entry, sign)
+	}
+}
+
+// scopeOf is ScopeOf, which is slow enough to be worth remembering.
+func (d *Differ) scopeOf(group backend.Group) backend.Scope {
+	scope, found := d.scopes[group]
+	if !found {
+		scope = ScopeOf(group)
+		d.scopes[group] = scope
+	}
+	return scope
+}
+
+// move takes a key off a board, or puts it on.
+func (d *Differ) move(board backend.Board, key backend.Key, sign int64) {
 	change := d.update.Boards[board]
 	if change == nil {
 		change = &backend.BoardChange{}
@@ -89,20 +129,6 @@ func (d *Differ) move(group backend.Group, entry *backend.Entry, key backend.Key
 	} else {
 		change.Add = append(change.Add, key)
 	}
-}
-
-// count changes a group's tally, if the game ranks the groups of its kind.
-func (d *Differ) count(group backend.Group, entry *backend.Entry, sign int64) {
-	if entry.Period != calendar.Forever || !d.game.Uses(group.Kind) {
-		return
-	}
-	change := backend.Tally{Group: group, Players: sign, Sum: backend.SumOf(sign * entry.Score), Seqs: sign * entry.Seq}
-	if i, found := d.tallies[group]; found {
-		d.update.Tallies[i] = d.update.Tallies[i].Plus(change)
-		return
-	}
-	d.tallies[group] = len(d.update.Tallies)
-	d.update.Tallies = append(d.update.Tallies, change)
 }
 
 func (d *Differ) span(period calendar.Period) calendar.Span {

@@ -15,36 +15,45 @@ import (
 
 // Limits on a game's settings.
 const (
-	MaxDepartments = 5000
-	MaxDescription = 1000
-	MaxDecimals    = 6
-	maxAttempts    = 1_000_000
-	maxPrizes      = 1000
-	maxPartitions  = 64
+	MaxDepartments  = 5000
+	MaxDescription  = 1000
+	MaxDecimals     = 6
+	maxAttempts     = 1_000_000
+	maxPrizes       = 1000
+	maxPartitions   = 64
+	MaxParts        = 1000
+	maxBlockedNames = 200
+	// maxCounted bounds the best members of a group, who are read again whenever one of its members scores.
+	maxCounted    = 100
+	maxMinMembers = 1_000_000
 )
 
 // Edit changes the fields of a game that it mentions.
 type Edit struct {
-	Name        *string               `json:"game_name"`
-	Description *string               `json:"description"`
-	Departments *[]string             `json:"departments"`
-	Submit      *backend.Policy       `json:"submit"`
-	MaxAttempts Nullable[int]         `json:"max_attempts"`
-	OpensAt     Nullable[string]      `json:"opens_at"`
-	ClosesAt    Nullable[string]      `json:"closes_at"`
-	Prizes      *int                  `json:"prizes"`
-	ScoreType   *backend.ScoreType    `json:"score_type"`
-	Order       *backend.Order        `json:"order"`
-	Ties        *backend.Ties         `json:"ties"`
-	Decimals    *int                  `json:"decimals"`
-	Timing      *backend.Timing       `json:"timing"`
-	Dimensions  *[]calendar.Dimension `json:"dimensions"`
-	Timezone    *string               `json:"timezone"`
-	Partitions  *int                  `json:"partitions"`
-	Anticheat   *AnticheatEdit        `json:"anticheat"`
-	Tiers       *[]backend.Tier       `json:"tiers"`
-	MinScore    Nullable[json.Number] `json:"min_score"`
-	MaxScore    Nullable[json.Number] `json:"max_score"`
+	Name         *string                      `json:"game_name"`
+	Description  *string                      `json:"description"`
+	Departments  *[]string                    `json:"departments"`
+	Submit       *backend.Policy              `json:"submit"`
+	MaxAttempts  Nullable[int]                `json:"max_attempts"`
+	OpensAt      Nullable[string]             `json:"opens_at"`
+	ClosesAt     Nullable[string]             `json:"closes_at"`
+	Prizes       *int                         `json:"prizes"`
+	ScoreType    *backend.ScoreType           `json:"score_type"`
+	Order        *backend.Order               `json:"order"`
+	Ties         *backend.Ties                `json:"ties"`
+	Decimals     *int                         `json:"decimals"`
+	Timing       *backend.Timing              `json:"timing"`
+	Format       *backend.ScoreFormat         `json:"score_format"`
+	Parts        Nullable[backend.Parts]      `json:"parts"`
+	GroupScore   Nullable[backend.GroupScore] `json:"group_score"`
+	BlockedNames *[]string                    `json:"blocked_names"`
+	Dimensions   *[]calendar.Dimension        `json:"dimensions"`
+	Timezone     *string                      `json:"timezone"`
+	Partitions   *int                         `json:"partitions"`
+	Anticheat    *AnticheatEdit               `json:"anticheat"`
+	Tiers        *[]backend.Tier              `json:"tiers"`
+	MinScore     Nullable[json.Number]        `json:"min_score"`
+	MaxScore     Nullable[json.Number]        `json:"max_score"`
 }
 
 // WithDefaultZone takes a blank time zone to mean that one.
@@ -61,6 +70,8 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 	e := editor{Game: *game}
 	e.settings(edit)
 	e.rules(edit)
+	e.parts(edit.Parts)
+	e.groupScore(edit.GroupScore)
 	e.bounds(edit, game)
 	e.tiers(edit.Tiers)
 	e.anticheat(edit.Anticheat)
@@ -82,11 +93,15 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 		{"closes_at", game.ClosesAt, e.ClosesAt, false},
 		{"prizes", game.Prizes, e.Prizes, false},
 		{"tiers", game.Tiers, e.Tiers, false},
+		{"group_score", game.GroupScore, e.GroupScore, false},
+		{"blocked_names", game.BlockedNames, e.BlockedNames, false},
 		{"anticheat", game.Anticheat, e.Anticheat, false},
 		{"partitions", game.Partitions, e.Partitions, roundHasScores},
 		{"ties", game.Ties, e.Ties, false},
 		{"score_type", game.ScoreType, e.ScoreType, roundHasScores},
 		{"order", game.Order, e.Order, roundHasScores},
+		{"score_format", game.Format, e.Format, roundHasScores},
+		{"parts", game.Parts, e.Parts, roundHasScores && !ExtendsParts(game.Parts, e.Parts)},
 		{"decimals", game.Decimals, e.Decimals, roundHasScores},
 		{"timing", game.Timing, e.Timing, roundHasScores},
 		{"dimensions", game.Dimensions, e.Dimensions, roundHasScores},
@@ -127,7 +142,10 @@ func (e *editor) settings(edit Edit) {
 		e.fail(CheckText("description", strings.ReplaceAll(e.Description, "\n", " "), MaxDescription))
 	}
 	if edit.Departments != nil {
-		e.departments(*edit.Departments)
+		e.Departments = e.names("departments", *edit.Departments, MaxDepartments, MaxGroupName)
+	}
+	if edit.BlockedNames != nil {
+		e.BlockedNames = orNil(e.names("blocked_names", *edit.BlockedNames, maxBlockedNames, MaxName))
 	}
 	policies := []backend.Policy{backend.OpenToAll, backend.ServerOnly, backend.RosterOnly}
 	if e.IdentifyBy == backend.ByID { // a token gives an id, and says nothing of a name
@@ -149,6 +167,11 @@ func (e *editor) rules(edit Edit) {
 	choose(e, "score_type", &e.ScoreType, edit.ScoreType, backend.Highest, backend.Latest, backend.Cumulative)
 	choose(e, "order", &e.Order, edit.Order, backend.Descending, backend.Ascending)
 	choose(e, "ties", &e.Ties, edit.Ties, backend.EarliestWins, backend.SharedRank)
+	wasNumber := e.Format != backend.AsTime
+	choose(e, "score_format", &e.Format, edit.Format, backend.AsNumber, backend.AsTime)
+	if wasNumber && e.Format == backend.AsTime && e.Decimals == 0 {
+		e.Decimals = 3 // milliseconds, unless the edit says otherwise
+	}
 	e.count("decimals", &e.Decimals, edit.Decimals, MaxDecimals)
 	choose(e, "timing", &e.Timing, edit.Timing, backend.TimeRequired, backend.TimeOptional, backend.Untimed)
 	if n := edit.Partitions; n != nil {
@@ -209,26 +232,64 @@ func (e *editor) bounds(edit Edit, before *backend.Game) {
 	}
 }
 
-func (e *editor) departments(names []string) {
-	if len(names) > MaxDepartments {
-		e.fail(backend.ErrTooMany.On("departments", MaxDepartments))
-	} else if len(names) > 0 && !e.Uses(backend.Department) {
-		e.fail(backend.ErrBadValue.On("departments", backend.Text{English: "empty: this game has no departments", Chinese: "空的：该游戏没有部门"}))
+func (e *editor) parts(given Nullable[backend.Parts]) {
+	if given.Present {
+		e.Parts = backend.Parts{Days: given.Value.Days, Names: orNil(e.names("parts", given.Value.Names, MaxParts, MaxGroupName))}
 	}
-	seen := map[string]bool{"": true}
-	e.Departments = []string{}
-	for _, name := range names {
-		name = e.listedName("departments", name)
-		if key := Comparable(name); !seen[key] {
-			seen[key] = true
-			e.Departments = append(e.Departments, name)
-		}
+	if e.Parts.IsSet() && e.ScoreType != backend.Cumulative {
+		e.fail(errPartsAddUp.On("parts"))
 	}
 }
 
+var errPartsAddUp = backend.Define(backend.Invalid, "invalid_value",
+	"%s must be empty unless score_type is cumulative", "只有 score_type 为 cumulative 时才能填写%s").
+	Plainly("%[1]s can be used only where scores add up", "只有分数累加的比赛才能使用%[1]s")
+
+var errBestOfPartitions = backend.Define(backend.Invalid, "invalid_value",
+	"%s cannot be set in a game with several partitions, whose groups rank only by the sum or the average of all their members",
+	"有多个分区的游戏不能设置%s：其团体只能按全体成员的总分或平均分排名")
+
+// groupScore replaces the whole rule, so that what is left out has its default.
+func (e *editor) groupScore(given Nullable[backend.GroupScore]) {
+	if rule := given.Value; given.Present {
+		rule.By = cmp.Or(rule.By, backend.Average)
+		choose(e, "group_score.by", &e.GroupScore.By, &rule.By, backend.Average, backend.Total)
+		e.count("group_score.count", &e.GroupScore.Count, &rule.Count, maxCounted)
+		e.count("group_score.min_members", &e.GroupScore.MinMembers, &rule.MinMembers, maxMinMembers)
+	}
+	if e.GroupScore.Count > 0 && e.Partitions > 1 {
+		e.fail(errBestOfPartitions.On("group_score.count"))
+	}
+}
+
+// names checks a list of names, and drops the blank ones and the repeats.
+func (e *editor) names(list string, given []string, maxNames, maxLength int) []string {
+	if len(given) > maxNames {
+		e.fail(backend.ErrTooMany.On(list, maxNames))
+	}
+	seen := map[string]bool{"": true}
+	names := []string{}
+	for _, name := range given {
+		name = e.listedName(list, name, maxLength)
+		if key := Comparable(name); !seen[key] {
+			seen[key] = true
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// orNil gives an empty list the form in which it is read back from the log.
+func orNil(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	return names
+}
+
 // listedName checks one name in a list. Its length is no limit on the whole list, so people are told "each".
-func (e *editor) listedName(list, name string) string {
-	name, err := CleanText(list, name, MaxGroupName)
+func (e *editor) listedName(list, name string, maxLength int) string {
+	name, err := CleanText(list, name, maxLength)
 	if err != nil && err.Is(backend.ErrTooLong) {
 		err = err.Plainly("each name in %[1]s must be at most %[2]d characters", "%[1]s中的每个名称不能超过 %[2]d 个字符")
 	}

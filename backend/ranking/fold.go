@@ -2,7 +2,6 @@ package ranking
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"time"
@@ -51,32 +50,50 @@ func (f *Folder) periodsAt(at backend.Millis) []calendar.Period {
 	return f.periods
 }
 
-// Add folds one score into a player, in place.
+// Add folds one score into a player, in place. If the score is for a part, the player must have that part
+// loaded, unless it is new.
 func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	detail := score.Details()
-	// A player who has gone by their id has no name for a stranger to fill in.
-	mayName := len(player.Entries) == 0 || score.Source != backend.FromPlayer
-	if detail.Renames || player.Name == "" && mayName {
-		player.Name = score.Name
+	if score.UserID == player.UserID { // and not that of someone who was merged into them
+		takeNameAndGroups(player, score, detail.Renames)
 	}
-	for _, kind := range backend.GroupKinds {
-		// A group keeps the spelling with which the player joined it.
-		if named := score.Group(kind); named.Name != "" && !SameGroup(named, player.Group(kind)) {
-			player.Join(named)
-		}
-	}
-	attempt := backend.Entry{
-		Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
-		ImprovedBy: score.Seq, Moved: score.Score != 0, Change: score.Score, Metadata: detail.Metadata,
-	}
+	partKey := Comparable(detail.Part)
 	for _, period := range f.periodsAt(score.SubmittedAt) {
-		attempt.Period = period
+		attempt := backend.Entry{
+			Period: period, Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
+			ImprovedBy: score.Seq, Metadata: detail.Metadata,
+		}
+		if partKey != "" && !replacePart(player, partKey, &attempt) {
+			continue
+		}
+		attempt.Moved, attempt.Change = attempt.Score != 0, attempt.Score
 		if entry := player.Entry(period); entry != nil {
 			*entry = f.merge(*entry, attempt)
 		} else {
 			player.Entries = append(player.Entries, attempt)
 		}
 	}
+}
+
+func takeNameAndGroups(player *backend.Player, score *backend.Record, renames bool) {
+	// A player who has gone by their id has no name for a stranger to fill in.
+	mayName := len(player.Entries) == 0 || score.Source != backend.FromPlayer
+	if renames || player.Name == "" && mayName {
+		player.Name = score.Name
+	}
+	joinGroups(player, score, backend.GroupKinds)
+}
+
+// joinGroups moves a player to the groups that a record names. A group keeps the spelling with which the
+// player joined it.
+func joinGroups(player *backend.Player, record *backend.Record, kinds []backend.GroupKind) (moved bool) {
+	for _, kind := range kinds {
+		if named := record.Group(kind); named.Name != "" && !SameGroup(named, player.Group(kind)) {
+			player.Join(named)
+			moved = true
+		}
+	}
+	return moved
 }
 
 // merge gives the same entry whatever order back-dated attempts were logged in.
@@ -93,7 +110,7 @@ func (f *Folder) merge(entry, attempt backend.Entry) backend.Entry {
 			merged = attempt
 		}
 		merged.Score = entry.Score + attempt.Score
-		merged.TimeSpent = min(entry.TimeSpent+attempt.TimeSpent, slowest-1)
+		merged.TimeSpent = min(max(entry.TimeSpent+attempt.TimeSpent, 0), slowest-1)
 	default:
 		if f.ahead(&attempt, &entry) {
 			merged = attempt
@@ -122,63 +139,6 @@ func (f *Folder) ahead(a, b *backend.Entry) bool {
 		return Compare(order, backend.Key{Score: a.Score}, backend.Key{Score: b.Score}) < 0
 	}
 	return Compare(order, KeyOf(order, "", a), KeyOf(order, "", b)) < 0
-}
-
-// Replay computes a player from all of their records in a round. Scores logged after frozenAt are
-// held back, unless it is 0; corrections count whenever they were made.
-func (f *Folder) Replay(userID string, records []backend.Record, frozenAt int64) *backend.Player {
-	corrections := CorrectionsOf(records)
-	player := corrections.NewPlayer(userID)
-	for i := range records {
-		heldBack := frozenAt != 0 && records[i].Seq >= frozenAt && records[i].Kind == backend.KindScore
-		if !heldBack {
-			f.Count(player, &records[i], corrections)
-		}
-	}
-	return player
-}
-
-// Count folds any of a player's records into them: a score only if the corrections let it stand.
-func (f *Folder) Count(player *backend.Player, record *backend.Record, corrections *Corrections) {
-	switch {
-	case record.Kind == backend.KindScore && !corrections.Voided(record.ID):
-		f.Add(player, record)
-	case record.Kind == backend.KindProfile && len(player.Entries) > 0:
-		player.Name, player.Region = cmp.Or(record.Name, player.Name), record.Region
-	case record.Kind == backend.KindErase:
-		*player = *corrections.NewPlayer(player.UserID)
-	}
-}
-
-// Players folds records that come one player after another, and yields those who end up on a board.
-func (f *Folder) Players(records iter.Seq2[*backend.Record, error], corrections *Corrections) iter.Seq2[*backend.Player, error] {
-	return func(yield func(*backend.Player, error) bool) {
-		player := &backend.Player{}
-		finish := func() bool { return player.Hidden || len(player.Entries) == 0 || yield(player, nil) }
-		for record, err := range records {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if record.UserID != player.UserID {
-				if !finish() {
-					return
-				}
-				player = corrections.NewPlayer(record.UserID)
-			}
-			f.Count(player, record, corrections)
-		}
-		finish()
-	}
-}
-
-// ByUser groups records by player, keeping their order.
-func ByUser(records []backend.Record) map[string][]backend.Record {
-	byUser := map[string][]backend.Record{}
-	for _, record := range records {
-		byUser[record.UserID] = append(byUser[record.UserID], record)
-	}
-	return byUser
 }
 
 // Sort returns those of the players who are on a period's board, best first.

@@ -20,11 +20,11 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 			Calendar: calendar.Calendar{
 				Dimensions: []calendar.Dimension{calendar.Daily, calendar.Weekly, calendar.AllTime}, Timezone: timezone,
 			},
-			Partitions: 1, IdentifyBy: backend.ByID, GroupKinds: []backend.GroupKind{},
+			Partitions: 1, IdentifyBy: backend.ByID, Format: backend.AsNumber,
 		},
 		Settings: backend.Settings{
 			Name: id, Departments: []string{}, Submit: backend.ServerOnly, Prizes: backend.PodiumPlaces,
-			Tiers: []backend.Tier{},
+			Tiers: []backend.Tier{}, GroupScore: backend.GroupScore{By: backend.Average},
 		},
 		MinScore: -backend.MaxScore, MaxScore: backend.MaxScore,
 		Anticheat: DefaultAnticheat(),
@@ -39,7 +39,6 @@ func NewQuiz(timezone string, now time.Time) *backend.Game {
 	quiz.Departments = []string{"技术部", "产品部", "市场部", "运营部", "设计部"}
 	quiz.Submit = backend.OpenToAll
 	quiz.IdentifyBy = backend.ByName
-	quiz.GroupKinds = []backend.GroupKind{backend.Department}
 	quiz.Timing = backend.TimeRequired
 	quiz.MinScore, quiz.MaxScore = 0, 100
 	return quiz

@@ -10,11 +10,12 @@ import (
 // History is what has become of one submission. Its pending record, its verdicts and its score all have
 // its id.
 type History struct {
-	First    *backend.Record // the first of them
-	Score    *backend.Record // nil until it has been confirmed
-	Verdicts []*backend.Record
-	Status   backend.Status
-	Erased   bool
+	First      *backend.Record // the first of them
+	Score      *backend.Record // nil until it has been confirmed
+	Verdicts   []*backend.Record
+	Status     backend.Status
+	Erased     bool
+	Amendments []*backend.Record
 }
 
 // NewHistory starts a history with the first record of a submission.
@@ -33,6 +34,8 @@ func (h *History) note(record *backend.Record) {
 	case backend.KindVerdict:
 		h.Verdicts = append(h.Verdicts, record)
 		h.Status = record.Detail.Verdict.Status
+	case backend.KindAmend:
+		h.Amendments = append(h.Amendments, record)
 	case backend.KindRestore:
 		h.Status = backend.Confirmed
 	case backend.KindVoid:

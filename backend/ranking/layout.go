@@ -10,7 +10,7 @@ import (
 )
 
 // Layout says which of a game's boards a stage keeps in the ranks, and so updates with every score.
-// The zero value keeps the all-time boards of everyone and of the game's own groups.
+// The zero value keeps the all-time boards of everyone, of each department and of each team.
 type Layout struct {
 	Periods bool // the daily, weekly and monthly boards too
 	Regions Regions
@@ -42,11 +42,18 @@ func (l Layout) Keeps(game *backend.Game, group backend.Group, dimension calenda
 	switch {
 	case group == backend.Everyone:
 		return true
-	case group.Kind == backend.Region:
+	case group.Name == "": // where a name is known within a department, having none is a department too
+		return group.Kind == backend.Department && game.IdentifyBy == backend.ByName
+	case group.Kind == backend.Region && game.GroupScore.Count == 0: // the best few are found on the board
 		return slices.Contains(hotDimensions, dimension) && l.Regions.isHot(group.Name)
 	default:
-		return dimension == calendar.AllTime && game.Uses(group.Kind)
+		return l.Ranks(group)
 	}
+}
+
+// Ranks reports whether a group has a row in the table of its kind.
+func (l Layout) Ranks(group backend.Group) bool {
+	return group.Name != "" && (group.Kind != backend.Region || slices.Contains(l.Regions.IDs, group.Name))
 }
 
 // Digest changes whenever the layout keeps other boards.
@@ -73,6 +80,11 @@ func ScopeOf(group backend.Group) backend.Scope {
 // BoardOf returns a group's board for a period.
 func BoardOf(group backend.Group, period calendar.Period) backend.Board {
 	return backend.Board{Scope: ScopeOf(group), Period: period}
+}
+
+// TableOf returns the table of the groups of one kind, for a period.
+func TableOf(kind backend.GroupKind, period calendar.Period) backend.Board {
+	return backend.Board{Scope: backend.Scope(backend.TablePrefix + kind), Period: period}
 }
 
 // SameGroup reports whether two groups differ at most in their spelling.

@@ -44,11 +44,16 @@ func mayChange(r rune) bool {
 
 const nameIDLength = 20
 
-// IDOfName returns the id of a name within a department, for a game that identifies players by name.
+// IDOfName returns the id that a new player gets from their name and department, where players go by name.
 // It is stored, so it must never change.
 func IDOfName(name, department string) string {
 	digest := sha256.Sum256([]byte(Comparable(name) + "\x00" + Comparable(department)))
 	return hex.EncodeToString(digest[:nameIDLength/2])
+}
+
+// IsIDOfName reports whether an id has the form of those that IDOfName returns.
+func IsIDOfName(userID string) bool {
+	return len(userID) == nameIDLength && strings.Trim(userID, "0123456789abcdef") == ""
 }
 
 // CheckText refuses text that is too long, or that not every store and spreadsheet can hold.
@@ -91,18 +96,27 @@ func CheckUserID(userID string) *backend.Error {
 	return CheckText("user_id", userID, MaxUserID)
 }
 
-// asListed returns a list's own spelling of a department, or else the department as it is.
-func asListed(departments []string, department string) string {
-	if slices.Contains(departments, department) {
-		return department
+// AsListed returns a list's own spelling of a name, or else the name as it is.
+func AsListed(list []string, name string) (_ string, listed bool) {
+	if len(list) == 0 || name == "" {
+		return name, false
 	}
-	wanted := Comparable(department)
-	for _, listed := range departments {
+	if slices.Contains(list, name) {
+		return name, true
+	}
+	wanted := Comparable(name)
+	for _, listed := range list {
 		if Comparable(listed) == wanted {
-			return listed
+			return listed, true
 		}
 	}
-	return department
+	return name, false
+}
+
+// IsBlocked reports whether the organiser keeps a name off the game's boards.
+func IsBlocked(game *backend.Game, name string) bool {
+	_, blocked := AsListed(game.BlockedNames, name)
+	return blocked
 }
 
 // SearchKey is the text in which the organiser's search looks for a record's player. It leaves out an id

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"ladder/backend"
@@ -44,6 +45,41 @@ func ParseFixed(field, text string, places int, low, high int64) (int64, *backen
 			backend.Decimal{Units: low, Places: places}, backend.Decimal{Units: high, Places: places}, text)
 	}
 	return units, nil
+}
+
+// clockText is a time as in 1:23.456 or 2:05:00.
+var clockText = regexp.MustCompile(`^(-?)(?:(\d{1,6}):([0-5]\d)|(\d{1,8})):([0-5]\d)(\.\d{1,40})?$`)
+
+// parseSubmitted reads the score of a submission. A time may be given in seconds or as on a clock.
+func parseSubmitted(game *backend.Game, text string) (int64, *backend.Error) {
+	if game.Format != backend.AsTime {
+		return ParseFixed("score", text, game.Decimals, game.MinScore, game.MaxScore)
+	}
+	text = strings.Trim(text, `" `) // in JSON it is a string
+	units, err := ParseFixed("score", inSeconds(text), game.Decimals, game.MinScore, game.MaxScore)
+	switch {
+	case err == nil:
+		return units, nil
+	case err.Is(backend.ErrNotANumber):
+		return 0, backend.ErrNotATime.On("score", text)
+	case err.Is(backend.ErrOutOfRange) && game.MinScore > -backend.MaxScore && game.MaxScore < backend.MaxScore:
+		return 0, backend.ErrOutOfRange.On("score", game.Points(game.MinScore).Clock(), game.Points(game.MaxScore).Clock(), text)
+	default:
+		return 0, err
+	}
+}
+
+// inSeconds turns 1:23.456 into 83.456, and leaves any other text as it is.
+func inSeconds(text string) string {
+	match := clockText.FindStringSubmatch(text)
+	if match == nil {
+		return text
+	}
+	sign, fraction := match[1], match[6]
+	hours, _ := strconv.Atoi(match[2]) // 0 if there are none
+	minutes, _ := strconv.Atoi(match[3] + match[4])
+	seconds, _ := strconv.Atoi(match[5])
+	return sign + strconv.Itoa((hours*60+minutes)*60+seconds) + fraction
 }
 
 // parseScore reads a score in a game's settings, such as a bound or the start of a tier.

@@ -15,11 +15,12 @@ type Row struct {
 	UserID string `json:"user_id"`
 	Name   string `json:"name"`
 	backend.Groups
-	Score       backend.Decimal  `json:"score"`
-	TimeSpent   backend.Decimal  `json:"time_spent,omitzero"`
-	SubmittedAt time.Time        `json:"submitted_at"`
-	Metadata    json.RawMessage  `json:"metadata,omitempty"`
-	ScoreChange *backend.Decimal `json:"score_change,omitempty"` // on a board of chosen players
+	Score       backend.Decimal            `json:"score"`
+	TimeSpent   backend.Decimal            `json:"time_spent,omitzero"`
+	SubmittedAt time.Time                  `json:"submitted_at"`
+	Metadata    json.RawMessage            `json:"metadata,omitempty"`
+	Parts       map[string]backend.Decimal `json:"parts,omitempty"`        // by name, of those on the game's list
+	ScoreChange *backend.Decimal           `json:"score_change,omitempty"` // on a board of chosen players
 }
 
 // Percentile is the share of a board that is ranked behind a player, rounded down to 0.01.
@@ -39,6 +40,7 @@ type Numbering struct {
 	position int
 	rank     int
 	previous *backend.Entry
+	partKeys []string // made when they are first needed
 }
 
 // NumberFrom starts at a position whose run of ties begins at tieStart.
@@ -59,7 +61,24 @@ func (n *Numbering) Next(player *backend.Player) Row {
 		Groups: player.Groups,
 		Score:  n.game.Points(entry.Score), TimeSpent: backend.Seconds(entry.TimeSpent),
 		SubmittedAt: entry.ReachedAt.Time(), Metadata: json.RawMessage(entry.Metadata),
+		Parts: n.partsOf(player),
 	}
+}
+
+func (n *Numbering) partsOf(player *backend.Player) map[string]backend.Decimal {
+	if len(player.Parts) == 0 {
+		return nil
+	}
+	if n.partKeys == nil {
+		n.partKeys = PartKeys(n.game)
+	}
+	scores := map[string]backend.Decimal{}
+	for i, key := range n.partKeys {
+		if part := player.Parts[key].In(n.period); part != nil {
+			scores[n.game.Parts.Names[i]] = n.game.Points(part.Score)
+		}
+	}
+	return scores
 }
 
 func sharesRank(game *backend.Game, a, b *backend.Entry) bool {

@@ -62,7 +62,7 @@ func (e *editor) tiers(given *[]backend.Tier) {
 	names, scores := map[string]bool{"": true}, map[int64]bool{}
 	for i := 0; i < len(e.Tiers) && e.err == nil; i++ {
 		tier := &e.Tiers[i]
-		tier.Name = e.listedName("tiers", tier.Name)
+		tier.Name = e.listedName("tiers", tier.Name, MaxGroupName)
 		low, err := parseScore("min_score", tier.MinScore, &e.Game)
 		if err != nil {
 			e.fail(err.In("tiers", i))

@@ -30,16 +30,24 @@ func MayOverflow(head backend.Head, scores []*backend.Record) bool {
 	return all.Check(head.Game) != nil
 }
 
-// AddUsage counts submissions against their players. One that still waits counts as if confirmed.
-func AddUsage(usage map[string]Usage, histories map[string]*History) {
-	for _, history := range histories {
+// UsageOf counts the submissions among a player's records, and among those of anyone who was merged into
+// them. One that still waits counts as if confirmed.
+func UsageOf(userID string, records []backend.Record) (used Usage) {
+	corrections := CorrectionsOf(records)
+	for _, history := range HistoriesOf(records) {
+		if !corrections.Counts(history.First.UserID, userID) {
+			continue
+		}
 		if history.Erased || history.Refused() && history.Score == nil {
 			continue
 		}
-		used := usage[history.First.UserID].Plus(history.First)
+		used = used.Plus(history.First)
+		for _, amendment := range history.Amendments {
+			used.Volume = backend.AddVolume(used.Volume, amendment.Score)
+		}
 		if history.Refused() || history.Status == backend.Voided {
 			used.Attempts--
 		}
-		usage[history.First.UserID] = used
 	}
+	return used
 }

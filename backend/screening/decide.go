@@ -71,25 +71,44 @@ func addOutcomes(batch *backend.Batch, pending map[string]*backend.Record, recor
 	return done
 }
 
-// changesPlayer reports whether a record can give its player another name or region.
+// changesPlayer reports whether a record can give its player another name or group.
 func changesPlayer(record *backend.Record) bool {
-	return record.Kind == backend.KindProfile || record.Kind == backend.KindScore && record.Details().Renames
+	if record.Kind == backend.KindScore {
+		return record.Details().Renames || record.Department != "" || record.Team != ""
+	}
+	return record.Kind == backend.KindProfile || record.Kind == backend.KindEdit
 }
 
 // confirmation returns the score that a pending record becomes. It keeps its id and its time of
-// submission, but must not undo a rename or a move that the player has made since.
+// submission, but must not undo a rename or a move that has been made since.
 func confirmation(pending *backend.Record, changes []*backend.Record) backend.Record {
 	score := *pending
 	score.Kind = backend.KindScore
 	score.Detail = nil
-	if detail := pending.Details(); detail.Metadata != "" || detail.Renames {
-		score.Detail = &backend.Detail{Metadata: detail.Metadata, Renames: detail.Renames}
+	if detail := pending.Details(); detail.Metadata != "" || detail.Renames || detail.Part != "" || detail.ByLink {
+		detail.Summary = nil
+		score.Detail = &detail
 	}
+	person := score.Person()
 	for _, change := range changes {
-		if change.Seq > pending.Seq && (change.Kind == backend.KindProfile || change.SubmittedAt > pending.SubmittedAt) {
-			score.Name = cmp.Or(change.Name, score.Name)
-			score.Region = change.Region
+		isLater := change.Kind != backend.KindScore || change.SubmittedAt > pending.SubmittedAt
+		if change.Seq > pending.Seq && isLater {
+			applyChange(&person, change)
 		}
 	}
+	score.Name, score.Groups = person.Name, person.Groups
 	return score
+}
+
+func applyChange(person *backend.Person, change *backend.Record) {
+	if change.Kind == backend.KindEdit {
+		ranking.ApplyPlayerEdit(person, change)
+		return
+	}
+	if change.Kind == backend.KindProfile || change.Details().Renames {
+		person.Name = cmp.Or(change.Name, person.Name)
+	}
+	person.Region = change.Region
+	person.Department = cmp.Or(change.Department, person.Department)
+	person.Team = cmp.Or(change.Team, person.Team)
 }

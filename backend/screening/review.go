@@ -94,9 +94,7 @@ func confirmLate(batch *backend.Batch, history *ranking.History, records []backe
 			round = append(round, record)
 		}
 	}
-	usage := map[string]ranking.Usage{}
-	ranking.AddUsage(usage, ranking.HistoriesOf(round))
-	if problem := usage[history.First.UserID].Plus(history.First).Check(batch.Game); problem != nil {
+	if problem := ranking.UsageOf(history.First.UserID, round).Plus(history.First).Check(batch.Game); problem != nil {
 		return problem
 	}
 	batch.Add(confirmation(history.First, changes))

@@ -37,6 +37,14 @@ func (r routed) Load(ctx context.Context, game *backend.Game, userIDs []string) 
 	return ranks.Load(ctx, game, userIDs)
 }
 
+func (r routed) Lookup(ctx context.Context, game *backend.Game, parts []backend.PartID, tallyIDs []string) (backend.Found, error) {
+	ranks, err := r.ranks(ctx)
+	if err != nil {
+		return backend.Found{}, err
+	}
+	return ranks.Lookup(ctx, game, parts, tallyIDs)
+}
+
 func (r routed) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
 	ranks, err := r.ranks(ctx)
 	if err != nil {

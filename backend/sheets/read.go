@@ -19,6 +19,8 @@ type Row struct {
 	Problem  *backend.Error // why a cell could not be read; the row is then unusable
 	Exported bool           // the sheet is headed like exported standings, so the score may be a total
 
+	Cells []string // of a roster's other columns
+
 	// Only Ladder's JSON export carries these.
 	ID     string
 	Voided bool
@@ -40,9 +42,16 @@ func ReadScores(data []byte, zone *time.Location) ([]Row, error) {
 	return read(data, scores, cmp.Or(zone, time.UTC))
 }
 
+// Roster is a list of people.
+type Roster struct {
+	Rows    []Row
+	Columns []string // the headers of their Cells
+}
+
 // ReadRoster reads a list of people: names, and their departments and user ids if the file has them.
-func ReadRoster(data []byte) ([]Row, error) {
-	return read(data, roster, time.UTC)
+func ReadRoster(data []byte) (Roster, error) {
+	rows, err := read(data, roster, time.UTC)
+	return Roster{Rows: rows}, err
 }
 
 func read(data []byte, want purpose, zone *time.Location) ([]Row, error) {

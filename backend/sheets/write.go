@@ -45,7 +45,8 @@ type Export struct {
 // Invitation is a person on the roster, with the link that lets them enter scores.
 type Invitation struct {
 	backend.Person
-	Link string `json:"link"`
+	Link  string   `json:"link"`
+	Cells []string `json:"-"` // of the roster's other columns
 }
 
 // Layout is how an exported table is presented.

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/follower"
 	"ladder/backend/intake"
 	"ladder/backend/lookup"
+	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
 
@@ -30,6 +32,7 @@ type Log interface {
 // Service changes a user in the directory, and then in each game that they have played.
 type Service struct {
 	Intake    *intake.Service
+	Followers *follower.Service
 	Log       Log
 	Directory backend.Directory
 	Regions   []string // the ids that a user may be bound to
@@ -77,19 +80,27 @@ func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserE
 		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
 			// Read again under the game's lock, so that of two racing edits the last fact has the last word.
 			latest, err := s.Directory.Lookup(ctx, []string{userID})
-			if current, ok := latest[userID]; ok {
-				batch.Add(profileOf(batch.Game, current, edit.Name != nil))
+			current, registered := latest[userID]
+			if !registered {
+				return err
 			}
-			return err
+			register, err := s.Followers.People(ctx, batch.Head)
+			if err != nil {
+				return err
+			}
+			batch.Add(profileOf(batch.Game, register.Member(userID), current, edit.Name != nil))
+			return nil
 		})
 		return err
 	})
 	return user, err
 }
 
-func profileOf(game *backend.Game, user backend.User, renamed bool) backend.Record {
+// profileOf takes the user as the game's register has them, or nil.
+func profileOf(game *backend.Game, member *people.Member, user backend.User, renamed bool) backend.Record {
 	fact := backend.Record{Kind: backend.KindProfile, UserID: user.UserID, Groups: backend.Groups{Region: user.Region}}
-	if renamed && game.IdentifyBy == backend.ByID { // elsewhere the name is who the player is
+	overruled := member != nil && member.Renamed || ranking.IsBlocked(game, user.Name)
+	if renamed && !overruled && game.IdentifyBy == backend.ByID { // elsewhere the name is who the player is
 		fact.Name = user.Name
 	}
 	return fact
@@ -155,19 +166,36 @@ func (s *Service) runErasers(ctx context.Context, userID string) error {
 	return nil
 }
 
-// eraseFrom logs the erasure twice. The first fact takes the player off the boards, and is not blanked with
+// eraseFrom erases a player from one game, and everyone who was merged into them there.
+func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
+	head, err := s.Followers.Head(ctx, gameID)
+	if err != nil {
+		return err
+	}
+	register, err := s.Followers.People(ctx, head)
+	if err != nil {
+		return err
+	}
+	for _, each := range append(register.MergedInto(userID), userID) {
+		if err := s.eraseOne(ctx, gameID, each); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eraseOne logs the erasure twice. The first fact takes the player off the boards, and is not blanked with
 // their scores, so that it still names them if that is interrupted. The second clears any rebuild that had
 // read those scores already, and is blanked last.
-func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
+func (s *Service) eraseOne(ctx context.Context, gameID, userID string) error {
 	for _, keptFacts := range []int64{1, 0} {
 		var fact backend.Record
 		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
-			people, err := lookup.Roster(ctx, s.Log, batch.Game)
-			if i := slices.IndexFunc(people, func(p backend.Person) bool { return p.UserID == userID }); i >= 0 {
-				batch.SetRoster(slices.Concat(people[:i], people[i+1:]))
+			if err := s.detach(ctx, batch, userID); err != nil {
+				return err
 			}
-			return err
+			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
+			return nil
 		})
 		if err != nil {
 			return err
@@ -175,6 +203,31 @@ func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
 		if err := s.Log.Scrub(ctx, fact.Game, userID, fact.Seq-keptFacts); err != nil {
 			return fmt.Errorf("blank the user's records: %w", err)
 		}
+	}
+	return nil
+}
+
+// detach takes a player off the roster and out of any merge, and has every instance read its register again.
+func (s *Service) detach(ctx context.Context, batch *backend.Batch, userID string) error {
+	register, err := s.Followers.People(ctx, batch.Head)
+	if err != nil {
+		return err
+	}
+	member := register.Member(userID)
+	if member == nil {
+		return nil
+	}
+	if member.OnRoster {
+		roster, err := lookup.Roster(ctx, s.Log, batch.Game)
+		if err != nil {
+			return err
+		}
+		batch.SetRoster(register.Present(roster, userID))
+	}
+	if member.MergedInto == "" {
+		batch.ChangePeople()
+	} else {
+		batch.ChangePeople(people.Unmerge(member.Person, member.MergedInto)...)
 	}
 	return nil
 }

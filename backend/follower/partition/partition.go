@@ -37,7 +37,7 @@ const (
 // one, so although new scores may arrive between its rounds, nobody is ever missed or counted twice.
 func Read(ctx context.Context, game *backend.Game, readers []Reader, request backend.Request) (backend.Reading, error) {
 	for range maxTries {
-		a := &attempt{game: game, readers: readers}
+		a := &attempt{game: game, readers: readers, withParts: request.Parts, samples: make([]backend.Sample, len(readers))}
 		if reading, err := a.read(ctx, request); !errors.Is(err, errShifted) {
 			return reading, err
 		}
@@ -47,12 +47,14 @@ func Read(ctx context.Context, game *backend.Game, readers []Reader, request bac
 
 // attempt is one try at a request.
 type attempt struct {
-	game    *backend.Game
-	readers []Reader
+	game      *backend.Game
+	readers   []Reader
+	withParts bool
 
 	mu      sync.Mutex
 	oldest  *backend.Mark
-	barrier int64 // the furthest of any partition
+	barrier int64            // the furthest of any partition
+	samples []backend.Sample // each partition's Cursor.Overall
 }
 
 func (a *attempt) read(ctx context.Context, request backend.Request) (backend.Reading, error) {
@@ -65,10 +67,9 @@ func (a *attempt) read(ctx context.Context, request backend.Request) (backend.Re
 			return err
 		})
 	}
-	if request.Tallies || len(request.Queries) == 0 {
+	if len(request.Queries) == 0 {
 		work.Go(func() error {
-			parts, err := a.scatter(ctx, backend.Request{Tallies: request.Tallies})
-			reading.Tallies = addTallies(parts)
+			_, err := a.scatter(ctx, backend.Request{})
 			return err
 		})
 	}
@@ -76,17 +77,23 @@ func (a *attempt) read(ctx context.Context, request backend.Request) (backend.Re
 		return backend.Reading{}, err
 	}
 	reading.Mark = *a.oldest
+	reading.Overall = backend.Sample{}
+	for _, sample := range a.samples {
+		reading.Overall = reading.Overall.Plus(sample)
+	}
 	return reading, nil
 }
 
 // ask reads one partition, and makes sure that none has been read from before another's barrier.
 func (a *attempt) ask(ctx context.Context, partition int, request backend.Request) (backend.Reading, error) {
+	request.Parts = a.withParts
 	reading, err := a.readers[partition](ctx, request)
 	if err != nil {
 		return reading, err
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.samples[partition] = reading.Overall
 	if a.oldest == nil || reading.Seq < a.oldest.Seq {
 		a.oldest = &reading.Mark
 	}
@@ -114,20 +121,4 @@ func (a *attempt) scatterExcept(ctx context.Context, skipped int, request backen
 		}
 	}
 	return readings, work.Wait()
-}
-
-func addTallies(readings []backend.Reading) []backend.Tally {
-	var tallies []backend.Tally
-	index := map[backend.Group]int{}
-	for _, reading := range readings {
-		for _, tally := range reading.Tallies {
-			if i, ok := index[tally.Group]; ok {
-				tallies[i] = tallies[i].Plus(tally)
-			} else {
-				index[tally.Group] = len(tallies)
-				tallies = append(tallies, tally)
-			}
-		}
-	}
-	return tallies
 }

@@ -25,6 +25,8 @@ func one(query backend.Query) backend.Request {
 
 func (a *attempt) answer(ctx context.Context, query backend.Query) (window backend.Window, err error) {
 	switch {
+	case query.Board.Scope.HoldsGroups():
+		return a.groups(ctx, query)
 	case query.Anchor == backend.AtPlayer:
 		window, err = a.atPlayer(ctx, query)
 	case query.Anchor == backend.AtOffset && query.Offset <= nearby:

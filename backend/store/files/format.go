@@ -217,7 +217,11 @@ func scoreChecksum(r *backend.Record) uint32 {
 			texts = append(texts, name)
 		}
 	}
-	for _, text := range append(texts, string(r.Source), r.Details().Metadata) {
+	texts = append(texts, string(r.Source), r.Details().Metadata)
+	if part := r.Details().Part; part != "" {
+		texts = append(texts, part)
+	}
+	for _, text := range texts {
 		data = append(append(data, text...), 0)
 	}
 	return crc32.ChecksumIEEE(data)

@@ -26,8 +26,8 @@ func (l *Log) ByPlayer(_ context.Context, game backend.GameKey, after, upTo int6
 	}
 }
 
-// Sort yields players by their all-time entries, best first. It sorts in memory, where the whole log is anyway.
-func (*Log) Sort(_ context.Context, game *backend.Game, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error] {
+// Sort yields players by their entries in a period, best first. It sorts in memory, where the whole log is anyway.
+func (*Log) Sort(_ context.Context, game *backend.Game, period calendar.Period, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error] {
 	return func(yield func(*backend.Player, error) bool) {
 		var all []*backend.Player
 		for player, err := range players {
@@ -37,7 +37,7 @@ func (*Log) Sort(_ context.Context, game *backend.Game, players iter.Seq2[*backe
 			}
 			all = append(all, player)
 		}
-		for _, player := range ranking.Sort(game, calendar.Forever, all) {
+		for _, player := range ranking.Sort(game, period, all) {
 			if !yield(player, nil) {
 				return
 			}

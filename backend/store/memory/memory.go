@@ -27,7 +27,8 @@ type tables struct {
 	cursor  backend.Cursor
 	players map[string]*backend.Player
 	boards  map[backend.Board]*index
-	tallies map[backend.Group]backend.Tally
+	tallies map[string]*backend.Tally
+	parts   map[backend.PartID]backend.Part
 }
 
 // New returns an empty store.
@@ -45,11 +46,31 @@ func (s *Store) Load(_ context.Context, game *backend.Game, userIDs []string) (b
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	t := s.tablesOf(game)
-	players := make([]*backend.Player, len(userIDs))
-	for i, userID := range userIDs {
-		players[i] = t.players[userID]
+	return backend.Mark{Cursor: t.cursor}, getEach(t.players, userIDs), nil
+}
+
+// Lookup returns parts and tallies, or nil where there is none.
+func (s *Store) Lookup(_ context.Context, game *backend.Game, parts []backend.PartID, tallyIDs []string) (backend.Found, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	t := s.tablesOf(game)
+	return backend.Found{Mark: backend.Mark{Cursor: t.cursor}, Parts: getEach(t.parts, parts), Tallies: getEach(t.tallies, tallyIDs)}, nil
+}
+
+func getEach[K comparable, V any](values map[K]V, keys []K) []V {
+	found := make([]V, len(keys))
+	for i, key := range keys {
+		found[i] = values[key]
 	}
-	return backend.Mark{Cursor: t.cursor}, players, nil
+	return found
+}
+
+func setUnlessBlank[K comparable, V any](values map[K]V, key K, value V, blank bool) {
+	if blank {
+		delete(values, key)
+	} else {
+		values[key] = value
+	}
 }
 
 // Scan returns all of the game's players in one step.
@@ -72,22 +93,22 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 		t = &tables{
 			players: map[string]*backend.Player{},
 			boards:  map[backend.Board]*index{},
-			tallies: map[backend.Group]backend.Tally{},
+			tallies: map[string]*backend.Tally{},
+			parts:   map[backend.PartID]backend.Part{},
 		}
 		s.games[game.ID] = t
 	}
 	for _, player := range update.Players {
-		if player.IsBlank() {
-			delete(t.players, player.UserID)
-		} else {
-			t.players[player.UserID] = player
-		}
+		setUnlessBlank(t.players, player.UserID, player, player.IsBlank())
 	}
 	for board, change := range update.Boards {
 		t.change(game.Order, board, change)
 	}
 	for _, tally := range update.Tallies {
-		t.count(tally)
+		setUnlessBlank(t.tallies, tally.ID, tally, tally.IsBlank())
+	}
+	for id, part := range update.Parts {
+		setUnlessBlank(t.parts, id, part, len(part) == 0)
 	}
 	t.cursor = update.To
 	if then := update.Then; then != nil {
@@ -114,15 +135,6 @@ func (t *tables) change(order backend.Order, board backend.Board, change *backen
 	}
 }
 
-func (t *tables) count(change backend.Tally) {
-	change = change.Plus(t.tallies[change.Group])
-	if change.Players == 0 {
-		delete(t.tallies, change.Group)
-	} else {
-		t.tallies[change.Group] = change
-	}
-}
-
 // Read answers all of a request from one moment.
 func (s *Store) Read(_ context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
 	s.mu.RLock()
@@ -134,11 +146,36 @@ func (t *tables) read(game *backend.Game, request backend.Request) backend.Readi
 	reading := backend.Reading{Mark: backend.Mark{Cursor: t.cursor}, Windows: make([]backend.Window, len(request.Queries))}
 	for i, query := range request.Queries {
 		reading.Windows[i] = t.window(game, query)
-	}
-	if request.Tallies {
-		reading.Tallies = slices.Collect(maps.Values(t.tallies))
+		if request.Parts {
+			t.addParts(ranking.PartKeys(game), reading.Windows[i].Players)
+		}
 	}
 	return reading
+}
+
+// addParts replaces each player by a copy that has some of their parts.
+func (t *tables) addParts(keys []string, players []*backend.Player) {
+	for i, stored := range players {
+		player := *stored
+		player.Parts = make(map[string]backend.Part, len(keys))
+		for _, key := range keys {
+			player.Parts[key] = t.parts[backend.PartID{UserID: player.UserID, Key: key}]
+		}
+		players[i] = &player
+	}
+}
+
+// keyOf returns the key that a query's player or group would have on its board.
+func (t *tables) keyOf(game *backend.Game, query backend.Query) (_ backend.Key, exists bool) {
+	id, period := query.UserID, query.Board.Period
+	if query.Board.Scope.HoldsGroups() {
+		if tally := t.tallies[id]; tally != nil && tally.Total(period) != nil {
+			return ranking.GroupKey(game, id, tally.Total(period)), true
+		}
+	} else if player := t.players[id]; player != nil && player.Entry(period) != nil {
+		return ranking.KeyOf(game.Order, id, player.Entry(period)), true
+	}
+	return backend.Key{}, false
 }
 
 func (t *tables) window(game *backend.Game, query backend.Query) backend.Window {
@@ -157,12 +194,10 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 	position := 0
 	switch query.Anchor {
 	case backend.AtPlayer:
-		player := t.players[query.UserID]
-		if player == nil || player.Entry(query.Board.Period) == nil {
-			return window
+		key, onBoard := t.keyOf(game, query)
+		if onBoard {
+			position, onBoard = find(key)
 		}
-		var onBoard bool
-		position, onBoard = find(ranking.KeyOf(game.Order, query.UserID, player.Entry(query.Board.Period)))
 		if !onBoard {
 			return window
 		}
@@ -176,11 +211,16 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 	}
 	first := at(start)
 	window.Start, window.TieStart, window.TieEnd = start, start, start+1
-	window.Players = make([]*backend.Player, 0, min(query.Size, window.Total-start))
+	ids := make([]string, 0, min(query.Size, window.Total-start))
 	keys.Ascend(first, func(key backend.Key) bool {
-		window.Players = append(window.Players, t.players[ranking.UserOf(key)])
-		return len(window.Players) < query.Size
+		ids = append(ids, ranking.UserOf(key))
+		return len(ids) < query.Size
 	})
+	if query.Board.Scope.HoldsGroups() {
+		window.Tallies = getEach(t.tallies, ids)
+		return window
+	}
+	window.Players = getEach(t.players, ids)
 	if game.Ties == backend.SharedRank {
 		from, to := ranking.TieBounds(game.Order, first)
 		window.TieStart, _ = find(from)

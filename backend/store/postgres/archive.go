@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/calendar"
 	"ladder/backend/lookup"
+	"ladder/backend/ranking"
 )
 
 // Archive keeps the tables of finished periods. It follows each game's log to learn which periods have
@@ -106,7 +108,7 @@ func selectStretches(condition string) string {
 }
 
 // queueChanges marks the periods that some of one round's records change: those of the new scores, of the
-// scores that were voided or restored, and of the players who were hidden or shown again.
+// scores that were voided, restored or amended, and of the players who were hidden, shown again or merged.
 func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *backend.Game, after, upTo int64) error {
 	facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: after, UpTo: upTo, Only: backend.Facts})
 	if err != nil {
@@ -115,15 +117,18 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 	var scoreIDs, userIDs []string
 	for i := range facts {
 		switch fact := &facts[i]; {
-		case fact.Kind == backend.KindVoid, fact.Kind == backend.KindRestore:
+		case fact.Kind == backend.KindVoid, fact.Kind == backend.KindRestore, fact.Kind == backend.KindAmend:
 			scoreIDs = append(scoreIDs, fact.Details().Target)
-		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide:
+		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide, fact.Kind == backend.KindMerge:
 			userIDs = append(userIDs, fact.UserID)
 		case fact.Kind == backend.KindUnfreeze, fact.Kind == backend.KindReset, slices.Contains(fact.Details().Fields, "ties"):
 			// The end of a freeze changes the tables that it held scores back from. A new way to rank ties changes all.
 			batch.Queue("UPDATE periods SET changed_seq = $3 WHERE game = $1 AND round = $2 AND (held OR $4 OR built_seq < changed_seq)",
 				int64(game.Key), game.Round, upTo, fact.Kind == backend.KindSettings)
 		}
+	}
+	if userIDs, err = a.withMerged(ctx, game, upTo, userIDs); err != nil {
+		return err
 	}
 	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
 	stretches, err := selectAll(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
@@ -143,6 +148,15 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 			changed.first, changed.last, upTo)
 	}
 	return nil
+}
+
+// withMerged adds to some players those who were merged into them, whose scores may lie in other periods.
+func (a *Archive) withMerged(ctx context.Context, game *backend.Game, upTo int64, userIDs []string) ([]string, error) {
+	facts, err := lookup.ByUser(ctx, a.Store, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Users: userIDs, Only: backend.Facts})
+	for _, history := range facts {
+		userIDs = slices.AppendSeq(userIDs, maps.Keys(ranking.ByUser(history)))
+	}
+	return userIDs, err
 }
 
 // changedPeriod is a period, with the positions of the first and last of its scores that have changed.

@@ -46,9 +46,9 @@ func (s *Store) ByPlayer(ctx context.Context, game backend.GameKey, after, upTo 
 	return stream(ctx, s.reads, scanRecord, selectByPlayer("user_id <> ''"), int64(game), after, upTo)
 }
 
-// Sort yields players by their all-time entries, best first. It has a connection of its own, since its
+// Sort yields players by their entries in a period, best first. It has a connection of its own, since its
 // reader may be slow.
-func (s *Store) Sort(ctx context.Context, game *backend.Game, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error] {
+func (s *Store) Sort(ctx context.Context, game *backend.Game, period calendar.Period, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error] {
 	return func(yield func(*backend.Player, error) bool) {
 		conn, err := pgx.ConnectConfig(ctx, s.reads.Config().ConnConfig)
 		if err != nil {
@@ -58,14 +58,15 @@ func (s *Store) Sort(ctx context.Context, game *backend.Game, players iter.Seq2[
 		defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
 		tx, err := conn.Begin(ctx)
 		if err == nil {
-			err = stageStandings(ctx, tx, game, calendar.Forever, players)
+			err = stageStandings(ctx, tx, game, period, players)
 		}
 		if err != nil {
 			yield(nil, unavailable(err))
 			return
 		}
-		stream(ctx, tx, scanStaged, `
-			SELECT user_id, name, score, time_spent_ms, reached_at, metadata, `+groupColumns("")+`
+		scan := func(row pgx.CollectableRow) (backend.Player, error) { return scanStaged(row, period) }
+		stream(ctx, tx, scan, `
+			SELECT user_id, name, score, time_spent_ms, reached_at, metadata, parts, `+groupColumns("")+`
 			FROM staged_standings ORDER BY `+bestFirst(game, "score", "tie", "rest"))(yield)
 	}
 }
@@ -77,11 +78,11 @@ func bestFirst(game *backend.Game, columns ...string) string {
 	return strings.Join(columns, ", ")
 }
 
-func scanStaged(row pgx.CollectableRow) (backend.Player, error) {
-	player := backend.Player{Entries: []backend.Entry{{Period: calendar.Forever}}}
+func scanStaged(row pgx.CollectableRow, period calendar.Period) (backend.Player, error) {
+	player := backend.Player{Entries: []backend.Entry{{Period: period}}}
 	entry := &player.Entries[0]
 	var reachedAt time.Time
-	err := scanWithGroups(row, &player.Groups, &player.UserID, &player.Name, &entry.Score, &entry.TimeSpent, &reachedAt, &entry.Metadata)
+	err := scanWithGroups(row, &player.Groups, &player.UserID, &player.Name, &entry.Score, &entry.TimeSpent, &reachedAt, &entry.Metadata, &player.Parts)
 	entry.ReachedAt = backend.MillisOf(reachedAt)
 	return player, err
 }
@@ -92,14 +93,14 @@ func stageStandings(ctx context.Context, tx pgx.Tx, game *backend.Game, period c
 	_, err := tx.Exec(ctx, `
 		CREATE TEMPORARY TABLE IF NOT EXISTS staged_standings (
 			score bigint, tie text COLLATE "C", rest text COLLATE "C", time_spent_ms bigint, reached_at timestamptz,
-			seq bigint, user_id text, name text, metadata text, `+groupColumns(" text")+`
+			seq bigint, user_id text, name text, metadata text, parts json, `+groupColumns(" text")+`
 		) ON COMMIT DELETE ROWS`)
 	if err != nil {
 		return err
 	}
 	next, stop := iter.Pull2(players)
 	defer stop()
-	columns := strings.Split("score, tie, rest, time_spent_ms, reached_at, seq, user_id, name, metadata, "+groupColumns(""), ", ")
+	columns := strings.Split("score, tie, rest, time_spent_ms, reached_at, seq, user_id, name, metadata, parts, "+groupColumns(""), ", ")
 	_, err = tx.CopyFrom(ctx, pgx.Identifier{"staged_standings"}, columns, pgx.CopyFromFunc(func() ([]any, error) {
 		player, err, more := next()
 		if err != nil || !more {
@@ -107,9 +108,13 @@ func stageStandings(ctx context.Context, tx pgx.Tx, game *backend.Game, period c
 		}
 		entry := player.Entry(period)
 		member := ranking.KeyOf(game.Order, "", entry).Member
+		var parts any // only those on a list are ever shown
+		if len(game.Parts.Names) > 0 {
+			parts = player.Parts
+		}
 		row := []any{
 			entry.Score, member[:ranking.TiePrefixLength], member[ranking.TiePrefixLength:], entry.TimeSpent,
-			entry.ReachedAt.Time(), entry.Seq, player.UserID, player.Name, entry.Metadata,
+			entry.ReachedAt.Time(), entry.Seq, player.UserID, player.Name, entry.Metadata, parts,
 		}
 		for _, kind := range backend.GroupKinds {
 			row = append(row, player.Group(kind).Name)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ladder/backend"
+	"ladder/backend/ranking"
 )
 
 // catchUp makes again the changes that led to base, if they were lost with the database. Settings that
@@ -50,7 +51,7 @@ func (t *transfer) catchUp(ctx context.Context, base backend.Head) error {
 	if err != nil || reflect.DeepEqual(merged, t.batch.Game) {
 		return err
 	}
-	merged.Revision = t.batch.Seq + 1
+	t.place(merged)
 	t.batch.Add(backend.Record{Kind: backend.KindSettings, Detail: &backend.Detail{State: merged, Fields: fields}})
 	return nil
 }
@@ -65,7 +66,7 @@ func (t *transfer) repeatChange(record *backend.Record, before *backend.Game) er
 	if err != nil {
 		return err
 	}
-	state.Revision = t.batch.Seq + 1
+	t.place(state)
 	switch record.Kind {
 	case backend.KindReset:
 		state.StartRound()
@@ -75,12 +76,20 @@ func (t *transfer) repeatChange(record *backend.Record, before *backend.Game) er
 		state.EndFreeze()
 	case backend.KindRoster:
 		state.RosterAt = state.Revision
+	case backend.KindPeople:
+		state.PeopleAt = state.Revision
 	}
 	detail.State = state
 	change := *record
 	change.Detail = &detail
 	t.batch.Add(change)
 	return nil
+}
+
+// place gives a state the position of the batch's next record.
+func (t *transfer) place(state *backend.Game) {
+	state.Revision = t.batch.Seq + 1
+	state.NoteGroupScore(t.batch.Game)
 }
 
 // alreadyMade reports whether the database has had the same change from elsewhere.
@@ -117,10 +126,14 @@ func (t *transfer) merge(before, after *backend.Game) (*backend.Game, []string, 
 	merged.Round, merged.Shards = game.Round, game.Shards
 	merged.Revision, merged.RoundStart = game.Revision, game.RoundStart
 	merged.FrozenAt, merged.RosterAt = game.FrozenAt, game.RosterAt
+	merged.PeopleAt, merged.RegroupedAt = game.PeopleAt, game.RegroupedAt
 	merged.HeldDepartments = min(merged.HeldDepartments, len(merged.Departments))
 
 	locked := merged.Rules
-	locked.Ties = game.Ties // the one rule that may change after a round's first score
+	locked.Ties = game.Ties // which may change after a round's first score, as a list of parts may grow
+	if ranking.ExtendsParts(game.Parts, locked.Parts) {
+		locked.Parts = game.Parts
+	}
 	// A round that was made again after a rollback brings its rules in the reset itself.
 	startsRound := after.Round > before.Round
 	if t.batch.RoundHasScores() && !startsRound && !reflect.DeepEqual(locked, game.Rules) {

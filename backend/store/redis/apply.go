@@ -3,7 +3,6 @@ package redis
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -14,11 +13,12 @@ import (
 // Apply makes an update in one script, and the read that is to follow it in the same round trip.
 func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
 	keys := s.keysOf(game)
-	args := applyArguments(keys, game.Order, update)
+	args := applyArguments(keys, game, update)
 	var then *readGroup
 	if update.Then != nil {
-		then = newReadGroup(game, keys, len(update.Then.Queries))
-		then.add(s.newRead(game, update.Then.Request))
+		read := s.newRead(game, update.Then.Request)
+		then = newReadGroup(read.source, len(update.Then.Queries))
+		then.add(read)
 	}
 	started := time.Now()
 	var reply *redis.Cmd
@@ -50,63 +50,56 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 // arguments are those of ranks_apply.lua.
 type arguments []any
 
-func applyArguments(keys gameKeys, order backend.Order, update backend.Update) arguments {
-	args := make(arguments, 0, 16+16*len(update.Players))
+func applyArguments(keys gameKeys, game *backend.Game, update backend.Update) arguments {
+	args := make(arguments, 0, 16+12*len(update.Players)+8*len(update.Boards))
 	args = append(args, encodeCursor(update.From), encodeCursor(update.To), update.Clear, time.Now().UnixMilli())
-	args = append(args, len(update.Boards))
-	for board := range update.Boards {
-		args = append(args, keys.board(board))
+	var players, tallies, parts hashChange
+	for _, player := range update.Players {
+		players.set(player.UserID, encodePlayer(game.Order, player), player.IsBlank())
 	}
-	args = append(args, len(update.Tallies))
 	for _, tally := range update.Tallies {
-		args = append(args, tallyName(tally.Group))
+		tallies.set(tally.ID, encodeTally(game, tally), tally.IsBlank())
 	}
-	args.players(keys.players(), order, update.Players)
+	for id, part := range update.Parts {
+		parts.set(partField(id), encodePart(part), len(part) == 0)
+	}
+	args.hash(keys.players(), players)
+	args.hash(keys.tallies(), tallies)
+	args.hash(keys.parts(), parts)
 	for board, change := range update.Boards {
 		args.board(keys.board(board), change)
 	}
-	args.tallies(keys.tallies(), update.Tallies)
 	return args
 }
 
-func (a *arguments) command(words ...any) { *a = append(append(*a, len(words)), words...) }
+// hashChange lists the fields that leave a hash, and the fields and values that it gets.
+type hashChange struct{ remove, add []any }
 
-// bulk adds a command for every so many items, each of which is width words.
-func bulk[T any](a *arguments, name, key string, width int, items []T, add func(T)) {
-	for chunk := range slices.Chunk(items, commandItems) {
-		*a = append(*a, 2+width*len(chunk), name, key)
-		for _, item := range chunk {
-			add(item)
-		}
+func (c *hashChange) set(field string, value []byte, blank bool) {
+	if blank {
+		c.remove = append(c.remove, field)
+	} else {
+		c.add = append(c.add, field, value)
 	}
 }
 
-func (a *arguments) players(key string, order backend.Order, players []*backend.Player) {
-	kept := make([]*backend.Player, 0, len(players))
-	for _, player := range players {
-		if player.IsBlank() {
-			a.command("HDEL", key, player.UserID)
-		} else {
-			kept = append(kept, player)
-		}
+func (a *arguments) hash(key string, change hashChange) {
+	if len(change.remove) > 0 || len(change.add) > 0 {
+		*a = append(*a, "hash", key, 0, len(change.remove), len(change.add))
+		*a = append(append(*a, change.remove...), change.add...)
 	}
-	bulk(a, "HSET", key, 2, kept, func(p *backend.Player) { *a = append(*a, p.UserID, encodePlayer(order, p)) })
 }
 
 func (a *arguments) board(key string, change *backend.BoardChange) {
-	bulk(a, "ZREM", key, 1, change.Remove, func(k backend.Key) { *a = append(*a, k.Member) })
-	bulk(a, "ZADD", key, 2, change.Add, func(k backend.Key) { *a = append(*a, k.Score, k.Member) })
+	var lifetime int64
 	if change.Lifetime > 0 {
-		a.command("PEXPIRE", key, max(1, change.Lifetime.Milliseconds()))
+		lifetime = max(1, change.Lifetime.Milliseconds())
 	}
-}
-
-func (a *arguments) tallies(key string, tallies []backend.Tally) {
-	for _, tally := range tallies {
-		name := tallyName(tally.Group)
-		a.command("HINCRBY", key, tallyPlayers+name, tally.Players)
-		a.command("HINCRBY", key, tallyHigh+name, tally.Sum.High)
-		a.command("HINCRBY", key, tallyLow+name, tally.Sum.Low)
-		a.command("HINCRBY", key, tallySeqs+name, tally.Seqs)
+	*a = append(*a, "zset", key, lifetime, len(change.Remove), 2*len(change.Add))
+	for _, key := range change.Remove {
+		*a = append(*a, key.Member)
+	}
+	for _, key := range change.Add {
+		*a = append(*a, key.Score, key.Member)
 	}
 }

@@ -36,6 +36,7 @@ func encodePlayer(order backend.Order, player *backend.Player) []byte {
 	}
 	data = append(data, '\n')
 	data = appendFlag(data, player.Hidden)
+	data = appendFlag(data, player.Introduced)
 	data = appendText(data, player.Name)
 	for _, kind := range backend.GroupKinds {
 		data = appendText(data, player.Group(kind).Name)
@@ -63,20 +64,25 @@ func appendText(data []byte, text string) []byte {
 
 func decodePlayer(order backend.Order, userID string, value any) (*backend.Player, error) {
 	data, _ := value.(string)
-	player := &backend.Player{Person: backend.Person{UserID: userID}}
 	r := reader{rest: data}
-	r.player(order, player)
+	player := r.newPlayer(order, userID)
 	if r.failed {
 		return nil, errUnreadable
 	}
 	return player, nil
 }
 
+func (r *reader) newPlayer(order backend.Order, userID string) *backend.Player {
+	player := &backend.Player{Person: backend.Person{UserID: userID}}
+	r.player(order, player)
+	return player
+}
+
 // player reads the next of any number of encoded players.
 func (r *reader) player(order backend.Order, player *backend.Player) {
-	index, rest, found := strings.Cut(r.rest, "\n")
-	r.rest, r.failed = rest, r.failed || !found
+	index := r.index()
 	player.Hidden = r.number() == 1
+	player.Introduced = r.number() == 1
 	player.Name = r.text()
 	for _, kind := range backend.GroupKinds {
 		player.Join(backend.Group{Kind: kind, Name: r.text()})
@@ -86,13 +92,12 @@ func (r *reader) player(order backend.Order, player *backend.Player) {
 	}
 	for i := range player.Entries {
 		entry := &player.Entries[i]
-		period, after, _ := strings.Cut(strings.TrimPrefix(index, "["), "]")
-		if len(after) < ranking.TieBreakLength || ranking.ReadTieBreak(after, order, entry) != nil {
+		var tieBreak string
+		entry.Period, tieBreak, index = r.nextPeriod(index)
+		if r.failed || ranking.ReadTieBreak(tieBreak, order, entry) != nil {
 			r.failed = true
 			return
 		}
-		index = after[ranking.TieBreakLength:]
-		entry.Period = cmp.Or(calendar.Period(period), calendar.Forever)
 		entry.Score = r.number()
 		entry.ImprovedBy = entry.Seq + r.number()
 		entry.Change = r.number()
@@ -101,10 +106,27 @@ func (r *reader) player(order backend.Order, player *backend.Player) {
 	}
 }
 
-// reader decodes players. It notes a failure and goes on, so that its caller checks only once.
+// reader decodes players, tallies and parts. It notes a failure and goes on, so that its caller checks only once.
 type reader struct {
 	rest   string
 	failed bool
+}
+
+// index reads the line that the script searches.
+func (r *reader) index() string {
+	index, rest, found := strings.Cut(r.rest, "\n")
+	r.rest, r.failed = rest, r.failed || !found
+	return index
+}
+
+// nextPeriod takes the first period and its tie-break off an index.
+func (r *reader) nextPeriod(index string) (_ calendar.Period, tieBreak, rest string) {
+	period, after, _ := strings.Cut(strings.TrimPrefix(index, "["), "]")
+	if len(after) < ranking.TieBreakLength {
+		r.failed = true
+		return "", "", ""
+	}
+	return cmp.Or(calendar.Period(period), calendar.Forever), after[:ranking.TieBreakLength], after[ranking.TieBreakLength:]
 }
 
 func (r *reader) number() int64 {

@@ -22,38 +22,34 @@ func partitionName(index int) string { return "p" + strconv.Itoa(index) + ":" }
 // cursor is a string that says how far along the log all the other keys are.
 func (k gameKeys) cursor() string { return string(k) + "cursor" }
 
-// sizes is a hash that says how many items the players, the tallies and each board should have.
+// sizes is a hash that says how many items each of the other hashes and each board should have.
 func (k gameKeys) sizes() string { return string(k) + "sizes" }
 
 // players is a hash from user id to encoded player.
 func (k gameKeys) players() string { return string(k) + "players" }
 
-// tallies is a hash of the groups' counts and sums.
+// parts is a hash from partField to encoded part.
+func (k gameKeys) parts() string { return string(k) + "parts" }
+
+// tallies is a hash from a group's id to its encoded tally.
 func (k gameKeys) tallies() string { return string(k) + "tallies" }
 
-// expiries is a hash of the boards that have a lifetime, each with the time at which it ends.
+// expiries is a sorted set of the boards that have a lifetime, by the time at which it ends.
 func (k gameKeys) expiries() string { return string(k) + "expiries" }
 
 // board is a sorted set. Its scores are the real ones; its members are a tie-break and a user id.
+// A table of groups is one too, with the keys of ranking.GroupKey.
 func (k gameKeys) board(board backend.Board) string {
 	return string(k) + string(board.Scope) + ":" + string(board.Period)
 }
 
 // forScripts returns the KEYS of every script, in the order that ranks.lua names them.
 func (k gameKeys) forScripts() []string {
-	return []string{k.cursor(), k.sizes(), k.players(), k.tallies()}
+	return []string{k.cursor(), k.sizes(), k.players(), k.tallies(), k.parts()}
 }
 
-// A field of the tallies hash is one of these letters followed by tallyName.
-const (
-	tallyPlayers = "n"
-	tallyHigh    = "h"
-	tallyLow     = "l"
-	tallySeqs    = "q"
-)
-
-// tallyName spells a group as its members do.
-func tallyName(group backend.Group) string { return string(group.Kind) + ":" + group.Name }
+// partField names a part in the parts hash. No user id holds a line break.
+func partField(id backend.PartID) string { return id.UserID + "\n" + id.Key }
 
 // hintChannel is where instances tell each other that something has changed.
 func hintChannel(topic string) string { return "leaderboard_updates:" + topic }

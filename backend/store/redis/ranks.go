@@ -14,10 +14,11 @@ import (
 )
 
 var (
-	loadScript  = newScript("ranks", "load")
-	scanScript  = newScript("ranks", "scan")
-	applyScript = newScript("ranks", "apply")
-	readScript  = newScript("ranks", "read")
+	loadScript   = newScript("ranks", "load")
+	lookupScript = newScript("ranks", "lookup")
+	scanScript   = newScript("ranks", "scan")
+	applyScript  = newScript("ranks", "apply")
+	readScript   = newScript("ranks", "read")
 )
 
 // Store is the backend.Ranks on one Redis server, with a sorted set for each board.
@@ -82,18 +83,47 @@ func (s *Store) Load(ctx context.Context, game *backend.Game, userIDs []string) 
 		return backend.Mark{}, nil, unavailable(err)
 	}
 	s.meters.RankCalls.Observe(len(userIDs), time.Since(started))
-	players := make([]*backend.Player, len(userIDs))
-	values, _ := reply[1].([]any)
-	for i, value := range values {
-		if value == nil {
-			continue
-		}
-		players[i], err = decodePlayer(game.Order, userIDs[i], value)
-		if err != nil {
-			return backend.Mark{}, nil, s.distrust(ctx, game, err)
-		}
+	players, err := decodeEach(reply[1], func(r *reader, i int) *backend.Player { return r.newPlayer(game.Order, userIDs[i]) })
+	if err != nil {
+		return backend.Mark{}, nil, s.distrust(ctx, game, err)
 	}
 	return s.markOf(reply[0]), players, nil
+}
+
+// Lookup returns parts and tallies, or nil where there is none.
+func (s *Store) Lookup(ctx context.Context, game *backend.Game, parts []backend.PartID, tallyIDs []string) (backend.Found, error) {
+	args := append(make([]any, 0, 1+len(parts)+len(tallyIDs)), len(parts))
+	for _, id := range parts {
+		args = append(args, partField(id))
+	}
+	reply, err := s.server.run(ctx, lookupScript, s.keysOf(game).forScripts(), appendStrings(args, tallyIDs)...).Slice()
+	if err != nil {
+		return backend.Found{}, unavailable(err)
+	}
+	found := backend.Found{Mark: s.markOf(reply[0])}
+	var partsErr, talliesErr error
+	found.Parts, partsErr = decodeEach(reply[1], func(r *reader, _ int) backend.Part { return r.part() })
+	found.Tallies, talliesErr = decodeEach(reply[2], func(r *reader, i int) *backend.Tally { return r.tally(tallyIDs[i]) })
+	if err := errors.Join(partsErr, talliesErr); err != nil {
+		return backend.Found{}, s.distrust(ctx, game, err)
+	}
+	return found, nil
+}
+
+// decodeEach decodes the values that HMGET has returned, and leaves those that are missing zero.
+func decodeEach[T any](reply any, decode func(r *reader, i int) T) ([]T, error) {
+	values, _ := reply.([]any)
+	decoded := make([]T, len(values))
+	for i, value := range values {
+		if text, found := value.(string); found {
+			r := reader{rest: text}
+			decoded[i] = decode(&r, i)
+			if r.failed {
+				return nil, errUnreadable
+			}
+		}
+	}
+	return decoded, nil
 }
 
 // Scan takes one step of an HSCAN over the game's players.

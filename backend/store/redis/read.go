@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -26,8 +25,17 @@ const (
 
 // source is what the reads that share a script have in common.
 type source struct {
-	game *backend.Game
-	keys gameKeys
+	game      *backend.Game
+	keys      gameKeys
+	withParts bool
+}
+
+// partKeys returns the parts that each player is read with.
+func (s source) partKeys() []string {
+	if !s.withParts {
+		return nil
+	}
+	return ranking.PartKeys(s.game)
 }
 
 // read is one caller's request. Concurrent ones share a script and a round trip.
@@ -37,7 +45,6 @@ type read struct {
 
 	done    chan struct{}
 	mark    backend.Mark
-	tallies any
 	windows []any
 	err     error
 }
@@ -53,7 +60,7 @@ func (s *Store) Read(ctx context.Context, game *backend.Game, request backend.Re
 }
 
 func (s *Store) newRead(game *backend.Game, request backend.Request) *read {
-	return &read{source: source{game, s.keysOf(game)}, request: request, done: make(chan struct{})}
+	return &read{source: source{game, s.keysOf(game), request.Parts}, request: request, done: make(chan struct{})}
 }
 
 func (s *Store) decode(ctx context.Context, r *read) (backend.Reading, error) {
@@ -65,14 +72,11 @@ func (s *Store) decode(ctx context.Context, r *read) (backend.Reading, error) {
 		return reading, nil // whatever is there is not to be believed
 	}
 	for i := range reading.Windows {
-		window, err := decodeWindow(r.game, r.request.Queries[i], r.windows[i*windowValues:])
+		window, err := decodeWindow(r.source, r.request.Queries[i], r.windows[i*windowValues:])
 		if err != nil {
 			return backend.Reading{}, s.distrust(ctx, r.game, err)
 		}
 		reading.Windows[i] = window
-	}
-	if r.request.Tallies {
-		reading.Tallies = decodeTallies(r.tallies)
 	}
 	return reading, nil
 }
@@ -87,18 +91,15 @@ type readGroup struct {
 }
 
 // newReadGroup makes room for about that many queries.
-func newReadGroup(game *backend.Game, keys gameKeys, queries int) *readGroup {
-	args := make([]any, 0, 3+5*queries)
-	args = append(args, game.Order == backend.Descending, game.Ties == backend.SharedRank, false)
-	return &readGroup{keys: keys, args: args}
+func newReadGroup(from source, queries int) *readGroup {
+	parts := from.partKeys()
+	args := make([]any, 0, 3+len(parts)+6*queries)
+	args = append(args, from.game.Order == backend.Descending, from.game.Ties == backend.SharedRank, len(parts))
+	return &readGroup{keys: from.keys, args: appendStrings(args, parts)}
 }
 
 func (g *readGroup) add(r *read) {
-	const wantsTallies = 2 // its place among the arguments
 	g.reads = append(g.reads, r)
-	if r.request.Tallies {
-		g.args[wantsTallies] = true
-	}
 	for _, query := range r.request.Queries {
 		var argument any = query.Offset
 		switch query.Anchor {
@@ -107,7 +108,8 @@ func (g *readGroup) add(r *read) {
 		case backend.AtKey:
 			argument = fmt.Sprint(query.Offset, " ", query.Key.Score, " ", query.Key.Member)
 		}
-		g.args = append(g.args, g.keys.board(query.Board), int(query.Anchor), argument, query.Size, marker(query.Board.Period))
+		g.args = append(g.args, g.keys.board(query.Board), int(query.Anchor), argument, query.Size,
+			marker(query.Board.Period), query.Board.Scope.HoldsGroups())
 		g.rows += query.Size + 1
 	}
 }
@@ -121,7 +123,7 @@ func (s *Store) readAll(reads []*read) {
 	for _, r := range reads {
 		group := open[r.source]
 		if group == nil || group.rows >= scriptRows {
-			group = newReadGroup(r.game, r.keys, len(reads)/(len(open)+1))
+			group = newReadGroup(r.source, len(reads)/(len(open)+1))
 			open[r.source] = group
 			groups = append(groups, group)
 		}
@@ -151,15 +153,15 @@ func (s *Store) handOut(group *readGroup, pipelineErr error) {
 		}
 		return
 	}
-	mark, tallies, windows := s.markOf(values[0]), values[1], values[2:]
+	mark, windows := s.markOf(values[0]), values[1:]
 	for _, r := range group.reads {
-		r.mark, r.tallies, r.windows = mark, tallies, windows
+		r.mark, r.windows = mark, windows
 		windows = windows[len(r.request.Queries)*windowValues:]
 		close(r.done)
 	}
 }
 
-func decodeWindow(game *backend.Game, query backend.Query, values []any) (backend.Window, error) {
+func decodeWindow(from source, query backend.Query, values []any) (backend.Window, error) {
 	number := func(i int) int {
 		n, _ := values[i].(int64)
 		return int(n)
@@ -173,21 +175,55 @@ func decodeWindow(game *backend.Game, query backend.Query, values []any) (backen
 		users = query.UserID // the script does not send back the one id that it was asked for
 	}
 	r := reader{rest: encoded}
-	players := make([]backend.Player, 1+strings.Count(users, "\n"))
-	window.Players = make([]*backend.Player, len(players))
+	var err error
+	if query.Board.Scope.HoldsGroups() {
+		window.Tallies, err = r.groupRows(query.Board.Period, users)
+	} else {
+		window.Players, err = r.playerRows(from, query.Board.Period, users)
+	}
+	return window, err
+}
+
+// playerRows reads the player of each id in a list of lines, and then the parts of each.
+func (r *reader) playerRows(from source, period calendar.Period, userIDs string) ([]*backend.Player, error) {
+	players := make([]backend.Player, 1+strings.Count(userIDs, "\n"))
+	rows := make([]*backend.Player, len(players))
 	for i := range players {
-		player := &players[i]
-		player.UserID, users, _ = strings.Cut(users, "\n")
-		r.player(game.Order, player)
-		if r.failed || player.Entry(query.Board.Period) == nil {
-			return window, errUnreadable
+		rows[i] = &players[i]
+		rows[i].UserID, userIDs, _ = strings.Cut(userIDs, "\n")
+		r.player(from.game.Order, rows[i])
+		if r.failed || rows[i].Entry(period) == nil {
+			return nil, errUnreadable
 		}
-		window.Players[i] = player
 	}
-	if !isInOrder(game.Order, query.Board.Period, window.Players) {
-		return window, errOutOfOrder
+	if keys := from.partKeys(); keys != nil {
+		for _, player := range rows {
+			player.Parts = make(map[string]backend.Part, len(keys))
+			for _, key := range keys {
+				player.Parts[key] = r.part()
+			}
+		}
 	}
-	return window, nil
+	switch {
+	case r.failed:
+		return nil, errUnreadable
+	case !isInOrder(from.game.Order, period, rows):
+		return nil, errOutOfOrder
+	default:
+		return rows, nil
+	}
+}
+
+// groupRows reads the tally of each id in a list of lines.
+func (r *reader) groupRows(period calendar.Period, ids string) (rows []*backend.Tally, _ error) {
+	for id := range strings.SplitSeq(ids, "\n") {
+		tally := r.tally(id)
+		if r.failed || tally.Total(period) == nil || tally.Total(period).Count <= 0 {
+			return nil, errUnreadable
+		}
+		rows = append(rows, tally)
+	}
+	return rows, nil
 }
 
 // isInOrder exposes most edits of a sorted set's scores. It leaves ties to the audit, so as to cost little.
@@ -195,28 +231,4 @@ func isInOrder(order backend.Order, period calendar.Period, players []*backend.P
 	return slices.IsSortedFunc(players, func(a, b *backend.Player) int {
 		return ranking.Compare(order, backend.Key{Score: a.Entry(period).Score}, backend.Key{Score: b.Entry(period).Score})
 	})
-}
-
-func decodeTallies(value any) []backend.Tally {
-	pairs, _ := value.([]any)
-	fields := make(map[string]string, len(pairs)/2)
-	for i := 0; i+1 < len(pairs); i += 2 {
-		field, _ := pairs[i].(string)
-		fields[field], _ = pairs[i+1].(string)
-	}
-	number := func(field string) int64 {
-		n, _ := strconv.ParseInt(fields[field], 10, 64)
-		return n
-	}
-	var tallies []backend.Tally
-	for field := range fields {
-		if group, ok := strings.CutPrefix(field, tallyPlayers); ok {
-			kind, name, _ := strings.Cut(group, ":")
-			tallies = append(tallies, backend.Tally{
-				Group: backend.Group{Kind: backend.GroupKind(kind), Name: name}, Players: number(field),
-				Sum: backend.Sum{High: number(tallyHigh + group), Low: number(tallyLow + group)}, Seqs: number(tallySeqs + group),
-			})
-		}
-	}
-	return tallies
 }

@@ -1,5 +1,5 @@
 -- The start of every script on the ranks.
-local cursor_key, sizes_key, players_key, tallies_key = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local cursor_key, sizes_key, players_key, tallies_key, parts_key = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
 
 local damaged = false
 
@@ -39,19 +39,20 @@ local function read_cursor()
   return inspect('GET', cursor_key) or ''
 end
 
--- Lua cannot unpack many thousands of values at once.
+-- Lua cannot unpack many thousands of values at once. The number is even, so that it splits no pair.
 local CHUNK = 1000
 
-local function read_players(ids, first, last)
+-- Returns the values of a run of fields of a hash, with false for each that is missing.
+local function read_fields(key, fields, first, last)
   if last - first < CHUNK then
-    return first <= last and redis.call('HMGET', players_key, unpack(ids, first, last)) or {}
+    return first <= last and redis.call('HMGET', key, unpack(fields, first, last)) or {}
   end
-  local players = {}
+  local values = {}
   for from = first, last, CHUNK do
-    for _, player in ipairs(read_players(ids, from, math.min(last, from + CHUNK - 1))) do
-      players[#players + 1] = player
+    for _, value in ipairs(read_fields(key, fields, from, math.min(last, from + CHUNK - 1))) do
+      values[#values + 1] = value
     end
   end
-  return players
+  return values
 end
 

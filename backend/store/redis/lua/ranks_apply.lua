@@ -1,26 +1,40 @@
--- ARGV: the cursor that the update starts at, the one that it ends at, whether to clear the game first,
--- the time in milliseconds, and then lists that each start with their length: the boards that change, the
--- groups whose tallies change, and each command. Returns 1, or 0 if the cursor is somewhere else.
-local expiries_key = KEYS[5]
+-- ARGV: the cursor that the update starts at, the one that it ends at, whether to clear the game first, the
+-- time in milliseconds, and then the change to each key: its type, its name, its lifetime in milliseconds or
+-- 0, how many words to remove and how many to add, and those words.
+-- Returns 1, or 0 if the cursor is somewhere else.
+local expiries_key = KEYS[6]
 local from, to, clear, now = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4])
-local boards_first = 6
-local boards_last = boards_first + tonumber(ARGV[5]) - 1
-local groups_first = boards_last + 2
-local groups_last = groups_first + tonumber(ARGV[boards_last + 1]) - 1
+local FIRST_CHANGE, HEADER = 5, 5
+local COMMANDS = {
+  zset = { size = 'ZCARD', remove = 'ZREM', add = 'ZADD' },
+  hash = { size = 'HLEN', remove = 'HDEL', add = 'HSET' },
+}
 
 if read_cursor() ~= from then
   return 0
 end
-if not clear then
-  for i = boards_first, boards_last do
-    checked_size('ZCARD', ARGV[i])
+
+local changes = {}
+local at = FIRST_CHANGE
+while at <= #ARGV do
+  local change = { commands = COMMANDS[ARGV[at]], key = ARGV[at + 1], lifetime = ARGV[at + 2], removals = at + HEADER }
+  change.additions = change.removals + ARGV[at + 3]
+  at = change.additions + ARGV[at + 4]
+  change.last = at - 1
+  change.size = clear and 0 or checked_size(change.commands.size, change.key)
+  changes[#changes + 1] = change
+end
+if damaged and not clear then
+  return 0
+end
+
+-- Runs a command on a run of words, and returns the sum of its replies. It takes pairs of words whole.
+local function in_chunks(command, key, words, first, last)
+  local count = 0
+  for start = first, last, CHUNK do
+    count = count + redis.call(command, key, unpack(words, start, math.min(last, start + CHUNK - 1)))
   end
-  if groups_first <= groups_last then
-    checked_size('HLEN', tallies_key)
-  end
-  if damaged then
-    return 0
-  end
+  return count
 end
 
 -- A script that fails half way is not rolled back, so there is no cursor until it has finished.
@@ -28,70 +42,47 @@ end
 -- so clearing frees space. It refuses one that starts with SET, before anything has changed.
 if clear then
   redis.call('UNLINK', cursor_key)
-  for _, key in ipairs(redis.call('HKEYS', sizes_key)) do
-    redis.call('UNLINK', key)
-  end
-  redis.call('UNLINK', sizes_key, players_key, tallies_key, expiries_key)
+  local keys = redis.call('HKEYS', sizes_key)
+  in_chunks('UNLINK', sizes_key, keys, 1, #keys)
+  redis.call('UNLINK', sizes_key, players_key, tallies_key, parts_key, expiries_key)
 else
   redis.call('SET', cursor_key, '')
 end
 
-local at = groups_last + 1
-while at <= #ARGV do
-  local length = tonumber(ARGV[at])
-  redis.call(unpack(ARGV, at + 1, at + length))
-  at = at + length + 1
-end
-
--- Returns whether the key is new.
-local function note_size(key, size)
-  if size == 0 then
-    redis.call('HDEL', sizes_key, key)
-    return false
-  end
-  return redis.call('HSET', sizes_key, key, size) == 1
-end
-
-for i = groups_first, groups_last do
-  local group = ARGV[i]
-  if redis.call('HGET', tallies_key, 'n' .. group) == '0' then
-    redis.call('HDEL', tallies_key, 'n' .. group, 'h' .. group, 'l' .. group, 'q' .. group)
-  end
-end
-if groups_first <= groups_last then
-  note_size(tallies_key, redis.call('HLEN', tallies_key))
-end
-note_size(players_key, redis.call('HLEN', players_key))
-
 -- Redis drops a board whose lifetime has ended, but not its size. A board that has gone before its time
--- keeps its size, so that the loss is noticed.
+-- keeps its size, so that the loss is noticed. Each new board tidies up after a few old ones.
+local TIDIED = 4
 local function forget_expired_boards()
-  inspect('HLEN', expiries_key) -- which discards a key of another type
-  local expiries = redis.call('HGETALL', expiries_key)
-  for i = 1, #expiries, 2 do
-    local board, expiry = expiries[i], tonumber(expiries[i + 1]) or 0
-    if expiry <= now and redis.call('EXISTS', board) == 0 then
+  inspect('ZCARD', expiries_key) -- which discards a key of another type
+  for _, board in ipairs(redis.call('ZRANGEBYSCORE', expiries_key, '-inf', now, 'LIMIT', 0, TIDIED)) do
+    if redis.call('EXISTS', board) == 0 then
       redis.call('HDEL', sizes_key, board)
-      redis.call('HDEL', expiries_key, board)
+      redis.call('ZREM', expiries_key, board)
     end
   end
 end
 
--- Only a new board pays for this, so the usual update does not.
-local function note_expiry(board)
-  local lifetime = redis.call('PTTL', board)
-  if lifetime >= 0 then
-    forget_expired_boards()
-    redis.call('HSET', expiries_key, board, now + lifetime)
+local new_boards = {}
+for _, change in ipairs(changes) do
+  local commands, key = change.commands, change.key
+  local left = change.size - in_chunks(commands.remove, key, ARGV, change.removals, change.additions - 1)
+  local size = left + in_chunks(commands.add, key, ARGV, change.additions, change.last)
+  if size == 0 then
+    redis.call('HDEL', sizes_key, key)
+  elseif size ~= change.size then
+    redis.call('HSET', sizes_key, key, size)
+  end
+  -- Redis deletes a key that is empty even for a moment, and its lifetime with it.
+  if left == 0 and size > 0 and change.lifetime ~= '0' then
+    redis.call('PEXPIRE', key, change.lifetime)
+    if change.size == 0 then
+      new_boards[#new_boards + 1] = change
+    end
   end
 end
-
-for i = boards_first, boards_last do
-  local board = ARGV[i]
-  local is_new = note_size(board, redis.call('ZCARD', board))
-  if is_new then
-    note_expiry(board)
-  end
+for _, change in ipairs(new_boards) do
+  forget_expired_boards()
+  redis.call('ZADD', expiries_key, now + change.lifetime, change.key)
 end
 
 if to == '' then

@@ -1,2 +1,2 @@
 -- ARGV: user ids. Returns the cursor and their encoded players.
-return { read_cursor(), read_players(ARGV, 1, #ARGV) }
+return { read_cursor(), read_fields(players_key, ARGV, 1, #ARGV) }

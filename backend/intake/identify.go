@@ -1,0 +1,89 @@
+package intake
+
+import (
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/auth"
+	"ladder/backend/people"
+	"ladder/backend/ranking"
+)
+
+// identify gives each of a submission's scores the player that it is for, as the log has them now. A repeat
+// keeps the player that it was logged for.
+func (a *admission) identify(sub *submission) error {
+	game := a.batch.Game
+	for i := range sub.scores {
+		score := &sub.scores[i]
+		if first, repeat := a.logged[score.ID]; repeat {
+			score.UserID = first.UserID
+			continue
+		}
+		if game.IdentifyBy == backend.ByName {
+			if problem := findByName(a.people, score, sub.mayGiveID()); problem != nil {
+				return sub.blame(problem, i)
+			}
+		}
+		a.people.Complete(game, score)
+		ranking.MoveIntoDay(game, score, a.batch.Now)
+		a.people.Note(score)
+	}
+	return nil
+}
+
+// mayGiveID reports whether the ids in a submission are to be believed, where players go by name.
+func (sub *submission) mayGiveID() bool {
+	return sub.Caller.Role >= auth.RoleServer || sub.Caller.Invitation != ""
+}
+
+// findByName lets anyone give an id in order to say which of several namesakes they are.
+func findByName(register *people.Register, score *backend.Record, mayGiveID bool) *backend.Error {
+	given := score.UserID
+	isKnown := register.Member(given) != nil
+	switch {
+	case given != "" && mayGiveID && isKnown:
+		return nil
+	case score.Name == "":
+		return backend.ErrRequired.On("name")
+	case given != "" && mayGiveID:
+		return nil
+	}
+	candidates := register.Candidates(score.Name, score.Department)
+	owner := register.Owner(given)
+	if slices.ContainsFunc(candidates, func(m *people.Member) bool { return m.UserID == owner }) {
+		register.Assign(score, owner)
+		return nil
+	}
+	userID, problem := register.Choose(score.Person(), candidates)
+	if given != "" && given != userID {
+		return backend.ErrBadValue.On("user_id", backend.Text{
+			English: "that of a player with this name and department", Chinese: "该姓名和部门下某位选手的编号",
+		})
+	}
+	if problem == nil {
+		register.Assign(score, userID)
+	}
+	return problem
+}
+
+// recountOwners has each player computed again into whom someone was merged who is named in the batch. The
+// follower computes only those whom a record names.
+func (w *writer) recountOwners(batch *backend.Batch, head backend.Head) error {
+	if head.Game.PeopleAt == 0 {
+		return nil
+	}
+	register, err := w.tracker.People(w.work, head)
+	if err != nil {
+		return err
+	}
+	recounted := map[string]bool{}
+	for i := range len(batch.Records) {
+		for _, owner := range register.Owners(batch.Records[i].UserID) {
+			if !recounted[owner] {
+				recounted[owner] = true
+				batch.Add(backend.Record{Kind: backend.KindRecount, UserID: owner})
+			}
+		}
+	}
+	return nil
+}

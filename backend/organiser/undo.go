@@ -1,0 +1,150 @@
+package organiser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/people"
+	"ladder/backend/ranking"
+)
+
+// isUndoable reports whether Undo takes a fact. Voiding and hiding have opposites of their own.
+func isUndoable(fact *backend.Record) bool {
+	detail := fact.Details()
+	if detail.Undoes != "" || detail.Cause != "" {
+		return false
+	}
+	switch fact.Kind {
+	case backend.KindEdit, backend.KindAmend, backend.KindLink:
+		return true
+	case backend.KindMerge:
+		return detail.Other != ""
+	default:
+		return detail.Group != nil
+	}
+}
+
+// Undo takes back a rename, a move, a merge, a correction of a score or a new link, by logging its opposite.
+// It fails with ErrCannotUndo if that has been done, or if what the change set has been changed since.
+func (s *Service) Undo(ctx context.Context, gameID, changeID string, seen ...backend.Seen) error {
+	if !backend.IsID(changeID) {
+		return backend.ErrUnknownChange
+	}
+	_, err := s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
+		found, err := s.options.Log.Read(ctx, backend.Selection{Game: batch.Game.Key, IDs: []string{changeID}})
+		if err != nil {
+			return fmt.Errorf("look up the change: %w", err)
+		}
+		if len(found) == 0 || !isUndoable(&found[0]) {
+			return backend.ErrUnknownChange
+		}
+		change := &found[0]
+		later, err := s.options.Log.Read(ctx, backend.Selection{Game: batch.Game.Key, After: change.Seq, Only: backend.Facts})
+		if err != nil {
+			return fmt.Errorf("read the later changes: %w", err)
+		}
+		if slices.ContainsFunc(later, func(fact backend.Record) bool { return fact.Details().Undoes == change.ID }) {
+			return backend.ErrCannotUndo
+		}
+		switch change.Kind {
+		case backend.KindAmend:
+			return s.undoAmendment(ctx, batch, change)
+		case backend.KindPeople:
+			return s.undoRename(ctx, batch, change, later)
+		default:
+			return s.undoForPlayer(ctx, batch, change)
+		}
+	})
+	return err
+}
+
+func (s *Service) undoAmendment(ctx context.Context, batch *backend.Batch, amendment *backend.Record) error {
+	score, corrections, err := s.standingScore(ctx, batch, amendment.Detail.Target, nil)
+	if err != nil {
+		return err
+	}
+	present := corrections.Amended(score.Score)
+	if present.Score != amendment.Score || present.TimeSpent != amendment.TimeSpent {
+		return backend.ErrCannotUndo
+	}
+	fact := amendmentOf(present, amendment.Detail.Was.Score, amendment.Detail.Was.TimeSpent)
+	fact.Detail.Undoes = amendment.ID
+	batch.Add(fact)
+	return nil
+}
+
+// undoForPlayer undoes an edit, a merge or a new link.
+func (s *Service) undoForPlayer(ctx context.Context, batch *backend.Batch, change *backend.Record) error {
+	player, err := s.player(ctx, batch.Head, change.UserID)
+	if err != nil {
+		return err
+	}
+	register, err := s.options.Followers.People(ctx, batch.Head)
+	if err != nil {
+		return err
+	}
+	detail, member := change.Detail, register.Member(change.UserID)
+	var facts []backend.Record
+	switch {
+	case change.Kind == backend.KindMerge && player.MergedInto == detail.Other:
+		facts = people.Unmerge(player.Person, detail.Other)
+	case change.Kind == backend.KindLink && member != nil && member.Link == detail.Link:
+		facts = []backend.Record{player.About(backend.KindLink, &backend.Detail{Link: detail.Was.Link})}
+	case change.Kind == backend.KindEdit && stillHolds(change, player.Person):
+		before := player.Person
+		ranking.ApplyPlayerEdit(&before, opposite(change))
+		fact, _ := people.Edit(player.Person, before)
+		facts = []backend.Record{fact}
+	default:
+		return backend.ErrCannotUndo
+	}
+	facts[0].Detail.Undoes = change.ID
+	batch.ChangePeople(facts...)
+	return nil
+}
+
+// stillHolds reports whether a person has all that an edit gave them.
+func stillHolds(edit *backend.Record, person backend.Person) bool {
+	edited := person
+	ranking.ApplyPlayerEdit(&edited, edit)
+	return edited == person
+}
+
+// opposite returns an edit that sets what another one replaced.
+func opposite(edit *backend.Record) *backend.Record {
+	was := edit.Detail.Was
+	return &backend.Record{Name: was.Name, Groups: was.Groups, Detail: &backend.Detail{Fields: edit.Detail.Fields}}
+}
+
+// undoRename moves back those whom a group's rename moved. If it made a new group, then whoever has joined that
+// since goes along. later has the facts that follow the rename, which begin with its moves.
+func (s *Service) undoRename(ctx context.Context, batch *backend.Batch, change *backend.Record, later []backend.Record) error {
+	done := *change.Detail.Group
+	search := newMemberSearch(backend.Group{Kind: done.Kind, Name: done.To}, backend.Everyone)
+	for i := range later {
+		if later[i].Seq <= change.Seq+change.Detail.Spans {
+			search.note(later[i].Person())
+		}
+	}
+	if !done.Merges {
+		if err := s.findMembers(ctx, batch.Head, max(change.Seq, batch.Game.RoundStart), search); err != nil {
+			return err
+		}
+	}
+	back := backend.GroupRename{Kind: done.Kind, From: done.To, To: done.From, FromListed: done.FromListed && !done.ToListed}
+	moves, _, err := s.moveMembers(ctx, batch.Head, back, search.candidates())
+	if err != nil {
+		return err
+	}
+	departments := relisted(batch.Game.Departments, back)
+	if done.FromListed && done.ToListed && !slices.Contains(departments, done.From) {
+		departments = slices.Insert(slices.Clone(departments), len(departments)-batch.Game.HeldDepartments, done.From)
+	}
+	if len(moves) == 0 && slices.Equal(departments, batch.Game.Departments) {
+		return backend.ErrCannotUndo
+	}
+	addRename(batch, back, moves, departments).Detail.Undoes = change.ID
+	return nil
+}

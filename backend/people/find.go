@@ -1,0 +1,134 @@
+package people
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Namesakes returns everyone who has a name now, where players go by name. Someone who was merged stands
+// for their owner.
+func (r *Register) Namesakes(name string) []*Member {
+	return r.named(name, func(*Member) bool { return true })
+}
+
+func (r *Register) named(name string, picks func(*Member) bool) (owners []*Member) {
+	for _, userID := range r.idsNamed(ranking.Comparable(name)) {
+		if member := r.Member(userID); member == nil || !picks(member) {
+			continue
+		}
+		if owner := r.Member(r.Owner(userID)); owner != nil && !slices.Contains(owners, owner) {
+			owners = append(owners, owner)
+		}
+	}
+	return owners
+}
+
+func sameName(a, b string) bool { return a == b || ranking.Comparable(a) == ranking.Comparable(b) }
+
+// Within returns those who have a name within a department.
+func (r *Register) Within(name, department string) []*Member {
+	return r.named(name, func(m *Member) bool { return sameName(m.Department, department) })
+}
+
+// Candidates returns those whom a name and a department may stand for. If nobody has both, a department that
+// is missing on either side matches any, and one that was renamed still answers to its old name.
+func (r *Register) Candidates(name, department string) []*Member {
+	if exact := r.Within(name, department); len(exact) > 0 {
+		return exact
+	}
+	return r.named(name, func(m *Member) bool {
+		return department == "" || m.Department == "" || sameName(m.formerDepartment, department)
+	})
+}
+
+// Find returns the id of the player whom a name and a department stand for, or else the id that a new player
+// with them would get. It fails with ErrAmbiguousPlayer if they fit several people.
+func (r *Register) Find(person backend.Person) (string, *backend.Error) {
+	return r.Choose(person, r.Candidates(person.Name, person.Department))
+}
+
+// Choose is Find among candidates that the caller has narrowed down.
+func (r *Register) Choose(person backend.Person, candidates []*Member) (string, *backend.Error) {
+	switch len(candidates) {
+	case 0:
+		return r.newID(person), nil
+	case 1:
+		return candidates[0].UserID, nil
+	}
+	differs := func(m *Member) bool { return !sameName(m.Department, candidates[0].Department) }
+	field := "user_id"
+	if person.Department == "" && slices.ContainsFunc(candidates, differs) {
+		field = string(backend.Department)
+	}
+	return "", backend.ErrAmbiguousPlayer.On(field, len(candidates), person.Name)
+}
+
+// newID passes over the ids of those who once had the name, and have since been renamed or moved.
+func (r *Register) newID(person backend.Person) string {
+	userID := ranking.IDOfName(person.Name, person.Department)
+	for n := 2; r.Member(userID) != nil; n++ {
+		userID = ranking.IDOfName(person.Name, person.Department+"\x00"+strconv.Itoa(n))
+	}
+	return userID
+}
+
+// hasOwnID reports whether a member has an id that someone gave them, such as an employee number.
+func (m *Member) hasOwnID() bool { return m.hasAlias || !ranking.IsIDOfName(m.UserID) }
+
+// NeedsIDs reports whether a list of the game's players must show their ids: because some were given one, or
+// because a name and a department do not tell all of them apart.
+func (r *Register) NeedsIDs() bool {
+	if r.identity == backend.ByID {
+		return true
+	}
+	notable := r.Members(func(m *Member) bool { return m.isLasting() || !ranking.IsIDOfName(m.UserID) })
+	return slices.ContainsFunc(notable, func(m *Member) bool {
+		return m.MergedInto == "" && (!ranking.IsIDOfName(m.UserID) || len(r.Within(m.Name, m.Department)) > 1)
+	})
+}
+
+// Complete makes a score that has its player's id that of the player as they are now: it follows a merge, and
+// fills in what the score leaves out. A group that the score names moves the player.
+func (r *Register) Complete(game *backend.Game, score *backend.Record) {
+	score.UserID = r.Owner(score.UserID)
+	member := r.Member(score.UserID)
+	if member == nil {
+		return
+	}
+	isTypedSpelling := !member.isLasting() && sameName(score.Name, member.Name)
+	if member.Renamed || score.Name == "" || r.identity == backend.ByName && !isTypedSpelling {
+		score.Name = member.Name
+	}
+	// A register of ids does not see scores. After a move in this round, the boards know better where they are.
+	seesScores := r.identity == backend.ByName
+	if seesScores || member.departmentSetAt < game.RoundStart {
+		score.Department = cmp.Or(score.Department, member.Department)
+	}
+	if seesScores || member.teamSetAt < game.RoundStart {
+		score.Team = cmp.Or(score.Team, member.Team)
+	}
+}
+
+// Assign gives a score the player whom its name was found to stand for. That player stays in their department,
+// since the score's served only to find them.
+func (r *Register) Assign(score *backend.Record, userID string) {
+	score.UserID = userID
+	if member := r.Member(userID); member != nil && member.Department != "" && !sameName(member.Department, score.Department) {
+		score.Department = member.Department
+	}
+}
+
+// Present returns a roster with its people as they are now, and without one of them.
+func (r *Register) Present(roster backend.Roster, without string) backend.Roster {
+	present := backend.Roster{Columns: roster.Columns}
+	for _, invitee := range roster.People {
+		if member := r.Member(invitee.UserID); member != nil && member.UserID != without {
+			present.People = append(present.People, backend.Invitee{Person: member.Person, Cells: invitee.Cells})
+		}
+	}
+	return present
+}

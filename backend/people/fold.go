@@ -1,0 +1,119 @@
+package people
+
+import (
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Note takes in the next record of the log. Only one goroutine may call it at a time.
+func (r *Register) Note(record *backend.Record) {
+	switch record.Kind {
+	case backend.KindScore, backend.KindPending:
+		r.noteScore(record)
+	case backend.KindRoster:
+		r.noteRoster(record.Detail.Roster)
+	case backend.KindEdit, backend.KindMerge, backend.KindAbsorb, backend.KindLink:
+		r.noteFact(record)
+	case backend.KindReset:
+		r.changeEach(func(member *Member) { member.hasPlayed = false })
+		r.dropUnneeded()
+	case backend.KindErase:
+		if member := r.Member(record.UserID); member != nil {
+			r.remove(member)
+		}
+	}
+}
+
+// memberOr returns a copy of a member, or a new one who is that person.
+func (r *Register) memberOr(person backend.Person) Member {
+	if member := r.Member(person.UserID); member != nil {
+		return *member
+	}
+	person.Region = "" // which is a user's, and not the game's to know
+	return Member{Person: person}
+}
+
+func (r *Register) noteScore(score *backend.Record) {
+	if r.identity != backend.ByName {
+		return
+	}
+	member := r.memberOr(score.Person())
+	before := member
+	member.hasPlayed = true
+	for _, kind := range backend.NamedKinds {
+		if named := score.Group(kind); named.Name != "" && !ranking.SameGroup(named, member.Group(kind)) {
+			member.Join(named)
+		}
+	}
+	if member != before {
+		r.put(member)
+	}
+}
+
+func (r *Register) noteRoster(roster []backend.Invitee) {
+	r.changeEach(func(member *Member) { member.OnRoster = false })
+	for _, invitee := range roster {
+		member := r.memberOr(invitee.Person)
+		member.Person, member.OnRoster = invitee.Person, true
+		r.put(member)
+	}
+	r.dropUnneeded()
+}
+
+func (r *Register) noteFact(fact *backend.Record) {
+	detail := fact.Details()
+	if detail.Cause == backend.GroupRenamed && r.Member(fact.UserID) == nil {
+		return // a large group must not fill the register of a game that knows its players by id
+	}
+	member := r.memberOr(fact.Person())
+	member.isEdited = true
+	switch fact.Kind {
+	case backend.KindEdit:
+		noteEdit(&member, fact)
+	case backend.KindMerge:
+		member.MergedInto = detail.Other
+	case backend.KindAbsorb:
+		member.hasAlias = true
+	case backend.KindLink:
+		member.Link = detail.Link
+	}
+	r.put(member)
+}
+
+func noteEdit(member *Member, edit *backend.Record) {
+	detail, department := edit.Detail, member.Department
+	ranking.ApplyPlayerEdit(&member.Person, edit)
+	if detail.Cause == backend.GroupRenamed {
+		if member.Department != department {
+			member.formerDepartment = department
+		}
+		return
+	}
+	for _, field := range detail.Fields {
+		switch field {
+		case ranking.NameField:
+			member.Renamed = detail.Cause == "" && detail.Undoes == ""
+		case string(backend.Department):
+			member.departmentSetAt, member.formerDepartment = edit.Seq, ""
+		case string(backend.Team):
+			member.teamSetAt = edit.Seq
+		}
+	}
+}
+
+// changeEach makes a change, which must leave the name as it is, to every member.
+func (r *Register) changeEach(change func(*Member)) {
+	for _, old := range r.Members(func(*Member) bool { return true }) {
+		member := *old
+		change(&member)
+		if member != *old {
+			r.store(&member)
+		}
+	}
+}
+
+func (r *Register) dropUnneeded() {
+	for _, member := range r.Members(func(m *Member) bool { return !m.isLasting() && !m.hasPlayed }) {
+		r.remove(member)
+	}
+}

@@ -1,0 +1,154 @@
+// Package people knows who a game's players are: which of them a name stands for, who was merged into
+// whom, and who is on the roster. It is a fold of the log, so every instance gives the same answers.
+package people
+
+import (
+	"slices"
+	"sync"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Member is one person in a register. A stored Member is never modified.
+type Member struct {
+	backend.Person
+	MergedInto string
+	Link       string // see backend.Detail
+	OnRoster   bool
+	Renamed    bool // by the organiser, whose choice then outlasts the names that scores bring
+
+	isEdited                   bool   // there is a fact about them
+	departmentSetAt, teamSetAt int64  // the positions of the last edits that moved them
+	hasPlayed                  bool   // in this round
+	hasAlias                   bool   // someone was merged into them
+	formerDepartment           string // what theirs was called before it was renamed
+}
+
+// isLasting reports whether a member is known by more than this round's scores.
+func (m *Member) isLasting() bool { return m.OnRoster || m.isEdited }
+
+// Register holds everyone on a game's roster, and everyone whom the organiser has changed. Where players go by
+// name it also holds everyone who has a score in the round. It is safe for concurrent use.
+type Register struct {
+	identity backend.Identity
+	base     *Register // of a draft
+
+	mu     sync.RWMutex
+	byID   map[string]*Member
+	byName map[string][]string // user ids, by the form in which names are compared
+}
+
+// NewRegister returns the register of a game that has no records yet.
+func NewRegister(identity backend.Identity) *Register { return &Register{identity: identity} }
+
+// Draft returns a register that starts as this one is, and can be told of players who are not in the log yet.
+func (r *Register) Draft() *Register { return &Register{identity: r.identity, base: r} }
+
+// Member returns one person, or nil.
+func (r *Register) Member(userID string) *Member {
+	r.mu.RLock()
+	member := r.byID[userID]
+	r.mu.RUnlock()
+	if member == nil && r.base != nil {
+		return r.base.Member(userID)
+	}
+	return member
+}
+
+// Members returns those whom a test picks, in no order. It does not see a draft's base.
+func (r *Register) Members(picks func(*Member) bool) (members []*Member) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for _, member := range r.byID {
+		if picks(member) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// Owners returns the player that one was merged into, then the one that they were merged into, and so on.
+func (r *Register) Owners(userID string) (owners []string) {
+	for member := r.Member(userID); member != nil && member.MergedInto != ""; member = r.Member(member.MergedInto) {
+		if slices.Contains(owners, member.MergedInto) {
+			break // a restore of two logs has made a circle
+		}
+		owners = append(owners, member.MergedInto)
+	}
+	return owners
+}
+
+// Owner returns the id that a player's scores now count for: their own, unless they were merged.
+func (r *Register) Owner(userID string) string {
+	if owners := r.Owners(userID); len(owners) > 0 {
+		return owners[len(owners)-1]
+	}
+	return userID
+}
+
+// MergedInto returns everyone whose scores now count for one of some players.
+func (r *Register) MergedInto(userIDs ...string) (merged []string) {
+	for _, member := range r.Members(func(m *Member) bool { return m.MergedInto != "" }) {
+		if slices.ContainsFunc(r.Owners(member.UserID), func(owner string) bool { return slices.Contains(userIDs, owner) }) {
+			merged = append(merged, member.UserID)
+		}
+	}
+	return merged
+}
+
+// idsNamed returns the ids that are filed under a comparable name. The caller must not change the list.
+func (r *Register) idsNamed(key string) []string {
+	r.mu.RLock()
+	ids, found := r.byName[key]
+	r.mu.RUnlock()
+	if !found && r.base != nil {
+		return r.base.idsNamed(key)
+	}
+	return ids
+}
+
+// put stores a member in place of the one with that id.
+func (r *Register) put(member Member) {
+	old := r.Member(member.UserID)
+	r.store(&member)
+	if r.identity != backend.ByName || old != nil && old.Name == member.Name {
+		return
+	}
+	if old != nil {
+		r.unfile(old)
+	}
+	key := ranking.Comparable(member.Name)
+	r.file(key, append(slices.Clip(r.idsNamed(key)), member.UserID))
+}
+
+func (r *Register) store(member *Member) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.byID == nil {
+		r.byID, r.byName = map[string]*Member{}, map[string][]string{}
+	}
+	r.byID[member.UserID] = member
+}
+
+func (r *Register) remove(member *Member) {
+	r.unfile(member)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.byID, member.UserID)
+}
+
+func (r *Register) unfile(member *Member) {
+	key := ranking.Comparable(member.Name)
+	r.file(key, slices.DeleteFunc(slices.Clone(r.idsNamed(key)), func(userID string) bool { return userID == member.UserID }))
+}
+
+func (r *Register) file(key string, ids []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(ids) == 0 && r.base == nil {
+		delete(r.byName, key)
+	} else {
+		r.byName[key] = ids
+	}
+}

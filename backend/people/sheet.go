@@ -1,0 +1,134 @@
+package people
+
+import (
+	"cmp"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
+
+// Sheet finds the players that the rows of one roster or import are about.
+type Sheet struct {
+	game     *backend.Game
+	register *Register           // a draft, which learns of each new player
+	people   map[string]distinct // by comparable name
+
+	// Facts say which of the sheet's ids stand for players who were known by name until now.
+	Facts []backend.Record
+}
+
+// distinct says whether a sheet has one person with a name, or may have several.
+type distinct struct {
+	first   backend.Person
+	several bool
+}
+
+// NewSheet takes the person of each row, since two rows that differ are two people whatever else is known.
+func NewSheet(game *backend.Game, register *Register, rows []backend.Person) *Sheet {
+	s := &Sheet{game: game, register: register.Draft(), people: map[string]distinct{}}
+	if game.IdentifyBy != backend.ByName {
+		return s
+	}
+	for _, row := range rows {
+		key := ranking.Comparable(row.Name)
+		if seen, found := s.people[key]; !found {
+			s.people[key] = distinct{first: row}
+		} else if seen.first.UserID != row.UserID || !sameName(seen.first.Department, row.Department) {
+			s.people[key] = distinct{several: true}
+		}
+	}
+	return s
+}
+
+// Identify gives a row's record its player's id.
+func (s *Sheet) Identify(row *backend.Record) *backend.Error {
+	alone := !s.people[ranking.Comparable(row.Name)].several
+	switch {
+	case s.game.IdentifyBy != backend.ByName:
+	case row.UserID == "":
+		candidates := s.register.Within(row.Name, row.Department)
+		if alone {
+			candidates = s.register.Candidates(row.Name, row.Department)
+		}
+		userID, problem := s.register.Choose(row.Person(), candidates)
+		if problem != nil {
+			return problem
+		}
+		s.register.Assign(row, userID)
+	case alone && s.register.Member(row.UserID) == nil:
+		s.adoptID(row)
+	}
+	row.UserID = s.register.Owner(row.UserID)
+	if s.game.IdentifyBy == backend.ByName && s.register.Member(row.UserID) == nil {
+		row.Name = cmp.Or(row.Name, row.UserID)
+		s.register.put(Member{Person: row.Person()})
+	}
+	return nil
+}
+
+// Invitee returns the person that a roster's row stands for. What the row leaves out stays as it is, and only a
+// row with an id can change a name.
+func (s *Sheet) Invitee(row backend.Person) (backend.Person, *backend.Error) {
+	record := row.About("", nil)
+	if problem := s.Identify(&record); problem != nil {
+		return backend.Person{}, problem
+	}
+	person := record.Person()
+	if member := s.register.Member(person.UserID); member != nil {
+		if row.Name == "" || row.UserID == "" && !sameName(row.Name, member.Name) {
+			person.Name = member.Name
+		}
+		person.Department = cmp.Or(person.Department, member.Department)
+		person.Team = cmp.Or(person.Team, member.Team)
+	}
+	return person, nil
+}
+
+// Complete is Register.Complete, for a row that has been identified.
+func (s *Sheet) Complete(score *backend.Record) { s.register.Complete(s.game, score) }
+
+// adoptID makes a new id stand for the player who has the row's name and department, if they have had no id
+// until now. They keep their scores, their link and the id that they had.
+func (s *Sheet) adoptID(row *backend.Record) {
+	name := cmp.Or(row.Name, row.UserID)
+	known := s.register.Within(name, row.Department)
+	if len(known) != 1 || known[0].hasOwnID() {
+		return
+	}
+	newcomer := row.Person()
+	newcomer.Name = name
+	for _, fact := range Merge(newcomer, known[0].Person) {
+		fact.Detail.Cause = backend.SheetRead
+		s.register.Note(&fact)
+		s.Facts = append(s.Facts, fact)
+	}
+}
+
+// Merge returns the facts that make one player's scores another's.
+func Merge(player, into backend.Person) []backend.Record {
+	return []backend.Record{
+		player.About(backend.KindMerge, &backend.Detail{Other: into.UserID}),
+		into.About(backend.KindAbsorb, &backend.Detail{Other: player.UserID}),
+	}
+}
+
+// Unmerge returns the facts that give a player their scores back from the one they were merged into.
+func Unmerge(player backend.Person, owner string) []backend.Record {
+	return []backend.Record{player.About(backend.KindMerge, &backend.Detail{}), {Kind: backend.KindRecount, UserID: owner}}
+}
+
+// Edit returns the fact that turns one person into the other, and whether they differ at all.
+func Edit(before, after backend.Person) (_ backend.Record, differ bool) {
+	detail := &backend.Detail{Was: &backend.Former{}}
+	if after.Name != before.Name {
+		detail.Fields = append(detail.Fields, ranking.NameField)
+		detail.Was.Name = before.Name
+	}
+	for _, kind := range backend.NamedKinds {
+		if after.Group(kind) != before.Group(kind) {
+			detail.Fields = append(detail.Fields, string(kind))
+			detail.Was.Join(before.Group(kind))
+		}
+	}
+	return after.About(backend.KindEdit, detail), len(detail.Fields) > 0
+}
