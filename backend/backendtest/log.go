@@ -85,7 +85,7 @@ func logTakesAContest(l *logModel) {
 		batch.Add(scoreOf(mei, "Ｍei Lin", 0))
 		full := scoreOf("u2", `100%_"李\`, 100)
 		full.TimeSpent, full.SubmittedAt, full.Source = ranking.MaxTimeSpent, 1, backend.FromImport
-		full.ID, full.Detail = l.game.RepeatableID("again"), &backend.Detail{Metadata: `{"z":1.50,"a":"\u0000"}`, Renames: true}
+		full.ID, full.Detail = l.game.RepeatableID("again"), &backend.Detail{Metadata: `{"z":1.50,"a":"\u0000"}`, Renames: true, Part: "第一轮"}
 		joinEveryKind(&full.Groups)
 		batch.Add(full)
 	})
@@ -93,7 +93,7 @@ func logTakesAContest(l *logModel) {
 	l.append(func(batch *backend.Batch) {
 		batch.Add(scoreOf(mei, "mei lin", 70))
 		detail := batch.Change(backend.KindRoster, func(game *backend.Game) { game.RosterAt, game.ClosesAt = game.Revision, &Epoch })
-		detail.Roster, detail.Fields, detail.Count, detail.Spans = []backend.Person{{UserID: "u3", Name: "Omar"}}, []string{"x"}, 2, 1
+		detail.Roster, detail.Fields, detail.Count, detail.Spans = []backend.Invitee{{Person: backend.Person{UserID: "u3", Name: "Omar"}, Cells: []string{"o@example.com"}}}, []string{"x"}, 2, 1
 		batch.Add(scoreOf("u3", "Omar", 55))
 	})
 }

@@ -32,11 +32,11 @@ func Ranks(t *testing.T, ranks backend.Ranks) {
 	for name, test := range map[string]func(*ranksModel){
 		"empty": ranksStartEmpty, "players": ranksKeepPlayersWhole, "cursor": ranksApplyOnlyAtTheCursor,
 		"race": ranksLetOneRacerWin, "clear": ranksClearOneGame, "moment": ranksReadOneMoment, "large": ranksTakeLargeUpdates,
-		"scan": ranksScanEveryone,
+		"scan": ranksScanEveryone, "departments": ranksTallyDepartments, "parts": ranksKeepParts,
+		"groups-desc": ranksOrderGroupsDownwards, "groups-asc": ranksOrderGroupsUpwards,
 	} {
 		t.Run(name, func(t *testing.T) { test(newRanksModel(t, ranks, name)) })
 	}
-	t.Run("departments", func(t *testing.T) { ranksTallyDepartments(newRanksModel(t, ranks, "departments")) })
 }
 
 func ranksStartEmpty(s *ranksModel) {
@@ -46,7 +46,7 @@ func ranksStartEmpty(s *ranksModel) {
 	assert.Equal(s, []*backend.Player{nil}, players)
 	reading := s.read()
 	assert.Zero(s, reading.Cursor)
-	assert.Empty(s, reading.Tallies)
+	assert.Empty(s, s.departments(everyone))
 	s.checkEveryWindow(calendar.Forever)
 }
 
@@ -218,47 +218,4 @@ func ranksTakeLargeUpdates(s *ranksModel) {
 	require.NoError(s, err)
 	assert.Equal(s, ids, userIDs(loaded))
 	assert.Equal(s, ids, userIDs(s.read(everyone).Windows[0].Players))
-}
-
-func department(name string) backend.Group {
-	return backend.Group{Kind: backend.Department, Name: name}
-}
-
-func ranksTallyDepartments(s *ranksModel) {
-	s.game.GroupKinds = []backend.GroupKind{backend.Department}
-	member := func(id, department string, score int64) *backend.Player {
-		player := s.player(id, score)
-		player.Department = department
-		return player
-	}
-	sales := ranking.ScopeOf(department("Sales"))
-	salesBoard := backend.Query{Board: backend.Board{Scope: sales, Period: calendar.Forever}, Size: 10}
-	s.put(member("a", "Sales", 10), member("b", "技:术", 0), member("c", "", 5))
-	s.put(member("d", "SALES", 30), member("a", "Sales", 20))
-	nameless := backend.Tally{Group: department(""), Players: 1, Sum: backend.SumOf(5), Seqs: 3}
-	assert.ElementsMatch(s, []backend.Tally{
-		{Group: department("Sales"), Players: 1, Sum: backend.SumOf(20), Seqs: 5}, {Group: department("SALES"), Players: 1, Sum: backend.SumOf(30), Seqs: 4},
-		{Group: department("技:术"), Players: 1, Seqs: 2}, nameless,
-	}, s.read().Tallies)
-
-	outsider := salesBoard
-	outsider.Anchor, outsider.UserID = backend.AtPlayer, "b"
-	windows := s.read(salesBoard, outsider).Windows
-	assert.Equal(s, []string{"d", "a"}, userIDs(windows[0].Players))
-	assert.Empty(s, windows[1].Players, "a player of another department")
-
-	s.put(&backend.Player{Person: backend.Person{UserID: "b"}}, &backend.Player{Person: backend.Person{UserID: "d"}, Hidden: true})
-	assert.ElementsMatch(s, []backend.Tally{{Group: department("Sales"), Players: 1, Sum: backend.SumOf(20), Seqs: 5}, nameless}, s.read().Tallies)
-
-	respelt := *s.players["a"] // as when the score that gave the spelling is voided, and the best one stays
-	respelt.Department = "sales"
-	s.put(&respelt)
-	reading := s.read(salesBoard)
-	assert.ElementsMatch(s, []backend.Tally{{Group: department("sales"), Players: 1, Sum: backend.SumOf(20), Seqs: 5}, nameless}, reading.Tallies)
-	assert.Equal(s, []string{"a"}, userIDs(reading.Windows[0].Players))
-
-	s.clear()
-	reading = s.read(salesBoard)
-	assert.Empty(s, reading.Tallies)
-	assert.Zero(s, reading.Windows[0].Total)
 }

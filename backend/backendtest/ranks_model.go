@@ -40,10 +40,15 @@ func (s *ranksModel) player(id string, score int64) *backend.Player {
 }
 
 func (s *ranksModel) update(players ...*backend.Player) backend.Update {
-	update := backend.Update{From: s.cursor, To: backend.Cursor{Lineage: "model", Seq: s.cursor.Seq + 1}}
+	update := backend.Update{From: s.cursor, To: backend.Cursor{Lineage: "model", Seq: s.cursor.Seq + 1, Overall: s.cursor.Overall}}
 	differ := ranking.NewDiffer(s.game, ranking.Layout{}, Epoch, &update)
 	for _, player := range players {
 		differ.Change(s.players[player.UserID], player)
+	}
+	if tallyIDs, _ := differ.GroupsNeed(); len(tallyIDs) > 0 {
+		found, err := s.ranks.Lookup(s.Context(), s.game, nil, tallyIDs)
+		require.NoError(s, err)
+		differ.UpdateGroups(found.Tallies, nil)
 	}
 	return update
 }
@@ -61,13 +66,15 @@ func (s *ranksModel) put(players ...*backend.Player) { s.apply(s.update(players.
 // clear forgets the game, and puts players in in the same step.
 func (s *ranksModel) clear(players ...*backend.Player) {
 	clear(s.players)
+	from := s.cursor
+	s.cursor.Overall = backend.Sample{}
 	update := s.update(players...)
-	update.Clear = true
+	update.From, update.Clear = from, true
 	s.apply(update)
 }
 
 func (s *ranksModel) read(queries ...backend.Query) backend.Reading {
-	reading, err := s.ranks.Read(s.Context(), s.game, backend.Request{Queries: queries, Tallies: true})
+	reading, err := s.ranks.Read(s.Context(), s.game, backend.Request{Queries: queries})
 	require.NoError(s, err)
 	require.Len(s, reading.Windows, len(queries))
 	return reading

@@ -21,7 +21,6 @@ var compared = boards.View{GameID: "steps", Compare: backend.Department}
 // withDepartments returns a game that is not the quiz, and whose players go by id.
 func withDepartments(t *testing.T, change func(*backend.Game)) *coretest.Core {
 	game := ranking.NewGame(compared.GameID, "UTC", backendtest.Epoch)
-	game.GroupKinds = []backend.GroupKind{backend.Department}
 	change(game)
 	return coretest.New(t, game)
 }
@@ -34,7 +33,7 @@ func groupsOf(t *testing.T, core *coretest.Core) (rows []string) {
 	table, err := core.Boards.Table(t.Context(), compared, boards.Page{Size: 1})
 	require.NoError(t, err)
 	for _, row := range table.Groups {
-		rows = append(rows, fmt.Sprintf("%d %s %d %s", row.Rank, row.Name, row.Participants, row.Average))
+		rows = append(rows, fmt.Sprintf("%d %s %d %s", *row.Rank, row.Name, row.Members, row.Score))
 	}
 	return rows
 }
@@ -75,5 +74,5 @@ func TestAPlayersEntriesMoveWithThem(t *testing.T) {
 
 	blue := backend.Group{Kind: backend.Department, Name: "blue"}
 	assert.Equal(t, []string{"1 a 90"}, core.Top(boards.View{Group: blue}))
-	assert.Equal(t, []string{"1 a 90"}, core.Top(boards.View{Group: blue, Dimension: calendar.Daily}), "filtered, as a cold region's is")
+	assert.Equal(t, []string{"1 a 90"}, core.Top(boards.View{Group: blue, Dimension: calendar.Daily}))
 }

@@ -22,7 +22,7 @@ func TestAStandingFindsItsRowInATieThatSpansTwoPages(t *testing.T) {
 
 	view := boards.View{GameID: compared.GameID}
 	for userID, offset := range map[string]int{"0": 1, "48": 49, "49": 50, "59": 60} {
-		standings, err := core.Boards.Standings(t.Context(), view, []backend.Person{{UserID: userID}})
+		standings, err := core.Boards.Standings(t.Context(), view, []string{userID})
 		require.NoError(t, err)
 		assert.Equal(t, 2, standings[0].Rank)
 		assert.Equal(t, offset, standings[0].Offset)

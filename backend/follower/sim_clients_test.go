@@ -12,6 +12,7 @@ import (
 	"ladder/backend/boards"
 	"ladder/backend/follower"
 	"ladder/backend/intake"
+	"ladder/backend/organiser"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
@@ -115,7 +116,9 @@ func (s *simulation) organise(in *instance) {
 	freeze := func() error { return errorOf(tools.SetState(ctx, gameID, &on, nil)) }
 	change := pick(s, []func() error{
 		void, void, freeze, freeze,
-		func() error { return tools.SetHidden(ctx, gameID, rows[0].UserID, on) },
+		func() error {
+			return errorOf(tools.EditPlayer(ctx, gameID, rows[0].UserID, organiser.PlayerEdit{Hidden: &on}))
+		},
 		func() error { return errorOf(tools.Reset(ctx, gameID)) },
 		func() error { return errorOf(tools.Configure(ctx, gameID, ranking.Edit{Order: &order})) },
 		func() error { return errorOf(tools.Import(ctx, gameID, rows, false)) },

@@ -245,6 +245,15 @@ func (r remoteRanks) Load(ctx context.Context, game *backend.Game, userIDs []str
 	return mark, players, err
 }
 
+func (r remoteRanks) Lookup(ctx context.Context, game *backend.Game, parts []backend.PartID, tallyIDs []string) (found backend.Found, err error) {
+	err = r.link.roundTrip("look up", func() (err error) {
+		found, err = r.redis.store.Lookup(ctx, game, parts, tallyIDs)
+		found.Epoch = r.redis.epoch
+		return err
+	})
+	return found, err
+}
+
 func (r remoteRanks) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
 	return r.link.roundTrip(fmt.Sprint("apply ", update.To.Seq), func() error {
 		if r.redis.readOnly {

@@ -252,11 +252,7 @@ func (b *meteredBoards) Table(ctx context.Context, view boards.View, page boards
 	return table, err
 }
 
-func (b *meteredBoards) Standings(ctx context.Context, view boards.View, people []backend.Person) ([]*boards.Standing, error) {
-	var userIDs []string
-	for _, person := range people {
-		userIDs = append(userIDs, person.UserID)
-	}
+func (b *meteredBoards) Standings(ctx context.Context, view boards.View, userIDs []string) ([]*boards.Standing, error) {
 	b.mu.Lock()
 	b.lookups = append(b.lookups, userIDs)
 	b.mu.Unlock()
@@ -265,7 +261,7 @@ func (b *meteredBoards) Standings(ctx context.Context, view boards.View, people 
 	if err := b.check(); err != nil {
 		return nil, err
 	}
-	return b.Boards.Standings(ctx, view, people)
+	return b.Boards.Standings(ctx, view, userIDs)
 }
 
 func (b *meteredBoards) batches() [][]string {
@@ -275,5 +271,5 @@ func (b *meteredBoards) batches() [][]string {
 }
 
 func withPlayer(userID string, top int) live.Subscription {
-	return live.Subscription{Top: top, Player: backend.Person{UserID: userID}}
+	return live.Subscription{Top: top, UserID: userID}
 }

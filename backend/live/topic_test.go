@@ -148,7 +148,7 @@ func TestTheEndOfAnOutageIsToldThoughNothingChanged(t *testing.T) {
 		again []any
 	}{
 		"a table and a standing": {withPlayer("a", 5), []any{"snapshot", "standing"}},
-		"deltas":                 {live.Subscription{Top: 5, Deltas: true, Player: backend.Person{UserID: "a"}}, []any{"delta", "standing"}},
+		"deltas":                 {live.Subscription{Top: 5, Deltas: true, UserID: "a"}, []any{"delta", "standing"}},
 		"a standing alone":       {withPlayer("a", 0), []any{"standing"}},
 	} {
 		t.Run(name, func(t *testing.T) {

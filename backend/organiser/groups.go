@@ -59,6 +59,9 @@ func (s *Service) renameGroup(ctx context.Context, batch *backend.Batch, group b
 	if !found && !rename.FromListed {
 		return RenamedGroup{}, backend.ErrUnknownGroup.With(group.Name)
 	}
+	if len(moves) > 0 && !rename.FromListed {
+		rename.From = moves[0].Detail.Was.Group(group.Kind).Name // as it was spelt, and not as it was asked for
+	}
 	rename.Merges = search.targetExists
 	renamed := RenamedGroup{Kind: group.Kind, Name: rename.To, Members: len(moves)}
 	if len(moves) > 0 || rename.From != rename.To && rename.FromListed {

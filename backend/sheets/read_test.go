@@ -219,7 +219,7 @@ func TestReadRoster(t *testing.T) {
 		`[{"name":"Ann","department":"HR","score":"x"}]`:  {"Ann/HR"},
 	} {
 		rows, err := ReadRoster([]byte(file))
-		wantRows(t, rows, err, want...)
+		wantRows(t, rows.Rows, err, want...)
 	}
 	if _, err := ReadRoster([]byte("user_id,department\n7,HR\n")); !errMissingColumn.Is(err) {
 		t.Errorf("a roster without names gave %v", err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -90,7 +91,7 @@ func TestAttemptsReadBackUnchanged(t *testing.T) {
 	got := must(ReadScores(out.Bytes(), shanghai))
 	for i, row := range rows {
 		want := Row{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0}
-		if got[i] != want {
+		if !reflect.DeepEqual(got[i], want) {
 			t.Fatalf("got  %+v\nwant %+v", got[i], want)
 		}
 	}
@@ -111,7 +112,7 @@ func TestRosterReadsBackUnchanged(t *testing.T) {
 		var out bytes.Buffer
 		check(t, WriteRoster(&out, f, Layout{Language: "zh"}, people))
 		rows, err := ReadRoster(out.Bytes())
-		wantRows(t, rows, err, want...)
+		wantRows(t, rows.Rows, err, want...)
 	}
 }
 

@@ -2,7 +2,9 @@ package partition_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"testing"
 
@@ -35,18 +37,35 @@ func inMemory(partitions int) *spread {
 
 func (s *spread) Load(ctx context.Context, game *backend.Game, userIDs []string) (mark backend.Mark, _ []*backend.Player, err error) {
 	players := make([]*backend.Player, len(userIDs))
+	var overall backend.Sample
 	for _, store := range s.stores {
 		var found []*backend.Player
 		if mark, found, err = store.Load(ctx, game, userIDs); err != nil {
 			return mark, nil, err
 		}
+		overall = overall.Plus(mark.Overall)
 		for i, player := range found {
 			if player != nil {
 				players[i] = player
 			}
 		}
 	}
+	mark.Overall = overall
 	return mark, players, nil
+}
+
+// Lookup finds only parts, since no one partition has a group's whole tally. Each follower loads its own.
+func (s *spread) Lookup(ctx context.Context, game *backend.Game, parts []backend.PartID, tallyIDs []string) (all backend.Found, err error) {
+	all.Tallies = make([]*backend.Tally, len(tallyIDs))
+	for _, id := range parts {
+		found, err := s.stores[partition.Of(id.UserID, len(s.stores))].Lookup(ctx, game, []backend.PartID{id}, nil)
+		if err != nil {
+			return all, err
+		}
+		all.Parts = append(all.Parts, found.Parts...)
+	}
+	all.Mark, _, err = s.Load(ctx, game, nil)
+	return all, err
 }
 
 func (s *spread) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
@@ -61,26 +80,46 @@ func (s *spread) Apply(ctx context.Context, game *backend.Game, update backend.U
 		clear(before)
 	}
 	for i := 0; i < len(s.stores) && err == nil; i++ {
-		share := backend.Update{From: update.From, To: update.To, Clear: update.Clear}
-		differ := ranking.NewDiffer(game, ranking.Layout{}, backendtest.Epoch, &share)
-		for j, player := range update.Players {
-			if partition.Of(player.UserID, len(s.stores)) == i {
-				differ.Change(before[j], player)
-			}
-		}
-		err = s.stores[i].Apply(ctx, game, share)
+		err = s.applyShare(ctx, game, i, update, before)
 	}
 	return err
+}
+
+func (s *spread) applyShare(ctx context.Context, game *backend.Game, i int, update backend.Update, before []*backend.Player) error {
+	mark, _, err := s.stores[i].Load(ctx, game, nil)
+	if err != nil {
+		return err
+	}
+	share := backend.Update{From: update.From, To: update.To, Clear: update.Clear, Parts: maps.Clone(update.Parts)}
+	maps.DeleteFunc(share.Parts, func(id backend.PartID, _ backend.Part) bool { return partition.Of(id.UserID, len(s.stores)) != i })
+	share.From.Overall, share.To.Overall = mark.Overall, mark.Overall
+	if update.Clear {
+		share.To.Overall = backend.Sample{}
+	}
+	differ := ranking.NewDiffer(game, ranking.Layout{}, backendtest.Epoch, &share)
+	for j, player := range update.Players {
+		if partition.Of(player.UserID, len(s.stores)) == i {
+			differ.Change(before[j], player)
+		}
+	}
+	tallyIDs, _ := differ.GroupsNeed()
+	found, err := s.stores[i].Lookup(ctx, game, nil, tallyIDs)
+	if err != nil {
+		return err
+	}
+	differ.UpdateGroups(found.Tallies, nil)
+	return s.stores[i].Apply(ctx, game, share)
 }
 
 // Scan keeps the number of the partition in its token's top byte.
 func (s *spread) Scan(ctx context.Context, game *backend.Game, token uint64) (backend.Mark, []*backend.Player, uint64, error) {
 	index := token >> 56
-	mark, players, next, err := s.stores[index].Scan(ctx, game, token<<8>>8)
+	_, players, next, err := s.stores[index].Scan(ctx, game, token<<8>>8)
+	mark, _, markErr := s.Load(ctx, game, nil)
 	if next == 0 {
 		index = (index + 1) % uint64(len(s.stores))
 	}
-	return mark, players, index<<56 | next, err
+	return mark, players, index<<56 | next, errors.Join(err, markErr)
 }
 
 func (s *spread) readers(game *backend.Game) (readers []partition.Reader) {

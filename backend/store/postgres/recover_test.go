@@ -62,7 +62,9 @@ var (
 	cents    = change(backend.KindSettings, func(g *backend.Game) { g.Decimals = 2 })
 	prizes   = change(backend.KindSettings, func(g *backend.Game) { g.Prizes = 9 })
 	rename   = change(backend.KindSettings, func(g *backend.Game) { g.Name = "renamed" })
-	roster   = func(b *backend.Batch) { b.SetRoster([]backend.Person{{UserID: "listed"}}) }
+	roster   = func(b *backend.Batch) {
+		b.SetRoster(backend.Roster{People: []backend.Invitee{{Person: backend.Person{UserID: "listed"}}}})
+	}
 )
 
 // restoreCase is a database that was restored under a journal.

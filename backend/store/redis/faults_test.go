@@ -35,6 +35,7 @@ func newRig(t *testing.T) *rig {
 	require.NoError(t, err)
 	t.Cleanup(func() { store.Close() })
 	r := &rig{t, store, backendtest.DialRedis(t, service), ranking.NewQuiz("UTC", backendtest.Epoch)}
+	r.game.Parts.Names = []string{"first"}
 	require.NoError(t, r.rebuild())
 	return r
 }
@@ -60,8 +61,11 @@ func (r *rig) rebuild() error {
 		differ.Change(nil, &backend.Player{
 			Person:  backend.Person{UserID: id, Groups: backend.Groups{Department: "Sales"}},
 			Entries: []backend.Entry{{Period: calendar.Forever, Score: int64(i), Seq: int64(i)}},
+			Parts:   map[string]backend.Part{"first": {{Period: calendar.Forever, Score: int64(i)}}},
 		})
 	}
+	differ.UpdateGroups(make([]*backend.Tally, 1), nil)
+	update.To.Overall = backend.Sample{}
 	return r.apply(update)
 }
 
@@ -100,7 +104,8 @@ func TestARedisThatTakesNoWritesRefusesEvenAnEmptyUpdate(t *testing.T) {
 }
 
 func (r *rig) read() (backend.Reading, error) {
-	return r.store.Read(r.Context(), r.game, backend.Request{Tallies: true, Queries: []backend.Query{
+	return r.store.Read(r.Context(), r.game, backend.Request{Parts: true, Queries: []backend.Query{
+		{Board: ranking.TableOf(backend.Department, calendar.Forever), Size: 10},
 		{Board: backend.Overall, Size: 10},
 		{Board: backend.Board{Scope: ranking.ScopeOf(backend.Group{Kind: backend.Department, Name: "Legal"}), Period: calendar.Forever}, Size: 10},
 	}})
@@ -113,7 +118,7 @@ func TestADamagedKeyIsNotBelievedAndARebuildMendsIt(t *testing.T) {
 		"a member of a board that should be empty": {"ZADD", prefix + "dept:legal:alltime", 1, "stranger"},
 		"no sizes": {"DEL", prefix + "sizes"},
 	}
-	for _, key := range []string{"cursor", "sizes", "players", "tallies", "global:alltime", "dept:legal:alltime"} {
+	for _, key := range []string{"cursor", "sizes", "players", "tallies", "parts", "groups:department:alltime", "global:alltime", "dept:legal:alltime"} {
 		damages[key+" is a list"] = []any{"EVAL", "redis.call('DEL', KEYS[1]) return redis.call('LPUSH', KEYS[1], 1)", 1, prefix + key}
 	}
 	for name, damage := range damages {
