@@ -1,11 +1,11 @@
-import { formatAverage, formatDuration, formatNumber, formatSubmitted } from "./format.js";
+import { formatDuration, formatScore, formatSubmitted } from "./format.js";
 import { translator } from "./i18n.js";
 import { scoreLabel } from "./rules.js";
 import { can, now, openedAt } from "./server.js";
 import { useRedrawIn } from "./status.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 
-/** @import { Department, Entry, Game } from "./types.js" */
+/** @import { Entry, Game } from "./types.js" */
 
 const t = translator({
   board: { en: "Leaderboard", zh: "排行榜" },
@@ -15,10 +15,6 @@ const t = translator({
   submitted: { en: "Submitted", zh: "提交时间" },
   up: { en: "Up {count}", zh: "上升 {count} 名" },
   down: { en: "Down {count}", zh: "下降 {count} 名" },
-  departments: { en: "Departments", zh: "部门排名" },
-  department: { en: "Department", zh: "部门" },
-  players: { en: "Players", zh: "人数" },
-  average: { en: "Average", zh: "平均分" },
 });
 
 const ENTRANCE_TIME = 1500;
@@ -80,7 +76,7 @@ export function BoardTable({ entries, game, ownId, detail, onPick }) {
     (entry, index) => html`
       <${Row}
         key=${entryKey(entry)}
-        ...${{ entry, index, detail, onPick }}
+        ...${{ entry, game, index, detail, onPick }}
         move=${can("live") ? moveOf(entry) : 0}
         marks=${classes(isNew(entry) && "flash", entry.user_id === ownId && "mine")}
       />
@@ -112,9 +108,9 @@ export function BoardTable({ entries, game, ownId, detail, onPick }) {
 
 /**
  * @param {{entry: Entry, index: number, move: number, marks: string}
- *   & Pick<Parameters<typeof BoardTable>[0], "detail" | "onPick">} props
+ *   & Pick<Parameters<typeof BoardTable>[0], "game" | "detail" | "onPick">} props
  */
-function Row({ entry, index, move, marks, detail, onPick }) {
+function Row({ entry, game, index, move, marks, detail, onPick }) {
   const { rank, department } = entry;
   const name = nameOf(entry);
   return html`
@@ -128,7 +124,7 @@ function Row({ entry, index, move, marks, detail, onPick }) {
         ${department && html`<span class="department" title=${department}>${department}</span>`}
         ${detail?.(entry)}
       </td>
-      <td class="score">${formatNumber(entry.score)}</td>
+      <td class="score">${formatScore(game, entry.score)}</td>
       <td class="time">${formatDuration(entry.time_spent)}</td>
       <td class="when">${formatSubmitted(entry.submitted_at)}</td>
     </tr>
@@ -186,46 +182,4 @@ function useSlide(index) {
     row.current?.animate({ translate }, { duration: 450, easing: "ease-out" });
   }, [index]);
   return row;
-}
-
-/**
- * Some of the departments, by average score. The leader's bar is full, and the others fall short by
- * their distance from it. That holds for negative averages too, and when the lowest wins.
- * @param {{departments: Department[], shown: Department[]}} props
- */
-export function DepartmentTable({ departments, shown }) {
-  const averages = departments.map(({ average }) => average);
-  const range = Math.max(0, ...averages) - Math.min(0, ...averages);
-  /** @param {number} average */
-  const share = (average) => (range > 0 ? 1 - Math.abs(average - averages[0]) / range : 0);
-  const rows = shown.map(
-    ({ rank, name, participants, average }) => html`
-      <tr key=${name} class=${metal(rank)} style=${{ "--share": share(average) }}>
-        <td class="rank">${rank}</td>
-        <td class="name" title=${name}>${name}</td>
-        <td class="players">${formatNumber(participants)}</td>
-        <td class="average">${formatAverage(average)}</td>
-      </tr>
-    `,
-  );
-  const longest = Math.max(0, ...shown.map(({ average }) => formatAverage(average).length));
-  return html`
-    <table
-      class="departments"
-      style=${{ "--longest-average": longest }}
-      aria-label=${t("departments")}
-    >
-      <thead>
-        <tr>
-          <th class="rank"><span class="visually-hidden">${t("rank")}</span></th>
-          <th class="name"><span>${t("department")}</span></th>
-          <th class="players"><span>${t("players")}</span></th>
-          <th class="average"><span>${t("average")}</span></th>
-        </tr>
-      </thead>
-      <tbody>
-        ${rows}
-      </tbody>
-    </table>
-  `;
 }

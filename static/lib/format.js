@@ -1,5 +1,9 @@
 import { language, locale } from "./language.js";
 
+/** @import { Game } from "./types.js" */
+
+/** @typedef {Pick<Game, "score_format" | "decimals">} ScoreRules */
+
 const ABSENT = "–";
 const HALF_A_YEAR = 183 * 86_400_000;
 
@@ -31,11 +35,34 @@ export function formatNumber(value, maximumFractionDigits = 6) {
 }
 
 /**
+ * A score, a total or an average of a game: "1,234.5", or "1:23.456" where scores are times.
  * The server has rounded an average to two more decimals than the game's scores have.
- * @param {number | string | null} value
+ * @param {ScoreRules} game
+ * @param {number | string | null | undefined} value
  */
-export function formatAverage(value) {
-  return formatNumber(value, 8);
+export function formatScore({ score_format, decimals }, value) {
+  if (score_format !== "time" || value === null || value === undefined) {
+    return formatNumber(value, 8);
+  }
+  const digits = formatterFor(Intl.NumberFormat, {
+    useGrouping: false,
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: Math.max(decimals, 3),
+  }).format(/** @type {number} */ (value));
+  return digits.replace(/\d+/, (seconds) => clockFace(Number(seconds)));
+}
+
+/**
+ * Reads a typed score without rounding it. A time may be seconds, m:ss or h:mm:ss.
+ * @param {ScoreRules} game
+ * @param {string} text
+ * @param {string} [minutes] where a time has a second box, for a keypad with no colon
+ * @returns {string | null} the number as JSON writes one
+ */
+export function parseScore({ score_format }, text, minutes = "") {
+  if (score_format !== "time") return parseDecimal(text);
+  const seconds = parseTime(minutes.trim(), text.trim());
+  return seconds === null ? null : String(seconds);
 }
 
 /**

@@ -1,4 +1,5 @@
 // What a game's rules mean for the pages that take and show its scores.
+import { formatScore } from "./format.js";
 import { translator } from "./i18n.js";
 
 /** @import { Game } from "./types.js" */
@@ -8,6 +9,10 @@ const t = translator({
   cumulative: { en: "Attempts add up", zh: "各次成绩累加" },
   asc: { en: "Lowest wins", zh: "分数低者获胜" },
   score: { en: "Score", zh: "分数" },
+  time: { en: "Time", zh: "成绩" },
+  fastest: { en: "Fastest wins", zh: "用时短者获胜" },
+  parts: { en: "Rounds add up", zh: "各轮成绩累加" },
+  days: { en: "Days add up", zh: "每日成绩累加" },
   total: { en: "Total", zh: "总分" },
 });
 
@@ -20,8 +25,20 @@ const LONGEST_RANGE = 14;
  */
 export const identifiesByName = (game) => game.identify_by === "name";
 
+/**
+ * Whether a form should ask for a department. Any game takes one.
+ * @param {Game} game
+ */
+export const hasDepartments = (game) => identifiesByName(game) || game.departments.length > 0;
+
 /** @param {Game} game */
-export const hasDepartments = (game) => game.groups.includes("department");
+export const scoresAreTimes = (game) => game.score_format === "time";
+
+/**
+ * The names of a game's parts. Days have none.
+ * @param {Game} game
+ */
+export const namedParts = ({ parts }) => (Array.isArray(parts) ? parts : []);
 
 /** @param {Game} game */
 export const takesTime = (game) => game.timing !== "none";
@@ -34,10 +51,12 @@ export const requiresTime = (game) => game.timing === "required";
  * @param {Game} game
  * @returns {string[]}
  */
-export function unusualRules({ score_type, order }) {
+export function unusualRules(game) {
   const rules = [];
-  if (score_type !== "highest") rules.push(t(score_type));
-  if (order === "asc") rules.push(t(order));
+  if (game.parts === "days") rules.push(t("days"));
+  else if (game.parts.length > 0) rules.push(t("parts"));
+  else if (game.score_type !== "highest") rules.push(t(game.score_type));
+  if (game.order === "asc") rules.push(t(scoresAreTimes(game) ? "fastest" : "asc"));
   return rules;
 }
 
@@ -45,13 +64,19 @@ export function unusualRules({ score_type, order }) {
  * What to call the number that a player is ranked by.
  * @param {Game | undefined} game
  */
-export const scoreLabel = (game) => t(game?.score_type === "cumulative" ? "total" : "score");
+export function scoreLabel(game) {
+  if (game?.score_type === "cumulative") return t("total");
+  return t(game && scoresAreTimes(game) ? "time" : "score");
+}
 
 /**
  * The attributes of a text input for a score: its range as a hint, and the keys that it needs.
  * @param {Game} game
  */
-export function scoreInput({ min_score, max_score, decimals }) {
+export function scoreInput(game) {
+  // A phone's keypad has no colon.
+  if (scoresAreTimes(game)) return { placeholder: formatScore(game, 0), inputmode: "text" };
+  const { min_score, max_score, decimals } = game;
   const isSigned = (min_score ?? -1) < 0;
   const range = [min_score, max_score].join(isSigned ? " … " : "–");
   const keypad = decimals > 0 ? "decimal" : "numeric";

@@ -11,7 +11,9 @@
  * @property {number} decimals
  * @property {"required" | "optional" | "none"} timing
  * @property {"name" | "id"} identify_by
- * @property {string[]} groups the kinds of group that its scores name, such as "department"
+ * @property {"number" | "time"} score_format a time is a number of seconds
+ * @property {string[] | "days"} parts what a total is made of, if its scores must say
+ * @property {{by: "average" | "sum", count?: number, min_members?: number}} group_score
  * @property {number | null} min_score
  * @property {number | null} max_score
  * @property {string} timezone
@@ -28,7 +30,7 @@
  * @property {"upcoming" | "open" | "closed"} status
  * @property {number} round
  * @property {string} created_at
- * @property {{shown: boolean, revealed: number}} podium
+ * @property {{shown: boolean, revealed: number, groups?: GroupKind}} podium
  */
 
 /** @typedef {import("./periods.js").Dimension} Dimension */
@@ -38,7 +40,7 @@
  * @typedef {{first_day: string, last_day: string}} Days
  */
 
-/** @typedef {{user_id: string, name: string, department?: string}} Person */
+/** @typedef {{user_id: string, name: string, department?: string, team?: string}} Person */
 
 /**
  * @typedef {object} Placing
@@ -47,6 +49,7 @@
  * @property {number} [time_spent]
  * @property {string} submitted_at
  * @property {string} [region]
+ * @property {Record<string, number>} [parts] by name, where the game lists at most 24
  * @property {number} [score_change] on a friends' board
  * @property {boolean} [online] on a friends' board, for those who follow back
  */
@@ -85,7 +88,23 @@
  * @typedef {Table & {game: Game, online: number, id?: string}} Snapshot
  */
 
-/** @typedef {{rank: number, name: string, participants: number, average: number}} Department */
+/** @typedef {"department" | "team" | "region"} GroupKind */
+
+/**
+ * A row of a table of groups.
+ * @typedef {object} Group
+ * @property {number | null} rank null while it has fewer members than the game asks for
+ * @property {string} name a region's is its id
+ * @property {number} score
+ * @property {number} members how many of them have a score
+ */
+
+/** @typedef {{entries: Group[], total: number}} GroupPage */
+
+/**
+ * One player's standing score for each part, by its name or its day.
+ * @typedef {Record<string, {score: number, time_spent?: number}>} Parts
+ */
 
 /**
  * The figures are null while nobody has a score.
@@ -95,7 +114,7 @@
  * @property {number | null} median
  * @property {number | null} highest
  * @property {number | null} lowest
- * @property {Department[]} departments
+ * @property {Group[]} departments
  */
 
 /**

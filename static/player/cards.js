@@ -1,12 +1,13 @@
-import { DepartmentTable, metal } from "../lib/board.js";
-import { formatAverage, formatDuration, formatNumber } from "../lib/format.js";
+import { metal } from "../lib/board.js";
+import { formatDuration, formatNumber, formatScore } from "../lib/format.js";
+import { GroupTable } from "../lib/groups.js";
 import { scoreLabel } from "../lib/rules.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { AskFirst } from "./ask.js";
 import { t } from "./words.js";
 
 /** @import { ApiError } from "../lib/api.js" */
-/** @import { Department, Game, Standing, Stats } from "../lib/types.js" */
+/** @import { Game, Group, Standing, Stats } from "../lib/types.js" */
 /** @import { Identity, Player } from "./identity.js" */
 
 const DEPARTMENTS_AT_FIRST = 8;
@@ -69,7 +70,7 @@ function StandingFigures({ game, standing }) {
       <strong>${formatNumber(rank)}</strong> <span class="hint">${t("outOf", { total })}</span>
     </p>
     <dl class="my-figures figures">
-      <${Figure} label=${scoreLabel(game)} value=${formatNumber(score)} />
+      <${Figure} label=${scoreLabel(game)} value=${formatScore(game, score)} />
       ${Boolean(time_spent) && html`<${Figure} label=${t("timeSpent")} value=${formatDuration(time_spent)} />`}
       <${Figure} label=${t("aheadOf")} value="${formatNumber(percentile)}%" />
       ${
@@ -80,8 +81,8 @@ function StandingFigures({ game, standing }) {
   `;
 }
 
-/** @param {{departments: Department[]}} props */
-export function Departments({ departments }) {
+/** @param {{game: Game, departments: Group[]}} props */
+export function Departments({ game, departments }) {
   const [showsAll, setShowsAll] = useState(false);
   const count = departments.length;
   if (count === 0) return null;
@@ -89,7 +90,7 @@ export function Departments({ departments }) {
   return html`
     <section class="card stack">
       <h2>${t("departments")}</h2>
-      <${DepartmentTable} departments=${departments} shown=${shown} />
+      <${GroupTable} game=${game} kind="department" groups=${shown} />
       ${
         count > DEPARTMENTS_AT_FIRST &&
         html`<button type="button" class="button quiet" onClick=${() => setShowsAll(!showsAll)}>
@@ -100,15 +101,17 @@ export function Departments({ departments }) {
   `;
 }
 
-/** @param {{stats: Stats}} props */
-export function Statistics({ stats }) {
-  const names = /** @type {const} */ (["participants", "average", "median", "highest", "lowest"]);
+/** @param {{game: Game, stats: Stats}} props */
+export function Statistics({ game, stats }) {
+  const names = /** @type {const} */ (["average", "median", "highest", "lowest"]);
   const figures = names.map(
-    (name) => html`<${Figure} label=${t(name)} value=${formatAverage(stats[name])} />`,
+    (name) => html`<${Figure} label=${t(name)} value=${formatScore(game, stats[name])} />`,
   );
   return html`
     <section class="card" aria-label=${t("statistics")}>
-      <dl class="figures">${figures}</dl>
+      <dl class="figures">
+        <${Figure} label=${t("participants")} value=${formatNumber(stats.participants)} />${figures}
+      </dl>
     </section>
   `;
 }

@@ -29,8 +29,8 @@ export function Page() {
       <${Entry} game=${game} identity=${identity} standing=${own.standing} />
       ${player && html`<${MyRank} ...${{ player, identity, own, game }} onShow=${board.showOwn} />`}
       <${Standings} ...${{ game, board, departments, ownId }} />
-      <${Departments} departments=${departments} />
-      ${Boolean(stats?.participants) && html`<${Statistics} stats=${stats} />`}
+      <${Departments} game=${game} departments=${departments} />
+      ${Boolean(stats?.participants) && html`<${Statistics} game=${game} stats=${stats} />`}
     </main>
   `;
 }

@@ -4,7 +4,7 @@ import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "./words.js";
 
 /** @import { View } from "../lib/game.js" */
-/** @import { Department, Game } from "../lib/types.js" */
+/** @import { Game, Group } from "../lib/types.js" */
 
 export const PAGE_SIZE = 50;
 
@@ -45,7 +45,7 @@ export function usePagedBoard() {
   };
 }
 
-/** @param {{game: Game, board: PagedBoard, departments: Department[], ownId?: string}} props */
+/** @param {{game: Game, board: PagedBoard, departments: Group[], ownId?: string}} props */
 export function Standings({ game, board, departments, ownId }) {
   return html`
     <section class="standings stack">
@@ -82,7 +82,7 @@ function Rows({ game, board, ownId }) {
  * @param {object} props
  * @param {string} props.department
  * @param {string[]} props.offered
- * @param {Department[]} props.ranked
+ * @param {Group[]} props.ranked
  * @param {(department: string) => void} props.onChoose
  */
 export function Filter({ department, offered, ranked, onChoose }) {

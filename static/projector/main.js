@@ -48,7 +48,7 @@ function Projector() {
         page
           ? html`<${Stage} game=${game} page=${page}>
               <${Join} game=${game} />
-              <${Departments} departments=${departments} turn=${turn} />
+              <${Departments} game=${game} departments=${departments} turn=${turn} />
             <//>`
           : html`<${Waiting} error=${error ?? board.error} />`
       }

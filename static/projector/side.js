@@ -1,10 +1,10 @@
 import { api, withQuery } from "../lib/api.js";
-import { DepartmentTable } from "../lib/board.js";
 import { useData } from "../lib/data.js";
+import { GroupTable } from "../lib/groups.js";
 import { html } from "../lib/ui.js";
 import { t } from "./words.js";
 
-/** @import { Department, Game } from "../lib/types.js" */
+/** @import { Game, Group } from "../lib/types.js" */
 
 const JOIN_INTERVAL = 60_000;
 const DEPARTMENT_ROWS = 5;
@@ -30,15 +30,15 @@ export function Join({ game }) {
 
 /**
  * The departments, a few at each turn.
- * @param {{departments: Department[], turn: number}} props
+ * @param {{game: Game, departments: Group[], turn: number}} props
  */
-export function Departments({ departments, turn }) {
+export function Departments({ game, departments, turn }) {
   if (departments.length === 0) return null;
   const first = (turn % Math.ceil(departments.length / DEPARTMENT_ROWS)) * DEPARTMENT_ROWS;
   const shown = departments.slice(first, first + DEPARTMENT_ROWS);
   return html`
     <section class="card department-card">
-      <${DepartmentTable} departments=${departments} shown=${shown} />
+      <${GroupTable} game=${game} kind="department" groups=${shown} />
     </section>
   `;
 }

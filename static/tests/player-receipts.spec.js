@@ -34,7 +34,7 @@ test.describe("with a stream", () => {
       await expect.poll(() => fetches("/api/scores/")).toBe(1);
       await ladder.submit({ name: "Bob", score: 90 });
       await expect(receipts(page)).toHaveText("Saved. You are No. 2 of 2.");
-      await expect(page.locator(".departments td.average")).toHaveText("85");
+      await expect(page.locator(".groups td.score")).toHaveText("85");
       expect(await fetches("/api/scores/")).toBe(1);
     });
 

@@ -112,7 +112,7 @@ test("my rank keeps the best attempt, outlives a reload, and can be forgotten", 
   await expect(row(page, "Di")).toHaveClass(/mine/);
   const figures = page.getByRole("region", { name: "Statistics" }).getByRole("definition");
   await expect(figures).toHaveText(["4", "77.5", "75", "100", "60"]);
-  await expect(page.locator(".departments td")).toHaveText([
+  await expect(page.locator(".groups td")).toHaveText([
     "1",
     "产品部",
     "2",

@@ -52,7 +52,7 @@ test("it tours the table, returns to the leaders, and does not grow", async ({ p
   await seed(ladder, 65, (index) => `Team ${index % 7}`);
   await openPaused(page, "/projector");
   await expect(names(page)).toHaveText(players(10));
-  await expect(page.locator(".departments td.rank")).toHaveText(["1", "2", "3", "4", "5"]);
+  await expect(page.locator(".groups td.rank")).toHaveText(["1", "2", "3", "4", "5"]);
   await nextFrames(page);
   await expect(page.getByAltText("Scan to join")).toBeVisible();
   const elements = await page.locator("*").count();
@@ -62,7 +62,7 @@ test("it tours the table, returns to the leaders, and does not grow", async ({ p
     await nextFrames(page);
     await expect(page.getByText(`Page ${number} of 7`)).toBeVisible();
     await expect(names(page)).toHaveText(players(Math.min(number * 10, 65), number * 10 - 9));
-    if (number === 2) await expect(page.locator(".departments td.rank")).toHaveText(["6", "7"]);
+    if (number === 2) await expect(page.locator(".groups td.rank")).toHaveText(["6", "7"]);
   }
   await expect(page.locator("*")).toHaveCount(elements);
 
@@ -89,7 +89,7 @@ test("everything fits the wall, in large type, whatever the names", async ({ pag
   await expect(names(page).first()).toHaveText(MARKUP);
   await expect(page.locator(".projector-status .badge")).toHaveText(["Frozen", "Closed"]);
   await expect(page.locator("img")).toHaveAttribute("alt", "Scan for your rank");
-  for (const part of [".board tbody tr", ".projector-status", ".join img", ".departments"]) {
+  for (const part of [".board tbody tr", ".projector-status", ".join img", ".groups"]) {
     await expect(page.locator(part).last()).toBeInViewport({ ratio: 0.99 });
   }
   const size = await names(page)

@@ -25,10 +25,10 @@ async function enter(phone, name, department, score) {
 
 const receipt = (phone) => phone.locator(".receipt").getByRole("status");
 const scores = (page) => page.locator(".board td.score");
-const averages = (page) => page.locator(".departments td.average");
+const averages = (page) => page.locator(".groups td.score");
 const bars = (page) =>
   page
-    .locator(".departments tbody tr")
+    .locator(".groups tbody tr")
     .evaluateAll((rows) => rows.map((row) => Number(row.style.getPropertyValue("--share"))));
 
 test("half points add up, and the lowest wins the next round", async ({

@@ -167,7 +167,7 @@ export const VIEWS = {
     ...wall(""),
     modules: ["projector/side.js"],
     change: overtakeAnn,
-    shows: (page) => page.locator(".departments").getByText("产品部"),
+    shows: (page) => page.locator(".groups").getByText("产品部"),
   },
   "the podium": {
     ...wall("game=final"),

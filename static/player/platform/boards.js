@@ -11,7 +11,7 @@ import { DatePicker, PeriodTabs } from "./period-bar.js";
 import { Ranking } from "./ranking.js";
 
 /** @import { View } from "../../lib/game.js" */
-/** @import { Department } from "../../lib/types.js" */
+/** @import { Group } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Profile } from "./profile.js" */
 
@@ -40,7 +40,7 @@ const t = translator({
 
 /**
  * The controls that choose a board, and that board.
- * @param {{scene: Scene, own: Profile, departments?: Department[]}} props
+ * @param {{scene: Scene, own: Profile, departments?: Group[]}} props
  */
 export function Boards({ scene, own, departments }) {
   const { game, dimension, date, present } = scene;

@@ -86,8 +86,8 @@ export function GamePage({ game, site }) {
         ...${{ game, standing, onTaken, drawRejection, frame }}
       />
       <${Boards} scene=${scene} own=${own} departments=${stats?.departments} />
-      ${stats && html`<${Departments} departments=${stats.departments} />`}
-      ${Boolean(stats?.participants) && html`<${Statistics} stats=${stats} />`}
+      ${stats && html`<${Departments} game=${game} departments=${stats.departments} />`}
+      ${Boolean(stats?.participants) && html`<${Statistics} game=${game} stats=${stats} />`}
     </main>
     ${
       site.isWide &&
