@@ -36,7 +36,7 @@ var (
 		"%s is one that the organiser does not allow; choose another", "组织者不允许使用这个%s，请换一个")
 	ErrAmbiguousPlayer = Define(Conflict, "ambiguous_player",
 		"%s is needed too, since %d players are called %q", "还需要%s：有 %d 位选手叫 %q").
-		Plainly("%[2]d people are called %[3]q, so %[1]s is needed to say which one", "有 %[2]d 人叫 %[3]q，请填写%[1]s以区分")
+		Plainly("%[1]s is needed too, since %[2]d people are called %[3]q", "还需要填写%[1]s：有 %[2]d 人叫 %[3]q")
 	ErrTotalTooLarge = Define(Invalid, "total_too_large",
 		"%s would take this player's total past %v", "%s会使该玩家的累计分超过 %v")
 )

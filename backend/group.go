@@ -1,5 +1,7 @@
 package backend
 
+import "cmp"
+
 // GroupKind is a way to divide players. A player is in at most one group of each kind, and their entries
 // move with them. A game pays for a kind only once a player is in a group of it.
 type GroupKind string
@@ -42,6 +44,11 @@ func (g Groups) Group(kind GroupKind) Group { return Group{kind, *g.name(kind)} 
 
 // Join replaces the group of that one's kind.
 func (g *Groups) Join(group Group) { *g.name(group.Kind) = group.Name }
+
+// Or returns these groups, with those of other for the kinds that have none.
+func (g Groups) Or(other Groups) Groups {
+	return Groups{cmp.Or(g.Department, other.Department), cmp.Or(g.Region, other.Region), cmp.Or(g.Team, other.Team)}
+}
 
 // Group is one department, team or region. One without a name holds those who are in no group of its kind.
 type Group struct {

@@ -124,7 +124,9 @@ type Detail struct {
 	Summary  *Summary  `json:"summary,omitempty"`  // of a pending score
 	Verdict  *Verdict  `json:"verdict,omitempty"`
 	Part     string    `json:"part,omitempty"`
-	ByLink   bool      `json:"by_link,omitempty"` // the score came through a personal link
+	// Listed has the groups that the roster or the organiser gives a score's player. They hold unless the player is in others.
+	Listed Groups `json:"listed,omitzero"`
+	ByLink bool   `json:"by_link,omitempty"` // the score came through a personal link
 
 	Other  string       `json:"other,omitempty"` // the other player of a merge
 	Link   string       `json:"link,omitempty"`  // what sets a player's new link apart from their first

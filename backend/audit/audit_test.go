@@ -74,8 +74,10 @@ func TestAnEditToAnyKindOfBoardIsFound(t *testing.T) {
 		{"race", `add(race, 'region:shanghai:daily:2027-01-15', best(race, 'global:alltime'))`, "does not belong on the board region:shanghai"},
 		{"quiz", `drop(quiz, 'dept:技术部:alltime')`, "missing from the board dept:技术部:alltime"},
 		{"quiz", `add(quiz, 'dept:市场部:alltime', best(quiz, 'global:alltime'))`, "does not belong on the board dept:市场部"},
-		{"quiz", `redis.call('HINCRBY', quiz .. 'tallies', 'ldepartment:技术部', 1)`, `the count or sum of the department "技术部"`},
-		{"quiz", `redis.call('HDEL', quiz .. 'tallies', 'ndepartment:市场部', 'ldepartment:市场部') note(quiz, 'tallies', 'HLEN')`, "a group is missing"},
+		{"quiz", `local _, _, id = best(quiz, 'groups:department:alltime')
+			redis.call('HSET', quiz .. 'tallies', id, (string.gsub(redis.call('HGET', quiz .. 'tallies', id), '\n\4', '\n\6')))`, "count, sum or place of the department"},
+		{"quiz", `rewrite(quiz, '"low":240', '"low":241')`, "the count or sum of all players"},
+		{"quiz", `drop(quiz, 'groups:department:alltime')`, "a department is missing"},
 		{"quiz", `local _, score, id = best(quiz, 'global:alltime')
 			add(quiz, 'global:alltime', string.rep('0', 24) .. id, score)`, "is there twice"},
 		{"quiz", `local _, _, id = best(quiz, 'global:alltime')

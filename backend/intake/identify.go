@@ -24,7 +24,7 @@ func (a *admission) identify(sub *submission) error {
 				return sub.blame(problem, i)
 			}
 		}
-		a.people.Complete(game, score)
+		a.people.Complete(score)
 		ranking.MoveIntoDay(game, score, a.batch.Now)
 		a.people.Note(score)
 	}

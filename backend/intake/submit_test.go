@@ -36,9 +36,9 @@ func TestTheRulesAndNotTheGamesIDDecideWhatIsTaken(t *testing.T) {
 	}{
 		{byName, named("Ann", "Legal", "1"), "department"},
 		{byName, ranking.Draft{Name: "Ann", Score: "1"}, "time_spent"},
-		{byName, ranking.Draft{UserID: "u1", Name: "Ann", Score: "1", TimeSpent: "5"}, "user_id"},
+		{byName, ranking.Draft{UserID: "u1", Score: "1", TimeSpent: "5"}, "name"},
 		{byID, named("Ann", "", "1"), "user_id"},
-		{byID, ranking.Draft{UserID: "u1", Groups: backend.Groups{Department: "Sales"}, Score: "1"}, "department"},
+		{byID, ranking.Draft{UserID: "u1", Part: "Round 1", Score: "1"}, "part"},
 	} {
 		_, err := refused.core.Submit(refused.draft)
 		var problem *backend.Error

@@ -51,6 +51,7 @@ func TestNoticesAreBoundedByTimeAndSpreadByTheAudience(t *testing.T) {
 	const gap = 100 * time.Millisecond
 	r := newRig(t, func(o *live.Options) { o.Timing.Push = gap })
 	r.crowd(199, func(int) live.Subscription { return live.Subscription{Top: 1} })
+	r.awaitWatchers(199)
 	began := time.Now()
 	s := r.watch(pageOfOne)
 	s.Next()

@@ -129,6 +129,7 @@ func (s *Service) merge(ctx context.Context, head backend.Head, player *Player, 
 		return nil, errSelfMerge
 	}
 	player.MergedInto = owner.UserID
+	owner.Groups = owner.public // or the fact would give away a move that a freeze holds back
 	return people.Merge(player.Person, owner.Person), nil
 }
 

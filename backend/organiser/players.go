@@ -65,18 +65,22 @@ func describe(game *backend.Game, folder *ranking.Folder, register *people.Regis
 	if game.FrozenAt != 0 {
 		player.public = folder.Replay(userID, history, game.FrozenAt).Groups
 	}
-	switch entry := folded.Entry(calendar.Forever); {
-	case entry != nil:
+	entry := folded.Entry(calendar.Forever)
+	if entry != nil {
 		player.Score = new(game.Points(entry.Score))
-	case member != nil:
-		player.Person = member.Person
-	case !folded.Introduced:
+	} else if member == nil && !folded.Introduced {
 		player.Person = lastNamed(userID, history)
 	}
-	if member != nil {
-		player.OnRoster, player.MergedInto = member.OnRoster, member.MergedInto
-		player.Namesake = len(register.Namesakes(member.Name)) > 1
+	if member == nil {
+		return player
 	}
+	if entry == nil {
+		player.Name = cmp.Or(player.Name, member.Name)
+		player.Groups = player.Or(member.Groups)
+	}
+	player.public = player.public.Or(member.Groups)
+	player.OnRoster, player.MergedInto = member.OnRoster, member.MergedInto
+	player.Namesake = len(register.Namesakes(member.Name)) > 1
 	return player
 }
 

@@ -16,8 +16,8 @@ import (
 const maxRoster = 100_000
 
 var errListedTwice = backend.Define(backend.Invalid, "row_listed_twice",
-	"%[2]q is on line %[3]d too, with other details; if these are two people, give each their own %[1]s, such as an employee number",
-	"%[2]q 也出现在第 %[3]d 行，但信息不同；如果是两个人，请为每人填写不同的%[1]s，例如工号")
+	"%s must tell two people apart, such as by an employee number: %q is on line %d too, with other details",
+	"请用%s（例如工号）区分不同的人：%q 也出现在第 %d 行，但信息不同")
 
 // Invitations is a roster with each person's link.
 type Invitations struct {
@@ -115,8 +115,7 @@ func (s *Service) editsFor(ctx context.Context, head backend.Head, invitees []ba
 		player := players[invitee.UserID]
 		listed := player.Person
 		listed.Name = cmp.Or(invitee.Name, listed.Name)
-		listed.Department = cmp.Or(invitee.Department, listed.Department)
-		listed.Team = cmp.Or(invitee.Team, listed.Team)
+		listed.Groups = invitee.Or(listed.Groups)
 		if edit, differ := people.Edit(player.Person, listed); differ && player.isFolded {
 			edit.Detail.Cause = backend.SheetRead
 			edits = append(edits, edit)

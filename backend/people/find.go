@@ -1,7 +1,6 @@
 package people
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -93,7 +92,7 @@ func (r *Register) NeedsIDs() bool {
 
 // Complete makes a score that has its player's id that of the player as they are now: it follows a merge, and
 // fills in what the score leaves out. A group that the score names moves the player.
-func (r *Register) Complete(game *backend.Game, score *backend.Record) {
+func (r *Register) Complete(score *backend.Record) {
 	score.UserID = r.Owner(score.UserID)
 	member := r.Member(score.UserID)
 	if member == nil {
@@ -103,13 +102,12 @@ func (r *Register) Complete(game *backend.Game, score *backend.Record) {
 	if member.Renamed || score.Name == "" || r.identity == backend.ByName && !isTypedSpelling {
 		score.Name = member.Name
 	}
-	// A register of ids does not see scores. After a move in this round, the boards know better where they are.
-	seesScores := r.identity == backend.ByName
-	if seesScores || member.departmentSetAt < game.RoundStart {
-		score.Department = cmp.Or(score.Department, member.Department)
-	}
-	if seesScores || member.teamSetAt < game.RoundStart {
-		score.Team = cmp.Or(score.Team, member.Team)
+	switch {
+	case r.identity == backend.ByName:
+		score.Groups = score.Or(member.Groups)
+	case member.Groups != backend.Groups{}: // a register of ids does not see the scores that have moved them since
+		score.Detail = new(score.Details())
+		score.Detail.Listed = member.Groups
 	}
 }
 

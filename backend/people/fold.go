@@ -1,6 +1,8 @@
 package people
 
 import (
+	"slices"
+
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
@@ -30,6 +32,9 @@ func (r *Register) memberOr(person backend.Person) Member {
 		return *member
 	}
 	person.Region = "" // which is a user's, and not the game's to know
+	if r.identity == backend.ByID {
+		person.Groups = backend.Groups{} // which their scores gave them, and may change unseen
+	}
 	return Member{Person: person}
 }
 
@@ -83,21 +88,15 @@ func (r *Register) noteFact(fact *backend.Record) {
 func noteEdit(member *Member, edit *backend.Record) {
 	detail, department := edit.Detail, member.Department
 	ranking.ApplyPlayerEdit(&member.Person, edit)
-	if detail.Cause == backend.GroupRenamed {
-		if member.Department != department {
-			member.formerDepartment = department
-		}
-		return
+	if slices.Contains(detail.Fields, ranking.NameField) {
+		member.Renamed = detail.Cause == "" && detail.Undoes == ""
 	}
-	for _, field := range detail.Fields {
-		switch field {
-		case ranking.NameField:
-			member.Renamed = detail.Cause == "" && detail.Undoes == ""
-		case string(backend.Department):
-			member.departmentSetAt, member.formerDepartment = edit.Seq, ""
-		case string(backend.Team):
-			member.teamSetAt = edit.Seq
-		}
+	switch {
+	case member.Department == department:
+	case detail.Cause == backend.GroupRenamed:
+		member.formerDepartment = department
+	default:
+		member.formerDepartment = ""
 	}
 }
 

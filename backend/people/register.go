@@ -18,11 +18,10 @@ type Member struct {
 	OnRoster   bool
 	Renamed    bool // by the organiser, whose choice then outlasts the names that scores bring
 
-	isEdited                   bool   // there is a fact about them
-	departmentSetAt, teamSetAt int64  // the positions of the last edits that moved them
-	hasPlayed                  bool   // in this round
-	hasAlias                   bool   // someone was merged into them
-	formerDepartment           string // what theirs was called before it was renamed
+	isEdited         bool   // there is a fact about them
+	hasPlayed        bool   // in this round
+	hasAlias         bool   // someone was merged into them
+	formerDepartment string // what theirs was called before it was renamed
 }
 
 // isLasting reports whether a member is known by more than this round's scores.

@@ -78,14 +78,13 @@ func (s *Sheet) Invitee(row backend.Person) (backend.Person, *backend.Error) {
 		if row.Name == "" || row.UserID == "" && !sameName(row.Name, member.Name) {
 			person.Name = member.Name
 		}
-		person.Department = cmp.Or(person.Department, member.Department)
-		person.Team = cmp.Or(person.Team, member.Team)
+		person.Groups = person.Or(member.Groups)
 	}
 	return person, nil
 }
 
 // Complete is Register.Complete, for a row that has been identified.
-func (s *Sheet) Complete(score *backend.Record) { s.register.Complete(s.game, score) }
+func (s *Sheet) Complete(score *backend.Record) { s.register.Complete(score) }
 
 // adoptID makes a new id stand for the player who has the row's name and department, if they have had no id
 // until now. They keep their scores, their link and the id that they had.

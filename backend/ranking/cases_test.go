@@ -25,7 +25,7 @@ type attempt struct {
 }
 
 func (a attempt) draft() *ranking.Draft {
-	return &ranking.Draft{UserID: a.Name, Name: a.Name, Score: string(a.Score), TimeSpent: string(a.TimeSpent)}
+	return &ranking.Draft{UserID: ranking.IDOfName(a.Name, ""), Name: a.Name, Score: string(a.Score), TimeSpent: string(a.TimeSpent)}
 }
 
 // rank folds drafts, all received at one moment unless they say otherwise, into a table.
@@ -80,7 +80,9 @@ func TestCasesSharedWithTheOfflinePage(t *testing.T) {
 		assert.NotEqual(t, ranking.IDOfName(pair[0], ""), ranking.IDOfName(pair[1], ""), "%q", pair)
 	}
 	for _, a := range cases.Refused {
-		_, problem := ranking.Check(quiz, a.draft(), now)
+		typed := a.draft()
+		typed.UserID = ""
+		_, problem := ranking.Check(quiz, typed, now)
 		assert.NotNil(t, problem, "%q", a)
 	}
 }

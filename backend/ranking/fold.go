@@ -55,7 +55,7 @@ func (f *Folder) periodsAt(at backend.Millis) []calendar.Period {
 func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	detail := score.Details()
 	if score.UserID == player.UserID { // and not that of someone who was merged into them
-		takeNameAndGroups(player, score, detail.Renames)
+		takeNameAndGroups(player, score, &detail)
 	}
 	partKey := Comparable(detail.Part)
 	for _, period := range f.periodsAt(score.SubmittedAt) {
@@ -75,13 +75,14 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	}
 }
 
-func takeNameAndGroups(player *backend.Player, score *backend.Record, renames bool) {
+func takeNameAndGroups(player *backend.Player, score *backend.Record, detail *backend.Detail) {
 	// A player who has gone by their id has no name for a stranger to fill in.
 	mayName := len(player.Entries) == 0 || score.Source != backend.FromPlayer
-	if renames || player.Name == "" && mayName {
+	if detail.Renames || player.Name == "" && mayName {
 		player.Name = score.Name
 	}
 	joinGroups(player, score, backend.GroupKinds)
+	player.Groups = player.Or(detail.Listed)
 }
 
 // joinGroups moves a player to the groups that a record names. A group keeps the spelling with which the

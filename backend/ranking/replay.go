@@ -61,11 +61,7 @@ func (f *Folder) keepGroups(player *backend.Player, voided *backend.Record) {
 // introduce fills in what a player's own scores have not said of them, as they may have none.
 func introduce(player *backend.Player, record *backend.Record) {
 	player.Name = cmp.Or(player.Name, record.Name)
-	for _, kind := range backend.GroupKinds {
-		if player.Group(kind).Name == "" {
-			player.Join(record.Group(kind))
-		}
-	}
+	player.Groups = player.Or(record.Groups)
 	player.Introduced = true
 }
 

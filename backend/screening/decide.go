@@ -3,6 +3,7 @@ package screening
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"ladder/backend"
@@ -85,8 +86,9 @@ func confirmation(pending *backend.Record, changes []*backend.Record) backend.Re
 	score := *pending
 	score.Kind = backend.KindScore
 	score.Detail = nil
-	if detail := pending.Details(); detail.Metadata != "" || detail.Renames || detail.Part != "" || detail.ByLink {
-		detail.Summary = nil
+	detail := pending.Details()
+	detail.Summary = nil
+	if !reflect.ValueOf(detail).IsZero() {
 		score.Detail = &detail
 	}
 	person := score.Person()
@@ -108,7 +110,6 @@ func applyChange(person *backend.Person, change *backend.Record) {
 	if change.Kind == backend.KindProfile || change.Details().Renames {
 		person.Name = cmp.Or(change.Name, person.Name)
 	}
+	person.Groups = change.Or(person.Groups)
 	person.Region = change.Region
-	person.Department = cmp.Or(change.Department, person.Department)
-	person.Team = cmp.Or(change.Team, person.Team)
 }

@@ -52,7 +52,7 @@ func TestAReleasedVolumeComesToSayWhetherTheRoundHasScores(t *testing.T) {
 	const asReleased = "UPDATE leaderboard_registry g SET volume = (SELECT sum(abs(score)) FROM records WHERE game = g.id)"
 	migration, err := migrations.Files.ReadFile("006_round_rules.sql")
 	require.NoError(t, err)
-	backendtest.Exec(t, url, asReleased, string(migration))
+	backendtest.Exec(t, url, asReleased, "DROP VIEW scores", string(migration))
 
 	for id, volume := range map[string]int64{"empty": 0, "zeros": 1, "played": 70, "reset": 0, "replayed": 75} {
 		head, err := store.Head(t.Context(), id)

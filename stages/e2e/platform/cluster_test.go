@@ -96,7 +96,7 @@ func TestWhatDependsOnOrderIsSettledOnceAcrossInstances(t *testing.T) {
 
 func TestConcurrentSubmissionsShareOneCopyAndOneUpdateOfRedis(t *testing.T) {
 	t.Parallel()
-	const crowd, boards = 40, 3
+	const crowd, boards, expiring = 40, 3, 2
 	s := stagetest.Start(t, "v5")
 	g, database := register(s.Client, "race"), databaseOf(t, s)
 	// While the game's row is locked, the first batch waits and everyone else gathers behind it.
@@ -115,7 +115,7 @@ func TestConcurrentSubmissionsShareOneCopyAndOneUpdateOfRedis(t *testing.T) {
 	statements := column(t, database, "SELECT DISTINCT concat(xmin, '/', cmin) FROM records WHERE kind = 'score'")
 	assert.LessOrEqual(t, len(statements), 2)
 	commands := backendtest.DialRedis(t, s.Redis).Info(t.Context(), "commandstats").Val()
-	assert.LessOrEqual(t, numberAfter(t, "cmdstat_zadd:calls=", commands), 2*boards)
+	assert.LessOrEqual(t, numberAfter(t, "cmdstat_zadd:calls=", commands), 2*boards+expiring, "a new board that expires is also listed, once")
 }
 
 func TestEveryChangeReachesTheOtherInstance(t *testing.T) {

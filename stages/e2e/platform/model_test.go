@@ -13,16 +13,36 @@ type model struct {
 	scoreType, order, ties string
 	zone                   *time.Location
 
-	attempts []attempt // in the order that they were sent
-	hidden   map[string]bool
+	attempts   []attempt // in the order that they were sent
+	hidden     map[string]bool
+	mergedInto map[string]string
+	names      map[string]string
+	// teams has everyone's team. The public boards have others, while a freeze holds back the scores that moved them.
+	teams, publicTeams map[string]string
+	frozen             bool
+	groupScore         groupScore
+}
+
+type groupScore struct {
+	By         string `json:"by"`
+	Count      int    `json:"count"`
+	MinMembers int    `json:"min_members"`
+}
+
+// owner returns the player whom a user's scores count for.
+func (m *model) owner(user string) string {
+	for m.mergedInto[user] != "" {
+		user = m.mergedInto[user]
+	}
+	return user
 }
 
 type attempt struct {
-	id, user       string
+	id, user, part string
 	score, seconds int // 0 seconds is absent
 	at             time.Time
 	number         int
-	voided         bool
+	voided, held   bool
 }
 
 func (m *model) periodOf(dimension string, at time.Time) string {
@@ -51,6 +71,7 @@ func (m *model) resultOf(attempts []attempt) attempt {
 	case "latest":
 		return slices.MaxFunc(attempts, earlier)
 	}
+	attempts = differences(attempts)
 	slices.SortFunc(attempts, earlier)
 	total := attempts[0]
 	for _, a := range attempts[1:] {
@@ -62,17 +83,38 @@ func (m *model) resultOf(attempts []attempt) attempt {
 	return total
 }
 
+// differences turns each score for a part into what it adds to the total: its difference from the one that it
+// replaces. One that was submitted before the part's present score adds nothing.
+func differences(attempts []attempt) (added []attempt) {
+	present := map[string]attempt{}
+	for _, a := range attempts {
+		old := present[a.part]
+		if a.at.Before(old.at) {
+			continue
+		}
+		if a.part != "" {
+			present[a.part] = a
+		}
+		a.score, a.seconds = a.score-old.score, a.seconds-old.seconds
+		added = append(added, a)
+	}
+	return added
+}
+
 type standing struct {
 	entry
 	Total      int
 	Percentile float64
+	Name, Team string
 }
 
-// standings returns the whole board of the period that holds a moment.
-func (m *model) standings(dimension string, at time.Time) []standing {
+// standings returns the whole public board of the period that holds a moment, of one team or of everyone.
+func (m *model) standings(dimension string, at time.Time, team string) []standing {
 	byUser := map[string][]attempt{}
 	for _, a := range m.attempts {
-		if !a.voided && !m.hidden[a.user] && m.periodOf(dimension, a.at) == m.periodOf(dimension, at) {
+		a.user = m.owner(a.user)
+		isShown := !a.voided && !a.held && !m.hidden[a.user] && (team == "" || m.publicTeams[a.user] == team)
+		if isShown && m.periodOf(dimension, a.at) == m.periodOf(dimension, at) {
 			byUser[a.user] = append(byUser[a.user], a)
 		}
 	}
@@ -97,7 +139,7 @@ func (m *model) standings(dimension string, at time.Time) []standing {
 		}
 		board[i] = standing{
 			entry{rank, own.user, float64(own.score), float64(own.seconds), own.at.UTC().Format(time.RFC3339Nano)},
-			len(results), float64(behind*10000/len(results)) / 100,
+			len(results), float64(behind*10000/len(results)) / 100, cmp.Or(m.names[own.user], own.user), m.publicTeams[own.user],
 		}
 	}
 	return board
@@ -110,4 +152,46 @@ func window(board []standing, start, size int) table {
 		part.Entries = append(part.Entries, board[i].entry)
 	}
 	return part
+}
+
+type groupRow struct {
+	Rank    int // 0 is unranked
+	Name    string
+	Score   float64
+	Members int
+}
+
+// groups ranks the groups that the lines of a board are in.
+func (m *model) groups(board []standing, groupOf func(standing) string) []groupRow {
+	scores := map[string][]float64{} // best first
+	for _, line := range board {
+		scores[groupOf(line)] = append(scores[groupOf(line)], line.Score)
+	}
+	delete(scores, "")
+	rows := []groupRow{}
+	for name, all := range scores {
+		row := groupRow{Name: name, Members: len(all)}
+		counted := all[:min(len(all), cmp.Or(m.groupScore.Count, len(all)))]
+		for _, score := range counted {
+			row.Score += score
+		}
+		if m.groupScore.By == "average" {
+			row.Score /= float64(len(counted))
+		}
+		if row.Members >= m.groupScore.MinMembers {
+			row.Rank = 1
+		}
+		rows = append(rows, row)
+	}
+	slices.SortFunc(rows, func(a, b groupRow) int {
+		better := cmp.Compare(b.Score, a.Score)
+		if m.order == "asc" {
+			better = -better
+		}
+		return cmp.Or(b.Rank-a.Rank, better, b.Members-a.Members, cmp.Compare(a.Name, b.Name))
+	})
+	for i := range rows {
+		rows[i].Rank *= i + 1
+	}
+	return rows
 }

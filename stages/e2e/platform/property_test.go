@@ -1,8 +1,10 @@
 package platform_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -52,7 +54,7 @@ func TestEveryStoreAgreesWithAPlainModel(t *testing.T) {
 			seasons, memory := startSeasons(t, s, variant.seed, variant.fields), startMemory(t, s)
 			for range 3 {
 				for _, season := range seasons {
-					season.play(6)
+					season.play(9)
 					memory.catchUp(season.game)
 					season.check("Redis", s.App.Handler)
 					season.check("memory", memory.handler)
@@ -66,7 +68,7 @@ func TestEveryStoreAgreesWithAPlainModel(t *testing.T) {
 			s.Clock.Advance(70 * day)
 			for _, season := range seasons {
 				season.check("PostgreSQL", s.App.Handler)
-				season.play(4)
+				season.play(6)
 				season.check("PostgreSQL, revised", s.App.Handler)
 			}
 		})
@@ -81,6 +83,9 @@ type season struct {
 	random *rand.Rand
 	clock  *backendtest.Clock
 	starts time.Time
+
+	partitioned, byDay bool
+	decimals           int
 }
 
 func startSeasons(t *testing.T, s *server, seed uint64, fields object) (seasons []*season) {
@@ -90,10 +95,19 @@ func startSeasons(t *testing.T, s *server, seed uint64, fields object) (seasons 
 		for _, order := range []string{"desc", "asc"} {
 			for _, ties := range []string{"earliest", "shared"} {
 				rules := object{"score_type": scoreType, "order": order, "ties": ties, "timezone": seasonZone}
+				byDay := scoreType == "cumulative" && ties == "shared"
+				if byDay {
+					rules["parts"] = "days"
+				}
 				seasons = append(seasons, &season{
-					register(s.Client, scoreType+"-"+order+"-"+ties, everyDimension, rules, fields),
-					model{scoreType: scoreType, order: order, ties: ties, zone: zone, hidden: map[string]bool{}},
-					t, rand.New(rand.NewPCG(seed, uint64(len(seasons)))), s.Clock, s.Clock.Now(),
+					game: register(s.Client, scoreType+"-"+order+"-"+ties, everyDimension, rules, fields),
+					model: model{
+						scoreType: scoreType, order: order, ties: ties, zone: zone, groupScore: groupScore{By: "average"},
+						hidden: map[string]bool{}, mergedInto: map[string]string{}, names: map[string]string{},
+						teams: map[string]string{}, publicTeams: map[string]string{},
+					},
+					t: t, random: rand.New(rand.NewPCG(seed, uint64(len(seasons)))), clock: s.Clock, starts: s.Clock.Now(),
+					partitioned: fields["partitions"] != nil, byDay: byDay, decimals: cmp.Or(fields["decimals"], any(0)).(int),
 				})
 			}
 		}
@@ -108,63 +122,50 @@ func (s *season) anyMoment() time.Time {
 	return s.starts.Add(time.Duration(s.random.IntN(5)-2) * day)
 }
 
-func (s *season) play(steps int) {
-	s.submit(8)
-	for range steps {
-		switch chosen := &s.attempts[s.random.IntN(len(s.attempts))]; s.random.IntN(5) {
-		case 0, 1:
-			chosen.voided = !chosen.voided
-			s.SetVoided(chosen.id, chosen.voided)
-		case 2:
-			s.hidden[chosen.user] = !s.hidden[chosen.user]
-			s.hide(chosen.user, s.hidden[chosen.user])
-		default:
-			s.submit(1 + s.random.IntN(6))
-		}
-	}
-}
-
-// submit draws from narrow ranges, so that ties are common.
-func (s *season) submit(count int) {
-	first, bodies := len(s.attempts), make([]object, count)
-	for i := range bodies {
-		a := attempt{user: s.anyPlayer(), score: s.random.IntN(4) - 1, seconds: s.random.IntN(3), at: s.clock.Now(), number: first + i}
-		bodies[i] = object{"user_id": a.user, "score": a.score}
-		if a.seconds > 0 {
-			bodies[i]["time_spent"] = a.seconds
-		}
-		if past := s.anyMoment(); past.Before(a.at) && s.random.IntN(3) > 0 {
-			a.at, bodies[i]["submitted_at"] = past, past
-		}
-		s.attempts = append(s.attempts, a)
-	}
-	for i, id := range s.batch(bodies...).OK().List("receipts", "id") {
-		s.attempts[first+i].id = id
-	}
-}
-
 // check compares each kind of read, on one board of each dimension, with the model.
 func (s *season) check(store string, handler http.Handler) {
 	for _, dimension := range []string{"daily", "weekly", "monthly", "alltime"} {
-		at := s.attempts[s.random.IntN(len(s.attempts))].at
-		board, user := s.standings(dimension, at), s.anyPlayer()
-		view := fmt.Sprintf("?dimension=%s&date=%s", dimension, at.In(s.zone).Format(time.DateOnly))
+		at := s.anyAttempt().at
+		period := fmt.Sprintf("?dimension=%s&date=%s", dimension, at.In(s.zone).Format(time.DateOnly))
+		s.checkTeams(store, handler, period, s.standings(dimension, at, ""))
+
+		team := pick(s, "", "", s.anyTeam())
+		board, user := s.standings(dimension, at, team), s.anyPlayer()
+		view := period + "&team=" + team
 		offset, size := s.random.IntN(len(board)+1), 1+s.random.IntN(5)
-		expect(s, store, handler, view, window(board, 0, len(board)))
-		expect(s, store, handler, fmt.Sprintf("%s&offset=%d&top=%d", view, offset, size), window(board, offset, size))
+		expect(s, store, handler, "/leaderboard"+view, window(board, 0, len(board)))
+		expect(s, store, handler, fmt.Sprintf("/leaderboard%s&offset=%d&top=%d", view, offset, size), window(board, offset, size))
 
 		var own *standing
-		if position := slices.IndexFunc(board, func(line standing) bool { return line.UserID == user }); position >= 0 {
+		if position := slices.IndexFunc(board, func(line standing) bool { return line.UserID == s.owner(user) }); position >= 0 {
 			own = &board[position]
 			start := max(0, min(position-size/2, len(board)-size))
-			expect(s, store, handler, fmt.Sprintf("/around%s&user_id=%s&size=%d", view, user, size), window(board, start, size))
+			expect(s, store, handler, fmt.Sprintf("/leaderboard/around%s&user_id=%s&size=%d", view, user, size), window(board, start, size))
 		}
-		expect(s, store, handler, "/me"+view+"&user_id="+user, struct{ Dimensions map[string]*standing }{map[string]*standing{dimension: own}})
+		expect(s, store, handler, "/leaderboard/me"+view+"&user_id="+user, struct{ Dimensions map[string]*standing }{map[string]*standing{dimension: own}})
 	}
 }
 
+func (s *season) checkTeams(store string, handler http.Handler, period string, board []standing) {
+	rows := s.rounded(s.groups(board, func(line standing) string { return line.Team }))
+	expect(s, store, handler, "/groups/team"+period, struct{ Entries []groupRow }{rows})
+	if len(rows) > 0 {
+		row := pick(s, rows...)
+		expect(s, store, handler, "/groups/team/"+row.Name+period, row)
+	}
+}
+
+// rounded gives the groups' scores the decimals that they are shown with.
+func (s *season) rounded(rows []groupRow) []groupRow {
+	scale := math.Pow10(s.decimals + 2)
+	for i := range rows {
+		rows[i].Score = math.Round(rows[i].Score*scale) / scale
+	}
+	return rows
+}
+
 func expect[T any](s *season, store string, handler http.Handler, rest string, want T) {
-	path := s.path("/leaderboard" + rest)
+	path := s.path(rest)
 	var reply *httptest.ResponseRecorder
 	backendtest.Until(s.t, "the board can be read", func() bool {
 		reply = httptest.NewRecorder()
@@ -195,11 +196,12 @@ func startMemory(t *testing.T, s *server) *memoryRanks {
 	t.Cleanup(func() { followers.Close() })
 	reads := boards.New(boards.Options{
 		Log: log, Followers: followers, Clock: s.Clock.Now, Archive: &postgres.Archive{Store: log, Clock: s.Clock.Now},
+		Scratch: func() backend.Ranks { return memory.New() },
 	})
 	handler := httpapi.New(httpapi.Options{
 		Meters:       meters,
 		Clock:        s.Clock.Now,
-		Capabilities: httpapi.Services{Names: []backend.Capability{backend.CanHostGames}, Followers: followers, Boards: reads},
+		Capabilities: httpapi.Services{Names: []backend.Capability{backend.CanScore, backend.CanHostGames}, Followers: followers, Boards: reads},
 	})
 	return &memoryRanks{t, intake.New(intake.Options{Log: log, Followers: followers, Clock: s.Clock.Now, Meters: meters}), handler}
 }

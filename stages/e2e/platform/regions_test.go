@@ -46,6 +46,7 @@ func TestRegionsAndTiersAgreeWithAPlainModel(t *testing.T) {
 	seasons := startSeasons(t, s, 7, merged(unscreened, threeTiers))[4:]
 	for _, season := range seasons[4:] {
 		season.edit(object{"partitions": 3}).OK()
+		season.partitioned = true
 	}
 	for _, wait := range []time.Duration{5 * time.Minute, 70 * day} {
 		for _, season := range seasons {
@@ -64,8 +65,8 @@ func TestRegionsAndTiersAgreeWithAPlainModel(t *testing.T) {
 // within returns the standings that some of the players would have if nobody else had played.
 func (s *season) within(dimension string, at time.Time, includes func(userID string) bool) []standing {
 	m := s.model
-	m.attempts = slices.DeleteFunc(slices.Clone(m.attempts), func(a attempt) bool { return !includes(a.user) })
-	return m.standings(dimension, at)
+	m.attempts = slices.DeleteFunc(slices.Clone(m.attempts), func(a attempt) bool { return !includes(m.owner(a.user)) })
+	return m.standings(dimension, at, "")
 }
 
 func (s *season) expectTable(rest string, want table) {
@@ -77,7 +78,11 @@ func (s *season) expectTable(rest string, want table) {
 func (s *season) checkRegions(dimension string, homes map[string]string) {
 	at := s.attempts[s.random.IntN(len(s.attempts))].at
 	view := fmt.Sprintf("?dimension=%s&date=%s", dimension, at.In(s.zone).Format(time.DateOnly))
-	s.checkTiers(view, dimension, at, s.standings(dimension, at))
+	everyone := s.standings(dimension, at, "")
+	s.checkTiers(view, dimension, at, everyone)
+	var regions struct{ Entries []groupRow }
+	s.Get(s.path("/groups/region" + view)).OK().Into(&regions)
+	require.Equal(s.t, s.rounded(s.groups(everyone, func(line standing) string { return homes[line.UserID] })), regions.Entries, s.id+view)
 	var leaders []string
 	for _, region := range []string{"shanghai", "hainan", "tibet"} {
 		board := s.within(dimension, at, func(userID string) bool { return homes[userID] == region })
@@ -134,7 +139,7 @@ func TestHotRegionsAreKeptAndTheOthersScannedEveryFiveMinutes(t *testing.T) {
 	}
 	const hot = "leaderboard:race:region:shanghai:"
 	assert.ElementsMatch(t, []string{hot + "alltime", hot + "daily:2027-01-15", hot + "weekly:2027-W02"},
-		backendtest.DialRedis(t, s.Redis).Keys(t.Context(), "*region*").Val())
+		backendtest.DialRedis(t, s.Redis).Keys(t.Context(), "*race:region:*").Val())
 	first := s.Clock.Now().Format(time.RFC3339)
 	race.read("/region/tibet").Ranks("1 cy 30", "2 bo 20").Has(`{"as_of": %q, "entries": [{"region": "tibet"}, {}]}`, first)
 	race.read("/region/shanghai?dimension=monthly").Ranks("1 al 10").Has(`{"as_of": %q}`, first)

@@ -32,7 +32,7 @@ var faults = []struct {
 	{"a board's key is deleted", "v3", func(s *site) { s.tellRedis("DEL", "leaderboard:quiz:global:alltime") }},
 	{"a Redis reply is lost after its command ran", "v3", func(s *site) {
 		for range 3 {
-			s.redisLine.DropReply("ZADD")
+			s.redisLine.DropReply("zset") // as an update names a board that it changes
 			backendtest.Until(s.t, "a reply is dropped", s.redisLine.Dropped)
 		}
 	}},

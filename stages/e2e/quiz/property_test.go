@@ -101,12 +101,17 @@ func (d *contestDay) thawMany() {
 
 func pick[T any](d *contestDay, from ...T) T { return from[d.random.IntN(len(from))] }
 
-// draw takes from few values, so that ties are common.
+// draw takes from few values, so that ties are common. Those with no department have names of their own, since
+// a name alone finds the one person who has it.
 func (d *contestDay) draw(names int) *attempt {
-	return &attempt{
+	a := &attempt{
 		name: fmt.Sprint(pick(d, "p", "P"), d.random.IntN(names)), department: pick(d, stagetest.Tech, stagetest.Market, ""),
 		score: pick(d, 0, 33, 50, 50, 67, 100), seconds: pick(d, 5, 5, 40), at: d.Clock.Now(), held: d.frozen,
 	}
+	if a.department == "" {
+		a.name += " alone"
+	}
+	return a
 }
 
 func (d *contestDay) submit() {
@@ -225,7 +230,7 @@ func (d *contestDay) check() {
 	require.Equal(d.t, rows(truth), d.exportedRows())
 
 	a := d.draw(6)
-	a.department = department
+	a.name, a.department = strings.TrimSuffix(a.name, " alone"), department
 	if want := place(public, a.player()); want == "" {
 		d.Me(a.name, department).Fails(404, "not_ranked")
 	} else {

@@ -14,7 +14,7 @@ const (
 )
 
 func playTwoRoundsWithTheirOwnRules(s *stagetest.Server) {
-	s.Configure(halfPointsThatAddUp).Has(`{"rules_locked": false, "identify_by": "name", "groups": ["department"]}`)
+	s.Configure(halfPointsThatAddUp).Has(`{"rules_locked": false, "identify_by": "name"}`)
 	s.Play("A", 120.5, nil)
 	s.Play("B", 150, nil)
 	voided := s.Play("B", 0.5, nil).Text("id")
