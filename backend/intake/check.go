@@ -83,7 +83,8 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 	if game.IdentifyBy == backend.ByName && ranking.IsBlocked(game, score.Name) {
 		return score, backend.ErrBlockedName.On("name")
 	}
-	return score, checkListed(game, &score)
+	goesByID := game.IdentifyBy == backend.ByID || score.UserID != "" && sub.mayGiveID()
+	return score, checkListed(game, score.Department, goesByID)
 }
 
 // checkTiming is not for sheets, since their authors did not choose their columns for this game.
@@ -94,14 +95,14 @@ func checkTiming(game *backend.Game, score *backend.Record) *backend.Error {
 	return nil
 }
 
-// checkListed lets a score that has an id leave the department out, since its player stays in theirs.
-func checkListed(game *backend.Game, score *backend.Record) *backend.Error {
-	switch department := score.Department; {
+// checkListed lets a score whose id says who it is for leave the department out. Its player stays in theirs.
+func checkListed(game *backend.Game, department string, goesByID bool) *backend.Error {
+	switch {
 	case len(game.Departments) == 0 || slices.Contains(game.Departments, department):
 		return nil
 	case department != "":
 		return backend.ErrUnknownDepartment.On("department", department)
-	case score.UserID == "":
+	case !goesByID:
 		return backend.ErrRequired.On("department")
 	default:
 		return nil

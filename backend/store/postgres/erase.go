@@ -47,9 +47,6 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 		SET detail = jsonb_set(detail::jsonb, '{roster}', jsonb_path_query_array(
 			detail::jsonb, '$.roster[*] ? (@.user_id != $user)', jsonb_build_object('user', $1::text)))::json
 		WHERE game = $2 AND `+onRoster, userID, int64(game))
-	batch.Queue(`
-		UPDATE records SET detail = (detail::jsonb - 'other')::json
-		WHERE game = $2 AND class = 2 AND kind IN ('merge', 'absorb') AND detail ->> 'other' = $1`, userID, int64(game))
 	// Waiting for these locks lets a build that had already read the scores finish first.
 	batch.Queue("SELECT FROM period_cursors WHERE game = $1 FOR NO KEY UPDATE", int64(game))
 	batch.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR NO KEY UPDATE", int64(game))
@@ -61,6 +58,13 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 			DELETE FROM leaderboard_snapshots WHERE user_id = $1 AND period_id IN (SELECT id FROM gone)
 		)
 		UPDATE periods SET built_seq = 0 WHERE id IN (SELECT id FROM gone)`, userID, int64(game))
+	// Their scores may also be in the row of someone whom they were merged into.
+	batch.Queue(`
+		UPDATE periods SET built_seq = 0 WHERE game = $2 AND EXISTS (
+			SELECT FROM records WHERE game = $2 AND class = 2 AND kind = 'absorb' AND detail ->> 'other' = $1)`, userID, int64(game))
+	batch.Queue(`
+		UPDATE records SET detail = (detail::jsonb - 'other')::json
+		WHERE game = $2 AND class = 2 AND kind IN ('merge', 'absorb') AND detail ->> 'other' = $1`, userID, int64(game))
 	return s.execBatch(ctx, longTimeout, &batch)
 }
 
