@@ -36,7 +36,8 @@ func (sub *submission) mayGiveID() bool {
 	return sub.Caller.Role >= auth.RoleServer || sub.Caller.Invitation != ""
 }
 
-// findByName lets anyone give an id in order to say which of several namesakes they are.
+// findByName lets anyone give an id in order to say which of several namesakes they are, or that they are a
+// player whom the organiser has renamed or moved. Their device cannot learn of that while they have no rank.
 func findByName(register *people.Register, score *backend.Record, mayGiveID bool) *backend.Error {
 	given := score.UserID
 	isKnown := register.Member(given) != nil
@@ -50,7 +51,9 @@ func findByName(register *people.Register, score *backend.Record, mayGiveID bool
 	}
 	candidates := register.Candidates(score.Name, score.Department)
 	owner := register.Owner(given)
-	if slices.ContainsFunc(candidates, func(m *people.Member) bool { return m.UserID == owner }) {
+	isCandidate := slices.ContainsFunc(candidates, func(m *people.Member) bool { return m.UserID == owner })
+	hasOldDetails := len(candidates) == 0 && isKnown && register.Member(given).WasEdited()
+	if isCandidate || hasOldDetails {
 		register.Assign(score, owner)
 		return nil
 	}

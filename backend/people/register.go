@@ -24,6 +24,10 @@ type Member struct {
 	formerDepartment string // what theirs was called before it was renamed
 }
 
+// WasEdited reports whether the organiser has changed a member, who may then have another name or department
+// than their own device remembers.
+func (m *Member) WasEdited() bool { return m.isEdited }
+
 // isLasting reports whether a member is known by more than this round's scores.
 func (m *Member) isLasting() bool { return m.OnRoster || m.isEdited }
 
