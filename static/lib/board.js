@@ -1,10 +1,12 @@
 import { formatDuration, formatScore, formatSubmitted } from "./format.js";
 import { translator } from "./i18n.js";
+import { PartCells, PartHeadings, PartList } from "./parts.js";
 import { scoreLabel } from "./rules.js";
 import { can, now, openedAt } from "./server.js";
 import { useRedrawIn } from "./status.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 
+/** @import { Columns } from "./parts.js" */
 /** @import { Entry, Game } from "./types.js" */
 
 const t = translator({
@@ -21,6 +23,8 @@ const ENTRANCE_TIME = 1500;
 const ARROW_TIME = 8000;
 /** An entry counts as new for longer than the slowest poll, so that every page sees it so. */
 const NEW_FOR = 20_000;
+/** An employee number is shown whole, and a generated id by its end. */
+const LONGEST_ID = 12;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -38,6 +42,28 @@ export function metal(rank) {
  */
 export function nameOf({ name, user_id }) {
   return name || user_id;
+}
+
+/**
+ * A player's department and team.
+ * @param {{department?: string, team?: string}} player
+ */
+export function groupsOf({ department, team }) {
+  return [department, team].filter(Boolean).join(" · ");
+}
+
+/**
+ * What tells each row from the others: the player's groups, and their id if a namesake has those too.
+ * @param {Entry[]} entries
+ */
+function captionsOf(entries) {
+  const looks = entries.map((entry) => `${nameOf(entry)}\n${groupsOf(entry)}`);
+  return entries.map((entry, index) => {
+    const isUnique = looks.indexOf(looks[index]) === looks.lastIndexOf(looks[index]);
+    if (isUnique) return groupsOf(entry);
+    const id = entry.user_id.length > LONGEST_ID ? entry.user_id.slice(-6) : entry.user_id;
+    return `#${id} ${groupsOf(entry)}`.trim();
+  });
 }
 
 /**
@@ -60,10 +86,11 @@ export function isNew({ submitted_at }) {
  * @param {Entry[]} props.entries
  * @param {Game} props.game
  * @param {string} [props.ownId]
+ * @param {Columns} [props.columns] the parts that have a column. Without it, each row lists its own.
  * @param {(entry: Entry) => unknown} [props.detail] what to add after a name
  * @param {(entry: Entry) => void} [props.onPick] makes each row a button
  */
-export function BoardTable({ entries, game, ownId, detail, onPick }) {
+export function BoardTable({ entries, game, ownId, columns, detail, onPick }) {
   const moveOf = useMoves(entries);
   // Browsers replay the animation of a row that changes place, so the fade-in has to be ended.
   const [settled, setSettled] = useState(false);
@@ -72,11 +99,13 @@ export function BoardTable({ entries, game, ownId, detail, onPick }) {
     return () => clearTimeout(timer);
   }, []);
 
+  const captions = captionsOf(entries);
   const rows = entries.map(
     (entry, index) => html`
       <${Row}
         key=${entryKey(entry)}
-        ...${{ entry, game, index, detail, onPick }}
+        ...${{ entry, game, index, columns, detail, onPick }}
+        caption=${captions[index]}
         move=${can("live") ? moveOf(entry) : 0}
         marks=${classes(isNew(entry) && "flash", entry.user_id === ownId && "mine")}
       />
@@ -84,16 +113,24 @@ export function BoardTable({ entries, game, ownId, detail, onPick }) {
   );
   const isUntimed = entries.every(({ time_spent }) => !time_spent);
   const timeLengths = entries.map(({ time_spent }) => formatDuration(time_spent).length);
+  const totalLengths = entries.map(({ score }) => formatScore(game, score).length);
+  const widths = {
+    "--longest-time": Math.max(0, ...timeLengths),
+    "--longest-total": Math.max(0, ...totalLengths),
+    "--part-width": columns?.width,
+    "--part-scale": columns?.scale,
+  };
   return html`
     <table
-      class=${classes("board", settled && "settled", isUntimed && "untimed")}
-      style=${{ "--longest-time": Math.max(0, ...timeLengths) }}
+      class=${classes("board", settled && "settled", isUntimed && "untimed", columns && "in-parts")}
+      style=${widths}
       aria-label=${t("board")}
     >
       <thead>
         <tr>
           <th class="rank"><span>${t("rank")}</span></th>
           <th class="who"><span>${t("name")}</span></th>
+          ${columns && html`<${PartHeadings} columns=${columns} />`}
           <th class="score"><span>${scoreLabel(game)}</span></th>
           <th class="time"><span>${t("time")}</span></th>
           <th class="when"><span>${t("submitted")}</span></th>
@@ -107,11 +144,11 @@ export function BoardTable({ entries, game, ownId, detail, onPick }) {
 }
 
 /**
- * @param {{entry: Entry, index: number, move: number, marks: string}
- *   & Pick<Parameters<typeof BoardTable>[0], "game" | "detail" | "onPick">} props
+ * @param {{entry: Entry, index: number, move: number, marks: string, caption: string}
+ *   & Pick<Parameters<typeof BoardTable>[0], "game" | "columns" | "detail" | "onPick">} props
  */
-function Row({ entry, game, index, move, marks, detail, onPick }) {
-  const { rank, department } = entry;
+function Row({ entry, game, index, move, marks, caption, columns, detail, onPick }) {
+  const { rank } = entry;
   const name = nameOf(entry);
   return html`
     <tr ref=${useSlide(index)} class=${classes(metal(rank), marks)} style=${{ "--row": index }}>
@@ -121,12 +158,14 @@ function Row({ entry, game, index, move, marks, detail, onPick }) {
       </td>
       <td class="who">
         ${onPick ? html`<button type="button" class="name" title=${name} onClick=${() => onPick(entry)}>${name}</button>` : html`<span class="name" title=${name}>${name}</span>`}
-        ${department && html`<span class="department" title=${department}>${department}</span>`}
+        ${caption && html`<span class="department" title=${caption}>${caption}</span>`}
         ${detail?.(entry)}
       </td>
+      ${columns && html`<${PartCells} ...${{ game, entry, columns }} />`}
       <td class="score">${formatScore(game, entry.score)}</td>
       <td class="time">${formatDuration(entry.time_spent)}</td>
       <td class="when">${formatSubmitted(entry.submitted_at)}</td>
+      ${!columns && entry.parts && html`<td class="parts"><${PartList} game=${game} entry=${entry} /></td>`}
     </tr>
   `;
 }

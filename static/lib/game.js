@@ -5,7 +5,7 @@ import { can } from "./server.js";
 import { useEffect, useLayoutEffect } from "./ui.js";
 
 /** @import { Reading } from "./data.js" */
-/** @import { Dimension, Entry, Game, Person, Stats, Table } from "./types.js" */
+/** @import { Dimension, Entry, Game, GroupKind, GroupPage, Person, Stats, Table } from "./types.js" */
 
 /**
  * Which of a game's boards, and which part of it.
@@ -16,11 +16,16 @@ import { useEffect, useLayoutEffect } from "./ui.js";
  * @property {string} [region]
  * @property {string} [tier]
  * @property {string} [department]
+ * @property {string} [team]
  * @property {string} [around] a player to centre on, in place of an offset
  * @property {string} [friendsOf] a player's id
  */
 
 /** @typedef {Table & {view: View, unranked?: Person[], unranked_total?: number, me?: Entry | null}} Page */
+
+/** @typedef {Pick<View, "dimension" | "date">} Period */
+
+/** @typedef {Period & {kind: GroupKind, offset: number}} GroupView */
 
 const stream = can("live") ? import("./live/stream.js") : null;
 
@@ -72,7 +77,7 @@ export function useGame(id) {
 }
 
 /**
- * The quiz's figures and departments, which are of all time. Other boards have none.
+ * The quiz's figures, which are of all time. Other boards have none.
  * @param {string} gameId
  * @param {Dimension} dimension
  * @returns {Stats | undefined}
@@ -105,15 +110,39 @@ export function useTable(gameId, view, size, token) {
 }
 
 /**
+ * A page of a table of groups. Nothing is read without a view.
+ * @param {string | undefined} gameId
+ * @param {GroupView | undefined} view
+ * @param {number} top
+ * @returns {Reading<GroupPage & {view: GroupView}>}
+ */
+export function useGroupTable(gameId, view, top) {
+  /** @type {(gameId: string, view: GroupView) => Promise<GroupPage & {view: GroupView}>} */
+  const read = async (gameId, view) => {
+    const query = { ...periodQuery(view), offset: view.offset, top };
+    return { ...(await api(`/api/games/${gameId}/groups/${view.kind}`, { query })), view };
+  };
+  return useData(read, gameId && view ? [gameId, view] : null);
+}
+
+/**
+ * A server without periods refuses to be told one, even that of all time.
+ * @param {Period} period
+ */
+export function periodQuery({ dimension, date }) {
+  return dimension === "alltime" ? {} : { dimension, date };
+}
+
+/**
  * @param {string} gameId
  * @param {View} view
  * @param {number} top
  * @returns {[string, import("./api.js").Query]}
  */
-function requestFor(gameId, { department, around, friendsOf, ...filters }, top) {
+function requestFor(gameId, { around, friendsOf, ...filters }, top) {
   const board = `/api/games/${gameId}/leaderboard`;
-  const { dimension, date, region, tier, offset } = filters;
-  if (department || !can("games")) return ["/api/leaderboard", { department, offset, top }];
+  const { dimension, date, region, tier, department, team, offset } = filters;
+  if (!can("games")) return ["/api/leaderboard", { department, team, offset, top }];
   if (friendsOf) return [`${board}/friends`, { ...filters, top }];
   if (around) return [`${board}/around`, { dimension, date, region, user_id: around }];
   return [region || tier ? `${board}/composite` : board, { ...filters, top }];

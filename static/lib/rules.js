@@ -35,6 +35,12 @@ export const hasDepartments = (game) => identifiesByName(game) || game.departmen
 export const scoresAreTimes = (game) => game.score_format === "time";
 
 /**
+ * Whether each score must say which round or day it is for.
+ * @param {Game} game
+ */
+export const hasParts = ({ parts }) => parts === "days" || parts.length > 0;
+
+/**
  * The names of a game's parts. Days have none.
  * @param {Game} game
  */
@@ -66,7 +72,7 @@ export function unusualRules(game) {
  */
 export function scoreLabel(game) {
   if (game?.score_type === "cumulative") return t("total");
-  return t(game && scoresAreTimes(game) ? "time" : "score");
+  return t(game && scoresAreTimes(game) && !takesTime(game) ? "time" : "score");
 }
 
 /**

@@ -1,16 +1,13 @@
-import { metal } from "../lib/board.js";
+import { groupsOf, metal } from "../lib/board.js";
 import { formatDuration, formatNumber, formatScore } from "../lib/format.js";
-import { GroupTable } from "../lib/groups.js";
 import { scoreLabel } from "../lib/rules.js";
-import { classes, html, useState } from "../lib/ui.js";
+import { classes, html } from "../lib/ui.js";
 import { AskFirst } from "./ask.js";
 import { t } from "./words.js";
 
 /** @import { ApiError } from "../lib/api.js" */
-/** @import { Game, Group, Standing, Stats } from "../lib/types.js" */
+/** @import { Game, Standing, Stats } from "../lib/types.js" */
 /** @import { Identity, Player } from "./identity.js" */
-
-const DEPARTMENTS_AT_FIRST = 8;
 
 /**
  * @param {object} props
@@ -21,12 +18,12 @@ const DEPARTMENTS_AT_FIRST = 8;
  * @param {Identity} props.identity
  */
 export function MyRank({ player, own: { standing, error }, game, onShow, identity }) {
-  const { name, department } = standing ?? player;
+  const person = standing ?? player;
   return html`
     <section class=${classes("card my-rank", metal(standing?.rank ?? 0))} aria-label=${t("myRank")}>
       <div class="my-name">
         <h2 class="hint">${t("myRank")}</h2>
-        <p><bdi class="name">${name}</bdi> <bdi class="muted">${department}</bdi></p>
+        <p><bdi class="name">${person.name}</bdi> <bdi class="muted">${groupsOf(person)}</bdi></p>
       </div>
       ${
         standing
@@ -78,26 +75,6 @@ function StandingFigures({ game, standing }) {
         html`<${Figure} label=${t("inDepartment")} value=${formatNumber(department_rank)} />`
       }
     </dl>
-  `;
-}
-
-/** @param {{game: Game, departments: Group[]}} props */
-export function Departments({ game, departments }) {
-  const [showsAll, setShowsAll] = useState(false);
-  const count = departments.length;
-  if (count === 0) return null;
-  const shown = showsAll ? departments : departments.slice(0, DEPARTMENTS_AT_FIRST);
-  return html`
-    <section class="card stack">
-      <h2>${t("departments")}</h2>
-      <${GroupTable} game=${game} kind="department" groups=${shown} />
-      ${
-        count > DEPARTMENTS_AT_FIRST &&
-        html`<button type="button" class="button quiet" onClick=${() => setShowsAll(!showsAll)}>
-          ${showsAll ? t("showFewer") : t("showAll", { count })}
-        </button>`
-      }
-    </section>
   `;
 }
 

@@ -1,12 +1,23 @@
-import { identifiesByName } from "../lib/rules.js";
+import { identifiesByName, namedParts } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 import { useLayoutEffect, useState } from "../lib/ui.js";
+import { openDays } from "./days.js";
 import { personOf } from "./identity.js";
 
 /** @import { Game } from "../lib/types.js" */
 /** @import { Identity } from "./identity.js" */
 
-/** @typedef {{name: string, department: string, score: string, minutes: string, time_spent: string}} Fields */
+/**
+ * @typedef {object} Fields
+ * @property {string} name
+ * @property {string} department
+ * @property {string} user_id an employee number, asked for only to tell namesakes apart
+ * @property {string} part
+ * @property {string} score or its seconds, where scores are times
+ * @property {string} score_minutes
+ * @property {string} time_spent its seconds
+ * @property {string} time_spent_minutes
+ */
 
 /** @typedef {Partial<Fields> & {by?: string | null}} Draft `by` is the player who typed it, if known */
 
@@ -14,8 +25,9 @@ import { personOf } from "./identity.js";
  * The text in the form, which outlives a reload of the tab but not a change of player.
  * @param {Game} game
  * @param {Identity} identity
+ * @param {string} [rankedIn] the department that the board has the player in
  */
-export function useDraft(game, identity) {
+export function useDraft(game, identity, rankedIn) {
   const { game_id, departments } = game;
   const { player, invited } = identity;
   const key = `draft.${game_id}`;
@@ -33,19 +45,30 @@ export function useDraft(game, identity) {
   const typed = ifOwn(draft);
   const known = invited ?? (identifiesByName(game) ? null : player);
   const name = known?.name ?? typed.name ?? player?.name ?? "";
-  const department = (known ? known.department : (typed.department ?? player?.department)) ?? "";
-  const isOffered = invited || departments.length === 0 || departments.includes(department);
+  const ownDepartment = (identifiesByName(game) || invited ? player?.department : rankedIn) ?? "";
+  const department = invited ? ownDepartment : (typed.department ?? ownDepartment);
+  const isOwnName = isAlike(name, player?.name);
+  // The organiser may have put a player in a department that is not on the list.
+  const isUnlisted =
+    departments.length > 0 && ownDepartment && !departments.includes(ownDepartment);
+  const choices =
+    isUnlisted && isOwnName && player?.user_id ? [...departments, ownDepartment] : departments;
+  const isOffered = invited || choices.length === 0 || choices.includes(department);
   /** @type {Fields} */
   const fields = {
     name,
     department: isOffered ? department : "",
+    user_id: typed.user_id ?? "",
+    part: partOf(game, typed.part),
     score: typed.score ?? "",
-    minutes: typed.minutes ?? "",
+    score_minutes: typed.score_minutes ?? "",
     time_spent: typed.time_spent ?? "",
+    time_spent_minutes: typed.time_spent_minutes ?? "",
   };
-  const namesPlayer = isAlike(name, player?.name) && isAlike(department, player?.department);
+  const namesPlayer = known || (isOwnName && isAlike(department, ownDepartment));
   return {
     fields,
+    departments: choices,
     edit,
     clear: () => setDraft({}),
     isKnown: Boolean(known),
@@ -55,9 +78,19 @@ export function useDraft(game, identity) {
 }
 
 /**
+ * The part that the form shows. One that was chosen before the rules changed is dropped.
+ * @param {Game} game
+ * @param {string | undefined} chosen
+ */
+function partOf(game, chosen) {
+  if (game.parts === "days") return chosen ?? openDays(game).today;
+  return namedParts(game).find((name) => name === chosen) ?? "";
+}
+
+/**
  * @param {string} typed
  * @param {string} [known]
  */
-function isAlike(typed, known = "") {
+export function isAlike(typed, known = "") {
   return typed.trim().toLowerCase() === known.trim().toLowerCase();
 }

@@ -1,13 +1,17 @@
 import { ignoreComposingEnter } from "../lib/browser.js";
 import {
   hasDepartments,
+  hasParts,
   identifiesByName,
   scoreInput,
+  scoresAreTimes,
   requiresTime,
   takesTime,
   unusualRules,
 } from "../lib/rules.js";
-import { html, useLayoutEffect, useRef } from "../lib/ui.js";
+import { classes, html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { Field, TimeField } from "./fields.js";
+import { EnteredParts, PartField } from "./part-field.js";
 import { Receipts } from "./receipts.js";
 import { isInDoubt, useSubmission } from "./submission.js";
 import { t } from "./words.js";
@@ -15,10 +19,7 @@ import { t } from "./words.js";
 /** @import { Game, Standing } from "../lib/types.js" */
 /** @import { Identity } from "./identity.js" */
 /** @import { DrawRejection } from "./receipts.js" */
-/** @import { Fields } from "./draft.js" */
-/** @import { Outcome } from "./submission.js" */
-
-/** @typedef {ReturnType<typeof useSubmission>} Submission */
+/** @import { Outcome, Submission } from "./submission.js" */
 
 /**
  * The score form or, for someone who may not submit, the reason and a way to look up a rank.
@@ -40,19 +41,35 @@ export function Entry({
   frame = (form) => form,
 }) {
   const submission = useSubmission(game, identity, standing, onTaken);
+  const [wantsLookUp, setWantsLookUp] = useState(false);
   if (identity.isChecking) return null;
   const obstacle = obstacleTo(game, identity);
   const byName = identifiesByName(game);
-  const needsForm = !obstacle || (byName && obstacle !== "upcoming" && !identity.player);
+  const mayLookUp = byName && obstacle !== "upcoming" && !identity.player;
+  // Where nobody enters a score, people come for the board, and the form would push it down.
+  const offersLookUp = mayLookUp && game.submit === "server" && !wantsLookUp;
+  const needsForm = !obstacle || (mayLookUp && !offersLookUp);
   // That a game sends its own scores is the usual thing, and needs no remark.
   const isRemarkable = obstacle && (byName || obstacle !== "organiserOnly");
   return html`
     ${identity.isRefused && html`<p class="notice bad" role="alert">${t("badInvitation")}</p>`}
-    ${isRemarkable && html`<p class="notice">${t(obstacle)}</p>`}
+    ${
+      isRemarkable &&
+      html`<p class="notice cluster spread">
+        <span>${t(obstacle)}</span>
+        ${offersLookUp && html`<button type="button" class="button small" onClick=${() => setWantsLookUp(true)}>${t("findRank")}</button>`}
+      </p>`
+    }
     ${game.frozen && html`<p class="notice">${t("frozen")}</p>`}
     ${
       needsForm
-        ? frame(html`<${Form} ...${{ game, identity, submission }} canSubmit=${!obstacle} />`)
+        ? frame(
+            html`<${Form}
+              ...${{ game, identity, submission }}
+              canSubmit=${!obstacle}
+              takesFocus=${wantsLookUp}
+            />`,
+          )
         : html`<${Refusal} outcome=${submission.outcome} />`
     }
     <${Receipts}
@@ -80,8 +97,8 @@ export function obstacleTo(game, { invited, isLockedOut }) {
   return submit === "roster" && !invited ? "rosterOnly" : null;
 }
 
-/** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean}} props */
-function Form({ game, identity, submission, canSubmit }) {
+/** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean, takesFocus: boolean}} props */
+function Form({ game, identity, submission, canSubmit, takesFocus }) {
   const { outcome } = submission;
   const form = useRef(/** @type {HTMLFormElement | null} */ (null));
   useLayoutEffect(() => {
@@ -89,6 +106,7 @@ function Form({ game, identity, submission, canSubmit }) {
     const firstMistake = form.current?.querySelector("[aria-invalid=true]");
     if (!outcome.typing) firstMistake?.focus();
   }, [outcome]);
+  useLayoutEffect(() => void (takesFocus && form.current?.querySelector("input")?.focus()), []);
 
   /** @param {SubmitEvent} event */
   const onSubmit = (event) => {
@@ -110,14 +128,15 @@ function Form({ game, identity, submission, canSubmit }) {
         ${canSubmit && html`<${FormAside} ...${{ game, identity, submission }} />`}
       </div>
       ${canSubmit && html`<${RulesHint} game=${game} />`}
-      <div class="entry-fields">
-        <${PlayerFields} game=${game} submission=${submission} />
+      <div class=${classes("entry-fields", canSubmit && hasParts(game) && "with-part")}>
+        <${PlayerFields} ...${{ game, identity, submission, canSubmit }} />
         ${canSubmit && html`<${ResultFields} game=${game} submission=${submission} />`}
         <button class="button primary" aria-disabled=${Boolean(outcome.sending)}>
           ${t(canSubmit ? submitLabel(outcome) : "findRank")}
         </button>
       </div>
       <${Refusal} outcome=${outcome} />
+      ${canSubmit && hasParts(game) && html`<${EnteredParts} ...${{ game, identity, submission }} />`}
     </form>
   `;
 }
@@ -146,22 +165,27 @@ function RulesHint({ game }) {
   return rules.length > 0 && html`<p class="hint">${rules.join(" · ")}</p>`;
 }
 
-/** @param {{game: Game, submission: Submission}} props */
-function PlayerFields({ game, submission }) {
-  const fixed = submission.isKnown;
-  const isChoice = game.departments.length > 0 && !fixed;
+/** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean}} props */
+function PlayerFields({ game, identity, submission, canSubmit }) {
+  const { departments, isKnown, isAsked } = submission;
+  const fixed = Boolean(identity.invited);
+  const isChoice = departments.length > 0 && !fixed;
   const department = isChoice
-    ? { options: game.departments }
+    ? { options: departments }
     : { readonly: fixed, placeholder: fixed ? "" : t("optional") };
+  // A look-up needs a typed department only to tell namesakes apart.
+  const mayType = canSubmit && !fixed;
+  const showsDepartment = hasDepartments(game) && (isChoice || mayType || isAsked("department"));
   return html`
     <${Field}
       name="name"
       label=${t("name")}
       of=${submission}
-      readonly=${fixed}
+      readonly=${isKnown}
       autocomplete="name"
     />
-    ${hasDepartments(game) && html`<${Field} name="department" label=${t("department")} of=${submission} ...${department} />`}
+    ${showsDepartment && html`<${Field} name="department" label=${t("department")} of=${submission} ...${department} />`}
+    ${isAsked("user_id") && html`<${Field} name="user_id" label=${t("employeeNumber")} of=${submission} autocomplete="off" autocapitalize="off" />`}
   `;
 }
 
@@ -170,82 +194,23 @@ function PlayerFields({ game, submission }) {
  * @param {{game: Game, submission: Submission}} props
  */
 function ResultFields({ game, submission }) {
-  const time = {
-    Boxes: TimeBoxes,
-    minutes: bind("minutes", submission),
-    label: t(requiresTime(game) ? "timeSpent" : "optionalTime"),
-  };
-  const numeric = { of: submission, autocomplete: "off" };
+  const timeLabel = t(requiresTime(game) ? "timeSpent" : "optionalTime");
+  const score = scoresAreTimes(game)
+    ? html`<${TimeField}
+        name="score"
+        label=${t(takesTime(game) ? "score" : "timeSpent")}
+        of=${submission}
+      />`
+    : html`<${Field}
+        name="score"
+        label=${t("score")}
+        of=${submission}
+        autocomplete="off"
+        ...${scoreInput(game)}
+      />`;
   return html`
-    <${Field} name="score" label=${t("score")} ...${scoreInput(game)} ...${numeric} />
-    ${takesTime(game) && html`<${Field} name="time_spent" ...${time} ...${numeric} />`}
-  `;
-}
-
-/**
- * One answer and what is wrong with it. Other props go to its `Boxes`.
- * @param {{name: keyof Fields, label: string, of: Submission, Boxes?: Function}} props
- */
-function Field({ name, label, of: submission, Boxes = Box, ...attributes }) {
-  const { outcome } = submission;
-  const need = outcome.needs?.[name];
-  const mistake = need ? t(need) : outcome.error?.field === name && outcome.error.explain(label);
-  const control = {
-    ...attributes,
-    ...bind(name, submission),
-    "aria-invalid": Boolean(mistake),
-    "aria-describedby": mistake ? `${name}-error` : undefined,
-  };
-  return html`
-    <div class="field">
-      <${Boxes} label=${label} ...${control} />
-      ${mistake && html`<p class="field-error" id="${name}-error">${mistake}</p>`}
-    </div>
-  `;
-}
-
-/**
- * The attributes that tie a control to its text in the form.
- * @param {keyof Fields} name
- * @param {Submission} submission
- */
-function bind(name, { fields, type }) {
-  /** @param {{currentTarget: HTMLInputElement}} event */
-  const onInput = (event) => type(name, event.currentTarget.value);
-  return { id: name, name, value: fields[name], onInput };
-}
-
-/**
- * An input, or a select if it has `options`. Other props become its attributes.
- * @param {{id: string, label: string, options?: string[]}} props
- */
-function Box({ label, options, ...control }) {
-  return html`
-    <label for=${control.id}>${label}</label>
-    ${
-      options
-        ? html`<select ...${control}>
-            <option value="">${t("choose")}</option>
-            ${options.map((option) => html`<option key=${option} value=${option}>${option}</option>`)}
-          </select>`
-        : html`<input ...${control} />`
-    }
-  `;
-}
-
-/**
- * Minutes and seconds have a box each, since a phone's keypad has no colon.
- * @param {{label: string, minutes: object}} props the rest are the seconds' attributes
- */
-function TimeBoxes({ label, minutes, ...seconds }) {
-  return html`
-    <label id="time-label" for="time_spent">${label}</label>
-    <div class="time-boxes" role="group" aria-labelledby="time-label">
-      <input ...${minutes} aria-label=${t("minutes")} inputmode="numeric" autocomplete="off" />
-      <span aria-hidden="true">${t("minutesUnit")}</span>
-      <input ...${seconds} aria-label=${t("time")} inputmode="decimal" />
-      <span aria-hidden="true">${t("secondsUnit")}</span>
-    </div>
+    ${hasParts(game) && html`<${PartField} game=${game} submission=${submission} />`} ${score}
+    ${takesTime(game) && html`<${TimeField} name="time_spent" label=${timeLabel} of=${submission} />`}
   `;
 }
 
@@ -255,7 +220,8 @@ function TimeBoxes({ label, minutes, ...seconds }) {
  */
 function Refusal({ outcome }) {
   const { error } = outcome;
-  if (!error || /^(name|department|score|time_spent)$/.test(error.field ?? "")) return null;
+  const isAtField = /^(name|department|part|score|time_spent)$/.test(error?.field ?? "");
+  if (!error || isAtField || error.code === "ambiguous_player") return null;
   return html`
     <p class="notice bad" role="alert">
       ${error.message} ${isInDoubt(outcome) && t("safeToRetry")}

@@ -4,7 +4,7 @@ import { QUIZ } from "../lib/game.js";
 import { recall, remember } from "../lib/storage.js";
 import { useLayoutEffect, useState } from "../lib/ui.js";
 
-/** @import { Person, Standing } from "../lib/types.js" */
+/** @import { Entry, Person, Standing } from "../lib/types.js" */
 
 /** @typedef {{name: string, department?: string, user_id?: string}} Player */
 /** @typedef {ReturnType<typeof useIdentity>} Identity */
@@ -31,7 +31,11 @@ export function useIdentity(gameId) {
 
   const options = { quiet: true, every: INVITATION_CHECK_INTERVAL };
   const checked = useData(checkInvitation, token ? [gameId, token] : null, options).data;
-  const invited = checked?.person;
+  const [news, setNews] = useState(/** @type {{of?: Person, details?: Player}} */ ({}));
+  const [replacedToken, setReplacedToken] = useState(/** @type {string | null} */ (null));
+  const holder = token === replacedToken ? undefined : (checked?.person ?? undefined);
+  /** @type {Person | undefined} */
+  const invited = holder && news.of === holder ? { ...holder, ...news.details } : holder;
 
   // Whoever opens a link, even one that is not valid, is not the person who gave their name before.
   /** @type {Player | null} */
@@ -65,13 +69,40 @@ export function useIdentity(gameId) {
       if (!invited) replace(next);
     },
     /**
+     * Takes in the name and department that the board has for the player. The id stays the one that
+     * this browser first had, which is theirs again if a merge is undone.
+     * @param {Entry} entry
+     */
+    learn({ user_id, name, department }) {
+      if (holder) setNews({ of: holder, details: { name, department } });
+      else if (!token && named) replace({ user_id: named.user_id ?? user_id, name, department });
+    },
+    /** Takes in that the server no longer accepts the personal link. */
+    loseLink() {
+      remember(`invitation.${gameId}`, null);
+      setReplacedToken(token);
+    },
+    /**
      * What tells the server whose a score is.
      * @param {Player} player as the form has them
      * @returns {Promise<{who: object, token?: string | null}>}
      */
-    vouch: async (player) => ({ who: player, token: invited && token }),
+    vouch: async (player) => (invited ? { who: {}, token } : { who: player }),
     forget: () => replace(null),
   };
+}
+
+/**
+ * Keeps the player's details as the board has them, since the organiser may rename, move or merge them.
+ * @param {Identity} identity
+ * @param {Entry | null | undefined} standing
+ */
+export function useCurrentDetails({ player, learn }, standing) {
+  const isCurrent =
+    player?.user_id && player.name === standing?.name && player.department === standing.department;
+  useLayoutEffect(() => {
+    if (standing && !isCurrent) learn(standing);
+  }, [isCurrent, standing?.user_id, standing?.name, standing?.department]);
 }
 
 /**
@@ -109,12 +140,13 @@ async function checkInvitation(gameId, token) {
 }
 
 /**
- * Whether someone is on the quiz's board.
+ * Finds a player on the quiz's board: by their id if they have one, and otherwise by name.
  * @param {Player} player
+ * @returns {Promise<Standing>}
  */
-export async function isRanked({ name, department }) {
-  const query = { name, department };
-  return Boolean(await orNull("not_ranked", api("/api/leaderboard/me", { query })));
+export function readStanding({ user_id, name, department }) {
+  const query = user_id ? { user_id } : { name, department };
+  return api("/api/leaderboard/me", { query });
 }
 
 /**
@@ -122,13 +154,13 @@ export async function isRanked({ name, department }) {
  * @param {Player | null} player
  */
 export function useStanding(player) {
-  const query = { name: player?.name, department: player?.department };
-  const { data, error } = useData(api, player && ["/api/leaderboard/me", { query }]);
+  const sought = player?.user_id ? { user_id: player.user_id, name: "" } : player;
+  const { data, error } = useData(readStanding, sought && [sought]);
   const { standing: pushed } = useFeed();
   if (error?.code === "not_ranked") return { standing: null };
   // The stream is quicker, but does not carry the rank within a department.
   const isPushed = data && pushed?.user_id === data.user_id && pushed?.dimension === "alltime";
   /** @type {Standing | undefined} */
-  const standing = isPushed ? { ...data, ...pushed } : data;
+  const standing = isPushed ? { ...pushed, department_rank: data.department_rank } : data;
   return { standing, error };
 }

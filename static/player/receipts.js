@@ -1,11 +1,12 @@
 // A notice for each score that the player has sent, which says what is true of it now.
 import { api } from "../lib/api.js";
 import { useData } from "../lib/data.js";
-import { formatNumber } from "../lib/format.js";
+import { formatScore } from "../lib/format.js";
 import { language, translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { AskFirst } from "./ask.js";
+import { formatPart } from "./days.js";
 import { isDisputed } from "./sent.js";
 
 /** @import { Reading } from "../lib/data.js" */
@@ -62,7 +63,8 @@ const t = translator({
   allTime: { en: " on the overall all-time board", zh: "全体总榜" },
   frozen: { en: "Ranks will move when the freeze ends.", zh: "揭榜后即可看到最新排名。" },
   unranked: { en: "You are not on the board.", zh: "榜上目前没有你的成绩。" },
-  added: { en: "{score} was added to your total.", zh: "本次的 {score} 分已计入总分。" },
+  added: { en: "{score} was added to your total.", zh: "本次的 {score} 已计入总分。" },
+  standsFor: { en: "You entered {score} for {part}.", zh: "{part}提交的成绩是 {score}。" },
   ofEarlierRound: { en: "It was sent in an earlier round.", zh: "这是之前一轮的成绩。" },
   comeBack: {
     en: "The outcome will show here, even if you leave and come back.",
@@ -154,7 +156,7 @@ function Notice({ score, ...props }) {
 
   if (isGone) return null;
   if (!receipt) {
-    const text = t("unknown", { score: formatNumber(score.score) });
+    const text = t("unknown", { score: formatScore(props.game, score.score) });
     return reading.error && !score.routine && html`<p class="notice" role="status">${text}</p>`;
   }
   const { status } = receipt;
@@ -198,15 +200,16 @@ function Notice({ score, ...props }) {
  * @param {Props} props
  * @returns {string[]}
  */
-function describe({ score: digits, routine }, receipt, { game, standing }) {
-  const score = formatNumber(digits);
+function describe({ score: digits, part, routine }, receipt, { game, standing }) {
+  const score = formatScore(game, digits);
   const { status, reason, past_round } = receipt;
   if (status === "confirmed" && past_round) return [t("countedEarlier", { score })];
   if (status === "confirmed") {
     const sentences = [
       routine ? t("saved") : t("confirmed", { score }),
       describePlace(receipt, game, standing),
-      routine && game.score_type === "cumulative" && t("added", { score }),
+      routine && part && t("standsFor", { score, part: formatPart(game, part) }),
+      routine && !part && game.score_type === "cumulative" && t("added", { score }),
     ];
     return [sentences.filter(Boolean).join(language() === "zh" ? "" : " ")];
   }

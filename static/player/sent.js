@@ -9,6 +9,7 @@ import { useLayoutEffect, useState } from "../lib/ui.js";
  * @property {string} id
  * @property {string} user_id
  * @property {string} score
+ * @property {string} [part]
  * @property {boolean} [routine] it went into the round then running, and no review has been seen
  * @property {boolean} [byLink] it was sent with a personal link, so typing the player's name does not show it
  * @property {boolean} [noticed] the player has seen its rejection
@@ -53,12 +54,12 @@ export function useSent(gameId, userId, byLink) {
     scores: all.filter((each) => each.user_id === userId && (byLink || !each.byLink)),
     /**
      * @param {Receipt} receipt
-     * @param {string} score
+     * @param {Pick<Sent, "score" | "part">} attempt
      */
-    add(receipt, score) {
+    add(receipt, { score, part }) {
       const { id, user_id } = receipt;
       const routine = !isDisputed(receipt) && !receipt.past_round;
-      const added = { id, user_id, score, routine, byLink };
+      const added = { id, user_id, score, part, routine, byLink };
       edit((before) => {
         const own = before.filter((each) => each.user_id === user_id && each.id !== id);
         const others = before.filter((each) => each.user_id !== user_id);

@@ -1,18 +1,22 @@
 import { BoardTable } from "../lib/board.js";
 import { QUIZ, useTable } from "../lib/game.js";
+import { kindName } from "../lib/groups.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "./words.js";
 
 /** @import { View } from "../lib/game.js" */
-/** @import { Game, Group } from "../lib/types.js" */
+/** @import { Game, Group, GroupKind } from "../lib/types.js" */
 
 export const PAGE_SIZE = 50;
+
+/** @type {View} */
+const EVERYONE = { dimension: "alltime", offset: 0 };
 
 /** @typedef {ReturnType<typeof usePagedBoard>} PagedBoard */
 
 /** The quiz's board in pages, which scrolls to the right spot once the page asked for has arrived. */
 export function usePagedBoard() {
-  const [view, setView] = useState(/** @type {View} */ ({ dimension: "alltime", offset: 0 }));
+  const [view, setView] = useState(EVERYONE);
   const [target, setTarget] = useState(/** @type {"top" | "mine" | null} */ (null));
   const board = useTable(QUIZ, view, PAGE_SIZE);
 
@@ -31,7 +35,12 @@ export function usePagedBoard() {
     ...board,
     view,
     /** @param {string} department */
-    filter: (department) => setView({ ...view, offset: 0, department: department || undefined }),
+    filter: (department) => setView({ ...EVERYONE, department: department || undefined }),
+    /** @type {(kind: GroupKind, name: string) => void} */
+    showMembers(kind, name) {
+      setView({ ...EVERYONE, [kind]: name });
+      setTarget("top");
+    },
     /** @param {number} offset */
     showFrom(offset) {
       setView({ ...view, offset });
@@ -39,7 +48,7 @@ export function usePagedBoard() {
     },
     /** @param {number} offset of the player's row. In a shared tie, their rank may be pages before it. */
     showOwn(offset) {
-      setView({ dimension: "alltime", offset: offset - (offset % PAGE_SIZE) });
+      setView({ ...EVERYONE, offset: offset - (offset % PAGE_SIZE) });
       setTarget("mine");
     },
   };
@@ -51,13 +60,17 @@ export function Standings({ game, board, departments, ownId }) {
     <section class="standings stack">
       <div class="cluster spread">
         <h2>${t("board")}</h2>
-        <${Filter}
-          department=${board.view.department ?? ""}
-          offered=${game.departments}
-          ranked=${departments}
-          onChoose=${board.filter}
-        />
+        ${
+          !board.view.team &&
+          html`<${Filter}
+            department=${board.view.department ?? ""}
+            offered=${departments.length > 0 ? game.departments : []}
+            ranked=${departments}
+            onChoose=${board.filter}
+          />`
+        }
       </div>
+      <${TeamHeading} team=${board.view.team} onLeave=${() => board.filter("")} />
       <${Rows} ...${{ game, board, ownId }} />
     </section>
   `;
@@ -70,11 +83,31 @@ function Rows({ game, board, ownId }) {
   }
   const { entries, total, view } = board.shown;
   if (total === 0) {
-    return html`<p class="empty">${t(view.department ? "emptyDepartment" : "empty")}</p>`;
+    return html`<p class="empty">${emptyBoard(view)}</p>`;
   }
   return html`
     <${BoardTable} key=${JSON.stringify(view)} ...${{ entries, game, ownId }} />
     ${total > PAGE_SIZE && html`<${Pager} page=${{ ...view, total }} onTurn=${board.showFrom} />`}
+  `;
+}
+
+/** @param {View} view */
+export function emptyBoard({ department, team }) {
+  if (team) return t("emptyTeam");
+  return t(department ? "emptyDepartment" : "empty");
+}
+
+/**
+ * Says whose members a board shows. Teams may be too many for the filter.
+ * @param {{team?: string, onLeave: () => void}} props
+ */
+export function TeamHeading({ team, onLeave }) {
+  if (!team) return null;
+  return html`
+    <div class="cluster spread">
+      <h3><span class="muted">${kindName("team")}</span> <bdi>${team}</bdi></h3>
+      <button type="button" class="button small" onClick=${onLeave}>${t("showEveryone")}</button>
+    </div>
   `;
 }
 
@@ -100,9 +133,15 @@ export function Filter({ department, offered, ranked, onChoose }) {
   `;
 }
 
-/** @param {{page: {offset: number, total: number}, onTurn: (offset: number) => void}} props */
-export function Pager({ page: { offset, total }, onTurn }) {
-  const last = Math.min(offset + PAGE_SIZE, total);
+/**
+ * @param {object} props
+ * @param {{offset: number, total: number}} props.page
+ * @param {number} [props.size]
+ * @param {"range" | "groupRange"} [props.range] the words for what is on show
+ * @param {(offset: number) => void} props.onTurn
+ */
+export function Pager({ page: { offset, total }, size = PAGE_SIZE, range = "range", onTurn }) {
+  const last = Math.min(offset + size, total);
   /**
    * @param {"previous" | "next"} label
    * @param {number} to
@@ -118,10 +157,10 @@ export function Pager({ page: { offset, total }, onTurn }) {
     </button>
   `;
   return html`
-    <nav class="pager">
-      ${turn("previous", offset - PAGE_SIZE)}
-      <span class="hint">${t("range", { first: offset + 1, last, total })}</span>
-      ${turn("next", offset + PAGE_SIZE)}
+    <nav class="pager" aria-label=${t(range === "range" ? "pages" : "groupPages")}>
+      ${turn("previous", offset - size)}
+      <span class="hint">${t(range, { first: offset + 1, last, total })}</span>
+      ${turn("next", offset + size)}
     </nav>
   `;
 }

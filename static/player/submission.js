@@ -1,12 +1,17 @@
-import { api, newSubmissionId, withScore } from "../lib/api.js";
+import { api, orNull } from "../lib/api.js";
 import { refresh } from "../lib/data.js";
-import { QUIZ } from "../lib/game.js";
-import { parseDecimal, parseTime } from "../lib/format.js";
-import { hasDepartments, requiresTime, takesTime } from "../lib/rules.js";
-import { recall, remember } from "../lib/storage.js";
+import { parseScore, parseTime } from "../lib/format.js";
+import {
+  hasParts,
+  identifiesByName,
+  requiresTime,
+  scoresAreTimes,
+  takesTime,
+} from "../lib/rules.js";
 import { useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { useDraft } from "./draft.js";
-import { isRanked, personOf } from "./identity.js";
+import { isAlike, useDraft } from "./draft.js";
+import { personOf, readStanding } from "./identity.js";
+import { send } from "./send.js";
 import { useSent } from "./sent.js";
 
 /** @import { ApiError } from "../lib/api.js" */
@@ -14,7 +19,9 @@ import { useSent } from "./sent.js";
 /** @import { Fields } from "./draft.js" */
 /** @import { Identity } from "./identity.js" */
 
-/** @typedef {"needName" | "needDepartment" | "needDepartmentToFind" | "needScore" | "needTime"} Need */
+/** @typedef {"needName" | "needDepartment" | "needPart" | "needScore" | "needTime" | "wrongNumber" | "detailsChanged"} Need */
+
+/** @typedef {ReturnType<typeof useSubmission>} Submission */
 
 /**
  * How the last press of a button went.
@@ -28,9 +35,6 @@ import { useSent } from "./sent.js";
  * @property {Receipt} [reply]
  */
 
-/** The server takes up to 5 s to rank a score before it answers that it has kept it. */
-const SUBMIT_TIMEOUT = 15_000;
-
 /**
  * The form's text and what can be done with it. Range and length are for the server to judge.
  * @param {Game} game
@@ -39,7 +43,11 @@ const SUBMIT_TIMEOUT = 15_000;
  * @param {() => void} [onTaken]
  */
 export function useSubmission(game, identity, standing, onTaken) {
-  const { fields, edit, clear, isKnown, namesAnother } = useDraft(game, identity);
+  const { fields, departments, edit, clear, isKnown, namesAnother } = useDraft(
+    game,
+    identity,
+    standing?.department,
+  );
   const [outcome, setOutcome] = useOutcome(game, identity, standing);
   const sent = useSent(
     game.game_id,
@@ -47,44 +55,61 @@ export function useSubmission(game, identity, standing, onTaken) {
     Boolean(identity.invited),
   );
   const [unreadScores, setUnreadScores] = useState(0);
-  const player = { name: fields.name.trim(), department: fields.department.trim() };
+  /** The fields that the server has asked for, which the form may otherwise leave out. */
+  const [asked, setAsked] = useState(/** @type {string[]} */ ([]));
+  const typedId = fields.user_id.trim();
+  /** A remembered id that no longer goes with its name. The next try goes by the name alone. */
+  const [refusedId, setRefusedId] = useState(/** @type {string | undefined} */ (undefined));
+  const knownId = identity.player?.user_id;
+  const rememberedId = namesAnother || typedId || knownId === refusedId ? undefined : knownId;
+  const player = {
+    name: fields.name.trim(),
+    department: fields.department.trim(),
+    user_id: typedId || rememberedId,
+  };
 
   async function submit() {
     // A double tap must neither send twice nor replace the receipt with complaints.
     if (outcome.sending || outcome.reply) return;
-    const score = parseDecimal(fields.score);
-    // A time that was typed before the rules changed is no longer on show, and must not be sent.
-    const boxes = takesTime(game) ? [fields.minutes, fields.time_spent] : ["", ""];
-    const [minutes, seconds] = boxes.map((text) => text.trim());
-    const time_spent = parseTime(minutes, seconds);
-    const needsTime = requiresTime(game) || minutes !== "" || seconds !== "";
-    const needsDepartment = !identity.invited && game.departments.length > 0;
+    const { score, time_spent, part, ...result } = readResult(game, fields);
+    const isFollowed = identifiesByName(game) && rememberedId;
+    const needsDepartment = !identity.invited && !isFollowed && departments.length > 0;
     /** @type {Outcome["needs"]} */
     const needs = {
       name: !player.name && !identity.invited && "needName",
       department: needsDepartment && !player.department && "needDepartment",
-      score: score === null && "needScore",
-      time_spent: needsTime && time_spent === null && "needTime",
+      ...result.needs,
     };
     if (score === null || Object.values(needs).some(Boolean)) return setOutcome({ needs });
 
+    // "Today" becomes a date, so that a retry after midnight is still for the same day.
+    if (part) edit({ part });
     setOutcome({ sending: true });
     try {
-      const { who, token } = await identity.vouch(player);
-      take(await send(game, { ...who, time_spent }, score, token), score);
+      // The server takes only a listed department, and knows that of a player who has another.
+      const isListed =
+        game.departments.length === 0 || game.departments.includes(player.department);
+      const { who, token } = await identity.vouch(
+        isListed ? player : { ...player, department: "" },
+      );
+      take(await send(game, { ...who, time_spent, part }, score, token), { score, part });
     } catch (error) {
       await refuse(/** @type {ApiError} */ (error));
     }
   }
 
   /**
-   * @param {Receipt} reply
-   * @param {string} score
+   * @param {Receipt} receipt
+   * @param {{score: string, part?: string}} attempt
    */
-  async function take(reply, score) {
-    sent.add(reply, score);
+  async function take(receipt, attempt) {
+    // After a merge the receipt has the other player's id, and this browser keeps its own.
+    const reply = { ...receipt, user_id: rememberedId ?? receipt.user_id };
+    sent.add(reply, attempt);
     identity.become({ ...player, user_id: reply.user_id });
     clear();
+    setRefusedId(undefined);
+    setAsked([]);
     setOutcome({ reply });
     onTaken?.();
     setUnreadScores((count) => count + 1);
@@ -98,26 +123,43 @@ export function useSubmission(game, identity, standing, onTaken) {
       setOutcome({ error });
       return refresh();
     }
+    if (identity.invited && error.code === "unauthorized") {
+      setOutcome({});
+      return identity.loseLink();
+    }
     // The page may be older than the refusal, and its catching up must not look like a later change.
     await refresh();
+    if (error.field === "user_id" && identifiesByName(game) && player.user_id) {
+      if (!typedId) setRefusedId(rememberedId);
+      return setOutcome({
+        needs: typedId ? { user_id: "wrongNumber" } : { name: "detailsChanged" },
+      });
+    }
     const present = await api(`/api/games/${game.game_id}`).catch(() => game);
+    askFor(error);
     setOutcome({ error, terms: termsOf(present) });
+  }
+
+  /** @param {ApiError} error */
+  function askFor({ code, field }) {
+    if (code === "ambiguous_player" && field) setAsked([...asked, field]);
   }
 
   async function lookUp() {
     if (!player.name) return setOutcome({ needs: { name: "needName" } });
-    // A name is looked up within a department, and only some players have none.
-    const mayLackDepartment = hasDepartments(game) && !player.department;
     try {
-      if (mayLackDepartment && !(await isRanked(player))) {
-        return setOutcome({ needs: { department: "needDepartmentToFind" } });
+      const found = await orNull("not_ranked", readStanding(player));
+      if (typedId && !isAlike(player.name, found?.name)) {
+        return setOutcome({ needs: { user_id: "wrongNumber" } });
       }
+      identity.become({ ...player, user_id: found?.user_id });
     } catch (error) {
+      askFor(/** @type {ApiError} */ (error));
       return setOutcome({ error: /** @type {ApiError} */ (error), isLookUp: true });
     }
+    setAsked([]);
     setOutcome({});
-    identity.become(player);
-    edit({ name: undefined, department: undefined });
+    edit({ name: undefined, department: undefined, user_id: undefined });
   }
 
   /**
@@ -126,7 +168,7 @@ export function useSubmission(game, identity, standing, onTaken) {
    */
   function type(box, text) {
     edit({ [box]: text });
-    const field = box === "minutes" ? "time_spent" : box;
+    const field = /** @type {keyof Fields} */ (box.replace("_minutes", ""));
     if (outcome.needs?.[field])
       setOutcome({ needs: { ...outcome.needs, [field]: false }, typing: true });
     else if (outcome.reply || outcome.error?.field === field) setOutcome({});
@@ -134,16 +176,41 @@ export function useSubmission(game, identity, standing, onTaken) {
 
   return {
     fields,
+    departments,
     isKnown,
     namesAnother,
     outcome,
     sent,
     /** Undefined while it may be from before the score that was just taken. */
     standing: unreadScores > 0 ? undefined : standing,
+    total: standing?.score,
+    /** @param {"department" | "user_id"} field */
+    isAsked: (field) => asked.includes(field) || fields[field] !== "",
     type,
     submit,
     lookUp,
   };
+}
+
+/**
+ * The score, time and part that the form holds, and which of them is missing or unreadable.
+ * @param {Game} game
+ * @param {Fields} fields
+ */
+function readResult(game, fields) {
+  const score = parseScore(game, fields.score, fields.score_minutes);
+  // A time that was typed before the rules changed is no longer on show, and must not be sent.
+  const boxes = takesTime(game) ? [fields.time_spent_minutes, fields.time_spent] : ["", ""];
+  const [minutes, seconds] = boxes.map((text) => text.trim());
+  const time_spent = parseTime(minutes, seconds);
+  const needsTime = requiresTime(game) || minutes !== "" || seconds !== "";
+  /** @type {Outcome["needs"]} */
+  const needs = {
+    part: hasParts(game) && !fields.part && "needPart",
+    score: score === null && (scoresAreTimes(game) ? "needTime" : "needScore"),
+    time_spent: needsTime && time_spent === null && "needTime",
+  };
+  return { score, time_spent, part: fields.part || undefined, needs };
 }
 
 /**
@@ -195,39 +262,7 @@ function useOutcome(game, identity, standing) {
  */
 function termsOf(game) {
   const { round, status, submit, max_attempts, departments } = game;
-  const { min_score, max_score, decimals, timing } = game;
+  const { min_score, max_score, decimals, timing, parts } = game;
   const access = [round, status, submit, max_attempts, departments];
-  return JSON.stringify([access, min_score, max_score, decimals, timing]);
-}
-
-/**
- * The attempt whose answer has not come, and the id it was sent with.
- * @type {{attempt: string, id: string} | null}
- */
-let unanswered = recall("unanswered", "sessionStorage");
-
-/**
- * Sends an attempt. Until its receipt has come, the same attempt goes with the same id, after a
- * reload too, so that it counts once even if it was only the answer that got lost.
- * @param {Game} game
- * @param {object} attempt
- * @param {string} score a JSON number
- * @param {string | null | undefined} token
- * @returns {Promise<Receipt>}
- */
-async function send({ game_id }, attempt, score, token) {
-  const text = JSON.stringify([game_id, attempt, score]);
-  if (unanswered?.attempt !== text) unanswered = { attempt: text, id: newSubmissionId() };
-  remember("unanswered", unanswered, "sessionStorage");
-  const body = withScore(score, { ...attempt, submission_id: unanswered.id });
-  const path = game_id === QUIZ ? "/api/scores" : `/api/games/${game_id}/scores?wait=true`;
-  const receipt = await api(path, {
-    method: "POST",
-    body,
-    token,
-    timeout: SUBMIT_TIMEOUT,
-  });
-  unanswered = null;
-  remember("unanswered", null, "sessionStorage");
-  return receipt;
+  return JSON.stringify([access, min_score, max_score, decimals, timing, parts]);
 }

@@ -1,8 +1,9 @@
 import { BoardTable } from "../lib/board.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
 import { hurry } from "../lib/data.js";
-import { QUIZ, useGame, useStats, useStream } from "../lib/game.js";
+import { QUIZ, useGame, useStream } from "../lib/game.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
+import { partColumns } from "../lib/parts.js";
 import { unusualRules } from "../lib/rules.js";
 import { can } from "../lib/server.js";
 import { ContestStatus, Freshness, StaleNotice } from "../lib/status.js";
@@ -10,11 +11,12 @@ import { ThemeSwitch } from "../lib/theme.js";
 import { classes, html, render, useEffect, useState } from "../lib/ui.js";
 import { ROWS, useTour, useTurn } from "./paging.js";
 import { Podium } from "./podium.js";
-import { Departments, Join } from "./side.js";
+import { Groups, Join } from "./side.js";
 import { t } from "./words.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Page } from "../lib/game.js" */
+/** @import { Columns } from "../lib/parts.js" */
 /** @import { Game } from "../lib/types.js" */
 
 const periods = can("games") ? await import("./period.js") : null;
@@ -33,7 +35,7 @@ function Projector() {
   const turn = useTurn(game);
   const board = useTour(id, dimension, turn);
   const page = game && board.last;
-  const departments = useStats(id, dimension)?.departments ?? [];
+  const columns = page && partColumns(game, page.entries);
 
   return html`
     <main class=${classes("projector", idle && "idle")}>
@@ -46,15 +48,15 @@ function Projector() {
       </header>
       ${
         page
-          ? html`<${Stage} game=${game} page=${page}>
+          ? html`<${Stage} ...${{ game, page, columns }}>
               <${Join} game=${game} />
-              <${Departments} game=${game} departments=${departments} turn=${turn} />
+              <${Groups} ...${{ game, dimension, turn }} />
             <//>`
           : html`<${Waiting} error=${error ?? board.error} />`
       }
       <footer class="projector-foot">
         <${StaleNotice} />
-        ${page && html`<${Progress} game=${game} page=${page} />`}
+        ${page && html`<${Progress} ...${{ game, page, columns }} />`}
         <${Controls} />
         ${game && html`<${Freshness} />`} ${live && html`<${live.Danmaku} />`}
       </footer>
@@ -70,27 +72,35 @@ function Waiting({ error }) {
   </div>`;
 }
 
-/** @param {{game: Game, page: Page, children: unknown}} props the children stand beside the board */
-function Stage({ game, page, children }) {
+/** @param {{game: Game, page: Page, columns?: Columns, children: unknown}} props the children stand beside the board */
+function Stage({ game, page, columns, children }) {
   if (game.podium.shown) return html`<${Podium} game=${game} />`;
   return html`
     <div class="projector-main">
       ${
         page.total === 0
           ? html`<p class="empty">${t(game.status === "upcoming" ? "upcoming" : "empty")}</p>`
-          : html`<${BoardTable} key=${page.view.offset} entries=${page.entries} game=${game} />`
+          : html`<${BoardTable}
+              key=${page.view.offset}
+              entries=${page.entries}
+              ...${{ game, columns }}
+            />`
       }
     </div>
     <aside class="projector-side">${children}</aside>
   `;
 }
 
-/** @param {{game: Game, page: Page}} props */
-function Progress({ game, page: { total, view } }) {
+/** @param {{game: Game, page: Page, columns?: Columns}} props */
+function Progress({ game, page: { total, view }, columns }) {
   const page = view.offset / ROWS + 1;
   const pages = Math.ceil(total / ROWS);
   const showsPages = !game.podium.shown && pages > 1 && page <= pages;
   const facts = [t("players", { count: total }), ...unusualRules(game)];
+  if (columns && columns.names.length < game.parts.length && !game.podium.shown) {
+    const last = columns.first + columns.names.length;
+    facts.push(t("rounds", { first: columns.first + 1, last, total: game.parts.length }));
+  }
   if (showsPages) facts.push(t("page", { page, pages }));
   return html`<p class="progress">${facts.join(" · ")}</p>`;
 }

@@ -1,11 +1,20 @@
 import { api } from "../lib/api.js";
-import { metal, nameOf } from "../lib/board.js";
-import { formatDuration, formatNumber } from "../lib/format.js";
+import { groupsOf, metal, nameOf } from "../lib/board.js";
+import { formatDuration, formatScore } from "../lib/format.js";
 import { useData } from "../lib/data.js";
+import { groupName } from "../lib/groups.js";
+import { scoresAreTimes } from "../lib/rules.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "./words.js";
 
-/** @import { Entry, Game } from "../lib/types.js" */
+/** @import { Entry, Game, Group, GroupKind } from "../lib/types.js" */
+
+/** @typedef {{revealed: number, entries: Entry[], groups?: GroupKind, group_entries?: Group[]}} Reveal */
+
+/**
+ * A player or a group, as the podium shows either.
+ * @typedef {Pick<Group, "rank" | "name" | "score"> & {id: string, caption: string, time_spent?: number}} Placed
+ */
 
 const PLACES = [1, 2, 3];
 
@@ -14,14 +23,15 @@ const PLACES = [1, 2, 3];
  * @param {{game: Game}} props
  */
 export function Podium({ game }) {
-  /** @type {{data?: {revealed: number, entries: Entry[]}}} */
+  /** @type {{data?: Reveal}} */
   const { data } = useData(api, [`/api/games/${game.game_id}/podium`]);
   const bestRevealed = PLACES.length + 1 - (data?.revealed ?? 0);
+  const winners = data ? winnersOf(data) : [];
   const places = PLACES.map((place) => {
-    const entry = data?.entries[place - bestRevealed];
+    const entry = winners[place - bestRevealed];
     return html`
       <li class=${classes("place", metal(place), place >= bestRevealed && "revealed")}>
-        ${entry && html`<${Winner} key=${entry.user_id} entry=${entry} />`}
+        ${entry && html`<${Winner} key=${entry.id} game=${game} entry=${entry} />`}
         <div class="step">${entry?.rank ?? place}</div>
       </li>
     `;
@@ -31,16 +41,36 @@ export function Podium({ game }) {
   </ol>`;
 }
 
-/** @param {{entry: Entry}} props */
-function Winner({ entry }) {
-  const { department, score, time_spent } = entry;
+/**
+ * @param {Reveal} reveal
+ * @returns {Placed[]}
+ */
+function winnersOf({ entries, groups: kind, group_entries = [] }) {
+  if (!kind) {
+    return entries.map((entry) => ({
+      ...entry,
+      id: entry.user_id,
+      name: nameOf(entry),
+      caption: groupsOf(entry),
+    }));
+  }
+  return group_entries.map((group) => ({
+    ...group,
+    id: group.name,
+    name: groupName(kind, group.name),
+    caption: t("members", { count: group.members }),
+  }));
+}
+
+/** @param {{game: Game, entry: Placed}} props */
+function Winner({ game, entry: { name, caption, score, time_spent } }) {
+  const figure = formatScore(game, score);
+  const result = scoresAreTimes(game) ? figure : t("result", { score: figure });
   return html`
     <div class="winner">
-      <p class="name">${nameOf(entry)}</p>
-      ${department && html`<p class="department">${department}</p>`}
-      <p class="result">
-        ${t("result", { score: formatNumber(score) })}${time_spent && ` · ${formatDuration(time_spent)}`}
-      </p>
+      <p class="name">${name}</p>
+      ${caption && html`<p class="department">${caption}</p>`}
+      <p class="result">${result}${time_spent && ` · ${formatDuration(time_spent)}`}</p>
     </div>
   `;
 }

@@ -214,17 +214,21 @@ test("where only the organiser enters scores, players look their rank up", async
   ladder,
 }) => {
   await ladder.submit({ name: "Ann", score: 80 });
+  await ladder.submit({ name: "Ann", department: "产品部", score: 70 });
   await configure(ladder, { submit: "server" });
   await page.goto("/");
   await expect(page.getByText("The organiser enters the scores")).toBeVisible();
   await expect(field(page, "Score")).toBeHidden();
-  await field(page, "Name").fill("ann");
+  await expect(field(page, "Name")).toBeHidden();
+  await page.getByRole("button", { name: "Find my rank" }).click();
+  await expect(field(page, "Name")).toBeFocused();
+  await page.keyboard.type("ann");
   await page.keyboard.press("Enter");
-  await expect(field(page, "Department")).toHaveAccessibleDescription(/give the department/);
+  await expect(field(page, "Department")).toHaveAccessibleDescription(/2 people are called/);
   await expect(myRank(page)).toBeHidden();
   await field(page, "Department").selectOption("技术部");
   await field(page, "Name").press("Enter");
-  await expect(myRank(page).locator(".my-place")).toHaveText("1 of 1");
+  await expect(myRank(page).locator(".my-place")).toHaveText("1 of 2");
 });
 
 test("a personal link fixes the name and leaves the address bar", async ({ page, ladder }) => {

@@ -157,6 +157,13 @@ export const VIEWS = {
     change: overtakeAnn,
     shows: (page) => card(page, "My rank").getByText("of 2"),
   },
+  "the table of departments, and my own": {
+    url: "/",
+    device: PHONE,
+    modules: ["player/groups.js"],
+    change: overtakeAnn,
+    shows: (page) => card(page, "My groups").getByText("No. 2 of 2"),
+  },
 
   "the wall": {
     ...wall("game=run&dimension=weekly"),
@@ -277,6 +284,7 @@ export const BLANK_TOOLS = ["register", "keys"];
 export const ELSEWHERE = {
   "lib/data.js": "this one",
   "admin/platform/keys.js": "admin-platform.spec.js",
+  "player/part-field.js": "step-challenge.spec.js",
   "player/receipts.js": "player-receipts.spec.js",
   "player/{quiz,standings}.js": "player.spec.js and live.spec.js",
   "internals/{main,readings,screening,shards}.js": "internals.spec.js",

@@ -1,14 +1,14 @@
 // The `live` capability.
 import { entryKey, isNew, metal, nameOf } from "../board.js";
 import { useFeed } from "../data.js";
-import { formatNumber } from "../format.js";
+import { formatScore } from "../format.js";
 import { translator } from "../i18n.js";
 import { classes, html, useEffect, useRef, useState } from "../ui.js";
 
-/** @import { Entry } from "../types.js" */
+/** @import { Entry, Game } from "../types.js" */
 
 const t = translator({
-  arrival: { en: "takes No. {rank} with {score}", zh: "以 {score} 分冲上第 {rank} 名" },
+  arrival: { en: "takes No. {rank} with {score}", zh: "以 {score} 的成绩冲上第 {rank} 名" },
 });
 
 const ANNOUNCED = 20;
@@ -19,11 +19,13 @@ const FLIGHT_TIME = 9000;
 /** Bullet comments for the scores that have just entered the top 20. */
 export function Danmaku() {
   const { table } = useFeed();
-  return table && html`<${Bullets} leaders=${table.entries.slice(0, ANNOUNCED)} />`;
+  return (
+    table && html`<${Bullets} game=${table.game} leaders=${table.entries.slice(0, ANNOUNCED)} />`
+  );
 }
 
-/** @param {{leaders: Entry[]}} props */
-function Bullets({ leaders }) {
+/** @param {{game: Game, leaders: Entry[]}} props */
+function Bullets({ game, leaders }) {
   const [lanes, setLanes] = useState(/** @type {(Entry | null)[]} */ (Array(LANES).fill(null)));
   const previous = useRef(leaders);
   useEffect(() => {
@@ -43,13 +45,13 @@ function Bullets({ leaders }) {
   const bullets = lanes.map(
     (entry, lane) =>
       entry &&
-      html`<${Bullet} key=${entryKey(entry)} entry=${entry} lane=${lane} onLand=${land} />`,
+      html`<${Bullet} key=${entryKey(entry)} ...${{ game, entry, lane }} onLand=${land} />`,
   );
   return html`<div class="danmaku" aria-hidden="true">${bullets}</div>`;
 }
 
-/** @param {{entry: Entry, lane: number, onLand: (entry: Entry) => void}} props */
-function Bullet({ entry, lane, onLand }) {
+/** @param {{game: Game, entry: Entry, lane: number, onLand: (entry: Entry) => void}} props */
+function Bullet({ game, entry, lane, onLand }) {
   // A timer, because no animation ends where the viewer has asked for less motion.
   useEffect(() => {
     const timer = setTimeout(onLand, FLIGHT_TIME, entry);
@@ -61,7 +63,7 @@ function Bullet({ entry, lane, onLand }) {
       style=${{ "--lane": lane, "--flight": `${FLIGHT_TIME}ms` }}
     >
       <bdi>${nameOf(entry)}</bdi>
-      ${t("arrival", { rank: entry.rank, score: formatNumber(entry.score) })}
+      ${t("arrival", { rank: entry.rank, score: formatScore(game, entry.score) })}
     </p>
   `;
 }

@@ -3,10 +3,13 @@ import { withQuery } from "../../lib/api.js";
 import { html, useLayoutEffect, useState } from "../../lib/ui.js";
 
 /**
- * @typedef {"game" | "dimension" | "date" | "scope" | "region" | "tier" | "department" | "page"
+ * @typedef {"game" | "dimension" | "date" | "scope" | "region" | "tier" | "department" | "team" | "page"
  *   | "around"} Part
  * @typedef {Partial<Record<Part, string>>} Address
  */
+
+/** The changes that widen a board to all its players. */
+export const EVERYONE = { region: "", tier: "", department: "", team: "" };
 
 /** @returns {Address} */
 export function address() {

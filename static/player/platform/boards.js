@@ -1,17 +1,16 @@
-import { QUIZ } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
 import { ResetCountdown } from "../../lib/periods.js";
 import { identifiesByName } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
-import { Filter, PAGE_SIZE } from "../standings.js";
-import { address, go, Link } from "./address.js";
+import { Filter, PAGE_SIZE, TeamHeading } from "../standings.js";
+import { address, EVERYONE, go, Link } from "./address.js";
 import { SignUp } from "./centre.js";
 import { friends, regions, tiers } from "./extras.js";
 import { DatePicker, PeriodTabs } from "./period-bar.js";
 import { Ranking } from "./ranking.js";
 
 /** @import { View } from "../../lib/game.js" */
-/** @import { Group } from "../../lib/types.js" */
+/** @import { Group, GroupKind } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Profile } from "./profile.js" */
 
@@ -40,14 +39,14 @@ const t = translator({
 
 /**
  * The controls that choose a board, and that board.
- * @param {{scene: Scene, own: Profile, departments?: Group[]}} props
+ * @param {{scene: Scene, own: Profile, departments: Group[] | false}} props `departments` is false if the game has none
  */
 export function Boards({ scene, own, departments }) {
   const { game, dimension, date, present } = scene;
   const scopes = scopesOf(scene);
   const scope = scopes.find((offered) => offered === address().scope) ?? "global";
   const view = viewOf(scene, scope);
-  const hasFilter = departments && scope === "global";
+  const hasFilter = (departments || view.department) && scope === "global" && !view.team;
   return html`
     <section class="standings stack" aria-label=${t("board")}>
       <${ScopeTabs} scopes=${scopes} shown=${scope} />
@@ -60,14 +59,24 @@ export function Boards({ scene, own, departments }) {
           html`<${Filter}
             department=${view.department ?? ""}
             offered=${game.departments}
-            ranked=${departments}
-            onChoose=${(/** @type {string} */ department) => go({ department, tier: "" })}
+            ranked=${departments || []}
+            onChoose=${(/** @type {string} */ department) => go({ ...EVERYONE, department })}
           />`
         }
       </div>
+      <${TeamHeading} team=${view.team} onLeave=${() => go(EVERYONE)} />
       <${Body} ...${{ scene, scope, view, own }} />
     </section>
   `;
+}
+
+/**
+ * @param {GroupKind} kind
+ * @param {string} name
+ */
+export function showMembers(kind, name) {
+  go({ ...EVERYONE, scope: kind === "region" ? "map" : "", [kind]: name });
+  document.querySelector(".standings")?.scrollIntoView();
 }
 
 /**
@@ -98,9 +107,8 @@ function viewOf({ game, dimension, date, site: { account } }, scope) {
   const offset = Math.max(0, (Number.parseInt(asked.page ?? "") || 1) - 1) * PAGE_SIZE;
   const base = { dimension, date, offset };
   if (scope === "friends") return { ...base, friendsOf: account.user?.user_id };
-  if (asked.department && game.game_id === QUIZ && dimension === "alltime" && scope === "global") {
-    return { ...base, department: asked.department };
-  }
+  if (scope === "global" && asked.department) return { ...base, department: asked.department };
+  if (scope === "global" && asked.team) return { ...base, team: asked.team };
   const region =
     { global: "", region: account.user?.region_id, map: asked.region }[scope] || undefined;
   if (asked.around) return { ...base, region, around: asked.around };
@@ -111,7 +119,7 @@ function viewOf({ game, dimension, date, site: { account } }, scope) {
 function ScopeTabs({ scopes, shown }) {
   if (scopes.length < 2) return null;
   const tabs = scopes.map((scope) => {
-    const to = { scope: scope === "global" ? "" : scope, region: "", tier: "", department: "" };
+    const to = { ...EVERYONE, scope: scope === "global" ? "" : scope };
     return html`<${Link} to=${to} current=${scope === shown}>${t(scope)}<//>`;
   });
   return html`<nav class="tabs" aria-label=${t("scope")}>${tabs}</nav>`;
@@ -135,7 +143,8 @@ function Body({ scene, scope, view, own }) {
   }
   if (regions && scope === "map" && !view.region) return html`<${regions.Atlas} scene=${scene} />`;
 
-  const hasTiers = Boolean(scene.game.tiers?.length) && !view.friendsOf && !view.department;
+  const hasTiers =
+    Boolean(scene.game.tiers?.length) && !view.friendsOf && !view.department && !view.team;
   return html`
     ${regions && view.region && html`<${regions.RegionHeading} name=${site.places?.nameOf(view.region)} fromMap=${scope === "map"} />`}
     ${tiers && hasTiers && html`<${tiers.TierStrip} scene=${scene} view=${view} />`}

@@ -1,7 +1,7 @@
 // The `friends` capability: whom the visitor follows, and what those people are up to.
 import { api } from "../../lib/api.js";
 import { nameOf } from "../../lib/board.js";
-import { formatNumber } from "../../lib/format.js";
+import { formatNumber, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { refresh, useData } from "../../lib/data.js";
 import { classes, html, useMemo, useState } from "../../lib/ui.js";
@@ -110,17 +110,17 @@ function ListFailure({ error }) {
 
 /**
  * Whether a friend is online, and how their score last moved.
- * @param {{entry: Entry, order: Game["order"]}} props
+ * @param {{entry: Entry, game: Game}} props
  */
-export function Activity({ entry: { online, score_change: change }, order }) {
-  const isBetter = Number(change) > 0 === (order === "desc");
+export function Activity({ entry: { online, score_change: change }, game }) {
+  const isBetter = Number(change) > 0 === (game.order === "desc");
   return html`
     <span class="activity">
       ${online && html`<span class="presence good">${t("online")}</span>`}
       ${
         change
           ? html`<span class="change ${isBetter ? "good" : "bad"}" title=${t("change")}
-              >${change > 0 && "+"}${formatNumber(change)}</span
+              >${change > 0 && "+"}${formatScore(game, change)}</span
             >`
           : null
       }

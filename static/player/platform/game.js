@@ -1,17 +1,19 @@
 import { nameOf } from "../../lib/board.js";
-import { useStats, useStream } from "../../lib/game.js";
+import { usePushed, useStats, useStream } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
 import { dimensionOf } from "../../lib/periods.js";
 import { identifiesByName } from "../../lib/rules.js";
 import { StaleNotice } from "../../lib/status.js";
 import { html, useState } from "../../lib/ui.js";
-import { Departments, Statistics } from "../cards.js";
+import { Statistics } from "../cards.js";
 import { Entry, obstacleTo } from "../form.js";
 import { Masthead } from "../frame.js";
+import { GroupsCard, OwnGroups, useGroups } from "../groups.js";
+import { useCurrentDetails } from "../identity.js";
 import { t as common } from "../words.js";
 import { useDetails } from "./account.js";
 import { address } from "./address.js";
-import { Boards } from "./boards.js";
+import { Boards, showMembers } from "./boards.js";
 import { Centre } from "./centre.js";
 import { Dock } from "./dock.js";
 import { screening } from "./extras.js";
@@ -20,7 +22,7 @@ import { usePeriod } from "./period-bar.js";
 import { PlayerCard, useProfile } from "./profile.js";
 import { useVisitor } from "./visitor.js";
 
-/** @import { Dimension, Game, Person } from "../../lib/types.js" */
+/** @import { Dimension, Game, GroupKind, Person } from "../../lib/types.js" */
 /** @import { DrawRejection } from "../receipts.js" */
 /** @import { Site } from "./page.js" */
 /** @import { Period } from "./period-bar.js" */
@@ -57,6 +59,10 @@ export function GamePage({ game, site }) {
 
   const standing = visitor.userId ? own.dimensions?.alltime : visitor.quiz.standing;
   useDetails(site.account, standing);
+  useCurrentDetails(visitor.identity, standing);
+  const groups = useGroups(game, { dimension, date }, usePushed(game.game_id)?.entries, standing);
+  /** @type {(kind: GroupKind, name: string) => string} */
+  const groupName = (kind, name) => (kind === "region" && site.places?.nameOf(name)) || name;
   // The receipt is on the page, behind the form's sheet.
   const onTaken = () => site.open(null);
   /** @type {DrawRejection | null} */
@@ -85,8 +91,13 @@ export function GamePage({ game, site }) {
         identity=${visitor.identity}
         ...${{ game, standing, onTaken, drawRejection, frame }}
       />
-      <${Boards} scene=${scene} own=${own} departments=${stats?.departments} />
-      ${stats && html`<${Departments} game=${game} departments=${stats.departments} />`}
+      <${OwnGroups} game=${game} groups=${groups} nameOf=${groupName} />
+      <${Boards}
+        scene=${scene}
+        own=${own}
+        departments=${groups.kinds.includes("department") && (stats?.departments ?? [])}
+      />
+      <${GroupsCard} game=${game} groups=${groups} nameOf=${groupName} onPick=${showMembers} />
       ${Boolean(stats?.participants) && html`<${Statistics} game=${game} stats=${stats} />`}
     </main>
     ${

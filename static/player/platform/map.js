@@ -1,11 +1,12 @@
 import { metal, nameOf } from "../../lib/board.js";
-import { formatNumber } from "../../lib/format.js";
+import { formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { classes, html, useMemo } from "../../lib/ui.js";
 import { go } from "./address.js";
 import { placeLabels, project, WIDTH } from "./map-geometry.js";
 import { useMedia } from "./parts.js";
 
+/** @import { Game } from "../../lib/types.js" */
 /** @import { Feature } from "./map-geometry.js" */
 /** @import { Region } from "./regions.js" */
 
@@ -14,7 +15,7 @@ const t = translator({
   led: {
     en: "{region}: {name} leads {count} players with {score}",
     one: "{region}: {name} leads with {score}",
-    zh: "{region}：{name} 以 {score} 分领先，共 {count} 人",
+    zh: "{region}：{name} 以 {score} 的成绩领先，共 {count} 人",
   },
   vacant: { en: "{region}: no scores yet", zh: "{region}：还没有成绩" },
   legend: {
@@ -27,12 +28,13 @@ const LONGEST_LABEL = 10;
 
 /**
  * @param {object} props
+ * @param {Game} props.game
  * @param {Feature[] | undefined} props.features
  * @param {Region[]} props.regions the best led first
  * @param {string} props.pointed the region under the pointer or the focus, here or in the list
  * @param {(id: string) => void} props.point
  */
-export function RegionMap({ features, regions, pointed, point }) {
+export function RegionMap({ game, features, regions, pointed, point }) {
   const size = useMedia("(width < 40rem)") ? 30 : 19;
   const drawing = useMemo(() => features && project(features), [features]);
   if (!drawing) return html`<figure class="map" aria-busy="true" />`;
@@ -58,7 +60,7 @@ export function RegionMap({ features, regions, pointed, point }) {
         onPointerLeave=${() => point("")}
       >
         ${scenery.map(({ path }) => html`<path class="scenery" d=${path} />`)}
-        ${drawn.map((region) => html`<${Area} key=${region.id} ...${{ region, most, point }} />`)}
+        ${drawn.map((region) => html`<${Area} key=${region.id} ...${{ game, region, most, point }} />`)}
         <g aria-hidden="true">
           ${focus && html`<path class="outline" d=${focus.path} />`}
           ${led.map(({ centre: [x, y], tone }) => html`<circle class=${tone} cx=${x} cy=${y} r=${size / 5} />`)}
@@ -66,14 +68,14 @@ export function RegionMap({ features, regions, pointed, point }) {
         </g>
       </svg>
       <figcaption class=${classes(!focus && "muted")}>
-        ${focus ? describe(focus) : t("legend")}
+        ${focus ? describe(game, focus) : t("legend")}
       </figcaption>
     </figure>
   `;
 }
 
-/** @param {{region: Region & {path: string}, most: number, point: (id: string) => void}} props */
-function Area({ region, most, point }) {
+/** @param {{game: Game, region: Region & {path: string}, most: number, point: (id: string) => void}} props */
+function Area({ game, region, most, point }) {
   const { id, path, total } = region;
   const open = () => go({ region: id });
   return html`
@@ -82,7 +84,7 @@ function Area({ region, most, point }) {
       d=${path}
       role="link"
       tabindex="0"
-      aria-label=${describe(region)}
+      aria-label=${describe(game, region)}
       style=${{ "--heat": total && 0.2 + 0.8 * Math.sqrt(total / most) }}
       onPointerEnter=${() => point(id)}
       onFocus=${() => point(id)}
@@ -92,10 +94,13 @@ function Area({ region, most, point }) {
   `;
 }
 
-/** @param {Region} region */
-function describe({ name: region, total: count, leader }) {
+/**
+ * @param {Game} game
+ * @param {Region} region
+ */
+function describe(game, { name: region, total: count, leader }) {
   if (!leader) return t("vacant", { region });
-  return t("led", { region, count, name: nameOf(leader), score: formatNumber(leader.score) });
+  return t("led", { region, count, name: nameOf(leader), score: formatScore(game, leader.score) });
 }
 
 /** @param {string} name */

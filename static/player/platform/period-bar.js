@@ -59,8 +59,7 @@ function pastDate(present) {
 export function PeriodTabs({ scene: { game, dimension: shown } }) {
   if (game.dimensions.length < 2) return null;
   const tabs = game.dimensions.map((dimension) => {
-    const to =
-      dimension === "alltime" ? { dimension: "", date: "" } : { dimension, department: "" };
+    const to = dimension === "alltime" ? { dimension: "", date: "" } : { dimension };
     return html`<${Link} to=${to} current=${dimension === shown}>${dimensionName(dimension)}<//>`;
   });
   return html`<nav class="segments" aria-label=${t("period")}>${tabs}</nav>`;

@@ -1,12 +1,12 @@
 import { api } from "../../lib/api.js";
-import { metal } from "../../lib/board.js";
+import { groupsOf, metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { dimensionName } from "../../lib/periods.js";
 import { useData, useFeed } from "../../lib/data.js";
 import { classes, html } from "../../lib/ui.js";
 import { t as common } from "../words.js";
-import { Link } from "./address.js";
+import { EVERYONE, Link } from "./address.js";
 import { friends } from "./extras.js";
 import { Trend } from "./trend.js";
 import { formatPeriod } from "./dates.js";
@@ -90,14 +90,14 @@ function Rank({ dimension, standing }) {
  * @param {{scene: Scene, player: Person, onLeave: () => void}} props
  */
 export function PlayerCard({ scene, player, onLeave }) {
-  const { user_id: userId, department } = player;
+  const { user_id: userId } = player;
   const profile = useProfile(scene, userId);
   const standing = profile.dimensions?.[scene.dimension];
   const region = profile.dimensions?.alltime?.region;
-  const about = [department, region && scene.site.places?.nameOf(region)]
+  const about = [groupsOf(player), region && scene.site.places?.nameOf(region)]
     .filter(Boolean)
     .join(" · ");
-  const around = { scope: "", region: "", tier: "", department: "", around: userId };
+  const around = { ...EVERYONE, scope: "", around: userId };
   const leave = () => {
     onLeave();
     scene.site.open(null);

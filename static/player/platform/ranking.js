@@ -1,9 +1,9 @@
 import { BoardTable, metal, nameOf } from "../../lib/board.js";
-import { formatNumber } from "../../lib/format.js";
+import { formatNumber, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useTable } from "../../lib/game.js";
 import { classes, html, useEffect, useRef } from "../../lib/ui.js";
-import { PAGE_SIZE, Pager } from "../standings.js";
+import { emptyBoard, PAGE_SIZE, Pager } from "../standings.js";
 import { t as common } from "../words.js";
 import { go, Link } from "./address.js";
 import { friends } from "./extras.js";
@@ -87,7 +87,7 @@ function useScrollOnArrival({ offset, around }, hasArrived) {
 /** @param {{scene: Scene, view: View, page: Page}} props */
 function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
   if (page.total === 0) {
-    const now = common(view.department ? "emptyDepartment" : "empty");
+    const now = emptyBoard(view);
     return html`<p class="empty">${view.date ? t("emptyPast") : now}</p>`;
   }
   if (page.entries.length === 0) {
@@ -98,7 +98,7 @@ function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
   /** @param {Entry} entry */
   const detail = (entry) =>
     view.friendsOf
-      ? friends && html`<${friends.Activity} entry=${entry} order=${game.order} />`
+      ? friends && html`<${friends.Activity} entry=${entry} game=${game} />`
       : !view.region &&
         entry.region &&
         html`<span class="department">${site.places?.nameOf(entry.region)}</span>`;
@@ -115,7 +115,7 @@ function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
 }
 
 /** @param {{scene: Scene, view: View, page: Page, standing?: Standing | null}} props */
-function OwnLine({ scene: { visitor }, view, page, standing }) {
+function OwnLine({ scene: { game, visitor }, view, page, standing }) {
   const { player } = visitor.identity;
   const back = view.around && html`<${Link} class="button small" to=${{}}>${t("toTop")}<//>`;
   if (!standing && view.around) {
@@ -136,7 +136,7 @@ function OwnLine({ scene: { visitor }, view, page, standing }) {
   const { rank, total, score, user_id, tier, tier_rank } = standing;
   const around = html`<${Link}
     class="button small"
-    to=${{ around: user_id, tier: "", department: "" }}
+    to=${{ around: user_id, tier: "", department: "", team: "" }}
     >${t("aroundMe")}<//
   >`;
   return html`
@@ -144,7 +144,7 @@ function OwnLine({ scene: { visitor }, view, page, standing }) {
       <p>
         <span class="muted">${t("you")}</span> <strong>${formatNumber(rank)}</strong>${" "}
         <span class="muted">${common("outOf", { total })}</span>${" "}
-        <b>${formatNumber(score)}</b>${" "}
+        <b>${formatScore(game, score)}</b>${" "}
         ${tier && html`<span class="badge tier"><bdi>${tier}</bdi> #${formatNumber(tier_rank)}</span>`}
       </p>
       ${back || (!view.friendsOf && around)}

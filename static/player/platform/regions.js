@@ -1,7 +1,7 @@
 // The `regions` capability: choosing a region, and each region's leader.
 import { api } from "../../lib/api.js";
 import { metal, nameOf as playerName } from "../../lib/board.js";
-import { formatNumber } from "../../lib/format.js";
+import { formatScore } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
 import { useData } from "../../lib/data.js";
 import { regionName } from "../../lib/regions.js";
@@ -173,13 +173,13 @@ export function Atlas({ scene: { game, dimension, date, site } }) {
         onFocus=${() => point(id)}
       >
         <small>${name}</small> <bdi>${leader ? playerName(leader) : t("vacant")}</bdi>${" "}
-        <b>${leader && formatNumber(leader.score)}</b>
+        <b>${leader && formatScore(game, leader.score)}</b>
       <//>
     `,
   );
   return html`
     <div class="card atlas">
-      ${features?.length !== 0 && html`<${RegionMap} ...${{ features, regions, pointed, point }} />`}
+      ${features?.length !== 0 && html`<${RegionMap} ...${{ game, features, regions, pointed, point }} />`}
       <nav class="leaders" aria-label=${t("leaders")}>${rows}</nav>
     </div>
   `;

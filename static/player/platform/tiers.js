@@ -1,6 +1,6 @@
 // The `tiers` capability: a board's score bands.
 import { api } from "../../lib/api.js";
-import { formatNumber } from "../../lib/format.js";
+import { formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useData } from "../../lib/data.js";
 import { html } from "../../lib/ui.js";
@@ -35,7 +35,7 @@ export function TierStrip({ scene: { game }, view: { dimension, date, region, ti
       >
         <span
           ><b><bdi>${name}</bdi></b
-          >${" "} <small>${t("from", { score: formatNumber(min_score) })}</small></span
+          >${" "} <small>${t("from", { score: formatScore(game, min_score) })}</small></span
         >
         <small>${t("players", { count })}</small>
       <//>

@@ -27,17 +27,22 @@ export function useVisitor(game, account) {
         ...local,
         player: local.invited ?? account.user,
         userId: (local.invited ?? account.user)?.user_id,
+        token: usesAccount ? account.user?.token : local.token,
         isLockedOut: usesAccount && game.submit === "player" && account.isSignUpOpen === false,
         become() {},
-        vouch: async ({ name }) =>
-          usesAccount ? account.vouch(name, game) : { who: {}, token: local.token },
+        learn: usesAccount ? () => {} : local.learn,
+        async vouch({ name, department }) {
+          if (!usesAccount) return { who: {}, token: local.token };
+          const { who, token } = await account.vouch(name, game);
+          return { who: { ...who, department: department || undefined }, token };
+        },
       };
   return {
     identity,
     usesAccount,
     /** Whether signing up is possible, and of use in this game. It is undefined until that is known. */
     maySignUp: accountsMayScore && account.isSignUpOpen,
-    userId: usesAccount ? account.user?.user_id : (local.invited ?? quiz.standing)?.user_id,
+    userId: usesAccount ? account.user?.user_id : (quiz.standing ?? local.invited)?.user_id,
     token: usesAccount ? account.user?.token : local.token,
     /** The visitor's all-time standing in the quiz. */
     quiz,
