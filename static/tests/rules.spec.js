@@ -76,7 +76,7 @@ const TWO_ROUNDS = {
     await expect(myRank(phone)).toContainText(/Total\s*270\s*Ahead of/);
     await expect(scores(wall)).toHaveText(["270", "135"]);
     await expect(wall.getByRole("columnheader", { name: "Time" })).toBeHidden();
-    expect(await bars(wall)).toEqual([1, 0.5]);
+    await expect.poll(() => bars(wall)).toEqual([1, 0.5]);
   },
 
   async "the rules lock, and the rest can still be saved"({ page, ladder }) {
@@ -118,7 +118,7 @@ const TWO_ROUNDS = {
     }
     await expect(names(wall)).toHaveText(["Bob", "Ann"]);
     await expect(averages(wall)).toHaveText(["-2", "6"]);
-    expect(await bars(wall)).toEqual([1, 0]);
+    await expect.poll(() => bars(wall)).toEqual([1, 0]);
   },
 
   async "the first round is exported under its own rules"({ page }) {
