@@ -144,17 +144,22 @@ func (r *run) checkCursor(ctx context.Context, cursor backend.Cursor) error {
 // causes of a difference: the database lacks records that are still in a journal, or an erasure has
 // blanked records that the ranks were made from.
 func (r *run) verify(ctx context.Context, cursor backend.Cursor, compare func() error) error {
+	return r.verifyReads(ctx, cursor, cursor, compare)
+}
+
+// verifyReads is verify for several reads, given the cursors of the first and the last.
+func (r *run) verifyReads(ctx context.Context, first, last backend.Cursor, compare func() error) error {
 	if err := compare(); !errors.Is(err, backend.ErrWrongRanks) {
 		return err
 	}
-	if err := r.awaitRecord(ctx, cursor); err != nil {
+	if err := r.awaitRecord(ctx, last); err != nil {
 		return err
 	}
 	difference := compare()
 	if !errors.Is(difference, backend.ErrWrongRanks) {
 		return difference
 	}
-	facts, err := r.auditor.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: cursor.Seq, Only: backend.Facts})
+	facts, err := r.auditor.Log.Read(ctx, backend.Selection{Game: r.game.Key, After: first.Seq, Only: backend.Facts})
 	if err != nil {
 		return fmt.Errorf("look for erasures: %w", err)
 	}

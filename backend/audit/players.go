@@ -60,7 +60,7 @@ func (r *run) checkLogged(ctx context.Context, users []string, start backend.Cur
 		return err
 	}
 	atStart := make([]*backend.Player, len(users))
-	err = r.verify(ctx, located, func() error {
+	err = r.verifyReads(ctx, loaded.Cursor, located, func() error {
 		return r.eachHistory(ctx, users, located.Seq, func(i int, history []backend.Record) error {
 			atStart[i] = r.replay(users[i], history, start.Seq, r.horizon())
 			if err := r.checkPlayer(users[i], stored[i], history, loaded.Seq); err != nil {
