@@ -11,7 +11,8 @@ import (
 
 // A table of groups is ordered by keys like any board. A group's score can be too large or too fine for
 // Key.Score, so it goes into the tie-break, as a fixed-point number that is followed by the count of members.
-// Key.Score only puts the unranked groups last.
+// Key.Score puts the unranked groups last. For the others it holds as much of the score as fits, which spares
+// Redis most comparisons of members.
 const (
 	groupScoreBytes = 14
 	// fractionBits tell apart any two averages of up to 2^28 members.
@@ -46,12 +47,13 @@ func isRanked(rule backend.GroupScore, total *backend.GroupTotal) bool {
 	return total.Count >= int64(rule.MinMembers)
 }
 
-// AppendGroupTieBreak appends the part of a group's key that comes before its id: the better score, and then
-// the larger group.
-func AppendGroupTieBreak(dst []byte, game *backend.Game, total *backend.GroupTotal) []byte {
+// GroupKey returns the sort key of a group in one period: the better score, then the larger group, then its id.
+func GroupKey(game *backend.Game, tallyID string, total *backend.GroupTotal) backend.Key {
 	sample := counted(game.GroupScore, total)
 	score := sample.Sum.Int()
+	rough, _ := score.Float64()
 	if game.GroupScore.By == backend.Average {
+		rough, _ = new(big.Int).Div(score, big.NewInt(sample.Count)).Float64()
 		score.Div(score.Lsh(score, fractionBits), big.NewInt(sample.Count))
 	}
 	members := uint32(total.Count)
@@ -61,13 +63,8 @@ func AppendGroupTieBreak(dst []byte, game *backend.Game, total *backend.GroupTot
 	var raw [groupScoreBytes + 4]byte
 	score.Add(score, zeroScore).FillBytes(raw[:groupScoreBytes])
 	binary.BigEndian.PutUint32(raw[groupScoreBytes:], members)
-	return sortable.AppendEncode(dst, raw[:])
-}
 
-// GroupKey returns the sort key of a group in one period.
-func GroupKey(game *backend.Game, tallyID string, total *backend.GroupTotal) backend.Key {
-	var buffer [TieBreakLength]byte
-	key := backend.Key{Member: string(AppendGroupTieBreak(buffer[:0], game, total)) + tallyID}
+	key := backend.Key{Score: int64(min(max(rough, -backend.MaxScore), backend.MaxScore)), Member: sortable.EncodeToString(raw[:]) + tallyID}
 	if !isRanked(game.GroupScore, total) {
 		key.Score = -Top(game.Order).Score
 	}

@@ -3,6 +3,7 @@ package redis
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -85,8 +86,8 @@ func (c *hashChange) set(field string, value []byte, blank bool) {
 
 func (a *arguments) hash(key string, change hashChange) {
 	if len(change.remove) > 0 || len(change.add) > 0 {
-		*a = append(*a, "hash", key, 0, len(change.remove), len(change.add))
-		*a = append(append(*a, change.remove...), change.add...)
+		*a = append(*a, "hash", key, 0, len(change.add), len(change.remove))
+		*a = append(append(*a, change.add...), change.remove...)
 	}
 }
 
@@ -95,11 +96,24 @@ func (a *arguments) board(key string, change *backend.BoardChange) {
 	if change.Lifetime > 0 {
 		lifetime = max(1, change.Lifetime.Milliseconds())
 	}
-	*a = append(*a, "zset", key, lifetime, len(change.Remove), 2*len(change.Add))
-	for _, key := range change.Remove {
-		*a = append(*a, key.Member)
-	}
+	removed := notAddedAgain(change)
+	*a = append(*a, "zset", key, lifetime, 2*len(change.Add), len(removed))
 	for _, key := range change.Add {
 		*a = append(*a, key.Score, key.Member)
 	}
+	for _, key := range removed {
+		*a = append(*a, key.Member)
+	}
+}
+
+// notAddedAgain returns the keys that leave a board, but for those whose members come back with another score.
+func notAddedAgain(change *backend.BoardChange) []backend.Key {
+	if len(change.Remove) == 0 {
+		return nil
+	}
+	added := make(map[string]bool, len(change.Add))
+	for _, key := range change.Add {
+		added[key.Member] = true
+	}
+	return slices.DeleteFunc(slices.Clone(change.Remove), func(key backend.Key) bool { return added[key.Member] })
 }

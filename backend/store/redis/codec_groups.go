@@ -16,7 +16,7 @@ func encodeTally(game *backend.Game, tally *backend.Tally) []byte {
 	data := make([]byte, 0, 64*len(tally.Totals)+64)
 	for i := range tally.Totals {
 		data = append(data, marker(tally.Totals[i].Period)...)
-		data = ranking.AppendGroupTieBreak(data, game, &tally.Totals[i])
+		data = append(data, ranking.GroupKey(game, "", &tally.Totals[i]).Member...)
 	}
 	data = append(data, '\n')
 	for _, total := range tally.Totals {

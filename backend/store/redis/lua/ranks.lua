@@ -10,7 +10,7 @@ local function discard(key)
   damaged = true
 end
 
--- Runs a command that reads one value from a key. A key of another type is discarded first.
+-- Runs a command that returns one value, on one key. A key of another type is discarded first.
 local function inspect(command, key, ...)
   local reply = redis.pcall(command, key, ...)
   if type(reply) ~= 'table' then
@@ -23,7 +23,7 @@ local function inspect(command, key, ...)
 end
 
 -- Returns a key's size. One that has not the size that was noted for it, as after a deletion or an
--- eviction, is discarded. Every script calls this before it uses a key.
+-- eviction, is discarded. Every script calls this before it reads a key.
 local function checked_size(command, key)
   local size = inspect(command, key)
   if size == (tonumber(inspect('HGET', sizes_key, key)) or 0) then
