@@ -12,6 +12,7 @@ type Sheet struct {
 	game     *backend.Game
 	register *Register           // a draft, which learns of each new player
 	people   map[string]distinct // by comparable name
+	numbered map[string]string   // by ranking.IDOfName, the id of a namesake who is the only one in their department
 
 	// Facts say which of the sheet's ids stand for players who were known by name until now.
 	Facts []backend.Record
@@ -25,7 +26,7 @@ type distinct struct {
 
 // NewSheet takes the person of each row, since two rows that differ are two people whatever else is known.
 func NewSheet(game *backend.Game, register *Register, rows []backend.Person) *Sheet {
-	s := &Sheet{game: game, register: register.Draft(), people: map[string]distinct{}}
+	s := &Sheet{game: game, register: register.Draft(), people: map[string]distinct{}, numbered: map[string]string{}}
 	if game.IdentifyBy != backend.ByName {
 		return s
 	}
@@ -36,6 +37,16 @@ func NewSheet(game *backend.Game, register *Register, rows []backend.Person) *Sh
 		} else if seen.first.UserID != row.UserID || !sameName(seen.first.Department, row.Department) {
 			s.people[key] = distinct{several: true}
 		}
+	}
+	for _, row := range rows {
+		if !s.people[ranking.Comparable(row.Name)].several {
+			continue
+		}
+		key := ranking.IDOfName(row.Name, row.Department)
+		if userID, found := s.numbered[key]; found && userID != row.UserID {
+			row.UserID = ""
+		}
+		s.numbered[key] = row.UserID
 	}
 	return s
 }
@@ -55,7 +66,8 @@ func (s *Sheet) Identify(row *backend.Record) *backend.Error {
 			return problem
 		}
 		s.register.Assign(row, userID)
-	case alone && s.register.Member(row.UserID) == nil:
+	case s.register.Member(row.UserID) != nil:
+	case alone || s.numbered[ranking.IDOfName(row.Name, row.Department)] == row.UserID:
 		s.adoptID(row)
 	}
 	row.UserID = s.register.Owner(row.UserID)
