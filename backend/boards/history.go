@@ -64,13 +64,13 @@ func (s *Service) historyRange(game *backend.Game, dimension calendar.Dimension,
 	if from != "" && to != "" && from > to {
 		return PeriodSelection{}, backend.ErrBadValue.On("to", backend.Text{English: "on or after the first date", Chinese: "不早于起始日期的日期"})
 	}
-	last, err := s.spanOf(game, dimension, to)
+	last, err := s.SpanOf(game, dimension, to)
 	if err != nil {
 		return PeriodSelection{}, err
 	}
 	first := last
 	if from != "" {
-		first, err = s.spanOf(game, dimension, from)
+		first, err = s.SpanOf(game, dimension, from)
 	} else {
 		for range defaultHistory {
 			first = game.Calendar.Before(first)

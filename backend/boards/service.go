@@ -98,7 +98,7 @@ func withReader[T any](ctx context.Context, s *Service, view View, do func(*read
 
 func (s *Service) newReader(tracker *follower.Tracker, view View) (*reader, error) {
 	game := tracker.Game()
-	span, err := s.spanOf(game, view.Dimension, view.Date)
+	span, err := s.SpanOf(game, view.Dimension, view.Date)
 	if err != nil {
 		return nil, err
 	}
@@ -111,8 +111,8 @@ func (s *Service) newReader(tracker *follower.Tracker, view View) (*reader, erro
 	}, nil
 }
 
-// spanOf returns the period that holds a date, or the current one if the date is empty.
-func (s *Service) spanOf(game *backend.Game, dimension calendar.Dimension, date string) (calendar.Span, error) {
+// SpanOf returns the period that holds a date, or the current one if the date is empty.
+func (s *Service) SpanOf(game *backend.Game, dimension calendar.Dimension, date string) (calendar.Span, error) {
 	dimension = cmp.Or(dimension, calendar.AllTime)
 	if kept := s.layout.Dimensions(game); !slices.Contains(kept, dimension) {
 		return calendar.Span{}, backend.ErrNotOneOf.On("dimension", backend.List(kept...), dimension)

@@ -19,6 +19,15 @@ import (
 	"ladder/stages/datadir"
 )
 
+// boardFlags go to the server as query parameters of the same names.
+var boardFlags = map[string]string{
+	"department": "export only the department with this `name`",
+	"team":       "export only the team with this `name`",
+	"groups":     "export the table of one `kind` of group: department, team or region",
+	"dimension":  "export one `period`: daily, weekly or monthly (from v4)",
+	"date":       "a `day` in that period, such as 2027-01-15 (default: today)",
+}
+
 func exportCommand() *cobra.Command {
 	var game, format string
 	var round int
@@ -37,6 +46,11 @@ func exportCommand() *cobra.Command {
 			if round != 0 {
 				query.Set("round", strconv.Itoa(round))
 			}
+			for name := range boardFlags {
+				if value := cmd.Flag(name).Value.String(); value != "" {
+					query.Set(name, value)
+				}
+			}
 			return withServer(cmd, config, func(c client.Client) error {
 				body, err := c.Open(cmd.Context(), http.MethodGet, "/api/admin/games/"+url.PathEscape(game)+"/export?"+query.Encode(), nil)
 				if err != nil {
@@ -50,6 +64,9 @@ func exportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&game, "game", backend.QuizID, "`id` of the game to export")
 	cmd.Flags().StringVar(&format, "format", "", "csv, xlsx or json (default: by the file's name, else csv)")
 	cmd.Flags().IntVar(&round, "round", 0, "`number` of an earlier round (default: the current one)")
+	for name, usage := range boardFlags {
+		cmd.Flags().String(name, "", usage)
+	}
 	addURLFlag(cmd)
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/sheets"
 )
 
@@ -41,7 +42,7 @@ func (r *request) startDownload(game *backend.Game, name string, format sheets.F
 	header.Set(echo.HeaderContentType, format.ContentType())
 	header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": filename}))
 	header.Set(echo.HeaderCacheControl, "no-store")
-	return sheets.Layout{Language: r.language(), Zone: game.Calendar.Zone(), UserIDs: game.IdentifyBy == backend.ByID}
+	return sheets.Layout{Language: r.language(), Rules: game.Rules}
 }
 
 func (a *api) importScores(r *request) (any, error) {
@@ -53,7 +54,7 @@ func (a *api) importScores(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := sheets.ReadScores(file, game.Calendar.Zone())
+	rows, err := sheets.ReadScores(file, game.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -65,23 +66,43 @@ func (a *api) export(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	export, err := a.services.Organiser.Export(r.ctx, r.gameID, r.query.round)
+	kind := backend.GroupKind(r.query.Get("groups"))
+	if kind != "" && !slices.Contains(backend.GroupKinds, kind) {
+		return nil, backend.ErrNotOneOf.On("groups", backend.List(backend.GroupKinds...), kind)
+	}
+	export, err := a.services.Organiser.Export(r.ctx, r.view(), r.query.round)
 	if err != nil {
 		return nil, err
 	}
-	layout := r.startDownload(export.Game, fmt.Sprintf("round-%d", export.Round), format)
-	if format == sheets.JSON {
-		return nil, sheets.WriteAttempts(r.echo.Response(), export.Attempts)
+	name := fmt.Sprintf("round-%d", export.Round)
+	if export.Span.Period != calendar.Forever {
+		name += "-" + export.Span.Period.Label()
 	}
-	return nil, sheets.WriteStandings(r.echo.Response(), format, layout, export.Standings)
+	if kind != "" {
+		rows, err := export.Groups(kind)
+		if err != nil {
+			return nil, err
+		}
+		layout := r.startDownload(export.Game, fmt.Sprintf("%s-%ss", name, kind), format)
+		return nil, sheets.WriteGroups(r.echo.Response(), format, layout, kind, rows)
+	}
+	layout := r.startDownload(export.Game, name, format)
+	if format == sheets.JSON {
+		return nil, sheets.WriteJSON(r.echo.Response(), export.Attempts)
+	}
+	return nil, sheets.WriteStandings(r.echo.Response(), format, layout, export.Uses, export.Standings)
 }
 
 func (a *api) setRoster(r *request) (any, error) {
+	game, err := a.services.Followers.Game(r.ctx, r.gameID)
+	if err != nil {
+		return nil, err
+	}
 	file, err := r.readUpload()
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := sheets.ReadRoster(file)
+	sheet, err := sheets.ReadRoster(file, game.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +124,7 @@ func (a *api) roster(r *request) (any, error) {
 		return list("people", people), nil
 	}
 	layout := r.startDownload(invitations.Game, "roster", format)
-	return nil, sheets.WriteRoster(r.echo.Response(), format, layout, people)
+	return nil, sheets.WriteRoster(r.echo.Response(), format, layout, invitations.NeedsIDs, invitations.Columns, people)
 }
 
 // withLinks turns each person's token into their whole link, in place.

@@ -5,17 +5,20 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 
 	"ladder/backend"
+	"ladder/backend/boards"
 	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
 
-// Export returns one round, under the rules that it had. number is 0 for the current one. It reads the log
-// up to a fixed point rather than the ranks, so it is of one moment however long the download takes.
-func (s *Service) Export(ctx context.Context, gameID string, number int) (sheets.Export, error) {
-	rounds, err := s.Rounds(ctx, gameID)
+// Export returns one board of one round, under the rules that it had. number is 0 for the current round. It reads
+// the log up to a fixed point rather than the ranks, so it is of one moment however long the download takes.
+func (s *Service) Export(ctx context.Context, view boards.View, number int) (sheets.Export, error) {
+	rounds, err := s.Rounds(ctx, view.GameID)
 	if err != nil {
 		return sheets.Export{}, err
 	}
@@ -23,32 +26,91 @@ func (s *Service) Export(ctx context.Context, gameID string, number int) (sheets
 	if number < 1 || number > len(rounds) {
 		return sheets.Export{}, backend.ErrUnknownRound.With(number)
 	}
-	game, upTo := rounds[number-1].Game, rounds[number-1].UpTo
-	selection := backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: upTo, Only: backend.Facts}
-	facts, err := s.options.Log.Read(ctx, selection)
-	if err != nil {
+	game := rounds[number-1].Game
+	e := &exporter{
+		options: s.options, game: game, group: view.Group,
+		round: backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: rounds[number-1].UpTo},
+	}
+	if e.span, err = s.options.Boards.SpanOf(game, view.Dimension, view.Date); err != nil {
+		return sheets.Export{}, err
+	}
+	if e.facts, err = s.options.Log.Read(ctx, e.only(backend.Facts)); err != nil {
 		return sheets.Export{}, fmt.Errorf("read the corrections: %w", err)
 	}
-	selection.Only = backend.Scores
-	e := exporter{game, ranking.CorrectionsOf(facts), s.options.Sorter.ByPlayer(ctx, game.Key, game.RoundStart, upTo)}
-	players := ranking.FolderFor(game, calendar.Always).Players(e.byPlayer, e.corrections)
+	e.corrections = ranking.CorrectionsOf(e.facts)
+	if number == len(rounds) && game.IdentifyBy == backend.ByName {
+		if e.uses.IDs, err = s.needsIDs(ctx, game.ID); err != nil {
+			return sheets.Export{}, err
+		}
+	}
 	return sheets.Export{
-		Game: game, Round: number,
-		Standings: e.standings(s.options.Sorter.Sort(ctx, game, calendar.Forever, players)),
-		Attempts:  e.attempts(backend.Scan(ctx, s.options.Log, selection)),
+		Game: game, Round: number, Span: e.span, Uses: &e.uses,
+		Standings: e.standings(ctx), Attempts: e.attempts(ctx),
+		Groups: func(kind backend.GroupKind) ([]ranking.GroupRow, error) { return e.groups(ctx, kind) },
 	}, nil
 }
 
-type exporter struct {
-	game        *backend.Game
-	corrections *ranking.Corrections
-	byPlayer    iter.Seq2[*backend.Record, error]
+// needsIDs asks the register, which also knows the namesakes who are hidden or only on the roster.
+func (s *Service) needsIDs(ctx context.Context, gameID string) (bool, error) {
+	head, err := s.options.Followers.Head(ctx, gameID)
+	if err != nil {
+		return false, err
+	}
+	register, err := s.options.Followers.People(ctx, head)
+	return err == nil && register.NeedsIDs(), err
 }
 
-func (e exporter) standings(sorted iter.Seq2[*backend.Player, error]) iter.Seq2[ranking.Row, error] {
+type exporter struct {
+	options     Options
+	game        *backend.Game
+	round       backend.Selection
+	span        calendar.Span
+	group       backend.Group
+	facts       []backend.Record
+	corrections *ranking.Corrections
+	uses        sheets.Uses
+}
+
+func (e *exporter) only(class backend.Class) backend.Selection {
+	selection := e.round
+	selection.Only = class
+	return selection
+}
+
+func (e *exporter) byPlayer(ctx context.Context) iter.Seq2[*backend.Record, error] {
+	return e.options.Sorter.ByPlayer(ctx, e.round.Game, e.round.After, e.round.UpTo)
+}
+
+func (e *exporter) includes(groups backend.Groups) bool {
+	return e.group == backend.Everyone || ranking.SameGroup(groups.Group(e.group.Kind), e.group)
+}
+
+// players yields those who are on the board, and notes which columns the round's players need.
+func (e *exporter) players(ctx context.Context) iter.Seq2[*backend.Player, error] {
+	return func(yield func(*backend.Player, error) bool) {
+		named := map[string]bool{}
+		for player, err := range ranking.FolderFor(e.game, e.span).Players(e.byPlayer(ctx), e.corrections) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			e.uses.Teams = e.uses.Teams || player.Team != ""
+			if e.game.IdentifyBy == backend.ByName && !e.uses.IDs {
+				key := ranking.IDOfName(player.Name, player.Department)
+				e.uses.IDs = named[key] || !ranking.IsIDOfName(player.UserID)
+				named[key] = true
+			}
+			if e.includes(player.Groups) && !yield(player, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (e *exporter) standings(ctx context.Context) iter.Seq2[ranking.Row, error] {
 	return func(yield func(ranking.Row, error) bool) {
-		numbering := ranking.NumberFrom(e.game, calendar.Forever, 0, 0)
-		for player, err := range sorted {
+		numbering := ranking.NumberFrom(e.game, e.span.Period, 0, 0)
+		for player, err := range e.options.Sorter.Sort(ctx, e.game, e.span.Period, e.players(ctx)) {
 			if err != nil {
 				yield(ranking.Row{}, err)
 				return
@@ -60,52 +122,101 @@ func (e exporter) standings(sorted iter.Seq2[*backend.Player, error]) iter.Seq2[
 	}
 }
 
-// attempts gives each score its player's last name, so that a rename survives an import.
-func (e exporter) attempts(scores iter.Seq2[*backend.Record, error]) iter.Seq2[ranking.Attempt, error] {
+func (e *exporter) groups(ctx context.Context, kind backend.GroupKind) ([]ranking.GroupRow, error) {
+	tallier := ranking.NewTallier(e.game, e.options.Followers.Layout(), kind, e.span.Period)
+	for player, err := range e.players(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		tallier.Add(player)
+	}
+	return ranking.GroupRows(e.game, e.span.Period, backend.Window{Tallies: tallier.Table()}), nil
+}
+
+// attempts gives each score to its player as they are now, so that renames, moves and merges survive an import.
+func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, error] {
 	return func(yield func(ranking.Attempt, error) bool) {
-		names, err := e.changedNames()
+		changed, err := e.changedPlayers(ctx)
 		if err != nil {
 			yield(ranking.Attempt{}, err)
 			return
 		}
-		for score, err := range scores {
+		for score, err := range backend.Scan(ctx, e.options.Log, e.only(backend.Scores)) {
 			if err != nil {
 				yield(ranking.Attempt{}, err)
 				return
 			}
 			attempt := e.corrections.Attempt(e.game, score)
-			attempt.Name = cmp.Or(names[score.UserID], attempt.Name)
-			if !yield(attempt, nil) {
+			if now, found := changed[e.corrections.Owner(score.UserID)]; found {
+				attempt.UserID, attempt.Name, attempt.Groups = now.UserID, cmp.Or(now.Name, now.UserID), now.Groups
+				attempt.Hidden = e.corrections.Hidden(now.UserID)
+			}
+			if e.includes(attempt.Groups) && e.isInSpan(score) && !yield(attempt, nil) {
 				return
 			}
 		}
 	}
 }
 
-// changedNames returns the last names of just those players who have a score under another.
-func (e exporter) changedNames() (map[string]string, error) {
-	names := map[string]string{}
-	if e.game.IdentifyBy == backend.ByName { // its players cannot be renamed
-		return names, nil
-	}
+func (e *exporter) isInSpan(score *backend.Record) bool {
+	at := score.SubmittedAt.Time()
+	return e.span.Period == calendar.Forever || !at.Before(e.span.Start) && at.Before(e.span.End)
+}
+
+// changedPlayers returns, as they are now, just those players whom one of their scores describes otherwise.
+func (e *exporter) changedPlayers(ctx context.Context) (map[string]backend.Person, error) {
+	changed := map[string]backend.Person{}
 	folder := ranking.FolderFor(e.game, calendar.Always)
 	player := &backend.Player{}
-	var first string // the name on their first record
-	for record, err := range e.byPlayer {
+	var scoredAs []backend.Person // the first two ways in which the player's scores describe them
+	finish := func() {
+		if len(scoredAs) == 0 {
+			return
+		}
+		if now := present(player, scoredAs[0]); len(scoredAs) > 1 || now != scoredAs[0] {
+			changed[player.UserID] = now
+		}
+	}
+	for record, err := range e.byPlayer(ctx) {
 		if err != nil {
 			return nil, err
 		}
 		if record.UserID != player.UserID {
-			player = e.corrections.NewPlayer(record.UserID)
-			first = record.Name
+			finish()
+			player, scoredAs = e.corrections.NewPlayer(record.UserID), scoredAs[:0]
 		}
 		folder.Count(player, record, e.corrections)
-		scoredUnderAnother := record.Kind == backend.KindScore && record.Name != first
-		if scoredUnderAnother || player.Name != first || names[player.UserID] != "" {
-			names[player.UserID] = cmp.Or(player.Name, player.UserID)
+		if record.Kind == backend.KindScore && len(scoredAs) < 2 && !slices.Contains(scoredAs, record.Person()) {
+			scoredAs = append(scoredAs, record.Person())
 		}
 	}
-	return names, nil
+	finish()
+
+	// The records of those who have a part in a merge are not together.
+	selection := e.round
+	for i := range e.facts {
+		if e.facts[i].Kind == backend.KindAbsorb && e.facts[i].Details().Cause == "" {
+			selection.Users = append(selection.Users, e.facts[i].UserID)
+		}
+	}
+	selection.Users = slices.Compact(slices.Sorted(slices.Values(selection.Users)))
+	histories, err := lookup.ByUser(ctx, e.options.Log, selection)
+	for userID, history := range histories {
+		changed[userID] = folder.Replay(userID, history, 0).Person
+	}
+	return changed, err
+}
+
+// present returns who a folded player is. The fold has no name for one whose scores are all voided.
+func present(player *backend.Player, scoredAs backend.Person) backend.Person {
+	if len(player.Entries) > 0 {
+		return player.Person
+	}
+	if player.Introduced {
+		scoredAs.Groups = player.Groups
+	}
+	scoredAs.Name = cmp.Or(player.Name, scoredAs.Name)
+	return scoredAs
 }
 
 // Sorter puts a game's worth of things in order, without Ladder having to hold them all at once.

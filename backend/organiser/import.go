@@ -23,15 +23,19 @@ const (
 func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool, seen ...backend.Seen) (ImportReport, error) {
 	var report ImportReport
 	_, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
-		im := &importer{log: s.options.Log, batch: batch}
-		if err := im.check(rows); err != nil {
-			return err
-		}
 		register, err := s.options.Followers.People(ctx, batch.Head)
 		if err != nil {
 			return err
 		}
-		if err := im.identify(register); err != nil {
+		rows, err := s.keepNamesAsIDs(ctx, batch.Head, register, rows)
+		if err != nil {
+			return err
+		}
+		im := &importer{log: s.options.Log, layout: s.options.Followers.Layout(), register: register, batch: batch}
+		if err := im.check(rows); err != nil {
+			return err
+		}
+		if err := im.identify(); err != nil {
 			return err
 		}
 		im.assignIDs()
@@ -53,8 +57,10 @@ func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, 
 
 // importer turns a sheet into one batch.
 type importer struct {
-	log   backend.Log
-	batch *backend.Batch
+	log      backend.Log
+	layout   ranking.Layout
+	register *people.Register
+	batch    *backend.Batch
 
 	sheet           *people.Sheet
 	rows            []importRow
@@ -69,6 +75,9 @@ type importRow struct {
 	score backend.Record
 	// outOfRange is set for a score that the game would refuse, but that may be an exported total.
 	outOfRange *backend.Error
+
+	typedID string // the sheet's id for the player, or else that of their name and department
+	otherID string // that the row may have been imported under; see assignIDs
 }
 
 // check turns each row into a score.
@@ -107,15 +116,19 @@ func (im *importer) check(rows []sheets.Row) error {
 }
 
 // identify gives each row its player.
-func (im *importer) identify(register *people.Register) error {
+func (im *importer) identify() error {
 	typed := make([]backend.Person, len(im.rows))
 	for i := range im.rows {
 		typed[i] = im.rows[i].score.Person()
 	}
-	im.sheet = people.NewSheet(im.batch.Game, register, typed)
+	im.sheet = people.NewSheet(im.batch.Game, im.register, typed)
 	var problems badRows
 	for i := range im.rows {
 		row := &im.rows[i]
+		row.typedID = row.score.UserID
+		if row.typedID == "" {
+			row.typedID = ranking.IDOfName(row.score.Name, row.score.Department)
+		}
 		if problem := im.sheet.Identify(&row.score); problem != nil {
 			problems.add(problem, row.sheet.Line)
 		}
@@ -132,10 +145,10 @@ func checkRow(game *backend.Game, row *sheets.Row, now time.Time) (importRow, *b
 		unbounded := *game
 		unbounded.MinScore, unbounded.MaxScore = -backend.MaxScore, backend.MaxScore
 		if total, other := ranking.Check(&unbounded, draftOf(game, row), now); other == nil {
-			return importRow{row, total, problem}, row.Problem
+			return importRow{sheet: row, score: total, outOfRange: problem}, row.Problem
 		}
 	}
-	return importRow{row, score, nil}, cmp.Or(row.Problem, problem)
+	return importRow{sheet: row, score: score}, cmp.Or(row.Problem, problem)
 }
 
 // checkLimits refuses new scores that are out of range, or that would make a player's total too large.
@@ -189,8 +202,13 @@ func (im *importer) fillInUsers(ctx context.Context, directory backend.Directory
 }
 
 func (im *importer) add() {
+	// An old export may name a department that has been renamed since, and must not bring it back.
+	used := map[string]bool{}
+	for _, row := range im.newRows {
+		used[row.score.Department] = true
+	}
+	im.departments = slices.DeleteFunc(im.departments, func(department string) bool { return !used[department] })
 	if len(im.newRows) == 0 {
-		im.departments = nil
 		return
 	}
 	batch := im.batch
@@ -232,7 +250,7 @@ func (im *importer) report() ImportReport {
 			person := row.score.Person()
 			person.Name = cmp.Or(person.Name, person.UserID)
 			report.Preview = append(report.Preview, PreviewRow{
-				Line: row.sheet.Line, Person: person,
+				Line: row.sheet.Line, Person: person, Part: row.score.Details().Part,
 				Score: im.batch.Game.Points(row.score.Score), TimeSpent: backend.Seconds(row.score.TimeSpent),
 			})
 		}
@@ -256,6 +274,7 @@ type ImportReport struct {
 type PreviewRow struct {
 	Line int `json:"line"`
 	backend.Person
+	Part      string          `json:"part,omitempty"`
 	Score     backend.Decimal `json:"score"`
 	TimeSpent backend.Decimal `json:"time_spent,omitzero"`
 }

@@ -5,14 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"sync"
 
 	"ladder/backend"
-	"ladder/backend/calendar"
-	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
@@ -29,26 +26,46 @@ func mayBeTotal(game *backend.Game, row *sheets.Row) bool {
 }
 
 // assignIDs gives each row an id that it gets again whenever it is imported into this round, so that a
-// sheet that has grown adds only its new rows. An ambiguous row is the same only in the same table,
-// however that is sorted.
+// sheet that has grown adds only its new rows. It goes by whom the sheet names, and so outlasts a rename or a
+// merge. A row may also have been imported under its player's own id, before the sheet had staff numbers.
 func (im *importer) assignIDs() {
+	for i, id := range im.rowIDs(func(row *importRow) string { return row.typedID }) {
+		im.rows[i].score.ID = id
+	}
+	if slices.ContainsFunc(im.rows, func(row importRow) bool { return row.typedID != row.score.UserID }) {
+		for i, id := range im.rowIDs(func(row *importRow) string { return row.score.UserID }) {
+			im.rows[i].otherID = id
+		}
+	}
+}
+
+// rowIDs are stored, so they must never change. An ambiguous row is the same only in the same table,
+// however that is sorted.
+func (im *importer) rowIDs(userOf func(*importRow) string) []string {
 	game := im.batch.Game
 	contents := make([]string, len(im.rows))
-	for i, row := range im.rows {
-		contents[i] = fmt.Sprint(row.score.UserID, "\x00", row.score.Score, row.score.TimeSpent, row.score.SubmittedAt)
+	for i := range im.rows {
+		score := &im.rows[i].score
+		contents[i] = fmt.Sprint(userOf(&im.rows[i]), "\x00", score.Score, score.TimeSpent, score.SubmittedAt)
+		if part := partKey(score); part != "" {
+			contents[i] += "\x00" + part
+		}
 	}
 	tableDigest := sync.OnceValue(func() string { return digestOf(contents) })
 	occurrences := make(map[string]int, len(contents))
+	ids := make([]string, len(contents))
 	for i, content := range contents {
 		occurrences[content]++
-		score := &im.rows[i].score
 		table := ""
-		if isAmbiguous(game, score) {
+		if isAmbiguous(game, &im.rows[i].score) {
 			table = tableDigest()
 		}
-		score.ID = game.RepeatableID("import", strconv.Itoa(game.Round), table, content, strconv.Itoa(occurrences[content]))
+		ids[i] = game.RepeatableID("import", strconv.Itoa(game.Round), table, content, strconv.Itoa(occurrences[content]))
 	}
+	return ids
 }
+
+func partKey(score *backend.Record) string { return ranking.Comparable(score.Details().Part) }
 
 func digestOf(rows []string) string {
 	digest := sha256.New()
@@ -58,7 +75,8 @@ func digestOf(rows []string) string {
 	return hex.EncodeToString(digest.Sum(nil))
 }
 
-// findNew leaves out rows that were imported before, and those exported from this very round.
+// findNew leaves out rows that were imported before, those exported from this very round, and those that
+// would replace a part with the score that it has.
 func (im *importer) findNew(ctx context.Context) error {
 	known, err := im.knownIDs(ctx)
 	if err != nil {
@@ -70,13 +88,17 @@ func (im *importer) findNew(ctx context.Context) error {
 	}
 	for i := range im.rows {
 		row := &im.rows[i]
-		switch result := resultOf(&row.score); {
-		case result.submittedAt != 0 && logged[result] > 0:
-			logged[result]--
-		case !known[row.score.ID] && !known[row.sheet.ID]:
+		isDated := row.score.SubmittedAt != 0
+		switch {
+		case isDated && logged.take(row):
+		case known[row.score.ID] || known[row.otherID] || known[row.sheet.ID]:
+		case !isDated && partKey(&row.score) != "":
+			if logged.replacePart(&row.score) {
+				im.newRows = append(im.newRows, row)
+			}
+		default:
 			im.newRows = append(im.newRows, row)
-			if logged[result] > 0 {
-				logged[result]--
+			if logged.take(row) {
 				im.possibleRepeats++
 			}
 		}
@@ -90,6 +112,9 @@ func (im *importer) knownIDs(ctx context.Context) (map[string]bool, error) {
 	ids := make([]string, 0, len(im.rows))
 	for _, row := range im.rows {
 		ids = append(ids, row.score.ID)
+		if row.otherID != "" && row.otherID != row.score.ID {
+			ids = append(ids, row.otherID)
+		}
 		if backend.IsID(row.sheet.ID) {
 			ids = append(ids, row.sheet.ID)
 		}
@@ -105,83 +130,4 @@ func (im *importer) knownIDs(ctx context.Context) (map[string]bool, error) {
 		}
 	}
 	return known, nil
-}
-
-// result is all that an exported table, which has no ids, says about an attempt or a total.
-type result struct {
-	userID           string
-	score, timeSpent int64
-	submittedAt      backend.Millis
-}
-
-func resultOf(score *backend.Record) result {
-	return result{score.UserID, score.Score, score.TimeSpent, score.SubmittedAt}
-}
-
-// loggedResults counts what the round has of the players whose rows cannot be recognised by an id: their
-// attempts, the imported ones without their dates too, and the totals that an export could have shown.
-func (im *importer) loggedResults(ctx context.Context) (map[result]int, error) {
-	if len(im.rows) == 0 || !im.batch.RoundHasScores() {
-		return nil, nil
-	}
-	game := im.batch.Game
-	mayHoldTotals := mayBeTotal(game, im.rows[0].sheet)
-	players := map[string]bool{}
-	listed := map[result]bool{}
-	for _, row := range im.rows {
-		if row.score.SubmittedAt != 0 || isAmbiguous(game, &row.score) {
-			players[row.score.UserID] = true
-			if mayHoldTotals {
-				listed[resultOf(&row.score)] = true
-			}
-		}
-	}
-	logged := map[result]int{}
-	folder := ranking.FolderFor(game, calendar.Always)
-	for users := range slices.Chunk(slices.Collect(maps.Keys(players)), lookupChunk) {
-		histories, err := lookup.ByUser(ctx, im.log, backend.Selection{Game: game.Key, After: game.RoundStart, Users: users})
-		if err != nil {
-			return nil, err
-		}
-		for _, history := range histories {
-			countAttempts(logged, game, history)
-			if mayHoldTotals {
-				countTotals(logged, folder, history, listed)
-			}
-		}
-	}
-	return logged, nil
-}
-
-func countAttempts(logged map[result]int, game *backend.Game, history []backend.Record) {
-	for i := range history {
-		if score := &history[i]; score.Kind == backend.KindScore {
-			attempt := resultOf(score)
-			logged[attempt]++
-			if score.Source == backend.FromImport && game.ScoreType != backend.Highest {
-				attempt.submittedAt = 0
-				logged[attempt]++
-			}
-		}
-	}
-}
-
-// countTotals counts each total that one player has had, up to the first attempt that the sheet lists:
-// no sheet holds both a total and one of its parts.
-func countTotals(logged map[result]int, folder *ranking.Folder, history []backend.Record, listed map[result]bool) {
-	player := &backend.Player{}
-	for i := range history {
-		record := &history[i]
-		if record.Kind == backend.KindScore {
-			if listed[resultOf(record)] {
-				return
-			}
-			folder.Add(player, record)
-		} else if record.Kind.Corrects() {
-			player = folder.Replay(record.UserID, history[:i+1], 0)
-		}
-		if total := player.Entry(calendar.Forever); total != nil {
-			logged[result{record.UserID, total.Score, total.TimeSpent, total.ReachedAt}]++
-		}
-	}
 }

@@ -40,7 +40,11 @@ func (s *Service) SetRoster(ctx context.Context, gameID string, sheet sheets.Ros
 		if err != nil {
 			return err
 		}
-		invitees, facts, err := readRoster(head.Game, register, sheet.Rows)
+		rows, err := s.keepNamesAsIDs(ctx, head, register, sheet.Rows)
+		if err != nil {
+			return err
+		}
+		invitees, facts, err := readRoster(head.Game, register, rows)
 		if err != nil {
 			return err
 		}

@@ -51,19 +51,19 @@ func (q quiz) play(name, score, seconds string) string {
 }
 
 func (q quiz) export(round int, format sheets.Format) []byte {
-	export, err := q.Organiser.Export(q.t.Context(), backend.QuizID, round)
+	export, err := q.Organiser.Export(q.t.Context(), boards.View{GameID: backend.QuizID}, round)
 	require.NoError(q.t, err)
 	var file bytes.Buffer
 	if format == sheets.JSON {
-		require.NoError(q.t, sheets.WriteAttempts(&file, export.Attempts))
+		require.NoError(q.t, sheets.WriteJSON(&file, export.Attempts))
 	} else {
-		require.NoError(q.t, sheets.WriteStandings(&file, format, sheets.Layout{Zone: export.Game.Calendar.Zone()}, export.Standings))
+		require.NoError(q.t, sheets.WriteStandings(&file, format, sheets.Layout{Rules: export.Game.Rules}, export.Uses, export.Standings))
 	}
 	return file.Bytes()
 }
 
 func (q quiz) load(file []byte) (organiser.ImportReport, error) {
-	rows, err := sheets.ReadScores(file, time.UTC)
+	rows, err := sheets.ReadScores(file, backend.Rules{IdentifyBy: backend.ByName})
 	require.NoError(q.t, err)
 	return q.Organiser.Import(q.t.Context(), backend.QuizID, rows, false)
 }

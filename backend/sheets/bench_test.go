@@ -26,10 +26,10 @@ func manyRows() []ranking.Row {
 }
 
 func BenchmarkRead100000(b *testing.B) {
-	rows, layout := manyRows(), Layout{Language: "zh", Zone: shanghai}
+	rows, layout := manyRows(), Layout{Language: "zh", Rules: quizIn(shanghai)}
 	csv := standings(b, CSV, layout, rows...)
 	var json bytes.Buffer
-	check(b, WriteAttempts(&json, func(yield func(ranking.Attempt, error) bool) {
+	check(b, WriteJSON(&json, func(yield func(ranking.Attempt, error) bool) {
 		for _, row := range rows {
 			yield(ranking.Attempt{Name: row.Name, Groups: backend.Groups{Department: row.Department}, Score: row.Score, TimeSpent: row.TimeSpent, SubmittedAt: row.SubmittedAt}, nil)
 		}
@@ -45,7 +45,7 @@ func BenchmarkRead100000(b *testing.B) {
 	} {
 		b.Run(file.name, func(b *testing.B) {
 			for b.Loop() {
-				if got := must(ReadScores(file.data, shanghai)); len(got) != len(rows) || got[0].Problem != nil {
+				if got := must(ReadScores(file.data, quizIn(shanghai))); len(got) != len(rows) || got[0].Problem != nil {
 					b.Fatalf("read %d rows, the first %+v", len(got), got[0])
 				}
 			}
@@ -58,7 +58,7 @@ func BenchmarkWrite100000(b *testing.B) {
 	for _, f := range []Format{CSV, XLSX} {
 		b.Run(string(f), func(b *testing.B) {
 			for b.Loop() {
-				check(b, WriteStandings(io.Discard, f, Layout{Zone: shanghai}, each(rows...)))
+				check(b, WriteStandings(io.Discard, f, Layout{Rules: quizIn(shanghai)}, &Uses{}, each(rows...)))
 			}
 		})
 	}

@@ -20,7 +20,7 @@ func checkCells(t *testing.T, separator string, f field, zone *time.Location, ca
 			lines = append(lines, before+`"`+strings.ReplaceAll(cell, `"`, `""`)+`"`)
 		}
 		var got []string
-		for _, row := range must(ReadScores([]byte(strings.Join(lines, "\n")), zone)) {
+		for _, row := range must(ReadScores([]byte(strings.Join(lines, "\n")), quizIn(zone))) {
 			got = append(got, valueOf(row, f))
 		}
 		if strings.Join(got, " | ") != want {

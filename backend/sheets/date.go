@@ -102,6 +102,28 @@ func (s *dateStyle) instant(cell string) (time.Time, *backend.Error) {
 	return inZone(midnight.Add(sinceMidnight), zone)
 }
 
+// day reads a folded cell as the date that it shows, whatever time follows.
+func (s *dateStyle) day(cell string) (string, *backend.Error) {
+	if cell == "" {
+		return "", nil
+	}
+	if value, ok := parseSerial(cell); ok {
+		if wall, ok := value.wallClock(); ok {
+			return wall.Format(time.DateOnly), nil
+		}
+		return "", errNotDay
+	}
+	year, month, day, rest, fault := s.cutDate(cell)
+	if fault == errAmbiguousDate {
+		return "", fault
+	}
+	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if _, zone := s.parseTimeOfDay(rest); fault != nil || int(date.Month()) != month || date.Day() != day || zone == nil {
+		return "", errNotDay
+	}
+	return date.Format(time.DateOnly), nil
+}
+
 // exactInstant reads what programs write: RFC 3339, or Unix time in seconds or milliseconds.
 func exactInstant(cell string) (time.Time, bool) {
 	if isDigits(cell) && (len(cell) == 10 || len(cell) == 13) && cell[0] == '1' {

@@ -49,7 +49,7 @@ func readDelimited(data []byte, want purpose) (*table, error) {
 	if file.separator == ';' {
 		found.dialect = semicolons
 	}
-	return found, found.fill(file.rows(), want)
+	return found, found.fill(file.rows())
 }
 
 func (d delimited) reader(text string) *csv.Reader {
@@ -128,7 +128,7 @@ func (d delimited) swallowsRows(source string) bool {
 	rows := 0
 	for line := range strings.Lines(source) {
 		cells := strings.Split(strings.ReplaceAll(line, `"`, ""), string(d.separator))
-		if len(cells) >= d.header.width && (!d.header.has(fieldScore) || isScore(cells[d.header.column[fieldScore]])) {
+		if len(cells) >= d.header.width && (!d.header.has(fieldScore) || d.header.isScore(cells[d.header.column[fieldScore]])) {
 			rows++
 		}
 	}

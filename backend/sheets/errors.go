@@ -45,6 +45,15 @@ var (
 	errJSON = invalid("sheet_json",
 		"The JSON is damaged near line %d, or is not one UTF-8 array of objects. Export it again.",
 		"JSON 在第 %d 行附近损坏，或不是一个 UTF-8 编码的对象数组。请重新导出。")
+	errTooManyColumns = invalid("roster_too_large",
+		"A roster keeps at most %d other columns, and this one has more. Delete those that your messages do not need.",
+		"名单最多保留 %d 个其他列，这份名单超过了。请删除群发消息用不到的列。")
+	errCellTooLong = invalid("roster_too_large",
+		"The cell %s has more than %d characters. Shorten it, or delete its column.",
+		"单元格 %s 超过 %d 个字符。请缩短，或删除该列。")
+	errTooMuchText = invalid("roster_too_large",
+		"The roster's other columns hold more than %d MB. Delete those that your messages do not need.",
+		"名单的其他列超过 %d MB。请删除群发消息用不到的列。")
 	errUnpacksTooLarge = backend.Define(backend.TooLarge, "sheet_too_large",
 		"The workbook unpacks to more than %d MB. Save it as CSV, or split it.",
 		"工作簿解压后超过 %d MB。请另存为 CSV，或拆分文件。")
@@ -70,6 +79,9 @@ var (
 	errSecondHeader = invalid("row_second_header",
 		"This is a second header with other columns. Import each table as a file of its own.",
 		"这是另一个列不相同的表头。请把每张表分别存为单独的文件导入。")
+	errNotSum = invalid("row_not_sum",
+		"The %s %s is not the sum of the row's parts, which is %s. Head each part's column with its name in the game, or delete the column of totals.",
+		"%s %s 不等于这一行各分项之和 %s。请用比赛中的分项名称作各列的表头，或删除总分列。")
 	errAboveHeader = invalid("row_above_header",
 		"This looks like a result, but is above the header on line %d. Move it below the header or delete it.",
 		"这一行像是成绩，却在第 %d 行的表头上方。请移到表头下方或删除。")
@@ -92,6 +104,9 @@ var (
 	errNotDate = invalid("cell_not_date",
 		"The %s %s is not a date and time. Write it like 2026-03-14 09:30:00.",
 		"%s %s 不是日期时间。请写成 2026-03-14 09:30:00 这样的形式。")
+	errNotDay = invalid("cell_not_date",
+		"The %s %s is not a date. Write it like 2026-03-14.",
+		"%s %s 不是日期。请写成 2026-03-14 这样的形式。")
 	errAmbiguousDate = invalid("cell_ambiguous_date",
 		"The %s %s could start with the day or the month. Put the year first, like 2026-03-14.",
 		"%s %s 分不清是日在前还是月在前。请把年份写在最前面，如 2026-03-14。")

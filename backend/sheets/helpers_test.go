@@ -3,7 +3,6 @@ package sheets
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/calendar/zones"
 )
 
@@ -66,13 +66,13 @@ func wantRows(t *testing.T, rows []Row, err error, want ...string) {
 
 func wantScores[T string | []byte](t *testing.T, file T, want ...string) {
 	t.Helper()
-	rows, err := ReadScores([]byte(file), shanghai)
+	rows, err := ReadScores([]byte(file), quizIn(shanghai))
 	wantRows(t, rows, err, want...)
 }
 
 func wantRefusal[T string | []byte](t *testing.T, file T, want *backend.Error, mentions ...string) {
 	t.Helper()
-	rows, err := ReadScores([]byte(file), shanghai)
+	rows, err := ReadScores([]byte(file), quizIn(shanghai))
 	got, ok := errors.AsType[*backend.Error](err)
 	if !ok || got.Code != want.Code || rows != nil {
 		t.Fatalf("got %d rows and %v, want %s", len(rows), err, want.Code)
@@ -132,12 +132,12 @@ func workbookOf(t testing.TB, rows ...[]any) []byte {
 	return saved(book)
 }
 
-func each[T any](items ...T) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for _, item := range items {
-			if !yield(item, nil) {
-				return
-			}
-		}
-	}
+func quizIn(zone *time.Location) backend.Rules {
+	return backend.Rules{IdentifyBy: backend.ByName, Calendar: calendar.Calendar{Timezone: zone.String()}}
+}
+
+func gameIn(zone *time.Location) backend.Rules {
+	rules := quizIn(zone)
+	rules.IdentifyBy = backend.ByID
+	return rules
 }

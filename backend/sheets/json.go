@@ -42,6 +42,8 @@ type jsonAttempt struct {
 	UserID      jsonCell `json:"user_id"`
 	Name        jsonCell `json:"name"`
 	Department  jsonCell `json:"department"`
+	Team        jsonCell `json:"team"`
+	Part        jsonCell `json:"part"`
 	Score       jsonCell `json:"score"`
 	TimeSpent   jsonCell `json:"time_spent"`
 	SubmittedAt jsonCell `json:"submitted_at"`
@@ -49,7 +51,7 @@ type jsonAttempt struct {
 	Hidden      jsonCell `json:"hidden"`
 	Source      jsonCell `json:"source"`
 	Metadata    jsonCell `json:"metadata"`
-	// Detail is where scores.json keeps the metadata. Another program's file may have anything here.
+	// Detail is where scores.json keeps the metadata and the part. Another program's file may have anything here.
 	Detail any `json:"detail"`
 }
 
@@ -57,10 +59,10 @@ type jsonAttempt struct {
 // The first pair steps over an escaped backslash.
 var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
 
-func (a *jsonAttempt) metadata() string {
+func (a *jsonAttempt) detail(key string) string {
 	detail, _ := a.Detail.(map[string]any)
-	stored, _ := detail["metadata"].(string)
-	return cmp.Or(unescapeHTML.Replace(a.Metadata.text), stored)
+	stored, _ := detail[key].(string)
+	return stored
 }
 
 // sources lists those that Ladder writes. Another program's file may mean something else by the key.
@@ -107,21 +109,22 @@ var importable = []backend.Status{"", backend.Accepted, backend.Confirmed, backe
 func (a *jsonAttempt) entry(line int, want purpose) entry {
 	result := entry{line: line}
 	cells := [fieldCount]jsonCell{
-		fieldName: a.Name, fieldUserID: a.UserID, fieldDepartment: a.Department,
+		fieldName: a.Name, fieldUserID: a.UserID, fieldDepartment: a.Department, fieldTeam: a.Team,
+		fieldPart:  cmp.Or(a.Part, jsonCell{text: a.detail("part")}),
 		fieldScore: a.Score, fieldTimeSpent: a.TimeSpent, fieldSubmittedAt: a.SubmittedAt,
 	}
-	for _, f := range fieldsFor[want] {
+	for _, f := range want.fields() {
 		result.cells[f] = cells[f].text
 		if cells[f].composite {
 			result.problem = cmp.Or(result.problem, errNotText.On(f.String(), quoted(cells[f].text)))
 		}
 	}
-	if want == roster {
+	if want.isRoster {
 		return result
 	}
 	status := backend.Status(a.Status.text)
 	result.id = a.ID.text
-	result.metadata = a.metadata()
+	result.metadata = cmp.Or(unescapeHTML.Replace(a.Metadata.text), a.detail("metadata"))
 	result.voided = status == backend.Voided
 	result.hidden = a.Hidden.text == "true"
 	if source := backend.Source(a.Source.text); slices.Contains(sources, source) {

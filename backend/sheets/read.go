@@ -5,8 +5,6 @@ package sheets
 
 import (
 	"bytes"
-	"cmp"
-	"time"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -18,6 +16,10 @@ type Row struct {
 	Line     int            // as an editor or a spreadsheet numbers it
 	Problem  *backend.Error // why a cell could not be read; the row is then unusable
 	Exported bool           // the sheet is headed like exported standings, so the score may be a total
+	// IsStaffNumber says that UserID is from a column such as "employee id", beside one of names.
+	IsStaffNumber bool
+	// IsSplit says that this is one part of a row that has a column for each part.
+	IsSplit bool
 
 	Cells []string // of a roster's other columns
 
@@ -29,40 +31,31 @@ type Row struct {
 }
 
 // purpose says which columns a file must have, and which are read at all.
-type purpose int
+type purpose struct {
+	isRoster bool
+	rules    backend.Rules     // of the game that the file is for
+	parts    map[string]string // those on the game's list, by the form in which names are compared
+}
 
-const (
-	scores purpose = iota
-	roster
-)
+func (p purpose) fields() []field {
+	if p.isRoster {
+		return []field{fieldName, fieldUserID, fieldDepartment, fieldTeam, fieldLink}
+	}
+	return []field{fieldName, fieldUserID, fieldDepartment, fieldTeam, fieldPart, fieldScore, fieldTimeSpent, fieldSubmittedAt}
+}
 
-// ReadScores reads results from CSV, TSV, XLSX or JSON. Times that name no zone are in zone.
+// ReadScores reads a game's results from CSV, TSV, XLSX or JSON. Times that name no zone are in the game's.
 // A row that cannot be read is returned with its Problem; the error is for a file that cannot be.
-func ReadScores(data []byte, zone *time.Location) ([]Row, error) {
-	return read(data, scores, cmp.Or(zone, time.UTC))
-}
-
-// Roster is a list of people.
-type Roster struct {
-	Rows    []Row
-	Columns []string // the headers of their Cells
-}
-
-// ReadRoster reads a list of people: names, and their departments and user ids if the file has them.
-func ReadRoster(data []byte) (Roster, error) {
-	rows, err := read(data, roster, time.UTC)
-	return Roster{Rows: rows}, err
-}
-
-func read(data []byte, want purpose, zone *time.Location) ([]Row, error) {
+func ReadScores(data []byte, rules backend.Rules) ([]Row, error) {
+	want := purpose{rules: rules, parts: map[string]string{}}
+	for _, name := range rules.Parts.Names {
+		want.parts[ranking.Comparable(name)] = name
+	}
 	found, err := readTable(data, want)
 	if err != nil {
 		return nil, err
 	}
-	if len(found.entries) == 0 {
-		return nil, errNoRows
-	}
-	return found.convert(zone), nil
+	return found.convert()
 }
 
 // readTable goes by content, since an upload has no name and extensions are often wrong.

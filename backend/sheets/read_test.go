@@ -46,7 +46,7 @@ func TestEncodings(t *testing.T) {
 					files[charset.name] = must(charset.NewEncoder().Bytes([]byte(text)))
 				}
 				for label, file := range files {
-					rows, err := ReadScores(file, nil)
+					rows, err := ReadScores(file, quizIn(shanghai))
 					if label == "GB18030" && (others > 0 || header[0] == 'n') && errors.Is(err, errEncoding) {
 						continue // too little Chinese to tell; TestGBK has enough
 					}
@@ -64,7 +64,7 @@ func TestUTF8ThatLooksLikeGBK(t *testing.T) {
 	for _, mark := range []string{"", byteOrderMark} {
 		for range 50 {
 			wantScores(t, mark+"name,department,score\n张三,政治,90\n李四,政治,80\n", "张三/政治/90", "李四/政治/80")
-			rows, err := ReadScores([]byte(mark+"name,department,score\n"+strings.Repeat("Ann,政治,1\n", 40)), nil)
+			rows, err := ReadScores([]byte(mark+"name,department,score\n"+strings.Repeat("Ann,政治,1\n", 40)), quizIn(shanghai))
 			check(t, err)
 			wantRows(t, rows[39:], nil, "Ann/政治/1")
 		}
@@ -79,7 +79,7 @@ func TestGBK(t *testing.T) {
 		"English names":  "姓名,部门,分数,用时\n" + strings.Repeat("Ann Smith,Sales,2,\n", 500) + "王喆,技术部,1,\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			rows, err := ReadScores(must(simplifiedchinese.GBK.NewEncoder().Bytes([]byte(text))), nil)
+			rows, err := ReadScores(must(simplifiedchinese.GBK.NewEncoder().Bytes([]byte(text))), quizIn(shanghai))
 			check(t, err)
 			wantRows(t, rows[len(rows)-1:], nil, "王喆/技术部/1")
 		})
@@ -98,7 +98,7 @@ func TestOtherEncodingsAreNotTakenForGBK(t *testing.T) {
 	} {
 		for _, count := range []int{1, 30} {
 			text := "name,marks\n" + strings.Repeat(name+",1\n", count)
-			if _, err := ReadScores(must(charset.NewEncoder().Bytes([]byte(text))), nil); !errors.Is(err, errEncoding) {
+			if _, err := ReadScores(must(charset.NewEncoder().Bytes([]byte(text))), quizIn(shanghai)); !errors.Is(err, errEncoding) {
 				t.Errorf("%d rows of %s: %v", count, name, err)
 			}
 		}
@@ -108,7 +108,7 @@ func TestOtherEncodingsAreNotTakenForGBK(t *testing.T) {
 func TestHeaders(t *testing.T) {
 	for file, want := range map[string]string{
 		"user_id,score\n007,1":                        "#007//1",
-		"工号,姓名,分数\n7,Ann,1":                           "Ann//1",
+		"工号,姓名,分数\n7,Ann,1":                           "Ann#7//1",
 		"工号,分数\n7,1":                                  "#7//1",
 		"Team,University,Score\nOwls,MIT,1":           "Owls/MIT/1",
 		"Player,Team,Points\nAnn,Owls,1":              "Ann/Owls/1",
@@ -156,7 +156,7 @@ func TestEveryBadRowIsListedWithItsLine(t *testing.T) {
 }
 
 func TestProblemNamesTheFieldAndValue(t *testing.T) {
-	row := must(ReadScores([]byte("name,score,time\nAnn,1,soon\n"), nil))[0]
+	row := must(ReadScores([]byte("name,score,time\nAnn,1,soon\n"), quizIn(shanghai)))[0]
 	if row.Line != 2 || row.Problem.Field != "time_spent" {
 		t.Errorf("line %d, field %q", row.Line, row.Problem.Field)
 	}
@@ -218,10 +218,10 @@ func TestReadRoster(t *testing.T) {
 		"name,department\nAnn,HR\ndepartment,name\nIT,Bo": {"Ann/HR", "3: row_second_header", "IT/Bo"},
 		`[{"name":"Ann","department":"HR","score":"x"}]`:  {"Ann/HR"},
 	} {
-		rows, err := ReadRoster([]byte(file))
+		rows, err := ReadRoster([]byte(file), quizIn(shanghai))
 		wantRows(t, rows.Rows, err, want...)
 	}
-	if _, err := ReadRoster([]byte("user_id,department\n7,HR\n")); !errMissingColumn.Is(err) {
+	if _, err := ReadRoster([]byte("user_id,department\n7,HR\n"), quizIn(shanghai)); !errMissingColumn.Is(err) {
 		t.Errorf("a roster without names gave %v", err)
 	}
 }
@@ -230,7 +230,7 @@ func FuzzReadScores(f *testing.F) {
 	f.Add([]byte("name,score,time (min),date\nAnn,\"1,5\",1分15秒,3/14/2026 9:30 pm\nB\"o,1e3,0:01:02.5,\n"))
 	f.Add([]byte(`[{"name":"Ann","score":1.5,"time_spent":"1h2","submitted_at":"2026-03-14"}]`))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		rows, _ := ReadScores(file, newYork)
+		rows, _ := ReadScores(file, quizIn(newYork))
 		for _, row := range rows {
 			for _, number := range []string{row.Score, row.TimeSpent} {
 				if number != "" && !isDigits(strings.Replace(strings.TrimPrefix(number, "-"), ".", "", 1)) {

@@ -122,6 +122,9 @@ var (
 	zeroPadding    = regexp.MustCompile(`^000+$`)
 )
 
+// percentPlaces is enough for any score.
+const percentPlaces = 9
+
 // replacementFormat returns the format to read a cell with; "" means none.
 func replacementFormat(code string, date1904 bool) string {
 	code = formatLiterals.ReplaceAllString(strings.ToLower(code), "")
@@ -135,7 +138,7 @@ func replacementFormat(code string, date1904 bool) string {
 		kind = shortClockCell
 	case strings.ContainsAny(code, "hms"):
 	case strings.Contains(code, "%"):
-		return "0.000000000%"
+		return "0." + strings.Repeat("0", percentPlaces) + "%"
 	case zeroPadding.MatchString(code): // an id such as 007
 		return code
 	default:

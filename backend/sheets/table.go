@@ -20,6 +20,7 @@ type record struct {
 type entry struct {
 	line    int
 	cells   [fieldCount]string
+	more    []string // by the header's
 	problem *backend.Error
 
 	id, metadata   string
@@ -56,18 +57,18 @@ func topRows(rows iter.Seq2[record, error]) (top []record, err error) {
 }
 
 // fill gathers the rows of a sheet whose header has been found.
-func (t *table) fill(rows iter.Seq2[record, error], want purpose) error {
+func (t *table) fill(rows iter.Seq2[record, error]) error {
 	for row, err := range rows {
 		if err != nil {
 			return err
 		}
-		next := entry{line: row.line, cells: t.header.pick(row.cells), problem: row.problem}
+		next := entry{line: row.line, cells: t.header.pick(row.cells), more: t.header.pickMore(row.cells), problem: row.problem}
 		switch {
 		case row.line < t.header.line && t.header.fitsResult(next):
 			next.problem = errAboveHeader.With(t.header.line)
-		case row.line <= t.header.line, next.problem == nil && next.isBlank(), t.header.isRepeatedBy(next):
+		case row.line <= t.header.line, next.problem == nil && t.header.readsNothingIn(next), t.header.isRepeatedBy(next):
 			continue
-		case isHeader(row, next, want):
+		case t.header.isAnotherHeader(row, next):
 			next.problem = errSecondHeader
 		case next.isTotals():
 			next.problem = errTotalsRow.With(quoted(next.who()))
@@ -79,12 +80,15 @@ func (t *table) fill(rows iter.Seq2[record, error], want purpose) error {
 	return nil
 }
 
-// maxRows bounds an import's memory, which the size of a file of very short rows does not.
-const maxRows = 2_000_000
+// These bound an import's memory, which the size of a file of very short rows does not.
+const (
+	maxRows      = 2_000_000
+	maxMoreCells = 5_000_000
+)
 
 func (t *table) add(e entry) error {
-	if len(t.entries) == maxRows {
-		return errTooLong.With(maxRows)
+	if limit := min(maxRows, maxMoreCells/max(len(e.more), 1)); len(t.entries) >= limit {
+		return errTooLong.With(limit)
 	}
 	t.entries = append(t.entries, e)
 	return nil
@@ -94,7 +98,27 @@ func allBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) })
 }
 
-func (e *entry) isBlank() bool { return allBlank(e.cells[:]) }
+// readsNothingIn passes over a roster's other columns, which may number the rows that are still empty.
+func (h *header) readsNothingIn(e entry) bool {
+	return allBlank(e.cells[:]) && (h.want.isRoster || allBlank(e.more))
+}
+
+// anyScore returns a row's score, or else that of its first part.
+func (h *header) anyScore(e entry) string {
+	if h.want.isRoster {
+		return ""
+	}
+	return cmp.Or(e.cells[fieldScore], cmp.Or(e.more...))
+}
+
+// isScore reports whether a cell has the shape of one of the game's scores.
+func (h *header) isScore(cell string) bool {
+	if h.want.rules.Format != backend.AsTime {
+		return isScore(cell)
+	}
+	seconds, _ := newDurationStyle(numberStyle{}, "").seconds(fold(cell))
+	return seconds != "" || isScore(cell)
+}
 
 func (e *entry) who() string { return cmp.Or(e.cells[fieldName], e.cells[fieldUserID]) }
 
@@ -109,7 +133,7 @@ func (h *header) isFilledBy(e entry) bool {
 
 // fitsResult tells a result from a title such as "Date:, 2026".
 func (h *header) fitsResult(e entry) bool {
-	return h.isFilledBy(e) && isScore(e.cells[fieldScore]) && !strings.HasSuffix(fold(e.who()), ":")
+	return h.isFilledBy(e) && h.isScore(h.anyScore(e)) && !strings.HasSuffix(fold(e.who()), ":")
 }
 
 // isRepeatedBy spots the header again, as in two files joined end to end or a sheet laid out in pages.
@@ -122,17 +146,17 @@ func (h *header) isRepeatedBy(e entry) bool {
 	return true
 }
 
-// isHeader spots the start of a table with other columns. Rows with a digit in them are not parsed as
+// isAnotherHeader spots the start of a table with other columns. Rows with a digit in them are not parsed as
 // headers, which spares nearly all.
-func isHeader(row record, e entry, want purpose) bool {
-	if strings.ContainsAny(e.cells[fieldScore], "0123456789") || e.isSurelyPerson() {
+func (h *header) isAnotherHeader(row record, e entry) bool {
+	if strings.ContainsAny(h.anyScore(e), "0123456789") || e.isSurelyPerson() {
 		return false
 	}
-	if want == roster && !namesField(e.cells[fieldName]) {
+	if h.want.isRoster && !namesField(e.cells[fieldName]) {
 		return false
 	}
-	other := parseHeader(row, want)
-	return other.complete(want) && other.known > 1
+	other := parseHeader(row, h.want)
+	return other.complete(h.want) && other.known > 1
 }
 
 func namesField(cell string) bool {

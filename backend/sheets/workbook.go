@@ -98,7 +98,7 @@ func chooseWorksheet(book *excelize.File, want purpose) (*table, error) {
 		if !sheet.header.complete(want) {
 			continue
 		}
-		if err := sheet.fill(worksheetRows(book, name), want); err != nil {
+		if err := sheet.fill(worksheetRows(book, name)); err != nil {
 			return nil, err
 		}
 		if len(sheet.entries) == 0 {
@@ -165,20 +165,27 @@ func (t *table) fillMergedCells(book *excelize.File, name string) error {
 		if err := errors.Join(startErr, endErr); err != nil {
 			return errDamaged.Because(err)
 		}
-		f := slices.Index(t.header.column[:], column-1)
 		first, ok := slices.BinarySearchFunc(t.entries, top, func(e entry, line int) int { return e.line - line })
-		if !ok || f < 0 {
+		if !ok || !t.header.isTaken(column-1) {
 			continue // it starts in a row or a column that is not imported
 		}
 		for i := first + 1; i < len(t.entries) && t.entries[i].line <= bottom; i++ {
-			t.entries[i].cells[f] = t.entries[first].cells[f]
+			*t.cellAt(i, column-1) = *t.cellAt(first, column-1)
 		}
 	}
 	return nil
 }
 
+// cellAt returns an entry's cell in one of the columns that are read.
+func (t *table) cellAt(entry, column int) *string {
+	if f := slices.Index(t.header.column[:], column); f >= 0 {
+		return &t.entries[entry].cells[f]
+	}
+	return &t.entries[entry].more[t.header.placeInMore(column)]
+}
+
 func (t *table) hasGaps() bool {
-	return slices.ContainsFunc(t.entries, func(e entry) bool { return !t.header.isFilledBy(e) })
+	return slices.ContainsFunc(t.entries, func(e entry) bool { return !t.header.isFilledBy(e) || slices.ContainsFunc(e.more, isBlank) })
 }
 
 func hasMergedCells(book *excelize.File) bool {

@@ -54,7 +54,7 @@ func draftOf(row ranking.Row) ranking.Draft {
 func standings(t testing.TB, f Format, layout Layout, rows ...ranking.Row) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, WriteStandings(&out, f, layout, each(rows...)))
+	check(t, WriteStandings(&out, f, layout, &Uses{}, each(rows...)))
 	return out.Bytes()
 }
 
@@ -62,8 +62,8 @@ func TestStandingsReadBackUnchanged(t *testing.T) {
 	rows := awkwardRows()
 	for _, f := range []Format{CSV, XLSX} {
 		for _, language := range []string{"en-GB", "zh-CN,en"} {
-			file := standings(t, f, Layout{Language: language, Zone: newYork, UserIDs: true}, rows...)
-			got := must(ReadScores(file, shanghai)) // the importing game may be in another zone
+			file := standings(t, f, Layout{Language: language, Rules: gameIn(newYork)}, rows...)
+			got := must(ReadScores(file, quizIn(shanghai))) // the importing game may be in another zone
 			if len(got) != len(rows) {
 				t.Fatalf("%s: %d rows, want %d", f, len(got), len(rows))
 			}
@@ -87,8 +87,8 @@ func TestAttemptsReadBackUnchanged(t *testing.T) {
 		}
 	}
 	var out bytes.Buffer
-	check(t, WriteAttempts(&out, each(attempts...)))
-	got := must(ReadScores(out.Bytes(), shanghai))
+	check(t, WriteJSON(&out, each(attempts...)))
+	got := must(ReadScores(out.Bytes(), quizIn(shanghai)))
 	for i, row := range rows {
 		want := Row{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0}
 		if !reflect.DeepEqual(got[i], want) {
@@ -96,7 +96,7 @@ func TestAttemptsReadBackUnchanged(t *testing.T) {
 		}
 	}
 	out.Reset()
-	if check(t, WriteAttempts(&out, each[ranking.Attempt]())); out.String() != "[\n]\n" {
+	if check(t, WriteJSON(&out, each[ranking.Attempt]())); out.String() != "[\n]\n" {
 		t.Errorf("no attempts gave %q", out.String())
 	}
 }
@@ -110,8 +110,8 @@ func TestRosterReadsBackUnchanged(t *testing.T) {
 	}
 	for _, f := range []Format{CSV, XLSX} {
 		var out bytes.Buffer
-		check(t, WriteRoster(&out, f, Layout{Language: "zh"}, people))
-		rows, err := ReadRoster(out.Bytes())
+		check(t, WriteRoster(&out, f, Layout{Language: "zh"}, false, nil, people))
+		rows, err := ReadRoster(out.Bytes(), quizIn(shanghai))
 		wantRows(t, rows.Rows, err, want...)
 	}
 }
@@ -123,9 +123,9 @@ var formulaRow = ranking.Row{
 
 func TestCSVOpensInExcel(t *testing.T) {
 	const cells = "'=1+1,财务部,-5,1.5,2026-03-14 09:30:00.000+08:00\r\n"
-	for layout, want := range map[Layout]string{
-		{Language: "zh-CN", Zone: shanghai}: "\uFEFF名次,姓名,部门,分数,用时（秒）,提交时间\r\n1," + cells,
-		{Zone: shanghai, UserIDs: true}:     "\uFEFFrank,user_id,name,department,score,time_spent,submitted_at\r\n1,u1," + cells,
+	for want, layout := range map[string]Layout{
+		"\uFEFF名次,姓名,部门,分数,用时（秒）,提交时间\r\n1," + cells:                                        {Language: "zh-CN", Rules: quizIn(shanghai)},
+		"\uFEFFrank,user_id,name,department,score,time_spent,submitted_at\r\n1,u1," + cells: {Rules: gameIn(shanghai)},
 	} {
 		if got := string(standings(t, CSV, layout, formulaRow)); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
@@ -134,7 +134,7 @@ func TestCSVOpensInExcel(t *testing.T) {
 }
 
 func TestWorkbookHasTypedCells(t *testing.T) {
-	book := must(excelize.OpenReader(bytes.NewReader(standings(t, XLSX, Layout{Zone: shanghai}, formulaRow))))
+	book := must(excelize.OpenReader(bytes.NewReader(standings(t, XLSX, Layout{Rules: quizIn(shanghai)}, formulaRow))))
 	sheet := book.GetSheetName(0)
 	const want = "[[rank name department score time_spent submitted_at (Asia/Shanghai)] [1 =1+1 财务部 -5 1.5 2026-03-14 09:30:00.000]]"
 	if got := fmt.Sprint(must(book.GetRows(sheet))); got != want {
@@ -165,18 +165,18 @@ func TestExportsReportFailures(t *testing.T) {
 	reader, broken := io.Pipe()
 	check(t, reader.CloseWithError(failure))
 	for name, err := range map[string]error{
-		"CSV source":       WriteStandings(io.Discard, CSV, Layout{}, failAfterOne[ranking.Row](failure)),
-		"XLSX source":      WriteStandings(io.Discard, XLSX, Layout{}, failAfterOne[ranking.Row](failure)),
-		"JSON source":      WriteAttempts(io.Discard, failAfterOne[ranking.Attempt](failure)),
-		"CSV destination":  WriteStandings(broken, CSV, Layout{}, each(formulaRow)),
-		"XLSX destination": WriteStandings(broken, XLSX, Layout{}, each(formulaRow)),
-		"JSON destination": WriteAttempts(broken, each(ranking.Attempt{})),
+		"CSV source":       WriteStandings(io.Discard, CSV, Layout{}, &Uses{}, failAfterOne[ranking.Row](failure)),
+		"XLSX source":      WriteStandings(io.Discard, XLSX, Layout{}, &Uses{}, failAfterOne[ranking.Row](failure)),
+		"JSON source":      WriteJSON(io.Discard, failAfterOne[ranking.Attempt](failure)),
+		"CSV destination":  WriteStandings(broken, CSV, Layout{}, &Uses{}, each(formulaRow)),
+		"XLSX destination": WriteStandings(broken, XLSX, Layout{}, &Uses{}, each(formulaRow)),
+		"JSON destination": WriteJSON(broken, each(ranking.Attempt{})),
 	} {
 		if !errors.Is(err, failure) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if err := WriteRoster(io.Discard, JSON, Layout{}, nil); !errors.Is(err, errFormat) {
+	if err := WriteRoster(io.Discard, JSON, Layout{}, false, nil, nil); !errors.Is(err, errFormat) {
 		t.Errorf("a roster as JSON gave %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package sheets
 import (
 	"errors"
 	"io"
-	"iter"
 	"strconv"
 	"time"
 
@@ -20,15 +19,15 @@ type worksheetWriter struct {
 }
 
 // writeWorkbook keeps a large worksheet in a temporary file. Nothing reaches w until every row has been read.
-func writeWorkbook(w io.Writer, layout Layout, columns []column, rows iter.Seq2[[]any, error]) (err error) {
+func writeWorkbook(w io.Writer, table grid) (err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
-	sheet, err := newWorksheetWriter(book, layout, columns)
+	sheet, err := newWorksheetWriter(book, table)
 	if err != nil {
 		return err
 	}
 	line := 1
-	for values, err := range rows {
+	for values, err := range table.rows {
 		if err != nil {
 			return err
 		}
@@ -50,7 +49,7 @@ func writeWorkbook(w io.Writer, layout Layout, columns []column, rows iter.Seq2[
 }
 
 // newWorksheetWriter starts a worksheet with its header, which stays in view.
-func newWorksheetWriter(book *excelize.File, layout Layout, columns []column) (*worksheetWriter, error) {
+func newWorksheetWriter(book *excelize.File, table grid) (*worksheetWriter, error) {
 	const textFormat = 49 // stays text even when the cell is edited
 	title, titleErr := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	text, textErr := book.NewStyle(&excelize.Style{NumFmt: textFormat})
@@ -60,13 +59,13 @@ func newWorksheetWriter(book *excelize.File, layout Layout, columns []column) (*
 		return nil, err
 	}
 	var titles []any
-	for i, column := range columns {
-		titles = append(titles, excelize.Cell{StyleID: title, Value: column.title.In(layout.Language)})
-		err = errors.Join(err, stream.SetColWidth(i+1, i+1, column.width))
+	for i, words := range table.titles {
+		titles = append(titles, excelize.Cell{StyleID: title, Value: words})
+		err = errors.Join(err, stream.SetColWidth(i+1, i+1, table.widths[i]))
 	}
 	frozenHeader := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
 	err = errors.Join(err, stream.SetPanes(frozenHeader), stream.SetRow("A1", titles))
-	return &worksheetWriter{stream: stream, zone: layout.Zone, text: text, date: date}, err
+	return &worksheetWriter{stream: stream, zone: table.zone, text: text, date: date}, err
 }
 
 func (s *worksheetWriter) cell(value any) any {
