@@ -112,6 +112,7 @@ func (c *checker) organise() {
 	c.fails("voidScore", 409, "past_round", with{"id": receipt["id"]})
 	c.fails("exportScores", 404, "unknown_round", with{"round": 9})
 	c.playTheQuizByOtherRules()
+	c.playInTeamsAndParts()
 }
 
 func (c *checker) playTheQuizByOtherRules() {
@@ -121,6 +122,50 @@ func (c *checker) playTheQuizByOtherRules() {
 	c.ok("getQuizBoard")
 	c.ok("getQuizStanding")
 	c.fails("configureGame", 409, "rule_locked", body(`{"decimals": 2}`))
+}
+
+func (c *checker) playInTeamsAndParts() {
+	c.ok("startRound")
+	c.ok("configureGame", body(`{"score_type": "cumulative", "parts": ["Swim", "Run"], "score_format": "time", "timing": "optional",
+		"group_score": {"by": "sum", "count": 2, "min_members": 2}, "blocked_names": ["Rude"]}`))
+	roster := c.ok("setRoster", body("staff id,name,department,team\nann,Ann,技术部,Owls\nlee1,Lee,技术部,Owls\nlee2,Lee,技术部,Foxes\n"))
+	ann := with{"user_id": firstOf(roster, "people")["user_id"]}
+	link := c.ok("replaceLink", ann)
+	_, invitation, _ := strings.Cut(link["link"].(string), "#invitation=")
+	receipt := c.ok("submitQuizScore", with{"as": invitation}, body(`{"part": "Swim", "score": "1:23.4", "time_spent": 5}`))
+	c.ok("importScores", body("user_id,Swim,Run\nlee1,1:00,2:00\nlee2,,3:00\n"))
+	c.fails("submitQuizScore", 409, "ambiguous_player", body(`{"name": "Lee", "department": "技术部", "part": "Run", "score": 1}`))
+	c.fails("submitQuizScore", 400, "unknown_part", body(`{"name": "Ann", "department": "技术部", "part": "Ride", "score": 1}`))
+	c.fails("submitQuizScore", 400, "blocked_name", asStranger, body(`{"name": "Rude", "department": "技术部", "part": "Run", "score": 1}`))
+	c.fails("getQuizStanding", 409, "ambiguous_player", with{"name": "Lee"})
+	c.ok("getQuizStanding", with{"name": nil, "department": nil, "user_id": "lee1"})
+	c.ok("getQuizBoard", with{"team": "Owls"})
+	c.ok("getParts", ann)
+	c.ok("getPlayer", ann)
+	teams := with{"kind": "team"}
+	c.ok("countGroups")
+	c.ok("getGroups", teams)
+	c.ok("getTrueGroups", teams)
+	c.ok("getGroupStanding")
+	c.fails("getGroupStanding", 404, "unknown_group", teams)
+	c.ok("exportScores", with{"format": "json", "groups": "team"})
+
+	c.ok("correctScore", with{"id": receipt["id"]})
+	c.ok("setHidden", ann, body(`{"name": "Anne", "department": "", "team": "Foxes"}`))
+	c.ok("setHidden", with{"user_id": "lee2"}, body(`{"merge_into": "lee1"}`))
+	c.fails("setHidden", 409, "merged", with{"user_id": "lee2"}, body(`{"name": "Leo"}`))
+	rename := with{"id": c.ok("renameGroup")["change"]}
+	c.ok("undoChange", rename)
+	c.fails("undoChange", 409, "cannot_undo", rename)
+	c.fails("undoChange", 404, "unknown_change")
+	c.ok("listAttempts", with{"without_link": true})
+	c.ok("listAttempts", with{"q": "lee"})
+	c.ok("exportScores", with{"format": "json"})
+	c.ok("setState")
+	c.ok("setPodium", body(`{"shown": true, "revealed": 3, "groups": "department"}`))
+	for _, id := range []string{"getPodium", "findPlayers", "listAttempts", "listChanges"} {
+		c.ok(id)
+	}
 }
 
 func (c *checker) playAGame() {

@@ -26,11 +26,11 @@ func TestAQueryThatWouldBeMisreadIsRefused(t *testing.T) {
 	t.Run("by name, in both languages", func(t *testing.T) {
 		for _, refusal := range []struct{ path, code, field string }{
 			{board + "?round=1", "unknown_field", "round"},
-			{board + "?top=3&department=Red", "unknown_field", "department"},
+			{board + "?department=Red&team=Owls", "invalid_value", "team"},
 			{board + "?Top=3", "unknown_field", "Top"},
 			{board + "?top%zz=3", "unknown_field", "top%zz"},
 			{board + "?tier=gold", "unknown_field", "tier"},
-			{quizAdmin + "/export?dimension=daily", "unknown_field", "dimension"},
+			{quizAdmin + "/export?date=2027-01-01", "required", "date"},
 			{board + "/live?date=2027-01-01", "unknown_field", "date"},
 			{board + "/live?offset=50", "unknown_field", "offset"},
 			{"/ws/leaderboard/quiz?region=beijing", "unknown_field", "region"},

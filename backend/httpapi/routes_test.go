@@ -39,6 +39,18 @@ var rules = map[string][]string{
 	"GET /api/join/qr.png":            anyone,
 	"GET /api/games/:game/invitation": {"invitee"},
 
+	"GET /api/games/:game/groups":              anyone,
+	"GET /api/games/:game/groups/:kind":        anyone,
+	"GET /api/games/:game/groups/:kind/:group": anyone,
+	"GET /api/games/:game/parts":               anyone,
+
+	"GET /api/admin/games/:game/groups/:kind":        adminOnly,
+	"PUT /api/admin/games/:game/groups/:kind/:group": adminOnly,
+	"PATCH /api/admin/scores/:id":                    adminOnly,
+	"GET /api/admin/games/:game/players/:user":       adminOnly,
+	"POST /api/admin/games/:game/players/:user/link": adminOnly,
+	"POST /api/admin/games/:game/changes/:id/undo":   adminOnly,
+
 	"GET /api/admin/addresses":                 adminOnly,
 	"GET /api/admin/internals":                 adminOnly,
 	"PATCH /api/admin/leaderboards/:game":      adminOnly,

@@ -89,7 +89,7 @@ func TestARosterKeepsItsOtherColumns(t *testing.T) {
 	rules := quizIn(shanghai)
 	sheet := must(ReadRoster(workbookOf(t,
 		[]any{"No.", "工号", "name", "dept", "team", "=HYPERLINK()", "Phone", "Joined", "Starts", "Share", nil},
-		[]any{1, "007", "Ann", "HR", "Owls", "two\r\nlines\a", "+86 10", formatted{46095, 14}, formatted{9.5 / 24, 20}, formatted{0.5, 9}, "no header"},
+		[]any{1, "007", "Ann", "HR", "Owls", "two\r\nlines\u0085", "+86 10", formatted{46095, 14}, formatted{9.5 / 24, 20}, formatted{0.5, 9}, "no header"},
 		[]any{2},
 	), rules))
 	require.Len(t, sheet.Rows, 1)

@@ -14,6 +14,8 @@ paths:
         - { $ref: "#/components/parameters/Date" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
       responses: { "200": { $ref: "#/components/responses/Board" }, "404": { $ref: "#/components/responses/UnknownBoard" } }
 
@@ -27,6 +29,8 @@ paths:
         - { $ref: "#/components/parameters/Player" }
         - { name: dimension, in: query, description: Only this one; all of the game's unless given., schema: { $ref: "#/components/schemas/Dimension" } }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
       responses:
         "200":
@@ -59,6 +63,8 @@ paths:
         - { name: size, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 11 }, example: 5 }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
       responses:
         "200": { $ref: "#/components/responses/Board" }
@@ -82,6 +88,8 @@ paths:
           example: [ann, bo]
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
       responses: { "200": { $ref: "#/components/responses/Board" }, "404": { $ref: "#/components/responses/UnknownBoard" } }
 

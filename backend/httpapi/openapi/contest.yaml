@@ -126,7 +126,11 @@ paths:
               schema:
                 allOf:
                   - { $ref: "#/components/schemas/Podium" }
-                  - { type: object, required: [entries], properties: { entries: { $ref: "#/components/schemas/Entries" } } }
+                  - type: object
+                    required: [entries]
+                    properties:
+                      entries: { $ref: "#/components/schemas/Entries" }
+                      group_entries: { type: array, items: { $ref: "#/components/schemas/GroupRow" }, description: "On a podium of groups, where `entries` is empty." }
         "404": { $ref: "#/components/responses/UnknownGame" }
 
   /api/admin/games/{game_id}/reset:

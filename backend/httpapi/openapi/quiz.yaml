@@ -1,20 +1,20 @@
 tag:
   name: Quiz
-  description: The built-in game knows a player by name and department. Case, width and spacing in a name do not matter. It takes any rules. At first it keeps a player's best whole score from 0 to 100, and needs a time with each.
+  description: The built-in game finds a player by name and department, unless an id says who. Case, width and spacing in a name do not matter. It takes any rules. At first it keeps a player's best whole score from 0 to 100, and needs a time with each.
 
 components:
   schemas:
     Departments:
       type: array
-      description: "Best average first, by the quiz's `order`."
+      description: "The table of departments, by the quiz's `group_score`."
       items:
-        type: object
-        required: [rank, name, participants, average]
-        properties:
-          rank: { $ref: "#/components/schemas/Rank" }
-          name: { type: string, example: 技术部 }
-          participants: { $ref: "#/components/schemas/Count" }
-          average: { type: number, description: Rounded to two more decimals than a score has., example: 77.5 }
+        allOf:
+          - { $ref: "#/components/schemas/GroupRow" }
+          - type: object
+            required: [participants, average]
+            properties:
+              participants: { $ref: "#/components/schemas/Count" }
+              average: { type: number, description: "Of all the members, rounded to two more decimals than a score has.", example: 77.5 }
     QuizStanding:
       allOf:
         - { $ref: "#/components/schemas/Standing" }
@@ -23,8 +23,14 @@ components:
           properties: { department_rank: { type: integer, example: 1 }, department_total: { $ref: "#/components/schemas/Count" } }
 
   parameters:
-    Name: { name: name, in: query, required: true, schema: { $ref: "#/components/schemas/Name" }, example: Ann }
-    Department: { name: department, in: query, schema: { $ref: "#/components/schemas/Department" }, example: 技术部 }
+    Name: { name: name, in: query, description: "Required, unless `user_id` is given.", schema: { $ref: "#/components/schemas/Name" }, example: Ann }
+    Department: { name: department, in: query, description: "The player's. Needed only to tell namesakes apart.", schema: { $ref: "#/components/schemas/Department" }, example: 技术部 }
+    QuizPlayer: { name: user_id, in: query, description: "In place of `name` and `department`.", schema: { $ref: "#/components/schemas/UserID" } }
+
+  responses:
+    Ambiguous:
+      description: "`ambiguous_player`: the name fits several players. Send what `field` names too, which is `department` or `user_id`."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
 paths:
   /api/scores:
@@ -43,7 +49,10 @@ paths:
               properties:
                 name: { type: string, maxLength: 128, description: "Required, unless a personal link says who." }
                 department: { type: string, maxLength: 64, description: "One of the quiz's `departments`, if it lists any." }
-                score: { type: number, description: "Between the quiz's `min_score` and `max_score`, with at most its `decimals`." }
+                user_id: { type: string, maxLength: 128, description: "Says which of several namesakes this is, after `ambiguous_player`." }
+                team: { $ref: "#/components/schemas/Team" }
+                part: { $ref: "#/components/schemas/Part" }
+                score: { $ref: "#/components/schemas/SentScore" }
                 time_spent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie. Required while the quiz's `timing` is `required`." }
                 submission_id: { $ref: "#/components/schemas/SubmissionID" }
                 metadata: { $ref: "#/components/schemas/Metadata" }
@@ -66,10 +75,10 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
-        - name: department
-          in: query
-          description: "That department's board, with its own ranks and total."
-          schema: { $ref: "#/components/schemas/Department" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
+        - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/Date" }
       responses:
         "200":
           description: The board, and the table of departments.
@@ -85,12 +94,13 @@ paths:
       operationId: getQuizStanding
       summary: Read a quiz player's standing
       security: []
-      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }]
+      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }, { $ref: "#/components/parameters/QuizPlayer" }]
       responses:
         "200":
           description: Their place overall and in their department.
           content: { application/json: { schema: { $ref: "#/components/schemas/QuizStanding" } } }
         "404": { description: "`not_ranked`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+        "409": { $ref: "#/components/responses/Ambiguous" }
 
   /api/leaderboard/player:
     get:
@@ -104,6 +114,7 @@ paths:
           content:
             application/json:
               schema: { type: object, required: [user_id], properties: { user_id: { type: string } } }
+        "409": { $ref: "#/components/responses/Ambiguous" }
 
   /api/stats:
     get:

@@ -103,6 +103,8 @@ paths:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
       responses:
         "200":
@@ -134,6 +136,8 @@ paths:
         - { name: tier, in: path, required: true, schema: { type: string }, example: gold }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
@@ -148,6 +152,8 @@ paths:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
         - { name: tier, in: query, schema: { type: string } }
         - { $ref: "#/components/parameters/Top" }

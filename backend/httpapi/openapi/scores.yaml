@@ -20,10 +20,12 @@ components:
       type: object
       required: [score]
       properties:
-        user_id: { type: string, maxLength: 128, description: "Required, unless a player token or personal link says who. The quiz takes `name` and `department` instead." }
-        score: { $ref: "#/components/schemas/Score" }
+        user_id: { type: string, maxLength: 128, description: "Required, unless a player token or personal link says who. In the quiz `name` and `department` will do, and the organiser makes a new player by sending an unknown id with a name." }
+        score: { $ref: "#/components/schemas/SentScore" }
+        part: { $ref: "#/components/schemas/Part" }
         name: { type: string, maxLength: 128, description: "Shown on the board. With a credential it replaces the player's earlier name in this game." }
         department: { $ref: "#/components/schemas/Department" }
+        team: { $ref: "#/components/schemas/Team" }
         time_spent: { $ref: "#/components/schemas/TimeSpent" }
         submission_id: { $ref: "#/components/schemas/SubmissionID" }
         metadata: { $ref: "#/components/schemas/Metadata" }
@@ -64,7 +66,7 @@ components:
     NotAdmitted:
       description: "`unauthorized`, `token_expired`, `organiser_only`, `roster_only`, `registered_user`"
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
-    NotTaking: { description: "`not_open`, `closed`, `attempts_used`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    NotTaking: { description: "`not_open`, `closed`, `attempts_used`, `ambiguous_player`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
 paths:
   /api/games/{game_id}/scores:

@@ -35,7 +35,14 @@ components:
     GameID: { type: string, pattern: "^[a-z0-9_-]{1,64}$", example: arcade }
     UserID: { type: string, minLength: 1, maxLength: 128, example: ann }
     Name: { type: string, maxLength: 128, example: Ann }
-    Department: { type: string, maxLength: 64, description: Only the quiz has departments., example: 技术部 }
+    Department: { type: string, maxLength: 64, description: "A score that names one moves its player there. It must be one of the game's `departments`, if any are listed.", example: 技术部 }
+    Team: { type: string, maxLength: 64, description: A score that names one moves its player there., example: Owls }
+    GroupKind: { type: string, enum: [department, team, region], example: department }
+    Part: { type: string, maxLength: 64, description: "A part of a cumulative total: a name, or a day such as `2027-01-15`. A later score for it replaces the player's earlier one.", example: Music }
+    SentScore:
+      description: "Between the game's `min_score` and `max_score`, with at most its `decimals`. Where `score_format` is `time`, it is seconds or text such as `1:23.456`."
+      oneOf: [{ type: number }, { type: string }]
+      example: 95
     Score: { type: number, description: "Exact, with at most the game's `decimals`. Scaled to a whole number, it is within ±(2^53 − 1).", example: 95 }
     TimeSpent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie, and none counts as slowest.", example: 41.5 }
     Metadata: { type: object, additionalProperties: true, description: "Any object of up to 2 KiB. It is public, on the player's entry.", example: { level: 7 } }
@@ -94,6 +101,7 @@ components:
         user_id: { $ref: "#/components/schemas/UserID" }
         name: { $ref: "#/components/schemas/Name" }
         department: { $ref: "#/components/schemas/Department" }
+        team: { $ref: "#/components/schemas/Team" }
         region: { type: string, description: "The registered user's, if they have one." }
     Entry:
       type: object
@@ -103,11 +111,13 @@ components:
         user_id: { $ref: "#/components/schemas/UserID" }
         name: { $ref: "#/components/schemas/Name" }
         department: { $ref: "#/components/schemas/Department" }
+        team: { $ref: "#/components/schemas/Team" }
         region: { type: string, description: "The player's region, if they have one." }
         score: { $ref: "#/components/schemas/Score" }
         time_spent: { $ref: "#/components/schemas/TimeSpent" }
         submitted_at: { type: string, format: date-time, description: When the score was reached., example: "2027-01-15T08:00:00Z" }
         metadata: { $ref: "#/components/schemas/Metadata" }
+        parts: { type: object, additionalProperties: { $ref: "#/components/schemas/Score" }, description: "The player's score in each part, if the game lists 1 to 24 parts and they have any." }
     Entries: { type: array, items: { $ref: "#/components/schemas/Entry" }, description: Best first. Empty past the end of the board. }
     Board:
       allOf:
@@ -143,6 +153,7 @@ components:
       properties:
         shown: { type: boolean, example: false }
         revealed: { type: integer, minimum: 0, maximum: 3, description: "Places are revealed from third to first.", example: 0 }
+        groups: { type: string, enum: [department, team, region], description: "The kind of group that stands on the podium, in place of players." }
     Anticheat:
       type: object
       description: How scores are screened at v6. Only the admin is shown more than the first three.
@@ -168,6 +179,23 @@ components:
         order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with a round's first score.", example: desc }
         ties: { type: string, enum: [earliest, shared], description: "Entries equal in score and time rank 1, 2, 3 (the default) or 1, 1, 3.", example: earliest }
         decimals: { type: integer, minimum: 0, maximum: 6, description: "0 by default. More digits are refused, never rounded. Locks with a round's first score.", example: 0 }
+        score_format: { type: string, enum: [number, time], description: "A `time` is seconds, typed and shown as `1:23.456`; replies still have a number. Switching to it sets `decimals` to 3 if they are 0 and not given. Locks with a round's first score.", example: number }
+        parts:
+          description: "What a `cumulative` game's scores are for: the names on a list, or `days` in its zone. With an empty list a score may name any part or none. Locks with a round's first score, though a list may still grow or be reordered."
+          oneOf: [{ type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Part" } }, { type: string, enum: [days] }]
+          example: []
+        group_score:
+          type: object
+          description: "How a group's score is made from its members' entries. It is replaced whole, at any time; reads get 503 while the boards are rebuilt."
+          properties:
+            by: { type: string, enum: [average, sum], description: "`average` by default.", example: average }
+            count: { type: integer, minimum: 0, maximum: 100, description: "Only the best so many count; 0 is all. Refused where `partitions` is above 1." }
+            min_members: { type: integer, minimum: 0, description: "A group with fewer entries is listed last, unranked." }
+        blocked_names:
+          type: array
+          maxItems: 200
+          items: { $ref: "#/components/schemas/Name" }
+          description: "Shown only to the admin. Such a name gets 400 `blocked_name` in any round and department; where players go by id, the score counts without the name."
         timing: { type: string, enum: [required, optional, none], description: "Whether a submission has `time_spent`. With `none` it is passed over. The default is `optional`, or `required` for the quiz. Locks with a round's first score.", example: optional }
         min_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 0 }
         max_score: { type: number, nullable: true, description: Of one submission. Send null for no bound., example: 1000000 }
@@ -186,7 +214,7 @@ components:
           type: array
           maxItems: 5000
           items: { $ref: "#/components/schemas/Department" }
-          description: The quiz's departments. Empty accepts any.
+          description: The game's departments. Empty accepts any.
           example: []
         tiers: { type: array, maxItems: 32, items: { $ref: "#/components/schemas/Tier" }, description: "Named bands of scores, served from v6.", example: [] }
         partitions: { type: integer, minimum: 1, maximum: 64, description: How many shards the players are spread over at v6. Locks with a round's first score., example: 1 }
@@ -212,7 +240,6 @@ components:
               description: "Only with the admin token, and not in lists. An opaque version, for `seen`, of each setting and state, of each `anticheat.` setting, of the `roster`, and of the `game` itself."
               example: { game: 3k9d0q7m, round: c81vt2ha }
             identify_by: { type: string, enum: [id, name], description: "Players go by `user_id`, or, as in the quiz, by a name within a department.", example: id }
-            groups: { type: array, items: { type: string, enum: [department] }, description: The kinds of group that its scores name., example: [] }
 
   parameters:
     Game: { name: game_id, in: path, required: true, schema: { $ref: "#/components/schemas/GameID" }, example: arcade }
@@ -235,6 +262,8 @@ components:
     Offset: { name: offset, in: query, description: How many entries to skip., schema: { type: integer, minimum: 0, default: 0 } }
     Dimension: { name: dimension, in: query, description: "One that the game has; `alltime` unless given.", schema: { $ref: "#/components/schemas/Dimension" } }
     Date: { name: date, in: query, description: "Any day of the `dimension`'s period, in the game's zone; today unless given.", schema: { type: string, format: date } }
+    InDepartment: { name: department, in: query, description: "That department's board, with its own ranks and total. A board is of at most one group.", schema: { type: string, maxLength: 64 } }
+    InTeam: { name: team, in: query, description: "That team's board, with its own ranks and total. A board is of at most one group.", schema: { type: string, maxLength: 64 } }
     Region: { name: region, in: query, description: "From v6, that region's board in place of the global one.", schema: { type: string } }
     Player:
       name: user_id
@@ -247,8 +276,8 @@ components:
       in: query
       description: >-
         What the action depends on, as `part:version` with commas between. If any part has changed, nothing is done
-        and the answer is 409 `changed`. The parts are those in the game's `versions`. Voiding, restoring and a verdict
-        also take `score_status:STATUS`, and hiding takes `hidden:true` or `hidden:false`. Deleting a game takes only
+        and the answer is 409 `changed`. The parts are those in the game's `versions`. Voiding, restoring, correcting and a verdict
+        also take `score_status:STATUS`, and an edit of a player takes `hidden:true` or `hidden:false`. Deleting a game takes only
         `game`, and rotating a key only that key's name.
       schema: { type: string }
     Limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
@@ -263,7 +292,7 @@ components:
       description: "`changed`: the part in `field` is no longer as `seen` says, and nothing was done."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     BadInput:
-      description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range` and others. `field` says where."
+      description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range`, `unknown_part`, `blocked_name` and others. `field` says where."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     Unauthorized: { description: "`unauthorized`, `token_expired`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     Forbidden:

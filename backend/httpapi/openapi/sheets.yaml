@@ -21,7 +21,7 @@ components:
 
   responses:
     BadSheet:
-      description: "Nothing was taken. `invalid_rows` lists each bad row in `rows`; a code that starts with `sheet_` is about the whole file."
+      description: "Nothing was taken. `invalid_rows` lists each bad row in `rows`; `roster_too_large`, or a code that starts with `sheet_`, is about the whole file."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     LargeSheet:
       description: "`too_large`, `sheet_too_large`, `sheet_too_many_rows`"
@@ -68,6 +68,7 @@ paths:
                           required: [line, score]
                           properties:
                             line: { type: integer, example: 2 }
+                            part: { $ref: "#/components/schemas/Part" }
                             score: { $ref: "#/components/schemas/Score" }
                             time_spent: { $ref: "#/components/schemas/TimeSpent" }
         "400": { $ref: "#/components/responses/BadSheet" }
@@ -79,26 +80,31 @@ paths:
     get:
       operationId: exportScores
       summary: Export a round
-      description: CSV and XLSX hold the true standings, and JSON every attempt. Each imports again to the same table.
+      description: CSV and XLSX hold the true standings, and JSON every attempt, under its player's present id, name and groups. Each imports again to the same table.
       security: [{ adminToken: [] }]
       parameters:
         - { $ref: "#/components/parameters/Contest" }
         - { name: format, in: query, schema: { type: string, enum: [csv, xlsx, json], default: csv }, example: csv }
         - { name: round, in: query, description: The current one unless given., schema: { type: integer, minimum: 1 } }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
+        - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/Date" }
+        - { name: groups, in: query, description: "The table of that kind of group, in place of the players.", schema: { $ref: "#/components/schemas/GroupKind" } }
       responses:
         "200":
           description: "A file, named by `Content-Disposition`."
           content:
             text/csv: { schema: { type: string } }
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: { schema: { type: string, format: binary } }
-            application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Attempt" } } }
+            application/json: { schema: { type: array, items: { oneOf: [{ $ref: "#/components/schemas/Attempt" }, { $ref: "#/components/schemas/GroupRow" }] } } }
         "404": { description: "`unknown_game`, `unknown_round`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/admin/games/{game_id}/roster:
     put:
       operationId: setRoster
       summary: Replace the roster
-      description: "Gives each person a personal link. To take scores through those alone, set the game's `submit` to `roster`."
+      description: "Gives each person a personal link. Up to 50 other columns are kept for the download. To take scores through those alone, set the game's `submit` to `roster`."
       security: [{ adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/DryRun" }, { $ref: "#/components/parameters/Seen" }]
       requestBody:
@@ -119,7 +125,7 @@ paths:
       parameters: [{ $ref: "#/components/parameters/Contest" }, { name: format, in: query, schema: { type: string, enum: [json, csv, xlsx], default: json } }]
       responses:
         "200":
-          description: Each person with their link.
+          description: "Each person with their link. CSV and XLSX have the roster's other columns too, and upload again unchanged."
           content:
             application/json: { schema: { $ref: "#/components/schemas/People" } }
             text/csv: { schema: { type: string } }

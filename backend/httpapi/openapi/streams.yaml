@@ -75,6 +75,8 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Watcher" }
         - { $ref: "#/components/parameters/Changes" }
@@ -96,6 +98,8 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Watcher" }
         - { $ref: "#/components/parameters/Changes" }
@@ -115,6 +119,8 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Game" }
         - { name: dimension, in: path, required: true, schema: { $ref: "#/components/schemas/Dimension" }, example: alltime }
+        - { $ref: "#/components/parameters/InDepartment" }
+        - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Top" }
       responses:
         "200": { description: The snapshot., content: { application/json: { schema: { $ref: "#/components/schemas/Snapshot" } } } }
@@ -128,6 +134,7 @@ paths:
       parameters:
         - { name: name, in: query, description: Also send this player's standing., schema: { $ref: "#/components/schemas/Name" } }
         - { name: department, in: query, description: "That player's, so it needs `name`.", schema: { $ref: "#/components/schemas/Department" } }
+        - { $ref: "#/components/parameters/QuizPlayer" }
       responses:
         "200":
           description: Server-sent events.
@@ -152,6 +159,7 @@ paths:
                       type: { type: string, enum: [standing] }
                       standing: { allOf: [{ $ref: "#/components/schemas/QuizStanding" }], nullable: true }
                   - { $ref: "#/components/schemas/StreamError" }
+        "409": { $ref: "#/components/responses/Ambiguous" }
         "503": { $ref: "#/components/responses/NoStream" }
 
   /api/leaderboard/live/me:
@@ -159,7 +167,7 @@ paths:
       operationId: watchQuizStanding
       summary: Watch a quiz player's standing
       security: []
-      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }]
+      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }, { $ref: "#/components/parameters/QuizPlayer" }]
       responses:
         "200":
           description: Server-sent events.
@@ -178,4 +186,5 @@ paths:
                       rank: { type: integer, nullable: true, description: Always null. }
                       user_id: { $ref: "#/components/schemas/UserID" }
                   - { $ref: "#/components/schemas/StreamError" }
+        "409": { $ref: "#/components/responses/Ambiguous" }
         "503": { $ref: "#/components/responses/NoStream" }
