@@ -1,8 +1,10 @@
 package organiser
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"strconv"
 
 	"ladder/backend"
@@ -30,11 +32,13 @@ type EditedPlayer struct {
 func (s *Service) EditPlayer(ctx context.Context, gameID, userID string, edit PlayerEdit, seen ...backend.Seen) (EditedPlayer, error) {
 	var edited EditedPlayer
 	_, err := s.options.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-		before, err := s.player(ctx, batch.Head, userID)
-		if err != nil {
-			return err
+		before, unknown := s.player(ctx, batch.Head, userID)
+		if unknown != nil && !errors.Is(unknown, backend.ErrUnknownPlayer) {
+			return unknown
 		}
-		if err := batch.CheckSeen(seen, backend.Versions{backend.PartHidden: strconv.FormatBool(before.Hidden)}); err != nil {
+		// A new round is the likelier reason for an unknown player, and the one that the caller asked about.
+		changed := batch.CheckSeen(seen, backend.Versions{backend.PartHidden: strconv.FormatBool(before.Hidden)})
+		if err := cmp.Or(changed, unknown); err != nil {
 			return err
 		}
 		after := before
