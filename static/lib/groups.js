@@ -2,10 +2,12 @@
 import { metal } from "./board.js";
 import { formatNumber, formatScore } from "./format.js";
 import { translator } from "./i18n.js";
-import { regionName } from "./regions.js";
+import { can } from "./server.js";
 import { classes, html } from "./ui.js";
 
 /** @import { Game, Group, GroupKind } from "./types.js" */
+
+const regions = can("regions") ? await import("./regions.js") : null;
 
 /** @type {GroupKind[]} */
 export const GROUP_KINDS = ["department", "team", "region"];
@@ -60,7 +62,8 @@ export const kindTitle = (kind) => plural(kind);
  * @param {GroupKind} kind
  * @param {string} name
  */
-export const groupName = (kind, name) => (kind === "region" ? regionName(name) : name);
+export const groupName = (kind, name) =>
+  regions && kind === "region" ? regions.regionName(name) : name;
 
 /**
  * How a game scores its groups, in words.

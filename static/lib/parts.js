@@ -15,7 +15,7 @@ import { html } from "./ui.js";
  */
 
 const t = translator({
-  played: { en: "{count} of {total} rounds", zh: "已赛 {count} / {total} 轮" },
+  played: { en: "{count} of {total} rounds", zh: "已赛 {count} / {total} 个环节" },
 });
 
 /** A longer list is folded, or fifty rows would run to many screens. */

@@ -11,7 +11,7 @@ const t = translator({
   score: { en: "Score", zh: "分数" },
   time: { en: "Time", zh: "成绩" },
   fastest: { en: "Fastest wins", zh: "用时短者获胜" },
-  parts: { en: "Rounds add up", zh: "各轮成绩累加" },
+  parts: { en: "Rounds add up", zh: "各环节成绩累加" },
   days: { en: "Days add up", zh: "每日成绩累加" },
   total: { en: "Total", zh: "总分" },
 });

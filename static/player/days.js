@@ -39,5 +39,9 @@ export function formatPart({ parts }, part) {
  */
 function dayAt(moment, timeZone) {
   // Swedish writes dates as ISO 8601 does.
-  return new Date(moment).toLocaleDateString("sv", { timeZone });
+  try {
+    return new Date(moment).toLocaleDateString("sv", { timeZone });
+  } catch {
+    return new Date(moment).toLocaleDateString("sv"); // An old browser may not know the zone.
+  }
 }

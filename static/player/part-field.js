@@ -13,14 +13,14 @@ import { Field } from "./fields.js";
 /** @import { Submission } from "./submission.js" */
 
 const t = translator({
-  round: { en: "Round", zh: "轮次" },
+  round: { en: "Round", zh: "环节" },
   day: { en: "Day", zh: "日期" },
   today: { en: "Today", zh: "今天" },
   yesterday: { en: "Yesterday", zh: "昨天" },
   dayAgain: { en: "Entering a day again replaces it.", zh: "同一天再次提交，会替换原来的成绩。" },
   roundAgain: {
     en: "Entering a round again replaces it.",
-    zh: "同一轮再次提交，会替换原来的成绩。",
+    zh: "同一环节再次提交，会替换原来的成绩。",
   },
   replaces: {
     en: "You have {score} for {part}. Entering it again replaces that.",

@@ -67,7 +67,7 @@ export const t = translator({
     en: "Enter a time such as 95 s, or 1 min 35 s.",
     zh: "请填写用时，如 95 秒或 1 分 35 秒。",
   },
-  needPart: { en: "Choose what this score is for.", zh: "请选择成绩对应的轮次或日期。" },
+  needPart: { en: "Choose what this score is for.", zh: "请选择成绩对应的环节或日期。" },
   wrongNumber: {
     en: "Nobody was found with this name and number. Check both, or open your personal link.",
     zh: "找不到姓名和工号都相符的人。请核对，或打开你的专属链接。",

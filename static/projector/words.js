@@ -10,7 +10,7 @@ export const t = translator({
   scanToFollow: { en: "Scan for your rank", zh: "扫码查排名" },
   players: { en: "{count} players", one: "1 player", zh: "共 {count} 人参赛" },
   page: { en: "Page {page} of {pages}", zh: "第 {page} / {pages} 页" },
-  rounds: { en: "Rounds {first}–{last} of {total}", zh: "第 {first}–{last} 轮，共 {total} 轮" },
+  rounds: { en: "Rounds {first}–{last} of {total}", zh: "第 {first}–{last} 环节，共 {total} 个" },
   members: { en: "{count} players", one: "1 player", zh: "{count} 人" },
   fullScreen: { en: "Full screen", zh: "全屏" },
   podium: { en: "Podium", zh: "领奖台" },

@@ -2,13 +2,16 @@
 import {
   button,
   configure,
+  countFetches,
   field,
   myRank,
   names,
   newRound,
+  openPaused,
   play,
   receipts,
   row,
+  runUntil,
   setState,
   submitButton,
 } from "./audience.js";
@@ -71,6 +74,19 @@ test("a quiz night's wall has a column for each round", async ({ ladder, openPag
   await submitButton(phone).click();
   await expect(receipts(phone)).toContainText("You entered 4 for Film.");
   await expect(row(phone, "Table 2").locator(".score")).toHaveText("13");
+});
+
+test("a phone asks once for the groups of a game that has none", async ({ page, ladder }) => {
+  await configure(ladder, { departments: [] });
+  const fetches = await countFetches(page);
+  await openPaused(page, "/");
+  await ladder.submit({ name: "Ann", department: "", score: 70 });
+  await runUntil(page, (soon) => expect(names(page)).toHaveText(["Ann"], soon), 5000);
+  expect(await fetches("/api/games/quiz/groups")).toBe(1);
+
+  await ladder.submit({ name: "Bob", department: "", team: "Owls", score: 80 });
+  const teams = page.getByRole("table", { name: "Teams" });
+  await runUntil(page, (soon) => expect(teams).toContainText("Owls", soon), 5000);
 });
 
 test("a phone follows its player through a rename, a move and a merge", async ({
