@@ -32,6 +32,7 @@ func TestColumnsThatDependOnTheGame(t *testing.T) {
 		{quiz, "name,team,score\nAnn,Owls,1", "Ann/Owls/1"},
 		{quiz, "name,team,dept,score\nAnn,Owls,HR,1", "Ann/HR/1 team=Owls"},
 		{quiz, "name,team,school,score\nAnn,Owls,MIT,1", "Ann/MIT/1 team=Owls"},
+		{quiz, "staff id,dept,team,score\nE7,HR,Owls,1", "#E7/HR/1 team=Owls"},
 		{quiz, "name,part,score\nAnn,Music,1", "Ann//1"},
 		{game, "user_id,team,score\nann,Owls,1", "#ann//1 team=Owls"},
 		{game, "team,staff id,score\nOwls,7,1", "Owls//1"},

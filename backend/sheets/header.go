@@ -61,6 +61,8 @@ func (h *header) assignWho() {
 	case h.has(fieldName):
 		h.assignFirst(fieldUserID, heading.possibly)
 		h.hasStaffNumbers = h.has(fieldUserID)
+	case h.names(fieldDepartment, heading.surely) && h.names(fieldUserID, heading.possibly):
+		h.assign(fieldUserID, heading.possibly) // a team column is then these people's team, and not their name
 	default:
 		h.assign(fieldName, heading.possibly)
 		if !h.has(fieldName) {
@@ -130,6 +132,11 @@ func (h *header) assignFirst(f field, matches func(heading, field) bool) {
 	clash := h.clash
 	h.assign(f, matches)
 	h.clash = clash
+}
+
+// names reports whether any column matches a field.
+func (h *header) names(f field, matches func(heading, field) bool) bool {
+	return slices.ContainsFunc(h.headings, func(candidate heading) bool { return matches(candidate, f) })
 }
 
 func (h *header) isTaken(column int) bool {
