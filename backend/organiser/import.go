@@ -22,7 +22,7 @@ const (
 // Import adds the rows of a sheet that the round does not have yet, all or nothing.
 func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool, seen ...backend.Seen) (ImportReport, error) {
 	var report ImportReport
-	_, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
+	err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
 		register, err := s.options.Followers.People(ctx, batch.Head)
 		if err != nil {
 			return err

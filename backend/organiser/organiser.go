@@ -63,13 +63,14 @@ func (s *Service) commit(ctx context.Context, gameID string, seen []backend.Seen
 }
 
 // commitSheet is commit for an action that has a dry run, which throws the batch away.
-func (s *Service) commitSheet(ctx context.Context, gameID string, dryRun bool, seen []backend.Seen, decide decision) (*backend.Game, error) {
+func (s *Service) commitSheet(ctx context.Context, gameID string, dryRun bool, seen []backend.Seen, decide decision) error {
 	if !dryRun {
-		return s.commit(ctx, gameID, seen, decide)
+		_, err := s.commit(ctx, gameID, seen, decide)
+		return err
 	}
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return head.Game, ifAsSeen(seen, decide)(backend.NewBatch(head, s.options.Clock()))
+	return ifAsSeen(seen, decide)(backend.NewBatch(head, s.options.Clock()))
 }

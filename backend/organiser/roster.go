@@ -34,7 +34,7 @@ func (s *Service) SetRoster(ctx context.Context, gameID string, sheet sheets.Ros
 		return Invitations{}, backend.ErrTooMany.On("roster", maxRoster)
 	}
 	var invitations Invitations
-	_, err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
+	err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
 		head := batch.Head
 		register, err := s.options.Followers.People(ctx, head)
 		if err != nil {
