@@ -141,6 +141,7 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 			yield(ranking.Attempt{}, err)
 			return
 		}
+		edited := e.editedPlayers()
 		for score, err := range backend.Scan(ctx, e.options.Log, e.only(backend.Scores)) {
 			if err != nil {
 				yield(ranking.Attempt{}, err)
@@ -148,6 +149,9 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 			}
 			attempt := e.corrections.Attempt(e.game, score)
 			if now, found := changed[e.corrections.Owner(score.UserID)]; found {
+				if e.game.IdentifyBy == backend.ByName && !edited[now.UserID] {
+					now = spelledAs(now, score)
+				}
 				attempt.UserID, attempt.Name, attempt.Groups = now.UserID, cmp.Or(now.Name, now.UserID), now.Groups
 				attempt.Hidden = e.corrections.Hidden(now.UserID)
 			}
@@ -156,6 +160,28 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 			}
 		}
 	}
+}
+
+// editedPlayers returns those whose spelling no longer comes from their own first score.
+func (e *exporter) editedPlayers() map[string]bool {
+	edited := map[string]bool{}
+	for i := range e.facts {
+		if fact := &e.facts[i]; fact.Kind == backend.KindEdit || fact.Kind == backend.KindAbsorb {
+			edited[fact.UserID] = true
+		}
+	}
+	return edited
+}
+
+// spelledAs keeps the way in which a score typed its player's name and department.
+func spelledAs(person backend.Person, score *backend.Record) backend.Person {
+	if ranking.Comparable(person.Name) == ranking.Comparable(score.Name) {
+		person.Name = score.Name
+	}
+	if typed := score.Group(backend.Department); ranking.SameGroup(person.Group(backend.Department), typed) {
+		person.Join(typed)
+	}
+	return person
 }
 
 func (e *exporter) isInSpan(score *backend.Record) bool {
