@@ -216,7 +216,9 @@ type Person struct {
 // Invitee is a person on a roster.
 type Invitee struct {
 	Person
-	Cells []string `json:"cells,omitempty"` // of the roster's other columns, kept for a mail merge
+	// GivenID is the roster's id for someone who already had another, and keeps that.
+	GivenID string   `json:"given_id,omitempty"`
+	Cells   []string `json:"cells,omitempty"` // of the roster's other columns, kept for a mail merge
 }
 
 // Roster lists the people who get a personal link.

@@ -88,7 +88,11 @@ func readRoster(game *backend.Game, register *people.Register, rows []sheets.Row
 			problems.add(problem, rows[i].Line)
 		case !repeated:
 			firstRow[person.UserID] = i
-			invitees = append(invitees, backend.Invitee{Person: person, Cells: rows[i].Cells})
+			invitee := backend.Invitee{Person: person, Cells: rows[i].Cells}
+			if typed[i].UserID != person.UserID {
+				invitee.GivenID = typed[i].UserID
+			}
+			invitees = append(invitees, invitee)
 		case mayBeTwo(typed[first], typed[i], rows[first].Cells, rows[i].Cells):
 			problems.add(errListedTwice.On("user_id", person.Name, rows[first].Line), rows[i].Line)
 		}
@@ -134,7 +138,9 @@ func (all *Invitations) add(invitee backend.Invitee, member *people.Member) {
 	if member != nil {
 		link = member.Link
 	}
-	all.People = append(all.People, sheets.Invitation{Person: invitee.Person, Cells: invitee.Cells, Link: all.Game.InvitationToken(invitee.UserID, link)})
+	all.People = append(all.People, sheets.Invitation{
+		Person: invitee.Person, GivenID: invitee.GivenID, Cells: invitee.Cells, Link: all.Game.InvitationToken(invitee.UserID, link),
+	})
 }
 
 // Invitations returns the people on the roster, as they are now. It leaves out someone who was merged into

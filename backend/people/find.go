@@ -125,7 +125,8 @@ func (r *Register) Present(roster backend.Roster, without string) backend.Roster
 	present := backend.Roster{Columns: roster.Columns}
 	for _, invitee := range roster.People {
 		if member := r.Member(invitee.UserID); member != nil && member.UserID != without {
-			present.People = append(present.People, backend.Invitee{Person: member.Person, Cells: invitee.Cells})
+			invitee.Person = member.Person
+			present.People = append(present.People, invitee)
 		}
 	}
 	return present

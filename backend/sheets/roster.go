@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -127,10 +128,13 @@ func WriteRoster(w io.Writer, f Format, layout Layout, needsIDs bool, others []s
 		return slices.ContainsFunc(others, func(name string) bool { return matches(parseHeading(name), f) })
 	}
 	uses := Uses{
-		IDs:   needsIDs || resembles(fieldUserID, heading.possibly),
+		IDs:   needsIDs || slices.ContainsFunc(people, func(p Invitation) bool { return p.GivenID != "" }) || resembles(fieldUserID, heading.possibly),
 		Teams: slices.ContainsFunc(people, func(p Invitation) bool { return p.Team != "" }) || resembles(fieldTeam, heading.surely),
 	}
-	first, last := personColumns(layout, uses, func(p Invitation) backend.Person { return p.Person })
+	first, last := personColumns(layout, uses, func(p Invitation) backend.Person {
+		p.UserID = cmp.Or(p.GivenID, p.UserID)
+		return p.Person
+	})
 	link := []column[Invitation]{{vocabulary[fieldLink].label, 80, func(p Invitation) any { return p.Link }}}
 	columns := slices.Concat(first, link, last)
 	for i, name := range others {

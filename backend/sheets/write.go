@@ -53,8 +53,9 @@ type Uses struct{ IDs, Teams bool }
 // Invitation is a person on the roster, with the link that lets them enter scores.
 type Invitation struct {
 	backend.Person
-	Link  string   `json:"link"`
-	Cells []string `json:"-"` // of the roster's other columns
+	Link    string   `json:"link"`
+	GivenID string   `json:"-"` // see backend.Invitee
+	Cells   []string `json:"-"` // of the roster's other columns
 }
 
 // Layout is how an exported table is presented.

@@ -119,6 +119,7 @@ func lateIDsFindThoseWhoHavePlayed(d desk) {
 	d.enter(stagetest.Object{"user_id": "E1", "score": 70}).OK()
 	d.enter(stagetest.Object{"user_id": "E2", "score": 10}).OK()
 	d.shows("Anne Legal 70", "Ann Sales 10")
+	assert.Regexp(d.t, `Anne,Legal,\S+,E1\r`, string(d.Admin().Get(quizAdmin+"/roster?format=csv").OK().Body))
 }
 
 func aRenamedPlayerKeepsTheirID(d desk) {
