@@ -82,6 +82,11 @@ func TestOnlyTheOrganiserOrTheRosterMaySubmit(t *testing.T) {
 		s.Board().Ranks("1 Mei 70", "2 Omar 60", "3 A 50")
 
 		admin.Put(roster, "name,department\nPia,\nMei,Legal\n").OK()
+		for range 2 {
+			added := admin.Patch(roster, "name\nRaj\nmei\n").OK()
+			assert.Equal(t, []string{"Pia", "Mei", "Raj"}, added.List("people", "name"))
+			assert.Equal(t, links[0], added.Text("people.1.link"))
+		}
 		admin.Post(quizAdmin+"/reset", nil).OK().Has(`{"submit": "roster"}`)
 		s.Restart()
 		mei.Post("/api/scores", aScore).OK()

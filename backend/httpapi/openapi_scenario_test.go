@@ -83,6 +83,7 @@ func (c *checker) organise() {
 	c.fails("configureGame", 401, "unauthorized", asStranger)
 
 	_, invitation, _ := strings.Cut(firstOf(c.ok("setRoster"), "people")["link"].(string), "#invitation=")
+	c.ok("addToRoster")
 	c.ok("getInvitee", with{"as": invitation})
 	c.fails("getInvitee", 401, "unauthorized", asStranger)
 	c.ok("importScores", with{"dry_run": true})

@@ -82,6 +82,7 @@ func (a *api) routes() []Route {
 			admin("POST /api/admin/games/:game/import", a.importScores).taking("dry_run", "seen"),
 			admin("GET /api/admin/games/:game/export", a.export).taking("format", "round", "department", "team", "dimension", "date", "groups"),
 			admin("PUT /api/admin/games/:game/roster", a.setRoster).taking("dry_run", "seen"),
+			admin("PATCH /api/admin/games/:game/roster", a.addToRoster).taking("seen"),
 			admin("GET /api/admin/games/:game/roster", a.roster).taking("format"),
 		),
 		needing(backend.CanPush,

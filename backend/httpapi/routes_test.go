@@ -70,6 +70,7 @@ var rules = map[string][]string{
 	"POST /api/admin/games/:game/import":       adminOnly,
 	"GET /api/admin/games/:game/export":        adminOnly,
 	"PUT /api/admin/games/:game/roster":        adminOnly,
+	"PATCH /api/admin/games/:game/roster":      adminOnly,
 	"GET /api/admin/games/:game/roster":        adminOnly,
 
 	"GET /api/admin/performance":   adminOnly,

@@ -93,20 +93,33 @@ func (a *api) export(r *request) (any, error) {
 	return nil, sheets.WriteStandings(r.echo.Response(), format, layout, export.Uses, export.Standings)
 }
 
-func (a *api) setRoster(r *request) (any, error) {
+func (a *api) uploadedRoster(r *request) (sheets.Roster, error) {
 	game, err := a.services.Followers.Game(r.ctx, r.gameID)
 	if err != nil {
-		return nil, err
+		return sheets.Roster{}, err
 	}
 	file, err := r.readUpload()
 	if err != nil {
-		return nil, err
+		return sheets.Roster{}, err
 	}
-	sheet, err := sheets.ReadRoster(file, game.Rules)
+	return sheets.ReadRoster(file, game.Rules)
+}
+
+func (a *api) setRoster(r *request) (any, error) {
+	sheet, err := a.uploadedRoster(r)
 	if err != nil {
 		return nil, err
 	}
 	invitations, err := a.services.Organiser.SetRoster(r.ctx, r.gameID, sheet, r.query.dryRun, r.query.seen...)
+	return list("people", a.withLinks(r, invitations.People)), err
+}
+
+func (a *api) addToRoster(r *request) (any, error) {
+	sheet, err := a.uploadedRoster(r)
+	if err != nil {
+		return nil, err
+	}
+	invitations, err := a.services.Organiser.AddToRoster(r.ctx, r.gameID, sheet, r.query.seen...)
 	return list("people", a.withLinks(r, invitations.People)), err
 }
 

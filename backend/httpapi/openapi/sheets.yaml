@@ -118,6 +118,23 @@ paths:
         "404": { $ref: "#/components/responses/UnknownGame" }
         "413": { $ref: "#/components/responses/LargeSheet" }
         "409": { $ref: "#/components/responses/Changed" }
+    patch:
+      operationId: addToRoster
+      summary: Add people to the roster
+      description: Someone who is on it already stays as they are, so a repeat changes nothing.
+      security: [{ adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Seen" }]
+      requestBody:
+        required: true
+        content:
+          text/csv: { schema: { type: string }, example: "name,department\nBo,技术部\n" }
+          application/octet-stream: { schema: { type: string, format: binary } }
+      responses:
+        "200": { description: The whole roster., content: { application/json: { schema: { $ref: "#/components/schemas/People" } } } }
+        "400": { $ref: "#/components/responses/BadSheet" }
+        "404": { $ref: "#/components/responses/UnknownGame" }
+        "413": { $ref: "#/components/responses/LargeSheet" }
+        "409": { $ref: "#/components/responses/Changed" }
     get:
       operationId: getRoster
       summary: Read the roster
