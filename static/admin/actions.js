@@ -83,16 +83,18 @@ export function complain(desk, error) {
 /**
  * @param {object} props
  * @param {Desk} props.desk
- * @param {() => Promise<unknown>} props.run
+ * @param {() => Promise<any>} props.run
  * @param {string} [props.done] what to say afterwards
- * @param {() => Promise<unknown>} [props.undo] offered with `done`
+ * @param {(reply: any) => Promise<unknown>} [props.undo] offered with `done`, unless the reply names a change to undo
+ * @param {Toast["offer"]} [props.offer]
  * @param {Question | false} [props.confirm] asked first
  * @param {unknown} [props.caution] shown with the question, and kept current while that is open
  * @param {boolean} [props.disabled]
  * @param {string} [props.look] button classes
  * @param {unknown} props.children
  */
-export function Action({ desk, run, done, undo, confirm, caution, disabled, look, children }) {
+export function Action(props) {
+  const { desk, run, done, undo, offer, confirm, caution, disabled, look, children } = props;
   const { busy, perform, wasUnanswered } = useAction(desk);
   const { ask, dialog } = useQuestion(caution);
   const lastPress = useRef(
@@ -101,8 +103,13 @@ export function Action({ desk, run, done, undo, confirm, caution, disabled, look
 
   const start = () =>
     perform(async () => {
-      await run();
-      return done ? { text: done, undo } : undefined;
+      const reply = await run();
+      if (!done) return undefined;
+      return {
+        text: done,
+        offer,
+        undo: desk.client.undoOf(reply) ?? (undo && (() => undo(reply))),
+      };
     });
 
   /** @param {MouseEvent} event */
@@ -203,6 +210,7 @@ export function Toaster({ desk, toast }) {
         toast &&
         html`<div class=${classes("notice toast", toast.failed ? "bad" : "good")}>
           <p role=${toast.failed ? "alert" : undefined}>${toast.text}</p>
+          ${toast.offer?.(desk)}
           ${
             toast.undo &&
             html`<${Action} desk=${desk} look="small" run=${toast.undo} done=${t("undone")}>

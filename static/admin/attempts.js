@@ -1,27 +1,27 @@
 // Finding attempts, and voiding or restoring one.
-import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
+import { formatDuration, formatMoment, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { identifiesByName } from "../lib/rules.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
-import { Field } from "./form.js";
-import { nameOf } from "./game.js";
+import { CorrectButton } from "./amend.js";
+import { fullName, nameOf, withNamesakes } from "./game.js";
 import { HideSwitch } from "./hiding.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, PlayerButton } from "./parts.js";
+import { PersonSearch } from "./picker.js";
+import { Unmerge } from "./player.js";
 import { attemptsMatching, Rest, useAfterPause } from "./search.js";
 
+/** @import { Person } from "../lib/types.js" */
 /** @import { Attempt, Desk } from "./types.js" */
 
 const t = translator({
   title: { en: "Attempts", zh: "提交记录" },
   hint: {
-    en: "Void a wrong score and that player’s other attempts count instead. Hide a player to take them off every public screen. Both can be undone.",
-    zh: "作废一条成绩后，按该选手的其余成绩排名；被隐藏的选手不会出现在任何公开页面。两者都可撤销。",
+    en: "Correct a wrong score, or void one that should not count. Choose a name to rename, move or merge that player. All of it can be undone.",
+    zh: "填错的成绩可以更正，不该计入的可以作废。点击姓名，可改名、调整部门或合并选手。所有操作都可撤销。",
   },
   find: { en: "Find a player", zh: "查找选手" },
-  partOfName: { en: "Any part of a name", zh: "输入姓名中的任意字" },
-  nameOrId: { en: "Any part of a name or user ID", zh: "名字或用户 ID 中的任意字" },
   allOf: { en: "Attempts by {name}, oldest first", zh: "{name} 的提交记录，从早到晚" },
   everyone: { en: "Show everyone", zh: "查看所有人" },
   none: { en: "No attempts in this round yet.", zh: "本轮还没有提交记录。" },
@@ -34,6 +34,8 @@ const t = translator({
   appealed: { en: "Appealed", zh: "已申诉" },
   hidden: { en: "Hidden", zh: "已隐藏" },
   organiser: { en: "entered by you", zh: "由你录入" },
+  corrected: { en: "corrected", zh: "已更正" },
+  merged: { en: "from a merged player", zh: "来自被合并的选手" },
   import: { en: "imported", zh: "表格导入" },
   void: { en: "Void", zh: "作废" },
   restore: { en: "Restore", zh: "恢复" },
@@ -78,9 +80,7 @@ export function Attempts({ desk }) {
       return html`<p class="empty">${query ? t("noMatch", { query }) : t("none")}</p>`;
     }
     return html`
-      <ul class="rows">
-        ${scores.map((attempt) => html`<${Row} key=${attempt.id} desk=${desk} attempt=${attempt} />`)}
-      </ul>
+      <${AttemptList} desk=${desk} attempts=${scores} />
       ${more && html`<${Rest} shown=${scores.length} onClick=${showMore} />`}
     `;
   }
@@ -90,17 +90,17 @@ export function Attempts({ desk }) {
       ${
         player
           ? html`<div class="notice cluster spread">
-              <p>${t("allOf", { name: nameOf(player) })}</p>
+              <p>${t("allOf", { name: fullName(player) })}</p>
               <button type="button" class="button small" onClick=${() => desk.inspect(null)}>
                 ${t("everyone")}
               </button>
             </div>`
-          : html`<${Field}
-              type="search"
+          : html`<${PersonSearch}
+              desk=${desk}
               label=${t("find")}
-              placeholder=${t(identifiesByName(desk.game) ? "partOfName" : "nameOrId")}
-              value=${typed}
-              onValue=${setTyped}
+              text=${typed}
+              onText=${setTyped}
+              onPick=${desk.inspect}
             />`
       }
       <${Loaded} reading=${attempts} labels=${{ q: t("find") }}>${list}<//>
@@ -108,12 +108,27 @@ export function Attempts({ desk }) {
   `;
 }
 
-/** @param {{desk: Desk, attempt: Attempt}} props */
-function Row({ desk, attempt }) {
+/** @param {{desk: Desk, attempts: Attempt[]}} props */
+export function AttemptList({ desk, attempts }) {
+  const owners = withNamesakes(
+    attempts.map(({ user_id, merged_into = user_id, name, department, team }) => {
+      return { user_id: merged_into, name, department, team };
+    }),
+  );
+  /** @type {(attempt: Attempt, index: number) => unknown} */
+  const row = (attempt, index) =>
+    html`<${Row} key=${attempt.id} desk=${desk} attempt=${attempt} owner=${owners[index]} />`;
+  return html`<ul class="rows">
+    ${attempts.map(row)}
+  </ul>`;
+}
+
+/** @param {{desk: Desk, attempt: Attempt, owner: Person}} props */
+function Row({ desk, attempt, owner }) {
   const { status, verdict } = attempt;
   const voided = status === "voided";
   const hasCounted = voided || status === "confirmed";
-  const score = formatNumber(attempt.score);
+  const score = formatScore(desk.game, attempt.score);
   const words = { name: nameOf(attempt), score };
   const question = {
     title: t("overruleTitle"),
@@ -123,21 +138,29 @@ function Row({ desk, attempt }) {
   // Voiding it again would not bring a verdict back.
   const undo = verdict ? undefined : () => desk.client.setVoided(attempt.id, voided);
   const details = [
+    attempt.part,
     attempt.time_spent && t("took", { time: formatDuration(attempt.time_spent) }),
     formatMoment(attempt.submitted_at),
     attempt.source !== "player" && t(attempt.source),
+    attempt.corrected && t("corrected"),
+    attempt.merged_into && t("merged"),
   ];
   return html`
     <li class=${classes("attempt", voided && "voided")}>
       <strong class="points">${score}</strong>
       <div class="cluster">
-        <${PlayerButton} desk=${desk} person=${attempt} />
+        <${PlayerButton} desk=${desk} person=${owner} />
         ${voided && html`<span class="badge bad">${t(verdict ?? "voided")}</span>`}
         ${!hasCounted && html`<span class="badge warn">${t(status)}</span>`}
         ${attempt.hidden && html`<span class="badge warn">${t("hidden")}</span>`}
       </div>
       <p class="hint">${details.filter(Boolean).join(" · ")}</p>
       <div class="cluster row-actions">
+        ${
+          attempt.merged_into &&
+          html`<${Unmerge} desk=${desk} userId=${attempt.user_id} owner=${attempt.merged_into} />`
+        }
+        ${status === "confirmed" && html`<${CorrectButton} desk=${desk} attempt=${attempt} />`}
         ${
           hasCounted &&
           html`<${Action}
@@ -151,7 +174,7 @@ function Row({ desk, attempt }) {
             ${t(voided ? "restore" : "void")}
           <//>`
         }
-        <${HideSwitch} desk=${desk} person=${attempt} hidden=${attempt.hidden} look="small quiet" />
+        <${HideSwitch} desk=${desk} person=${owner} hidden=${attempt.hidden} look="small quiet" />
       </div>
     </li>
   `;

@@ -13,19 +13,20 @@ const MOST_LABELLED = 12;
  * @param {Bar[]} props.bars
  * @param {{value: number, label: string} | false} [props.rule] a line across it
  * @param {string} [props.note]
+ * @param {(value: number) => string} [props.format]
  */
-export function Bars({ title, bars, rule, note }) {
+export function Bars({ title, bars, rule, note, format = (value) => formatNumber(value, 2) }) {
   const values = [0, ...bars.map(({ value }) => value), rule ? rule.value : 0];
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const height = (/** @type {number} */ value) => ({
     "--share": (value - low) / (high - low || 1),
   });
-  const spoken = bars.map(({ name, value }) => `${name ? `${name}: ` : ""}${formatNumber(value)}`);
+  const spoken = bars.map(({ name, value }) => `${name ? `${name}: ` : ""}${format(value)}`);
 
   /** @param {Bar} bar */
   const draw = ({ value, name, tone }) => html`
-    <div class=${classes("bar", tone)} style=${height(value)} title=${formatNumber(value)}>
-      <b>${formatNumber(value, 2)}</b>${name && html`<small>${name}</small>`}
+    <div class=${classes("bar", tone)} style=${height(value)} title=${format(value)}>
+      <b>${format(value)}</b>${name && html`<small>${name}</small>`}
     </div>
   `;
 

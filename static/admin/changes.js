@@ -1,11 +1,14 @@
 // The log of what the organiser changed, and when.
-import { formatMoment, formatNumber } from "../lib/format.js";
+import { formatMoment, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html, useState } from "../lib/ui.js";
+import { Action } from "./actions.js";
+import { fullName } from "./game.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, listOf, ShowMore } from "./parts.js";
 import { settingLabel } from "./settings.js";
 
+/** @import { Game } from "../lib/types.js" */
 /** @import { Change, Desk } from "./types.js" */
 
 const t = translator({
@@ -14,7 +17,11 @@ const t = translator({
   podiumDown: { en: "Took the podium down", zh: "收起领奖台" },
   revealed: { en: "Revealed place {place}", zh: "揭晓第 {place} 名" },
   other: { en: "Another change ({kind})", zh: "其他操作（{kind}）" },
-  person: { en: "{name} ({department})", zh: "{name}（{department}）" },
+  unmerged: { en: "Unmerged {who}", zh: "取消合并{who}" },
+  inPart: { en: "{change} ({part})", zh: "{change}（{part}）" },
+  undoing: { en: "Undo: {change}", zh: "撤销：{change}" },
+  undo: { en: "Undo", zh: "撤销" },
+  undone: { en: "Undone.", zh: "已撤销。" },
 });
 
 const KINDS = {
@@ -34,6 +41,14 @@ const KINDS = {
   hide: { en: "Hid {who}", zh: "隐藏{who}" },
   unhide: { en: "Showed {who} again", zh: "恢复显示{who}" },
   import: { en: "Imported {count} scores", one: "Imported 1 score", zh: "导入 {count} 条成绩" },
+  edit: { en: "Changed {was} to {who}", zh: "将{was}改为{who}" },
+  amend: {
+    en: "Corrected {wasScore} to {score} for {who}",
+    zh: "将{who}的 {wasScore} 更正为 {score}",
+  },
+  merge: { en: "Merged {who} into {into}", zh: "将{who}并入{into}" },
+  link: { en: "Replaced the link of {who}", zh: "更换了{who}的专属链接" },
+  people: { en: "Renamed {from} to {to}", zh: "将{from}更名为{to}" },
   erase: { en: "Erased a user", zh: "删除了一位用户" },
   profile: { en: "Updated the profile of {who}", zh: "更新了{who}的资料" },
   roster: { en: "Set a roster of {count}", zh: "导入 {count} 人的名单" },
@@ -44,17 +59,39 @@ const phrase = translator(KINDS);
 const FIRST_PAGE = 8;
 const LONGEST_PAGE = 100;
 
-/** @param {Change} change */
-function describe({ kind, verdict, game, fields = [], name = "", department, score, count = 0 }) {
+/**
+ * @param {Change} change
+ * @param {Game} rules
+ */
+function describe(change, rules) {
+  let words = whatWasDone(change, rules);
+  if (change.part) words = t("inPart", { change: words, part: change.part });
+  return change.undoes ? t("undoing", { change: words }) : words;
+}
+
+/**
+ * @param {Change} change
+ * @param {Game} rules
+ */
+function whatWasDone(change, rules) {
+  const { kind, verdict, game, fields = [], was = {}, into, group, score, count = 0 } = change;
+  const who = fullName(change);
   if (kind === "podium" && game) {
     const { shown, revealed } = game.podium;
     if (!shown) return t("podiumDown");
     if (revealed > 0) return t("revealed", { place: 4 - revealed });
   }
+  if (kind === "merge" && !into) return t("unmerged", { who });
   if (!Object.hasOwn(KINDS, kind)) return t("other", { kind });
+  // `was` leaves out a group that the player did not have.
+  const blanks = Object.fromEntries(fields.map((field) => [field, ""]));
   return phrase(/** @type {keyof typeof KINDS} */ (verdict ?? kind), {
-    who: department ? t("person", { name, department }) : name,
-    score: formatNumber(score),
+    ...group,
+    who,
+    was: fullName({ ...change, ...blanks, ...was }),
+    into: fullName(into ?? {}),
+    score: formatScore(rules, score),
+    wasScore: formatScore(rules, was.score),
     settings: listOf(fields.map(settingLabel)),
     round: game?.round ?? "",
     count,
@@ -62,10 +99,20 @@ function describe({ kind, verdict, game, fields = [], name = "", department, sco
 }
 
 /**
+ * Whether a setting still has the value that the game began with, because nobody has chosen one.
+ * @param {Desk} desk
+ * @param {string} setting
+ */
+export async function wasNeverChanged(desk, setting) {
+  const changes = await newestChanges(desk, Infinity);
+  return !changes.some(({ kind, fields }) => kind === "settings" && fields?.includes(setting));
+}
+
+/**
  * @param {Desk} desk
  * @param {number} count
  */
-export async function newestChanges({ client }, count) {
+async function newestChanges({ client }, count) {
   /** @type {Change[]} */
   const all = [];
   while (all.length < count) {
@@ -83,11 +130,28 @@ export function Changes({ desk }) {
   // One more than is shown tells whether there are more.
   const log = useLoad(desk, (/** @type {number} */ most) => newestChanges(desk, most), [count + 1]);
 
+  const undone = new Set(log.shown?.map(({ undoes }) => undoes));
+
+  /** @param {Change} change */
+  const undo = ({ id }) => html`
+    <${Action}
+      desk=${desk}
+      look="small quiet"
+      run=${() => desk.client.undo(id)}
+      done=${t("undone")}
+    >
+      ${t("undo")}
+    <//>
+  `;
+
   /** @param {Change} change */
   const row = (change) => html`
     <li key=${change.seq}>
       <time class="hint" datetime=${change.at}>${formatMoment(change.at)}</time>
-      <p>${describe(change)}</p>
+      <div class="cluster">
+        <p class="grow">${describe(change, desk.game)}</p>
+        ${change.undoable && !undone.has(change.id) && undo(change)}
+      </div>
     </li>
   `;
 

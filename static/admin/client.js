@@ -1,13 +1,14 @@
 // The console's connection to the server, and the requests of the organiser's tools.
 import { api, ApiError, exchange, parseJson, withScore } from "../lib/api.js";
+import { identifiesByName } from "../lib/rules.js";
 import { seenQuery } from "./conflicts.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
 
 /** @import { Query, RequestOptions } from "../lib/api.js" */
-/** @import { Game, Person, Receipt } from "../lib/types.js" */
+/** @import { Game, GroupKind, GroupPage, Person, Receipt } from "../lib/types.js" */
 /** @import { Versions } from "./conflicts.js" */
 /** @import { Cases } from "./screening/client.js" */
-/** @import { Attempt, Change, FullGame, ImportResult, Invitation, Performance, Round, Site, Standings } from "./types.js" */
+/** @import { Attempt, Change, FullGame, ImportResult, Invitation, Performance, Player, Round, Site, Standings, Undoable } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 const FILE_TIMEOUT = 10 * 60_000;
@@ -106,7 +107,7 @@ export function gameClient({ call }, onScreen) {
   /** @type {(path: string, query: Query) => Promise<File>} */
   const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
 
-  /** @type {(settings: Partial<Game>, versions?: Versions) => Promise<FullGame>} */
+  /** @type {(settings: Partial<FullGame>, versions?: Versions) => Promise<FullGame>} */
   const configure = (settings, versions = seen(...Object.keys(settings))) =>
     send("PATCH", `/leaderboards/${gameId}`, versions, settings);
 
@@ -116,6 +117,12 @@ export function gameClient({ call }, onScreen) {
 
   /** @type {(podium: Game["podium"]) => Promise<FullGame>} */
   const setPodium = (podium) => send("PUT", `${game}/podium`, seen("round", "podium"), podium);
+
+  /** @param {string} userId */
+  const player = (userId) => `${game}/players/${encodeURIComponent(userId)}`;
+
+  /** @param {string} change */
+  const undo = (change) => send("POST", `${game}/changes/${change}/undo`, seen());
 
   return {
     configure,
@@ -145,9 +152,26 @@ export function gameClient({ call }, onScreen) {
     standings: (query) => call(`${game}/standings`, { query }),
     /** @type {(query: Query) => Promise<{scores: Attempt[], next?: number}>} */
     attempts: (query) => call(`${game}/scores`, { query }),
-    /** @type {(query: Query) => Promise<{players: Person[], more: boolean}>} */
+    /** @type {(query: Query) => Promise<{players: Player[], more: boolean}>} */
     players: (query) => call(`${game}/players`, { query }),
-    /** @type {(attempt: {score: string, submission_id?: string}) => Promise<Receipt>} */
+    /** @type {(userId: string) => Promise<Player>} */
+    player: (userId) => call(player(userId)),
+    /** @type {(userId: string, edit: Record<string, string>) => Promise<Player & Undoable>} */
+    editPlayer: (userId, edit) => send("PUT", player(userId), seen("round"), edit),
+    /** @type {(userId: string) => Promise<Invitation & Undoable>} */
+    replaceLink: (userId) => send("POST", `${player(userId)}/link`, seen()),
+    /** @type {(kind: GroupKind, query: Query) => Promise<GroupPage>} */
+    groups: (kind, query) => call(`${game}/groups/${kind}`, { query }),
+    /** @type {(kind: GroupKind, from: string, name: string) => Promise<{name: string, members: number} & Undoable>} */
+    renameGroup: (kind, from, name) =>
+      send("PUT", `${game}/groups/${kind}/${encodeURIComponent(from)}`, seen("round"), { name }),
+    /** @type {(id: string, figures: {score: string, time_spent?: number}) => Promise<Attempt & {counts: boolean} & Undoable>} */
+    amend: (id, { score, ...rest }) =>
+      send("PATCH", `/scores/${id}`, { score_status: "confirmed" }, withScore(score, rest)),
+    undo,
+    /** @type {(reply?: Undoable) => (() => Promise<unknown>) | undefined} */
+    undoOf: ({ change } = {}) => (change ? () => undo(change) : undefined),
+    /** @type {(attempt: {score: string} & Record<string, unknown>) => Promise<Receipt>} */
     enter: ({ score, ...rest }) =>
       send("POST", `${game}/scores`, seen("round"), withScore(score, rest)),
     /** @type {(id: string, voided: boolean, status?: string) => Promise<Attempt>} */
@@ -160,7 +184,7 @@ export function gameClient({ call }, onScreen) {
     /** @type {(userId: string, hidden: boolean) => Promise<unknown>} */
     setHidden(userId, hidden) {
       const versions = { ...seen("round"), hidden: String(!hidden) };
-      return send("PUT", `${game}/players/${encodeURIComponent(userId)}`, versions, { hidden });
+      return send("PUT", player(userId), versions, { hidden });
     },
     /** @type {() => Promise<{players: Person[]}>} */
     hidden: () => call(`${game}/hidden`),
@@ -171,6 +195,8 @@ export function gameClient({ call }, onScreen) {
     importResults: (file, dryRun) => upload("POST", `${game}/import`, seen("round"), file, dryRun),
     /** @type {(format: string, round: number) => Promise<File>} */
     exportResults: (format, round) => fetchFile(`${game}/export`, { format, round }),
+    /** @type {(format: string, groups: GroupKind) => Promise<File>} */
+    exportGroups: (format, groups) => fetchFile(`${game}/export`, { format, groups }),
     /** @type {() => Promise<{rounds: Round[]}>} */
     rounds: () => call(`${game}/rounds`),
 
@@ -178,6 +204,9 @@ export function gameClient({ call }, onScreen) {
     roster: () => call(`${game}/roster`),
     /** @type {(file: Blob, dryRun: boolean) => Promise<{people: Invitation[]}>} */
     importRoster: (file, dryRun) => upload("PUT", `${game}/roster`, seen("roster"), file, dryRun),
+    /** @type {(names: string[]) => Promise<{people: Invitation[]}>} */
+    addToRoster: (names) =>
+      send("PATCH", `${game}/roster`, seen(), sheetOfNames(names, identifiesByName(onScreen))),
     /** @type {(format: string) => Promise<File>} */
     exportRoster: (format) => fetchFile(`${game}/roster`, { format }),
 
@@ -194,6 +223,19 @@ export function gameClient({ call }, onScreen) {
  */
 export function versionsOf({ versions }, parts) {
   return Object.fromEntries(["game", ...parts].map((part) => [part, versions[part]]));
+}
+
+/**
+ * A roster as CSV. Where players need an id, their name is that too.
+ * @param {string[]} names
+ * @param {boolean} byName
+ */
+function sheetOfNames(names, byName) {
+  const rows = names.map((name) => {
+    const cell = `"${name.replaceAll('"', '""')}"`;
+    return `${cell},${byName ? "" : cell}`;
+  });
+  return new Blob([["name,user_id", ...rows].join("\n")], { type: "text/csv" });
 }
 
 /** @param {Response} response */

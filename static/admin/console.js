@@ -9,7 +9,7 @@ import { gameClient } from "./client.js";
 import { partingToast } from "./game.js";
 import { lazy } from "./loading.js";
 import { Masthead, Navigation } from "./navigation.js";
-import { pages, titleOf, usePage } from "./pages.js";
+import { pagesOf, titleOf, usePage } from "./pages.js";
 import { useTitle } from "./parts.js";
 
 /** @import { Person } from "../lib/types.js" */
@@ -31,7 +31,8 @@ const Notices = lazy(async () => (await import("./screening/notices.js")).Notice
  * @param {() => void} props.signOut
  */
 export function Console({ admin, site, game, signOut }) {
-  const page = usePage();
+  const pages = pagesOf(game);
+  const page = usePage(pages);
   const [waiting, setWaiting] = useState(0);
   const [toast, say] = useState(partingToast);
   const [player, setPlayer] = useState(/** @type {Person | null} */ (null));

@@ -1,19 +1,19 @@
 // Entering a score on a player's behalf.
 import { newSubmissionId } from "../lib/api.js";
-import { parseDecimal, parseTime } from "../lib/format.js";
+import { formatScore } from "../lib/format.js";
+import { kindName } from "../lib/groups.js";
 import { translator } from "../lib/i18n.js";
-import {
-  hasDepartments,
-  identifiesByName,
-  scoreInput,
-  requiresTime,
-  takesTime,
-} from "../lib/rules.js";
-import { html, useRef } from "../lib/ui.js";
+import { identifiesByName, namedParts } from "../lib/rules.js";
+import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { useClientAsSeen } from "./conflicts.js";
+import { FigureFields, FIGURES, readFigures } from "./figures.js";
 import { Field, Form, useForm } from "./form.js";
+import { nameOf } from "./game.js";
 import { Card } from "./parts.js";
+import { PersonField } from "./picker.js";
 
+/** @import { Game } from "../lib/types.js" */
+/** @import { Picked } from "./picker.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
@@ -22,70 +22,75 @@ const t = translator({
     en: "This works after closing too, and past the limit on attempts.",
     zh: "比赛结束后也可录入，且不受提交次数限制。",
   },
+  player: { en: "Player", zh: "选手" },
   name: { en: "Name", zh: "姓名" },
-  user_id: { en: "User ID", zh: "用户 ID" },
+  round: { en: "Round", zh: "环节" },
+  day: { en: "Day", zh: "日期" },
+  today: { en: "Empty means today.", zh: "留空表示今天。" },
   optional: { en: "Optional", zh: "可不填" },
-  department: { en: "Department", zh: "部门" },
   choose: { en: "Choose…", zh: "请选择" },
-  score: { en: "Score", zh: "分数" },
-  minutes: { en: "Time (minutes)", zh: "用时（分）" },
-  time_spent: { en: "Time (seconds)", zh: "用时（秒）" },
-  needScore: { en: "Enter the score as a number.", zh: "请用数字填写分数。" },
-  needTime: {
-    en: "Enter a time such as 95 s, or 1 min 35 s.",
-    zh: "请填写用时，如 95 秒或 1 分 35 秒。",
+  needPlayer: {
+    en: "Type a name, then choose the player from the list.",
+    zh: "请输入姓名，再从列表中选择选手。",
   },
   add: { en: "Add the score", zh: "录入成绩" },
   outranked: {
-    en: "Entered {score} for {name}, but their earlier score is better and still counts. Void that one if it is wrong.",
-    zh: "已为 {name} 录入 {score} 分，但排名仍按之前更好的成绩。如果那条有误，请将它作废。",
+    en: "Entered {score} for {name}, but their earlier score is better and still counts. Correct that one if it is wrong.",
+    zh: "已为 {name} 录入 {score}，但排名仍按之前更好的成绩。如果那条有误，请直接更正那一条。",
   },
   addedUp: {
-    en: "Entered {score} for {name}. It adds to their total, so void any score that it corrects.",
-    zh: "已为 {name} 录入 {score} 分，并计入总分。如果是更正，请把原来那条作废。",
+    en: "Entered {score} for {name}. It adds to their total.",
+    zh: "已为 {name} 录入 {score}，并计入总分。",
   },
-  done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score} 分。" },
+  done: { en: "Entered {score} for {name}.", zh: "已为 {name} 录入 {score}。" },
 });
 
-const FIELDS = /** @type {const} */ ([
-  "user_id",
-  "name",
-  "department",
-  "score",
-  "minutes",
-  "time_spent",
-]);
+const FIELDS = /** @type {const} */ (["user_id", "name", "department", "team", "part", ...FIGURES]);
 
 /** @param {{desk: Desk}} props */
 export function Entry({ desk }) {
   const { client, game, player } = desk;
   const byName = identifiesByName(game);
-  // The player whose attempts are on show is the likeliest one to be given a corrected score.
-  const form = useForm(desk, FIELDS, (field) =>
-    field === "user_id" || field === "name" || field === "department"
-      ? (player?.[field] ?? "")
-      : "",
-  );
+  // Until someone is picked, the player whose attempts are on show is the likeliest.
+  const [picked, setPicked] = useState(/** @type {Picked | null | undefined} */ (undefined));
+  useLayoutEffect(() => setPicked(undefined), [player?.user_id]);
+  /** @type {Picked | null} */
+  const person = picked === undefined ? player : picked;
+  const form = useForm(desk, FIELDS, (field) => (field === "team" && person?.team) || "");
   const asSeen = useClientAsSeen(desk, form.text("score") !== "");
   // One id for each attempt until it is answered, so that trying again cannot count it twice.
   const ids = useRef(/** @type {Map<string, string>} */ (new Map())).current;
+  const frame = useRef(/** @type {HTMLElement | null} */ (null));
+  const [entered, setEntered] = useState(0);
 
-  /** @param {HTMLFormElement} element */
-  async function add(element) {
-    const [user_id, name, department, scoreText, ...time] = FIELDS.map((field) =>
-      form.text(field).trim(),
+  useLayoutEffect(() => {
+    if (entered > 0) frame.current?.querySelector("input")?.focus();
+  }, [entered]);
+
+  /** @param {Picked | null} chosen */
+  function pick(chosen) {
+    for (const field of /** @type {const} */ (["name", "department", "team"])) form.forget(field);
+    form.blame(null);
+    // With no id of their own, a new player would be taken for their namesake.
+    setPicked(
+      chosen?.isNameTaken ? { ...chosen, user_id: newSubmissionId().slice(0, 12) } : chosen,
     );
-    const [minutes, seconds] = takesTime(game) ? time : ["", ""];
-    const score = parseDecimal(scoreText);
-    const time_spent = parseTime(minutes, seconds);
-    if (score === null) return form.blame({ field: "score", explain: () => t("needScore") });
-    // Whether a time is required is for the game to say.
-    if ((minutes || seconds) && time_spent === null) {
-      return form.blame({ field: "time_spent", explain: () => t("needTime") });
-    }
+  }
 
-    const who = byName ? { name, department } : { user_id, name };
-    const attempt = { ...who, score, time_spent: time_spent ?? undefined };
+  /** @param {(typeof FIELDS)[number]} field */
+  const typed = (field) => form.text(field).trim() || undefined;
+
+  async function add() {
+    if (!person) return form.blame({ field: "user_id", explain: () => t("needPlayer") });
+    const figures = readFigures(game, form.text);
+    if ("field" in figures) return form.blame(figures);
+    const attempt = {
+      ...figures,
+      user_id: person.user_id || undefined,
+      team: typed("team") === person.team ? undefined : typed("team"),
+      part: game.parts.length > 0 ? typed("part") : undefined,
+      ...(person.isNew && { name: person.name || typed("name"), department: typed("department") }),
+    };
     const key = JSON.stringify(attempt);
     ids.set(key, ids.get(key) ?? newSubmissionId());
     const added = await form.submit(async () => {
@@ -93,48 +98,72 @@ export function Entry({ desk }) {
         enter({ ...attempt, submission_id: ids.get(key) }),
       );
       ids.delete(key);
-      const outranked = improved === false && game.score_type === "highest";
-      const done = game.score_type === "cumulative" ? "addedUp" : "done";
-      const text = t(outranked ? "outranked" : done, {
-        name: name || user_id,
-        score,
-      });
-      return { text, undo: () => client.setVoided(id, true) };
+      const words = {
+        name: attempt.name ?? nameOf(person),
+        score: formatScore(game, figures.score),
+      };
+      return { text: t(outcome(game, improved), words), undo: () => client.setVoided(id, true) };
     });
-    if (added && element.contains(document.activeElement)) element.querySelector("input")?.focus();
+    if (!added) return;
+    setPicked((latest) => (latest === picked ? undefined : latest));
+    if (frame.current?.contains(document.activeElement)) setEntered(entered + 1);
   }
 
-  /** @param {(typeof FIELDS)[number]} name */
-  const bind = (name) => ({ ...form.bind(name), label: t(name) });
-  const timeHint = requiresTime(game) ? undefined : t("optional");
-  // Two boxes, since a phone's keypad has no colon.
-  const timeFields = html`
-    <div class="pair narrow">
-      <${Field} ...${bind("minutes")} inputmode="numeric" placeholder=${t("optional")} />
-      <${Field} ...${bind("time_spent")} inputmode="decimal" placeholder=${timeHint} />
-    </div>
+  const optional = { placeholder: t("optional") };
+  const newFields = html`
+    ${!byName && html`<${Field} ...${form.bind("name")} ...${optional} label=${t("name")} />`}
+    <${ListedField}
+      ...${form.bind("department")}
+      label=${kindName("department")}
+      list=${game.departments}
+    />
   `;
 
   return html`
     <${Card} title=${t("title")} hint=${t("hint")}>
       <${Form} onSubmit=${add}>
-        <div class="pair narrow">
-          ${!byName && html`<${Field} ...${bind("user_id")} autocapitalize="off" />`}
-          <${Field} ...${bind("name")} placeholder=${byName ? undefined : t("optional")} />
-          ${hasDepartments(game) && html`<${DepartmentField} ...${bind("department")} departments=${game.departments} />`}
-          <${Field} ...${bind("score")} ...${scoreInput(game)} />
+        <div class="stack" ref=${frame}>
+          <${PersonField}
+            desk=${desk}
+            label=${t("player")}
+            mayBeNew
+            value=${person}
+            onValue=${pick}
+            mistake=${form.bind("user_id").mistake || (byName && form.bind("name").mistake)}
+          />
+          ${person?.isNew && newFields}
+          <${PartField} ...${form.bind("part")} game=${game} />
+          <${FigureFields} game=${game} bind=${form.bind} />
+          <${Field} ...${form.bind("team")} ...${optional} label=${kindName("team")} />
+          <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>
         </div>
-        ${takesTime(game) && timeFields}
-        <button class="button primary" aria-busy=${form.busy}>${t("add")}</button>
       <//>
     <//>
   `;
 }
 
-/** @param {{departments: string[], value: string}} props */
-function DepartmentField({ departments, ...field }) {
-  if (departments.length === 0) return html`<${Field} ...${field} />`;
-  const choices = new Set(["", ...departments, field.value]);
+/**
+ * @param {Game} game
+ * @param {boolean | null} improved
+ */
+function outcome({ score_type, parts }, improved) {
+  if (score_type === "highest" && improved === false) return "outranked";
+  return score_type === "cumulative" && parts.length === 0 ? "addedUp" : "done";
+}
+
+/** @param {{game: Game, value: string}} props */
+function PartField({ game, ...field }) {
+  if (game.parts === "days") {
+    return html`<${Field} ...${field} type="date" label=${t("day")} hint=${t("today")} />`;
+  }
+  const list = namedParts(game);
+  return list.length > 0 && html`<${ListedField} ...${field} label=${t("round")} list=${list} />`;
+}
+
+/** @param {{list: string[], value: string}} props with no list, any text will do */
+function ListedField({ list, ...field }) {
+  if (list.length === 0) return html`<${Field} ...${field} placeholder=${t("optional")} />`;
+  const choices = new Set(["", ...list, field.value]);
   return html`
     <${Field} as="select" ...${field}>
       ${[...choices].map((name) => html`<option value=${name}>${name || t("choose")}</option>`)}

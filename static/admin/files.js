@@ -1,5 +1,5 @@
 // Importing a sheet of results, and exporting any round.
-import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
+import { formatDuration, formatMoment, formatNumber, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { identifiesByName, requiresTime } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
@@ -86,7 +86,9 @@ function Import({ desk }) {
  */
 function previewImport({ game }, result) {
   const { imported, duplicates, possible_repeats, players, new_departments, preview } = result;
-  const who = columnsOf(game);
+  const who = columnsOf(
+    identifiesByName(game) ? preview.map((row) => ({ ...row, user_id: "" })) : preview,
+  );
   const figures = [
     [t("scores"), formatNumber(imported)],
     [t("players"), formatNumber(players)],
@@ -96,7 +98,7 @@ function previewImport({ game }, result) {
   const rows = preview.map((row) => [
     row.line,
     ...who.cells(row),
-    formatNumber(row.score),
+    formatScore(game, row.score),
     ...(timed ? [formatDuration(row.time_spent)] : []),
   ]);
   const headings = [t("line"), ...who.headings, t("score"), ...(timed ? [t("time")] : [])];

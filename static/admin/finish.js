@@ -1,6 +1,7 @@
 // The end of a contest, as steps in order. Each step's state is read from the server, so that a
 // reload or a second device shows the same.
 import { translator } from "../lib/i18n.js";
+import { namedParts } from "../lib/rules.js";
 import { classes, html, useId } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { ResultDownloads } from "./files.js";
@@ -79,6 +80,10 @@ const t = translator({
     en: "The board empties on every screen. Round {round} can no longer be corrected, but you can still download it from Files.",
     zh: "所有屏幕上的榜单都会清空。第 {round} 轮将不能再更正，但仍可在“导入导出”中下载。",
   },
+  notNextPart: {
+    en: "For the next round of questions, cancel and use the next column in Marks.",
+    zh: "如果只是进入下一个环节，请取消，并在“记分”页填写下一列。",
+  },
   againAnswer: { en: "Start round {next}", zh: "开始第 {next} 轮" },
   didAgain: { en: "Round {next} has begun.", zh: "第 {next} 轮已开始。" },
 });
@@ -145,7 +150,7 @@ export function Finish({ desk }) {
     freeze: html`<${Freeze} ...${propsOf("freeze")} />`,
     close: html`<${CloseSwitch} ...${propsOf("close")} />`,
     winners: html`
-      ${lasting && html`<${Undecided} cases=${lasting} consequence=${t("mayChange")} />`}
+      ${lasting && html`<${Undecided} game=${desk.game} cases=${lasting} consequence=${t("mayChange")} />`}
       <${Winners} desk=${desk} standings=${standings} />
     `,
     // Showing the podium is what ends the check of the winners.
@@ -235,11 +240,14 @@ function Publish({ desk, look, spoiler }) {
 /** @param {{desk: Desk, undecided?: Cases}} props */
 function NewRound({ desk, undecided }) {
   const rounds = { round: desk.game.round, next: desk.game.round + 1 };
+  const warnings = [
+    t("againWarning", rounds),
+    ...inheritedTimes(desk.game).map(({ text }) => text),
+  ];
+  if (namedParts(desk.game).length > 0) warnings.push(t("notNextPart"));
   const question = {
     title: t("againTitle", rounds),
-    text: [t("againWarning", rounds), ...inheritedTimes(desk.game).map(({ text }) => text)].join(
-      " ",
-    ),
+    text: warnings.join(" "),
     answer: t("againAnswer", rounds),
   };
 
@@ -253,7 +261,7 @@ function NewRound({ desk, undecided }) {
       desk=${desk}
       look="danger"
       confirm=${question}
-      caution=${undecided && html`<${Undecided} cases=${undecided} consequence=${t("willReject")} />`}
+      caution=${undecided && html`<${Undecided} game=${desk.game} cases=${undecided} consequence=${t("willReject")} />`}
       run=${start}
       done=${t("didAgain", rounds)}
     >

@@ -120,14 +120,15 @@ export function Choices(props) {
 }
 
 /**
- * A mistake in one item of a list, such as `tiers[2].min_score`, belongs to the list's control. A value of
+ * A mistake in one item of a list, such as `tiers[2].min_score`, or in a part of a setting, such as
+ * `group_score.count`, belongs to the whole one's control. A value of
  * the wrong type is reported by the last part of its name: `min_history` for `anticheat.min_history`.
  * @param {Mistake | null} mistake
  * @param {string} name
  */
 function isAbout(mistake, name) {
   const field = mistake?.field?.split("[")[0];
-  return field === name || field === name.split(".").at(-1);
+  return field === name || field === name.split(".").at(-1) || field?.split(".")[0] === name;
 }
 
 /**

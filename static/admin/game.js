@@ -2,7 +2,6 @@
 import { withQuery } from "../lib/api.js";
 import { QUIZ } from "../lib/game.js";
 import { translator } from "../lib/i18n.js";
-import { identifiesByName } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 
 /** @import { Game, Person } from "../lib/types.js" */
@@ -11,6 +10,9 @@ import { recall, remember } from "../lib/storage.js";
 const t = translator({
   name: { en: "Name", zh: "姓名" },
   department: { en: "Department", zh: "部门" },
+  team: { en: "Team", zh: "队伍" },
+  inGroups: { en: "{name} ({groups})", zh: "{name}（{groups}）" },
+  comma: { en: ", ", zh: "，" },
   user_id: { en: "User ID", zh: "用户 ID" },
 });
 
@@ -31,12 +33,38 @@ export const isQuiz = (game) => game.game_id === QUIZ;
 export const nameOf = (person) => person.name || person.user_id;
 
 /**
- * The columns of a sheet that say who a row is about.
- * @param {Game} game
+ * A name with the groups that tell it from a namesake: "Ann (Finance, Red)".
+ * @param {Partial<Person>} person
  */
-export function columnsOf(game) {
-  /** @type {(keyof Person & Parameters<typeof t>[0])[]} */
-  const columns = identifiesByName(game) ? ["name", "department"] : ["user_id", "name"];
+export function fullName({ user_id = "", name, department, team }) {
+  const groups = [department, team].filter(Boolean).join(t("comma"));
+  return groups ? t("inGroups", { name: name || user_id, groups }) : name || user_id;
+}
+
+/**
+ * Marks those in a list whom only their ids tell apart.
+ * @template {Person} T
+ * @param {T[]} people
+ * @returns {(T & {namesake: boolean})[]}
+ */
+export function withNamesakes(people) {
+  /** @type {Map<string, Set<string>>} */
+  const ids = new Map();
+  for (const person of people) {
+    const name = fullName(person);
+    ids.set(name, (ids.get(name) ?? new Set()).add(person.user_id));
+  }
+  return people.map((person) => ({ ...person, namesake: ids.get(fullName(person))?.size !== 1 }));
+}
+
+/**
+ * The columns of a sheet that say who its rows are about. Groups that nobody has are left out.
+ * @param {Person[]} people
+ */
+export function columnsOf(people) {
+  const columns = /** @type {const} */ (["user_id", "name", "department", "team"]).filter(
+    (column) => column === "name" || people.some((person) => person[column]),
+  );
   return {
     headings: columns.map((column) => t(column)),
     cells: (/** @type {Person} */ person) => columns.map((column) => person[column]),

@@ -2,12 +2,13 @@
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Action } from "./actions.js";
+import { gameClient } from "./client.js";
 import { nameOf } from "./game.js";
 import { Loaded, useLoad } from "./loading.js";
 import { Card, PlayerButton } from "./parts.js";
 
 /** @import { Person } from "../lib/types.js" */
-/** @import { Desk } from "./types.js" */
+/** @import { Desk, FullGame } from "./types.js" */
 
 const t = translator({
   title: { en: "Hidden players", zh: "已隐藏的选手" },
@@ -18,20 +19,50 @@ const t = translator({
     en: "{name} is hidden from every public screen.",
     zh: "已在所有公开页面隐藏 {name}。",
   },
+  block: { en: "Block the name", zh: "禁用这个名字" },
+  didBlock: {
+    en: "Nobody can take the name {name} now, in any department or round. Set-up lists the blocked names.",
+    zh: "{name} 已在所有部门和轮次中禁用，可在“设置”中查看。",
+  },
   didShow: { en: "{name} is shown again.", zh: "{name} 已恢复显示。" },
 });
 
 /** @param {{desk: Desk, person: Person, hidden: boolean, look: string}} props */
 export function HideSwitch({ desk, person, hidden, look }) {
+  /** @param {Desk} present */
+  const offer = (present) => html`<${BlockName} desk=${present} person=${person} />`;
   return html`
     <${Action}
       desk=${desk}
       look=${look}
       run=${() => desk.client.setHidden(person.user_id, !hidden)}
       undo=${() => desk.client.setHidden(person.user_id, hidden)}
+      offer=${hidden ? undefined : offer}
       done=${t(hidden ? "didShow" : "didHide", { name: nameOf(person) })}
     >
       ${t(hidden ? "show" : "hide")}
+    <//>
+  `;
+}
+
+/**
+ * Hiding is for one player in one round. This keeps the name off for good.
+ * @param {{desk: Desk, person: Person}} props
+ */
+export function BlockName({ desk, person: { name } }) {
+  const blocked = desk.game.blocked_names ?? [];
+  if (!name || blocked.includes(name)) return null;
+  /** @param {FullGame} after */
+  const undo = (after) => gameClient(desk.admin, after).configure({ blocked_names: blocked });
+  return html`
+    <${Action}
+      desk=${desk}
+      look="small"
+      run=${() => desk.client.configure({ blocked_names: [...blocked, name] })}
+      undo=${undo}
+      done=${t("didBlock", { name })}
+    >
+      ${t("block")}
     <//>
   `;
 }
@@ -44,6 +75,7 @@ export function HiddenPlayers({ desk }) {
   const row = (person) => html`
     <li key=${person.user_id}>
       <div class="grow"><${PlayerButton} desk=${desk} person=${person} /></div>
+      <${BlockName} desk=${desk} person=${person} />
       <${HideSwitch} desk=${desk} person=${person} hidden look="small" />
     </li>
   `;

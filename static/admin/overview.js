@@ -1,9 +1,10 @@
 import { formatNumber } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { unusualRules } from "../lib/rules.js";
+import { namedParts, unusualRules } from "../lib/rules.js";
 import { can } from "../lib/server.js";
 import { html, useState } from "../lib/ui.js";
 import { isQuiz } from "./game.js";
+import { GroupsCard, useGroupKinds } from "./groups.js";
 import { Join } from "./join.js";
 import { lazy, Loaded, useLoad } from "./loading.js";
 import { Pager } from "./pager.js";
@@ -12,6 +13,7 @@ import { shortPolicy } from "./policy.js";
 import { StandingsTable } from "./standings.js";
 import { Schedule } from "./state.js";
 
+/** @import { Game } from "../lib/types.js" */
 /** @import { Desk, Standings } from "./types.js" */
 
 const t = translator({
@@ -39,6 +41,7 @@ const t = translator({
   },
   stepSend: { en: "Send a first score with curl", zh: "用 curl 提交第一条成绩" },
   stepImport: { en: "Import any scores that you already have", zh: "导入已有的成绩（如有）" },
+  stepMarks: { en: "Add the tables, and type in their marks", zh: "添加各桌，并录入得分" },
   stepJoin: { en: "Ask the players to scan the QR code", zh: "请选手扫描二维码" },
 });
 
@@ -50,6 +53,7 @@ const Performance = lazy(async () => (await import("./performance.js")).Performa
 export function Overview({ desk }) {
   const [offset, setOffset] = useState(0);
   const standings = useLoad(desk, load, [offset]);
+  const kinds = useGroupKinds(desk);
   const rules = unusualRules(desk.game).join(" · ");
 
   /** @param {number} offset */
@@ -63,22 +67,25 @@ export function Overview({ desk }) {
   return html`
     <div class="columns">
       <${Summary} desk=${desk} total=${standings.shown?.total} />
-      <${Card}
-        title=${t("standings")}
-        hint=${standings.shown?.total ? t("pick") : undefined}
-        aside=${rules && html`<span class="hint">${rules}</span>`}
-      >
-        ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
-        <${Loaded} reading=${standings}>
-          ${(/** @type {Standings & {offset: number}} */ board) =>
-            board.total === 0
-              ? html`<${FirstSteps} quiz=${isQuiz(desk.game)} />`
-              : html`
-                  <${StandingsTable} desk=${desk} entries=${board.entries} />
-                  <${Pager} ...${board} size=${PAGE_SIZE} turnTo=${setOffset} />
-                `}
+      <div class="stack">
+        <${Card}
+          title=${t("standings")}
+          hint=${standings.shown?.total ? t("pick") : undefined}
+          aside=${rules && html`<span class="hint">${rules}</span>`}
+        >
+          ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
+          <${Loaded} reading=${standings}>
+            ${(/** @type {Standings & {offset: number}} */ board) =>
+              board.total === 0
+                ? html`<${FirstSteps} game=${desk.game} />`
+                : html`
+                    <${StandingsTable} desk=${desk} entries=${board.entries} />
+                    <${Pager} ...${board} size=${PAGE_SIZE} turnTo=${setOffset} />
+                  `}
+          <//>
         <//>
-      <//>
+        ${kinds.map((kind) => html`<${GroupsCard} key=${kind} desk=${desk} kind=${kind} />`)}
+      </div>
       <div class="stack">
         <${Join} desk=${desk} />
         ${can("metrics") && html`<${Performance} desk=${desk} />`}
@@ -104,11 +111,13 @@ function Summary({ desk, total }) {
   `;
 }
 
-/** @param {{quiz: boolean}} props */
-function FirstSteps({ quiz }) {
+/** @param {{game: Game}} props */
+function FirstSteps({ game }) {
+  /** @type {[step: Parameters<typeof t>[0], href?: string]} */
+  const start = namedParts(game).length > 0 ? ["stepMarks", "#marks"] : ["stepJoin"];
   /** @type {[step: Parameters<typeof t>[0], href?: string][]} */
-  const steps = quiz
-    ? [["stepSetup", "#setup"], ["stepProjector"], ["stepJoin"]]
+  const steps = isQuiz(game)
+    ? [["stepSetup", "#setup"], ["stepProjector"], start]
     : [
         ["stepRules", "#ranking"],
         ["stepSend", "#keys"],

@@ -1,5 +1,6 @@
 // The console's pages. A new one needs a line in PAGES, a title here and an icon in parts.js.
 import { translator } from "../lib/i18n.js";
+import { namedParts } from "../lib/rules.js";
 import { can } from "../lib/server.js";
 import { useEffect, useState } from "../lib/ui.js";
 import { Corrections } from "./corrections.js";
@@ -9,6 +10,7 @@ import { lazy } from "./loading.js";
 import { Overview } from "./overview.js";
 import { Setup } from "./setup.js";
 
+/** @import { Game } from "../lib/types.js" */
 /** @import { IconName } from "./parts.js" */
 
 const t = translator({
@@ -16,6 +18,7 @@ const t = translator({
   setup: { en: "Set-up", zh: "设置" },
   ranking: { en: "Ranking", zh: "排名规则" },
   checks: { en: "Checks", zh: "反作弊" },
+  marks: { en: "Marks", zh: "记分" },
   corrections: { en: "Corrections", zh: "更正" },
   history: { en: "History", zh: "历史快照" },
   files: { en: "Files", zh: "导入导出" },
@@ -34,9 +37,11 @@ const t = translator({
  * @property {Parameters<typeof t>[0] & IconName} name also its fragment in the address
  * @property {"game" | "server"} scope what it is about
  * @property {string} [needs] a capability, without which it is neither listed nor loaded
+ * @property {(game: Game) => boolean} [suits] whether a game has a use for it
  * @property {Function} view a component that takes `desk`
  */
 
+const Marks = lazy(async () => (await import("./marks/page.js")).Marks);
 const Ranking = lazy(async () => (await import("./platform/ranking.js")).Ranking);
 const History = lazy(async () => (await import("./platform/history.js")).History);
 const Dashboard = lazy(async () => (await import("./platform/dashboard.js")).Dashboard);
@@ -54,6 +59,7 @@ const PAGES = [
   { name: "setup", scope: "game", view: Setup },
   { name: "ranking", scope: "game", needs: "games", view: Ranking },
   { name: "checks", scope: "game", needs: "anticheat", view: Checks },
+  { name: "marks", scope: "game", suits: (game) => namedParts(game).length > 0, view: Marks },
   { name: "corrections", scope: "game", view: Corrections },
   { name: "history", scope: "game", needs: "periods", view: History },
   { name: "files", scope: "game", view: Files },
@@ -68,13 +74,19 @@ const PAGES = [
   { name: "scale", scope: "server", needs: "shards", view: Scale },
 ];
 
-export const pages = PAGES.filter(({ needs }) => !needs || can(needs));
+const offered = PAGES.filter(({ needs }) => !needs || can(needs));
+
+/** @param {Game} game */
+export const pagesOf = (game) => offered.filter(({ suits }) => !suits || suits(game));
 
 /** @param {Pick<Page, "name">} page */
 export const titleOf = ({ name }) => t(name);
 
-/** The page that the address names, or else the first. What follows a slash is for that page to read. */
-export function usePage() {
+/**
+ * The page that the address names, or else the first. What follows a slash is for that page to read.
+ * @param {Page[]} pages
+ */
+export function usePage(pages) {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     const follow = () => {

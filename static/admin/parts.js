@@ -21,6 +21,7 @@ const ICONS = {
   overview: "M5 20v-8M12 20V4M19 20V9",
   setup:
     "M4 7h9m4 0h3M4 17h3m4 0h9M13 7a2 2 0 1 0 4 0 2 2 0 1 0-4 0M7 17a2 2 0 1 0 4 0 2 2 0 1 0-4 0",
+  marks: "M4 4h16v16H4zM4 10h16M4 15h16M10 4v16",
   corrections: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
   files: "M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4",
   finish: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
@@ -100,12 +101,15 @@ export function Modal({ title, onClose, children }) {
 }
 
 /**
- * A name, and what tells it from a namesake: the department if players go by name, or the id.
- * @param {{person: Person, byName: boolean}} props
+ * A name, and what tells it from a namesake: their groups, and their id where that is needed.
+ * @param {{person: Person & {namesake?: boolean, showsId?: boolean}, byName: boolean}} props
  */
 export function Who({ person, byName }) {
   const name = nameOf(person);
-  const detail = byName ? person.department : person.user_id !== name && person.user_id;
+  const needsId = byName ? person.namesake || person.showsId : person.user_id !== name;
+  const detail = [person.department, person.team, needsId && person.user_id]
+    .filter(Boolean)
+    .join(" · ");
   return html`
     <span class="person">
       <bdi>${name}</bdi>

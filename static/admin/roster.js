@@ -1,23 +1,25 @@
 // The people who may enter scores, and their personal links.
 import { translator } from "../lib/i18n.js";
-import { identifiesByName } from "../lib/rules.js";
+import { identifiesByName, namedParts } from "../lib/rules.js";
 import { contains } from "../lib/search.js";
 import { html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Downloads } from "./download.js";
 import { Field } from "./form.js";
-import { columnsOf, nameOf } from "./game.js";
+import { columnsOf, fullName, nameOf } from "./game.js";
 import { Loaded, SELDOM, useLoad } from "./loading.js";
-import { Card, Copyable, ShowMore, Who } from "./parts.js";
+import { Card, Copyable, PlayerButton, ShowMore } from "./parts.js";
 import { SheetTable, SheetUpload } from "./sheet.js";
+import { UnlinkedNotice } from "./unlinked.js";
 
+/** @import { Person } from "../lib/types.js" */
 /** @import { Desk, Invitation } from "./types.js" */
 
 const t = translator({
   title: { en: "Roster", zh: "参赛名单" },
   hint: {
-    en: "Only needed for personal links. Use a sheet with the headings Name and Department.",
-    zh: "需要专属链接时才用得上。表格需包含“姓名”和“部门”两列。",
+    en: "Only needed for personal links. Use a sheet with the heading Name, and any of Department, Team and Employee ID.",
+    zh: "需要专属链接时才用得上。表格需包含“姓名”列，还可以有“部门”“队伍”“工号”。",
   },
   choose: { en: "Choose a roster", zh: "选择名单文件" },
   gameHint: {
@@ -60,6 +62,17 @@ const t = translator({
   },
   find: { en: "Find among {count} people", one: "Find a person", zh: "在 {count} 人中查找" },
   noMatch: { en: "Nobody on the roster matches.", zh: "名单中没有匹配的人。" },
+  replace: { en: "Replace the link", zh: "更换链接" },
+  replaceTitle: { en: "Replace the link of {who}?", zh: "更换 {who} 的链接？" },
+  replaceText: {
+    en: "The old link stops working at once. Their scores stay, so void any that are not theirs.",
+    zh: "旧链接会立即失效。已有成绩会保留，不是本人提交的请作废。",
+  },
+  replaceAnswer: { en: "Replace it", zh: "更换" },
+  replaced: {
+    en: "{who} has a new link. Send it to them.",
+    zh: "{who} 的链接已更换，请发给本人。",
+  },
   linkOf: { en: "Link of {name}", zh: "{name} 的链接" },
 });
 
@@ -68,19 +81,23 @@ const PAGE_SIZE = 6;
 
 /** @typedef {{people: Invitation[]}} People */
 
-/** @param {{desk: Desk}} props */
-export function Roster({ desk }) {
+/** @param {Desk} desk */
+function useRoster(desk) {
   /** @type {(version: string) => Promise<People>} the list is long, so it is read again only for a new version */
   const read = desk.client.roster;
-  const roster = useLoad(desk, read, [desk.game.versions.roster], SELDOM);
-  const who = columnsOf(desk.game);
+  return useLoad(desk, read, [desk.game.versions.roster], SELDOM);
+}
+
+/** @param {{desk: Desk}} props */
+export function Roster({ desk }) {
+  const roster = useRoster(desk);
 
   /** @param {People} sheet */
   const preview = ({ people }) => html`
     <${SheetTable}
       label=${t("title")}
-      headings=${who.headings}
-      rows=${people.slice(0, PREVIEW_ROWS).map(who.cells)}
+      headings=${columnsOf(people).headings}
+      rows=${people.slice(0, PREVIEW_ROWS).map(columnsOf(people).cells)}
     />
     ${
       people.length > PREVIEW_ROWS &&
@@ -120,13 +137,16 @@ export function Roster({ desk }) {
 function Links({ desk, people }) {
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
-  const { cells } = columnsOf(desk.game);
+  const { cells } = columnsOf(people);
   const found = people.filter((person) => contains(cells(person).join(" "), query));
+  // The roster of a quiz night is its list of tables, which need no links.
+  const isForMarks = desk.game.submit === "server" && namedParts(desk.game).length > 0;
   const enforce = () => desk.client.configure({ submit: "roster" });
 
   return html`
     ${
       desk.game.submit !== "roster" &&
+      !isForMarks &&
       html`<div class="notice warn cluster spread">
         ${t("unused")}
         <${Action} desk=${desk} look="small" run=${enforce} done=${t("enforced")}
@@ -134,6 +154,7 @@ function Links({ desk, people }) {
         >
       </div>`
     }
+    <${UnlinkedNotice} desk=${desk} />
     <${Downloads} desk=${desk} formats=${["xlsx", "csv"]} fetchFile=${desk.client.exportRoster} />
     <${Field}
       type="search"
@@ -145,7 +166,7 @@ function Links({ desk, people }) {
       ${found.slice(0, limit).map(
         (person) => html`
           <li key=${person.user_id} class="invitation">
-            <${Who} person=${person} byName=${identifiesByName(desk.game)} />
+            <${PlayerButton} desk=${desk} person=${{ ...person, showsId: true }} />
             <${Copyable}
               desk=${desk}
               label=${t("linkOf", { name: nameOf(person) })}
@@ -157,5 +178,30 @@ function Links({ desk, people }) {
     </ul>
     ${found.length === 0 && html`<p class="empty">${t("noMatch")}</p>`}
     ${found.length > limit && html`<${ShowMore} onClick=${() => setLimit(limit * 4)} />`}
+  `;
+}
+
+/** @param {{desk: Desk, person: Person}} props */
+export function PersonalLink({ desk, person }) {
+  const link = useRoster(desk).data?.people.find((each) => each.user_id === person.user_id)?.link;
+  const who = { who: fullName(person) };
+  const question = {
+    title: t("replaceTitle", who),
+    text: t("replaceText"),
+    answer: t("replaceAnswer"),
+  };
+  return html`
+    ${link && html`<${Copyable} desk=${desk} label=${t("linkOf", { name: nameOf(person) })} text=${link} />`}
+    <div>
+      <${Action}
+        desk=${desk}
+        look="small"
+        confirm=${question}
+        run=${() => desk.client.replaceLink(person.user_id)}
+        done=${t("replaced", who)}
+      >
+        ${t("replace")}
+      <//>
+    </div>
   `;
 }

@@ -1,8 +1,11 @@
 // The one form for the rules that rank a game, in an organiser's words.
+import { formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html, useId } from "../lib/ui.js";
 import { Choices, Field } from "./form.js";
 import { Card, Icon } from "./parts.js";
+import { GROUP_SCORE, GroupRule } from "./rule-groups.js";
+import { PARTS, PartsRule } from "./rule-parts.js";
 import { BOUND, TEXT } from "./settings.js";
 
 /** @import { Codec, Settings } from "./settings.js" */
@@ -41,6 +44,9 @@ const t = translator({
   },
 
   scores: { en: "What players enter", zh: "成绩怎么填" },
+  number: { en: "A number", zh: "数字" },
+  time: { en: "A time, as in 1:23.456", zh: "时间，如 1:23.456" },
+  precision: { en: "As in {example}", zh: "精确到 {example}" },
   whole: { en: "Whole numbers, as in 7", zh: "整数，如 7" },
   tenths: { en: "With halves or tenths, as in 7.5", zh: "可有半分或一位小数，如 7.5" },
   hundredths: { en: "With quarters or hundredths, as in 7.25", zh: "可有两位小数，如 7.25" },
@@ -81,6 +87,9 @@ export const RULES = {
   score_type: TEXT,
   order: TEXT,
   ties: TEXT,
+  parts: PARTS,
+  group_score: GROUP_SCORE,
+  score_format: TEXT,
   decimals: { show: String, read: Number },
   min_score: BOUND,
   max_score: BOUND,
@@ -122,33 +131,65 @@ export function LockNotice({ game }) {
   `;
 }
 
-/** @param {{settings: Settings, children?: unknown}} props the children follow the time zone */
-export function Rules({ settings, children }) {
+/**
+ * @param {object} props
+ * @param {Settings} props.settings
+ * @param {number} [props.partitions]
+ * @param {unknown} [props.children] they follow the time zone
+ */
+export function Rules({ settings, partitions = 1, children }) {
   const zones = useId();
   /** @param {string} name */
   const bind = (name) => bindRule(settings, name);
 
-  /** @param {keyof typeof OPTIONS} name */
-  function oneOf(name) {
+  const isTime = bind("score_format").value === "time";
+
+  /** @param {string} score_type */
+  function chooseType(score_type) {
+    settings.fill(score_type === "cumulative" ? { score_type } : { score_type, parts: [] });
+  }
+
+  /** @param {string} score_format */
+  function chooseFormat(score_format) {
+    settings.fill({ score_format, decimals: score_format === "time" ? 3 : 0 });
+  }
+
+  /**
+   * @param {keyof typeof OPTIONS} name
+   * @param {(value: string) => void} [onValue]
+   */
+  function oneOf(name, onValue = bind(name).onValue) {
     const choices = OPTIONS[name].map((value) => ({
       value,
       label: t(value),
       hint: t(`${value}Hint`),
     }));
-    return html`<${Choices} ...${bind(name)} choices=${choices} />`;
+    return html`<${Choices} ...${bind(name)} onValue=${onValue} choices=${choices} />`;
   }
 
   const bound = { placeholder: t("unbounded"), hint: t("boundHint") };
   return html`
     <div class="columns even rules">
-      <${Card} title=${t("ranking")}
-        >${oneOf("score_type")} ${oneOf("order")} ${oneOf("ties")}
-        <p class="hint">${t("timeFirst")}</p>
-      <//>
+      <div class="stack">
+        <${Card} title=${t("ranking")}>
+          ${oneOf("score_type", chooseType)}
+          ${
+            bind("score_type").value === "cumulative" &&
+            html`<${PartsRule} ...${bind("parts")} isKindLocked=${settings.isLocked} />`
+          }
+          ${oneOf("order")} ${oneOf("ties")}
+          <p class="hint">${t("timeFirst")}</p>
+        <//>
+        <${GroupRule} ...${bind("group_score")} isPartitioned=${partitions > 1} />
+      </div>
       <div class="stack">
         <${Card} title=${t("scores")}>
+          <${Field} ...${bind("score_format")} as="select" onValue=${chooseFormat}>
+            <option value="number">${t("number")}</option>
+            <option value="time">${t("time")}</option>
+          <//>
           <${Field} ...${bind("decimals")} as="select" hint=${t("decimalsHint")}>
-            ${Array.from({ length: MOST_DECIMALS + 1 }, (_, count) => decimalsOption(count))}
+            ${Array.from({ length: MOST_DECIMALS + 1 }, (_, count) => decimalsOption(count, isTime))}
           <//>
           <div class="pair">
             <${Field} ...${bind("min_score")} ...${bound} />
@@ -173,7 +214,13 @@ export function Rules({ settings, children }) {
   `;
 }
 
-/** @param {number} count */
-function decimalsOption(count) {
-  return html`<option value=${count}>${t(NAMED_DECIMALS[count] ?? "places", { count })}</option>`;
+/**
+ * @param {number} count
+ * @param {boolean} isTime
+ */
+function decimalsOption(count, isTime) {
+  const seconds = "83.456789".slice(0, count + 3);
+  const example = formatScore({ score_format: "time", decimals: count }, Number(seconds));
+  const words = isTime ? "precision" : (NAMED_DECIMALS[count] ?? "places");
+  return html`<option value=${count}>${t(words, { count, example })}</option>`;
 }

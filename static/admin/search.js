@@ -3,8 +3,7 @@ import { translator } from "../lib/i18n.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { ShowMore } from "./parts.js";
 
-/** @import { Person } from "../lib/types.js" */
-/** @import { Attempt, Desk } from "./types.js" */
+/** @import { Attempt, Desk, Player } from "./types.js" */
 
 const t = translator({
   rest: { en: "Showing {shown}. There are more.", zh: "已显示 {shown} 条，还有更多。" },
@@ -34,7 +33,7 @@ export function underPresentName(attempt) {
 /**
  * The latest attempts that a filter finds: one player's oldest first, and others newest first.
  * @param {Desk} desk
- * @param {{user_id?: string, q?: string | null}} filter
+ * @param {{user_id?: string, q?: string | null, without_link?: boolean}} filter
  * @param {number} count
  */
 export async function attemptsMatching({ client }, filter, count) {
@@ -57,7 +56,7 @@ export async function attemptsMatching({ client }, filter, count) {
  * @param {number} count
  */
 export async function playersMatching({ client }, q, count) {
-  /** @type {Person[]} */
+  /** @type {Player[]} */
   const players = [];
   let more = true;
   while (more && players.length < count) {

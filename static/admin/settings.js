@@ -1,5 +1,5 @@
 // What the forms of a game's settings share: labels, text to value and back, and saving.
-import { parseNumber } from "../lib/format.js";
+import { parseNumber, parseScore, scoreAsTyped } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { classes, html, useRef, useState } from "../lib/ui.js";
 import { useQuestion } from "./actions.js";
@@ -8,6 +8,7 @@ import { isConflict } from "./conflicts.js";
 import { useForm } from "./form.js";
 
 /** @import { ApiError } from "../lib/api.js" */
+/** @import { ScoreRules } from "../lib/format.js" */
 /** @import { Question } from "./actions.js" */
 /** @import { Versions } from "./conflicts.js" */
 /** @import { Desk, Toast } from "./types.js" */
@@ -41,6 +42,10 @@ const LABELS = {
   score_type: { en: "Which attempt counts", zh: "按哪次成绩排名" },
   order: { en: "Who wins", zh: "获胜方式" },
   ties: { en: "When players are level", zh: "同分处理" },
+  parts: { en: "What adds up", zh: "累加方式" },
+  score_format: { en: "A score is", zh: "成绩类型" },
+  group_score: { en: "How groups are ranked", zh: "团体排名方式" },
+  blocked_names: { en: "Blocked names", zh: "禁用的名字" },
   decimals: { en: "Kind of points", zh: "分数形式" },
   timing: { en: "Ask how long they took", zh: "是否填写用时" },
   min_score: { en: "Lowest score allowed", zh: "单次分数下限" },
@@ -63,8 +68,8 @@ export function settingLabel(name) {
  * How each setting is shown as text, and read back. `read` gives undefined for unusable text,
  * and `wanted` then says what to type.
  * @typedef {object} Codec
- * @property {(value: any) => string} show
- * @property {(text: string) => unknown} read
+ * @property {(value: any, rules?: ScoreRules) => string} show
+ * @property {(text: string, rules?: ScoreRules) => unknown} read
  * @property {() => string} [wanted]
  */
 
@@ -73,7 +78,7 @@ export const TEXT = { show: (text) => text ?? "", read: (text) => text };
 
 /** @type {Codec} */
 export const LINES = {
-  show: (lines) => lines.join("\n"),
+  show: (lines) => (lines ?? []).join("\n"),
   read: (text) => text.split("\n").flatMap((line) => line.trim() || []),
 };
 
@@ -87,10 +92,17 @@ export const COUNT = {
   wanted: () => t("notWhole"),
 };
 
+/** @type {ScoreRules} */
+export const PLAIN_NUMBERS = { score_format: "number", decimals: 0 };
+
 /** @type {Codec} */
 export const BOUND = {
-  show: (bound) => String(bound ?? ""),
-  read: (text) => (text.trim() ? (parseNumber(text) ?? undefined) : null),
+  show: (bound, rules = PLAIN_NUMBERS) => scoreAsTyped(rules, bound),
+  read(text, rules = PLAIN_NUMBERS) {
+    if (!text.trim()) return null;
+    const score = parseScore(rules, text);
+    return score === null ? undefined : Number(score);
+  },
   wanted: () => t("notNumber"),
 };
 
@@ -105,7 +117,22 @@ export const MOMENT = {
 };
 
 /** The server refuses a change to these once the round has a score. */
-const LOCKED_BY_SCORES = ["score_type", "order", "decimals", "timing", "dimensions", "timezone"];
+const LOCKED_BY_SCORES = [
+  "score_type",
+  "order",
+  "score_format",
+  "decimals",
+  "timing",
+  "dimensions",
+  "timezone",
+];
+
+/** @param {Record<string, unknown>} game */
+function lockedIn({ rules_locked, parts }) {
+  if (!rules_locked) return [];
+  const mayGrow = Array.isArray(parts) && parts.length > 0;
+  return mayGrow ? LOCKED_BY_SCORES : [...LOCKED_BY_SCORES, "parts"];
+}
 
 /** @typedef {ReturnType<typeof useSettings>} Settings */
 
@@ -122,13 +149,14 @@ const LOCKED_BY_SCORES = ["score_type", "order", "decimals", "timing", "dimensio
  */
 export function useSettings(desk, codecs, present = desk.game, send = configure(desk), questionOn) {
   const names = Object.keys(codecs);
+  const savedRules = /** @type {ScoreRules} */ (present);
   /** @param {string} name */
-  const saved = (name) => codecs[name].show(present[name]);
+  const saved = (name) => codecs[name].show(present[name], savedRules);
   const form = useForm(desk, names, saved);
   /** @param {string} name */
   const isTyped = (name) => form.text(name) !== saved(name);
   // An edit that a first score has overtaken is left out, or the server would refuse the whole save.
-  const locked = present.rules_locked ? LOCKED_BY_SCORES : [];
+  const locked = lockedIn(present);
   const edited = names.filter((name) => !locked.includes(name) && isTyped(name));
 
   const { ask, dialog } = useQuestion();
@@ -143,6 +171,17 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   function edit(name, text) {
     if (!isTyped(name)) seenAtStart[name] = desk.game.versions[name];
     form.bind(name).onValue(text);
+  }
+
+  /**
+   * Edits several settings at once. Those that the form does not have are left out.
+   * @param {Record<string, unknown>} values
+   */
+  function fill(values) {
+    const rules = { ...savedRules, ...values };
+    for (const name of names.filter((each) => each in values)) {
+      edit(name, codecs[name].show(values[name], rules));
+    }
   }
 
   /**
@@ -174,8 +213,12 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   function save(element) {
     const [halfTyped] = halfTypedIn(element);
     if (halfTyped) return form.blame({ field: halfTyped.name, explain: () => t("halfTyped") });
+    const format = edited.includes("score_format") && { score_format: form.text("score_format") };
+    const rules = /** @type {ScoreRules} */ ({ ...savedRules, ...format });
+    // With a new format and no decimals, the server would choose them.
+    const sent = format ? [...edited, "decimals"] : edited;
     const edits = Object.fromEntries(
-      edited.map((name) => [name, codecs[name].read(form.text(name))]),
+      sent.map((name) => [name, codecs[name].read(form.text(name), rules)]),
     );
     const field = edited.find((name) => edits[name] === undefined);
     if (field) return form.blame({ field, explain: () => codecs[field].wanted?.() ?? "" });
@@ -202,7 +245,9 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
   const canPutBack =
     displaced && !isTyped(displaced.name) && displaced.text !== saved(displaced.name);
   const putBack = canPutBack && (() => edit(displaced.name, displaced.text));
-  return { bind, save, dirty: edited.length > 0, busy: form.busy, discard, putBack, dialog };
+  const dirty = edited.length > 0;
+  const isLocked = Boolean(present.rules_locked);
+  return { bind, fill, save, isTyped, isLocked, dirty, busy: form.busy, discard, putBack, dialog };
 }
 
 /** @type {(desk: Desk) => Save} */

@@ -1,12 +1,14 @@
 // The contest's title and rules, saved together.
 import { translator } from "../lib/i18n.js";
-import { hasDepartments, identifiesByName } from "../lib/rules.js";
+import { identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
 import { Field, Form } from "./form.js";
 import { isQuiz } from "./game.js";
+import { RenameGroup } from "./groups.js";
 import { lazy } from "./loading.js";
 import { Card } from "./parts.js";
 import { Policy } from "./policy.js";
+import { Presets } from "./presets.js";
 import { Roster } from "./roster.js";
 import { LockNotice, RULES, Rules, withOpenBounds } from "./rules.js";
 import { COUNT, LINES, MOMENT, SaveBar, TEXT, useSettings } from "./settings.js";
@@ -20,8 +22,12 @@ const t = translator({
   contest: { en: "The contest", zh: "比赛信息" },
   optional: { en: "Optional.", zh: "可不填。" },
   departmentsHint: {
-    en: "One on each line. Leave this empty to let players type their own.",
-    zh: "每行一个。留空则由选手自行填写。",
+    en: "One on each line. Leave this empty to let players type their own. Editing a line moves nobody: for that, rename the department.",
+    zh: "每行一个。留空则由选手自行填写。直接改这里不会转移已有选手，请使用下面的重命名。",
+  },
+  blockedHint: {
+    en: "One on each line. Nobody can take these names, in any department or round.",
+    zh: "每行一个。在任何部门、任何一轮都不能使用这些名字。",
   },
   prizesHint: {
     en: "You are told if there is a tie for the last prize.",
@@ -41,6 +47,7 @@ const CODECS = {
   game_name: TEXT,
   description: TEXT,
   departments: LINES,
+  blocked_names: LINES,
   prizes: COUNT,
   opens_at: MOMENT,
   closes_at: MOMENT,
@@ -68,18 +75,27 @@ export function Setup({ desk }) {
   );
   const { bind, save } = settings;
   const showsProposal = bind("timezone").value === zone.proposed;
+  // Another game has its rules on a page of their own, but what a preset has changed must be seen here.
+  const showsRules = isQuiz(game) || Object.keys(RULES).some(settings.isTyped);
   const rules = html`
     <${LockNotice} game=${game} />
-    <${Rules} settings=${settings}>${showsProposal && zone.notice}<//>
+    <${Rules} settings=${settings} partitions=${game.partitions}>${showsProposal && zone.notice}<//>
   `;
   return html`
     <div class="stack">
+      ${!game.rules_locked && html`<${Presets} ...${{ desk, settings, game }} />`}
       <${Form} onSubmit=${save}>
         <div class="columns even">
           <${Card} title=${t("contest")}>
             <${Field} ...${bind("game_name")} />
             <${Field} ...${bind("description")} hint=${t("optional")} />
-            ${hasDepartments(game) && html`<${Field} ...${bind("departments")} as="textarea" rows="6" hint=${t("departmentsHint")} />`}
+            <${Field}
+              ...${bind("departments")}
+              as="textarea"
+              rows="6"
+              hint=${t("departmentsHint")}
+            />
+            <div><${RenameGroup} desk=${desk} kind="department" /></div>
             <${Field}
               ...${bind("prizes")}
               inputmode="numeric"
@@ -99,9 +115,10 @@ export function Setup({ desk }) {
               <${TimeField} ...${bind("closes_at")} hint=${t("closesHint")} shortcuts=${[10, 30]} />
             </div>
             <${ClosedByHand} desk=${desk} />
+            <${Field} ...${bind("blocked_names")} as="textarea" rows="2" hint=${t("blockedHint")} />
           <//>
         </div>
-        ${isQuiz(game) && rules}
+        ${showsRules && rules}
         <${SaveBar} ...${settings} proposal=${showsProposal && zone.reminder} />
       <//>
       ${settings.dialog}

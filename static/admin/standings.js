@@ -1,9 +1,10 @@
 // The true standings. Unlike the public table, its names lead to corrections and it marks the prizes.
 import { metal } from "../lib/board.js";
-import { formatDuration, formatNumber } from "../lib/format.js";
+import { formatDuration, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { scoreLabel } from "../lib/rules.js";
 import { classes, html } from "../lib/ui.js";
+import { withNamesakes } from "./game.js";
 import { PlayerButton } from "./parts.js";
 
 /** @import { Entry } from "../lib/types.js" */
@@ -38,7 +39,7 @@ export function StandingsTable({
       >
         <td class="rank">${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}</td>
         <td class="who"><${PlayerButton} desk=${desk} person=${entry} /></td>
-        <td class="score">${formatNumber(entry.score)}</td>
+        <td class="score">${formatScore(desk.game, entry.score)}</td>
         ${timed && html`<td class="time">${formatDuration(entry.time_spent)}</td>`}
       </tr>
     `;
@@ -55,7 +56,7 @@ export function StandingsTable({
         </tr>
       </thead>
       <tbody>
-        ${entries.map(row)}
+        ${withNamesakes(entries).map(row)}
       </tbody>
     </table>
   `;

@@ -7,7 +7,7 @@
 /**
  * A game as the admin's token shows it, with all its departments even under a freeze.
  * @typedef {Game & {has_scores: boolean, rules_locked: boolean, anticheat: Record<string, unknown>,
- *   versions: Versions}} FullGame
+ *   blocked_names?: string[], partitions?: number, versions: Versions}} FullGame
  */
 
 /**
@@ -35,6 +35,10 @@
  * @property {string} user_id
  * @property {string} name
  * @property {string} [department]
+ * @property {string} [team]
+ * @property {string} [part]
+ * @property {boolean} [corrected]
+ * @property {string} [merged_into] the player whom it now counts for
  * @property {number} score
  * @property {number} [time_spent]
  * @property {string} submitted_at
@@ -44,7 +48,24 @@
  * @property {"player" | "organiser" | "import"} source
  */
 
-/** @typedef {{text: string, failed?: boolean, undo?: () => Promise<unknown>}} Toast */
+/**
+ * Someone as the organiser sees them, with the figures that a freeze holds back.
+ * @typedef {Person & {hidden: boolean, on_roster: boolean, namesake: boolean, merged_into?: string,
+ *   score: number | null, parts?: Record<string, {id: string, score: number}>}} Player
+ */
+
+/**
+ * The part of a reply that names what was changed, if anything was.
+ * @typedef {{change?: string}} Undoable
+ */
+
+/**
+ * @typedef {object} Toast
+ * @property {string} text
+ * @property {boolean} [failed]
+ * @property {() => Promise<unknown>} [undo]
+ * @property {(desk: Desk) => unknown} [offer] draws a further step
+ */
 
 /** @typedef {{decided_by: "time_spent" | "submitted_at", entries: Entry[]}} Tie */
 
@@ -83,12 +104,20 @@
  * One line of the log. Which of the optional fields it has depends on its kind.
  * @typedef {object} Change
  * @property {number} seq
+ * @property {string} id
  * @property {string} at
  * @property {string} kind
  * @property {string[]} [fields]
  * @property {Game} [game]
  * @property {string} [name]
  * @property {string} [department]
+ * @property {string} [team]
+ * @property {string} [part]
+ * @property {Partial<Person> & {score?: number}} [was] what an edit or a correction replaced
+ * @property {Person} [into] of a merge
+ * @property {{kind: string, from: string, to: string}} [group] that was renamed
+ * @property {boolean} [undoable]
+ * @property {string} [undoes] the id of an earlier change
  * @property {number} [score]
  * @property {number} [count]
  * @property {"rejected" | "confirmed"} [verdict] that a void or a restore carries out

@@ -1,12 +1,13 @@
 // Scores of this round that screening has neither let through nor rejected. Until they are decided the
 // standings may change, and a new round rejects them.
-import { formatNumber } from "../lib/format.js";
+import { formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
 import { html } from "../lib/ui.js";
 import { addressOfCase, nameOf } from "./game.js";
 import { OF_SERVER, useLoad } from "./loading.js";
 
+/** @import { Game } from "../lib/types.js" */
 /** @import { Case, Cases } from "./screening/client.js" */
 /** @import { Desk } from "./types.js" */
 
@@ -42,15 +43,15 @@ export function useUndecided(desk) {
 /** @param {Cases} cases */
 export const countUndecided = ({ total, pending = 0 }) => total + pending;
 
-/** @param {{cases: Cases, consequence: string}} props */
-export function Undecided({ cases, consequence }) {
+/** @param {{game: Game, cases: Cases, consequence: string}} props */
+export function Undecided({ game, cases, consequence }) {
   if (countUndecided(cases) === 0) return null;
   const { scores, total, pending = 0 } = cases;
 
   /** @param {Case} score */
   const link = (score) => html`
     <a key=${score.id} class="button small" href=${addressOfCase(score.id)}>
-      ${t("review", { name: nameOf(score), score: formatNumber(score.score) })}
+      ${t("review", { name: nameOf(score), score: formatScore(game, score.score) })}
     </a>
   `;
 

@@ -1,5 +1,5 @@
 // Who takes a prize, and any tie that the last one hangs on.
-import { formatDuration, formatMoment, formatNumber } from "../lib/format.js";
+import { formatDuration, formatMoment, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Loaded } from "./loading.js";
@@ -77,7 +77,7 @@ function TieNotice({ tie, game }) {
   return html`
     <div class="notice warn stack">
       <div role="status">
-        <h3>${t("tie", { count: entries.length, score: formatNumber(entries[0].score) })}</h3>
+        <h3>${t("tie", { count: entries.length, score: formatScore(game, entries[0].score) })}</h3>
         <p>${t(outcome(tie, game))}</p>
         <p class="hint">${t("advice")}</p>
       </div>

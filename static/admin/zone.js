@@ -3,7 +3,7 @@ import { ApiError } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
 import { recall, remember } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
-import { newestChanges } from "./changes.js";
+import { wasNeverChanged } from "./changes.js";
 import { isQuiz } from "./game.js";
 import { useLoad } from "./loading.js";
 import { configure } from "./settings.js";
@@ -32,12 +32,6 @@ export const DEVICE_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
  */
 const SETTLED = "zone-settled";
 
-/** @param {Desk} desk */
-async function wasNeverChosen(desk) {
-  const changes = await newestChanges(desk, Infinity);
-  return !changes.some(({ fields }) => fields?.includes("timezone"));
-}
-
 /**
  * Only the quiz gets a proposal, since any other game was given its zone when it was registered.
  * @param {Desk} desk
@@ -47,7 +41,7 @@ export function useZoneProposal(desk) {
   const [settled, setSettled] = useState(() => recall(SETTLED));
   const isNew = isQuiz(game) && game.round === 1 && !game.has_scores;
   const mayPropose = isNew && game.timezone !== DEVICE_ZONE && settled !== game.created_at;
-  const load = async () => ((await wasNeverChosen(desk)) ? game.timezone : null);
+  const load = async () => ((await wasNeverChanged(desk, "timezone")) ? game.timezone : null);
   const { data: unchosen } = useLoad(desk, load, mayPropose ? [] : null);
   const proposed = mayPropose && unchosen === game.timezone ? DEVICE_ZONE : undefined;
 
@@ -59,7 +53,7 @@ export function useZoneProposal(desk) {
   /** @returns {Promise<boolean>} whether the proposed zone was stored */
   async function store() {
     // A zone that was changed and changed back is no conflict to the server, but it has been chosen.
-    if (!(await wasNeverChosen(desk))) return false;
+    if (!(await wasNeverChanged(desk, "timezone"))) return false;
     try {
       await desk.client.configure({ timezone: proposed });
       return true;

@@ -144,10 +144,10 @@ async function refusal(response) {
 /**
  * A request's body whose score goes as it was typed, since a double would round a long one.
  * @param {string} score a JSON number
- * @param {object} rest at least one other field
+ * @param {object} rest
  */
 export function withScore(score, rest) {
-  const json = `{"score":${score},${JSON.stringify(rest).slice(1)}`;
+  const json = JSON.stringify({ score: 0, ...rest }).replace("0", score);
   return new Blob([json], { type: "application/json" });
 }
 

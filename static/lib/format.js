@@ -53,6 +53,18 @@ export function formatScore({ score_format, decimals }, value) {
 }
 
 /**
+ * A score as it is put in a box to be edited, which `parseScore` reads back. No score is no text.
+ * @param {ScoreRules} game
+ * @param {number | string | null | undefined} value
+ */
+export function scoreAsTyped(game, value) {
+  if (value === null || value === undefined) return "";
+  return game.score_format === "time" && Number(value) >= 0
+    ? formatScore(game, value)
+    : String(value);
+}
+
+/**
  * Reads a typed score without rounding it. A time may be seconds, m:ss or h:mm:ss.
  * @param {ScoreRules} game
  * @param {string} text

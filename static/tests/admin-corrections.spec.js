@@ -46,7 +46,7 @@ test("a rude name stays text, is hidden, and is shown again", async ({ page, lad
   await openConsole(page, ladder);
   await card(page, "Standings").getByRole("button", { name: rude }).click();
   await expect(attempt(page, "")).toHaveCount(1);
-  await press(page, "Hide", `${rude} is hidden`);
+  await press(page, button(attempt(page, ""), "Hide"), `${rude} is hidden`);
   expect(await publicBoard(ladder)).toEqual(["Bob 80"]);
   await expect(card(page, "Hidden players")).toContainText(rude);
   await expect(logLines(page).first()).toHaveText(`Hid ${rude} (技术部)`);
@@ -75,11 +75,15 @@ test("a score is entered after closing, and counts once if its answer is lost", 
 
   const { scores } = await ladder.admin("GET", `${GAME}/scores`);
   expect(scores).toMatchObject([{ name: "Ann", score: 95, time_spent: 75, source: "organiser" }]);
-  await expect(form.getByLabel("Name")).toBeEmpty();
-  await expect(form.getByLabel("Name")).toBeFocused();
+  await expect(form.getByLabel("Player")).toBeEmpty();
+  await expect(form.getByLabel("Player")).toBeFocused();
 
   await form.getByLabel("Time (minutes)").fill("1");
-  await enterScore(page, { name: "Ann", score: "59", time: "35" });
+  await form.getByLabel("Time (seconds)").fill("35");
+  await form.getByLabel("Score").fill("59");
+  await form.getByLabel("Player").fill("ann");
+  await form.getByRole("option", { name: "技术部" }).click();
+  await button(form, "Add the score").click();
   await expect(toast(page)).toContainText("their earlier score is better and still counts");
   const [latest] = (await ladder.admin("GET", `${GAME}/scores`)).scores;
   expect(latest).toMatchObject({ score: 59, time_spent: 95 });
@@ -93,10 +97,9 @@ test("Enter while composing submits nothing, and a refresh keeps the text", asyn
 }) => {
   await openConsole(page, ladder, "Corrections");
   const form = card(page, "Enter a score for someone");
-  await form.getByLabel("Department").selectOption("技术部");
   await form.getByLabel("Score").fill("88");
   await form.getByLabel("Time (seconds)").fill("40");
-  await form.getByLabel("Name").focus();
+  await form.getByLabel("Player").focus();
 
   const keyboard = await page.context().newCDPSession(page);
   await keyboard.send("Input.imeSetComposition", {
@@ -109,9 +112,12 @@ test("Enter while composing submits nothing, and a refresh keeps the text", asyn
   await expect(attempt(page, "Bob")).toBeVisible();
   await page.keyboard.press("Enter");
   await keyboard.send("Input.insertText", { text: "李雷" });
-  await expect(form.getByLabel("Name")).toHaveValue("李雷");
+  await expect(form.getByLabel("Player")).toHaveValue("李雷");
+  await expect(form.getByRole("alert")).toHaveCount(0);
 
-  await page.keyboard.press("Enter");
+  await form.getByRole("option", { name: "李雷" }).click();
+  await form.getByLabel("Department").selectOption("技术部");
+  await form.getByLabel("Score").press("Enter");
   await expect(toast(page)).toContainText("Entered 88 for 李雷.");
   expect(await publicBoard(ladder)).toEqual(["李雷 88", "Bob 80"]);
 });

@@ -67,9 +67,22 @@ export async function download(page, scope, format) {
   return { name, bytes, text: bytes.toString() };
 }
 
+/** Chooses to make a new player in the form that enters a score. */
+export async function pickNewPlayer(form, text) {
+  await form.getByLabel("Player").fill(text);
+  await form.getByRole("option", { name: "Add a new player" }).click();
+}
+
+export async function correct(page, row, score, outcome) {
+  await button(row, "Correct").click();
+  await page.getByRole("dialog").getByLabel("Score").fill(score);
+  await press(page, "Save the correction", outcome);
+}
+
+/** Enters a score for a new player. */
 export async function enterScore(page, { name, department = "技术部", score, time }) {
   const form = card(page, "Enter a score for someone");
-  await form.getByLabel("Name").fill(name);
+  await pickNewPlayer(form, name);
   await form.getByLabel("Department").selectOption(department);
   await form.getByLabel("Score").fill(score);
   await form.getByLabel("Time (seconds)").fill(time);

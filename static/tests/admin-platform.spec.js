@@ -11,6 +11,7 @@ import {
   loseNextReply,
   openConsole,
   OVERTAKEN,
+  pickNewPlayer,
   press,
   refresh,
   tell,
@@ -104,7 +105,7 @@ const LIFE = {
     await goTo(page, "Corrections");
     const entry = card(page, "Enter a score for someone");
     await expect(entry.getByLabel("Department")).toHaveCount(0);
-    await entry.getByLabel("User ID").fill("a/b");
+    await pickNewPlayer(entry, "a/b");
     await entry.getByLabel("Score").fill("-1.25");
     await press(page, "Add the score", "Entered -1.25 for a/b.");
     await goTo(page, "Ranking");

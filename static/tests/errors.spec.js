@@ -1,6 +1,15 @@
 // Whatever the server refuses, the form says so with its own label, in the language on show.
 
-import { button, card, chooseSheet, field, goTo, openConsole, tell } from "./admin-helpers.js";
+import {
+  button,
+  card,
+  chooseSheet,
+  field,
+  goTo,
+  openConsole,
+  pickNewPlayer,
+  tell,
+} from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
 
 test.use({ stage: "v6", reducedMotion: "reduce" });
@@ -22,6 +31,9 @@ const MISTYPED = {
   game_name: "",
   description: TOO_LONG,
   departments: TOO_LONG,
+  department: TOO_LONG,
+  team: TOO_LONG,
+  blocked_names: TOO_LONG,
   opens_at: "1960-01-01T10:00",
   closes_at: "1960-01-01T10:00",
   timezone: "Mars",
@@ -124,10 +136,12 @@ const STORY = {
     const entry = card(page, "Enter a score for someone");
     await entry.getByLabel("Score").fill("5");
     await entry.getByLabel("Time (seconds)").fill("5");
-    await entry.getByLabel("Name").fill(" ");
+    await entry.getByLabel("Player").fill(" ");
     await button(entry, "Add the score").click();
-    await expect(entry.getByRole("alert")).toHaveText("“Name” is required.");
-    await entry.getByLabel("Name").fill("Mei");
+    await expect(entry.getByRole("alert")).toHaveText(
+      "Type a name, then choose the player from the list.",
+    );
+    await pickNewPlayer(entry, "Mei");
     await entry.getByLabel("Time (seconds)").fill("9999999999");
     await button(entry, "Add the score").click();
     await expect(entry.getByRole("alert")).toHaveText(
@@ -177,7 +191,7 @@ const STORY = {
 
     await goTo(page, "Corrections");
     const entry = card(page, "Enter a score for someone");
-    await entry.getByLabel("User ID").fill("mei");
+    await pickNewPlayer(entry, "mei");
     await entry.getByLabel("Score").fill("5");
     await refuseEachField(page, entry.getByLabel("Score"));
   },

@@ -4,8 +4,8 @@ import {
   attempt,
   button,
   card,
+  correct,
   download,
-  enterScore,
   goTo,
   press,
   refresh,
@@ -73,9 +73,8 @@ const PROGRAMME = {
 
   async "a typo is corrected and a rude name hidden"({ organiser, wall }) {
     await goTo(organiser, "Corrections");
-    await press(organiser, button(attempt(organiser, "Bob"), "Void"), "Voided");
-    await enterScore(organiser, { name: "Bob", score: "80", time: "30" });
-    await expect(attempt(organiser, "entered by you")).toBeVisible();
+    await correct(organiser, attempt(organiser, "Bob"), "80", "Corrected");
+    await expect(attempt(organiser, "corrected")).toBeVisible();
     await press(organiser, button(attempt(organiser, "Rude name"), "Hide"), "is hidden");
     await expect(names(wall)).toHaveText(["Ann", "Bob", "Mei"]);
   },

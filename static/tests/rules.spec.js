@@ -89,8 +89,8 @@ const TWO_ROUNDS = {
     await goTo(page, "Corrections");
     await expect(card(page, "Log of changes")).toContainText("Ask how long they took");
     await expect(field(page, "Time (seconds)")).toHaveCount(0);
-    await field(page, /^Name$/).fill("Bob");
-    await field(page, /^Department$/).selectOption("市场部");
+    await field(page, /^Player$/).fill("Bob");
+    await page.getByRole("option", { name: "市场部" }).click();
     await field(page, /^Score$/).fill("0.5");
     await press(page, "Add the score", "It adds to their total");
   },

@@ -47,6 +47,7 @@ export async function prepare(ladder) {
   });
   await register("final");
   await register("screened");
+  await register("pub", { score_type: "cumulative", parts: ["Music"] });
 
   const numbers = Array.from({ length: PLAYERS }, (_, index) => index + 1);
   const join = (number) =>
@@ -216,6 +217,30 @@ export const VIEWS = {
     shows: (page) => card(page, "Hidden players").getByText("P3"),
     noRanks: true,
   },
+  "a player in corrections": {
+    ...tool("corrections"),
+    modules: ["admin/{corrections,picker}.js"],
+    async open(page) {
+      await page.getByLabel("Find a player").fill("p151");
+      await page.getByRole("option", { name: "P151" }).click();
+    },
+    ...raise(151),
+    shows: (page) => card(page, "This player").getByText("7,491"),
+    noRanks: true,
+  },
+  marks: {
+    ...tool("marks", "pub"),
+    modules: ["admin/marks/page.js"],
+    change: (ladder) => send(ladder, "pub", [{ user_id: "Owls", part: "Music", score: 7 }]),
+    shows: text("Owls"),
+    noRanks: true,
+  },
+  "the console's departments": {
+    ...tool("overview", "quiz"),
+    modules: ["admin/groups.js"],
+    change: overtakeAnn,
+    shows: (page) => page.locator(".groups").getByText("产品部"),
+  },
   history: { ...tool("history"), modules: ["admin/platform/history.js"], ...raise(13, yesterday) },
   files: {
     ...tool("files", "screened"),
@@ -285,6 +310,7 @@ export const ELSEWHERE = {
   "lib/data.js": "this one",
   "admin/platform/keys.js": "admin-platform.spec.js",
   "player/part-field.js": "step-challenge.spec.js",
+  "admin/{formats,reveal,unlinked}.js": "admin-people.spec.js",
   "player/receipts.js": "player-receipts.spec.js",
   "player/{quiz,standings}.js": "player.spec.js and live.spec.js",
   "internals/{main,readings,screening,shards}.js": "internals.spec.js",

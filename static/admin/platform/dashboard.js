@@ -1,9 +1,10 @@
 // Every game at a glance. Only one page of them is drawn, however many there are.
-import { formatNumber } from "../../lib/format.js";
+import { formatNumber, formatScore } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
 import { DIMENSIONS, dimensionName } from "../../lib/periods.js";
 import { html, useState } from "../../lib/ui.js";
 import { Field } from "../form.js";
+import { useScoreFormats } from "../formats.js";
 import { addressOf, nameOf } from "../game.js";
 import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
@@ -108,6 +109,9 @@ function Games({ games }) {
 
 /** @param {{games: GameSummary[]}} props */
 function Table({ games }) {
+  const rulesOf = useScoreFormats(
+    games.filter(({ leader }) => leader).map(({ game_id }) => game_id),
+  );
   const headings = [...DIMENSIONS.map((dimension) => dimensionName(dimension)), t("today")];
 
   /** @param {GameSummary} game */
@@ -127,7 +131,7 @@ function Table({ games }) {
             leader &&
             html`<span class="leader"
               ><${Icon} name="finish" /><bdi>${nameOf(leader)}</bdi
-              ><b>${formatNumber(leader.score)}</b></span
+              ><b>${formatScore(rulesOf(game_id), leader.score)}</b></span
             >`
           }
         </td>

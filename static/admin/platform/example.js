@@ -1,6 +1,7 @@
 // Commands that work as pasted, for the chosen game.
+import { scoreAsTyped } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { identifiesByName, requiresTime } from "../../lib/rules.js";
+import { identifiesByName, namedParts, requiresTime, scoresAreTimes } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Card, Copyable } from "../parts.js";
@@ -89,7 +90,9 @@ function sampleAttempt(game, middle) {
     ? { name: "Ada", department: game.departments[0] }
     : { user_id: "player-1", name: "Ada" };
   const time_spent = requiresTime(game) ? (middle?.time_spent ?? 30) : undefined;
-  return { ...who, score: middlingScore(game, middle), time_spent };
+  const number = middlingScore(game, middle);
+  const score = scoresAreTimes(game) ? scoreAsTyped(game, number) : number;
+  return { ...who, part: namedParts(game)[0], score, time_spent };
 }
 
 /** @param {{desk: Desk, serverKey: string}} props the key is empty while it is hidden */

@@ -1,5 +1,5 @@
 // The snapshots of finished periods: a range of them, and the table of one.
-import { formatNumber } from "../../lib/format.js";
+import { formatScore } from "../../lib/format.js";
 import { locale, translator } from "../../lib/i18n.js";
 import { dimensionName } from "../../lib/periods.js";
 import { html, useState } from "../../lib/ui.js";
@@ -100,7 +100,7 @@ function Periods({ desk, query }) {
     >
       <strong>${period}</strong>
       <span class="hint">${t("players", { count: total })}</span>
-      ${leader && html`<span class="leader"><bdi>${nameOf(leader)}</bdi><b>${formatNumber(leader.score)}</b></span>`}
+      ${leader && html`<span class="leader"><bdi>${nameOf(leader)}</bdi><b>${formatScore(desk.game, leader.score)}</b></span>`}
     </button>
   `;
 

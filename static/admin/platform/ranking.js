@@ -1,12 +1,11 @@
 // Editing a game's rules, with its periods and tiers.
-import { parseNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { can } from "../../lib/server.js";
 import { html } from "../../lib/ui.js";
 import { Form } from "../form.js";
 import { lazy } from "../loading.js";
 import { LockNotice, RULES, Rules, withOpenBounds } from "../rules.js";
-import { SaveBar, useSettings } from "../settings.js";
+import { BOUND, SaveBar, useSettings } from "../settings.js";
 import { Dimensions, WORDS } from "./dimensions.js";
 
 /** @import { Game } from "../../lib/types.js" */
@@ -23,12 +22,14 @@ const Tiers = lazy(async () => (await import("../scale/tiers.js")).Tiers);
 
 /** @type {import("../settings.js").Codec} the text is the JSON of the rows as they are typed */
 const TIERS = {
-  show: (/** @type {Game["tiers"]} */ tiers) =>
-    JSON.stringify((tiers ?? []).map(({ name, min_score }) => [name, String(min_score)])),
-  read(text) {
+  show: (/** @type {Game["tiers"]} */ tiers, rules) =>
+    JSON.stringify(
+      (tiers ?? []).map(({ name, min_score }) => [name, BOUND.show(min_score, rules)]),
+    ),
+  read(text, rules) {
     const tiers = /** @type {string[][]} */ (JSON.parse(text))
       .filter((row) => row.join("").trim())
-      .map(([name, score]) => ({ name: name.trim(), min_score: parseNumber(score) }));
+      .map(([name, score]) => ({ name: name.trim(), min_score: BOUND.read(score, rules) ?? null }));
     return tiers.every(({ name, min_score }) => name && min_score !== null) ? tiers : undefined;
   },
   wanted: () => t("tiersWanted"),
@@ -41,7 +42,9 @@ export function Ranking({ desk }) {
   return html`
     <${Form} onSubmit=${settings.save}>
       <${LockNotice} game=${desk.game} />
-      <${Rules} settings=${settings}><${Dimensions} settings=${settings} /><//>
+      <${Rules} settings=${settings} partitions=${desk.game.partitions}
+        ><${Dimensions} settings=${settings}
+      /><//>
       ${can("tiers") && html`<${Tiers} ...${settings.bind("tiers")} />`}
       <${SaveBar} ...${settings} />
     <//>

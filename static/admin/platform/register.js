@@ -6,8 +6,10 @@ import { Field, Form } from "../form.js";
 import { addressOf, leaveFor } from "../game.js";
 import { Card } from "../parts.js";
 import { Policy } from "../policy.js";
+import { Presets } from "../presets.js";
 import { RULES, Rules } from "../rules.js";
-import { COUNT, TEXT, useSettings } from "../settings.js";
+import { COUNT, MOMENT, TEXT, useSettings } from "../settings.js";
+import { TimeField } from "../times.js";
 import { DEVICE_ZONE } from "../zone.js";
 import { platform } from "./client.js";
 import { Dimensions, WORDS } from "./dimensions.js";
@@ -40,6 +42,8 @@ const CODECS = {
   game_name: TEXT,
   description: TEXT,
   submit: TEXT,
+  opens_at: MOMENT,
+  closes_at: MOMENT,
   partitions: COUNT,
   dimensions: WORDS,
   ...RULES,
@@ -50,6 +54,9 @@ const DEFAULTS = {
   score_type: "highest",
   order: "desc",
   ties: "earliest",
+  parts: [],
+  group_score: { by: "average" },
+  score_format: "number",
   decimals: 0,
   timing: "optional",
   timezone: DEVICE_ZONE,
@@ -71,6 +78,7 @@ export function Register({ desk }) {
 
   return html`
     <${Form} onSubmit=${settings.save}>
+      <${Presets} desk=${desk} settings=${settings} />
       <div class="columns even">
         <${Card} title=${t("game")}>
           <${Field}
@@ -90,9 +98,17 @@ export function Register({ desk }) {
             />`
           }
         <//>
-        <${Card} title=${t("access")}><${Policy} ...${bind("submit")} /><//>
+        <${Card} title=${t("access")}
+          ><${Policy} ...${bind("submit")} />
+          <div class="pair">
+            <${TimeField} ...${bind("opens_at")} hint=${t("optional")} />
+            <${TimeField} ...${bind("closes_at")} hint=${t("optional")} />
+          </div>
+        <//>
       </div>
-      <${Rules} settings=${settings}><${Dimensions} settings=${settings} /><//>
+      <${Rules} settings=${settings} partitions=${Number(bind("partitions").value)}
+        ><${Dimensions} settings=${settings}
+      /><//>
       <div class="card save-bar cluster">
         <span class="grow">${t("changeable")}</span>
         <button class="button primary" aria-busy=${settings.busy}>${t("register")}</button>

@@ -1,15 +1,17 @@
 // One screened score, with its evidence and the admin's verdict.
-import { formatDuration, formatMoment, formatNumber } from "../../lib/format.js";
+import { formatDuration, formatMoment, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { Field } from "../form.js";
+import { useScoreFormats } from "../formats.js";
 import { isQuiz, addressOf, nameOf } from "../game.js";
 import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Who } from "../parts.js";
 import { isWaiting, screening } from "./client.js";
 import { Evidence } from "./evidence.js";
 
+/** @import { ScoreRules } from "../../lib/format.js" */
 /** @import { Desk } from "../types.js" */
 /** @import { Case } from "./client.js" */
 
@@ -58,12 +60,14 @@ export function StatusBadge({ status }) {
 export function CaseFile({ desk, id, listed, notes, onNext }) {
   const fresh = useLoad(desk, screening(desk).find, [id], OF_SERVER);
   const score = fresh.data ?? listed;
+  const rulesOf = useScoreFormats(score ? [score.game_id] : []);
   if (!score) return html`<div class="case"><${Loaded} reading=${fresh} /></div>`;
+  const rules = rulesOf(score.game_id);
   const { appeal, time_spent } = score;
   return html`
     <section class="card stack case" aria-label=${t("title")}>
       <header>
-        <strong class="points">${formatNumber(score.score)}</strong>
+        <strong class="points">${formatScore(rules, score.score)}</strong>
         <div class="grow">
           <h2><${Who} person=${score} byName=${isQuiz(score)} /></h2>
           <p class="hint">
@@ -74,7 +78,7 @@ export function CaseFile({ desk, id, listed, notes, onNext }) {
         </div>
         <${StatusBadge} status=${score.status} />
       </header>
-      <${Evidence} score=${score} />
+      <${Evidence} rules=${rules} score=${score} />
       ${
         appeal &&
         html`<blockquote class="notice">
@@ -82,13 +86,13 @@ export function CaseFile({ desk, id, listed, notes, onNext }) {
           <p dir="auto">${appeal.message}</p>
         </blockquote>`
       }
-      <${Verdict} desk=${desk} score=${score} notes=${notes} onNext=${onNext} />
+      <${Verdict} desk=${desk} rules=${rules} score=${score} notes=${notes} onNext=${onNext} />
     </section>
   `;
 }
 
-/** @param {CaseProps & {score: Case}} props */
-function Verdict({ desk, score, notes, onNext }) {
+/** @param {CaseProps & {score: Case, rules: ScoreRules}} props */
+function Verdict({ desk, rules, score, notes, onNext }) {
   const [typed, setTyped] = useState(notes.get(score.id));
   const note = typed ?? score.note ?? "";
   const waiting = isWaiting(score);
@@ -105,7 +109,7 @@ function Verdict({ desk, score, notes, onNext }) {
       desk=${desk}
       look=${look}
       run=${() => screening(desk).decide(score, verdict, note)}
-      done=${t(`${verdict}Done`, { name: nameOf(score), score: formatNumber(score.score) })}
+      done=${t(`${verdict}Done`, { name: nameOf(score), score: formatScore(rules, score.score) })}
     >
       ${t(waiting ? verdict : `${verdict}Instead`)}
     <//>

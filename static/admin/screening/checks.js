@@ -91,7 +91,8 @@ const CODECS = renamed(
 
 /** @param {{desk: Desk}} props */
 export function Checks({ desk }) {
-  const present = renamed(desk.game.anticheat, (name) => PREFIX + name);
+  const { anticheat, score_format, decimals } = desk.game;
+  const present = { ...renamed(anticheat, (name) => PREFIX + name), score_format, decimals };
 
   const settings = useSettings(desk, CODECS, present, (edits, seen) => {
     const anticheat = renamed({ ...edits }, (name) => name.replace(PREFIX, ""));

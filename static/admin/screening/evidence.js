@@ -1,10 +1,11 @@
 // What screening found, in a sentence and in charts.
-import { formatNumber } from "../../lib/format.js";
+import { formatNumber, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Bars } from "../bars.js";
 import { formatShare } from "../units.js";
 
+/** @import { ScoreRules } from "../../lib/format.js" */
 /** @import { Case } from "./client.js" */
 
 /** Each finding is known by a figure that only it has, as the reason changes with the verdict. */
@@ -51,40 +52,54 @@ const t = translator({
   wrong: { en: "; the grey are wrong", zh: "，灰色为答错" },
 });
 
-/** @param {Record<string, number>} evidence */
-function describe(evidence) {
+/** The figures of a finding that are scores. */
+const SCORES = ["min_score", "max_score", "mean"];
+
+/** @type {(rules: ScoreRules, score: number) => string} */
+const roughScore = (rules, score) =>
+  rules.score_format === "time" ? formatScore(rules, score) : formatNumber(score, 2);
+
+/** @type {(rules: ScoreRules, name: string, value: number) => string} */
+function formatFigure(rules, name, value) {
+  if (name.endsWith("spread")) return formatShare(value);
+  return SCORES.includes(name) ? roughScore(rules, value) : formatNumber(value, 2);
+}
+
+/** @type {(rules: ScoreRules, evidence: Record<string, number>) => string | undefined} */
+function describe(rules, evidence) {
   const kinds = /** @type {(keyof typeof FINDINGS)[]} */ (Object.keys(FINDINGS));
   const kind = kinds.find((figure) => figure in evidence);
   const figures = Object.entries(evidence).map(([name, value]) => [
     name,
-    name.endsWith("spread") ? formatShare(value) : formatNumber(value, 2),
+    formatFigure(rules, name, value),
   ]);
   return kind && finding(kind, Object.fromEntries(figures));
 }
 
-/** @param {{score: Case}} props */
-export function Evidence({ score }) {
+/** @param {{score: Case, rules: ScoreRules}} props */
+export function Evidence({ score, rules }) {
   const { evidence = {}, reason, history = [], summary } = score;
-  const found = describe(evidence);
+  const found = describe(rules, evidence);
   return html`
     <div>
       ${found && html`<p class="finding">${found}</p>`}
       ${reason && html`<p class="hint">${t("told", { reason })}</p>`}
     </div>
     <div class="evidence">
-      ${history.length > 0 && historyChart(history.map(Number), Number(score.score))}
+      ${history.length > 0 && historyChart(rules, history.map(Number), Number(score.score))}
       ${summary?.answers.length ? answersChart(summary.answers, evidence.min_answer_seconds) : null}
     </div>
   `;
 }
 
-/** @type {(history: number[], score: number) => unknown} */
-function historyChart(history, score) {
+/** @type {(rules: ScoreRules, history: number[], score: number) => unknown} */
+function historyChart(rules, history, score) {
   const mean = history.reduce((sum, value) => sum + value) / history.length;
   return html`<${Bars}
     title=${t("history")}
+    format=${(/** @type {number} */ value) => roughScore(rules, value)}
     bars=${[...history.map((value) => ({ value })), { value: score, tone: "warn" }]}
-    rule=${{ value: mean, label: t("mean", { mean: formatNumber(mean, 2) }) }}
+    rule=${{ value: mean, label: t("mean", { mean: roughScore(rules, mean) }) }}
   />`;
 }
 

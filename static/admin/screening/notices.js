@@ -1,8 +1,9 @@
 // Tells the admin, on any page, that a score has begun to wait for review.
-import { formatNumber } from "../../lib/format.js";
+import { formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useData } from "../../lib/data.js";
 import { html, useLayoutEffect, useState } from "../../lib/ui.js";
+import { useScoreFormats } from "../formats.js";
 import { addressOfCase, nameOf } from "../game.js";
 import { Icon } from "../parts.js";
 import { screening } from "./client.js";
@@ -37,13 +38,14 @@ export function Notices({ desk, reviewing, onWaiting }) {
   }, [data, reviewing]);
 
   const newest = data?.scores[0];
+  const rulesOf = useScoreFormats(newest ? [newest.game_id] : []);
   const isNews = newest && known && !reviewing && !known.includes(eventOf(newest));
 
   /** @param {Case} score */
   const notice = (score) => html`
     <div class="notice warn">
       <p>
-        ${t(score.status === "appealed" ? "appealed" : "held", { name: nameOf(score), score: formatNumber(score.score) })}
+        ${t(score.status === "appealed" ? "appealed" : "held", { name: nameOf(score), score: formatScore(rulesOf(score.game_id), score.score) })}
       </p>
       <a class="button small" href=${addressOfCase(score.id)}>${t("review")}</a>
       <button

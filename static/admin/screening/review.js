@@ -1,7 +1,8 @@
 // The review queue: a list of scores, and the one that is being judged.
-import { formatMoment, formatNumber } from "../../lib/format.js";
+import { formatMoment, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
+import { useScoreFormats } from "../formats.js";
 import { addressOfCase, nameOf } from "../game.js";
 import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
@@ -76,6 +77,7 @@ function Queue({ desk, notes }) {
   }
   const found = useLoad(desk, load, [list, offset], OF_SERVER);
   const scores = found.shown?.list === list ? found.shown.scores : undefined;
+  const rulesOf = useScoreFormats(scores?.map(({ game_id }) => game_id) ?? []);
 
   useLayoutEffect(() => {
     if (!openId && scores?.length) open(scores[0].id);
@@ -101,7 +103,7 @@ function Queue({ desk, notes }) {
       aria-pressed=${score.id === openId}
       onClick=${() => open(score.id)}
     >
-      <bdi>${nameOf(score)}</bdi><b>${formatNumber(score.score)}</b>
+      <bdi>${nameOf(score)}</bdi><b>${formatScore(rulesOf(score.game_id), score.score)}</b>
       <span class="hint">${score.game_id} · ${formatMoment(score.submitted_at)}</span>
       <${StatusBadge} status=${score.status} />
     </button>
