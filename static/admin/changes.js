@@ -18,7 +18,7 @@ const t = translator({
   revealed: { en: "Revealed place {place}", zh: "揭晓第 {place} 名" },
   other: { en: "Another change ({kind})", zh: "其他操作（{kind}）" },
   unmerged: { en: "Unmerged {who}", zh: "取消合并{who}" },
-  inPart: { en: "{change} ({part})", zh: "{change}（{part}）" },
+  inPart: { en: "{change} · {part}", zh: "{change} · {part}" },
   undoing: { en: "Undo: {change}", zh: "撤销：{change}" },
   undo: { en: "Undo", zh: "撤销" },
   undone: { en: "Undone.", zh: "已撤销。" },

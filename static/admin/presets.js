@@ -205,7 +205,7 @@ function AskDays({ desk, settings, onAnswers, onClose }) {
   const date = { type: "date", max: "9999-12-30" };
   return html`
     <${FormDialog} ...${{ desk, run, onClose }} title=${t("daily")} answer=${t("use")}>
-      <div class="pair narrow">
+      <div class="pair">
         <${Field} ...${date} label=${t("first")} value=${first} onValue=${setFirst} />
         <${Field}
           ...${date}
