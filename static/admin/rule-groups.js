@@ -10,7 +10,7 @@ import { COUNT } from "./settings.js";
 /** @import { Codec } from "./settings.js" */
 
 const t = translator({
-  title: { en: "Departments and teams", zh: "部门和队伍" },
+  title: { en: "Tables of groups", zh: "团体排名" },
   average: { en: "By their members’ average", zh: "按成员的平均成绩" },
   sum: { en: "By their members’ sum", zh: "按成员的成绩之和" },
   count: { en: "Count only the top members", zh: "只计前几名成员" },

@@ -83,7 +83,7 @@ const STORY = {
   async "Corrections finds attempts made under an earlier name"({ page, ladder }) {
     await ladder.admin("PUT", "/api/users/mei", { name: "Vega" });
     await field(page, "Find a player").fill("vega");
-    await expect(card(page, "Attempts").locator("li")).toHaveText([/Vega/]);
+    await expect(card(page, "Attempts").getByRole("listitem")).toHaveText([/Vega/]);
   },
 
   async "the example sends a middling score"({ page, ladder }) {

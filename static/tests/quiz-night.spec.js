@@ -37,7 +37,7 @@ test("twenty tables play five rounds, and one mark is corrected", async ({
   await page.getByRole("button", { name: "Rounds that add up" }).click();
   await page.getByRole("dialog").getByLabel("Rounds").fill(ROUNDS.join("\n"));
   await button(page, "Fill in the settings").click();
-  await expect(field(page, /^Departments$/).and(page.locator("textarea"))).toBeEmpty();
+  await expect(page.getByRole("textbox", { name: "Departments" })).toBeEmpty();
   await press(page, "Save", "Settings saved.");
   await expect(page.locator("body")).not.toContainText(/cumulative/i);
 
