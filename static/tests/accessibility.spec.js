@@ -1,7 +1,7 @@
 // Every page, in both themes, has no finding that axe-core calls serious or critical.
 
 import axe from "axe-core";
-import { appealed, button, field, seed, tooGood } from "./admin-helpers.js";
+import { appealed, button, field, openConsole, seed, SETTINGS, tooGood } from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
 import { Desk, field as attempts } from "./offline.js";
 
@@ -57,6 +57,16 @@ test("the quiz's pages, and signing in", async ({ page, ladder }) => {
   await ladder.admin("PUT", "/api/admin/games/quiz/state", { closed: true });
   await ladder.admin("PUT", "/api/admin/games/quiz/podium", { shown: true, revealed: 3 });
   await visit(page, { "/projector": ".winner", "/reference": "article" });
+
+  await ladder.admin("POST", "/api/admin/games/quiz/reset");
+  await ladder.admin("PATCH", SETTINGS, { score_type: "cumulative", parts: ["Music"] });
+  await ladder.submit({ name: "Ann", part: "Music", score: 7 });
+  await openConsole(page, ladder, "Marks");
+  await audit(page, ".marks input");
+  await button(page, "Ann 技术部").click();
+  await button(page, "Change").click();
+  await field(page, /^Player$/).fill("Ann");
+  await audit(page, "[role=option]");
 });
 
 test.describe("v6", () => {

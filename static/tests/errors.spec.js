@@ -103,7 +103,10 @@ async function refuseEachField(page, anyControl) {
       if (isList) await sendInstead(page, name);
       else await control.fill(MISTYPED[name] ?? TOO_LARGE);
       await submit(form);
-      if (name === "closes_at") await button(page, "Save and close").click(); // It is in the past.
+      // It is in the past, which would close a game that exists.
+      if (name === "closes_at" && !names.includes("game_id")) {
+        await button(page, "Save and close").click();
+      }
       await expectWorded(page, box.locator(".field-error"), box.locator("label, legend").first());
       if (isList) await page.unrouteAll();
       else await control.fill(before);
