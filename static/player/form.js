@@ -120,6 +120,7 @@ function Form({ game, identity, submission, canSubmit, takesFocus }) {
       ref=${form}
       class="card stack"
       aria-labelledby="entry-title"
+      novalidate
       onSubmit=${onSubmit}
       onKeyDown=${ignoreComposingEnter}
     >
