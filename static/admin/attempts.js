@@ -101,6 +101,7 @@ export function Attempts({ desk }) {
               text=${typed}
               onText=${setTyped}
               onPick=${desk.inspect}
+              isQuiet
             />`
       }
       <${Loaded} reading=${attempts} labels=${{ q: t("find") }}>${list}<//>

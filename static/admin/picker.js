@@ -43,8 +43,10 @@ const MOST_OFFERED = 20;
  * @param {boolean} [props.mayBeNew] also offers to make a new player
  * @param {string} [props.except] the id of someone who is not offered
  * @param {Mistake | false} [props.mistake]
+ * @param {boolean} [props.isQuiet] a list of the same search is beside it, and will report a failure
  */
-export function PersonSearch({ desk, label, text, onText, onPick, mayBeNew, except, mistake }) {
+export function PersonSearch(props) {
+  const { desk, label, text, onText, onPick, mayBeNew, except, mistake, isQuiet } = props;
   const id = useId();
   const [active, setActive] = useState(-1);
   const byName = identifiesByName(desk.game);
@@ -115,7 +117,7 @@ export function PersonSearch({ desk, label, text, onText, onPick, mayBeNew, exce
       </ul>
       ${found && options.length === 0 && html`<p class="hint">${t("nobody")}</p>`}
       ${found?.more && html`<p class="hint">${t("more")}</p>`}
-      ${reading.error && !found && html`<${Loaded} reading=${reading} labels=${{ q: label }} />`}
+      ${reading.error && !found && !isQuiet && html`<${Loaded} reading=${reading} labels=${{ q: label }} />`}
     </div>
   `;
 }

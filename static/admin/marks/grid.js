@@ -1,8 +1,8 @@
 // The table of marks: players down, parts across, and a box in each cell.
 import { formatScore, scoreAsTyped } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { scoreInput } from "../../lib/rules.js";
-import { html, useLayoutEffect, useRef } from "../../lib/ui.js";
+import { scoreInput, scoresAreTimes } from "../../lib/rules.js";
+import { classes, html, useLayoutEffect, useRef } from "../../lib/ui.js";
 import { fullName } from "../game.js";
 import { PlayerButton } from "../parts.js";
 
@@ -31,7 +31,7 @@ export function Grid({ desk, drafts, players, parts }) {
   `;
 
   return html`
-    <div class="sheet marks">
+    <div class=${classes("sheet marks", scoresAreTimes(desk.game) && "of-times")}>
       <table>
         <thead>
           <tr>
