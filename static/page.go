@@ -27,6 +27,7 @@ var choices = []struct {
 	{backend.CanPush, "lib/live/stream.js", ""},
 	{backend.CanPush, "lib/live/danmaku.js", ""},
 	{backend.CanBefriend, "player/platform/friends.js", ""},
+	{backend.CanLocate, "lib/regions.js", ""},
 	{backend.CanLocate, "player/platform/regions.js", ""},
 	{backend.CanTier, "player/platform/tiers.js", ""},
 	{backend.CanScreen, "player/platform/screening.js", ""},
