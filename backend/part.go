@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 
@@ -53,6 +54,12 @@ type PartScore struct {
 	Score       int64
 	TimeSpent   int64
 	SubmittedAt Millis
+	ReceivedAt  int64 // see Record.ReceivedAt
+}
+
+// IsAfter reports whether the score replaces another.
+func (s PartScore) IsAfter(other PartScore) bool {
+	return cmp.Or(cmp.Compare(s.SubmittedAt, other.SubmittedAt), cmp.Compare(s.ReceivedAt, other.ReceivedAt)) > 0
 }
 
 // In returns the part's score in a period, or nil.

@@ -1,6 +1,9 @@
 package backend
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // RecordKind says what a Record stands for.
 type RecordKind string
@@ -124,6 +127,8 @@ type Detail struct {
 	Summary  *Summary  `json:"summary,omitempty"`  // of a pending score
 	Verdict  *Verdict  `json:"verdict,omitempty"`
 	Part     string    `json:"part,omitempty"`
+	// PendingAt is where a screened score for a part was first logged, which tells the later of two.
+	PendingAt int64 `json:"pending_at,omitempty"`
 	// Listed has the groups that the roster or the organiser gives a score's player. They hold unless the player is in others.
 	Listed Groups `json:"listed,omitzero"`
 	ByLink bool   `json:"by_link,omitempty"` // the score came through a personal link
@@ -143,6 +148,8 @@ type Cause string
 const (
 	GroupRenamed Cause = "group"
 	SheetRead    Cause = "sheet" // a roster or an import
+	CarriedOver  Cause = "round" // it repeats a fact of an earlier round
+	Scored       Cause = "score" // it tells the register what a score has told the boards
 )
 
 // Former is what a fact has replaced, so that it can be shown and undone.
@@ -172,6 +179,9 @@ func (r *Record) Details() Detail {
 	}
 	return *r.Detail
 }
+
+// ReceivedAt returns the position at which a score arrived.
+func (r *Record) ReceivedAt() int64 { return cmp.Or(r.Details().PendingAt, r.Seq) }
 
 // Person returns the player that the record is about.
 func (r *Record) Person() Person { return Person{r.UserID, r.Name, r.Groups} }

@@ -92,7 +92,7 @@ func ranksOrderGroupsUpwards(s *ranksModel) {
 func ranksKeepParts(s *ranksModel) {
 	s.game.Parts.Names = []string{"Round 1", "第二轮"}
 	first, second := backend.PartID{UserID: "a", Key: "round 1"}, backend.PartID{UserID: "b", Key: "第二轮"}
-	part := backend.Part{{Period: calendar.Forever, Score: -7, TimeSpent: 10, SubmittedAt: 1}, {Period: "daily:2027-01-15", Score: 2, SubmittedAt: 5}}
+	part := backend.Part{{Period: calendar.Forever, Score: -7, TimeSpent: 10, SubmittedAt: 1, ReceivedAt: 3}, {Period: "daily:2027-01-15", Score: 2, SubmittedAt: 5}}
 	update := s.update(s.player("a", 2), s.player("b", 1))
 	update.Parts = map[backend.PartID]backend.Part{first: part, second: part[:1]}
 	s.apply(update)

@@ -20,9 +20,19 @@ type heldBack struct {
 	upTo     int64
 	players  map[string]*backend.Player
 	onPublic int // how many of them the public board shows
+}
 
+// heldGroups are the true tables of groups under a freeze, once they have been asked for.
+type heldGroups struct {
 	mu     sync.Mutex
-	groups *groupTables // the true ones, once they have been asked for
+	tables *groupTables
+	upTo   int64
+}
+
+func (g *heldGroups) forget() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.tables = nil
 }
 
 // TrueTable is the overall board with the scores that a freeze holds back.
@@ -85,6 +95,7 @@ func (s *Service) TrueGroups(ctx context.Context, gameID string, kind backend.Gr
 				return GroupTable{}, err
 			}
 			if reading.FrozenAt == 0 {
+				s.heldGroups.For(r.tracker).forget()
 				return r.groupTable(answer{windows: reading.Windows}), nil
 			}
 			windows, err := r.overlayGroups(ctx, reading.Cursor, query)
@@ -98,33 +109,41 @@ func (s *Service) TrueGroups(ctx context.Context, gameID string, kind backend.Gr
 	})
 }
 
-// overlayGroups reads every player, once for each state of the log. It returns nil if a fact changed the
-// public board while it was at work.
+// overlayGroups returns nil if a correction or a setting changed the public board while it was at work. Until
+// the next such change, it lays the held-back players over the same reading of all the others.
 func (r *reader) overlayGroups(ctx context.Context, at backend.Cursor, query backend.Query) ([]backend.Window, error) {
 	held, err := r.heldBack(ctx, at)
 	if err != nil {
 		return nil, err
 	}
-	held.mu.Lock()
-	defer held.mu.Unlock()
-	if held.groups == nil {
-		groups := newGroupTables(r)
-		if err := r.service.scans.run(func() error { return r.tracker.EachPlayer(ctx, groups.put) }); err != nil {
-			return nil, err
-		}
-		after, err := r.tracker.Read(ctx, backend.Request{})
-		if err != nil {
-			return nil, err
-		}
-		if changed, err := r.hasFacts(ctx, at.Seq, after.Seq); err != nil || changed {
-			return nil, err
+	groups := r.service.heldGroups.For(r.tracker)
+	groups.mu.Lock()
+	defer groups.mu.Unlock()
+	if groups.tables == nil || groups.upTo < at.Seq {
+		if groups.tables == nil || groups.upTo < at.Barrier() {
+			if groups.tables, err = r.publicGroups(ctx, at); groups.tables == nil {
+				return nil, err
+			}
 		}
 		for _, player := range held.players {
-			groups.put(player)
+			groups.tables.put(player)
 		}
-		held.groups = groups
+		groups.upTo = at.Seq
 	}
-	return held.groups.read(ctx, r.game, []backend.Query{query})
+	return groups.tables.read(ctx, r.game, []backend.Query{query})
+}
+
+// publicGroups reads every player. It returns nil if they changed meanwhile.
+func (r *reader) publicGroups(ctx context.Context, at backend.Cursor) (*groupTables, error) {
+	tables := newGroupTables(r)
+	if err := r.service.scans.run(func() error { return r.tracker.EachPlayer(ctx, tables.put) }); err != nil {
+		return nil, err
+	}
+	after, err := r.tracker.Read(ctx, backend.Request{})
+	if err != nil || after.Barrier() != at.Barrier() {
+		return nil, err
+	}
+	return tables, nil
 }
 
 func (r *reader) heldBack(ctx context.Context, at backend.Cursor) (*heldBack, error) {

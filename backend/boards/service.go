@@ -33,12 +33,13 @@ type Options struct {
 
 // Service reads the boards of every game.
 type Service struct {
-	options  Options
-	layout   ranking.Layout
-	filtered filteredCache
-	scans    scanQueue
-	use      useCounts
-	held     follower.PerTracker[*atomic.Pointer[heldBack]]
+	options    Options
+	layout     ranking.Layout
+	filtered   filteredCache
+	scans      scanQueue
+	use        useCounts
+	held       follower.PerTracker[*atomic.Pointer[heldBack]]
+	heldGroups follower.PerTracker[*heldGroups]
 }
 
 // New returns a service that is usable at once.
@@ -47,6 +48,7 @@ func New(options Options) *Service {
 	s.filtered.entries = map[filteredKey]*cacheEntry{}
 	s.use.boards = map[useKey]*RegionUse{}
 	s.held.New = func(*follower.Tracker) *atomic.Pointer[heldBack] { return new(atomic.Pointer[heldBack]) }
+	s.heldGroups.New = func(*follower.Tracker) *heldGroups { return new(heldGroups) }
 	return s
 }
 

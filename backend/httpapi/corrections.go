@@ -8,6 +8,8 @@ import (
 	"ladder/backend/organiser"
 )
 
+var errEmptyEdit = mismatch(backend.Invalid, "required", "give at least one of %s", "请至少提供 %s 中的一项")
+
 // defaultLimit is the length of a list of attempts or changes, unless the request gives one.
 const defaultLimit = 100
 
@@ -63,7 +65,7 @@ func (a *api) editPlayer(r *request) (any, error) {
 		return nil, err
 	}
 	if edit == (organiser.PlayerEdit{}) {
-		return nil, backend.ErrRequired.On("hidden")
+		return nil, blame("hidden", errEmptyEdit.With(backend.List("hidden", "name", "department", "team", "merge_into")))
 	}
 	return a.services.Organiser.EditPlayer(r.ctx, r.gameID, r.param("user"), edit, r.query.seen...)
 }

@@ -49,9 +49,9 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 	}
 	scores = scoresOf(jobs)
 	if batch.Game.MaxAttempts > 0 {
-		a.usage, a.usageErr = lookup.Usage(w.work, w.options.Log, batch.Game, scores)
+		a.usage, a.usageErr = lookup.Usage(w.work, w.options.Log, batch.Game, a.asOwners(scores))
 	} else if ranking.MayOverflow(batch.Head, scores) {
-		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, scores)
+		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, a.asOwners(scores))
 	}
 	a.users, a.usersErr = w.findUsers(batch.Game, scores)
 	for _, j := range jobs {
@@ -75,6 +75,15 @@ func (a *admission) admit(sub *submission) error {
 	}
 	a.add(sub)
 	return nil
+}
+
+// asOwners returns each score as that of the player whose limits it counts against.
+func (a *admission) asOwners(scores []*backend.Record) []*backend.Record {
+	owned := make([]*backend.Record, len(scores))
+	for i, score := range scores {
+		owned[i] = &backend.Record{UserID: a.people.Owner(score.UserID), Score: score.Score}
+	}
+	return owned
 }
 
 // scoresOf returns the scores of the submissions that have not failed.
@@ -181,9 +190,10 @@ func (a *admission) checkLimits(sub *submission) error {
 			continue
 		}
 		counted[score.ID] = score.ID != ""
-		used, ok := own[score.UserID]
+		owner := a.people.Owner(score.UserID)
+		used, ok := own[owner]
 		if !ok {
-			used = a.usage[score.UserID]
+			used = a.usage[owner]
 		}
 		if game.MaxAttempts > 0 && used.Attempts >= game.MaxAttempts && !sub.ByOrganiser {
 			return backend.ErrAttemptsUsed.With(game.MaxAttempts)
@@ -195,7 +205,7 @@ func (a *admission) checkLimits(sub *submission) error {
 		if own == nil {
 			own = map[string]ranking.Usage{}
 		}
-		own[score.UserID] = used
+		own[owner] = used
 	}
 	return nil
 }
@@ -224,7 +234,8 @@ func (a *admission) add(sub *submission) {
 			a.logged[score.ID] = sub.scores[i]
 		}
 		if a.usage != nil {
-			a.usage[score.UserID] = a.usage[score.UserID].Plus(&score)
+			owner := a.people.Owner(score.UserID)
+			a.usage[owner] = a.usage[owner].Plus(&score)
 		}
 		if sub.ByOrganiser {
 			a.batch.Add(ranking.About(backend.KindEntry, &sub.scores[i]))

@@ -98,15 +98,17 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 }
 
 // fill adds the jobs' records to a batch.
-func (w *writer) fill(batch *backend.Batch, jobs []*job) error {
-	if !jobs[0].isDecision() {
-		return w.admit(batch, jobs)
-	}
+func (w *writer) fill(batch *backend.Batch, jobs []*job) (err error) {
 	head := batch.Head
-	if err := jobs[0].decide(batch); err != nil || len(batch.Records) == 0 {
+	if jobs[0].isDecision() {
+		err = jobs[0].decide(batch)
+	} else {
+		err = w.admit(batch, jobs)
+	}
+	if err != nil {
 		return err
 	}
-	return w.recountOwners(batch, head)
+	return w.addConsequences(batch, head)
 }
 
 // finish hands a stored batch to the followers and answers its jobs, or else fails them with err.
@@ -143,8 +145,10 @@ func (w *writer) finish(jobs []*job, stored *backend.Batch, err error) {
 // answerWhenRanked lets submissions sleep just once, until their places are known.
 func (w *writer) answerWhenRanked(jobs []*job, seq int64) {
 	queries := make([]backend.Query, 0, len(jobs))
-	for _, score := range scoresOf(jobs) {
-		queries = append(queries, backend.PlayerQuery(backend.Overall, score.UserID))
+	for _, j := range jobs {
+		for _, score := range j.submission.scores {
+			queries = append(queries, backend.PlayerQuery(backend.Overall, j.submission.people.Owner(score.UserID)))
+		}
 	}
 	w.tracker.WhenRanked(seq, queries, func(outcome follower.Outcome) {
 		start := 0

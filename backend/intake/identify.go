@@ -13,6 +13,7 @@ import (
 // keeps the player that it was logged for.
 func (a *admission) identify(sub *submission) error {
 	game := a.batch.Game
+	sub.people = a.people
 	for i := range sub.scores {
 		score := &sub.scores[i]
 		if first, repeat := a.logged[score.ID]; repeat {
@@ -52,7 +53,7 @@ func findByName(register *people.Register, score *backend.Record, mayGiveID bool
 	candidates := register.Candidates(score.Name, score.Department)
 	owner := register.Owner(given)
 	isCandidate := slices.ContainsFunc(candidates, func(m *people.Member) bool { return m.UserID == owner })
-	hasOldDetails := len(candidates) == 0 && isKnown && register.Member(given).WasEdited()
+	hasOldDetails := len(candidates) == 0 && isKnown && register.Member(given).HasBeenCalled(score.Name)
 	if isCandidate || hasOldDetails {
 		register.Assign(score, owner)
 		return nil
@@ -67,26 +68,4 @@ func findByName(register *people.Register, score *backend.Record, mayGiveID bool
 		register.Assign(score, userID)
 	}
 	return problem
-}
-
-// recountOwners has each player computed again into whom someone was merged who is named in the batch. The
-// follower computes only those whom a record names.
-func (w *writer) recountOwners(batch *backend.Batch, head backend.Head) error {
-	if head.Game.PeopleAt == 0 {
-		return nil
-	}
-	register, err := w.tracker.People(w.work, head)
-	if err != nil {
-		return err
-	}
-	recounted := map[string]bool{}
-	for i := range len(batch.Records) {
-		for _, owner := range register.Owners(batch.Records[i].UserID) {
-			if !recounted[owner] {
-				recounted[owner] = true
-				batch.Add(backend.Record{Kind: backend.KindRecount, UserID: owner})
-			}
-		}
-	}
-	return nil
 }

@@ -5,14 +5,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
-	"ladder/backend/people"
 )
-
-// links has the user id of each personal link's token, as of one state of the game's people.
-type links struct {
-	rosterAt, peopleAt int64
-	userIDs            map[string]string
-}
 
 // permit applies the game's policy on who may enter scores. For a personal link it returns its owner.
 func (w *writer) permit(ctx context.Context, game *backend.Game, caller auth.Caller) (*backend.Person, error) {
@@ -83,31 +76,43 @@ func refuse(caller auth.Caller, reason *backend.Error) error {
 	return reason
 }
 
-// invitee returns the player whom a personal link is for, as they are now.
+// invitee returns the person whom a personal link was made for, as they are now. A link that this instance does
+// not know may just have been made on another.
 func (w *writer) invitee(ctx context.Context, game *backend.Game, token string) (backend.Person, error) {
 	register, err := w.tracker.KnownPeople(ctx)
 	if err != nil {
 		return backend.Person{}, err
 	}
-	current := w.links.Load()
-	if current == nil || current.rosterAt != game.RosterAt || current.peopleAt != game.PeopleAt {
-		current = &links{game.RosterAt, game.PeopleAt, map[string]string{}}
-		for _, member := range register.Members(func(m *people.Member) bool { return m.OnRoster }) {
-			current.userIDs[game.InvitationToken(member.UserID, member.Link)] = member.UserID
+	member := register.Invitee(game, token)
+	if member == nil {
+		if _, err := w.tracker.Refresh(ctx); err != nil {
+			return backend.Person{}, err
 		}
-		w.links.Store(current)
+		if register, err = w.tracker.KnownPeople(ctx); err != nil {
+			return backend.Person{}, err
+		}
+		member = register.Invitee(game, token)
 	}
-	userID, valid := current.userIDs[token]
-	member := register.Member(register.Owner(userID))
-	if !valid || member == nil {
+	if member == nil {
 		return backend.Person{}, backend.ErrUnauthorized
 	}
 	return member.Person, nil
 }
 
-// Invitee returns the person on the roster whom a personal link belongs to.
+// Invitee returns the player whom a personal link's scores count for.
 func (s *Service) Invitee(ctx context.Context, gameID, token string) (backend.Person, error) {
 	return withWriter(ctx, s, gameID, func(w *writer) (backend.Person, error) {
-		return w.invitee(ctx, w.tracker.Game(), token)
+		person, err := w.invitee(ctx, w.tracker.Game(), token)
+		if err != nil {
+			return person, err
+		}
+		register, err := w.tracker.KnownPeople(ctx)
+		if err != nil {
+			return person, err
+		}
+		if owner := register.Member(register.Owner(person.UserID)); owner != nil {
+			person = owner.Person
+		}
+		return person, nil
 	})
 }

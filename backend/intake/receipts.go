@@ -111,6 +111,7 @@ func (r *Receipt) confirm(score *backend.Record, at *backend.Cursor, place backe
 	if at.FrozenAt != 0 || score.Seq < at.RoundStart || len(place.Players) == 0 {
 		return
 	}
+	r.UserID = place.Players[0].UserID // which is another if the score's player was merged
 	r.Rank, r.Total = new(place.TieStart+1), new(place.Total)
 	r.Percentile = new(ranking.PercentileOf(place))
 	r.Improved = new(place.Players[0].Entry(calendar.Forever).ImprovedBy == score.Seq)

@@ -8,7 +8,6 @@ package intake
 
 import (
 	"context"
-	"sync/atomic"
 
 	"ladder/backend"
 	"ladder/backend/follower"
@@ -66,7 +65,6 @@ type writer struct {
 
 	appends   *batch.Queue[*job]
 	inquiries *batch.Queue[*inquiry]
-	links     atomic.Pointer[links]
 	volumes   volumes
 }
 

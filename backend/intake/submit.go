@@ -8,6 +8,7 @@ import (
 	"ladder/backend/auth"
 	"ladder/backend/follower"
 	"ladder/backend/lookup"
+	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
 
@@ -29,6 +30,7 @@ type submission struct {
 	Submission
 	revision int64            // of the game that it was checked against
 	scores   []backend.Record // once admitted, as they stand in the log
+	people   *people.Register // as it was admitted under
 	repeated bool             // some of them were there already
 	outcome  follower.Outcome // of its wait, if it only had to wait for its rank
 }

@@ -50,7 +50,7 @@ func absorbedIn(history []backend.Record, included []string) (absorbed []string)
 			continue
 		}
 		detail := history[i].Detail
-		if detail.Other != "" && detail.Cause == "" && !slices.Contains(included, detail.Other) {
+		if detail.Other != "" && detail.Cause != backend.SheetRead && !slices.Contains(included, detail.Other) {
 			absorbed = append(absorbed, detail.Other)
 		}
 	}

@@ -48,6 +48,9 @@ func (s *Service) EditPlayer(ctx context.Context, gameID, userID string, edit Pl
 		}
 		edited = EditedPlayer{Change: changePeople(batch, facts)}
 		if edit.Hidden != nil && *edit.Hidden != before.Hidden {
+			if *edit.Hidden && after.MergedInto != "" {
+				return backend.ErrMerged.With(after.MergedInto)
+			}
 			after.Hidden = *edit.Hidden
 			batch.Add(visibility(after.Person, after.Hidden))
 		}
@@ -134,7 +137,7 @@ func (s *Service) merge(ctx context.Context, head backend.Head, player *Player, 
 	}
 	player.MergedInto = owner.UserID
 	owner.Groups = owner.public // or the fact would give away a move that a freeze holds back
-	return people.Merge(player.Person, owner.Person), nil
+	return people.Merge(player.Person, owner.Person, ""), nil
 }
 
 // NewLink is a person's personal link after it has been replaced.

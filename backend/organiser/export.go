@@ -221,7 +221,7 @@ func (e *exporter) changedPlayers(ctx context.Context) (map[string]backend.Perso
 	// The records of those who have a part in a merge are not together.
 	selection := e.round
 	for i := range e.facts {
-		if e.facts[i].Kind == backend.KindAbsorb && e.facts[i].Details().Cause == "" {
+		if e.facts[i].Kind == backend.KindAbsorb && e.facts[i].Details().Cause != backend.SheetRead {
 			selection.Users = append(selection.Users, e.facts[i].UserID)
 		}
 	}

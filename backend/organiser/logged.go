@@ -31,8 +31,9 @@ type logged struct {
 	listed    map[result]bool     // the sheet's rows, if it has totals
 	moments   map[result]bool     // only the player and the date of each of those
 
-	results map[result]int
-	parts   map[backend.PartID]result // the score that stands for each, without its date
+	results    map[result]int
+	parts      map[backend.PartID]result // the score that stands for each, without its date
+	importedAt map[backend.PartID]int64  // its position, if it came from a sheet
 }
 
 // resultsOf returns what a row says, once for each player whom it may have been exported for.
@@ -65,7 +66,7 @@ func (l *logged) take(row *importRow) bool {
 // replacePart notes a score that has no date, and reports whether it changes its part.
 func (l *logged) replacePart(score *backend.Record) bool {
 	said := resultOf(score.UserID, score)
-	id := backend.PartID{UserID: said.userID, Key: said.part}
+	id := partOf(score)
 	changes := l.parts[id] != said
 	l.parts[id] = said
 	return changes
@@ -77,7 +78,7 @@ func (im *importer) loggedResults(ctx context.Context) (*logged, error) {
 	game := im.batch.Game
 	l := &logged{
 		game: game, formerly: map[string][]string{}, listed: map[result]bool{}, moments: map[result]bool{},
-		results: map[result]int{}, parts: map[backend.PartID]result{},
+		results: map[result]int{}, parts: map[backend.PartID]result{}, importedAt: map[backend.PartID]int64{},
 	}
 	if len(im.rows) == 0 || !im.batch.RoundHasScores() {
 		return l, nil
@@ -147,8 +148,11 @@ func (l *logged) add(folder *ranking.Folder, owner string, history []backend.Rec
 	l.countAttempts(owner, history)
 	if l.game.ScoreType == backend.Cumulative {
 		for name, part := range ranking.PartResults(l.game, owner, history, 0) {
-			key := ranking.Comparable(name)
-			l.parts[backend.PartID{UserID: owner, Key: key}] = result{owner, key, part.Score.Units, part.TimeSpent.Units, 0}
+			id := backend.PartID{UserID: owner, Key: ranking.Comparable(name)}
+			l.parts[id] = result{owner, id.Key, part.Score.Units, part.TimeSpent.Units, 0}
+			if part.Record.Source == backend.FromImport {
+				l.importedAt[id] = part.Record.Seq
+			}
 		}
 	}
 	if l.hasTotals {

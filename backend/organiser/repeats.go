@@ -67,6 +67,10 @@ func (im *importer) rowIDs(userOf func(*importRow) string) []string {
 
 func partKey(score *backend.Record) string { return ranking.Comparable(score.Details().Part) }
 
+func partOf(score *backend.Record) backend.PartID {
+	return backend.PartID{UserID: score.UserID, Key: partKey(score)}
+}
+
 func digestOf(rows []string) string {
 	digest := sha256.New()
 	for _, row := range slices.Sorted(slices.Values(rows)) {
@@ -86,13 +90,23 @@ func (im *importer) findNew(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	lastOfPart := map[backend.PartID]*importRow{}
+	for i := range im.rows {
+		if id := partOf(&im.rows[i].score); id.Key != "" {
+			lastOfPart[id] = &im.rows[i]
+		}
+	}
 	for i := range im.rows {
 		row := &im.rows[i]
-		isDated := row.score.SubmittedAt != 0
+		isDated, part := row.score.SubmittedAt != 0, partOf(&row.score)
+		knownAt := max(known[row.score.ID], known[row.otherID], known[row.sheet.ID])
+		if knownAt > 0 && !isDated && lastOfPart[part] == row && logged.importedAt[part] > knownAt {
+			knownAt, row.score.ID = 0, "" // a later sheet changed the part, and this one changes it back
+		}
 		switch {
 		case isDated && logged.take(row):
-		case known[row.score.ID] || known[row.otherID] || known[row.sheet.ID]:
-		case !isDated && partKey(&row.score) != "":
+		case knownAt > 0:
+		case !isDated && part.Key != "":
 			if logged.replacePart(&row.score) {
 				im.newRows = append(im.newRows, row)
 			}
@@ -106,8 +120,8 @@ func (im *importer) findNew(ctx context.Context) error {
 	return nil
 }
 
-// knownIDs returns those of the rows' ids, new or exported, that the round has.
-func (im *importer) knownIDs(ctx context.Context) (map[string]bool, error) {
+// knownIDs returns the position of each of the rows' ids, new or exported, that the round has.
+func (im *importer) knownIDs(ctx context.Context) (map[string]int64, error) {
 	game := im.batch.Game
 	ids := make([]string, 0, len(im.rows))
 	for _, row := range im.rows {
@@ -119,14 +133,14 @@ func (im *importer) knownIDs(ctx context.Context) (map[string]bool, error) {
 			ids = append(ids, row.sheet.ID)
 		}
 	}
-	known := map[string]bool{}
+	known := map[string]int64{}
 	for chunk := range slices.Chunk(ids, lookupChunk) {
 		records, err := im.log.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, IDs: chunk})
 		if err != nil {
 			return nil, fmt.Errorf("look for rows that were imported before: %w", err)
 		}
 		for i := range records {
-			known[records[i].ID] = true
+			known[records[i].ID] = records[i].Seq
 		}
 	}
 	return known, nil

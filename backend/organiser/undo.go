@@ -118,10 +118,31 @@ func opposite(edit *backend.Record) *backend.Record {
 	return &backend.Record{Name: was.Name, Groups: was.Groups, Detail: &backend.Detail{Fields: edit.Detail.Fields}}
 }
 
+// isRenamedSince reports whether a later rename, which still stands, has moved players into or out of the group
+// that a rename made. That one must be undone first.
+func isRenamedSince(done backend.GroupRename, later []backend.Record) bool {
+	made := backend.Group{Kind: done.Kind, Name: done.To}
+	standing := map[string]bool{}
+	for i := range later {
+		detail := later[i].Details()
+		delete(standing, detail.Undoes)
+		if other := detail.Group; other != nil && detail.Undoes == "" {
+			from, to := backend.Group{Kind: other.Kind, Name: other.From}, backend.Group{Kind: other.Kind, Name: other.To}
+			if ranking.SameGroup(made, from) || ranking.SameGroup(made, to) {
+				standing[later[i].ID] = true
+			}
+		}
+	}
+	return len(standing) > 0
+}
+
 // undoRename moves back those whom a group's rename moved. If it made a new group, then whoever has joined that
 // since goes along. later has the facts that follow the rename, which begin with its moves.
 func (s *Service) undoRename(ctx context.Context, batch *backend.Batch, change *backend.Record, later []backend.Record) error {
 	done := *change.Detail.Group
+	if isRenamedSince(done, later) {
+		return backend.ErrCannotUndo
+	}
 	search := newMemberSearch(backend.Group{Kind: done.Kind, Name: done.To}, backend.Everyone)
 	for i := range later {
 		if later[i].Seq <= change.Seq+change.Detail.Spans {

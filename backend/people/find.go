@@ -40,7 +40,7 @@ func (r *Register) Candidates(name, department string) []*Member {
 		return exact
 	}
 	return r.named(name, func(m *Member) bool {
-		return department == "" || m.Department == "" || sameName(m.formerDepartment, department)
+		return department == "" || m.Department == "" || m.wasIn(department)
 	})
 }
 
@@ -90,16 +90,16 @@ func (r *Register) NeedsIDs() bool {
 	})
 }
 
-// Complete makes a score that has its player's id that of the player as they are now: it follows a merge, and
-// fills in what the score leaves out. A group that the score names moves the player.
+// Complete makes a score that has its player's id that of the player as they are now: it fills in what the
+// score leaves out. A merged player's score stays theirs, so that undoing the merge gives it back. A group that the score names moves the player.
 func (r *Register) Complete(score *backend.Record) {
-	score.UserID = r.Owner(score.UserID)
+	score.UserID = r.Unalias(score.UserID)
 	member := r.Member(score.UserID)
 	if member == nil {
 		return
 	}
 	isTypedSpelling := !member.isLasting() && sameName(score.Name, member.Name)
-	if member.Renamed || score.Name == "" || r.identity == backend.ByName && !isTypedSpelling {
+	if member.IsRenamed() || score.Name == "" || r.identity == backend.ByName && !isTypedSpelling {
 		score.Name = member.Name
 	}
 	switch {
@@ -111,11 +111,18 @@ func (r *Register) Complete(score *backend.Record) {
 	}
 }
 
-// Assign gives a score the player whom its name was found to stand for. That player stays in their department,
-// since the score's served only to find them.
-func (r *Register) Assign(score *backend.Record, userID string) {
-	score.UserID = userID
-	if member := r.Member(userID); member != nil && member.Department != "" && !sameName(member.Department, score.Department) {
+// Assign gives a score the player whom its name was found to stand for, or the one merged into them whose name it
+// is. That player stays in their department, since the score's served only to find them.
+func (r *Register) Assign(score *backend.Record, owner string) {
+	score.UserID = owner
+	for _, userID := range r.idsNamed(ranking.Comparable(score.Name)) {
+		member := r.Member(userID)
+		if member != nil && r.Owner(userID) == owner && sameName(member.Department, score.Department) {
+			score.UserID = r.Unalias(userID)
+			break
+		}
+	}
+	if member := r.Member(score.UserID); member != nil && member.Department != "" && !sameName(member.Department, score.Department) {
 		score.Department = member.Department
 	}
 }

@@ -14,7 +14,11 @@ func (r *Register) Note(record *backend.Record) {
 		r.noteScore(record)
 	case backend.KindRoster:
 		r.noteRoster(record.Detail.Roster)
-	case backend.KindEdit, backend.KindMerge, backend.KindAbsorb, backend.KindLink:
+		r.forgetLinks()
+	case backend.KindLink:
+		r.noteFact(record)
+		r.forgetLinks()
+	case backend.KindEdit, backend.KindMerge, backend.KindAbsorb:
 		r.noteFact(record)
 	case backend.KindReset:
 		r.changeEach(func(member *Member) { member.hasPlayed = false })
@@ -45,11 +49,7 @@ func (r *Register) noteScore(score *backend.Record) {
 	member := r.memberOr(score.Person())
 	before := member
 	member.hasPlayed = true
-	for _, kind := range backend.NamedKinds {
-		if named := score.Group(kind); named.Name != "" && !ranking.SameGroup(named, member.Group(kind)) {
-			member.Join(named)
-		}
-	}
+	ranking.JoinGroups(&member.Person, score, backend.NamedKinds)
 	if member != before {
 		r.put(member)
 	}
@@ -76,7 +76,7 @@ func (r *Register) noteFact(fact *backend.Record) {
 	case backend.KindEdit:
 		noteEdit(&member, fact)
 	case backend.KindMerge:
-		member.MergedInto = detail.Other
+		member.MergedInto, member.mergedAt, member.isAlias = detail.Other, fact.Seq, detail.Cause == backend.SheetRead
 	case backend.KindAbsorb:
 		member.hasAlias = true
 	case backend.KindLink:
@@ -86,18 +86,28 @@ func (r *Register) noteFact(fact *backend.Record) {
 }
 
 func noteEdit(member *Member, edit *backend.Record) {
-	detail, department := edit.Detail, member.Department
+	detail, before := edit.Detail, member.Person
 	ranking.ApplyPlayerEdit(&member.Person, edit)
+	var was former
+	if member.former != nil {
+		was = former{slices.Clip(member.former.names), slices.Clip(member.former.departments)}
+	}
 	if slices.Contains(detail.Fields, ranking.NameField) {
-		member.Renamed = detail.Cause == "" && detail.Undoes == ""
+		was.names = append(was.names, detail.Was.Name)
+		if detail.Undoes != "" {
+			member.renames--
+		} else if detail.Cause == "" {
+			member.renames++
+		}
 	}
 	switch {
-	case member.Department == department:
+	case member.Department == before.Department:
 	case detail.Cause == backend.GroupRenamed:
-		member.formerDepartment = department
+		was.departments = append(was.departments, before.Department)
 	default:
-		member.formerDepartment = ""
+		was.departments = nil
 	}
+	member.former = &was
 }
 
 // changeEach makes a change, which must leave the name as it is, to every member.

@@ -16,17 +16,36 @@ type Member struct {
 	MergedInto string
 	Link       string // see backend.Detail
 	OnRoster   bool
-	Renamed    bool // by the organiser, whose choice then outlasts the names that scores bring
 
-	isEdited         bool   // there is a fact about them
-	hasPlayed        bool   // in this round
-	hasAlias         bool   // someone was merged into them
-	formerDepartment string // what theirs was called before it was renamed
+	isEdited  bool  // there is a fact about them
+	hasPlayed bool  // in this round
+	isAlias   bool  // their id is only a sheet's for the one they were merged into
+	hasAlias  bool  // someone was merged into them
+	renames   int32 // by the organiser, less those that were undone
+	mergedAt  int64 // the position at which their merge was last logged
+	former    *former
 }
 
-// WasEdited reports whether the organiser has changed a member, who may then have another name or department
-// than their own device remembers.
-func (m *Member) WasEdited() bool { return m.isEdited }
+// former lists what a member has been called, and what their department was called before it was renamed.
+type former struct{ names, departments []string }
+
+// IsRenamed reports whether a member has their name from the organiser, whose choice outlasts those that
+// scores bring.
+func (m *Member) IsRenamed() bool { return m.renames > 0 }
+
+// HasBeenCalled reports whether a name is or was a member's. Their own device may remember an old one.
+func (m *Member) HasBeenCalled(name string) bool {
+	return sameName(m.Name, name) || m.former != nil && isAmong(m.former.names, name)
+}
+
+func (m *Member) wasIn(department string) bool {
+	return m.former != nil && isAmong(m.former.departments, department)
+}
+
+func isAmong(names []string, name string) bool {
+	_, found := ranking.AsListed(names, name)
+	return found
+}
 
 // isLasting reports whether a member is known by more than this round's scores.
 func (m *Member) isLasting() bool { return m.OnRoster || m.isEdited }
@@ -40,6 +59,9 @@ type Register struct {
 	mu     sync.RWMutex
 	byID   map[string]*Member
 	byName map[string][]string // user ids, by the form in which names are compared
+
+	linksMu sync.Mutex
+	links   map[string]string // user ids by token; nil until one is asked for
 }
 
 // NewRegister returns the register of a game that has no records yet.
@@ -71,7 +93,8 @@ func (r *Register) Members(picks func(*Member) bool) (members []*Member) {
 	return members
 }
 
-// Owners returns the player that one was merged into, then the one that they were merged into, and so on.
+// Owners returns the player that one was merged into, then the one that they were merged into, and so on. It
+// knows the merges of every round, where ranking.Corrections knows those that one round's records mention.
 func (r *Register) Owners(userID string) (owners []string) {
 	for member := r.Member(userID); member != nil && member.MergedInto != ""; member = r.Member(member.MergedInto) {
 		if slices.Contains(owners, member.MergedInto) {
@@ -86,6 +109,14 @@ func (r *Register) Owners(userID string) (owners []string) {
 func (r *Register) Owner(userID string) string {
 	if owners := r.Owners(userID); len(owners) > 0 {
 		return owners[len(owners)-1]
+	}
+	return userID
+}
+
+// Unalias returns the id of the player whom a sheet's id was found to stand for, or else the id as it is.
+func (r *Register) Unalias(userID string) string {
+	if member := r.Member(userID); member != nil && member.isAlias {
+		return member.MergedInto
 	}
 	return userID
 }

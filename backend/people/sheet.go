@@ -51,8 +51,15 @@ func NewSheet(game *backend.Game, register *Register, rows []backend.Person) *Sh
 	return s
 }
 
-// Identify gives a row's record its player's id.
+// Identify gives a row's record the id of the player whom it counts for.
 func (s *Sheet) Identify(row *backend.Record) *backend.Error {
+	problem := s.identify(row)
+	row.UserID = s.register.Owner(row.UserID)
+	return problem
+}
+
+// identify gives a row's record the id of the person whom it names, even if they were merged into another.
+func (s *Sheet) identify(row *backend.Record) *backend.Error {
 	alone := !s.people[ranking.Comparable(row.Name)].several
 	switch {
 	case s.game.IdentifyBy != backend.ByName:
@@ -70,7 +77,7 @@ func (s *Sheet) Identify(row *backend.Record) *backend.Error {
 	case alone || s.numbered[ranking.IDOfName(row.Name, row.Department)] == row.UserID:
 		s.adoptID(row)
 	}
-	row.UserID = s.register.Owner(row.UserID)
+	row.UserID = s.register.Unalias(row.UserID)
 	if s.game.IdentifyBy == backend.ByName && s.register.Member(row.UserID) == nil {
 		row.Name = cmp.Or(row.Name, row.UserID)
 		s.register.put(Member{Person: row.Person()})
@@ -82,7 +89,7 @@ func (s *Sheet) Identify(row *backend.Record) *backend.Error {
 // row with an id can change a name.
 func (s *Sheet) Invitee(row backend.Person) (backend.Person, *backend.Error) {
 	record := row.About("", nil)
-	if problem := s.Identify(&record); problem != nil {
+	if problem := s.identify(&record); problem != nil {
 		return backend.Person{}, problem
 	}
 	person := record.Person()
@@ -108,38 +115,8 @@ func (s *Sheet) adoptID(row *backend.Record) {
 	}
 	newcomer := row.Person()
 	newcomer.Name = name
-	for _, fact := range Merge(newcomer, known[0].Person) {
-		fact.Detail.Cause = backend.SheetRead
+	for _, fact := range Merge(newcomer, known[0].Person, backend.SheetRead) {
 		s.register.Note(&fact)
 		s.Facts = append(s.Facts, fact)
 	}
-}
-
-// Merge returns the facts that make one player's scores another's.
-func Merge(player, into backend.Person) []backend.Record {
-	return []backend.Record{
-		player.About(backend.KindMerge, &backend.Detail{Other: into.UserID}),
-		into.About(backend.KindAbsorb, &backend.Detail{Other: player.UserID}),
-	}
-}
-
-// Unmerge returns the facts that give a player their scores back from the one they were merged into.
-func Unmerge(player backend.Person, owner string) []backend.Record {
-	return []backend.Record{player.About(backend.KindMerge, &backend.Detail{}), {Kind: backend.KindRecount, UserID: owner}}
-}
-
-// Edit returns the fact that turns one person into the other, and whether they differ at all.
-func Edit(before, after backend.Person) (_ backend.Record, differ bool) {
-	detail := &backend.Detail{Was: &backend.Former{}}
-	if after.Name != before.Name {
-		detail.Fields = append(detail.Fields, ranking.NameField)
-		detail.Was.Name = before.Name
-	}
-	for _, kind := range backend.NamedKinds {
-		if after.Group(kind) != before.Group(kind) {
-			detail.Fields = append(detail.Fields, string(kind))
-			detail.Was.Join(before.Group(kind))
-		}
-	}
-	return after.About(backend.KindEdit, detail), len(detail.Fields) > 0
 }

@@ -226,6 +226,9 @@ func (e *editor) bounds(edit Edit, before *backend.Game) {
 		return units
 	}
 	e.MinScore = bound("min_score", edit.MinScore, before.MinScore, -backend.MaxScore)
+	if e.Format == backend.AsTime && e.MinScore == -backend.MaxScore {
+		e.MinScore = 0 // or a negative time would win a race
+	}
 	e.MaxScore = bound("max_score", edit.MaxScore, before.MaxScore, backend.MaxScore)
 	if e.MinScore > e.MaxScore {
 		e.fail(backend.ErrBadValue.On("max_score", backend.Text{English: "at least the lowest score", Chinese: "不小于分数下限的数"}))

@@ -63,7 +63,7 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 			Period: period, Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
 			ImprovedBy: score.Seq, Metadata: detail.Metadata,
 		}
-		if partKey != "" && !replacePart(player, partKey, &attempt) {
+		if partKey != "" && !replacePart(player, partKey, &attempt, score.ReceivedAt()) {
 			continue
 		}
 		attempt.Moved, attempt.Change = attempt.Score != 0, attempt.Score
@@ -81,13 +81,13 @@ func takeNameAndGroups(player *backend.Player, score *backend.Record, detail *ba
 	if detail.Renames || player.Name == "" && mayName {
 		player.Name = score.Name
 	}
-	joinGroups(player, score, backend.GroupKinds)
+	JoinGroups(&player.Person, score, backend.GroupKinds)
 	player.Groups = player.Or(detail.Listed)
 }
 
-// joinGroups moves a player to the groups that a record names. A group keeps the spelling with which the
+// JoinGroups moves a player to the groups that a record names. A group keeps the spelling with which the
 // player joined it.
-func joinGroups(player *backend.Player, record *backend.Record, kinds []backend.GroupKind) (moved bool) {
+func JoinGroups(player *backend.Person, record *backend.Record, kinds []backend.GroupKind) (moved bool) {
 	for _, kind := range kinds {
 		if named := record.Group(kind); named.Name != "" && !SameGroup(named, player.Group(kind)) {
 			player.Join(named)

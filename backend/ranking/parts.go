@@ -66,13 +66,15 @@ func MoveIntoDay(game *backend.Game, score *backend.Record, now time.Time) {
 
 // replacePart makes an attempt the score of a part in its period, and turns it into what that adds to the
 // total. It reports false, and changes nothing, if the part has a score that was submitted later.
-func replacePart(player *backend.Player, key string, attempt *backend.Entry) bool {
-	latest := backend.PartScore{Period: attempt.Period, Score: attempt.Score, TimeSpent: attempt.TimeSpent, SubmittedAt: attempt.ReachedAt}
+func replacePart(player *backend.Player, key string, attempt *backend.Entry, receivedAt int64) bool {
+	latest := backend.PartScore{
+		Period: attempt.Period, Score: attempt.Score, TimeSpent: attempt.TimeSpent, SubmittedAt: attempt.ReachedAt, ReceivedAt: receivedAt,
+	}
 	earlier := player.Parts[key].In(attempt.Period)
 	switch {
 	case earlier == nil:
 		put(&player.Parts, key, append(player.Parts[key], latest))
-	case earlier.SubmittedAt > latest.SubmittedAt:
+	case earlier.IsAfter(latest):
 		return false
 	default:
 		attempt.Score -= earlier.Score
@@ -112,6 +114,11 @@ type PartResult struct {
 	ID        string          `json:"id,omitempty"` // for the organiser only, as it opens the receipt
 	Score     backend.Decimal `json:"score"`
 	TimeSpent backend.Decimal `json:"time_spent,omitzero"`
+	Record    *backend.Record `json:"-"`
+}
+
+func timeOf(score *backend.Record) backend.PartScore {
+	return backend.PartScore{SubmittedAt: score.SubmittedAt, ReceivedAt: score.ReceivedAt()}
 }
 
 // PartResults returns a player's parts by name, given their history. Scores that were logged after frozenAt
@@ -127,13 +134,13 @@ func PartResults(game *backend.Game, userID string, history []backend.Record, fr
 		if !isPart || heldBack || corrections.Voided(score.ID) || !corrections.Counts(score.UserID, userID) {
 			continue
 		}
-		if earlier := latest[key]; earlier == nil || earlier.SubmittedAt <= score.SubmittedAt {
+		if earlier := latest[key]; earlier == nil || timeOf(score).IsAfter(timeOf(earlier)) {
 			latest[key] = corrections.Amended(score)
 		}
 	}
 	results := make(map[string]PartResult, len(latest))
 	for _, score := range latest {
-		results[score.Detail.Part] = PartResult{score.ID, game.Points(score.Score), backend.Seconds(score.TimeSpent)}
+		results[score.Detail.Part] = PartResult{score.ID, game.Points(score.Score), backend.Seconds(score.TimeSpent), score}
 	}
 	return results
 }

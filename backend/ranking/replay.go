@@ -37,7 +37,7 @@ func (f *Folder) Count(player *backend.Player, record *backend.Record, correctio
 		f.keepGroups(player, record)
 	case record.Kind == backend.KindProfile && (len(player.Entries) > 0 || player.Introduced):
 		player.Name, player.Region = cmp.Or(record.Name, player.Name), record.Region
-	case record.Kind == backend.KindEdit:
+	case record.Kind == backend.KindEdit && record.Detail.Cause != backend.Scored:
 		ApplyPlayerEdit(&player.Person, record)
 		player.Introduced = true
 	case record.Kind == backend.KindAbsorb:
@@ -53,7 +53,7 @@ func (f *Folder) keepGroups(player *backend.Player, voided *backend.Record) {
 	if f.game.IdentifyBy == backend.ByName && len(player.Entries) == 0 {
 		return
 	}
-	if joinGroups(player, voided, backend.NamedKinds) {
+	if JoinGroups(&player.Person, voided, backend.NamedKinds) {
 		player.Introduced = true
 	}
 }

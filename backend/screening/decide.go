@@ -77,7 +77,7 @@ func changesPlayer(record *backend.Record) bool {
 	if record.Kind == backend.KindScore {
 		return record.Details().Renames || record.Department != "" || record.Team != ""
 	}
-	return record.Kind == backend.KindProfile || record.Kind == backend.KindEdit
+	return record.Kind == backend.KindProfile || record.Kind == backend.KindEdit && record.Details().Cause != backend.Scored
 }
 
 // confirmation returns the score that a pending record becomes. It keeps its id and its time of
@@ -88,6 +88,9 @@ func confirmation(pending *backend.Record, changes []*backend.Record) backend.Re
 	score.Detail = nil
 	detail := pending.Details()
 	detail.Summary = nil
+	if detail.Part != "" {
+		detail.PendingAt = pending.Seq
+	}
 	if !reflect.ValueOf(detail).IsZero() {
 		score.Detail = &detail
 	}

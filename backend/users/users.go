@@ -99,7 +99,7 @@ func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserE
 // profileOf takes the user as the game's register has them, or nil.
 func profileOf(game *backend.Game, member *people.Member, user backend.User, renamed bool) backend.Record {
 	fact := backend.Record{Kind: backend.KindProfile, UserID: user.UserID, Groups: backend.Groups{Region: user.Region}}
-	overruled := member != nil && member.Renamed || ranking.IsBlocked(game, user.Name)
+	overruled := member != nil && member.IsRenamed() || ranking.IsBlocked(game, user.Name)
 	if renamed && !overruled && game.IdentifyBy == backend.ByID { // elsewhere the name is who the player is
 		fact.Name = user.Name
 	}
@@ -176,6 +176,7 @@ func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
 	if err != nil {
 		return err
 	}
+	userID = register.Unalias(userID)
 	for _, each := range append(register.MergedInto(userID), userID) {
 		if err := s.eraseOne(ctx, gameID, each); err != nil {
 			return err

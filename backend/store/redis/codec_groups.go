@@ -52,7 +52,7 @@ func encodePart(part backend.Part) []byte {
 	data := appendNumbers(make([]byte, 0, 32*len(part)), int64(len(part)))
 	for _, score := range part {
 		data = appendText(data, strings.TrimPrefix(string(score.Period), string(calendar.Forever)))
-		data = appendNumbers(data, score.Score, score.TimeSpent, int64(score.SubmittedAt))
+		data = appendNumbers(data, score.Score, score.TimeSpent, int64(score.SubmittedAt), score.ReceivedAt)
 	}
 	return data
 }
@@ -62,7 +62,7 @@ func (r *reader) part() (part backend.Part) {
 	for left := r.number(); left > 0 && !r.failed; left-- {
 		part = append(part, backend.PartScore{
 			Period: cmp.Or(calendar.Period(r.text()), calendar.Forever),
-			Score:  r.number(), TimeSpent: r.number(), SubmittedAt: backend.Millis(r.number()),
+			Score:  r.number(), TimeSpent: r.number(), SubmittedAt: backend.Millis(r.number()), ReceivedAt: r.number(),
 		})
 	}
 	return part

@@ -35,7 +35,7 @@ func (s *season) submit(count int) {
 	first, bodies := len(s.attempts), make([]object, count)
 	for i := range bodies {
 		user := s.anyPlayer()
-		a := attempt{user: s.owner(user), score: s.random.IntN(4) - 1, seconds: s.random.IntN(3), at: s.clock.Now(), number: first + i, held: s.frozen}
+		a := attempt{user: user, score: s.random.IntN(4) - 1, seconds: s.random.IntN(3), at: s.clock.Now(), number: first + i, held: s.frozen}
 		bodies[i] = object{"user_id": user, "score": a.score}
 		if a.seconds > 0 {
 			bodies[i]["time_spent"] = a.seconds
@@ -83,7 +83,7 @@ func (s *season) toggleVoid() {
 }
 
 func (s *season) toggleHidden() {
-	user := s.anyAttempt().user
+	user := s.anyOwner()
 	s.hidden[user] = !s.hidden[user]
 	s.hide(user, s.hidden[user])
 }

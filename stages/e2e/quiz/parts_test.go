@@ -34,6 +34,12 @@ func roundsAddUp(d desk) {
 	d.SetVoided(again, true)
 	d.Board().Ranks("1 Owls 12", "2 Foxes 9").Has(`{"entries": [{"parts": {"Music": 7}}, {}]}`)
 
+	for _, mark := range []int{1, 6, 1} {
+		d.Import(fmt.Appendf(nil, "name,part,score\nBats,Music,%d\n", mark)).OK().Has(`{"imported": 1}`)
+	}
+	d.Import([]byte("name,part,score\nBats,Music,1\n")).OK().Has(`{"imported": 0}`)
+	d.SetHidden(d.Me("Bats", "").OK().Has(`{"score": 1}`).Text("user_id"), true)
+
 	d.Admin().Patch(stagetest.QuizSettings, `{"parts": ["Music"]}`).Fails(409, "rule_locked")
 	d.Configure(`{"parts": ["Music", "Films", "Sport"]}`)
 	d.SetState("frozen", true)
@@ -89,7 +95,7 @@ func aFreezeHidesTheGroupsToo(d desk) {
 }
 
 func timesAreScores(d desk) {
-	d.Configure(`{"score_format": "time", "order": "asc", "max_score": 7200}`).Has(`{"decimals": 3}`)
+	d.Configure(`{"score_format": "time", "order": "asc", "min_score": null, "max_score": 7200}`).Has(`{"decimals": 3, "min_score": 0}`)
 	d.types("Ann", "Sales", "1:23.456").OK()
 	d.types("Bob", "Sales", 83.4).OK()
 	slow := d.types("Cy", "Sales", "1:05:00").OK().Text("id")

@@ -80,7 +80,7 @@ func TestOnePersonIsOnePlayer(t *testing.T) {
 	scenes(t, map[string]func(desk){
 		"namesakes": namesakesStayApart, "no department": aMissingDepartmentMatchesAny, "late ids": lateIDsFindThoseWhoHavePlayed,
 		"rename": aRenamedPlayerKeepsTheirID, "department": aRenamedDepartmentKeepsItsPlayers, "merge": mergedPlayersAreOne,
-		"correction": aCorrectionKeepsItsPlace, "rude name": aRudeNameStaysOff, "links": aLinkCanBeReplaced,
+		"lasting merge": aMergeOutlastsRetriesRostersAndRounds, "correction": aCorrectionKeepsItsPlace, "rude name": aRudeNameStaysOff, "links": aLinkCanBeReplaced,
 	})
 }
 
@@ -128,6 +128,8 @@ func aRenamedPlayerKeepsTheirID(d desk) {
 	dan := first.Text("user_id")
 	renamed := d.edit(dan, `{"name": "Dan", "department": "legal", "team": "Red"}`).OK().Has(`{"name": "Dan", "department": "Legal"}`)
 	d.Post("/api/scores", typo).OK().Has(`{"id": %q}`, first.Text("id"))
+	d.Post("/api/scores", stagetest.Object{"user_id": dan, "name": "Dna", "department": "Sales", "score": 1}).OK().Has(`{"user_id": %q}`, dan)
+	d.Post("/api/scores", stagetest.Object{"user_id": dan, "name": "Other", "department": "Sales", "score": 99}).Fails(400, "invalid_value")
 	d.types("dan", "Legal", 60).OK().Has(`{"user_id": %q}`, dan)
 	d.Me("Dan", "Legal").OK().Has(`{"team": "Red", "department_rank": 1}`)
 	assert.NotEqual(d.t, dan, d.types("Dna", "Sales", 10).OK().Text("user_id"), "whoever has the old name now is someone else")
@@ -162,10 +164,12 @@ func aRenamedDepartmentKeepsItsPlayers(d desk) {
 	d.renameDepartment("Nowhere", "Legal").Fails(404, "unknown_group")
 
 	d.Configure(`{"departments": []}`)
-	d.renameDepartment("Legal", "Law").OK()
+	first := d.renameDepartment("Legal", "Lore").OK()
+	d.renameDepartment("Lore", "Law").OK()
+	d.undo(first).Fails(409, "cannot_undo")
 	d.types("Bob", "Legal", 20).OK() // from a page that has not heard
 	d.shows("Ann Sales 60", "Cy Sales 30", "Bob Law 20")
-	assert.Equal(d.t, []string{"people Legal Law", "settings - -", "people Legal Sales"},
+	assert.Equal(d.t, []string{"people Lore Law", "people Legal Lore", "settings - -"},
 		d.Admin().Get(quizAdmin+"/changes?limit=3").OK().List("changes", "kind", "group.from", "group.to"))
 }
 
@@ -180,11 +184,32 @@ func mergedPlayersAreOne(d desk) {
 	d.edit(ann, `{"name": "Annie"}`).Fails(409, "merged")
 	d.shows("Anne Lee Legal 90")
 	d.Get("/api/scores/" + receipt.Text("id")).Has(`{"status": "confirmed", "rank": 1}`)
-	d.types("Ann Lee", "Sales", 50).OK().Has(`{"user_id": %q}`, anne)
-	d.types("Anne Lee", "Legal", 95).Fails(409, "attempts_used")
+	d.edit(ann, `{"hidden": true}`).Fails(409, "merged")
+	d.types("Ann Lee", "Sales", 95).OK().Has(`{"user_id": %q}`, anne)
+	d.types("Anne Lee", "Legal", 99).Fails(409, "attempts_used")
 	assert.Len(d.t, d.Admin().Get(quizAdmin+"/scores?user_id="+anne).OK().List("scores", "id"), 3)
 	d.undo(merged).OK()
-	d.shows("Ann Lee Sales 90", "Anne Lee Legal 50")
+	d.shows("Ann Lee Sales 95", "Anne Lee Legal 40")
+}
+
+func aMergeOutlastsRetriesRostersAndRounds(d desk) {
+	d.Configure(`{"score_type": "cumulative"}`)
+	roster := []string{"user_id,name,department", "E1,Eve,Sales", "E2,Fay,Legal"}
+	eve := d.setRoster(roster...)[0]
+	const once = `{"score": 10, "submission_id": "once"}`
+	eve.Post("/api/scores", once).OK()
+	merged := d.edit("E1", `{"merge_into": "E2"}`).OK()
+	eve.Post("/api/scores", once).OK()
+	d.setRoster(roster...)
+	d.shows("Fay Legal 10")
+
+	d.Admin().Post(quizAdmin+"/reset", nil).OK()
+	eve.Post("/api/scores", `{"score": 1}`).OK().Has(`{"user_id": "E2", "rank": 1}`)
+	eve.Post("/api/scores", `{"score": 2}`).OK()
+	d.enter(stagetest.Object{"user_id": "E2", "score": 4}).OK()
+	d.shows("Fay Legal 7")
+	d.undo(merged).OK()
+	d.shows("Fay Legal 4", "Eve Sales 3")
 }
 
 func aCorrectionKeepsItsPlace(d desk) {
@@ -237,7 +262,12 @@ func TestInstancesAgreeOnWhomANameStandsFor(t *testing.T) {
 	one.edit(ann, `{"name": "Anne"}`).OK()
 	other.types("Anne", "Sales", 3).OK().Has(`{"user_id": %q}`, ann)
 
-	one.Admin().Delete("/api/users/" + ann).OK()
+	one.setRoster("user_id,name,department", "E1,Anne,Sales")
+	link := one.Admin().Post(quizAdmin+"/players/"+ann+"/link", nil).OK().Text("link")
+	other.withLink(link).Post("/api/scores", `{"score": 3}`).OK()
+
+	one.Admin().Delete("/api/users/E1").OK()
+	assert.Empty(t, one.Admin().Get(quizAdmin+"/roster").OK().List("people", "name"))
 	assert.NotEqual(t, ann, other.types("Anne", "Sales", 4).OK().Text("user_id"), "an erased player is forgotten everywhere")
 	other.shows("Anne Sales 4")
 }
