@@ -40,7 +40,9 @@ type Error struct {
 	Field string
 	Line  int      // of a sheet; 0 elsewhere
 	Rows  []*Error // the bad rows of a sheet
-	cause error
+	// Reading says how a sheet was read, so that the caller can see what to choose otherwise.
+	Reading any
+	cause   error
 
 	plain Text  // the format of the wording for people
 	args  []any // of that format

@@ -54,9 +54,13 @@ func (a *api) importScores(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := sheets.ReadScores(file, game.Rules)
+	results, err := sheets.ReadScores(file, game.Rules, sheets.Choices{})
 	if err != nil {
 		return nil, err
+	}
+	rows := make([]sheets.Row, results.Len())
+	for i := range rows {
+		rows[i] = results.Row(i)
 	}
 	return a.services.Organiser.Import(r.ctx, game.ID, rows, r.query.dryRun, r.query.seen...)
 }
@@ -102,7 +106,7 @@ func (a *api) uploadedRoster(r *request) (sheets.Roster, error) {
 	if err != nil {
 		return sheets.Roster{}, err
 	}
-	return sheets.ReadRoster(file, game.Rules)
+	return sheets.ReadRoster(file, game.Rules, sheets.Choices{})
 }
 
 func (a *api) setRoster(r *request) (any, error) {

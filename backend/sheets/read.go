@@ -28,6 +28,8 @@ type Row struct {
 	Voided bool
 	Hidden bool
 	Source backend.Source
+	// AllTimeOnly says that the score counts in no day, week or month. Its key is all_time_only.
+	AllTimeOnly bool
 }
 
 // purpose says which columns a file must have, and which are read at all.
@@ -46,7 +48,7 @@ func (p purpose) fields() []field {
 
 // ReadScores reads a game's results from CSV, TSV, XLSX or JSON. Times that name no zone are in the game's.
 // A row that cannot be read is returned with its Problem; the error is for a file that cannot be.
-func ReadScores(data []byte, rules backend.Rules) ([]Row, error) {
+func ReadScores(data []byte, rules backend.Rules, _ Choices) (*Results, error) {
 	want := purpose{rules: rules, parts: map[string]string{}}
 	for _, name := range rules.Parts.Names {
 		want.parts[ranking.Comparable(name)] = name
@@ -55,7 +57,12 @@ func ReadScores(data []byte, rules backend.Rules) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return found.convert()
+	rows, err := found.convert()
+	results := &Results{rows: rows, header: found.header}
+	if found.dialect == exact {
+		results.Reading.Format = JSON
+	}
+	return results, err
 }
 
 // readTable goes by content, since an upload has no name and extensions are often wrong.

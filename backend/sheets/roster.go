@@ -22,13 +22,14 @@ const (
 
 // Roster is a list of people.
 type Roster struct {
+	Reading Reading
 	Rows    []Row
 	Columns []string // the headers of their Cells
 }
 
 // ReadRoster reads a list of people: names, and their ids and groups if the file has them. It keeps every
 // other column that has a header, as text.
-func ReadRoster(data []byte, rules backend.Rules) (Roster, error) {
+func ReadRoster(data []byte, rules backend.Rules, _ Choices) (Roster, error) {
 	found, err := readTable(data, purpose{isRoster: true, rules: rules})
 	if err != nil {
 		return Roster{}, err
