@@ -80,6 +80,8 @@ var (
 		"that player has been merged into %q; undo that first", "该选手已并入 %q，请先撤销合并")
 	ErrCannotUndo = Define(Conflict, "cannot_undo",
 		"that change cannot be undone: it has been undone or overtaken by a later one", "无法撤销：该修改已被撤销，或已被之后的修改覆盖")
+	ErrImporting = Define(Conflict, "importing",
+		"a large import is under way; try again when it has ended", "正在进行大批量导入，请等它结束后再试")
 	ErrRuleLocked = Define(Conflict, "rule_locked",
 		"%s cannot change once the round has a score; start a new round first", "本轮已有成绩，不能再修改%s；请先开始新一轮")
 	ErrGameExists = Define(Conflict, "game_exists",

@@ -1,7 +1,9 @@
 package backend
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"ladder/backend/calendar"
@@ -150,6 +152,12 @@ type Game struct {
 	// HeldDepartments counts those at the end of Departments that imports have added during this freeze.
 	HeldDepartments int `json:"held_departments,omitempty"`
 
+	// Importer is the instance that is making a large import, while there is one.
+	Importer *Lease `json:"importer,omitempty"`
+	// Edition numbers the game's copies of the ranks. A large import is ranked in the next one, which takes the
+	// place of this one when the import ends.
+	Edition int `json:"edition,omitempty"`
+
 	// Positions in the log, 0 for none.
 	Revision    int64 `json:"revision"` // the record that made this state
 	RoundStart  int64 `json:"round_start"`
@@ -157,6 +165,34 @@ type Game struct {
 	RosterAt    int64 `json:"roster_at"`
 	PeopleAt    int64 `json:"people_at,omitempty"`    // the last KindPeople
 	RegroupedAt int64 `json:"regrouped_at,omitempty"` // the last change of GroupScore
+	ImportAt    int64 `json:"import_at,omitempty"`    // where the Importer began
+}
+
+// Lease lets one instance do a job. Once it has run out, another may take the job over.
+type Lease struct {
+	Holder string `json:"holder"`
+	Until  Millis `json:"until"`
+}
+
+// HoldsBack reports whether a record is of a large import that has not ended, and so must not show yet.
+func (g *Game) HoldsBack(record *Record) bool {
+	return g.ImportAt != 0 && record.Seq > g.ImportAt && record.IsImported()
+}
+
+// Shown returns those of some records that are not held back. It reuses their slice.
+func (g *Game) Shown(records []Record) []Record {
+	if g.ImportAt == 0 {
+		return records
+	}
+	return slices.DeleteFunc(records, func(record Record) bool { return g.HoldsBack(&record) })
+}
+
+// InEdition returns the game as the ranks of another edition know it. They hold nothing back.
+func (g *Game) InEdition(edition int) *Game {
+	other := *g
+	other.Edition = edition
+	other.SetImporter(nil)
+	return &other
 }
 
 // Points shows a stored score as the number that was submitted.
@@ -174,7 +210,7 @@ func (g *Game) PhaseAt(now time.Time) Phase {
 	}
 }
 
-// These four edit the copy that Batch.Change hands out, whose Revision is the change's own position.
+// These five edit the copy that Batch.Change hands out, whose Revision is the change's own position.
 
 // StartRound begins the next round, which is open and not frozen.
 func (g *Game) StartRound() {
@@ -195,6 +231,14 @@ func (g *Game) EndFreeze() { g.FrozenAt, g.HeldDepartments = 0, 0 }
 func (g *Game) NoteGroupScore(before *Game) {
 	if g.GroupScore != before.GroupScore {
 		g.RegroupedAt = g.Revision
+	}
+}
+
+// SetImporter begins a large import or prolongs it, or with nil ends it.
+func (g *Game) SetImporter(lease *Lease) {
+	g.Importer, g.ImportAt = lease, cmp.Or(g.ImportAt, g.Revision)
+	if lease == nil {
+		g.ImportAt = 0
 	}
 }
 

@@ -30,6 +30,7 @@ type Selection struct {
 	IDs          []string
 	Users        []string
 	Only         Class
+	NotImported  bool   // leaves out the records whose Source is FromImport
 	NameContains string // part of ranking.SearchKey
 	NewestFirst  bool
 	Limit        int

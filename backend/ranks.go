@@ -10,7 +10,7 @@ import (
 )
 
 // Ranks keeps each game's boards in order. It holds no rules: it stores what the follower of the log
-// tells it to, and may lose everything at any time.
+// tells it to, and may lose everything at any time. Each Game.Edition is kept apart from the others.
 type Ranks interface {
 	// Load returns each user's state, nil where there is none, and the mark that it stood at.
 	Load(ctx context.Context, game *Game, userIDs []string) (Mark, []*Player, error)
@@ -54,6 +54,7 @@ type Cursor struct {
 	Revision   int64 `json:"revision"`
 	RoundStart int64 `json:"round_start"`
 	FrozenAt   int64 `json:"frozen_at"`
+	Edition    int   `json:"edition,omitempty"`
 
 	// ReadableAt is where a change that takes several updates ends. Until then the boards may not be read.
 	ReadableAt int64 `json:"readable_at"`

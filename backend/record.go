@@ -31,6 +31,9 @@ const (
 	KindAbsorb RecordKind = "absorb" // the other side of a merge, by which the owner's history finds Detail.Other's
 	KindLink   RecordKind = "link"   // their personal link is replaced
 
+	// KindWithdraw has the register forget a player, or a sheet's id for one, whom only an undone import had brought.
+	KindWithdraw RecordKind = "withdraw"
+
 	// KindRecount has a player computed again, because something has happened to one who was merged into them.
 	KindRecount RecordKind = "recount"
 
@@ -49,9 +52,10 @@ const (
 	KindRoster    RecordKind = "roster"
 	KindPeople    RecordKind = "people"    // facts about who players are follow
 	KindPlacement RecordKind = "placement" // its ranks are on other shards
+	KindImporting RecordKind = "importing" // an import that takes many appends begins, goes on or ends
 
 	// Facts that only tell the organiser what was done.
-	KindImport RecordKind = "import"
+	KindImport RecordKind = "import" // the records of an import, or of its undoing, follow
 	KindEntry  RecordKind = "entry"
 )
 
@@ -139,6 +143,12 @@ type Detail struct {
 	Cause  Cause        `json:"cause,omitempty"`
 	Was    *Former      `json:"was,omitempty"`
 	Undoes string       `json:"undoes,omitempty"` // the id of the fact that this one takes back
+
+	Replaces    bool     `json:"replaces,omitempty"`      // the import makes the table equal to its sheet
+	Departments []string `json:"departments,omitempty"`   // that the import adds to the game's list
+	AllTimeOnly bool     `json:"all_time_only,omitempty"` // the score counts in no day, week or month
+	// Withdrawn marks the void by which an import is undone. Its score leaves no trace, not even a player's group.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 }
 
 // Cause names the larger change that a fact about one player is a part of.
@@ -178,6 +188,12 @@ func (r *Record) Details() Detail {
 		return Detail{}
 	}
 	return *r.Detail
+}
+
+// IsImported reports whether an import, or the undoing of one, has logged the record. A score from a backup keeps
+// its first source, and has the cause instead.
+func (r *Record) IsImported() bool {
+	return r.Source == FromImport || r.Kind == KindScore && r.Detail != nil && r.Detail.Cause == SheetRead
 }
 
 // ReceivedAt returns the position at which a score arrived.

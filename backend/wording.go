@@ -138,6 +138,7 @@ var nouns = map[fieldName]Text{
 	"status":                  {"status", "状态"},
 	"hidden":                  {"hidden mark", "隐藏标记"},
 	"metadata":                {"metadata", "附加数据"},
+	"mode":                    {"whether to add or to replace", "导入方式"},
 	"roster":                  {"the roster", "名单"},
 	"game_name":               {"title", "标题"},
 	"description":             {"description", "说明"},

@@ -77,8 +77,11 @@ func layoutOf(config configs.Config) ranking.Layout {
 
 // organiserTools are the settings, the corrections, and import and export.
 func organiserTools(e *env, stores stores, core core) *organiser.Service {
-	return organiser.New(organiser.Options{
+	tools := organiser.New(organiser.Options{
 		Log: stores.log, Followers: core.followers, Intake: core.intake, Boards: core.boards, Clock: e.clock,
 		Sorter: stores.sorter, Directory: stores.directory, Timezone: e.config.Timezone,
 	})
+	e.life.Every(3*time.Second, "undo interrupted imports", tools.UndoInterrupted)
+	e.life.OnClose(tools.Close)
+	return tools
 }

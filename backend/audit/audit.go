@@ -50,6 +50,9 @@ func (a *Auditor) Compare(ctx context.Context, gameID string) (players int, err 
 	if err != nil {
 		return 0, fmt.Errorf("read the head of the log: %w", err)
 	}
+	if head.Game.Importer != nil {
+		return 0, ErrChanged
+	}
 	for _, home := range a.Router.Homes(head.Game) {
 		r := a.newRun(head, home)
 		if err := r.compare(ctx); err != nil {

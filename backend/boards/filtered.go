@@ -82,7 +82,7 @@ func (f *filtered) update(ctx context.Context) (scanned bool, err error) {
 		return false, err
 	}
 	for needed := ranks.Seq; f.selection == nil || f.cursor.Seq < needed; {
-		if f.selection == nil {
+		if f.selection == nil || f.cursor.Edition != ranks.Edition {
 			scanned = true
 			err = service.scans.run(func() error { return f.scan(ctx) })
 		} else {

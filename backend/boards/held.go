@@ -156,7 +156,9 @@ func (r *reader) heldBack(ctx context.Context, at backend.Cursor) (*heldBack, er
 		if err != nil {
 			return nil, fmt.Errorf("read the scores that are held back: %w", err)
 		}
-		held.players[record.UserID] = nil
+		if !r.game.HoldsBack(record) {
+			held.players[record.UserID] = nil
+		}
 	}
 	delete(held.players, "")
 	folder := ranking.FolderFor(r.game, r.span)
@@ -166,8 +168,9 @@ func (r *reader) heldBack(ctx context.Context, at backend.Cursor) (*heldBack, er
 			return nil, err
 		}
 		for _, userID := range users {
-			held.players[userID] = folder.Replay(userID, records[userID], 0)
-			if public := folder.Replay(userID, records[userID], at.FrozenAt); r.isRanked(public) {
+			history := r.game.Shown(records[userID])
+			held.players[userID] = folder.Replay(userID, history, 0)
+			if public := folder.Replay(userID, history, at.FrozenAt); r.isRanked(public) {
 				held.onPublic++
 			}
 		}

@@ -21,7 +21,7 @@ func (s *Service) Parts(ctx context.Context, gameID, userID string, isOwn bool) 
 		if err != nil {
 			return nil, err
 		}
-		history, frozenAt := histories[userID], game.FrozenAt
+		history, frozenAt := game.Shown(histories[userID]), game.FrozenAt
 		if isOwn {
 			frozenAt = 0
 		} else if ranking.CorrectionsOf(history).Hidden(userID) {

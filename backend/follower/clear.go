@@ -45,6 +45,9 @@ func (s *Service) Clear(ctx context.Context, game *backend.Game) error {
 	var problems []error
 	for _, home := range s.options.Router.Homes(game) {
 		problems = append(problems, s.Evict(ctx, game, home))
+		if game.Importer != nil {
+			problems = append(problems, s.Evict(ctx, game.InEdition(game.Edition+1), home))
+		}
 	}
 	return errors.Join(problems...)
 }

@@ -43,7 +43,7 @@ func (f *follower) compute(ctx context.Context, p *plan) (backend.Update, error)
 		case mayHaveUnknownParts(p.game, before[i], histories[userID]):
 			return backend.Update{}, errPartsUnknown
 		default:
-			differ.Change(before[i], folder.Replay(userID, histories[userID], p.frozenAt))
+			differ.Change(before[i], folder.Replay(userID, p.game.Shown(histories[userID]), p.frozenAt))
 		}
 	}
 	return update, f.updateGroups(ctx, p.game, differ)

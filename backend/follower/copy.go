@@ -29,19 +29,23 @@ type Copy struct{ target *follower }
 func (t *Tracker) CopyTo(ctx context.Context, home Home, progress func(done, of int64)) (Copy, error) {
 	target := newFollower(t, home)
 	target.copying = progress
+	return Copy{target}, target.fill(ctx)
+}
+
+func (f *follower) fill(ctx context.Context) error {
 	for range maxCopyPasses { // each copies what came in during the last
-		before := target.mark.Seq
-		if _, err := t.Refresh(ctx); err != nil {
-			return Copy{}, err
+		before := f.mark.Seq
+		if _, err := f.tracker.Refresh(ctx); err != nil {
+			return err
 		}
-		if err := target.catchUp(ctx); err != nil {
-			return Copy{}, fmt.Errorf("fill the copy: %w", err)
+		if err := f.catchUp(ctx); err != nil {
+			return fmt.Errorf("fill the copy: %w", err)
 		}
-		if target.mark.Seq-before <= StepSize {
+		if f.mark.Seq-before <= StepSize {
 			break
 		}
 	}
-	return Copy{target}, nil
+	return nil
 }
 
 // Finish brings the copy level with a head, and compares it with the original if that can still be read.

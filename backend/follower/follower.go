@@ -36,6 +36,8 @@ type follower struct {
 	passes  *batch.Queue[struct{}]
 	// copying is set on a follower that fills a home which nobody reads yet. It is told of each step.
 	copying func(done, of int64)
+	// edition is set on a copy that fills the next edition of the ranks.
+	edition int
 
 	mu     sync.Mutex
 	status followerStatus
@@ -48,6 +50,7 @@ type follower struct {
 	// vacated is where the partition has just moved from. An instance that has missed the news would go
 	// on reading there, so it is cleared before anything newer is ranked here.
 	vacated *Home
+	tidied  int // the editions before this one have been cleared
 }
 
 // followerStatus is what a reader needs to know of a follower.
@@ -124,6 +127,7 @@ func (f *follower) pass(ctx context.Context) {
 		_ = f.tracker.service.Evict(ctx, f.tracker.Game(), *f.vacated) // what cannot be reached cannot be read either
 		f.vacated = nil
 	}
+	f.clearOldEdition(ctx)
 	err := f.catchUp(ctx)
 	f.answered = answered{}
 	f.finishPass(ctx, err)
@@ -192,7 +196,7 @@ func (f *follower) advance(ctx context.Context, current phase, began int64) (pha
 		return located, f.locate(ctx)
 	}
 	f.publishProgress()
-	head := f.tracker.Head()
+	head := f.own(f.tracker.Head())
 	fresh := f.freshAfter(f.mark.Seq, head)
 	switch {
 	case f.mark.Seq >= head.Seq:

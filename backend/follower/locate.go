@@ -11,15 +11,19 @@ import (
 // locate finds where the ranks stand, and starts them afresh unless that is a point on this log.
 func (f *follower) locate(ctx context.Context) error {
 	state, status := f.snapshot()
-	mark, _, err := f.ranks.Load(ctx, state.head.Game, nil)
+	head := f.own(state.head)
+	mark, _, err := f.ranks.Load(ctx, head.Game, nil)
 	if err != nil {
 		return fmt.Errorf("read the cursor: %w", err)
 	}
-	head := state.head
 	doubtful := !f.isKnownToBeOnLog(mark, status) || mark.Seq < status.floor
 	if doubtful || mark.Revision > head.Game.Revision || mark.ReadableAt > head.Seq {
+		loaded := head.Game.Edition
 		if head, err = f.tracker.Refresh(ctx); err != nil {
 			return err
+		}
+		if head = f.own(head); head.Game.Edition != loaded {
+			return backend.ErrCursorMoved
 		}
 	}
 	if doubtful {

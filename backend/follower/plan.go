@@ -31,6 +31,7 @@ func (p *plan) addRecords(records []backend.Record) {
 		switch record := &records[i]; {
 		case record.Kind == backend.KindReset, record.Kind == backend.KindUnfreeze:
 			return
+		case p.game.HoldsBack(record):
 		case record.Kind == backend.KindScore && p.to.FrozenAt == 0:
 			if p.touch(record.UserID) {
 				p.scores[record.UserID] = append(p.scores[record.UserID], record)
@@ -67,12 +68,14 @@ func (p *plan) moveOver(record *backend.Record) {
 	detail := record.Details()
 	if state := detail.State; state != nil {
 		p.to.Revision, p.to.RoundStart, p.to.FrozenAt = state.Revision, state.RoundStart, state.FrozenAt
+		p.to.Edition = state.Edition
 	}
 	if detail.Spans > 0 {
 		p.to.ReadableAt = max(p.to.ReadableAt, record.Seq+detail.Spans)
 	}
 	p.upTo, p.frozenAt = p.to.Seq, p.to.FrozenAt
 	switch kind := record.Kind; {
+	case p.game.HoldsBack(record):
 	case kind == backend.KindScore:
 		p.countToday(record.SubmittedAt)
 	case kind == backend.KindProfile: // changes no global rank, so partitions need not show it together

@@ -107,7 +107,7 @@ func (f *follower) scan(ctx context.Context, visit func(*backend.Player)) error 
 		if token == 0 {
 			began = mark
 		}
-		rebuilt := mark.Epoch != began.Epoch || mark.Since != began.Since // the token then means nothing
+		rebuilt := mark.Epoch != began.Epoch || mark.Since != began.Since || mark.Edition != began.Edition // the token then means nothing
 		if err != nil || rebuilt {
 			return backend.ErrCatchingUp.Because(err)
 		}
@@ -159,8 +159,9 @@ func (f *follower) whenHealthy(ctx context.Context, read func(*backend.Game) (ba
 }
 
 // isPlayedUnder reports whether the boards at a cursor have the game's rules. They do if they are of its
-// round and no newer than it, because rules change only while a round has no score, and if they were begun
-// under its way of scoring groups.
+// round and edition and no newer than it, because rules change only while a round has no score, and if they
+// were begun under its way of scoring groups.
 func isPlayedUnder(cursor backend.Cursor, game *backend.Game) bool {
-	return cursor.Seq >= game.RoundStart && cursor.Revision <= game.Revision && cursor.Since >= game.RegroupedAt
+	isOfRound := cursor.Seq >= game.RoundStart && cursor.Edition == game.Edition
+	return isOfRound && cursor.Revision <= game.Revision && cursor.Since >= game.RegroupedAt
 }

@@ -111,7 +111,7 @@ func (s *simulation) organise(in *instance) {
 	record, on := pick(s, s.db.current().records), s.random.IntN(2) == 0
 	order := pick(s, []backend.Order{backend.Ascending, backend.Descending})
 	home := follower.Home{Shard: pick(s, shardIDs), Of: 1}
-	rows := []sheets.Row{{Draft: s.newDraft()}, {Draft: s.newDraft()}, {Draft: s.newDraft()}}
+	rows := sheet{{Draft: s.newDraft()}, {Draft: s.newDraft()}, {Draft: s.newDraft()}}
 	void := func() error { return errorOf(tools.SetVoided(ctx, record.ID, on)) }
 	freeze := func() error { return errorOf(tools.SetState(ctx, gameID, &on, nil)) }
 	change := pick(s, []func() error{
@@ -121,7 +121,7 @@ func (s *simulation) organise(in *instance) {
 		},
 		func() error { return errorOf(tools.Reset(ctx, gameID)) },
 		func() error { return errorOf(tools.Configure(ctx, gameID, ranking.Edit{Order: &order})) },
-		func() error { return errorOf(tools.Import(ctx, gameID, rows, false)) },
+		func() error { return errorOf(tools.Import(ctx, gameID, rows, organiser.ImportOptions{})) },
 		func() error { return in.rehomer.Rehome(ctx, gameID, home, func(int64, int64) {}) },
 	})
 	began := s.db.end()
@@ -131,5 +131,11 @@ func (s *simulation) organise(in *instance) {
 		}
 	})
 }
+
+type sheet []sheets.Row
+
+func (s sheet) Len() int             { return len(s) }
+func (s sheet) Row(i int) sheets.Row { return s[i] }
+func (s sheet) Has(string) bool      { return true }
 
 func errorOf[T any](_ T, err error) error { return err }

@@ -8,7 +8,9 @@ import (
 	"ladder/backend/organiser"
 )
 
-var errEmptyEdit = mismatch(backend.Invalid, "required", "give at least one of %s", "请至少提供 %s 中的一项")
+var errEmptyEdit = backend.Define(backend.Invalid, "required",
+	"give at least one of %s, name, department, team and merge_into", "请至少提供 %s、name、department、team、merge_into 中的一项").
+	Plainly("change %[1]s or something else about the player", "请修改%[1]s或该选手的其他信息")
 
 // defaultLimit is the length of a list of attempts or changes, unless the request gives one.
 const defaultLimit = 100
@@ -65,7 +67,7 @@ func (a *api) editPlayer(r *request) (any, error) {
 		return nil, err
 	}
 	if edit == (organiser.PlayerEdit{}) {
-		return nil, blame("hidden", errEmptyEdit.With(backend.List("hidden", "name", "department", "team", "merge_into")))
+		return nil, errEmptyEdit.On("hidden")
 	}
 	return a.services.Organiser.EditPlayer(r.ctx, r.gameID, r.param("user"), edit, r.query.seen...)
 }
@@ -80,9 +82,10 @@ func (a *api) replaceLink(r *request) (any, error) {
 }
 
 func (a *api) undo(r *request) (any, error) {
-	err := a.services.Organiser.Undo(r.ctx, r.gameID, r.param("id"), r.query.seen...)
-	return map[string]any{"id": r.param("id"), "undone": true}, err
+	return undone(r), a.services.Organiser.Undo(r.ctx, r.gameID, r.param("id"), r.query.seen...)
 }
+
+func undone(r *request) any { return map[string]any{"id": r.param("id"), "undone": true} }
 
 func (a *api) hidden(r *request) (any, error) {
 	players, err := a.services.Organiser.Hidden(r.ctx, r.gameID)

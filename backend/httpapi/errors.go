@@ -59,6 +59,7 @@ type errorBody struct {
 	Wording  phrase      `json:"wording"`
 	Labelled phrase      `json:"labelled,omitzero"`
 	Rows     []errorBody `json:"rows,omitempty"`
+	Reading  any         `json:"reading,omitempty"`
 }
 
 // phrase has both languages, so that a page can switch between them without asking again.
@@ -69,7 +70,7 @@ type phrase struct {
 
 func bodyOf(err *backend.Error, language string) errorBody {
 	body := errorBody{
-		Code: err.Code, Message: err.Text.In(language), Field: err.Field, Line: err.Line,
+		Code: err.Code, Message: err.Text.In(language), Field: err.Field, Line: err.Line, Reading: err.Reading,
 		Wording: phrase(err.Wording()), Labelled: phrase(err.Labelled()),
 	}
 	for _, row := range err.Rows {

@@ -88,6 +88,8 @@ func (c *checker) organise() {
 	c.fails("getInvitee", 401, "unauthorized", asStranger)
 	c.ok("importScores", with{"dry_run": true})
 	c.ok("importScores", body("name,score,time_spent\nTied,95,50\n"))
+	c.ok("undoImport", with{"id": c.ok("importScores", body("name,score\nTied,96\nTied,97\nAverage,96\n"))["id"]})
+	c.fails("undoImport", 404, "unknown_change")
 	c.fails("importScores", 400, "invalid_rows", body("name,score\nBad,many\n"))
 
 	receipt := c.ok("enterScore")

@@ -32,7 +32,8 @@ type query struct {
 	url.Values
 	page                         boards.Page // top and offset
 	size, limit, before, round   int
-	wait, dryRun                 bool
+	headerRow                    int
+	wait, dryRun, allTime        bool
 	deltas, changes, withoutLink bool
 	group                        backend.Group // whose board is asked for
 	seen                         []backend.Seen
@@ -82,6 +83,10 @@ func (q *query) parseValue(name, text string) error {
 		return parseNumber(&q.before, name, text, 0, math.MaxInt)
 	case "round":
 		return parseNumber(&q.round, name, text, 1, math.MaxInt32)
+	case "header_row":
+		return parseNumber(&q.headerRow, name, text, 1, math.MaxInt32)
+	case "all_time":
+		return parseFlag(&q.allTime, name, text)
 	case "wait":
 		return parseFlag(&q.wait, name, text)
 	case "dry_run":

@@ -79,10 +79,11 @@ func (a *api) routes() []Route {
 			admin("GET /api/admin/games/:game/changes", a.changes).taking("before", "limit"),
 			admin("POST /api/admin/games/:game/changes/:id/undo", a.undo).taking("seen"),
 
-			admin("POST /api/admin/games/:game/import", a.importScores).taking("dry_run", "seen"),
+			admin("POST /api/admin/games/:game/import", a.importScores).readingSheet().taking("mode", "all_time", "dry_run", "seen"),
+			admin("DELETE /api/admin/imports/:id", a.undoImport).taking("seen"),
 			admin("GET /api/admin/games/:game/export", a.export).taking("format", "round", "department", "team", "dimension", "date", "groups"),
-			admin("PUT /api/admin/games/:game/roster", a.setRoster).taking("dry_run", "seen"),
-			admin("PATCH /api/admin/games/:game/roster", a.addToRoster).taking("seen"),
+			admin("PUT /api/admin/games/:game/roster", a.setRoster).readingSheet().taking("dry_run", "seen"),
+			admin("PATCH /api/admin/games/:game/roster", a.addToRoster).readingSheet().taking("seen"),
 			admin("GET /api/admin/games/:game/roster", a.roster).taking("format"),
 		),
 		needing(backend.CanPush,
@@ -216,3 +217,6 @@ func (r Route) allowingDateAlone() Route {
 	r.dateAlone = true
 	return r
 }
+
+// readingSheet adds the parameters that say how an uploaded file is read.
+func (r Route) readingSheet() Route { return r.taking(readingParameters...).takingList("column") }

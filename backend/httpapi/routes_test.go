@@ -67,6 +67,7 @@ var rules = map[string][]string{
 	"GET /api/admin/games/:game/players":       adminOnly,
 	"GET /api/admin/games/:game/changes":       adminOnly,
 	"GET /api/admin/games/:game/rounds":        adminOnly,
+	"DELETE /api/admin/imports/:id":            adminOnly,
 	"POST /api/admin/games/:game/import":       adminOnly,
 	"GET /api/admin/games/:game/export":        adminOnly,
 	"PUT /api/admin/games/:game/roster":        adminOnly,

@@ -2,6 +2,8 @@ package httpapi
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
@@ -12,6 +14,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/calendar"
+	"ladder/backend/organiser"
 	"ladder/backend/sheets"
 )
 
@@ -54,15 +57,44 @@ func (a *api) importScores(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	results, err := sheets.ReadScores(file, game.Rules, sheets.Choices{})
+	results, err := sheets.ReadScores(file, game.Rules, r.choices())
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]sheets.Row, results.Len())
-	for i := range rows {
-		rows[i] = results.Row(i)
+	options := organiser.ImportOptions{
+		Mode: organiser.Mode(r.query.Get("mode")), AllTimeOnly: r.query.allTime, DryRun: r.query.dryRun,
+		Digest: fmt.Sprintf("%x", sha256.Sum256(file)),
 	}
-	return a.services.Organiser.Import(r.ctx, game.ID, rows, r.query.dryRun, r.query.seen...)
+	report, err := a.services.Organiser.Import(r.ctx, game.ID, results, options, r.query.seen...)
+	return struct {
+		organiser.ImportReport
+		sheets.Reading
+	}{report, results.Reading}, withReading(err, results.Reading)
+}
+
+func (a *api) undoImport(r *request) (any, error) {
+	return undone(r), a.services.Organiser.UndoImport(r.ctx, r.param("id"), r.query.seen...)
+}
+
+// readingParameters are those that choices reads, but for the list of columns.
+var readingParameters = []string{"sheet", "encoding", "header_row", "dates", "timezone"}
+
+func (r *request) choices() sheets.Choices {
+	return sheets.Choices{
+		Sheet: r.query.Get("sheet"), Encoding: r.query.Get("encoding"), HeaderRow: r.query.headerRow,
+		Columns: r.query.Values["column"], Dates: r.query.Get("dates"), Timezone: r.query.Get("timezone"),
+	}
+}
+
+// withReading has a refusal of a file's rows say how the file was read, since that may be what is wrong.
+func withReading(err error, reading sheets.Reading) error {
+	refusal, ok := errors.AsType[*backend.Error](err)
+	if !ok || refusal.Kind != backend.Invalid {
+		return err
+	}
+	explained := *refusal
+	explained.Reading = reading
+	return &explained
 }
 
 func (a *api) export(r *request) (any, error) {
@@ -106,7 +138,7 @@ func (a *api) uploadedRoster(r *request) (sheets.Roster, error) {
 	if err != nil {
 		return sheets.Roster{}, err
 	}
-	return sheets.ReadRoster(file, game.Rules, sheets.Choices{})
+	return sheets.ReadRoster(file, game.Rules, r.choices())
 }
 
 func (a *api) setRoster(r *request) (any, error) {
@@ -115,7 +147,7 @@ func (a *api) setRoster(r *request) (any, error) {
 		return nil, err
 	}
 	invitations, err := a.services.Organiser.SetRoster(r.ctx, r.gameID, sheet, r.query.dryRun, r.query.seen...)
-	return list("people", a.withLinks(r, invitations.People)), err
+	return a.rosterReply(r, sheet, invitations), withReading(err, sheet.Reading)
 }
 
 func (a *api) addToRoster(r *request) (any, error) {
@@ -124,7 +156,14 @@ func (a *api) addToRoster(r *request) (any, error) {
 		return nil, err
 	}
 	invitations, err := a.services.Organiser.AddToRoster(r.ctx, r.gameID, sheet, r.query.seen...)
-	return list("people", a.withLinks(r, invitations.People)), err
+	return a.rosterReply(r, sheet, invitations), withReading(err, sheet.Reading)
+}
+
+func (a *api) rosterReply(r *request, sheet sheets.Roster, invitations organiser.Invitations) any {
+	return struct {
+		People []sheets.Invitation `json:"people"`
+		sheets.Reading
+	}{append([]sheets.Invitation{}, a.withLinks(r, invitations.People)...), sheet.Reading}
 }
 
 func (a *api) roster(r *request) (any, error) {

@@ -41,7 +41,8 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 		if into := register.Member(facts[i].Details().Other); into != nil {
 			changes[i].Into = &into.Person
 		}
-		if facts[i].Kind == backend.KindAmend && facts[i].Seq < head.Game.RoundStart {
+		isOfScores := facts[i].Kind == backend.KindAmend || facts[i].Kind == backend.KindImport
+		if isOfScores && facts[i].Seq < head.Game.RoundStart {
 			changes[i].Undoable = false
 		}
 	}
@@ -50,7 +51,7 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 
 // listedFacts returns the newest facts up to a position, but for those that are only a part of another.
 func (s *Service) listedFacts(ctx context.Context, game *backend.Game, upTo int64, limit int) (listed []backend.Record, _ error) {
-	selection := backend.Selection{Game: game.Key, UpTo: upTo, Only: backend.Facts, NewestFirst: true, Limit: limit}
+	selection := backend.Selection{Game: game.Key, UpTo: upTo, Only: backend.Facts, NotImported: true, NewestFirst: true, Limit: limit}
 	for len(listed) < limit {
 		facts, err := s.options.Log.Read(ctx, selection)
 		if err != nil {
@@ -71,7 +72,14 @@ func (s *Service) listedFacts(ctx context.Context, game *backend.Game, upTo int6
 
 func isPartOfAnother(fact backend.Record) bool {
 	detail := fact.Details()
-	return detail.Cause != "" || fact.Kind == backend.KindAbsorb || fact.Kind == backend.KindPeople && detail.Group == nil
+	switch fact.Kind {
+	case backend.KindAbsorb, backend.KindImporting:
+		return true
+	case backend.KindPeople:
+		return detail.Group == nil
+	default:
+		return detail.Cause != ""
+	}
 }
 
 // verdictsBehind finds, by position, the voids and restores that carry out a verdict. Each is logged
@@ -124,6 +132,12 @@ func changeOf(game *backend.Game, fact *backend.Record) Change {
 	if fact.Kind == backend.KindImport || fact.Kind == backend.KindRoster {
 		change.Count = new(detail.Count + len(detail.Roster))
 	}
+	if fact.Kind == backend.KindImport && detail.Undoes == "" {
+		change.Mode = Add
+		if detail.Replaces {
+			change.Mode = Replace
+		}
+	}
 	return change
 }
 
@@ -149,6 +163,7 @@ type Change struct {
 	TimeSpent backend.Decimal   `json:"time_spent,omitzero"`
 	Verdict   backend.Status    `json:"verdict,omitempty"`
 	Count     *int              `json:"count,omitempty"`
+	Mode      Mode              `json:"mode,omitempty"` // of an import
 	Fields    []string          `json:"fields,omitempty"`
 	Game      *backend.GameInfo `json:"game,omitempty"`
 	Part      string            `json:"part,omitempty"`

@@ -27,6 +27,9 @@ func (s *Service) Export(ctx context.Context, view boards.View, number int) (she
 		return sheets.Export{}, backend.ErrUnknownRound.With(number)
 	}
 	game := rounds[number-1].Game
+	if game.Importer != nil {
+		return sheets.Export{}, backend.ErrImporting
+	}
 	e := &exporter{
 		options: s.options, game: game, group: view.Group,
 		round: backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: rounds[number-1].UpTo},
@@ -155,7 +158,8 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 				attempt.UserID, attempt.Name, attempt.Groups = now.UserID, cmp.Or(now.Name, now.UserID), now.Groups
 				attempt.Hidden = e.corrections.Hidden(now.UserID)
 			}
-			if e.includes(attempt.Groups) && e.isInSpan(score) && !yield(attempt, nil) {
+			isExported := e.includes(attempt.Groups) && e.isInSpan(score) && !e.corrections.Withdrawn(score.ID)
+			if isExported && !yield(attempt, nil) {
 				return
 			}
 		}
@@ -166,7 +170,7 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 func (e *exporter) editedPlayers() map[string]bool {
 	edited := map[string]bool{}
 	for i := range e.facts {
-		if fact := &e.facts[i]; fact.Kind == backend.KindEdit || fact.Kind == backend.KindAbsorb {
+		if fact := &e.facts[i]; fact.Kind == backend.KindEdit && fact.Detail.Cause != backend.Scored || fact.Kind == backend.KindAbsorb {
 			edited[fact.UserID] = true
 		}
 	}
@@ -186,7 +190,8 @@ func spelledAs(person backend.Person, score *backend.Record) backend.Person {
 
 func (e *exporter) isInSpan(score *backend.Record) bool {
 	at := score.SubmittedAt.Time()
-	return e.span.Period == calendar.Forever || !at.Before(e.span.Start) && at.Before(e.span.End)
+	isWithin := !at.Before(e.span.Start) && at.Before(e.span.End)
+	return e.span.Period == calendar.Forever || isWithin && !score.Details().AllTimeOnly
 }
 
 // changedPlayers returns, as they are now, just those players whom one of their scores describes otherwise.

@@ -5,276 +5,289 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/lookup"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
 )
 
+// lookupChunk bounds the ids in one read of the log.
+const lookupChunk = 10_000
+
+// Sheet is the scores in a file. An import goes through them several times, and keeps little for each.
+type Sheet interface {
+	Len() int
+	Row(i int) sheets.Row
+	// Has reports whether the file says anything of a field, so that a blank cell there means none.
+	Has(field string) bool
+}
+
+// Mode says what an import does with the scores that the round has.
+type Mode string
+
+// The modes. With none an import adds, but asks where that could count a total twice.
 const (
-	previewRows = 20
-	lookupChunk = 10_000
+	Add     Mode = "add"     // the rows that the round does not have yet
+	Replace Mode = "replace" // make the table equal to the sheet
 )
 
-// Import adds the rows of a sheet that the round does not have yet, all or nothing.
-func (s *Service) Import(ctx context.Context, gameID string, rows []sheets.Row, dryRun bool, seen ...backend.Seen) (ImportReport, error) {
+// ImportOptions say how a sheet is to be imported.
+type ImportOptions struct {
+	Mode        Mode
+	AllTimeOnly bool // rows with no date count in no day, week or month
+	DryRun      bool
+	Digest      string // of the file, by which a repeat is recognised
+}
+
+// Import brings a sheet into the round, all or nothing.
+func (s *Service) Import(ctx context.Context, gameID string, sheet Sheet, options ImportOptions, seen ...backend.Seen) (ImportReport, error) {
+	if !slices.Contains([]Mode{"", Add, Replace}, options.Mode) {
+		return ImportReport{}, backend.ErrNotOneOf.On("mode", backend.List(Add, Replace), options.Mode)
+	}
 	var report ImportReport
-	err := s.commitSheet(ctx, gameID, dryRun, seen, func(batch *backend.Batch) error {
-		register, err := s.options.Followers.People(ctx, batch.Head)
-		if err != nil {
+	work := func(ctx context.Context, head backend.Head, add appender) error {
+		im := &importer{service: s, head: head, game: head.Game, now: s.options.Clock(), sheet: sheet, options: options}
+		if err := im.plan(ctx); err != nil {
 			return err
 		}
-		rows, err := s.keepNamesAsIDs(ctx, batch.Head, register, rows)
-		if err != nil {
-			return err
+		report = im.report
+		if options.DryRun || !report.HasChanges {
+			return nil
 		}
-		im := &importer{log: s.options.Log, layout: s.options.Followers.Layout(), register: register, batch: batch}
-		if err := im.check(rows); err != nil {
-			return err
-		}
-		if err := im.identify(); err != nil {
-			return err
-		}
-		im.assignIDs()
-		if err := im.findNew(ctx); err != nil {
-			return err
-		}
-		if err := im.checkLimits(ctx); err != nil {
-			return err
-		}
-		if err := im.fillInUsers(ctx, s.options.Directory); err != nil {
-			return err
-		}
-		im.add()
-		report = im.report()
-		return nil
-	})
+		return im.store(ctx, add)
+	}
+	if options.DryRun {
+		err := s.commitSheet(ctx, gameID, true, seen, func(batch *backend.Batch) error { return work(ctx, batch.Head, nil) })
+		return report, err
+	}
+	head, err := s.options.Followers.Head(ctx, gameID)
+	if err != nil {
+		return report, err
+	}
+	size := int64(sheet.Len())
+	if options.Mode == Replace {
+		size += head.Seq - head.Game.RoundStart
+	}
+	err = s.commitTask(ctx, gameID, seen, size, work)
 	return report, err
 }
 
-// importer turns a sheet into one batch.
+// importer compares a sheet with a round as it was at one head. Scores that come later are left as they are.
 type importer struct {
-	log      backend.Log
-	layout   ranking.Layout
-	register *people.Register
-	batch    *backend.Batch
+	service *Service
+	head    backend.Head
+	game    *backend.Game
+	now     time.Time
+	sheet   Sheet
+	options ImportOptions
 
-	sheet           *people.Sheet
-	rows            []importRow
-	newRows         []*importRow // those that the round does not have yet
-	departments     []string     // that the game does not have yet
-	possibleRepeats int          // among the new rows
+	register    *people.Register
+	people      *people.Sheet
+	namesAsIDs  namesAsIDs
+	departments departments
+	tableDigest func() string
+
+	// For each row.
+	userIDs []string
+	newIDs  []string // of the score that it adds; empty if it adds none
+
+	players  []sheetPlayer
+	edited   map[string]backend.Person // those whom a replacing sheet gives another name or group
+	hasFacts bool                      // it logs more than new scores
+	report   ImportReport
 }
 
-// importRow is a row of the sheet, with the score that it stands for.
-type importRow struct {
-	sheet *sheets.Row
-	score backend.Record
-	// outOfRange is set for a score that the game would refuse, but that may be an exported total.
-	outOfRange *backend.Error
-
-	typedID string // the sheet's id for the player, or else that of their name and department
-	otherID string // that the row may have been imported under; see assignIDs
-}
-
-// check turns each row into a score.
-func (im *importer) check(rows []sheets.Row) error {
-	// Departments are matched here, through a map, as a sheet may bring thousands.
-	game := *im.batch.Game
-	game.Departments = nil
-	spellings := map[string]string{}
-	for _, department := range im.batch.Game.Departments {
-		spellings[ranking.Comparable(department)] = department
+// plan checks the whole sheet and works out what it changes. It stores nothing.
+func (im *importer) plan(ctx context.Context) (err error) {
+	if im.register, err = im.service.options.Followers.People(ctx, im.head); err != nil {
+		return err
 	}
+	if im.namesAsIDs, err = im.service.findNamesAsIDs(ctx, im.head, im.register, im.sheet.Len(), im.sheet.Row); err != nil {
+		return err
+	}
+	im.report = newReport(im.options.Mode)
+	if err := im.identify(ctx); err != nil {
+		return err
+	}
+	if err := im.listPlayers(ctx); err != nil {
+		return err
+	}
+	im.newIDs, im.edited = make([]string, im.sheet.Len()), map[string]backend.Person{}
+	im.tableDigest = im.digestOnce()
+	im.hasFacts = len(im.people.Facts) > 0
 	var problems badRows
-	im.rows = make([]importRow, len(rows))
-	for i := range rows {
-		row, problem := checkRow(&game, &rows[i], im.batch.Now)
-		if problem != nil {
-			problems.add(problem, row.sheet.Line)
-			continue
-		}
-		if key := ranking.Comparable(row.score.Department); key != "" {
-			if spellings[key] == "" {
-				spellings[key] = row.score.Department
-				im.departments = append(im.departments, row.score.Department)
-			}
-			row.score.Department = spellings[key]
-		}
-		row.score.Source = cmp.Or(row.sheet.Source, backend.FromImport)
-		im.rows[i] = row
-	}
-	if len(im.batch.Game.Departments) == 0 {
-		im.departments = nil // the game takes any, and goes on doing so
-	} else if len(spellings) > ranking.MaxDepartments && problems.count == 0 {
-		return backend.ErrTooMany.On("departments", ranking.MaxDepartments)
-	}
-	return problems.err()
-}
-
-// identify gives each row its player.
-func (im *importer) identify() error {
-	typed := make([]backend.Person, len(im.rows))
-	for i := range im.rows {
-		typed[i] = im.rows[i].score.Person()
-	}
-	im.sheet = people.NewSheet(im.batch.Game, im.register, typed)
-	var problems badRows
-	for i := range im.rows {
-		row := &im.rows[i]
-		row.typedID = row.score.UserID
-		if row.typedID == "" {
-			row.typedID = ranking.IDOfName(row.score.Name, row.score.Department)
-		}
-		if problem := im.sheet.Identify(&row.score); problem != nil {
-			problems.add(problem, row.sheet.Line)
-		}
-		im.sheet.Complete(&row.score)
-	}
-	return problems.err()
-}
-
-// checkRow lets a possible total pass the game's bounds for now, since they apply to each score alone.
-// Otherwise a quiz that adds up could not read its own export.
-func checkRow(game *backend.Game, row *sheets.Row, now time.Time) (importRow, *backend.Error) {
-	score, problem := ranking.Check(game, draftOf(game, row), now)
-	if problem != nil && mayBeTotal(game, row) {
-		unbounded := *game
-		unbounded.MinScore, unbounded.MaxScore = -backend.MaxScore, backend.MaxScore
-		if total, other := ranking.Check(&unbounded, draftOf(game, row), now); other == nil {
-			return importRow{sheet: row, score: total, outOfRange: problem}, row.Problem
-		}
-	}
-	return importRow{sheet: row, score: score}, cmp.Or(row.Problem, problem)
-}
-
-// checkLimits refuses new scores that are out of range, or that would make a player's total too large.
-func (im *importer) checkLimits(ctx context.Context) error {
-	scores := make([]*backend.Record, len(im.newRows))
-	for i, row := range im.newRows {
-		scores[i] = &row.score
-	}
-	var usage map[string]ranking.Usage
-	if ranking.MayOverflow(im.batch.Head, scores) {
-		var err error
-		usage, err = lookup.Usage(ctx, im.log, im.batch.Game, scores)
+	for some := range slices.Chunk(im.players, im.service.options.StepSize) {
+		compared, err := im.compare(ctx, some)
 		if err != nil {
 			return err
 		}
-	}
-	var problems badRows
-	for _, row := range im.newRows {
-		userID := row.score.UserID
-		if usage != nil {
-			usage[userID] = usage[userID].Plus(&row.score)
-		}
-		if problem := cmp.Or(row.outOfRange, usage[userID].Check(im.batch.Game)); problem != nil {
-			problems.add(problem, row.sheet.Line)
+		for _, player := range compared {
+			if err := im.takeIn(player, &problems); err != nil {
+				return err
+			}
 		}
 	}
-	return problems.err()
+	if err := cmp.Or(problems.err(), im.departments.check()); err != nil {
+		return err
+	}
+	im.report.NewDepartments = im.departments.added
+	im.report.HasChanges = im.hasFacts || im.report.Imported > 0
+	return im.findID(ctx)
 }
 
-// fillInUsers gives registered users' scores their region, and their name where the sheet has none.
-func (im *importer) fillInUsers(ctx context.Context, directory backend.Directory) error {
-	if directory == nil {
+// takeIn notes what one player's rows come to.
+func (im *importer) takeIn(player *comparison, problems *badRows) error {
+	if player.doubtful != nil && im.options.Mode == "" {
+		return errMode.On("mode", player.doubtful.sheet.Line).At(player.doubtful.sheet.Line)
+	}
+	im.check(player, problems)
+	for _, row := range player.added {
+		im.newIDs[row.index] = row.score.ID
+		im.departments.use(row.score.Department)
+	}
+	if player.edited != nil {
+		im.edited[player.userID] = *player.edited
+		im.departments.use(player.edited.Department)
+	}
+	im.hasFacts = im.hasFacts || len(player.facts) > 0
+	im.report.add(im, player)
+	return nil
+}
+
+// findID gives the import the first of its file's ids that is free. If it has nothing left to do, it is the last
+// import of that file over again, as when a reply was lost.
+func (im *importer) findID(ctx context.Context) error {
+	var last *backend.Record
+	for n := 1; im.report.ID == ""; n++ {
+		id := im.game.RepeatableID("sheet", strconv.Itoa(im.game.Round), im.options.Digest, strconv.Itoa(n))
+		found, err := im.service.options.Log.Read(ctx, backend.Selection{Game: im.game.Key, IDs: []string{id}})
+		if err != nil {
+			return fmt.Errorf("look for an earlier import of the file: %w", err)
+		}
+		if len(found) == 0 {
+			im.report.ID = id
+		} else {
+			last = &found[0]
+		}
+	}
+	if last == nil || im.report.HasChanges {
 		return nil
 	}
-	for rows := range slices.Chunk(im.newRows, lookupChunk) {
-		userIDs := make([]string, len(rows))
-		for i, row := range rows {
-			userIDs[i] = row.score.UserID
+	undone, err := im.service.isUndone(ctx, last)
+	if !undone {
+		im.report.ID, im.report.AlreadyImported = last.ID, true
+	}
+	return err
+}
+
+// store logs what was planned: the facts, and then the scores in the order of the file.
+func (im *importer) store(ctx context.Context, add appender) error {
+	err := add(func(batch *backend.Batch) error {
+		batch.Add(backend.Record{ID: im.report.ID, Kind: backend.KindImport, Detail: &backend.Detail{
+			Count: im.report.Imported + im.report.Corrected, Replaces: im.options.Mode == Replace, Departments: im.departments.added,
+		}})
+		listDepartments(batch, slices.Concat(batch.Game.Departments, im.departments.added))
+		return nil
+	})
+	if err == nil && im.hasFacts {
+		err = im.storeFacts(ctx, add)
+	}
+	if err != nil {
+		return err
+	}
+	var rows []*importRow
+	for i, id := range im.newIDs {
+		if id != "" {
+			row := im.row(i)
+			row.score.ID = id
+			rows = append(rows, row)
 		}
-		users, err := directory.Lookup(ctx, userIDs)
-		if err != nil {
-			return fmt.Errorf("look up the users: %w", err)
-		}
-		for _, row := range rows {
-			user := users[row.score.UserID]
-			row.score.Name = cmp.Or(row.score.Name, user.Name)
-			row.score.Region = user.Region
+		if isLast := i == len(im.newIDs)-1; len(rows) == im.service.options.StepSize || isLast && len(rows) > 0 {
+			if err := add(func(batch *backend.Batch) error { return im.addScores(ctx, batch, rows) }); err != nil {
+				return err
+			}
+			rows = nil
 		}
 	}
 	return nil
 }
 
-func (im *importer) add() {
-	// An old export may name a department that has been renamed since, and must not bring it back.
-	used := map[string]bool{}
-	for _, row := range im.newRows {
-		used[row.score.Department] = true
-	}
-	im.departments = slices.DeleteFunc(im.departments, func(department string) bool { return !used[department] })
-	if len(im.newRows) == 0 {
-		return
-	}
-	batch := im.batch
-	batch.Records = slices.Grow(batch.Records, len(im.newRows)+2)
-	changePeople(batch, im.sheet.Facts)
-	marker := batch.Add(backend.Record{Kind: backend.KindImport, Detail: &backend.Detail{Count: len(im.newRows)}})
-	if len(im.departments) > 0 {
-		batch.Change(backend.KindSettings, func(game *backend.Game) {
-			game.Departments = slices.Concat(game.Departments, im.departments)
-			if game.FrozenAt != 0 {
-				game.HeldDepartments += len(im.departments)
+// storeFacts compares the players again, since the facts of a large import would not fit in memory.
+func (im *importer) storeFacts(ctx context.Context, add appender) error {
+	stepSize := im.service.options.StepSize
+	store := func(facts []backend.Record) error {
+		for step := range slices.Chunk(facts, stepSize) {
+			if err := add(adding(step)); err != nil {
+				return err
 			}
-		}).Fields = []string{"departments"}
-	}
-	hidden := map[string]bool{}
-	for _, row := range im.newRows {
-		ranking.MoveIntoDay(batch.Game, &row.score, batch.Now)
-		score := batch.Add(row.score)
-		if row.sheet.Voided {
-			batch.Add(ranking.About(backend.KindVoid, &score))
 		}
-		if row.sheet.Hidden && !hidden[score.UserID] {
-			hidden[score.UserID] = true
-			batch.Add(visibility(score.Person(), true))
+		return nil
+	}
+	if err := store(im.people.Facts); err != nil {
+		return err
+	}
+	for some := range slices.Chunk(im.players, stepSize) {
+		compared, err := im.compare(ctx, some)
+		if err != nil {
+			return err
 		}
-	}
-	marker.Detail.Spans = batch.Seq - marker.Seq
-}
-
-func (im *importer) report() ImportReport {
-	report := ImportReport{
-		Imported: len(im.newRows), Duplicates: len(im.rows) - len(im.newRows), PossibleRepeats: im.possibleRepeats,
-		NewDepartments: append([]string{}, im.departments...), Preview: []PreviewRow{},
-	}
-	players := map[string]bool{}
-	for i, row := range im.rows {
-		players[row.score.UserID] = true
-		if i < previewRows {
-			person := row.score.Person()
-			person.Name = cmp.Or(person.Name, person.UserID)
-			report.Preview = append(report.Preview, PreviewRow{
-				Line: row.sheet.Line, Person: person, Part: row.score.Details().Part,
-				Score: im.batch.Game.Points(row.score.Score), TimeSpent: backend.Seconds(row.score.TimeSpent),
-			})
+		var facts []backend.Record
+		for _, player := range compared {
+			facts = append(facts, player.facts...)
+		}
+		if err := store(facts); err != nil {
+			return err
 		}
 	}
-	report.Players = len(players)
-	return report
+	return nil
 }
 
-// ImportReport says what an import did, or would do.
-type ImportReport struct {
-	Imported       int          `json:"imported"`
-	Duplicates     int          `json:"duplicates"`
-	Players        int          `json:"players"`
-	NewDepartments []string     `json:"new_departments"`
-	Preview        []PreviewRow `json:"preview"`
-	// PossibleRepeats counts the imported rows that have no date, and equal a row of an earlier sheet.
-	PossibleRepeats int `json:"possible_repeats"`
+func adding(facts []backend.Record) decision {
+	return func(batch *backend.Batch) error {
+		addImported(batch, facts)
+		return nil
+	}
 }
 
-// PreviewRow shows how a row of a file was understood.
-type PreviewRow struct {
-	Line int `json:"line"`
-	backend.Person
-	Part      string          `json:"part,omitempty"`
-	Score     backend.Decimal `json:"score"`
-	TimeSpent backend.Decimal `json:"time_spent,omitzero"`
+// addScores gives registered users' scores their region, and their name where the sheet has none.
+func (im *importer) addScores(ctx context.Context, batch *backend.Batch, rows []*importRow) (err error) {
+	var users map[string]backend.User
+	if directory := im.service.options.Directory; directory != nil {
+		userIDs := make([]string, len(rows))
+		for i, row := range rows {
+			userIDs[i] = row.score.UserID
+		}
+		if users, err = directory.Lookup(ctx, userIDs); err != nil {
+			return fmt.Errorf("look up the users: %w", err)
+		}
+	}
+	batch.Records = slices.Grow(batch.Records, len(rows))
+	for _, row := range rows {
+		score, user := row.score, users[row.score.UserID]
+		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
+		if person, isEdited := im.edited[score.UserID]; isEdited {
+			giveTo(&score, person)
+		}
+		addScore(batch, score, row.sheet.Voided)
+	}
+	return nil
+}
+
+func addScore(batch *backend.Batch, score backend.Record, voided bool) {
+	ranking.MoveIntoDay(batch.Game, &score, batch.Now)
+	score = batch.Add(score)
+	if voided {
+		addImported(batch, []backend.Record{ranking.About(backend.KindVoid, &score)})
+	}
+}
+
+// giveTo keeps a score from putting its player back in a group that the sheet has taken them out of.
+func giveTo(score *backend.Record, person backend.Person) {
+	score.Name, score.Department, score.Team = person.Name, person.Department, person.Team
+	if score.Detail != nil {
+		score.Detail.Listed = backend.Groups{}
+	}
 }

@@ -5,8 +5,10 @@
 package organiser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"ladder/backend"
 	"ladder/backend/boards"
@@ -27,13 +29,31 @@ type Options struct {
 	Sorter Sorter
 	// Directory knows the registered users, at the stages that have any.
 	Directory backend.Directory
+	// StepSize is about how many records an import appends at a time; 0 takes the default.
+	StepSize int
 }
 
 // Service is the organiser's tools.
-type Service struct{ options Options }
+type Service struct {
+	options Options
+	life    context.Context // outlasts the request that began a large import
+	stop    context.CancelFunc
+	leases  sync.Map // the holders of those that this instance is using
+}
 
 // New returns the organiser's tools for every game.
-func New(options Options) *Service { return &Service{options} }
+func New(options Options) *Service {
+	options.StepSize = cmp.Or(options.StepSize, defaultStepSize)
+	s := &Service{options: options}
+	s.life, s.stop = context.WithCancel(context.Background())
+	return s
+}
+
+// Close interrupts the large imports that are under way.
+func (s *Service) Close() error {
+	s.stop()
+	return nil
+}
 
 // corrections adds up the current round's voids and hidden players: all of them, or those of some users.
 func (s *Service) corrections(ctx context.Context, game *backend.Game, users ...string) (*ranking.Corrections, error) {
@@ -47,9 +67,12 @@ func (s *Service) corrections(ctx context.Context, game *backend.Game, users ...
 // decision adds an action's records to a batch, or refuses the action.
 type decision = func(*backend.Batch) error
 
-// ifAsSeen refuses a decision unless the game is as the caller saw it.
-func ifAsSeen(seen []backend.Seen, decide decision) decision {
+// ifReady refuses a decision unless the game is as the caller saw it, and has no large import under way.
+func ifReady(seen []backend.Seen, decide decision) decision {
 	return func(batch *backend.Batch) error {
+		if batch.Game.Importer != nil {
+			return backend.ErrImporting
+		}
 		if err := batch.CheckSeen(seen, nil); err != nil {
 			return err
 		}
@@ -59,7 +82,7 @@ func ifAsSeen(seen []backend.Seen, decide decision) decision {
 
 // commit appends what decide adds to the batch, if the game is as the caller saw it.
 func (s *Service) commit(ctx context.Context, gameID string, seen []backend.Seen, decide decision) (*backend.Game, error) {
-	return s.options.Intake.Commit(ctx, gameID, ifAsSeen(seen, decide))
+	return s.options.Intake.Commit(ctx, gameID, ifReady(seen, decide))
 }
 
 // commitSheet is commit for an action that has a dry run, which throws the batch away.
@@ -72,5 +95,5 @@ func (s *Service) commitSheet(ctx context.Context, gameID string, dryRun bool, s
 	if err != nil {
 		return err
 	}
-	return ifAsSeen(seen, decide)(backend.NewBatch(head, s.options.Clock()))
+	return ifReady(seen, decide)(backend.NewBatch(head, s.options.Clock()))
 }

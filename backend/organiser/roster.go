@@ -40,11 +40,7 @@ func (s *Service) SetRoster(ctx context.Context, gameID string, sheet sheets.Ros
 		if err != nil {
 			return err
 		}
-		rows, err := s.keepNamesAsIDs(ctx, head, register, sheet.Rows)
-		if err != nil {
-			return err
-		}
-		invitees, facts, err := readRoster(head.Game, register, rows)
+		invitees, facts, err := s.readRoster(ctx, head, register, sheet.Rows)
 		if err != nil {
 			return err
 		}
@@ -64,20 +60,25 @@ func (s *Service) SetRoster(ctx context.Context, gameID string, sheet sheets.Ros
 }
 
 // readRoster returns the people in some rows, each once, and the facts that tie their ids to known players.
-func readRoster(game *backend.Game, register *people.Register, rows []sheets.Row) ([]backend.Invitee, []backend.Record, error) {
+func (s *Service) readRoster(ctx context.Context, head backend.Head, register *people.Register, rows []sheets.Row) ([]backend.Invitee, []backend.Record, error) {
+	namesAsIDs, err := s.findNamesAsIDs(ctx, head, register, len(rows), func(i int) sheets.Row { return rows[i] })
+	if err != nil {
+		return nil, nil, err
+	}
 	var problems badRows
-	typed := make([]backend.Person, len(rows))
-	for i := range rows {
-		var problem *backend.Error
-		typed[i], problem = ranking.Identify(game, draftOf(game, &rows[i]))
-		if problem = cmp.Or(rows[i].Problem, problem); problem != nil {
-			problems.add(problem, rows[i].Line)
+	game, typed := head.Game, make([]backend.Person, len(rows))
+	for i, row := range rows {
+		ambiguity := namesAsIDs.apply(&row)
+		person, problem := ranking.Identify(game, draftOf(game, &row))
+		if problem = cmp.Or(row.Problem, ambiguity, problem); problem != nil {
+			problems.add(problem, row.Line)
 		}
+		typed[i] = person
 	}
 	if problems.count > 0 {
 		return nil, nil, problems.err()
 	}
-	sheet := people.NewSheet(game, register, typed)
+	sheet := people.NewSheet(game, register, slices.Values(typed))
 	var invitees []backend.Invitee
 	firstRow := map[string]int{}
 	for i := range rows {
@@ -102,7 +103,7 @@ func readRoster(game *backend.Game, register *people.Register, rows []sheets.Row
 
 // mayBeTwo reports whether two rows that stand for one player could be meant for two, who would share a link.
 func mayBeTwo(a, b backend.Person, cellsOfA, cellsOfB []string) bool {
-	sameName := ranking.Comparable(a.Name) == ranking.Comparable(b.Name)
+	sameName := ranking.SameName(a.Name, b.Name)
 	if a.UserID != "" {
 		return a.UserID == b.UserID && !sameName
 	}

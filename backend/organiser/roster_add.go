@@ -21,11 +21,7 @@ func (s *Service) AddToRoster(ctx context.Context, gameID string, sheet sheets.R
 		if err != nil {
 			return err
 		}
-		rows, err := s.keepNamesAsIDs(ctx, head, register, sheet.Rows)
-		if err != nil {
-			return err
-		}
-		invitees, facts, err := readRoster(head.Game, register, rows)
+		invitees, facts, err := s.readRoster(ctx, head, register, sheet.Rows)
 		if err != nil {
 			return err
 		}

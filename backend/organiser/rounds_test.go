@@ -63,9 +63,9 @@ func (q quiz) export(round int, format sheets.Format) []byte {
 }
 
 func (q quiz) load(file []byte) (organiser.ImportReport, error) {
-	rows, err := sheets.ReadScores(file, backend.Rules{IdentifyBy: backend.ByName})
+	rows, err := sheets.ReadScores(file, backend.Rules{IdentifyBy: backend.ByName}, sheets.Choices{})
 	require.NoError(q.t, err)
-	return q.Organiser.Import(q.t.Context(), backend.QuizID, rows, false)
+	return q.Organiser.Import(q.t.Context(), backend.QuizID, rows, organiser.ImportOptions{})
 }
 
 func (q quiz) mustLoad(file []byte) (imported int) {

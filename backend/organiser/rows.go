@@ -3,12 +3,11 @@ package organiser
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
@@ -34,6 +33,7 @@ func (b *badRows) err() error {
 	if b.count == 0 {
 		return nil
 	}
+	slices.SortStableFunc(b.listed, func(a, b *backend.Error) int { return cmp.Compare(a.Line, b.Line) })
 	err := backend.ErrBadRows.With(b.count, b.listed[0].Line, b.listed[0].Text)
 	err.Rows = b.listed
 	return err
@@ -51,62 +51,59 @@ func draftOf(game *backend.Game, row *sheets.Row) *ranking.Draft {
 }
 
 var errNameWasID = backend.Define(backend.Invalid, "row_name_is_id",
-	"%[2]q is already the id of a player, and the sheet has several people with that name. Head the column of numbers %[1]s, and write %[2]q in it for the one who is that player",
-	"%[2]q 已是一位选手的 ID，而表中有多人同名。请把编号列的表头改为“%[1]s”，并在该选手的那一行填写 %[2]q")
+	"A column headed %s must say which of the sheet's people called %[2]q is the player who already has that name as their id. Write %[2]q in it for that one, and the numbers for the others.",
+	"表中有多人同名，请用表头为“%s”的一列指明哪一位是 ID 已为 %[2]q 的选手：此人填写 %[2]q，其他人填写编号。")
 
-// keepNamesAsIDs is for a game that goes by id, where a sheet without ids makes each name an id. When staff
-// numbers arrive beside those names, the game's players stay who they are. It returns the rows to go by.
-func (s *Service) keepNamesAsIDs(ctx context.Context, head backend.Head, register *people.Register, rows []sheets.Row) ([]sheets.Row, error) {
-	if head.Game.IdentifyBy != backend.ByID || len(rows) == 0 || !rows[0].IsStaffNumber {
-		return rows, nil
-	}
-	numbers := map[string]map[string]bool{} // of each name
-	for i := range rows {
-		name := strings.TrimSpace(rows[i].Name)
-		if ranking.CheckUserID(name) != nil || ranking.CheckUserID(rows[i].UserID) != nil {
-			continue
-		}
-		if numbers[name] == nil {
-			numbers[name] = map[string]bool{}
-		}
-		numbers[name][rows[i].UserID] = true
-	}
-	var userIDs []string
-	for name := range numbers {
-		userIDs = slices.AppendSeq(append(userIDs, name), maps.Keys(numbers[name]))
-	}
-	known, err := s.knownPlayers(ctx, head, register, userIDs)
-	if err != nil {
-		return nil, err
-	}
-	rows = slices.Clone(rows)
-	var problems badRows
-	for i := range rows {
-		switch name := strings.TrimSpace(rows[i].Name); {
-		case !known[name] || known[rows[i].UserID]:
-		case len(numbers[name]) > 1:
-			problems.add(errNameWasID.On("user_id", name), rows[i].Line)
-		default:
-			rows[i].UserID = name
-		}
-	}
-	return rows, problems.err()
+// namesAsIDs is for a game that goes by id, where a sheet without ids makes each name an id. When staff numbers
+// arrive beside those names, the game's players stay who they are.
+type namesAsIDs struct {
+	numbers map[string]map[string]bool // the sheet's, of each name that is a player's id
+	known   map[string]bool            // those of the numbers that are a player's id too
 }
 
-// knownPlayers returns those of some ids that the round or the register has.
-func (s *Service) knownPlayers(ctx context.Context, head backend.Head, register *people.Register, userIDs []string) (map[string]bool, error) {
-	known := map[string]bool{}
-	for some := range slices.Chunk(userIDs, lookupChunk) {
-		records, err := s.options.Log.Read(ctx, backend.Selection{Game: head.Game.Key, After: head.Game.RoundStart, Users: some})
+// apply gives a row its name for an id, if that is the player's.
+func (n namesAsIDs) apply(row *sheets.Row) *backend.Error {
+	name := strings.TrimSpace(row.Name)
+	switch numbers := n.numbers[name]; {
+	case len(numbers) == 0, n.known[row.UserID]:
+	case len(numbers) > 1:
+		return errNameWasID.On("user_id", name)
+	default:
+		row.UserID = name
+	}
+	return nil
+}
+
+func (s *Service) findNamesAsIDs(ctx context.Context, head backend.Head, register *people.Register, count int, rowAt func(int) sheets.Row) (namesAsIDs, error) {
+	found := namesAsIDs{map[string]map[string]bool{}, map[string]bool{}}
+	if head.Game.IdentifyBy != backend.ByID || count == 0 || !rowAt(0).IsStaffNumber {
+		return found, nil
+	}
+	for start := 0; start < count; start += lookupChunk / 2 {
+		var ids []string // each name, and then its number
+		for i := start; i < min(count, start+lookupChunk/2); i++ {
+			row := rowAt(i)
+			if name := strings.TrimSpace(row.Name); ranking.CheckUserID(name) == nil && ranking.CheckUserID(row.UserID) == nil {
+				ids = append(ids, name, row.UserID)
+			}
+		}
+		histories, err := lookup.ByUser(ctx, s.options.Log, backend.Selection{Game: head.Game.Key, After: head.Game.RoundStart, UpTo: head.Seq, Users: ids})
 		if err != nil {
-			return nil, fmt.Errorf("look for the sheet's players: %w", err)
+			return found, err
 		}
-		for _, userID := range some {
-			known[userID] = register.Member(userID) != nil
+		isKnown := func(userID string) bool {
+			return register.Member(userID) != nil || ranking.HasPlayed(histories[userID])
 		}
-		for i := range records {
-			known[records[i].UserID] = true
+		for pair := range slices.Chunk(ids, 2) {
+			name, number := pair[0], pair[1]
+			if !isKnown(name) {
+				continue
+			}
+			if found.numbers[name] == nil {
+				found.numbers[name] = map[string]bool{}
+			}
+			found.numbers[name][number], found.known[number] = true, isKnown(number)
 		}
 	}
-	return known, nil
+	return found, nil
 }

@@ -71,7 +71,8 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 		if err != nil {
 			return nil, false, fmt.Errorf("search for players: %w", err)
 		}
-		if add(record.UserID) {
+		isWithdrawn := game.IdentifyBy == backend.ByName && register.Member(record.UserID) == nil
+		if !isWithdrawn && add(record.UserID) {
 			return found[page.Offset : len(found)-1], true, nil
 		}
 	}

@@ -13,11 +13,11 @@ import (
 // isUndoable reports whether Undo takes a fact. Voiding and hiding have opposites of their own.
 func isUndoable(fact *backend.Record) bool {
 	detail := fact.Details()
-	if detail.Undoes != "" || detail.Cause != "" {
+	if detail.Undoes != "" || detail.Cause != "" || fact.IsImported() {
 		return false
 	}
 	switch fact.Kind {
-	case backend.KindEdit, backend.KindAmend, backend.KindLink:
+	case backend.KindEdit, backend.KindAmend, backend.KindLink, backend.KindImport:
 		return true
 	case backend.KindMerge:
 		return detail.Other != ""
@@ -27,25 +27,33 @@ func isUndoable(fact *backend.Record) bool {
 }
 
 // Undo takes back a rename, a move, a merge, a correction of a score or a new link, by logging its opposite.
-// It fails with ErrCannotUndo if that has been done, or if what the change set has been changed since.
+// It fails with ErrCannotUndo if that has been done, or if what the change set has been changed since. For an
+// import it is UndoImport.
 func (s *Service) Undo(ctx context.Context, gameID, changeID string, seen ...backend.Seen) error {
 	if !backend.IsID(changeID) {
 		return backend.ErrUnknownChange
 	}
-	_, err := s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
+	game, err := s.options.Followers.Game(ctx, gameID)
+	if err != nil {
+		return err
+	}
+	if _, err := s.findImport(ctx, game.Key, changeID); err == nil {
+		return s.UndoImport(ctx, changeID, seen...)
+	}
+	_, err = s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		found, err := s.options.Log.Read(ctx, backend.Selection{Game: batch.Game.Key, IDs: []string{changeID}})
 		if err != nil {
 			return fmt.Errorf("look up the change: %w", err)
 		}
-		if len(found) == 0 || !isUndoable(&found[0]) {
+		if len(found) == 0 || !isUndoable(&found[0]) || found[0].Kind == backend.KindImport {
 			return backend.ErrUnknownChange
 		}
 		change := &found[0]
-		later, err := s.options.Log.Read(ctx, backend.Selection{Game: batch.Game.Key, After: change.Seq, Only: backend.Facts})
+		later, err := s.factsAfter(ctx, change)
 		if err != nil {
-			return fmt.Errorf("read the later changes: %w", err)
+			return err
 		}
-		if slices.ContainsFunc(later, func(fact backend.Record) bool { return fact.Details().Undoes == change.ID }) {
+		if hasUndone(later, change) {
 			return backend.ErrCannotUndo
 		}
 		switch change.Kind {
@@ -58,6 +66,10 @@ func (s *Service) Undo(ctx context.Context, gameID, changeID string, seen ...bac
 		}
 	})
 	return err
+}
+
+func hasUndone(facts []backend.Record, change *backend.Record) bool {
+	return slices.ContainsFunc(facts, func(fact backend.Record) bool { return fact.Details().Undoes == change.ID })
 }
 
 func (s *Service) undoAmendment(ctx context.Context, batch *backend.Batch, amendment *backend.Record) error {
@@ -93,10 +105,7 @@ func (s *Service) undoForPlayer(ctx context.Context, batch *backend.Batch, chang
 	case change.Kind == backend.KindLink && member != nil && member.Link == detail.Link:
 		facts = []backend.Record{player.About(backend.KindLink, &backend.Detail{Link: detail.Was.Link})}
 	case change.Kind == backend.KindEdit && stillHolds(change, player.Person):
-		before := player.Person
-		ranking.ApplyPlayerEdit(&before, opposite(change))
-		fact, _ := people.Edit(player.Person, before)
-		facts = []backend.Record{fact}
+		facts = []backend.Record{revert(change, player.Person)}
 	default:
 		return backend.ErrCannotUndo
 	}
@@ -112,10 +121,12 @@ func stillHolds(edit *backend.Record, person backend.Person) bool {
 	return edited == person
 }
 
-// opposite returns an edit that sets what another one replaced.
-func opposite(edit *backend.Record) *backend.Record {
-	was := edit.Detail.Was
-	return &backend.Record{Name: was.Name, Groups: was.Groups, Detail: &backend.Detail{Fields: edit.Detail.Fields}}
+// revert returns the edit that gives a person back what another one replaced.
+func revert(edit *backend.Record, person backend.Person) backend.Record {
+	was, before := edit.Detail.Was, person
+	ranking.ApplyPlayerEdit(&before, &backend.Record{Name: was.Name, Groups: was.Groups, Detail: &backend.Detail{Fields: edit.Detail.Fields}})
+	fact, _ := people.Edit(person, before)
+	return fact
 }
 
 // isRenamedSince reports whether a later rename, which still stands, has moved players into or out of the group

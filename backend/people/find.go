@@ -26,11 +26,9 @@ func (r *Register) named(name string, picks func(*Member) bool) (owners []*Membe
 	return owners
 }
 
-func sameName(a, b string) bool { return a == b || ranking.Comparable(a) == ranking.Comparable(b) }
-
 // Within returns those who have a name within a department.
 func (r *Register) Within(name, department string) []*Member {
-	return r.named(name, func(m *Member) bool { return sameName(m.Department, department) })
+	return r.named(name, func(m *Member) bool { return ranking.SameName(m.Department, department) })
 }
 
 // Candidates returns those whom a name and a department may stand for. If nobody has both, a department that
@@ -58,7 +56,7 @@ func (r *Register) Choose(person backend.Person, candidates []*Member) (string, 
 	case 1:
 		return candidates[0].UserID, nil
 	}
-	differs := func(m *Member) bool { return !sameName(m.Department, candidates[0].Department) }
+	differs := func(m *Member) bool { return !ranking.SameName(m.Department, candidates[0].Department) }
 	field := "user_id"
 	if person.Department == "" && slices.ContainsFunc(candidates, differs) {
 		field = string(backend.Department)
@@ -91,14 +89,15 @@ func (r *Register) NeedsIDs() bool {
 }
 
 // Complete makes a score that has its player's id that of the player as they are now: it fills in what the
-// score leaves out. A merged player's score stays theirs, so that undoing the merge gives it back. A group that the score names moves the player.
+// score leaves out. A merged player's score stays theirs, so that undoing the merge gives it back. A group that
+// the score names moves the player.
 func (r *Register) Complete(score *backend.Record) {
 	score.UserID = r.Unalias(score.UserID)
 	member := r.Member(score.UserID)
 	if member == nil {
 		return
 	}
-	isTypedSpelling := !member.isLasting() && sameName(score.Name, member.Name)
+	isTypedSpelling := !member.isLasting() && ranking.SameName(score.Name, member.Name)
 	if member.IsRenamed() || score.Name == "" || r.identity == backend.ByName && !isTypedSpelling {
 		score.Name = member.Name
 	}
@@ -117,12 +116,16 @@ func (r *Register) Assign(score *backend.Record, owner string) {
 	score.UserID = owner
 	for _, userID := range r.idsNamed(ranking.Comparable(score.Name)) {
 		member := r.Member(userID)
-		if member != nil && r.Owner(userID) == owner && sameName(member.Department, score.Department) {
+		if member != nil && r.Owner(userID) == owner && ranking.SameName(member.Department, score.Department) {
 			score.UserID = r.Unalias(userID)
 			break
 		}
 	}
-	if member := r.Member(score.UserID); member != nil && member.Department != "" && !sameName(member.Department, score.Department) {
+	r.keepDepartment(score, score.UserID)
+}
+
+func (r *Register) keepDepartment(score *backend.Record, userID string) {
+	if member := r.Member(userID); member != nil && member.Department != "" && !ranking.SameName(member.Department, score.Department) {
 		score.Department = member.Department
 	}
 }

@@ -20,6 +20,12 @@ func (r *Register) Note(record *backend.Record) {
 		r.forgetLinks()
 	case backend.KindEdit, backend.KindMerge, backend.KindAbsorb:
 		r.noteFact(record)
+	case backend.KindRestore:
+		if member := r.Member(record.UserID); member == nil || !member.hasPlayed { // their import had been undone
+			r.noteScore(record)
+		}
+	case backend.KindWithdraw:
+		r.noteWithdrawal(record)
 	case backend.KindReset:
 		r.changeEach(func(member *Member) { member.hasPlayed = false })
 		r.dropUnneeded()
@@ -52,6 +58,25 @@ func (r *Register) noteScore(score *backend.Record) {
 	ranking.JoinGroups(&member.Person, score, backend.NamedKinds)
 	if member != before {
 		r.put(member)
+	}
+}
+
+// noteWithdrawal forgets that someone has played, or else that a sheet's id stood for the other player.
+func (r *Register) noteWithdrawal(fact *backend.Record) {
+	stored := r.Member(fact.UserID)
+	if stored == nil {
+		return
+	}
+	member, owner := *stored, r.Member(fact.Details().Other)
+	member.hasPlayed = false
+	r.store(&member)
+	if owner != nil {
+		without := *owner
+		without.hasAlias = false
+		r.store(&without)
+	}
+	if owner != nil || !member.isLasting() {
+		r.remove(&member)
 	}
 }
 
@@ -94,9 +119,11 @@ func noteEdit(member *Member, edit *backend.Record) {
 	}
 	if slices.Contains(detail.Fields, ranking.NameField) {
 		was.names = append(was.names, detail.Was.Name)
-		if detail.Undoes != "" {
+		switch {
+		case detail.Cause != "":
+		case detail.Undoes != "":
 			member.renames--
-		} else if detail.Cause == "" {
+		default:
 			member.renames++
 		}
 	}

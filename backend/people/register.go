@@ -35,7 +35,7 @@ func (m *Member) IsRenamed() bool { return m.renames > 0 }
 
 // HasBeenCalled reports whether a name is or was a member's. Their own device may remember an old one.
 func (m *Member) HasBeenCalled(name string) bool {
-	return sameName(m.Name, name) || m.former != nil && isAmong(m.former.names, name)
+	return ranking.SameName(m.Name, name) || m.former != nil && isAmong(m.former.names, name)
 }
 
 func (m *Member) wasIn(department string) bool {
@@ -129,6 +129,18 @@ func (r *Register) MergedInto(userIDs ...string) (merged []string) {
 		}
 	}
 	return merged
+}
+
+// ByOldName returns those whom the organiser has renamed or moved, by each comparable name that they have had.
+func (r *Register) ByOldName() map[string][]string {
+	userIDs := map[string][]string{}
+	for _, member := range r.Members(func(m *Member) bool { return m.former != nil }) {
+		for _, name := range append([]string{member.Name}, member.former.names...) {
+			key := ranking.Comparable(name)
+			userIDs[key] = append(userIDs[key], r.Owner(member.UserID))
+		}
+	}
+	return userIDs
 }
 
 // idsNamed returns the ids that are filed under a comparable name. The caller must not change the list.

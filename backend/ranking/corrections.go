@@ -13,7 +13,7 @@ import (
 
 // Corrections is what a round's corrections add up to.
 type Corrections struct {
-	voided  map[string]bool
+	voided  map[string]*backend.Record // by the score's id, the void that holds
 	amended map[string]*backend.Record // by the score's id, its last amendment
 	hidden  map[string]backend.Person
 	merged  map[string]string // the player that each was merged into
@@ -23,7 +23,7 @@ type Corrections struct {
 func (c *Corrections) Note(record *backend.Record) {
 	switch record.Kind {
 	case backend.KindVoid:
-		put(&c.voided, record.Detail.Target, true)
+		put(&c.voided, record.Detail.Target, record)
 	case backend.KindRestore:
 		delete(c.voided, record.Detail.Target)
 	case backend.KindAmend:
@@ -59,7 +59,18 @@ func CorrectionsOf(records []backend.Record) *Corrections {
 }
 
 // Voided reports whether a score no longer counts.
-func (c *Corrections) Voided(scoreID string) bool { return c.voided[scoreID] }
+func (c *Corrections) Voided(scoreID string) bool { return c.voided[scoreID] != nil }
+
+// Withdrawn reports whether a score is void because its import was undone.
+func (c *Corrections) Withdrawn(scoreID string) bool {
+	return c.Voided(scoreID) && c.voided[scoreID].Detail.Withdrawn
+}
+
+// HasPlayed reports whether a player's history has a score, other than one of an import that was undone.
+func HasPlayed(history []backend.Record) bool {
+	corrections := CorrectionsOf(history)
+	return slices.ContainsFunc(history, func(r backend.Record) bool { return r.Kind.HasScore() && !corrections.Withdrawn(r.ID) })
+}
 
 // Hidden reports whether a player is kept off the boards.
 func (c *Corrections) Hidden(userID string) bool {
@@ -153,7 +164,7 @@ func (c *Corrections) Attempt(game *backend.Game, score *backend.Record) Attempt
 		Part: detail.Part, Score: game.Points(amended.Score), TimeSpent: backend.Seconds(amended.TimeSpent),
 		SubmittedAt: score.SubmittedAt.Time(), Status: backend.Confirmed, Hidden: c.Hidden(score.UserID),
 		Source: score.Source, Metadata: json.RawMessage(detail.Metadata), ByLink: detail.ByLink,
-		Corrected: amended.Score != score.Score || amended.TimeSpent != score.TimeSpent,
+		Corrected: amended.Score != score.Score || amended.TimeSpent != score.TimeSpent, AllTimeOnly: detail.AllTimeOnly,
 	}
 	if c.Voided(score.ID) {
 		attempt.Status = backend.Voided

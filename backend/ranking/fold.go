@@ -59,6 +59,9 @@ func (f *Folder) Add(player *backend.Player, score *backend.Record) {
 	}
 	partKey := Comparable(detail.Part)
 	for _, period := range f.periodsAt(score.SubmittedAt) {
+		if detail.AllTimeOnly && period != calendar.Forever {
+			continue
+		}
 		attempt := backend.Entry{
 			Period: period, Score: score.Score, TimeSpent: score.TimeSpent, ReachedAt: score.SubmittedAt, Seq: score.Seq,
 			ImprovedBy: score.Seq, Metadata: detail.Metadata,

@@ -15,6 +15,7 @@ type History struct {
 	Verdicts   []*backend.Record
 	Status     backend.Status
 	Erased     bool
+	Withdrawn  bool // its import was undone
 	Amendments []*backend.Record
 }
 
@@ -37,8 +38,9 @@ func (h *History) note(record *backend.Record) {
 	case backend.KindAmend:
 		h.Amendments = append(h.Amendments, record)
 	case backend.KindRestore:
-		h.Status = backend.Confirmed
+		h.Status, h.Withdrawn = backend.Confirmed, false
 	case backend.KindVoid:
+		h.Withdrawn = record.Detail.Withdrawn
 		if h.Status == backend.Confirmed { // otherwise it carries out a rejection
 			h.Status = backend.Voided
 		}

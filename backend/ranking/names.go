@@ -37,6 +37,9 @@ func Comparable(name string) string {
 	return strings.Join(strings.Fields(folded), " ")
 }
 
+// SameName reports whether two names are one, however they are typed.
+func SameName(a, b string) bool { return a == b || Comparable(a) == Comparable(b) }
+
 // mayChange is false for the commonest characters, which Comparable leaves as they are.
 func mayChange(r rune) bool {
 	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && (r < 0x4E00 || r > 0x9FFF)

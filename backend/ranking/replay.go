@@ -32,7 +32,7 @@ func (f *Folder) Count(player *backend.Player, record *backend.Record, correctio
 	switch {
 	case isScore && !corrections.Voided(record.ID) && corrections.Counts(record.UserID, player.UserID):
 		f.Add(player, corrections.Amended(record))
-	case record.UserID != player.UserID:
+	case record.UserID != player.UserID, corrections.Withdrawn(record.ID):
 	case isScore:
 		f.keepGroups(player, record)
 	case record.Kind == backend.KindProfile && (len(player.Entries) > 0 || player.Introduced):

@@ -30,6 +30,9 @@ func (r Rehomer) Rehome(ctx context.Context, gameID string, to follower.Home, pr
 			if len(homes) != to.Of {
 				return backend.ErrUnknownGame // the partition that was copied no longer exists
 			}
+			if batch.Game.Importer != nil {
+				return backend.ErrImporting // whose next edition is being built in the present homes
+			}
 			if err := copied.Finish(ctx, batch.Head); err != nil {
 				return err
 			}

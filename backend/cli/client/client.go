@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/sheets"
 )
 
 // maxIdle lets a load keep all of its connections open.
@@ -38,8 +39,11 @@ func CloseIdle() { transport.CloseIdleConnections() }
 type Refusal struct {
 	Code    string    `json:"code"`
 	Message string    `json:"message"`
+	Field   string    `json:"field"`
 	Line    int       `json:"line"`
 	Rows    []Refusal `json:"rows"`
+	// Reading says how a refused sheet was read.
+	Reading *sheets.Reading `json:"reading"`
 }
 
 func (r *Refusal) Error() string {

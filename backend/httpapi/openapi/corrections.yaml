@@ -22,10 +22,16 @@ components:
             part: { $ref: "#/components/schemas/Part" }
             by_link: { type: boolean, description: Present if it came through a personal link. }
             corrected: { type: boolean, description: Present if its figures are not those that were submitted. }
+            all_time_only: { type: boolean, description: "Present if it was imported to count in no day, week or month." }
             metadata: { $ref: "#/components/schemas/Metadata" }
 
   responses:
     Attempt: { description: The attempt as it is now., content: { application/json: { schema: { $ref: "#/components/schemas/Attempt" } } } }
+    Undone:
+      description: It is undone.
+      content:
+        application/json:
+          schema: { type: object, required: [id, undone], properties: { id: { $ref: "#/components/schemas/ChangeID" }, undone: { type: boolean, example: true } } }
     PastRound: { description: "`past_round`, `changed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     NotCorrectable:
       description: "`past_round`; `changed`; `not_confirmed`, for a score that needs a verdict instead"
@@ -169,6 +175,7 @@ paths:
                         time_spent: { $ref: "#/components/schemas/TimeSpent" }
                         verdict: { type: string, enum: [rejected, confirmed], description: On a void or a restore that carries out the admin's verdict. }
                         count: { type: integer, description: "The rows of an import or a roster, or the members of a renamed group." }
+                        mode: { type: string, enum: [add, replace], description: Of an import. }
                         fields: { type: array, items: { type: string }, description: "The settings, or the attributes of a player, that changed." }
                         part: { $ref: "#/components/schemas/Part" }
                         was:
@@ -194,17 +201,13 @@ paths:
     post:
       operationId: undoChange
       summary: Undo a change
-      description: Takes back an edit of a player, a merge, a correction, a new link or a group's rename, by logging its opposite.
+      description: Takes back an edit of a player, a merge, a correction, a new link, a group's rename or an import, by logging its opposite.
       security: [{ adminToken: [] }]
       parameters:
         - { $ref: "#/components/parameters/Contest" }
         - { name: id, in: path, required: true, description: "A reply's `change`, or an `id` in the log of changes.", schema: { $ref: "#/components/schemas/ChangeID" }, example: 06ia4k1tq0kd3u7m9b2v5c8e1f4g7h0k }
         - { $ref: "#/components/parameters/Seen" }
       responses:
-        "200":
-          description: It is undone.
-          content:
-            application/json:
-              schema: { type: object, required: [id, undone], properties: { id: { $ref: "#/components/schemas/ChangeID" }, undone: { type: boolean, example: true } } }
+        "200": { $ref: "#/components/responses/Undone" }
         "404": { description: "`unknown_game`, `unknown_change`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
         "409": { description: "`cannot_undo`: it has been undone, or overtaken by a later change; `past_round`; `changed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }

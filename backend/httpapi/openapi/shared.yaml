@@ -82,6 +82,7 @@ components:
             - { $ref: "#/components/schemas/Problem" }
             - properties:
                 rows: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Problem" }, description: "With `invalid_rows`, each bad row." }
+                reading: { $ref: "#/components/schemas/Reading" }
     Dimension: { type: string, enum: [daily, weekly, monthly, alltime], example: alltime }
     Period:
       type: object
@@ -289,7 +290,7 @@ components:
     UnknownBoard: { description: "`unknown_game`, `unknown_region`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     UnknownScore: { description: "`unknown_score`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     Changed:
-      description: "`changed`: the part in `field` is no longer as `seen` says, and nothing was done."
+      description: "`changed`: the part in `field` is no longer as `seen` says, and nothing was done. `importing`: a large import must end first."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     BadInput:
       description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range`, `unknown_part`, `blocked_name` and others. `field` says where."

@@ -221,6 +221,9 @@ func scoreChecksum(r *backend.Record) uint32 {
 	if part := r.Details().Part; part != "" {
 		texts = append(texts, part)
 	}
+	if r.Details().AllTimeOnly {
+		texts = append(texts, "all time only")
+	}
 	for _, text := range texts {
 		data = append(append(data, text...), 0)
 	}

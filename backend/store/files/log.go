@@ -183,6 +183,9 @@ func matches(record *backend.Record, selection *backend.Selection) bool {
 	if selection.Only != 0 && record.Kind.Class() != selection.Only {
 		return false
 	}
+	if selection.NotImported && record.Source == backend.FromImport {
+		return false
+	}
 	if len(selection.IDs) > 0 && len(selection.Users) > 0 && !slices.Contains(selection.Users, record.UserID) {
 		return false // only one of the two was used as an index
 	}

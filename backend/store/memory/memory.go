@@ -17,7 +17,12 @@ import (
 // Store is a backend.Ranks. It ignores lifetimes: the stage that uses it has no periods.
 type Store struct {
 	mu    sync.RWMutex
-	games map[string]*tables
+	games map[edition]*tables
+}
+
+type edition struct {
+	gameID string
+	number int
 }
 
 type index = btree.BTreeG[backend.Key]
@@ -32,10 +37,10 @@ type tables struct {
 }
 
 // New returns an empty store.
-func New() *Store { return &Store{games: map[string]*tables{}} }
+func New() *Store { return &Store{games: map[edition]*tables{}} }
 
 func (s *Store) tablesOf(game *backend.Game) *tables {
-	if t := s.games[game.ID]; t != nil {
+	if t := s.games[edition{game.ID, game.Edition}]; t != nil {
 		return t
 	}
 	return &tables{}
@@ -96,7 +101,7 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 			tallies: map[string]*backend.Tally{},
 			parts:   map[backend.PartID]backend.Part{},
 		}
-		s.games[game.ID] = t
+		s.games[edition{game.ID, game.Edition}] = t
 	}
 	for _, player := range update.Players {
 		setUnlessBlank(t.players, player.UserID, player, player.IsBlank())

@@ -121,8 +121,8 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 			scoreIDs = append(scoreIDs, fact.Details().Target)
 		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide, fact.Kind == backend.KindMerge:
 			userIDs = append(userIDs, fact.UserID)
-		case fact.Kind == backend.KindUnfreeze, fact.Kind == backend.KindReset, slices.Contains(fact.Details().Fields, "ties"):
-			// The end of a freeze changes the tables that it held scores back from. A new way to rank ties changes all.
+		case endsHolding(fact), slices.Contains(fact.Details().Fields, "ties"):
+			// The first changes the tables that something was held back from. A new way to rank ties changes all.
 			batch.Queue("UPDATE periods SET changed_seq = $3 WHERE game = $1 AND round = $2 AND (held OR $4 OR built_seq < changed_seq)",
 				int64(game.Key), game.Round, upTo, fact.Kind == backend.KindSettings)
 		}
@@ -148,6 +148,12 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 			changed.first, changed.last, upTo)
 	}
 	return nil
+}
+
+// endsHolding reports whether a fact ends a freeze or a large import.
+func endsHolding(fact *backend.Record) bool {
+	endsImport := fact.Kind == backend.KindImporting && fact.Detail.State.Importer == nil
+	return endsImport || fact.Kind == backend.KindUnfreeze || fact.Kind == backend.KindReset
 }
 
 // withMerged adds to some players those who were merged into them, whose scores may lie in other periods.

@@ -93,6 +93,9 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.Only != 0 {
 		conditions = append(conditions, fmt.Sprintf("class = %d", selection.Only))
 	}
+	if selection.NotImported {
+		where("source <> $%d", string(backend.FromImport))
+	}
 	if selection.NameContains != "" {
 		where("strpos(search, $%d) > 0", selection.NameContains)
 	}

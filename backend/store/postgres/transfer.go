@@ -98,6 +98,7 @@ func (s *Store) createAgain(ctx context.Context, state *backend.Game) error {
 	first := *state
 	first.Round, first.Revision, first.RoundStart = 1, 1, 1
 	first.FrozenAt, first.RosterAt, first.PeopleAt, first.RegroupedAt, first.Shards = 0, 0, 0, 0, nil
+	first.SetImporter(nil)
 	err = s.Create(ctx, ranking.FirstRecord(&first))
 	if errors.Is(err, backend.ErrGameExists) {
 		return conflict(state, "is another game in the database, registered under the same id")

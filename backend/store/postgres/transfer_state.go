@@ -90,6 +90,7 @@ func (t *transfer) repeatChange(record *backend.Record, before *backend.Game) er
 func (t *transfer) place(state *backend.Game) {
 	state.Revision = t.batch.Seq + 1
 	state.NoteGroupScore(t.batch.Game)
+	state.SetImporter(state.Importer)
 }
 
 // alreadyMade reports whether the database has had the same change from elsewhere.
@@ -126,7 +127,7 @@ func (t *transfer) merge(before, after *backend.Game) (*backend.Game, []string, 
 	merged.Round, merged.Shards = game.Round, game.Shards
 	merged.Revision, merged.RoundStart = game.Revision, game.RoundStart
 	merged.FrozenAt, merged.RosterAt = game.FrozenAt, game.RosterAt
-	merged.PeopleAt, merged.RegroupedAt = game.PeopleAt, game.RegroupedAt
+	merged.PeopleAt, merged.RegroupedAt, merged.ImportAt = game.PeopleAt, game.RegroupedAt, game.ImportAt
 	merged.HeldDepartments = min(merged.HeldDepartments, len(merged.Departments))
 
 	locked := merged.Rules

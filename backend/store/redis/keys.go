@@ -10,10 +10,13 @@ import (
 // rankKeysPattern matches the keys of every game.
 const rankKeysPattern = "leaderboard:*"
 
-// gameKeys names the keys of one game, or of one partition of it. It is the prefix that they share.
+// gameKeys names the keys of one edition of a game, or of one partition of that. It is the prefix that they share.
 type gameKeys string
 
 func (s *Store) keysOf(game *backend.Game) gameKeys {
+	if game.Edition > 0 {
+		return gameKeys("leaderboard:" + game.ID + ":e" + strconv.Itoa(game.Edition) + ":" + s.partition)
+	}
 	return gameKeys("leaderboard:" + game.ID + ":" + s.partition)
 }
 

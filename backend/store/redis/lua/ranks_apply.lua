@@ -36,8 +36,7 @@ end
 -- Redis drops a board whose lifetime has ended, but not its size. A board that has gone before its time
 -- keeps its size, so that the loss is noticed. Each new board tidies up after a few old ones.
 local TIDIED = 4
-local function set_lifetime(board, lifetime)
-  redis.call('PEXPIRE', board, lifetime)
+local function note_expiry(board, lifetime)
   if type(redis.pcall('ZCARD', expiries_key)) == 'table' then -- a key of another type
     redis.call('UNLINK', expiries_key)
   end
@@ -57,7 +56,7 @@ local function note_growth(key, growth, lifetime)
   if size == 0 then
     redis.call('HDEL', sizes_key, key)
   elseif size == growth and lifetime ~= '0' then
-    set_lifetime(key, lifetime)
+    note_expiry(key, lifetime)
   end
 end
 
@@ -74,6 +73,9 @@ while at <= #ARGV do
     discard(key)
   elseif added ~= removed then
     note_growth(key, added - removed, lifetime)
+  end
+  if lifetime ~= '0' then
+    redis.call('PEXPIRE', key, lifetime) -- at each change, since the server's clock may have been corrected
   end
 end
 if damaged then

@@ -1,0 +1,201 @@
+package organiser
+
+import (
+	"cmp"
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/calendar"
+	"ladder/backend/people"
+	"ladder/backend/ranking"
+)
+
+// replace makes a player what their rows say, and changes as little as it can. Someone who is hidden is on no
+// table, so a sheet that lacks them takes nothing from them.
+func (im *importer) replace(c *comparison) {
+	if len(c.rows) == 0 && c.before.Hidden {
+		return
+	}
+	entry, isTimed := c.before.Entry(calendar.Forever), im.sheet.Has("time_spent")
+	isStanding := entry != nil && c.isOneLine() && c.rows[0].sheet.ID == "" && !c.rows[0].sheet.Voided
+	if !isStanding || !c.keepsEntry(entry, isTimed) {
+		c.pairAttempts(isTimed)
+		if !im.givesRowsEntry(c, isTimed) {
+			c.facts, c.added, c.corrected = nil, c.rows, 0
+			c.voidAll(c.attempts)
+		}
+	}
+	if entry != nil && len(c.rows) > 0 {
+		im.replacePerson(c)
+	}
+}
+
+// keepsEntry deals with a line that shows a player's entry, as one of exported standings does. It reports true if
+// the line says what stands, or is a total that a correction of its last score makes true.
+func (c *comparison) keepsEntry(entry *backend.Entry, isTimed bool) bool {
+	row := c.rows[0]
+	if row.isDated() && row.score.SubmittedAt != entry.ReachedAt {
+		return false
+	}
+	timeSpent := entry.TimeSpent
+	if isTimed {
+		timeSpent = row.score.TimeSpent
+	}
+	if row.sheet.Part != "" {
+		parts := c.standingParts()
+		differs := func(row *importRow) bool {
+			part := parts[partKey(&row.score)]
+			return part == nil || part.Score != row.score.Score
+		}
+		return timeSpent == entry.TimeSpent && len(parts) == len(c.rows) && !slices.ContainsFunc(c.rows, differs)
+	}
+	if row.score.Score == entry.Score && timeSpent == entry.TimeSpent {
+		return true
+	}
+	if c.game.ScoreType != backend.Cumulative {
+		return false
+	}
+	last := c.corrections.Amended(c.attempts[slices.IndexFunc(c.attempts, func(a *backend.Record) bool { return a.Seq == entry.Seq })])
+	score, timeSpent := last.Score+row.score.Score-entry.Score, last.TimeSpent+timeSpent-entry.TimeSpent
+	if score < c.game.MinScore || score > c.game.MaxScore || timeSpent < 0 {
+		return false
+	}
+	c.facts, c.corrected = append(c.facts, amendmentOf(last, score, timeSpent)), 1
+	return true
+}
+
+// pairAttempts finds each row an attempt: the one with its id, else an equal one, else one for the same part and
+// moment, which is corrected and so keeps its place in time. The other rows are added, and the other attempts voided.
+func (c *comparison) pairAttempts(isTimed bool) {
+	type key struct {
+		id string
+		result
+	}
+	byID := func(id string, _ result) key { return key{id: id} }
+	equal := func(_ string, said result) key { return key{result: said} }
+	sameMoment := func(_ string, said result) key {
+		return key{result: result{part: said.part, submittedAt: said.submittedAt}}
+	}
+
+	rows, free := slices.Clone(c.rows), slices.Clone(c.attempts)
+	for pass, keyOf := range []func(string, result) key{byID, equal, sameMoment} {
+		index := map[key][]*backend.Record{}
+		for _, attempt := range slices.Backward(free) {
+			if pass > 0 && c.corrections.Voided(attempt.ID) {
+				continue
+			}
+			said := resultOf(c.corrections.Amended(attempt))
+			if !isTimed {
+				said.timeSpent = 0
+			}
+			undated := said
+			undated.submittedAt = 0
+			for _, k := range slices.Compact([]key{keyOf(attempt.ID, said), keyOf(attempt.ID, undated)}) {
+				index[k] = append(index[k], attempt)
+			}
+		}
+		paired := map[*backend.Record]bool{}
+		rows = slices.DeleteFunc(rows, func(row *importRow) bool {
+			said := resultOf(&row.score)
+			if row.sheet.IsSplit {
+				said.submittedAt = 0 // which is the total's
+			}
+			k := keyOf(row.sheet.ID, said)
+			for len(index[k]) > 0 && paired[index[k][0]] {
+				index[k] = index[k][1:]
+			}
+			if len(index[k]) == 0 || !c.makeEqual(index[k][0], row, isTimed) {
+				return false
+			}
+			paired[index[k][0]] = true
+			return true
+		})
+		free = slices.DeleteFunc(free, func(attempt *backend.Record) bool { return paired[attempt] })
+	}
+	c.added = rows
+	c.voidAll(free)
+}
+
+// makeEqual corrects an attempt to what a row says, and reports false if it cannot.
+func (c *comparison) makeEqual(attempt *backend.Record, row *importRow, isTimed bool) bool {
+	present, wanted := c.corrections.Amended(attempt), row.score
+	if !isTimed {
+		wanted.TimeSpent = present.TimeSpent
+	}
+	isOtherMoment := row.isDated() && !row.sheet.IsSplit && wanted.SubmittedAt != present.SubmittedAt
+	if isOtherMoment || partKey(&wanted) != partKey(present) || row.outOfRange != nil && wanted.Score != present.Score {
+		return false
+	}
+	earlierFacts := len(c.facts)
+	if wanted.Score != present.Score || wanted.TimeSpent != present.TimeSpent {
+		c.facts = append(c.facts, amendmentOf(present, wanted.Score, wanted.TimeSpent))
+	}
+	switch isVoided := c.corrections.Voided(attempt.ID); {
+	case row.sheet.Voided && !isVoided:
+		c.facts = append(c.facts, ranking.About(backend.KindVoid, present))
+	case !row.sheet.Voided && isVoided:
+		c.facts = append(c.facts, ranking.About(backend.KindRestore, present))
+	}
+	if len(c.facts) > earlierFacts {
+		c.corrected++
+	}
+	return true
+}
+
+func (c *comparison) voidAll(attempts []*backend.Record) {
+	for _, attempt := range attempts {
+		if !c.corrections.Voided(attempt.ID) {
+			c.facts = append(c.facts, ranking.About(backend.KindVoid, c.corrections.Amended(attempt)))
+		}
+	}
+}
+
+// givesRowsEntry reports whether the changes give the player the entry that their rows alone would. Where the
+// latest score counts, attempts that keep their places in time may not.
+func (im *importer) givesRowsEntry(c *comparison, isTimed bool) bool {
+	got := c.replay(im.outcome(c.history, c.facts, c.added)).Entry(calendar.Forever)
+	wanted := c.replay(im.outcome(nil, nil, c.rows)).Entry(calendar.Forever)
+	if got == nil || wanted == nil {
+		return got == wanted
+	}
+	return got.Score == wanted.Score && (!isTimed || got.TimeSpent == wanted.TimeSpent)
+}
+
+// replacePerson gives a player on the table the name and the groups of their last row. A row that reaches them
+// through someone who was merged into them says nothing of those.
+func (im *importer) replacePerson(c *comparison) {
+	row := c.rows[len(c.rows)-1]
+	isTheirs := im.people.IsOwnID(row.typed.UserID, c.userID) || row.typed.UserID == "" && ranking.SameName(row.typed.Name, c.before.Name)
+	if !isTheirs {
+		return
+	}
+	person, differs := c.personIn(row, im.sheet.Has)
+	if differs {
+		edit, _ := people.Edit(c.before.Person, person)
+		edit.Detail.Cause = backend.SheetRead
+		c.facts, c.edited = append(c.facts, edit), &person
+	}
+}
+
+func everyField(string) bool { return true }
+
+// personIn returns the player as a row describes them, given the fields that its sheet has. Only a player's one
+// line in a table sets the spelling of their name, as each attempt keeps the one that it was typed with.
+func (c *comparison) personIn(row *importRow, has func(field string) bool) (_ backend.Person, differs bool) {
+	person, name := c.before.Person, row.typed.Name
+	if len(c.before.Entries) == 0 {
+		return person, false
+	}
+	setsSpelling := c.isOneLine() && row.sheet.ID == ""
+	if name != "" && name != shownName(person) && (setsSpelling || !ranking.SameName(name, person.Name)) {
+		person.Name = name
+	}
+	for _, kind := range backend.NamedKinds {
+		if group := row.typed.Group(kind); has(string(kind)) && !ranking.SameGroup(group, person.Group(kind)) {
+			person.Join(group)
+		}
+	}
+	return person, person != c.before.Person
+}
+
+func shownName(person backend.Person) string { return cmp.Or(person.Name, person.UserID) }

@@ -1,0 +1,5 @@
+//go:build !soak
+
+package organiser_test
+
+const randomGames = 60

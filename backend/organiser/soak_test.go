@@ -1,0 +1,13 @@
+//go:build soak
+
+package organiser_test
+
+import "testing"
+
+const randomGames = 3000
+
+func TestSoakImports(t *testing.T) {
+	t.Run("export", TestReplacingATableWithItsExportChangesNothing)
+	t.Run("undo", TestAnImportAndItsUndoChangeNothing)
+	t.Run("preview", TestThePreviewIsWhatTheTableBecomes)
+}
