@@ -83,7 +83,9 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 	if game.IdentifyBy == backend.ByName && ranking.IsBlocked(game, score.Name) {
 		return score, backend.ErrBlockedName.On("name")
 	}
-	goesByID := game.IdentifyBy == backend.ByID || score.UserID != "" && sub.mayGiveID()
+	// A stranger's id is taken only if it is a known player's, or the one that their name would get anyway.
+	namesPlayer := score.UserID != "" && (sub.mayGiveID() || score.UserID != ranking.IDOfName(score.Name, ""))
+	goesByID := game.IdentifyBy == backend.ByID || namesPlayer
 	return score, checkListed(game, score.Department, goesByID)
 }
 

@@ -95,8 +95,8 @@ type importer struct {
 	newIDs  []string // of the score that it adds; empty if it adds none
 
 	players  []sheetPlayer
-	edited   map[string]backend.Person // those whom a replacing sheet gives another name or group
-	hasFacts bool                      // it logs more than new scores
+	groups   map[string]*backend.Groups // see comparison
+	hasFacts bool                       // it logs more than new scores
 	report   ImportReport
 }
 
@@ -115,7 +115,7 @@ func (im *importer) plan(ctx context.Context) (err error) {
 	if err := im.listPlayers(ctx); err != nil {
 		return err
 	}
-	im.newIDs, im.edited = make([]string, im.sheet.Len()), map[string]backend.Person{}
+	im.newIDs, im.groups = make([]string, im.sheet.Len()), map[string]*backend.Groups{}
 	im.tableDigest = im.digestOnce()
 	im.hasFacts = len(im.people.Facts) > 0
 	var problems badRows
@@ -148,9 +148,9 @@ func (im *importer) takeIn(player *comparison, problems *badRows) error {
 		im.newIDs[row.index] = row.score.ID
 		im.departments.use(row.score.Department)
 	}
-	if player.edited != nil {
-		im.edited[player.userID] = *player.edited
-		im.departments.use(player.edited.Department)
+	if player.groups != nil {
+		im.groups[player.userID] = new(*player.groups)
+		im.departments.use(player.groups.Department)
 	}
 	im.hasFacts = im.hasFacts || len(player.facts) > 0
 	im.report.add(im, player)
@@ -268,9 +268,7 @@ func (im *importer) addScores(ctx context.Context, batch *backend.Batch, rows []
 	for _, row := range rows {
 		score, user := row.score, users[row.score.UserID]
 		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
-		if person, isEdited := im.edited[score.UserID]; isEdited {
-			giveTo(&score, person)
-		}
+		setGroups(&score, im.groups[score.UserID])
 		addScore(batch, score, row.sheet.Voided)
 	}
 	return nil
@@ -284,9 +282,12 @@ func addScore(batch *backend.Batch, score backend.Record, voided bool) {
 	}
 }
 
-// giveTo keeps a score from putting its player back in a group that the sheet has taken them out of.
-func giveTo(score *backend.Record, person backend.Person) {
-	score.Name, score.Department, score.Team = person.Name, person.Department, person.Team
+// setGroups keeps a score from putting its player back in a group that the sheet takes them out of. groups may be nil.
+func setGroups(score *backend.Record, groups *backend.Groups) {
+	if groups == nil {
+		return
+	}
+	score.Department, score.Team = groups.Department, groups.Team
 	if score.Detail != nil {
 		score.Detail.Listed = backend.Groups{}
 	}

@@ -124,7 +124,9 @@ func (c *comparison) isOneLine() bool {
 }
 
 func (c *comparison) noteHere(row *importRow, isVoided bool) {
-	if isVoided && !row.sheet.Voided {
+	entry := c.before.Entry(calendar.Forever)
+	stands := entry != nil && entry.Score == row.score.Score && row.sheet.ID == "" // by another attempt
+	if isVoided && !row.sheet.Voided && !stands {
 		c.voidedRows = append(c.voidedRows, row)
 	}
 }
@@ -134,7 +136,7 @@ func (c *comparison) noteExported(row *importRow, history *ranking.History) {
 	figures := slices.Concat([]*backend.Record{history.First}, history.Amendments)
 	hasFigures := func(r *backend.Record) bool { return r.Score == row.score.Score && r.TimeSpent == row.score.TimeSpent }
 	isVoided := history.Status == backend.Voided
-	_, isRenamed := c.personIn(row, everyField)
+	isRenamed := len(c.before.Entries) > 0 && c.describedBy([]*importRow{row}, func(backend.GroupKind) bool { return false }) != c.present
 	if !history.Erased && (!slices.ContainsFunc(figures, hasFigures) || row.sheet.Voided && !isVoided || isRenamed) {
 		c.editedRows = append(c.editedRows, row)
 	}

@@ -22,12 +22,15 @@ type comparison struct {
 	corrections *ranking.Corrections
 	attempts    []*backend.Record // theirs and those of anyone merged into them, with the figures first logged
 	before      *backend.Player
+	member      *people.Member // or nil
+	present     backend.Person // also if they are not on the table
 
 	// What importing the rows comes to.
 	added     []*importRow
 	corrected int // rows that give an attempt other figures, or void or restore it
 	facts     []backend.Record
 	edited    *backend.Person
+	groups    *backend.Groups // that all of the new scores must name, where their rows would name others
 	after     *backend.Player
 
 	// What the organiser should know of rows that are not taken as they stand.
@@ -67,7 +70,7 @@ func (im *importer) compare(ctx context.Context, players []sheetPlayer) ([]*comp
 		return nil, err
 	}
 	for _, c := range compared {
-		c.load(histories[c.userID])
+		c.load(histories[c.userID], im.register)
 		if im.options.Mode == Replace {
 			im.replace(c)
 		} else {
@@ -79,13 +82,16 @@ func (im *importer) compare(ctx context.Context, players []sheetPlayer) ([]*comp
 			}
 		}
 		im.noteHiding(c)
-		im.noteMove(c)
+		c.noteMove()
+		for _, row := range c.added {
+			setGroups(&row.score, c.groups)
+		}
 		c.after = c.replay(im.outcome(c.history, c.facts, c.added))
 	}
 	return compared, nil
 }
 
-func (c *comparison) load(history []backend.Record) {
+func (c *comparison) load(history []backend.Record, register *people.Register) {
 	c.history, c.corrections = history, ranking.CorrectionsOf(history)
 	for i := range history {
 		score := &history[i]
@@ -93,7 +99,8 @@ func (c *comparison) load(history []backend.Record) {
 			c.attempts = append(c.attempts, score)
 		}
 	}
-	c.before = c.replay(history)
+	c.before, c.member = c.replay(history), register.Member(c.userID)
+	c.present = personOf(c.before, c.member, history)
 }
 
 func (c *comparison) replay(history []backend.Record) *backend.Player {
@@ -130,17 +137,30 @@ func (im *importer) noteHiding(c *comparison) {
 	}
 }
 
-// noteMove logs where the new scores take a player whom the register knows, so that an undo can take them back.
-func (im *importer) noteMove(c *comparison) {
-	member := im.register.Member(c.userID)
-	if member == nil || c.edited != nil {
+// noteMove finds the groups in which the new scores leave the player: the last that a row names. It logs the move of
+// someone whom the register knows, so that an undo can take them back.
+func (c *comparison) noteMove() {
+	if c.edited != nil || len(c.added) == 0 {
 		return
 	}
-	moved := member.Person
-	for _, row := range c.added {
-		ranking.JoinGroups(&moved, &row.score, backend.NamedKinds)
+	moved := c.added[0].score.Person()
+	if c.member != nil {
+		moved = c.member.Person
 	}
-	if edit, differ := people.Edit(member.Person, moved); differ {
+	for _, row := range c.added {
+		for _, kind := range backend.NamedKinds {
+			if row.typed.Group(kind).Name != "" {
+				ranking.JoinGroups(&moved, &row.score, []backend.GroupKind{kind})
+			}
+		}
+	}
+	if len(c.added) > 1 && c.game.IdentifyBy == backend.ByName {
+		c.groups = &moved.Groups // as a blank cell there is filled in with the group that they were in before
+	}
+	if c.member == nil {
+		return
+	}
+	if edit, differ := people.Edit(c.member.Person, moved); differ {
 		edit.Detail.Cause = backend.Scored
 		c.facts = append(c.facts, edit)
 	}
@@ -166,7 +186,7 @@ func (im *importer) check(c *comparison, problems *badRows) {
 		switch {
 		case row.outOfRange != nil:
 			problems.add(row.outOfRange, row.sheet.Line)
-		case im.game.Submit == backend.RosterOnly && im.isStranger(c):
+		case im.game.Submit == backend.RosterOnly && c.isStranger():
 			problems.add(errNotOnRoster.On("name", shownName(row.score.Person())), row.sheet.Line)
 		case usage.Check(im.game) != nil:
 			problems.add(usage.Check(im.game), row.sheet.Line)
@@ -175,7 +195,6 @@ func (im *importer) check(c *comparison, problems *badRows) {
 }
 
 // isStranger reports whether a player is neither on the roster nor on the table.
-func (im *importer) isStranger(c *comparison) bool {
-	member := im.register.Member(c.userID)
-	return (member == nil || !member.OnRoster) && len(c.before.Entries) == 0
-}
+func (c *comparison) isStranger() bool { return !c.isOnRoster() && len(c.before.Entries) == 0 }
+
+func (c *comparison) isOnRoster() bool { return c.member != nil && c.member.OnRoster }

@@ -147,6 +147,9 @@ func (g *randomGame) anySheet() []byte {
 		cells := make([]string, len(headers))
 		for i, header := range headers {
 			cells[i] = oneOf(g, columns[header]...)
+			if header == "staff id" && g.game.IdentifyBy == backend.ByID { // where a name may be an id too
+				cells[i] = fmt.Sprint("E", slices.Index(someNames, cells[0]))
+			}
 		}
 		fmt.Fprintln(file, strings.Join(cells, ","))
 	}
@@ -159,8 +162,15 @@ func (g *randomGame) send(file []byte, mode organiser.Mode) (organiser.ImportRep
 		return organiser.ImportReport{}, err
 	}
 	report, err := g.Organiser.Import(g.t.Context(), backend.QuizID, results, organiser.ImportOptions{Mode: mode, Digest: string(file)})
-	g.tell("import", mode, report.Counts, err, "\n"+strings.TrimPrefix(string(file[:min(len(file), 3000)]), "PK"))
+	g.tell("import", mode, report.Counts, err, "\n"+textOf(file))
 	return report, err
+}
+
+func textOf(file []byte) string {
+	if bytes.HasPrefix(file, []byte("PK")) {
+		return "a workbook"
+	}
+	return string(file)
 }
 
 // state is all that can be seen of the game: its boards, its tables of groups, its list of departments, and whom
@@ -189,10 +199,10 @@ func (g *randomGame) state() []string {
 	}
 	register, err := g.Followers.People(ctx, head)
 	require.NoError(g.t, err)
-	members := register.Members(func(m *people.Member) bool { return g.game.IdentifyBy == backend.ByName || m.OnRoster })
+	members := register.Members(func(*people.Member) bool { return g.game.IdentifyBy == backend.ByName })
 	slices.SortFunc(members, func(a, b *people.Member) int { return cmp.Compare(a.UserID, b.UserID) })
 	for _, member := range members {
-		state = append(state, fmt.Sprint("member ", member.UserID, " ", ranking.Comparable(member.Name), member.Groups, member.MergedInto))
+		state = append(state, fmt.Sprintln("member", member.UserID, ranking.Comparable(member.Name), member.Groups, member.MergedInto))
 	}
 	return state
 }

@@ -25,9 +25,7 @@ func (im *importer) replace(c *comparison) {
 			c.voidAll(c.attempts)
 		}
 	}
-	if entry != nil && len(c.rows) > 0 {
-		im.replacePerson(c)
-	}
+	im.replacePerson(c)
 }
 
 // keepsEntry deals with a line that shows a player's entry, as one of exported standings does. It reports true if
@@ -161,41 +159,54 @@ func (im *importer) givesRowsEntry(c *comparison, isTimed bool) bool {
 	return got.Score == wanted.Score && (!isTimed || got.TimeSpent == wanted.TimeSpent)
 }
 
-// replacePerson gives a player on the table the name and the groups of their last row. A row that reaches them
-// through someone who was merged into them says nothing of those.
+// replacePerson gives a known player the name and the groups that their rows have. A row that reaches them through
+// someone who was merged into them says nothing of those. A blank cell takes them out of a group, unless they are
+// on the roster.
 func (im *importer) replacePerson(c *comparison) {
-	row := c.rows[len(c.rows)-1]
-	isTheirs := im.people.IsOwnID(row.typed.UserID, c.userID) || row.typed.UserID == "" && ranking.SameName(row.typed.Name, c.before.Name)
-	if !isTheirs {
+	if len(c.history) == 0 && c.member == nil {
 		return
 	}
-	person, differs := c.personIn(row, im.sheet.Has)
-	if differs {
-		edit, _ := people.Edit(c.before.Person, person)
+	present := c.present
+	saysNothing := func(row *importRow) bool {
+		isTheirs := im.people.IsOwnID(row.typed.UserID, c.userID) || row.typed.UserID == "" && ranking.SameName(row.typed.Name, present.Name)
+		return !isTheirs || row.sheet.Voided
+	}
+	mayClear := func(kind backend.GroupKind) bool { return im.sheet.Has(string(kind)) && !c.isOnRoster() }
+	rows := slices.DeleteFunc(slices.Clone(c.rows), saysNothing)
+	if len(rows) == 0 {
+		return
+	}
+	person := c.describedBy(rows, mayClear)
+	edit, differ := people.Edit(present, person)
+	// Voiding the score that gave them their name would bring back an earlier one.
+	if person.Name == present.Name && len(c.facts) > 0 && c.replay(im.outcome(c.history, c.facts, c.added)).Name != person.Name {
+		edit.Detail.Fields, edit.Detail.Was.Name, differ = append(edit.Detail.Fields, ranking.NameField), present.Name, true
+	}
+	if differ {
 		edit.Detail.Cause = backend.SheetRead
-		c.facts, c.edited = append(c.facts, edit), &person
+		c.facts, c.edited, c.groups = append(c.facts, edit), &person, &person.Groups
 	}
 }
 
-func everyField(string) bool { return true }
-
-// personIn returns the player as a row describes them, given the fields that its sheet has. Only a player's one
+// describedBy returns the player with the first name and the last groups that some rows give. Only a player's one
 // line in a table sets the spelling of their name, as each attempt keeps the one that it was typed with.
-func (c *comparison) personIn(row *importRow, has func(field string) bool) (_ backend.Person, differs bool) {
-	person, name := c.before.Person, row.typed.Name
-	if len(c.before.Entries) == 0 {
-		return person, false
+func (c *comparison) describedBy(rows []*importRow, mayClear func(backend.GroupKind) bool) backend.Person {
+	person := c.present
+	var typed backend.Person
+	for _, row := range rows {
+		typed.Name, typed.Groups = cmp.Or(typed.Name, row.typed.Name), row.typed.Or(typed.Groups)
 	}
-	setsSpelling := c.isOneLine() && row.sheet.ID == ""
-	if name != "" && name != shownName(person) && (setsSpelling || !ranking.SameName(name, person.Name)) {
-		person.Name = name
+	setsSpelling := c.isOneLine() && rows[0].sheet.ID == ""
+	if typed.Name != "" && typed.Name != shownName(person) && (setsSpelling || !ranking.SameName(typed.Name, person.Name)) {
+		person.Name = typed.Name
 	}
 	for _, kind := range backend.NamedKinds {
-		if group := row.typed.Group(kind); has(string(kind)) && !ranking.SameGroup(group, person.Group(kind)) {
+		group := typed.Group(kind)
+		if (group.Name != "" || mayClear(kind)) && !ranking.SameGroup(group, person.Group(kind)) {
 			person.Join(group)
 		}
 	}
-	return person, person != c.before.Person
+	return person
 }
 
 func shownName(person backend.Person) string { return cmp.Or(person.Name, person.UserID) }

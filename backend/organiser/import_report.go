@@ -108,7 +108,7 @@ func (r *ImportReport) add(im *importer, c *comparison) {
 	}
 	kind := c.kind()
 	r.list(kind, c, c.rows)
-	if kind == NewPlayer && im.game.RosterAt != 0 && im.isStranger(c) {
+	if kind == NewPlayer && im.game.RosterAt != 0 && c.isStranger() {
 		r.list(NotOnRoster, c, c.rows)
 	}
 	if c.before.Hidden && c.after.Hidden {
@@ -167,8 +167,8 @@ func (c *comparison) standing(player *backend.Player) Standing {
 	switch entry := player.Entry(calendar.Forever); {
 	case entry != nil:
 		standing = Standing{player.Person, new(c.game.Points(entry.Score)), backend.Seconds(entry.TimeSpent)}
-	case len(c.before.Entries) > 0:
-		standing.Person = c.before.Person
+	case len(c.history) > 0:
+		standing.Person = c.present
 	default:
 		standing.Person = c.rows[0].score.Person()
 	}
@@ -181,7 +181,7 @@ func (c *comparison) standing(player *backend.Player) Standing {
 
 // isMerged reports whether the rows that are taken as one player could be meant for several.
 func (im *importer) isMerged(c *comparison) bool {
-	member := im.register.Member(c.userID)
+	member := c.member
 	lineOfPart := map[string]int{}
 	for _, row := range c.rows {
 		typed, part := row.typed, partKey(&row.score)

@@ -52,6 +52,9 @@ func (im *importer) row(i int) *importRow {
 	row, _ := im.checkedRow(i)
 	score := &row.score
 	im.people.Complete(score, im.userIDs[i])
+	if row.isDated() {
+		ranking.MoveIntoDay(im.game, score, im.now)
+	}
 	score.Source = cmp.Or(row.sheet.Source, backend.FromImport)
 	allTimeOnly := row.sheet.AllTimeOnly || im.options.AllTimeOnly && !row.isDated()
 	if allTimeOnly || !score.IsImported() {
@@ -87,7 +90,7 @@ func (im *importer) identify(ctx context.Context) error {
 			problems.add(problem, row.sheet.Line)
 			continue
 		}
-		if row.typed.UserID == "" && row.isDated() && im.register.Member(im.userIDs[i]) == nil {
+		if row.typed.UserID == "" && row.sheet.Exported && row.isDated() && im.register.Member(im.userIDs[i]) == nil {
 			owner, err := im.whoScoredThen(ctx, oldNames[ranking.Comparable(row.typed.Name)], row.score.SubmittedAt)
 			if err != nil {
 				return err
@@ -106,7 +109,9 @@ func (im *importer) identify(ctx context.Context) error {
 func (im *importer) whoScoredThen(ctx context.Context, userIDs []string, at backend.Millis) (string, error) {
 	histories, err := im.histories(ctx, userIDs)
 	for _, userID := range userIDs {
-		if slices.ContainsFunc(histories[userID], func(record backend.Record) bool { return record.SubmittedAt == at }) {
+		corrections := ranking.CorrectionsOf(histories[userID])
+		isThen := func(record backend.Record) bool { return record.SubmittedAt == at && !corrections.Withdrawn(record.ID) }
+		if slices.ContainsFunc(histories[userID], isThen) {
 			return userID, nil
 		}
 	}

@@ -165,7 +165,7 @@ func (u *undoer) undoFor(ctx context.Context, batch *backend.Batch, began backen
 	for _, userID := range userIDs {
 		history := histories[userID]
 		r := &reversal{undoer: u, game: game, history: history, corrections: ranking.CorrectionsOf(history), member: register.Member(userID)}
-		r.person = folder.Replay(userID, history, 0).Person
+		r.person = personOf(folder.Replay(userID, history, 0), r.member, history)
 		facts = append(facts, r.facts(userID)...)
 	}
 	addImported(batch, facts)

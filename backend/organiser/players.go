@@ -59,24 +59,17 @@ func (s *Service) players(ctx context.Context, head backend.Head, userIDs ...str
 func describe(game *backend.Game, folder *ranking.Folder, register *people.Register, userID string, history []backend.Record) Player {
 	folded, member := folder.Replay(userID, history, 0), register.Member(userID)
 	player := Player{
-		Person: folded.Person, Hidden: ranking.CorrectionsOf(history).Hidden(userID), Parts: ranking.PartResults(game, userID, history, 0),
+		Person: personOf(folded, member, history), Hidden: ranking.CorrectionsOf(history).Hidden(userID), Parts: ranking.PartResults(game, userID, history, 0),
 		isKnown: len(history) > 0 || member != nil, isFolded: !folded.IsBlank(), public: folded.Groups,
 	}
 	if game.FrozenAt != 0 {
 		player.public = folder.Replay(userID, history, game.FrozenAt).Groups
 	}
-	entry := folded.Entry(calendar.Forever)
-	if entry != nil {
+	if entry := folded.Entry(calendar.Forever); entry != nil {
 		player.Score = new(game.Points(entry.Score))
-	} else if member == nil && !folded.Introduced {
-		player.Person = lastNamed(userID, history)
 	}
 	if member == nil {
 		return player
-	}
-	if entry == nil {
-		player.Name = cmp.Or(player.Name, member.Name)
-		player.Groups = player.Or(member.Groups)
 	}
 	player.public = player.public.Or(member.Groups)
 	player.OnRoster, player.MergedInto = member.OnRoster, member.MergedInto
@@ -84,11 +77,24 @@ func describe(game *backend.Game, folder *ranking.Folder, register *people.Regis
 	return player
 }
 
+// personOf returns who a player is, given their fold and the register's member, which may be nil.
+func personOf(folded *backend.Player, member *people.Member, history []backend.Record) backend.Person {
+	person := folded.Person
+	switch {
+	case len(folded.Entries) > 0:
+	case member != nil:
+		person.Name, person.Groups = cmp.Or(person.Name, member.Name), person.Or(member.Groups)
+	case !folded.Introduced:
+		person = lastNamed(folded.UserID, history)
+	}
+	return person
+}
+
 // lastNamed stands in for the fold, which knows nothing of a player with no score that counts.
 func lastNamed(userID string, history []backend.Record) backend.Person {
-	person := backend.Person{UserID: userID}
+	person, corrections := backend.Person{UserID: userID}, ranking.CorrectionsOf(history)
 	for _, record := range history {
-		givesName := record.Kind.HasScore() || record.Kind == backend.KindProfile
+		givesName := record.Kind.HasScore() && !corrections.Withdrawn(record.ID) || record.Kind == backend.KindProfile
 		if givesName && record.Name != "" && record.UserID == userID {
 			person = record.Person()
 		}

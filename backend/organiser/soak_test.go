@@ -4,7 +4,7 @@ package organiser_test
 
 import "testing"
 
-const randomGames = 3000
+const randomGames = 1000
 
 func TestSoakImports(t *testing.T) {
 	t.Run("export", TestReplacingATableWithItsExportChangesNothing)

@@ -80,7 +80,9 @@ func (s *Sheet) identify(row *backend.Record) *backend.Error {
 			return problem
 		}
 		s.register.Assign(row, userID)
-	case s.register.Member(row.UserID) != nil, s.newIDs[maphash.String(seed, row.UserID)]:
+	case s.register.Member(row.UserID) != nil:
+	case s.newIDs[maphash.String(seed, row.UserID)]:
+		return nil // an earlier row has said who they are
 	case alone || s.numbered[ranking.IDOfName(row.Name, row.Department)] == row.UserID:
 		s.adoptID(row)
 	}

@@ -271,3 +271,13 @@ func TestInstancesAgreeOnWhomANameStandsFor(t *testing.T) {
 	assert.NotEqual(t, ann, other.types("Anne", "Sales", 4).OK().Text("user_id"), "an erased player is forgotten everywhere")
 	other.shows("Anne Sales 4")
 }
+
+func TestAPlayerWhoWasMovedOffTheListStillPlays(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2")
+	ann := s.Play("Ann", 50, 5).Text("user_id")
+	s.Admin().Put(stagetest.QuizAdmin+"/players/"+ann, `{"department": "Guests"}`).OK()
+	s.Post("/api/scores", `{"user_id": "`+ann+`", "name": "Ann", "score": 60, "time_spent": 5}`).OK()
+	s.Board().Ranks("1 Ann 60").Has(`{"entries": [{"department": "Guests"}]}`)
+	s.Post("/api/scores", `{"user_id": "`+ann+`", "name": "Bo", "score": 60, "time_spent": 5}`).Fails(400, "invalid_value")
+}
