@@ -26,6 +26,8 @@ const (
 	PartGame   = "game"         // differs for a game that was deleted and registered again
 	PartRoster = "roster"       // changes whenever the roster is replaced
 	PartStatus = "score_status" // its version is the score's Status
+	PartPoints = "score"        // its version is an attempt's score, as replies write it
+	PartTime   = "time_spent"   // its version is an attempt's time, as replies write it, or 0
 	PartHidden = "hidden"       // its version is true or false
 )
 

@@ -68,6 +68,10 @@ func TestAnActionIsRefusedOnceWhatItSawHasChanged(t *testing.T) {
 	changed(admin.Delete(attempt+"?seen=score_status:confirmed"), "score_status")
 	admin.Post(attempt+"/restore?seen=score_status:voided", nil).OK()
 	changed(admin.Post(attempt+"/restore?seen=score_status:voided", nil), "score_status")
+	admin.Patch(attempt, `{"score": 70, "time_spent": 30.5}`).OK()
+	admin.Patch(attempt+"?seen=score:70,time_spent:30.5", `{"score": 71, "time_spent": 31}`).OK()
+	changed(admin.Patch(attempt+"?seen=score:70", `{"score": 72}`), "score")
+	changed(admin.Delete(attempt+"?seen=score:71,time_spent:30.5"), "time_spent")
 	admin.Put(player+round+",hidden:false", `{"hidden": true}`).OK()
 	changed(admin.Put(player+round+",hidden:false", `{"hidden": true}`), "hidden")
 

@@ -1,6 +1,7 @@
 package organiser
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -35,14 +36,23 @@ func (s *Service) standingScore(ctx context.Context, batch *backend.Batch, score
 	if history.First.Game != batch.Game.Key || history.Outlived(batch.Game) {
 		return nil, nil, backend.ErrPastRound
 	}
-	if err := batch.CheckSeen(seen, backend.Versions{backend.PartStatus: string(history.Status)}); err != nil {
+	corrections, err := s.corrections(ctx, batch.Game, history.First.UserID)
+	if err != nil {
+		return nil, nil, err
+	}
+	present := corrections.Amended(cmp.Or(history.Score, history.First))
+	err = batch.CheckSeen(seen, backend.Versions{
+		backend.PartStatus: string(history.Status),
+		backend.PartPoints: batch.Game.Points(present.Score).String(),
+		backend.PartTime:   backend.Seconds(present.TimeSpent).String(),
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	if history.Score == nil {
 		return nil, nil, backend.ErrNotConfirmed.With(history.Status)
 	}
-	corrections, err := s.corrections(ctx, batch.Game, history.Score.UserID)
-	return history, corrections, err
+	return history, corrections, nil
 }
 
 // SetVoided voids or restores a score of the current round. Repeating it changes nothing.

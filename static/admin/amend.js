@@ -2,15 +2,16 @@
 import { formatScore, scoreAsTyped } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { html, useState } from "../lib/ui.js";
-import { DialogButton, FormDialog, Objection } from "./dialog.js";
+import { isConflict } from "./conflicts.js";
+import { FormDialog, Objection } from "./dialog.js";
 import { FigureFields, readFigures } from "./figures.js";
 import { nameOf } from "./game.js";
+import { attemptsMatching } from "./search.js";
 
 /** @import { Figure } from "./figures.js" */
 /** @import { Attempt, Desk } from "./types.js" */
 
 const t = translator({
-  correct: { en: "Correct", zh: "更正" },
   title: { en: "Correct {name}’s {score}", zh: "更正 {name} 的 {score}" },
   answer: { en: "Save the correction", zh: "保存更正" },
   done: { en: "Corrected {name}’s score to {score}.", zh: "已将 {name} 的成绩更正为 {score}。" },
@@ -20,21 +21,21 @@ const t = translator({
   },
 });
 
-/** @param {{desk: Desk, attempt: Attempt}} props */
-export function CorrectButton(props) {
-  return html`<${DialogButton} label=${t("correct")} look="small">
-    ${(/** @type {() => void} */ onClose) => html`<${Correction} ...${props} onClose=${onClose} />`}
-  <//>`;
-}
-
-/** @param {{desk: Desk, attempt: Attempt, onClose: () => void}} props */
-function Correction({ desk, attempt, onClose }) {
+/**
+ * It shows the attempt as it was when it opened, and the server refuses the correction if that has
+ * changed. Only then does it move on to the present figures, and it keeps what was typed.
+ * @param {{desk: Desk, opened: Attempt, onClose: () => void}} props
+ */
+export function Correction({ desk, opened, onClose }) {
   const { game, client } = desk;
-  const [texts, setTexts] = useState({
+  const [attempt, setAttempt] = useState(opened);
+  const [typed, setTyped] = useState(/** @type {Partial<Record<Figure, string>>} */ ({}));
+  const texts = {
     score: scoreAsTyped(game, attempt.score),
     minutes: "",
     time_spent: String(attempt.time_spent ?? ""),
-  });
+    ...typed,
+  };
   const wordsFor = (/** @type {number} */ score) => ({
     name: nameOf(attempt),
     score: formatScore(game, score),
@@ -43,13 +44,21 @@ function Correction({ desk, attempt, onClose }) {
   /** @param {Figure} name */
   const bind = (name) => ({
     value: texts[name],
-    onValue: (/** @type {string} */ text) => setTexts((latest) => ({ ...latest, [name]: text })),
+    onValue: (/** @type {string} */ text) => setTyped((latest) => ({ ...latest, [name]: text })),
   });
+
+  async function catchUp() {
+    const { scores } = await attemptsMatching(desk, { user_id: attempt.user_id }, Infinity);
+    setAttempt(scores.find(({ id }) => id === attempt.id) ?? attempt);
+  }
 
   async function run() {
     const figures = readFigures(game, (name) => texts[name]);
     if ("field" in figures) throw new Objection(figures.explain());
-    const reply = await client.amend(attempt.id, figures);
+    const reply = await client.amend(attempt, figures).catch(async (error) => {
+      if (isConflict(error)) await catchUp();
+      throw error;
+    });
     const text = t(reply.counts ? "done" : "outranked", wordsFor(reply.score));
     return { text, undo: client.undoOf(reply) };
   }

@@ -3,7 +3,7 @@ import { formatDuration, formatMoment, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
-import { CorrectButton } from "./amend.js";
+import { Correction } from "./amend.js";
 import { fullName, nameOf, withNamesakes } from "./game.js";
 import { HideSwitch } from "./hiding.js";
 import { Loaded, useLoad } from "./loading.js";
@@ -37,6 +37,7 @@ const t = translator({
   corrected: { en: "corrected", zh: "已更正" },
   merged: { en: "from a merged player", zh: "来自被合并的选手" },
   import: { en: "imported", zh: "表格导入" },
+  correct: { en: "Correct", zh: "更正" },
   void: { en: "Void", zh: "作废" },
   restore: { en: "Restore", zh: "恢复" },
   overruleTitle: { en: "Overrule the verdict?", zh: "推翻审核结论？" },
@@ -111,6 +112,8 @@ export function Attempts({ desk }) {
 
 /** @param {{desk: Desk, attempts: Attempt[]}} props */
 export function AttemptList({ desk, attempts }) {
+  // The dialog is not its row's, since newer scores may push that off the list while it is open.
+  const [correcting, correct] = useState(/** @type {Attempt | null} */ (null));
   const owners = withNamesakes(
     attempts.map(({ user_id, merged_into = user_id, name, department, team }) => {
       return { user_id: merged_into, name, department, team };
@@ -118,14 +121,17 @@ export function AttemptList({ desk, attempts }) {
   );
   /** @type {(attempt: Attempt, index: number) => unknown} */
   const row = (attempt, index) =>
-    html`<${Row} key=${attempt.id} desk=${desk} attempt=${attempt} owner=${owners[index]} />`;
-  return html`<ul class="rows">
-    ${attempts.map(row)}
-  </ul>`;
+    html`<${Row} key=${attempt.id} ...${{ desk, attempt, correct }} owner=${owners[index]} />`;
+  return html`
+    <ul class="rows">
+      ${attempts.map(row)}
+    </ul>
+    ${correcting && html`<${Correction} desk=${desk} opened=${correcting} onClose=${() => correct(null)} />`}
+  `;
 }
 
-/** @param {{desk: Desk, attempt: Attempt, owner: Person}} props */
-function Row({ desk, attempt, owner }) {
+/** @param {{desk: Desk, attempt: Attempt, owner: Person, correct: (attempt: Attempt) => void}} props */
+function Row({ desk, attempt, owner, correct }) {
   const { status, verdict } = attempt;
   const voided = status === "voided";
   const hasCounted = voided || status === "confirmed";
@@ -137,7 +143,7 @@ function Row({ desk, attempt, owner }) {
     answer: t("overrule"),
   };
   // Voiding it again would not bring a verdict back.
-  const undo = verdict ? undefined : () => desk.client.setVoided(attempt.id, voided);
+  const undo = verdict ? undefined : () => desk.client.setVoided(attempt, voided);
   const details = [
     attempt.part,
     attempt.time_spent && t("took", { time: formatDuration(attempt.time_spent) }),
@@ -161,14 +167,14 @@ function Row({ desk, attempt, owner }) {
           attempt.merged_into &&
           html`<${Unmerge} desk=${desk} userId=${attempt.user_id} owner=${attempt.merged_into} />`
         }
-        ${status === "confirmed" && html`<${CorrectButton} desk=${desk} attempt=${attempt} />`}
+        ${status === "confirmed" && html`<button type="button" class="button small" onClick=${() => correct(attempt)}>${t("correct")}</button>`}
         ${
           hasCounted &&
           html`<${Action}
             desk=${desk}
             look="small"
             confirm=${verdict && question}
-            run=${() => desk.client.setVoided(attempt.id, !voided, verdict)}
+            run=${() => desk.client.setVoided(attempt, !voided, verdict)}
             undo=${undo}
             done=${t(voided ? "didRestore" : "didVoid", words)}
           >

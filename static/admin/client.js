@@ -15,6 +15,7 @@ const FILE_TIMEOUT = 10 * 60_000;
 
 /** @typedef {ReturnType<typeof adminClient>} AdminClient */
 /** @typedef {ReturnType<typeof gameClient>} GameClient */
+/** @typedef {Pick<Attempt, "id"> & Partial<Pick<Attempt, "score" | "time_spent">>} Figures */
 
 /**
  * @param {string} token
@@ -165,18 +166,21 @@ export function gameClient({ call }, onScreen) {
     /** @type {(kind: GroupKind, from: string, name: string) => Promise<{name: string, members: number} & Undoable>} */
     renameGroup: (kind, from, name) =>
       send("PUT", `${game}/groups/${kind}/${encodeURIComponent(from)}`, seen("round"), { name }),
-    /** @type {(id: string, figures: {score: string, time_spent?: number}) => Promise<Attempt & {counts: boolean} & Undoable>} */
-    amend: (id, { score, ...rest }) =>
-      send("PATCH", `/scores/${id}`, { score_status: "confirmed" }, withScore(score, rest)),
+    /** @type {(attempt: Figures, figures: {score: string, time_spent?: number}) => Promise<Attempt & {counts: boolean} & Undoable>} */
+    amend(attempt, { score, ...rest }) {
+      const versions = { score_status: "confirmed", ...figuresOf(attempt) };
+      return send("PATCH", `/scores/${attempt.id}`, versions, withScore(score, rest));
+    },
     undo,
     /** @type {(reply?: Undoable) => (() => Promise<unknown>) | undefined} */
     undoOf: ({ change } = {}) => (change ? () => undo(change) : undefined),
     /** @type {(attempt: {score: string} & Record<string, unknown>) => Promise<Receipt>} */
     enter: ({ score, ...rest }) =>
       send("POST", `${game}/scores`, seen("round"), withScore(score, rest)),
-    /** @type {(id: string, voided: boolean, status?: string) => Promise<Attempt>} */
-    setVoided(id, voided, status = voided ? "confirmed" : "voided") {
-      const versions = { score_status: status };
+    /** @type {(attempt: Figures, voided: boolean, status?: string) => Promise<Attempt>} */
+    setVoided(attempt, voided, status = voided ? "confirmed" : "voided") {
+      const { id } = attempt;
+      const versions = { score_status: status, ...figuresOf(attempt) };
       return voided
         ? send("DELETE", `/scores/${id}`, versions)
         : send("POST", `/scores/${id}/restore`, versions);
@@ -223,6 +227,15 @@ export function gameClient({ call }, onScreen) {
  */
 export function versionsOf({ versions }, parts) {
   return Object.fromEntries(["game", ...parts].map((part) => [part, versions[part]]));
+}
+
+/**
+ * The versions of an attempt's figures, which another console may correct. With no score, none was seen.
+ * @param {Figures} attempt
+ * @returns {Versions}
+ */
+function figuresOf({ score, time_spent = 0 }) {
+  return score === undefined ? {} : { score: String(score), time_spent: String(time_spent) };
 }
 
 /**

@@ -32,6 +32,8 @@ const CHANGES = {
   closes_at: { en: "The closing time has been changed.", zh: "结束时间已被修改。" },
   roster: { en: "The roster has been replaced.", zh: "名单已被替换。" },
   score_status: { en: "That score’s status has changed.", zh: "这条成绩的状态已经变了。" },
+  score: { en: "That score has been corrected.", zh: "这条成绩已被更正。" },
+  time_spent: { en: "That attempt’s time has been corrected.", zh: "这条成绩的用时已被更正。" },
   hidden: { en: "That player has been hidden or shown.", zh: "该选手已被隐藏或恢复显示。" },
   server_key: { en: "The server key has been replaced.", zh: "服务器密钥已被更换。" },
   player_tokens: { en: "Every player has been signed out.", zh: "所有玩家令牌已经失效。" },

@@ -102,7 +102,10 @@ export function Entry({ desk }) {
         name: attempt.name ?? nameOf(person),
         score: formatScore(game, figures.score),
       };
-      return { text: t(outcome(game, improved), words), undo: () => client.setVoided(id, true) };
+      return {
+        text: t(outcome(game, improved), words),
+        undo: () => client.setVoided({ id }, true),
+      };
     });
     if (!added) return;
     setPicked((latest) => (latest === picked ? undefined : latest));

@@ -51,7 +51,7 @@
 /**
  * Someone as the organiser sees them, with the figures that a freeze holds back.
  * @typedef {Person & {hidden: boolean, on_roster: boolean, namesake: boolean, merged_into?: string,
- *   score: number | null, parts?: Record<string, {id: string, score: number}>}} Player
+ *   score: number | null, parts?: Record<string, {id: string, score: number, time_spent?: number}>}} Player
  */
 
 /**

@@ -13,6 +13,7 @@ import {
   gameOf,
   goTo,
   openConsole,
+  OVERTAKEN,
   press,
   publicBoard,
   seed,
@@ -185,4 +186,33 @@ test("the presets set up a step challenge, and then a race", async ({ page, ladd
   await press(page, "Add the score", "Entered 1:23.456 for Ann.");
   await expect(log(page).first()).toContainText("Entered 1:23.456");
   expect(await publicBoard(ladder)).toEqual(["Ann 83.456"]);
+});
+
+test("a correction outlasts its row, and does not undo another console's", async ({
+  page,
+  ladder,
+}) => {
+  const { id } = await ladder.submit({ name: "Ann", score: 98 });
+  const elsewhere = (figures) => ladder.admin("PATCH", `/api/admin/scores/${id}`, figures);
+  await openConsole(page, ladder, "Corrections");
+  await button(attempt(page, "Ann"), "Correct").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Score").fill("89");
+  await elsewhere({ score: 88, time_spent: 41.5 });
+  await seed(ladder, ...Array.from({ length: 10 }, (_, index) => [`Player ${index}`, 1]));
+  await expect(page.locator(".attempt", { hasText: "Ann" })).toHaveCount(0);
+
+  await button(dialog, "Save the correction").click();
+  await expect(dialog.getByRole("alert")).toHaveText(`${OVERTAKEN} That score has been corrected.`);
+  await expect(dialog.getByRole("heading")).toHaveText("Correct Ann’s 88");
+  await press(page, "Save the correction", "Corrected Ann’s score to 89.");
+  const { entries } = await ladder.get("/api/leaderboard");
+  expect(entries[0]).toMatchObject({ score: 89, time_spent: 41.5 });
+
+  await inspect(page, "Ann");
+  await page.route(`**/scores/${id}?*`, (route) =>
+    elsewhere({ score: 90 }).then(() => route.continue()),
+  );
+  await press(page, button(attempt(page, "Ann"), "Void"), "That score has been corrected.");
+  expect(await publicBoard(ladder)).toContain("Ann 90");
 });

@@ -277,7 +277,8 @@ components:
       description: >-
         What the action depends on, as `part:version` with commas between. If any part has changed, nothing is done
         and the answer is 409 `changed`. The parts are those in the game's `versions`. Voiding, restoring, correcting and a verdict
-        also take `score_status:STATUS`, and an edit of a player takes `hidden:true` or `hidden:false`. Deleting a game takes only
+        also take `score_status:STATUS`. The first three also take the attempt's figures, as in `score:89.5,time_spent:30`, with 0
+        for no time. An edit of a player takes `hidden:true` or `hidden:false`. Deleting a game takes only
         `game`, and rotating a key only that key's name.
       schema: { type: string }
     Limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }

@@ -159,14 +159,14 @@ export class Drafts {
       // Voiding a mark brings back any that it replaced.
       while (standing) {
         draft.expected.push(plain(standing.score));
-        await client.setVoided(standing.id, true);
+        await client.setVoided(standing, true);
         standing = await this.#standing(draft);
         draft.expected.push(plain(standing?.score));
       }
       return;
     }
     if (standing) {
-      await client.amend(standing.id, { score });
+      await client.amend(standing, { score });
     } else {
       const submission_id = draft.submissionIds.get(score) ?? newSubmissionId();
       draft.submissionIds.set(score, submission_id);
