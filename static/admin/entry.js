@@ -1,5 +1,6 @@
 // Entering a score on a player's behalf.
 import { newSubmissionId } from "../lib/api.js";
+import { openDays } from "../lib/days.js";
 import { formatScore } from "../lib/format.js";
 import { kindName } from "../lib/groups.js";
 import { translator } from "../lib/i18n.js";
@@ -26,7 +27,6 @@ const t = translator({
   name: { en: "Name", zh: "姓名" },
   round: { en: "Round", zh: "环节" },
   day: { en: "Day", zh: "日期" },
-  today: { en: "Empty means today.", zh: "留空表示今天。" },
   optional: { en: "Optional", zh: "可不填" },
   choose: { en: "Choose…", zh: "请选择" },
   needPlayer: {
@@ -56,7 +56,10 @@ export function Entry({ desk }) {
   useLayoutEffect(() => setPicked(undefined), [player?.user_id]);
   /** @type {Picked | null} */
   const person = picked === undefined ? player : picked;
-  const form = useForm(desk, FIELDS, (field) => (field === "team" && person?.team) || "");
+  const form = useForm(desk, FIELDS, (field) => {
+    if (field === "part" && game.parts === "days") return openDays(game).latest;
+    return (field === "team" && person?.team) || "";
+  });
   const asSeen = useClientAsSeen(desk, form.text("score") !== "");
   // One id for each attempt until it is answered, so that trying again cannot count it twice.
   const ids = useRef(/** @type {Map<string, string>} */ (new Map())).current;
@@ -157,7 +160,7 @@ function outcome({ score_type, parts }, improved) {
 /** @param {{game: Game, value: string}} props */
 function PartField({ game, ...field }) {
   if (game.parts === "days") {
-    return html`<${Field} ...${field} type="date" label=${t("day")} hint=${t("today")} />`;
+    return html`<${Field} ...${field} type="date" label=${t("day")} />`;
   }
   const list = namedParts(game);
   return list.length > 0 && html`<${ListedField} ...${field} label=${t("round")} list=${list} />`;

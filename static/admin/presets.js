@@ -1,4 +1,5 @@
 // The common kinds of contest. Each fills in the form below it, and nothing is stored until that is saved.
+import { timesFor } from "../lib/days.js";
 import { translator } from "../lib/i18n.js";
 import { identifiesByName } from "../lib/rules.js";
 import { html, useState } from "../lib/ui.js";
@@ -43,7 +44,7 @@ const t = translator({
   use: { en: "Fill in the settings", zh: "填入设置" },
   first: { en: "First day", zh: "第一天" },
   last: { en: "Last day", zh: "最后一天" },
-  lastHint: { en: "Entry closes when this day ends.", zh: "这一天结束时停止录入。" },
+  lastHint: { en: "It can be entered until noon the next day.", zh: "次日中午 12 点前仍可补录。" },
   daysWanted: {
     en: "Give the first day, and a last day that is not before it.",
     zh: "请填写第一天和最后一天，且最后一天不能早于第一天。",
@@ -51,7 +52,6 @@ const t = translator({
 });
 
 const NAMES = /** @type {const} */ (["best", "rounds", "daily", "race"]);
-const DAY = 86_400_000;
 
 /** @typedef {(typeof NAMES)[number]} Name */
 
@@ -190,14 +190,12 @@ function AskDays({ desk, settings, onAnswers, onClose }) {
   const [least, setLeast] = useState("5");
 
   async function run() {
-    const [from, to] = [Date.parse(first), Date.parse(last)];
     const min_members = COUNT.read(least);
-    if (!(from <= to)) throw new Objection(t("daysWanted"));
+    if (!(Date.parse(first) <= Date.parse(last))) throw new Objection(t("daysWanted"));
     if (min_members === undefined) throw new Objection(COUNT.wanted?.());
     const zone = settings.bind("timezone").value.trim();
     await onAnswers({
-      opens_at: midnightIn(zone, from),
-      closes_at: midnightIn(zone, to + DAY),
+      ...timesFor(first, last, zone),
       group_score: { by: "average", min_members },
     });
   }
@@ -218,24 +216,4 @@ function AskDays({ desk, settings, onAnswers, onClose }) {
       <${LeastMembersField} value=${least} onValue=${setLeast} />
     <//>
   `;
-}
-
-/**
- * When a day begins in a time zone, or on this device if the browser does not know that zone.
- * @param {string} timeZone
- * @param {number} day when it begins in UTC
- * @returns {number}
- */
-function midnightIn(timeZone, day) {
-  /** @param {number} moment */
-  function offsetAt(moment) {
-    try {
-      // Sweden writes its dates as ISO 8601 does.
-      const clock = new Date(moment).toLocaleString("sv", { timeZone });
-      return Date.parse(`${clock.replace(" ", "T")}Z`) - moment;
-    } catch {
-      return -new Date(moment).getTimezoneOffset() * 60_000;
-    }
-  }
-  return day - offsetAt(day - offsetAt(day));
 }

@@ -12,7 +12,7 @@ import { Presets } from "./presets.js";
 import { Roster } from "./roster.js";
 import { LockNotice, RULES, Rules, withOpenBounds } from "./rules.js";
 import { COUNT, LINES, MOMENT, SaveBar, TEXT, useSettings } from "./settings.js";
-import { changesTimes, ClosedByHand, questionOnTimes, TimeField } from "./times.js";
+import { changesTimes, ClosedByHand, LastDay, questionOnTimes, TimeField } from "./times.js";
 import { useZoneProposal } from "./zone.js";
 
 /** @import { Save } from "./settings.js" */
@@ -114,6 +114,7 @@ export function Setup({ desk }) {
               <${TimeField} ...${bind("opens_at")} hint=${t("opensHint")} />
               <${TimeField} ...${bind("closes_at")} hint=${t("closesHint")} shortcuts=${[10, 30]} />
             </div>
+            <${LastDay} settings=${settings} />
             <${ClosedByHand} desk=${desk} />
             <${Field} ...${bind("blocked_names")} as="textarea" rows="2" hint=${t("blockedHint")} />
           <//>

@@ -1,20 +1,27 @@
 // The opening and closing times, and closing by hand, which overrides them.
+import { contestDays, formatPart } from "../lib/days.js";
 import { formatMoment } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { now } from "../lib/server.js";
 import { html } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Field } from "./form.js";
+import { PARTS } from "./rule-parts.js";
 import { clearHalfTyped, MOMENT } from "./settings.js";
 
 /** @import { Game } from "../lib/types.js" */
 /** @import { Question } from "./actions.js" */
 /** @import { Bound } from "./form.js" */
+/** @import { Settings } from "./settings.js" */
 /** @import { Desk, FullGame } from "./types.js" */
 
 const t = translator({
   clear: { en: "Clear", zh: "清除" },
   inMinutes: { en: "In {count} min", zh: "{count} 分钟后" },
+  lastDay: {
+    en: "The last day that counts is {day}. A closing time up to noon leaves that morning for entering earlier days.",
+    zh: "计入成绩的最后一天是{day}。结束时间不晚于中午 12 点时，当天上午只用于补录之前的成绩。",
+  },
   closedTitle: { en: "Close the contest now?", zh: "现在就结束比赛？" },
   closedText: {
     en: "The closing time, {time}, has passed. Once it is saved, players can enter no more scores.",
@@ -153,6 +160,20 @@ export function InheritedTimes({ desk }) {
       </div>
     `;
   });
+}
+
+/**
+ * Where parts are days, the last of them as the form's times now stand.
+ * @param {{settings: Settings}} props
+ */
+export function LastDay({ settings: { bind } }) {
+  if (PARTS.read(bind("parts").value) !== "days") return null;
+  const [opens_at, closes_at] = TIMES.map(
+    (name) => /** @type {string | null} */ (MOMENT.read(bind(name).value)),
+  );
+  const { last } = contestDays({ timezone: bind("timezone").value.trim(), opens_at, closes_at });
+  if (!last) return null;
+  return html`<p class="hint">${t("lastDay", { day: formatPart({ parts: "days" }, last) })}</p>`;
 }
 
 /** @param {Bound & {shortcuts?: number[]}} props */

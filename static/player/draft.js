@@ -1,7 +1,7 @@
+import { openDays } from "../lib/days.js";
 import { identifiesByName, namedParts } from "../lib/rules.js";
 import { recall, remember } from "../lib/storage.js";
 import { useLayoutEffect, useState } from "../lib/ui.js";
-import { openDays } from "./days.js";
 import { personOf } from "./identity.js";
 
 /** @import { Game } from "../lib/types.js" */
@@ -83,7 +83,7 @@ export function useDraft(game, identity, rankedIn) {
  * @param {string | undefined} chosen
  */
 function partOf(game, chosen) {
-  if (game.parts === "days") return chosen ?? openDays(game).today;
+  if (game.parts === "days") return chosen ?? openDays(game).latest;
   return namedParts(game).find((name) => name === chosen) ?? "";
 }
 

@@ -1,11 +1,11 @@
 // Which round or day a score is for, and what the player has entered so far.
 import { api } from "../lib/api.js";
 import { useData } from "../lib/data.js";
+import { formatPart, openDays } from "../lib/days.js";
 import { formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { namedParts } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
-import { formatPart, openDays } from "./days.js";
 import { Field } from "./fields.js";
 
 /** @import { Game, Parts } from "../lib/types.js" */
@@ -47,7 +47,7 @@ export function PartField({ game, submission }) {
 function DayBoxes({ label, game, onPick, ...date }) {
   const days = openDays(game);
   const recent = /** @type {const} */ (["today", "yesterday"]).filter(
-    (name) => days[name] >= days.first,
+    (name) => days[name] >= days.first && days[name] <= days.latest,
   );
   const buttons = recent.map(
     (name) => html`
@@ -64,7 +64,7 @@ function DayBoxes({ label, game, onPick, ...date }) {
     <label for="part">${label}</label>
     <div class="day-boxes">
       <div class="segments">${buttons}</div>
-      <input type="date" min=${days.first} max=${days.today} ...${date} />
+      <input type="date" min=${days.first} max=${days.latest} ...${date} />
     </div>
   `;
 }

@@ -1,12 +1,12 @@
 // A notice for each score that the player has sent, which says what is true of it now.
 import { api } from "../lib/api.js";
 import { useData } from "../lib/data.js";
+import { formatPart } from "../lib/days.js";
 import { formatScore } from "../lib/format.js";
 import { language, translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { AskFirst } from "./ask.js";
-import { formatPart } from "./days.js";
 import { isDisputed } from "./sent.js";
 
 /** @import { Reading } from "../lib/data.js" */

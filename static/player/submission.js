@@ -1,5 +1,6 @@
 import { api, orNull } from "../lib/api.js";
 import { refresh } from "../lib/data.js";
+import { contestDays } from "../lib/days.js";
 import { parseScore, parseTime } from "../lib/format.js";
 import {
   hasParts,
@@ -19,7 +20,7 @@ import { useSent } from "./sent.js";
 /** @import { Fields } from "./draft.js" */
 /** @import { Identity } from "./identity.js" */
 
-/** @typedef {"needName" | "needDepartment" | "needPart" | "needScore" | "needTime" | "wrongNumber" | "detailsChanged"} Need */
+/** @typedef {"needName" | "needDepartment" | "needPart" | "needEarlierDay" | "needScore" | "needTime" | "wrongNumber" | "detailsChanged"} Need */
 
 /** @typedef {ReturnType<typeof useSubmission>} Submission */
 
@@ -206,11 +207,23 @@ function readResult(game, fields) {
   const needsTime = requiresTime(game) || minutes !== "" || seconds !== "";
   /** @type {Outcome["needs"]} */
   const needs = {
-    part: hasParts(game) && !fields.part && "needPart",
+    part: hasParts(game) && mistakeInPart(game, fields.part),
     score: score === null && (scoresAreTimes(game) ? "needTime" : "needScore"),
     time_spent: needsTime && time_spent === null && "needTime",
   };
   return { score, time_spent, part: fields.part || undefined, needs };
+}
+
+/**
+ * The server knows the closing time but not the last day, and would take a score for the morning after.
+ * @param {Game} game
+ * @param {string} part
+ * @returns {Need | false}
+ */
+function mistakeInPart(game, part) {
+  if (!part) return "needPart";
+  const last = game.parts === "days" && contestDays(game).last;
+  return Boolean(last && part > last) && "needEarlierDay";
 }
 
 /**

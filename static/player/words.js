@@ -62,6 +62,10 @@ export const t = translator({
   sending: { en: "Sending…", zh: "提交中…" },
   needName: { en: "Enter your name.", zh: "请填写姓名。" },
   needDepartment: { en: "Choose your department.", zh: "请选择部门。" },
+  needEarlierDay: {
+    en: "The contest ends before that day. Choose an earlier one.",
+    zh: "这一天已不在比赛期间，请选择更早的日期。",
+  },
   needScore: { en: "Enter your score as a number.", zh: "请用数字填写分数。" },
   needTime: {
     en: "Enter a time such as 95 s, or 1 min 35 s.",

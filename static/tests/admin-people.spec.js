@@ -170,7 +170,7 @@ test("the presets set up a step challenge, and then a race", async ({ page, ladd
   expect(game.group_score).toMatchObject({ by: "average", min_members: 5 });
   expect(game.max_score).toBeGreaterThan(1e9);
   expect([game.opens_at, game.closes_at].map(Date.parse)).toEqual(
-    ["2098-03-01T00:00-05:00", "2098-04-01T00:00-04:00"].map(Date.parse),
+    ["2098-03-01T00:00-05:00", "2098-04-01T12:00-04:00"].map(Date.parse),
   );
 
   await page.getByRole("button", { name: /^Race/ }).click();

@@ -27,6 +27,12 @@ const hoursWest = new Date().getUTCHours() - 12;
 /** A zone where it is about noon of the UTC date, so that no day ends during a test. */
 export const NOON_ZONE = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
 
+/** A zone where the clock now shows this hour, on whichever date. */
+export function zoneAt(hour) {
+  const west = ((new Date().getUTCHours() - hour + 36) % 24) - 12;
+  return `Etc/GMT${west < 0 ? "" : "+"}${west}`;
+}
+
 export const topOf = async (locator) => (await locator.boundingBox()).y;
 
 /** One real server process on loopback, and a client for its API. */

@@ -1,5 +1,5 @@
 // A month's step challenge for 3,000 staff, at v2.
-import { card, chooseSheet, openConsole, press, refresh } from "./admin-helpers.js";
+import { card, chooseSheet, goTo, openConsole, press, refresh } from "./admin-helpers.js";
 import {
   button,
   configure,
@@ -10,7 +10,7 @@ import {
   row,
   submitButton,
 } from "./audience.js";
-import { expect, NOON_ZONE, PHONE, test, WALL } from "./harness.js";
+import { expect, NOON_ZONE, PHONE, test, WALL, zoneAt } from "./harness.js";
 
 const GAME = "/api/admin/games/quiz";
 const STAFF = 3000;
@@ -149,4 +149,37 @@ test("staff enter each day's steps by personal link, and departments rank by the
     await expect(phone.getByRole("alert")).toContainText("It may have been replaced");
     await expect(submitButton(phone)).toBeHidden();
   });
+});
+
+test("the last day is entered the next morning, which is no day of the contest", async ({
+  page,
+  ladder,
+  openPage,
+}) => {
+  const timeZone = zoneAt(9);
+  await configure(ladder, { timezone: timeZone });
+  const localDay = (ago) => new Date(Date.now() - ago * DAY).toLocaleDateString("sv", { timeZone });
+  await openConsole(page, ladder, "Set-up");
+  await page.getByRole("button", { name: "Daily challenge" }).click();
+  await field(page, "First day").fill(localDay(7));
+  await field(page, "Last day").fill(localDay(1));
+  await button(page, "Fill in the settings").click();
+  const lastDay = new RegExp(`The last day that counts is \\D+${Number(localDay(1).slice(8))}\\D`);
+  await expect(page.getByText(lastDay)).toBeVisible();
+  await press(page, "Save", "Settings saved.");
+  const { people } = await ladder.admin("PUT", `${GAME}/roster`, "name\nAnn");
+
+  const phone = await openPage(`/${new URL(people[0].link).hash}`, PHONE);
+  await expect(button(phone, "Yesterday")).toHaveAttribute("aria-pressed", "true");
+  await expect(button(phone, "Today")).toBeHidden();
+  await enter(phone, 8000);
+  await expect(receipts(phone)).toContainText("You entered 8,000");
+  await field(phone, "Day").fill(localDay(0));
+  await enter(phone, 500);
+  await expect(field(phone, "Day")).toHaveAccessibleDescription(/contest ends before that day/);
+  const { scores } = await ladder.admin("GET", `${GAME}/scores`);
+  expect(scores).toMatchObject([{ part: localDay(1), score: 8000 }]);
+
+  await goTo(page, "Corrections");
+  await expect(card(page, "Enter a score for someone").getByLabel("Day")).toHaveValue(localDay(1));
 });

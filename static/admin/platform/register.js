@@ -9,7 +9,7 @@ import { Policy } from "../policy.js";
 import { Presets } from "../presets.js";
 import { RULES, Rules } from "../rules.js";
 import { COUNT, MOMENT, TEXT, useSettings } from "../settings.js";
-import { TimeField } from "../times.js";
+import { LastDay, TimeField } from "../times.js";
 import { DEVICE_ZONE } from "../zone.js";
 import { platform } from "./client.js";
 import { Dimensions, WORDS } from "./dimensions.js";
@@ -104,6 +104,7 @@ export function Register({ desk }) {
             <${TimeField} ...${bind("opens_at")} hint=${t("optional")} />
             <${TimeField} ...${bind("closes_at")} hint=${t("optional")} />
           </div>
+          <${LastDay} settings=${settings} />
         <//>
       </div>
       <${Rules} settings=${settings} partitions=${Number(bind("partitions").value)}
