@@ -23,6 +23,9 @@ const expectSaved = (page) => expect(saveState(page)).toHaveText("Every mark is 
 const total = (page, name) =>
   page.locator(".marks tr", { has: button(page, name) }).locator(".total");
 
+const setRounds = (ladder) =>
+  ladder.admin("PATCH", SETTINGS, { score_type: "cumulative", parts: ["A", "B"], timing: "none" });
+
 async function type(page, text, key = "Enter") {
   await page.keyboard.type(text);
   await page.keyboard.press(key);
@@ -76,11 +79,7 @@ test("no mark is lost or doubled by a second console, a freeze or a dropped netw
   page,
   ladder,
 }) => {
-  await ladder.admin("PATCH", SETTINGS, {
-    score_type: "cumulative",
-    parts: ["A", "B"],
-    timing: "none",
-  });
+  await setRounds(ladder);
   const { people } = await ladder.admin("PUT", `${GAME}/roster`, "name\nOwls\nFoxes\n");
   const elsewhere = (row, part, score) =>
     ladder.admin("POST", `${GAME}/scores`, { user_id: people[row].user_id, part, score });
@@ -134,4 +133,43 @@ test("no mark is lost or doubled by a second console, a freeze or a dropped netw
       'The "Late, Late" Show',
     ]);
   });
+});
+
+test("a row that was added by mistake is removed, and the others stay as they were", async ({
+  page,
+  ladder,
+}) => {
+  await setRounds(ladder);
+  const roster = 'name,Seats\nOwls,"1\n2"\nOlws,3\n"=Foxes, ""B""",4\nBats,5\n';
+  const { people } = await ladder.admin("PUT", `${GAME}/roster`, roster);
+  await ladder.admin("PUT", `${GAME}/players/${people[3].user_id}`, { name: "Cats" });
+  const links = async () =>
+    (await ladder.request("GET", `${GAME}/roster?format=csv`, { token: ladder.token })).text();
+  const before = await links();
+  const rows = card(page, "Marks").getByRole("rowheader");
+  await openConsole(page, ladder, "Marks");
+  await cell(page, "Olws", "A").focus();
+  for (const mark of ["1", "2", "3"]) await type(page, mark);
+  await expectSaved(page);
+
+  async function remove() {
+    await button(page, "Remove a row").click();
+    await field(page, "Table or player").fill("Olws");
+    await page.getByRole("option").click();
+    await button(page, "Remove it").click();
+  }
+  await remove();
+  await expect(page.getByRole("dialog")).toContainText("Olws has marks.");
+  await button(page, "Cancel").click();
+  await cell(page, "Olws", "A").fill("");
+  await page.keyboard.press("Enter");
+  await expectSaved(page);
+  await remove();
+  await expect(rows).toHaveText(["Owls", '=Foxes, "B"', "Cats"]);
+  expect(await links()).toBe(before.replace(/^.*Olws.*\r?\n/m, ""));
+  expect(await publicBoard(ladder)).toEqual(["Cats 3", '=Foxes, "B" 2']);
+
+  await press(page, "Undo", "Undone.");
+  await expect(rows).toHaveCount(4);
+  expect(await links()).toBe(before);
 });

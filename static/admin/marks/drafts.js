@@ -68,6 +68,22 @@ export class Drafts {
   /** @type {(player: Player, part: string) => boolean} */
   wasSaved = (player, part) => this.#saved.has(keyOf(player, part));
 
+  /** @param {Player} player */
+  wasTypedIn(player) {
+    return this.#queues.has(player.user_id) || this.#draftsOf(player).length > 0;
+  }
+
+  /** @param {Player} player who has been removed */
+  forget(player) {
+    this.#queues.delete(player.user_id);
+    for (const draft of this.#draftsOf(player)) this.discard(draft);
+  }
+
+  /** @param {Player} player */
+  #draftsOf({ user_id }) {
+    return this.all.filter((draft) => draft.player.user_id === user_id);
+  }
+
   /**
    * A list that was asked for before a save may arrive after it, and must not undo it on screen.
    * @param {Player} listed

@@ -2,18 +2,17 @@
 import { translator } from "../../lib/i18n.js";
 import { namedParts, requiresTime } from "../../lib/rules.js";
 import { classes, html, useEffect, useMemo, useState } from "../../lib/ui.js";
-import { DialogButton, FormDialog, Objection } from "../dialog.js";
 import { Field } from "../form.js";
 import { fullName } from "../game.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card } from "../parts.js";
 import { playersMatching, Rest, useAfterPause } from "../search.js";
-import { LINES } from "../settings.js";
 import { Drafts } from "./drafts.js";
 import { Grid } from "./grid.js";
+import { NameButtons } from "./names.js";
 
-/** @import { Desk } from "../types.js" */
+/** @import { Desk, Player } from "../types.js" */
 /** @import { Draft } from "./drafts.js" */
 
 const t = translator({
@@ -36,19 +35,6 @@ const t = translator({
     zh: "还没有参赛者。请添加各桌或选手，或在“设置”中上传名单。",
   },
   noMatch: { en: "No name contains “{query}”.", zh: "没有名称包含“{query}”。" },
-  add: { en: "Add tables or players", zh: "添加参赛者" },
-  names: { en: "Names", zh: "名称" },
-  namesHint: {
-    en: "Type or paste one on each line. They join the roster, and a name that is on it already is skipped.",
-    zh: "每行一个，可直接粘贴。他们会加入参赛名单，已有的名称不会重复添加。",
-  },
-  namesWanted: { en: "Give at least one name.", zh: "请至少填写一个名称。" },
-  addAnswer: { en: "Add them", zh: "添加" },
-  added: {
-    en: "The roster has {count} names.",
-    one: "The roster has one name.",
-    zh: "名单中现有 {count} 位参赛者。",
-  },
   saved: { en: "Every mark is saved", zh: "所有成绩均已保存" },
   typing: { en: "Press Enter to save", zh: "按回车保存" },
   saving: { en: "Saving…", zh: "正在保存…" },
@@ -89,19 +75,27 @@ export function Marks({ desk }) {
   }
   const list = useLoad(desk, load, [useAfterPause(typed.trim()), count], FOLLOWING);
 
+  /**
+   * The list also has those who were removed after a rename or a voided mark. A row must not go from under
+   * the caret, though, just because its only mark has been emptied.
+   * @param {Player} player
+   */
+  const hasRow = (player) => player.on_roster || player.score !== null || drafts.wasTypedIn(player);
+
   /** @param {Awaited<ReturnType<typeof load>>} found */
   function draw({ players, more, query, listedAt }) {
-    if (players.length === 0) {
+    const rows = players.map((player) => drafts.newest(player, listedAt)).filter(hasRow);
+    if (rows.length === 0) {
       return html`<p class="empty">${query ? t("noMatch", { query }) : t("nobody")}</p>`;
     }
     return html`
       <${Pager} ...${{ offset, turnTo }} total=${parts.length} size=${COLUMNS} />
       <${Grid}
         ...${{ desk, drafts }}
-        players=${players.map((player) => drafts.newest(player, listedAt))}
+        players=${rows}
         parts=${parts.slice(offset, offset + COLUMNS)}
       />
-      ${more && html`<${Rest} shown=${players.length} onClick=${() => setCount(count * 4)} />`}
+      ${more && html`<${Rest} shown=${rows.length} onClick=${() => setCount(count * 4)} />`}
     `;
   }
 
@@ -112,9 +106,7 @@ export function Marks({ desk }) {
         ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
         <div class="marks-tools">
           <${Field} type="search" label=${t("find")} value=${typed} onValue=${setTyped} />
-          <${DialogButton} label=${t("add")} look=${list.last?.players.length === 0 && "primary"}>
-            ${(/** @type {() => void} */ onClose) => html`<${AddNames} ...${{ desk, onClose }} />`}
-          <//>
+          <${NameButtons} ...${{ desk, drafts }} isEmpty=${list.last?.players.length === 0} />
         </div>
         <${Loaded} reading=${list} labels=${{ q: t("find") }}>${draw}<//>
       <//>
@@ -163,30 +155,5 @@ function SaveState({ drafts }) {
         ${state ? t(state, { count: inState(state).length }) : !hasProblem && t("saved")}
       </p>
     </div>
-  `;
-}
-
-/** @param {{desk: Desk, onClose: () => void}} props */
-function AddNames({ desk, onClose }) {
-  const [text, setText] = useState("");
-
-  async function run() {
-    const names = /** @type {string[]} */ (LINES.read(text));
-    if (names.length === 0) throw new Objection(t("namesWanted"));
-    const { people } = await desk.client.addToRoster(names);
-    return { text: t("added", { count: people.length }) };
-  }
-
-  return html`
-    <${FormDialog} ...${{ desk, run, onClose }} title=${t("add")} answer=${t("addAnswer")}>
-      <${Field}
-        as="textarea"
-        rows="10"
-        label=${t("names")}
-        hint=${t("namesHint")}
-        value=${text}
-        onValue=${setText}
-      />
-    <//>
   `;
 }
