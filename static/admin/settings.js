@@ -214,7 +214,8 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
     const [halfTyped] = halfTypedIn(element);
     if (halfTyped) return form.blame({ field: halfTyped.name, explain: () => t("halfTyped") });
     const format = edited.includes("score_format") && { score_format: form.text("score_format") };
-    const rules = /** @type {ScoreRules} */ ({ ...savedRules, ...format });
+    const places = edited.includes("decimals") && { decimals: Number(form.text("decimals")) };
+    const rules = /** @type {ScoreRules} */ ({ ...savedRules, ...format, ...places });
     // With a new format and no decimals, the server would choose them.
     const sent = format ? [...edited, "decimals"] : edited;
     const edits = Object.fromEntries(

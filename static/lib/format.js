@@ -71,8 +71,8 @@ export function scoreAsTyped(game, value) {
  * @param {string} [minutes] where a time has a second box, for a keypad with no colon
  * @returns {string | null} the number as JSON writes one
  */
-export function parseScore({ score_format }, text, minutes = "") {
-  if (score_format !== "time") return parseDecimal(text);
+export function parseScore({ score_format, decimals }, text, minutes = "") {
+  if (score_format !== "time") return parseDecimal(decimals === 0 ? ungrouped(text) : text);
   const seconds = parseTime(minutes.trim(), text.trim());
   return seconds === null ? null : String(seconds);
 }
@@ -186,9 +186,22 @@ export function parseTime(minutes, seconds) {
 function plainDigits(text) {
   const plain = text.normalize("NFKC").replace("。", ".").replace("−", "-").trim();
   const looksGrouped = /^[-+]?[1-9]\d{0,2},\d{3}$/.test(plain);
-  const writesComma = (0.5).toLocaleString().includes(",");
-  return looksGrouped && !writesComma ? plain : plain.replace(",", ".");
+  return looksGrouped && !writesDecimalComma() ? plain : plain.replace(",", ".");
 }
+
+/**
+ * A whole number without the marks between its thousands: "12,000", "12 000", or "12.000" on a device
+ * that writes them so. Any other text is left as it is.
+ * @param {string} text
+ */
+function ungrouped(text) {
+  const plain = text.normalize("NFKC").trim();
+  const mark = /^[-+]?[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3})*$/.exec(plain)?.[1];
+  const isDecimalPoint = mark === "." && !writesDecimalComma();
+  return mark && !isDecimalPoint ? plain.replaceAll(mark, "") : text;
+}
+
+const writesDecimalComma = () => (0.5).toLocaleString().includes(",");
 
 /**
  * @param {number} seconds whole

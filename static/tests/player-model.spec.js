@@ -206,3 +206,23 @@ test.describe("on a platform", () => {
     await expect(wall.locator(".winner .name")).toHaveText(["Clan 2/x", "Clan 3/x"]);
   });
 });
+
+test("a whole score may be typed with its thousands marked", async ({ ladder, openPage }) => {
+  await configure(ladder, {
+    score_type: "latest",
+    timing: "none",
+    max_score: null,
+    departments: [],
+  });
+  for (const [locale, typed, shown] of [
+    ["en-GB", "12,345", "12,345"],
+    ["de-DE", "12.000", "12,000"],
+    ["fr-FR", "1 200 000", "1,200,000"],
+  ]) {
+    const phone = await openPage("/", { ...PHONE, locale });
+    await field(phone, "Name").fill(locale);
+    await field(phone, "Score").fill(typed);
+    await submitButton(phone).click();
+    await expect(myRank(phone).getByRole("definition").first()).toHaveText(shown);
+  }
+});
