@@ -63,6 +63,7 @@ export function useSubmission(game, identity, standing, onTaken) {
   const [refusedId, setRefusedId] = useState(/** @type {string | undefined} */ (undefined));
   const knownId = identity.player?.user_id;
   const rememberedId = namesAnother || typedId || knownId === refusedId ? undefined : knownId;
+  const isFollowed = identifiesByName(game) && rememberedId;
   const player = {
     name: fields.name.trim(),
     department: fields.department.trim(),
@@ -73,7 +74,6 @@ export function useSubmission(game, identity, standing, onTaken) {
     // A double tap must neither send twice nor replace the receipt with complaints.
     if (outcome.sending || outcome.reply) return;
     const { score, time_spent, part, ...result } = readResult(game, fields);
-    const isFollowed = identifiesByName(game) && rememberedId;
     const needsDepartment = !identity.invited && !isFollowed && departments.length > 0;
     /** @type {Outcome["needs"]} */
     const needs = {
@@ -87,16 +87,32 @@ export function useSubmission(game, identity, standing, onTaken) {
     if (part) edit({ part });
     setOutcome({ sending: true });
     try {
-      // The server takes only a listed department, and knows that of a player who has another.
-      const isListed =
-        game.departments.length === 0 || game.departments.includes(player.department);
-      const { who, token } = await identity.vouch(
-        isListed ? player : { ...player, department: "" },
-      );
-      take(await send(game, { ...who, time_spent, part }, score, token), { score, part });
+      take(await sendAsPlayer(score, { time_spent, part }), { score, part });
     } catch (error) {
       await refuse(/** @type {ApiError} */ (error));
     }
+  }
+
+  /**
+   * Sends a score, and again if the player's department was renamed before this page had heard of it.
+   * @param {string} score
+   * @param {{time_spent: number | null, part?: string}} details
+   */
+  async function sendAsPlayer(score, details) {
+    /** @param {string} department */
+    async function sendFrom(department) {
+      const { who, token } = await identity.vouch({ ...player, department });
+      return send(game, { ...who, ...details }, score, token);
+    }
+    // The server takes only a listed department, and knows that of a player who has another.
+    const isListed = game.departments.length === 0 || game.departments.includes(player.department);
+    if (!isListed) return sendFrom("");
+    return sendFrom(player.department).catch(async (/** @type {ApiError} */ error) => {
+      if (!isFollowed || error.code !== "unknown_department") throw error;
+      const present = await readStanding(player).catch(() => null);
+      if (!present?.department) throw error;
+      return sendFrom(present.department);
+    });
   }
 
   /**

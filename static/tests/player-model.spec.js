@@ -226,3 +226,20 @@ test("a whole score may be typed with its thousands marked", async ({ ladder, op
     await expect(myRank(phone).getByRole("definition").first()).toHaveText(shown);
   }
 });
+
+test("a score is taken from a phone that has not heard of its department's new name", async ({
+  page,
+  ladder,
+}) => {
+  await page.goto("/");
+  await play(page, { name: "Ann", department: "技术部", score: "50", time: "30" });
+  await expect(myRank(page)).toContainText("技术部");
+  let renamed;
+  const rename = () => ladder.admin("PUT", `${GAME}/groups/department/技术部`, { name: "Labs" });
+  await page.route("**/api/scores", (route) => (renamed ??= rename()).then(() => route.continue()));
+  await field(page, "Score").fill("60");
+  await field(page, "Time (seconds)").fill("30");
+  await submitButton(page).click();
+  await expect(myRank(page)).toContainText(/Labs.*Score\s*60/);
+  expect((await ladder.get("/api/leaderboard")).entries).toHaveLength(1);
+});
