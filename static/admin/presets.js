@@ -69,6 +69,7 @@ const common = (byName) => ({
   min_score: 0,
   max_score: null,
   timing: "none",
+  group_score: { by: "average" },
   submit: byName ? "open" : "server",
 });
 
@@ -114,8 +115,11 @@ export function Presets({ desk, settings, game }) {
   const chosen = presetOf(settings);
 
   /** @type {(name: Name, answers?: object) => void} */
-  const fill = (name, answers) =>
-    settings.fill({ ...common(byName), ...PRESETS[name](byName), ...answers });
+  function fill(name, answers) {
+    // A daily challenge's times are its days. Any other times were chosen by hand, and stay.
+    const times = chosen === "daily" && { opens_at: null, closes_at: null };
+    settings.fill({ ...common(byName), ...times, ...PRESETS[name](byName), ...answers });
+  }
 
   /**
    * Tables have no departments and a roster brings its own, so the quiz's samples go. A list that

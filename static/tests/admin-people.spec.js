@@ -177,6 +177,9 @@ test("the presets set up a step challenge, and then a race", async ({ page, ladd
   await field(page, "Highest score").fill("10:00");
   await press(page, "Save", "Settings saved.");
   await expect(field(page, "Highest score")).toHaveValue("10:00.000");
+  const race = await gameOf(ladder);
+  expect(race).toMatchObject({ status: "open", opens_at: null, closes_at: null });
+  expect(race.group_score).toEqual({ by: "average" });
   await goTo(page, "Corrections");
   const entry = card(page, "Enter a score for someone");
   await entry.getByLabel("Player").fill("Ann");
