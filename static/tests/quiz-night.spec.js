@@ -133,6 +133,15 @@ test("no mark is lost or doubled by a second console, a freeze or a dropped netw
       'The "Late, Late" Show',
     ]);
   });
+
+  await test.step("a cell is green only while it has the mark that was saved here", async () => {
+    const green = page.locator(".marks [data-state=saved]");
+    await expect(green).toHaveCount(2);
+    await elsewhere(1, "A", 3);
+    await expect(green).toHaveCount(1);
+    await ladder.admin("POST", `${GAME}/reset`);
+    await expect(green).toHaveCount(0);
+  });
 });
 
 test("a row that was added by mistake is removed, and the others stay as they were", async ({

@@ -45,8 +45,8 @@ const plain = (score = "") => (score === "" ? "" : String(Number(score)));
 export class Drafts {
   /** @type {Map<string, Draft>} */
   #drafts = new Map();
-  /** @type {Set<string>} the cells that this page has saved */
-  #saved = new Set();
+  /** @type {Map<string, string>} the mark that this page last saved in each cell */
+  #saved = new Map();
   /** @type {Map<string, {player: Player, readAt: number}>} each player as a save last read them */
   #read = new Map();
   /** @type {Map<string, Promise<void>>} one player's saves go one at a time, in order */
@@ -65,8 +65,14 @@ export class Drafts {
   /** @type {(player: Player, part: string) => Draft | undefined} */
   of = (player, part) => this.#drafts.get(keyOf(player, part));
 
-  /** @type {(player: Player, part: string) => boolean} */
-  wasSaved = (player, part) => this.#saved.has(keyOf(player, part));
+  /**
+   * Whether a cell shows a mark that was typed here. Another console or a new round may have changed it.
+   * @type {(player: Player, part: string) => boolean}
+   */
+  wasSaved(player, part) {
+    const mark = plain(player.parts?.[part]?.score);
+    return mark !== "" && mark === this.#saved.get(keyOf(player, part));
+  }
 
   /** @param {Player} player */
   wasTypedIn(player) {
@@ -134,7 +140,7 @@ export class Drafts {
       try {
         const problem = await this.#store(draft, score);
         if (problem) return this.#update(draft, { state: "refused", problem });
-        this.#saved.add(keyOf(player, draft.part));
+        this.#saved.set(keyOf(player, draft.part), plain(score));
         if (isCurrent()) this.discard(draft);
       } catch (error) {
         if (isCurrent()) this.#fail(desk, draft, /** @type {ApiError} */ (error));
