@@ -12,7 +12,7 @@ import {
   publicBoard,
   SETTINGS,
 } from "./admin-helpers.js";
-import { expect, test, WALL } from "./harness.js";
+import { expect, PHONE, test, WALL } from "./harness.js";
 
 const TABLES = Array.from({ length: 20 }, (_, index) => `Table ${index + 1}`);
 const ROUNDS = ["Music", "Sport", "Film", "Science", "Pictures"];
@@ -181,4 +181,19 @@ test("a row that was added by mistake is removed, and the others stay as they we
   await press(page, "Undo", "Undone.");
   await expect(rows).toHaveCount(4);
   expect(await links()).toBe(before);
+});
+
+test("nothing of the grid covers a phone's navigation", async ({ ladder, openPage }) => {
+  await setRounds(ladder);
+  await ladder.admin("PUT", `${GAME}/roster`, ["name", ...TABLES].join("\n"));
+  const phone = await openPage(null, PHONE);
+  await openConsole(phone, ladder, "Marks");
+  await expect(cell(phone, "Table 1", "A")).toBeVisible();
+  const isOnTop = await saveState(phone).evaluate((state) => {
+    state.scrollIntoView({ block: "end", behavior: "instant" });
+    const dock = document.querySelector("nav").getBoundingClientRect();
+    scrollBy({ top: state.getBoundingClientRect().top - dock.top, behavior: "instant" });
+    return Boolean(document.elementFromPoint(innerWidth / 2, dock.top + 20).closest("nav"));
+  });
+  expect(isOnTop).toBe(true);
 });
