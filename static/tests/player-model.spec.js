@@ -58,6 +58,14 @@ test("a quiz night's wall has a column for each round", async ({ ladder, openPag
   await enter(ladder, { name: "Table 2", part: "Sport", score: 9 });
   const wall = await openPage("/projector", WALL);
   await expect(wall.locator("th.part")).toHaveText(parts);
+  const feet = await wall.locator("th:is(.rank, .who, .part, .score) > span").evaluateAll((spans) =>
+    spans.map((span) => {
+      const text = new Range();
+      text.selectNodeContents(span);
+      return text.getBoundingClientRect().bottom;
+    }),
+  );
+  expect(Math.max(...feet) - Math.min(...feet), "the headings are in line").toBeLessThan(3);
   await expect(row(wall, "Table 1").locator(".part, .score")).toHaveText(["7", "0", "–", "7"]);
 
   const phone = await openPage("/", PHONE);
