@@ -23,6 +23,10 @@ const t = translator({
   none: { en: "None", zh: "无" },
   save: { en: "Save the player", zh: "保存资料" },
   saved: { en: "Saved {who}. Their scores stay theirs.", zh: "已保存 {who}，成绩保持不变。" },
+  namesake: {
+    en: "Another player has this name too. If they are one person, press Merge.",
+    zh: "另一位选手也叫这个名字。如果是同一个人，请点“合并”。",
+  },
   merge: { en: "Merge…", zh: "合并…" },
   mergeTitle: { en: "Merge {who} into another player", zh: "将 {who} 并入另一位选手" },
   mergeText: {
@@ -63,6 +67,7 @@ export function PlayerCard({ desk, player }) {
   return html`
     <${Card} title=${t("title")} hint=${facts}>
       <${Details} desk=${desk} player=${player} />
+      ${player.namesake && html`<p class="notice">${t("namesake")}</p>`}
       <div class="cluster">
         <${DialogButton} label=${t("merge")} look="small">
           ${(/** @type {() => void} */ onClose) => html`<${Merge} ...${{ desk, player, onClose }} />`}

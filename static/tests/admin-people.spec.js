@@ -219,3 +219,14 @@ test("a correction outlasts its row, and does not undo another console's", async
   await press(page, button(attempt(page, "Ann"), "Void"), "That score has been corrected.");
   expect(await publicBoard(ladder)).toContain("Ann 90");
 });
+
+test("putting a misspelt name right points to the player who has it", async ({ page, ladder }) => {
+  await seed(ladder, ["Ann", 80], ["Anm", 90]);
+  await openConsole(page, ladder, "Corrections");
+  const player = await inspect(page, "Anm");
+  await expect(player.getByLabel("Name")).toHaveValue("Anm");
+  await expect(player).not.toContainText("Another player");
+  await player.getByLabel("Name").fill("Ann");
+  await press(page, "Save the player", "Saved Ann");
+  await expect(player).toContainText("Another player has this name too.");
+});
