@@ -43,11 +43,11 @@ const t = translator({
   overruleTitle: { en: "Overrule the verdict?", zh: "推翻审核结论？" },
   overruleText: {
     en: "{name}’s score of {score} was rejected in review. Restoring it overrules that verdict, and the score counts again.",
-    zh: "{name} 的 {score} 分已在审核中被驳回。恢复会推翻该结论，这条成绩将重新计入排名。",
+    zh: "{name} 的成绩 {score} 已在审核中被驳回。恢复会推翻该结论，这条成绩将重新计入排名。",
   },
   overrule: { en: "Overrule and restore", zh: "推翻并恢复" },
-  didVoid: { en: "Voided {name}’s score of {score}.", zh: "已作废 {name} 的 {score} 分。" },
-  didRestore: { en: "Restored {name}’s score of {score}.", zh: "已恢复 {name} 的 {score} 分。" },
+  didVoid: { en: "Voided {name}’s score of {score}.", zh: "已作废 {name} 的成绩 {score}。" },
+  didRestore: { en: "Restored {name}’s score of {score}.", zh: "已恢复 {name} 的成绩 {score}。" },
 });
 
 const PAGE_SIZE = 10;

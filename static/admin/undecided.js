@@ -22,7 +22,7 @@ const t = translator({
     one: "1 score is still being screened.",
     zh: "有 {count} 条成绩仍在检查中。",
   },
-  review: { en: "Review {name}’s {score}", zh: "审核 {name} 的 {score} 分" },
+  review: { en: "Review {name}’s {score}", zh: "审核 {name} 的成绩 {score}" },
 });
 
 const MOST_LINKED = 3;

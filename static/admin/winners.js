@@ -15,7 +15,7 @@ const t = translator({
   noTie: { en: "There is no tie for the last prize.", zh: "获奖线上没有同分。" },
   tie: {
     en: "A tie for the last prize: {count} players have {score}.",
-    zh: "获奖线上出现同分：{count} 人同为 {score} 分。",
+    zh: "获奖线上出现同分：{count} 人的成绩同为 {score}。",
   },
   time_spent: { en: "The shorter time decided it.", zh: "目前按用时长短决出先后。" },
   submitted_at: {

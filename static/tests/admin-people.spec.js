@@ -189,6 +189,8 @@ test("the presets set up a step challenge, and then a race", async ({ page, ladd
   await press(page, "Add the score", "Entered 1:23.456 for Ann.");
   await expect(log(page).first()).toContainText("Entered 1:23.456");
   expect(await publicBoard(ladder)).toEqual(["Ann 83.456"]);
+  await button(page, "中文").click();
+  await expect(page.locator(".log li").first()).toHaveText(/录入成绩 1:23\.456$/);
 });
 
 test("a correction outlasts its row, and does not undo another console's", async ({

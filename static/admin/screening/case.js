@@ -30,8 +30,8 @@ const t = translator({
   reject: { en: "Reject", zh: "不通过" },
   confirmInstead: { en: "Confirm after all", zh: "改为通过" },
   rejectInstead: { en: "Reject after all", zh: "改为不通过" },
-  confirmDone: { en: "Confirmed {name}’s score of {score}.", zh: "已通过 {name} 的 {score} 分。" },
-  rejectDone: { en: "Rejected {name}’s score of {score}.", zh: "未通过 {name} 的 {score} 分。" },
+  confirmDone: { en: "Confirmed {name}’s score of {score}.", zh: "已通过 {name} 的成绩 {score}。" },
+  rejectDone: { en: "Rejected {name}’s score of {score}.", zh: "未通过 {name} 的成绩 {score}。" },
   next: { en: "Next score", zh: "下一条" },
 });
 

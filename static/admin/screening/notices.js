@@ -12,7 +12,7 @@ import { screening } from "./client.js";
 /** @import { Case } from "./client.js" */
 
 const t = translator({
-  held: { en: "{name}’s score of {score} is held.", zh: "{name} 的 {score} 分有待审核。" },
+  held: { en: "{name}’s score of {score} is held.", zh: "{name} 的成绩 {score} 有待审核。" },
   appealed: { en: "{name} has appealed.", zh: "{name} 提出了申诉。" },
   review: { en: "Review it", zh: "去审核" },
   dismiss: { en: "Dismiss", zh: "关闭提示" },
