@@ -4,7 +4,7 @@ import { openDays } from "../lib/days.js";
 import { formatScore } from "../lib/format.js";
 import { kindName } from "../lib/groups.js";
 import { translator } from "../lib/i18n.js";
-import { identifiesByName, namedParts } from "../lib/rules.js";
+import { hasParts, identifiesByName, namedParts } from "../lib/rules.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { useClientAsSeen } from "./conflicts.js";
 import { FigureFields, FIGURES, readFigures } from "./figures.js";
@@ -91,7 +91,7 @@ export function Entry({ desk }) {
       ...figures,
       user_id: person.user_id || undefined,
       team: typed("team") === person.team ? undefined : typed("team"),
-      part: game.parts.length > 0 ? typed("part") : undefined,
+      part: hasParts(game) ? typed("part") : undefined,
       ...(person.isNew && { name: person.name || typed("name"), department: typed("department") }),
     };
     const key = JSON.stringify(attempt);
@@ -152,9 +152,10 @@ export function Entry({ desk }) {
  * @param {Game} game
  * @param {boolean | null} improved
  */
-function outcome({ score_type, parts }, improved) {
+function outcome(game, improved) {
+  const { score_type } = game;
   if (score_type === "highest" && improved === false) return "outranked";
-  return score_type === "cumulative" && parts.length === 0 ? "addedUp" : "done";
+  return score_type === "cumulative" && !hasParts(game) ? "addedUp" : "done";
 }
 
 /** @param {{game: Game, value: string}} props */
