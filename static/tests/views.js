@@ -289,7 +289,10 @@ export const VIEWS = {
   monitor: {
     ...tool("monitor"),
     modules: ["admin/platform/monitor.js"],
-    change: (ladder) => ladder.request("GET", "/api/games/late/leaderboard/live"),
+    async change(ladder) {
+      // Node closes the stream of a reply that is collected unread.
+      ladder.heldStream = await ladder.request("GET", "/api/games/late/leaderboard/live");
+    },
     shows: (page) => card(page, "Streams by game and board").getByRole("cell", { name: "late" }),
     noRanks: true,
   },
