@@ -1,9 +1,10 @@
 // Entering a score on a player's behalf.
 import { newSubmissionId } from "../lib/api.js";
+import { openDays } from "../lib/days.js";
 import { formatScore } from "../lib/format.js";
 import { kindName } from "../lib/groups.js";
 import { translator } from "../lib/i18n.js";
-import { identifiesByName, namedParts } from "../lib/rules.js";
+import { hasParts, identifiesByName, namedParts } from "../lib/rules.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { useClientAsSeen } from "./conflicts.js";
 import { FigureFields, FIGURES, readFigures } from "./figures.js";
@@ -26,7 +27,6 @@ const t = translator({
   name: { en: "Name", zh: "姓名" },
   round: { en: "Round", zh: "环节" },
   day: { en: "Day", zh: "日期" },
-  today: { en: "Empty means today.", zh: "留空表示今天。" },
   optional: { en: "Optional", zh: "可不填" },
   choose: { en: "Choose…", zh: "请选择" },
   needPlayer: {
@@ -56,7 +56,10 @@ export function Entry({ desk }) {
   useLayoutEffect(() => setPicked(undefined), [player?.user_id]);
   /** @type {Picked | null} */
   const person = picked === undefined ? player : picked;
-  const form = useForm(desk, FIELDS, (field) => (field === "team" && person?.team) || "");
+  const form = useForm(desk, FIELDS, (field) => {
+    if (field === "part" && game.parts === "days") return openDays(game).latest;
+    return (field === "team" && person?.team) || "";
+  });
   const asSeen = useClientAsSeen(desk, form.text("score") !== "");
   // One id for each attempt until it is answered, so that trying again cannot count it twice.
   const ids = useRef(/** @type {Map<string, string>} */ (new Map())).current;
@@ -88,7 +91,7 @@ export function Entry({ desk }) {
       ...figures,
       user_id: person.user_id || undefined,
       team: typed("team") === person.team ? undefined : typed("team"),
-      part: game.parts.length > 0 ? typed("part") : undefined,
+      part: hasParts(game) ? typed("part") : undefined,
       ...(person.isNew && { name: person.name || typed("name"), department: typed("department") }),
     };
     const key = JSON.stringify(attempt);
@@ -102,7 +105,10 @@ export function Entry({ desk }) {
         name: attempt.name ?? nameOf(person),
         score: formatScore(game, figures.score),
       };
-      return { text: t(outcome(game, improved), words), undo: () => client.setVoided(id, true) };
+      return {
+        text: t(outcome(game, improved), words),
+        undo: () => client.setVoided({ id }, true),
+      };
     });
     if (!added) return;
     setPicked((latest) => (latest === picked ? undefined : latest));
@@ -146,15 +152,16 @@ export function Entry({ desk }) {
  * @param {Game} game
  * @param {boolean | null} improved
  */
-function outcome({ score_type, parts }, improved) {
+function outcome(game, improved) {
+  const { score_type } = game;
   if (score_type === "highest" && improved === false) return "outranked";
-  return score_type === "cumulative" && parts.length === 0 ? "addedUp" : "done";
+  return score_type === "cumulative" && !hasParts(game) ? "addedUp" : "done";
 }
 
 /** @param {{game: Game, value: string}} props */
 function PartField({ game, ...field }) {
   if (game.parts === "days") {
-    return html`<${Field} ...${field} type="date" label=${t("day")} hint=${t("today")} />`;
+    return html`<${Field} ...${field} type="date" label=${t("day")} />`;
   }
   const list = namedParts(game);
   return list.length > 0 && html`<${ListedField} ...${field} label=${t("round")} list=${list} />`;

@@ -13,6 +13,7 @@ import {
   gameOf,
   goTo,
   openConsole,
+  OVERTAKEN,
   press,
   publicBoard,
   seed,
@@ -169,13 +170,16 @@ test("the presets set up a step challenge, and then a race", async ({ page, ladd
   expect(game.group_score).toMatchObject({ by: "average", min_members: 5 });
   expect(game.max_score).toBeGreaterThan(1e9);
   expect([game.opens_at, game.closes_at].map(Date.parse)).toEqual(
-    ["2098-03-01T00:00-05:00", "2098-04-01T00:00-04:00"].map(Date.parse),
+    ["2098-03-01T00:00-05:00", "2098-04-01T12:00-04:00"].map(Date.parse),
   );
 
   await page.getByRole("button", { name: /^Race/ }).click();
   await field(page, "Highest score").fill("10:00");
   await press(page, "Save", "Settings saved.");
   await expect(field(page, "Highest score")).toHaveValue("10:00.000");
+  const race = await gameOf(ladder);
+  expect(race).toMatchObject({ status: "open", opens_at: null, closes_at: null });
+  expect(race.group_score).toEqual({ by: "average" });
   await goTo(page, "Corrections");
   const entry = card(page, "Enter a score for someone");
   await entry.getByLabel("Player").fill("Ann");
@@ -185,4 +189,46 @@ test("the presets set up a step challenge, and then a race", async ({ page, ladd
   await press(page, "Add the score", "Entered 1:23.456 for Ann.");
   await expect(log(page).first()).toContainText("Entered 1:23.456");
   expect(await publicBoard(ladder)).toEqual(["Ann 83.456"]);
+  await button(page, "中文").click();
+  await expect(page.locator(".log li").first()).toHaveText(/录入成绩 1:23\.456$/);
+});
+
+test("a correction outlasts its row, and does not undo another console's", async ({
+  page,
+  ladder,
+}) => {
+  const { id } = await ladder.submit({ name: "Ann", score: 98 });
+  const elsewhere = (figures) => ladder.admin("PATCH", `/api/admin/scores/${id}`, figures);
+  await openConsole(page, ladder, "Corrections");
+  await button(attempt(page, "Ann"), "Correct").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Score").fill("89");
+  await elsewhere({ score: 88, time_spent: 41.5 });
+  await seed(ladder, ...Array.from({ length: 10 }, (_, index) => [`Player ${index}`, 1]));
+  await expect(page.locator(".attempt", { hasText: "Ann" })).toHaveCount(0);
+
+  await button(dialog, "Save the correction").click();
+  await expect(dialog.getByRole("alert")).toHaveText(`${OVERTAKEN} That score has been corrected.`);
+  await expect(dialog.getByRole("heading")).toHaveText("Correct Ann’s 88");
+  await press(page, "Save the correction", "Corrected Ann’s score to 89.");
+  const { entries } = await ladder.get("/api/leaderboard");
+  expect(entries[0]).toMatchObject({ score: 89, time_spent: 41.5 });
+
+  await inspect(page, "Ann");
+  await page.route(`**/scores/${id}?*`, (route) =>
+    elsewhere({ score: 90 }).then(() => route.continue()),
+  );
+  await press(page, button(attempt(page, "Ann"), "Void"), "That score has been corrected.");
+  expect(await publicBoard(ladder)).toContain("Ann 90");
+});
+
+test("putting a misspelt name right points to the player who has it", async ({ page, ladder }) => {
+  await seed(ladder, ["Ann", 80], ["Anm", 90]);
+  await openConsole(page, ladder, "Corrections");
+  const player = await inspect(page, "Anm");
+  await expect(player.getByLabel("Name")).toHaveValue("Anm");
+  await expect(player).not.toContainText("Another player");
+  await player.getByLabel("Name").fill("Ann");
+  await press(page, "Save the player", "Saved Ann");
+  await expect(player).toContainText("Another player has this name too.");
 });

@@ -58,6 +58,14 @@ test("a quiz night's wall has a column for each round", async ({ ladder, openPag
   await enter(ladder, { name: "Table 2", part: "Sport", score: 9 });
   const wall = await openPage("/projector", WALL);
   await expect(wall.locator("th.part")).toHaveText(parts);
+  const feet = await wall.locator("th:is(.rank, .who, .part, .score) > span").evaluateAll((spans) =>
+    spans.map((span) => {
+      const text = new Range();
+      text.selectNodeContents(span);
+      return text.getBoundingClientRect().bottom;
+    }),
+  );
+  expect(Math.max(...feet) - Math.min(...feet), "the headings are in line").toBeLessThan(3);
   await expect(row(wall, "Table 1").locator(".part, .score")).toHaveText(["7", "0", "–", "7"]);
 
   const phone = await openPage("/", PHONE);
@@ -205,4 +213,41 @@ test.describe("on a platform", () => {
     });
     await expect(wall.locator(".winner .name")).toHaveText(["Clan 2/x", "Clan 3/x"]);
   });
+});
+
+test("a whole score may be typed with its thousands marked", async ({ ladder, openPage }) => {
+  await configure(ladder, {
+    score_type: "latest",
+    timing: "none",
+    max_score: null,
+    departments: [],
+  });
+  for (const [locale, typed, shown] of [
+    ["en-GB", "12,345", "12,345"],
+    ["de-DE", "12.000", "12,000"],
+    ["fr-FR", "1 200 000", "1,200,000"],
+  ]) {
+    const phone = await openPage("/", { ...PHONE, locale });
+    await field(phone, "Name").fill(locale);
+    await field(phone, "Score").fill(typed);
+    await submitButton(phone).click();
+    await expect(myRank(phone).getByRole("definition").first()).toHaveText(shown);
+  }
+});
+
+test("a score is taken from a phone that has not heard of its department's new name", async ({
+  page,
+  ladder,
+}) => {
+  await page.goto("/");
+  await play(page, { name: "Ann", department: "技术部", score: "50", time: "30" });
+  await expect(myRank(page)).toContainText("技术部");
+  let renamed;
+  const rename = () => ladder.admin("PUT", `${GAME}/groups/department/技术部`, { name: "Labs" });
+  await page.route("**/api/scores", (route) => (renamed ??= rename()).then(() => route.continue()));
+  await field(page, "Score").fill("60");
+  await field(page, "Time (seconds)").fill("30");
+  await submitButton(page).click();
+  await expect(myRank(page)).toContainText(/Labs.*Score\s*60/);
+  expect((await ladder.get("/api/leaderboard")).entries).toHaveLength(1);
 });
