@@ -45,7 +45,7 @@ func BenchmarkRead100000(b *testing.B) {
 	} {
 		b.Run(file.name, func(b *testing.B) {
 			for b.Loop() {
-				if got := must(ReadScores(file.data, quizIn(shanghai))); len(got) != len(rows) || got[0].Problem != nil {
+				if got := must(readAll(file.data, quizIn(shanghai))); len(got) != len(rows) || got[0].Problem != nil {
 					b.Fatalf("read %d rows, the first %+v", len(got), got[0])
 				}
 			}

@@ -49,7 +49,7 @@ func TestColumnsThatDependOnTheGame(t *testing.T) {
 		{race, "name,Time (hh:mm)\nAnn,3:45", "Ann//13500"},
 		{race, string(workbookOf(t, []any{"name", "time"}, []any{"Ann", formatted{83.456 / 86400, "mm:ss.000"}})), "Ann//83.456"},
 	} {
-		rows, err := ReadScores([]byte(test.file), test.rules)
+		rows, err := readAll([]byte(test.file), test.rules)
 		require.NoError(t, err, test.file)
 		var got []string
 		for _, row := range rows {
@@ -77,7 +77,7 @@ func TestPartsReadBackWhateverTheyAreCalled(t *testing.T) {
 	}
 	for _, f := range []Format{CSV, XLSX} {
 		for _, language := range []string{"en", "zh"} {
-			got := must(ReadScores(standings(t, f, Layout{Language: language, Rules: rules}, row), rules))
+			got := must(readAll(standings(t, f, Layout{Language: language, Rules: rules}, row), rules))
 			require.Len(t, got, len(names))
 			for i, name := range names {
 				assert.Equal(t, []string{row.Name, name, row.Parts[name].String()}, []string{got[i].Name, got[i].Part, got[i].Score})
@@ -88,7 +88,7 @@ func TestPartsReadBackWhateverTheyAreCalled(t *testing.T) {
 
 func TestARosterKeepsItsOtherColumns(t *testing.T) {
 	rules := quizIn(shanghai)
-	sheet := must(ReadRoster(workbookOf(t,
+	sheet := must(readRoster(workbookOf(t,
 		[]any{"No.", "工号", "name", "dept", "team", "=HYPERLINK()", "Phone", "Joined", "Starts", "Share", nil},
 		[]any{1, "007", "Ann", "HR", "Owls", "two\r\nlines\u0085", "+86 10", formatted{46095, 14}, formatted{9.5 / 24, 20}, formatted{0.5, 9}, "no header"},
 		[]any{2},
@@ -102,7 +102,7 @@ func TestARosterKeepsItsOtherColumns(t *testing.T) {
 	for _, f := range []Format{CSV, XLSX} {
 		var out bytes.Buffer
 		check(t, WriteRoster(&out, f, Layout{Rules: rules}, true, sheet.Columns, []Invitation{invited}))
-		again := must(ReadRoster(out.Bytes(), rules))
+		again := must(readRoster(out.Bytes(), rules))
 		assert.Equal(t, sheet.Columns, again.Columns)
 		assert.Equal(t, ann.Cells, again.Rows[0].Cells)
 		assert.Equal(t, ranking.Draft{UserID: "007", Name: "Ann", Groups: backend.Groups{Department: "HR", Team: "Owls"}}, again.Rows[0].Draft)
@@ -113,8 +113,8 @@ func TestARosterKeepsItsOtherColumns(t *testing.T) {
 }
 
 func TestARostersOtherColumnsAreBounded(t *testing.T) {
-	_, err := ReadRoster([]byte("name"+strings.Repeat(",x", maxOtherColumns+1)+"\nAnn\n"), quizIn(shanghai))
+	_, err := readRoster([]byte("name"+strings.Repeat(",x", maxOtherColumns+1)+"\nAnn\n"), quizIn(shanghai))
 	require.ErrorContains(t, err, "at most 50 other columns")
-	long := must(ReadRoster(fmt.Appendf(nil, "name,note\nAnn,%s\n", strings.Repeat("x", maxCellLength+1)), quizIn(shanghai)))
+	long := must(readRoster(fmt.Appendf(nil, "name,note\nAnn,%s\n", strings.Repeat("x", maxCellLength+1)), quizIn(shanghai)))
 	assert.Equal(t, "2: roster_too_large", summary(long.Rows[0]))
 }

@@ -1,9 +1,10 @@
 package sheets
 
 import (
+	"cmp"
 	"regexp"
-	"slices"
 	"strings"
+	"time"
 
 	"ladder/backend"
 )
@@ -11,166 +12,221 @@ import (
 // converter turns typed cells into values, by the habits of the file as a whole.
 type converter struct {
 	header    *header
-	exported  bool
 	numbers   numberStyle
+	dates     dateStyle
 	durations durationStyle
 	times     durationStyle // of the scores, in a game of times
-	dates     dateStyle
+
+	hasSample bool           // some row near the top has something to read
+	question  *backend.Error // the first that a cell raises about the whole file
+	partNames []string       // by header.parts
+	splitRows []Row
 }
 
-func (t *table) converter() *converter {
-	t.settleTimeColumn()
-	c := &converter{
-		header: t.header, exported: t.looksExported(),
-		numbers: numberStyle{dialect: t.dialect}, dates: dateStyle{zone: t.header.want.rules.Zone()},
-	}
-	for i := range t.entries {
-		cells := &t.entries[i].cells
-		c.numbers.observe(cells[fieldScore])
-		c.numbers.observe(cells[fieldTimeSpent])
-		c.dates.observe(cells[fieldSubmittedAt])
-		if t.header.want.rules.Parts.Days {
-			c.dates.observe(cells[fieldPart])
-		}
-		for _, cell := range t.entries[i].more {
-			c.numbers.observe(cell)
+func newConverter(h *header, d dialect) *converter {
+	c := &converter{header: h, numbers: numberStyle{dialect: d}, dates: newDateStyle(h.want, h.heading(fieldSubmittedAt).text)}
+	c.durations = newDurationStyle(&c.numbers, h.heading(fieldTimeSpent).note)
+	c.times = newDurationStyle(&c.numbers, h.heading(fieldScore).note)
+	if h.want.rules.Parts.Days {
+		for _, column := range h.parts {
+			c.dates.observe(column.name)
 		}
 	}
-	c.durations = newDurationStyle(c.numbers, t.header.heading(fieldTimeSpent).note)
-	c.times = newDurationStyle(c.numbers, t.header.heading(fieldScore).note)
-	c.dates.adoptZone(t.header.heading(fieldSubmittedAt).text)
+	var e entry
+	for i := range h.sample {
+		h.pick(&h.sample[i], &e)
+		c.observe(&e)
+		c.hasSample = c.hasSample || !h.readsNothingIn(&e)
+	}
 	return c
 }
 
-// convert returns a row for each score in a sheet of results.
-func (t *table) convert() ([]Row, error) {
-	c := t.converter()
-	rows := make([]Row, 0, len(t.entries))
-	for i := range t.entries {
-		if row := c.row(&t.entries[i]); len(t.header.more) == 0 || row.Problem != nil {
-			rows = append(rows, row)
-		} else {
-			rows = append(rows, c.split(row, &t.entries[i])...)
-		}
-		if len(rows) > maxRows {
-			return nil, errTooLong.With(i)
-		}
-	}
-	if len(rows) == 0 {
-		return nil, errNoRows
-	}
-	return rows, nil
-}
-
-// looksExported reports whether the header is that of exported standings, though a column may have been deleted.
-func (t *table) looksExported() bool {
-	ranked := slices.ContainsFunc(t.header.headings, func(h heading) bool { return h.is(rankLabel.English, rankLabel.Chinese) })
-	return t.header.heading(fieldSubmittedAt).surely(fieldSubmittedAt) && (ranked || t.header.has(fieldTimeSpent))
-}
-
-// settleTimeColumn decides by its cells whether a column headed just "time" holds dates.
-func (t *table) settleTimeColumn() {
-	if t.header.has(fieldSubmittedAt) || t.header.heading(fieldTimeSpent).surely(fieldTimeSpent) {
+// observe notes what a row reveals about how the file writes numbers and dates.
+func (c *converter) observe(e *entry) {
+	if c.header.want.isRoster {
 		return
 	}
-	first := slices.IndexFunc(t.entries, func(e entry) bool { return !isBlank(e.cells[fieldTimeSpent]) })
-	if first < 0 || !looksLikeDate(t.entries[first].cells[fieldTimeSpent]) {
-		return
+	c.numbers.observe(e.cells[fieldScore])
+	c.numbers.observe(e.cells[fieldTimeSpent])
+	for _, cell := range e.more {
+		c.numbers.observe(cell)
 	}
-	t.header.column[fieldSubmittedAt], t.header.column[fieldTimeSpent] = t.header.column[fieldTimeSpent], absent
-	for i := range t.entries {
-		cells := &t.entries[i].cells
-		cells[fieldSubmittedAt], cells[fieldTimeSpent] = cells[fieldTimeSpent], ""
+	c.dates.observe(e.cells[fieldSubmittedAt])
+	if c.header.has(fieldStartedAt) {
+		c.dates.observe(e.cells[fieldStartedAt])
+		c.dates.observe(e.cells[c.header.end])
+	}
+	if c.header.want.rules.Parts.Days {
+		c.dates.observe(e.cells[fieldPart])
 	}
 }
 
-// row reads every cell it can, and reports the first that it cannot.
+// habits is what the rows so far have revealed.
+type habits struct {
+	marks  decimalMarks
+	orders dateOrders
+}
+
+func (c *converter) habits() habits { return habits{c.numbers.seen, c.dates.seen} }
+
+// hasLearntSince reports whether a cell may now be read otherwise than it was under some earlier habits.
+func (c *converter) hasLearntSince(earlier habits) bool {
+	aboutNumbers := c.numbers.hasAmbiguous && c.numbers.seen != earlier.marks
+	aboutDates := c.dates.hasAmbiguous && c.dates.seen != earlier.orders
+	return aboutNumbers || aboutDates
+}
+
+// row reads every cell that it can, and leaves in the entry the first problem that it finds.
 func (c *converter) row(e *entry) Row {
-	row := Row{Line: e.line, ID: e.id, Voided: e.voided, Hidden: e.hidden, Source: e.source, Exported: c.exported}
-	row.IsStaffNumber = c.header.hasStaffNumbers
-	row.Metadata = e.metadata
-	var faults [fieldCount]*backend.Error
-	row.Name, faults[fieldName] = c.text(e.cells[fieldName])
-	row.UserID, faults[fieldUserID] = c.userID(e.cells[fieldUserID])
-	row.Department, faults[fieldDepartment] = c.text(e.cells[fieldDepartment])
-	row.Team, faults[fieldTeam] = c.text(e.cells[fieldTeam])
-	row.Part, faults[fieldPart] = c.part(e.cells[fieldPart])
-	row.Score, faults[fieldScore] = c.score(e.cells[fieldScore])
-	row.TimeSpent, faults[fieldTimeSpent] = c.durations.seconds(optional(e.cells[fieldTimeSpent]))
-	row.SubmittedAt, faults[fieldSubmittedAt] = c.dates.instant(optional(e.cells[fieldSubmittedAt]))
-
-	problem := e.problem
-	for f, fault := range faults {
-		if fault != nil && problem == nil {
-			problem = fault.On(field(f).String(), shown(e.cells[f]))
-		}
+	h := c.header
+	row := Row{Line: e.line}
+	if e.attempt != nil {
+		e.attempt.copyTo(&row, &e.problem)
 	}
-	if problem != nil {
-		row.Problem = problem.At(e.line)
+	row.Name = c.name(e)
+	row.UserID = c.userID(e)
+	row.Department = c.text(e.cells[fieldDepartment])
+	row.Team = c.text(e.cells[fieldTeam])
+	if h.want.isRoster {
+		row.Cells = c.keep(e)
+		return row
 	}
+	row.Part = c.part(e)
+	row.Score = c.figure(e, fieldScore)
+	row.TimeSpent = c.figure(e, fieldTimeSpent)
+	row.SubmittedAt = c.instant(e, fieldSubmittedAt)
 	return row
 }
 
-func (c *converter) score(cell string) (string, *backend.Error) {
-	if c.header.want.rules.Format == backend.AsTime {
-		return c.times.seconds(optional(cell))
+// blame records a cell's fault, if it has one.
+func (c *converter) blame(e *entry, f field, cell string, fault *backend.Error) {
+	if fault != nil && !c.asks(fault, cell, e.line) && !e.problem.exists() {
+		e.problem = cellProblem(fault, f.String(), cell)
 	}
-	return c.numbers.score(cell)
 }
 
-func (c *converter) part(cell string) (string, *backend.Error) {
-	if c.header.want.rules.Parts.Days {
-		return c.dates.day(strings.TrimPrefix(fold(cell), "'"))
+var answeredBy = map[*backend.Error]string{errDateOrder: "dates", errWhichZone: "timezone"}
+
+// asks reports whether a cell's fault is one that a choice for the whole file puts right, and notes the first.
+func (c *converter) asks(fault *backend.Error, cell string, line int) bool {
+	parameter := answeredBy[fault]
+	if parameter != "" && c.question == nil {
+		c.question = asking(parameter, fault.With(quoted(cell), line).At(line))
 	}
-	return c.text(cell)
+	return parameter != ""
 }
 
-// text passes a name through, unless a spreadsheet has turned it into a date, as it does with 3-1.
-func (c *converter) text(cell string) (string, *backend.Error) {
-	if c.numbers.dialect == exact {
-		return cell, nil
+// text passes a name through, without the guard that a CSV export gave it.
+func (c *converter) text(cell string) string {
+	if c.numbers.dialect == exact || c.numbers.dialect == workbook {
+		return cell
 	}
-	if _, isDate := parseSerial(cell); isDate {
-		return "", errNotText
+	return unguard(cell)
+}
+
+// name joins a name that is in two columns. A Chinese one has the family name first, and no space.
+func (c *converter) name(e *entry) string {
+	first := c.text(e.cells[fieldName])
+	if !c.header.has(fieldOtherName) {
+		return first
 	}
-	if c.numbers.dialect == workbook {
-		return cell, nil
+	first = strings.TrimSpace(first)
+	second := strings.TrimSpace(c.text(e.cells[fieldOtherName]))
+	isChinese := !strings.ContainsFunc(first+second, func(r rune) bool { return !isHan(r) })
+	switch {
+	case first == "" || second == "":
+		return cmp.Or(first, second)
+	case !isChinese:
+		return first + " " + second
+	case c.header.heading(fieldOtherName).fits(familyNameWords), c.header.heading(fieldName).fits(givenNameWords):
+		return second + first
+	default:
+		return first + second
 	}
-	return unguard(cell), nil
 }
 
 var shortenedID = regexp.MustCompile(`^\d\.\d+E\+\d\d$`)
 
 // userID refuses a long number that a spreadsheet has rounded, and takes a staff number such as N/A for none.
 // Either would merge different people.
-func (c *converter) userID(cell string) (string, *backend.Error) {
+func (c *converter) userID(e *entry) string {
+	cell := e.cells[fieldUserID]
 	if c.header.hasStaffNumbers {
 		if optional(cell) == "" {
-			return "", nil
+			return ""
 		}
 		cell = strings.TrimSpace(cell)
 	}
-	if c.numbers.dialect != exact && shortenedID.MatchString(cell) {
-		return "", errShortened
+	if c.numbers.dialect != exact && strings.Contains(cell, "E+") && shortenedID.MatchString(cell) {
+		c.blame(e, fieldUserID, cell, errShortened)
+		return ""
 	}
 	return c.text(cell)
+}
+
+func (c *converter) part(e *entry) string {
+	cell := e.cells[fieldPart]
+	if !c.header.want.rules.Parts.Days {
+		return c.text(cell)
+	}
+	day, fault := c.dates.day(strings.TrimPrefix(fold(cell), "'"))
+	c.blame(e, fieldPart, cell, fault)
+	return day
+}
+
+// figure reads a row's score or its time spent.
+func (c *converter) figure(e *entry, f field) (value string) {
+	var fault *backend.Error
+	cell := e.cells[f]
+	switch {
+	case c.header.has(fieldStartedAt) && c.header.spanField() == f:
+		return c.span(e)
+	case f == fieldTimeSpent:
+		value, fault = c.durations.seconds(optional(cell))
+	case len(c.header.parts) > 0:
+		value, fault = c.score(optional(cell)) // a total, which may be left out
+	default:
+		value, fault = c.score(cell)
+	}
+	if fault != nil && f == fieldScore && saysNoScore(cell) {
+		fault = errNoScore
+	}
+	c.blame(e, f, cell, fault)
+	return value
+}
+
+func (c *converter) score(cell string) (string, *backend.Error) {
+	if c.header.want.scoresAreTimes() {
+		return c.times.seconds(optional(cell))
+	}
+	return c.numbers.score(cell)
+}
+
+var unfinished = wordSet("notyetgraded requiresgrading neversubmitted inprogress absent 还未评分 未评分 缺考")
+
+// saysNoScore spots what form tools write for an attempt that was not finished or marked, such as "-- / 10".
+func saysNoScore(cell string) bool {
+	points, _, _ := strings.Cut(cell, " / ")
+	return optional(points) == "" || unfinished[letters(cell)]
+}
+
+func (c *converter) instant(e *entry, f field) time.Time {
+	cell := e.cells[f]
+	instant, fault := c.dates.instant(cell)
+	c.blame(e, f, cell, fault)
+	return instant
 }
 
 var placeholders = wordSet("- -- / n/a na nan null none 无")
 
 // optional folds a cell that may be left out, and empties one that only says so.
 func optional(cell string) string {
+	if cell == "" {
+		return ""
+	}
 	cell = fold(cell)
 	if placeholders[cell] {
 		return ""
 	}
 	return strings.TrimPrefix(cell, "'")
-}
-
-// shown is a cell as a message names it.
-func shown(cell string) any {
-	if _, ok := parseSerial(cell); ok {
-		return backend.Text{English: "(a cell formatted as a date or time)", Chinese: "（日期或时间格式的单元格）"}
-	}
-	return quoted(cell)
 }

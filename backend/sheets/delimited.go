@@ -1,10 +1,11 @@
 package sheets
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
-	"iter"
+	"slices"
 	"strings"
 )
 
@@ -12,135 +13,151 @@ var separators = []rune{',', '\t', ';', '|', '，'}
 
 // delimited is a text file together with one guess at its separator.
 type delimited struct {
-	text      string
+	file      textFile
 	separator rune
-	header    *header // nil until it is found
 }
 
-// readDelimited takes the separator under which the file has the best header.
-func readDelimited(data []byte, want purpose) (*table, error) {
-	if len(data) == 0 {
-		return nil, errNoRows
+func (r *Results) readDelimited(data []byte, want *request) error {
+	if want.Sheet != "" {
+		return asking("sheet", errNoWorksheets)
 	}
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
+	file := newTextFile(bytes.TrimSuffix(data, []byte("\x1A")), want.encoding)
+	if file.isGuess && !hasChineseHeader(file, want) {
+		return asking("encoding", errEncoding)
 	}
-	if isBlank(text) {
-		return nil, errNoRows
+	r.Reading.Encoding = file.label()
+	t := delimited{file, bestSeparator(file, want)}.table()
+	if err := r.readHeader(t, want); err != nil {
+		return err
 	}
-	if firstLine, _, _ := strings.Cut(text, "\n"); strings.Contains(strings.TrimRight(firstLine, "\r"), "\r") {
-		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) // Excel's "CSV (Macintosh)"
-	}
-	file := delimited{text: strings.TrimSuffix(text, "\x1A"), separator: separators[0]}
+	return r.readRows(t)
+}
+
+func hasChineseHeader(file textFile, want *request) bool {
+	h, _ := delimited{file, bestSeparator(file, want)}.peek(want)
+	return h != nil && slices.ContainsFunc(h.headings, func(candidate heading) bool { return candidate.isKnownChinese() })
+}
+
+// bestSeparator takes the one under which the file has the best header, or else the most columns.
+func bestSeparator(file textFile, want *request) rune {
+	var best *header
+	chosen, bestWidth := separators[0], 0
 	for _, separator := range separators {
-		top, _ := topRows(delimited{text: text, separator: separator}.rows()) // a wrong guess may not parse
-		if candidate := findHeader(top, want); candidate.beats(file.header, want) {
-			file.separator, file.header = separator, candidate
+		candidate, width := delimited{file, separator}.peek(want)
+		if candidate.beats(best) || best.known() == 0 && width > bestWidth {
+			chosen, best, bestWidth = separator, candidate, width
 		}
 	}
-	if err := file.header.check(want); err != nil {
-		if _, brokenQuote := topRows(file.rows()); brokenQuote != nil && file.header == nil {
-			return nil, brokenQuote
-		}
-		return nil, err
-	}
-	found := &table{header: file.header, dialect: commas}
-	if file.separator == ';' {
-		found.dialect = semicolons
-	}
-	return found, found.fill(file.rows())
+	return chosen
 }
 
-func (d delimited) reader(text string) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
+// peek looks for the header at the start of the file, and counts the columns there.
+func (d delimited) peek(want *request) (_ *header, width int) {
+	d.file.data = d.file.data[:min(len(d.file.data), maxRowMB<<20)]
+	top, _ := d.table().top(want.HeaderRow) // a wrong guess may not parse
+	return findHeader(top, want), filledWidth(top...)
+}
+
+func (d delimited) table() *table {
+	t := &table{rows: d.rows, dialect: commas, separator: string(d.separator)}
+	if d.separator == ';' {
+		t.dialect = semicolons
+	}
+	return t
+}
+
+func (d delimited) reader(text io.Reader) *csv.Reader {
+	reader := csv.NewReader(text)
 	reader.Comma = d.separator
 	reader.FieldsPerRecord = -1
 	reader.TrimLeadingSpace = d.separator != '\t' // where it would swallow empty cells
+	reader.ReuseRecord = true
 	return reader
 }
 
-// rows yields the rows that are not blank.
-func (d delimited) rows() iter.Seq2[record, error] {
-	return func(yield func(record, error) bool) {
-		reader := d.reader(d.text)
-		for {
-			row, err := d.next(reader)
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if err != nil {
-				yield(row, err)
-				return
-			}
-			if !allBlank(row.cells) && !yield(row, nil) {
-				return
-			}
+// rows numbers the rows as a spreadsheet does: a blank line is one, and so is a row with line breaks in it.
+func (d delimited) rows(yield func(record, error) bool) {
+	text := &window{source: d.open()}
+	reader := d.reader(text)
+	for line := 1; ; line++ {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		source := text.take(reader.InputOffset())
+		line += leadingLines(source, "\r\n")
+		row := record{line: line, cells: cells}
+		if text.isFull {
+			err = errRowTooLarge.With(line, maxRowMB).At(line)
+		} else {
+			err = d.finish(&row, bytes.Trim(source, "\r\n"), err)
+		}
+		if err != nil {
+			yield(record{}, err)
+			return
+		}
+		if !allBlank(row.cells) && !yield(row, nil) {
+			return
 		}
 	}
 }
 
-func (d delimited) next(reader *csv.Reader) (record, error) {
-	start := reader.InputOffset()
-	cells, err := reader.Read()
-	source := strings.Trim(d.text[start:reader.InputOffset()], "\r\n")
-	row := record{cells: cells}
-	if failure, failed := errors.AsType[*csv.ParseError](err); failed {
-		row.line = failure.StartLine
-		if row.cells = d.withBareQuotes(source, failure); row.cells == nil {
-			return row, errQuote.With(row.line).At(row.line)
-		}
-	} else if err != nil {
-		return row, err
-	} else {
-		row.line, _ = reader.FieldPos(0)
+// finish checks a row, given its source and what the parser said of it.
+func (d delimited) finish(row *record, source []byte, parseErr error) error {
+	if err := d.file.check(source, row.line); err != nil {
+		return err
 	}
-	switch {
-	case d.header == nil:
-	case d.swallowsRows(source):
-		row.problem = errSwallowedRows
-	case d.isShifted(row.cells):
-		row.problem = errCellCount.With(len(row.cells), d.header.width)
+	if errors.Is(parseErr, csv.ErrBareQuote) {
+		row.cells, parseErr = d.withBareQuotes(string(source))
 	}
-	return row, nil
+	if parseErr != nil {
+		return errQuote.With(row.line).At(row.line)
+	}
+	if bytes.IndexByte(source, '\n') >= 0 {
+		row.source = string(source)
+	}
+	return checkRow(row)
 }
 
 // withBareQuotes rereads a row with a quote inside a cell, such as 1'15". Only that row is read
 // leniently, since over a whole file leniency lets an unclosed quote swallow the rest.
-func (d delimited) withBareQuotes(source string, failure *csv.ParseError) []string {
-	if !errors.Is(failure, csv.ErrBareQuote) {
-		return nil
-	}
-	reader := d.reader(source + "\n")
+func (d delimited) withBareQuotes(source string) ([]string, error) {
+	reader := d.reader(strings.NewReader(source + "\n"))
 	reader.LazyQuotes = true
 	cells, err := reader.Read()
-	if err != nil || strings.HasSuffix(cells[len(cells)-1], "\n") {
-		return nil
+	if err == nil && strings.HasSuffix(cells[len(cells)-1], "\n") {
+		return nil, csv.ErrQuote
 	}
-	return cells
+	return cells, err
 }
 
-// swallowsRows tells two stray quotes, with whole rows between them, from a note of several lines.
-func (d delimited) swallowsRows(source string) bool {
-	if !strings.Contains(source, "\n") {
-		return false
+// open returns the text. If its first line ends in a bare CR, as in Excel's "CSV (Macintosh)", each CR is a line break.
+func (d delimited) open() io.Reader {
+	start, _ := io.ReadAll(io.LimitReader(d.file.open(), 64<<10)) // reading from memory does not fail
+	firstLine, _, _ := bytes.Cut(start, []byte("\n"))
+	if bytes.ContainsRune(bytes.TrimRight(firstLine, "\r"), '\r') {
+		return &macLines{source: d.file.open()}
 	}
-	rows := 0
-	for line := range strings.Lines(source) {
-		cells := strings.Split(strings.ReplaceAll(line, `"`, ""), string(d.separator))
-		if len(cells) >= d.header.width && (!d.header.has(fieldScore) || d.header.isScore(cells[d.header.column[fieldScore]])) {
-			rows++
+	return d.file.open()
+}
+
+// macLines turns CR and CRLF into LF.
+type macLines struct {
+	source    io.Reader
+	isAfterCR bool
+}
+
+func (m *macLines) Read(p []byte) (int, error) {
+	n, err := m.source.Read(p)
+	kept := p[:0]
+	for _, b := range p[:n] {
+		switch {
+		case b == '\r':
+			kept = append(kept, '\n')
+		case b != '\n' || !m.isAfterCR:
+			kept = append(kept, b)
 		}
+		m.isAfterCR = b == '\r'
 	}
-	return rows > 1
-}
-
-// isShifted reports a row whose cells cannot be under their headers. Empty cells may be left off or
-// added at the end, so a short row counts only if it has a number for a name, or nothing that is read.
-func (d delimited) isShifted(cells []string) bool {
-	if len(cells) >= d.header.width {
-		return !allBlank(cells[d.header.width:])
-	}
-	picked := d.header.pick(cells)
-	return isScore(picked[fieldName]) || isScore(picked[fieldDepartment]) || allBlank(picked[:]) && !isDigits(cells[0])
+	return len(kept), err
 }

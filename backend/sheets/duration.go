@@ -1,9 +1,9 @@
 package sheets
 
 import (
-	"fmt"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,7 +29,7 @@ var unitsOfTime = func() map[string]time.Duration {
 
 // durationStyle is how one column writes lengths of time.
 type durationStyle struct {
-	numbers   numberStyle
+	numbers   *numberStyle
 	bareUnit  time.Duration // of a number with no unit; 0 if the header rules such numbers out
 	clockUnit time.Duration // of the second part of 1:15
 }
@@ -43,7 +43,7 @@ var (
 )
 
 // newDurationStyle takes the unit from the header's remark, such as "minutes" or "单位:秒".
-func newDurationStyle(numbers numberStyle, note string) durationStyle {
+func newDurationStyle(numbers *numberStyle, note string) durationStyle {
 	style := durationStyle{numbers: numbers, bareUnit: time.Second, clockUnit: time.Second}
 	note = strings.TrimLeft(noteFiller.Replace(note), ": ")
 	switch {
@@ -70,9 +70,6 @@ func (s durationStyle) seconds(cell string) (string, *backend.Error) {
 	if cell == "" {
 		return "", nil
 	}
-	if value, ok := parseSerial(cell); ok {
-		return s.fromSerial(value)
-	}
 	sign, cell := cutSign(cell)
 	number, fault := s.unsigned(cell)
 	if fault == errNotNumber {
@@ -84,6 +81,9 @@ func (s durationStyle) seconds(cell string) (string, *backend.Error) {
 func (s durationStyle) unsigned(cell string) (string, *backend.Error) {
 	if strings.Contains(cell, ":") {
 		return s.fromClock(cell)
+	}
+	if count, isSeconds := strings.CutSuffix(cell, "秒"); isSeconds && isDigits(count) { // as in every row from 问卷星
+		return plain(count, ""), nil
 	}
 	number, fault := s.numbers.unsigned(cell)
 	switch {
@@ -113,7 +113,11 @@ func (s durationStyle) fromClock(cell string) (string, *backend.Error) {
 		}
 	}
 	count := (int64(first)*60+int64(middle))*60 + int64(integer(parts[3]))
-	return decimalText(inSeconds(plain(fmt.Sprint(count), parts[4]), unit)), nil
+	number := plain(strconv.FormatInt(count, 10), parts[4])
+	if unit == time.Second {
+		return number, nil
+	}
+	return decimalText(inSeconds(number, unit)), nil
 }
 
 // fromUnits reads 50秒, 1分15秒, 1m15 and 1'15". Units go from large to small.
@@ -142,19 +146,6 @@ func (s durationStyle) fromUnits(cell string) (string, *backend.Error) {
 		previous = unit
 	}
 	return decimalText(total), nil
-}
-
-// fromSerial reads a time cell as the sheet shows it, so that a workbook and its CSV agree: Excel
-// stores a typed 1:15 as an hour and a quarter, but still shows 1:15.
-func (s durationStyle) fromSerial(value serial) (string, *backend.Error) {
-	length := value.length()
-	switch {
-	case value.isDate():
-		return "", errNotDuration
-	case value.kind == shortClockCell && length%time.Minute == 0:
-		length = length / time.Minute * s.clockUnit
-	}
-	return backend.Seconds(length.Milliseconds()).String(), nil
 }
 
 func inSeconds(number string, unit time.Duration) *big.Rat {

@@ -1,7 +1,9 @@
 package sheets
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ladder/backend"
@@ -11,16 +13,21 @@ const absent = -1
 
 // header says where each field is in a table's rows.
 type header struct {
-	want     purpose
+	want     *request
 	line     int
-	width    int
-	headings []heading
-	column   [fieldCount]int // or absent
-	known    int             // how many fields have a column
-	clash    *backend.Error  // set when it is not clear which column holds a field
+	width    int       // of the header's own row, with any blank cells at its end
+	names    []string  // of the columns, by which a caller chooses them
+	headings []heading // likewise one for each column
+	sample   []record  // the first rows below, whose cells settle what a header leaves open
 
-	more            []namedColumn // those of a game's listed parts, or a roster's other columns
-	hasStaffNumbers bool          // see Row.IsStaffNumber
+	column [fieldCount]int // or absent
+	parts  []namedColumn   // that each hold the score of one part
+	others []namedColumn   // that a roster keeps
+	end    field           // whose column has the moment that ends the time since fieldStartedAt
+
+	hasStaffNumbers bool           // see Row.IsStaffNumber
+	question        *backend.Error // that has to be answered before the rows can be read
+	badChoice       *backend.Error // a chosen column that this row does not have
 }
 
 // namedColumn is a column that holds no field.
@@ -29,220 +36,240 @@ type namedColumn struct {
 	name  string
 }
 
-func parseHeader(row record, want purpose) *header {
-	parsed := &header{want: want, line: row.line, width: len(row.cells), headings: make([]heading, len(row.cells))}
-	for i, cell := range row.cells {
-		if cell != "" && len(cell) <= maxHeadingBytes {
-			parsed.headings[i] = parseHeading(cell)
+// newHeader names the columns of a row, and assigns none of them.
+func newHeader(row record, sample []record, want *request) *header {
+	h := &header{want: want, line: row.line, width: len(row.cells), sample: sample}
+	for f := range h.column {
+		h.column[f] = absent
+	}
+	isHeader := map[string]bool{}
+	for i := range max(filledWidth(row), filledWidth(sample...)) {
+		name := strings.TrimSpace(row.cell(i))
+		if name == "" || isHeader[name] || columnNumber(name) > 0 || isTooLong(name) {
+			name = "#" + strconv.Itoa(i+1)
+		}
+		isHeader[name] = true
+		h.names = append(h.names, name)
+	}
+	h.headings = make([]heading, len(h.names))
+	for i, name := range h.names {
+		if isSubcolumn(name, isHeader) {
+			h.headings[i] = heading{text: row.cell(i)}
+		} else {
+			h.headings[i] = parseHeading(row.cell(i))
 		}
 	}
-	for f := range parsed.column {
-		parsed.column[f] = absent
-	}
-	parsed.assignListedParts(row.cells)
-	parsed.assignWho()
-	parsed.assignGroups()
-	if want.isRoster {
-		parsed.assign(fieldLink, heading.surely)
-		parsed.keepOtherColumns(row.cells)
-	} else {
-		parsed.assignResult()
-		parsed.checkListedParts(row.cells)
-	}
-	return parsed
+	return h
 }
 
-func (h *header) assignWho() {
-	h.assign(fieldName, heading.surely)
-	h.assign(fieldUserID, heading.surely)
-	h.assign(fieldName, heading.probably)
+// columnNumber reads a name such as #3. It returns 0 for any other.
+func columnNumber(name string) int {
+	digits, isNumbered := strings.CutPrefix(name, "#")
+	if !isNumbered || !isDigits(digits) {
+		return 0
+	}
+	return integer(digits)
+}
+
+// find returns the column that a caller means. Case and spaces count only where they tell two apart.
+func (h *header) find(name string) int {
+	if number := columnNumber(name); number > 0 && number <= len(h.names) {
+		return number - 1
+	}
+	if exact := slices.Index(h.names, name); exact != absent {
+		return exact
+	}
+	wanted := strings.Fields(fold(name))
+	return slices.IndexFunc(h.names, func(other string) bool { return slices.Equal(strings.Fields(fold(other)), wanted) })
+}
+
+// assignChosen gives the fields the columns that the caller chose.
+func (h *header) assignChosen() {
+	for f := range fieldLink {
+		headers := h.want.headers[f.choice()]
+		if f == fieldOtherName && len(headers) > 0 {
+			headers = headers[1:]
+		}
+		if len(headers) > 0 {
+			h.column[f] = h.findChosen(headers[0])
+		}
+	}
+	for _, name := range h.want.headers[partChoice] {
+		if column := h.findChosen(name); column != absent {
+			h.addPart(column)
+		}
+	}
+}
+
+func (h *header) findChosen(name string) int {
+	column := h.find(name)
 	switch {
-	case h.has(fieldUserID):
-	case h.has(fieldName):
-		h.assignFirst(fieldUserID, heading.possibly)
-		h.hasStaffNumbers = h.has(fieldUserID)
-	case h.names(fieldDepartment, heading.surely) && h.names(fieldUserID, heading.possibly):
-		h.assign(fieldUserID, heading.possibly) // a team column is then these people's team, and not their name
-	default:
-		h.assign(fieldName, heading.possibly)
-		if !h.has(fieldName) {
-			h.assign(fieldUserID, heading.possibly)
-		}
+	case column == absent:
+		h.badChoice = cmp.Or(h.badChoice, errUnknownHeader.With(quoted(name), h.listed()))
+	case h.isTaken(column):
+		h.badChoice = cmp.Or(h.badChoice, errColumnTwice.With(quoted(name)))
+		return absent
 	}
+	return column
 }
 
-// assignGroups takes a lone team column for the department where players go by name. It tells namesakes
-// apart there, so reading it in another way would change who the rows of an existing sheet are about.
-func (h *header) assignGroups() {
-	h.assign(fieldDepartment, heading.surely)
-	h.assign(fieldDepartment, func(candidate heading, f field) bool { return candidate.probably(f) && !candidate.surely(fieldTeam) })
-	if h.want.rules.IdentifyBy == backend.ByName {
-		h.assign(fieldDepartment, heading.probably)
-	}
-	h.assignFirst(fieldTeam, heading.surely)
-}
+// listed names the first columns, for a message.
+func (h *header) listed() string { return quotedList(h.names) }
 
-func (h *header) assignResult() {
-	rules := h.want.rules
-	if rules.ScoreType == backend.Cumulative && len(h.more) == 0 {
-		h.assign(fieldPart, heading.surely)
-		if rules.Parts.Days {
-			h.assign(fieldPart, heading.possibly)
-		}
-		if rules.Parts.IsSet() {
-			h.assign(fieldPart, heading.probably)
-		}
-	}
-	for _, matches := range []func(heading, field) bool{heading.surely, heading.probably} {
-		for _, f := range []field{fieldScore, fieldTimeSpent, fieldSubmittedAt} {
-			h.assign(f, matches)
-		}
-	}
-	if rules.Format == backend.AsTime && !h.has(fieldScore) {
-		h.column[fieldScore], h.column[fieldTimeSpent] = h.column[fieldTimeSpent], absent
-	}
-	date, clock := h.heading(fieldSubmittedAt), h.heading(fieldTimeSpent)
-	if date.is("date", "日期") && clock.is("time", "时间") {
-		h.clash = errTimeOfDay.With(quoted(date.text), quoted(clock.text)).At(h.line)
-	}
-}
-
-const maxHeadingBytes = 200
-
-// assign gives a field that has no column yet the free one that matches.
-func (h *header) assign(f field, matches func(heading, field) bool) {
-	if h.has(f) {
-		return
-	}
-	for i, candidate := range h.headings {
-		if !matches(candidate, f) || h.isTaken(i) {
-			continue
-		}
-		if h.has(f) {
-			h.clash = errTwoColumns.On(f.String(), quoted(h.heading(f).text), quoted(candidate.text)).At(h.line)
-			return
-		}
-		h.column[f] = i
-		h.known++
-	}
-}
-
-// assignFirst is assign for a field that a sheet may well have twice, and that either column gives.
-func (h *header) assignFirst(f field, matches func(heading, field) bool) {
-	clash := h.clash
-	h.assign(f, matches)
-	h.clash = clash
-}
-
-// names reports whether any column matches a field.
-func (h *header) names(f field, matches func(heading, field) bool) bool {
-	return slices.ContainsFunc(h.headings, func(candidate heading) bool { return matches(candidate, f) })
-}
-
-func (h *header) isTaken(column int) bool {
-	return slices.Contains(h.column[:], column) || h.placeInMore(column) >= 0
-}
-
-func (h *header) placeInMore(column int) int {
-	return slices.IndexFunc(h.more, func(c namedColumn) bool { return c.index == column })
-}
+func (h *header) ask(question *backend.Error) { h.question = cmp.Or(h.question, question) }
 
 func (h *header) has(f field) bool { return h.column[f] != absent }
 
-func (h *header) heading(f field) heading {
-	if !h.has(f) {
-		return heading{}
+// gives reports whether the rows have a field, in its own column or worked out from others.
+func (h *header) gives(f field) bool {
+	switch f {
+	case fieldPart:
+		return h.has(f) || len(h.parts) > 0
+	case fieldScore:
+		return h.has(f) || len(h.parts) > 0 || h.has(fieldStartedAt) && h.spanField() == f
+	case fieldTimeSpent:
+		return h.has(f) || h.has(fieldStartedAt) && h.spanField() == f
+	default:
+		return h.has(f)
 	}
-	return h.headings[h.column[f]]
+}
+
+func (h *header) isTaken(column int) bool {
+	return slices.Contains(h.column[:], column) || slices.ContainsFunc(h.parts, func(c namedColumn) bool { return c.index == column })
+}
+
+func (h *header) heading(f field) *heading {
+	if !h.has(f) {
+		return &heading{}
+	}
+	return &h.headings[h.column[f]]
+}
+
+// firstValue returns the first cell of a column that says something, folded.
+func (h *header) firstValue(column int) string {
+	for _, row := range h.sample {
+		if value := optional(shortened(row.cell(column), shownLength)); value != "" {
+			return value
+		}
+	}
+	return ""
 }
 
 // hasWho reports whether some column says who a row is about. A roster needs names.
-func (h *header) hasWho(want purpose) bool {
-	return h.has(fieldName) || !want.isRoster && h.has(fieldUserID)
+func (h *header) hasWho() bool {
+	return h.has(fieldName) || !h.want.isRoster && h.has(fieldUserID)
 }
 
-// pick takes the cells of the known columns from a row.
-func (h *header) pick(cells []string) (picked [fieldCount]string) {
-	for f, column := range h.column {
-		if column != absent && column < len(cells) {
-			picked[f] = cells[column]
+func (h *header) isComplete() bool {
+	return h != nil && h.badChoice == nil && h.hasWho() && (h.want.isRoster || h.gives(fieldScore))
+}
+
+// known counts the columns that are read.
+func (h *header) known() int {
+	if h == nil {
+		return 0
+	}
+	count := len(h.parts)
+	for f := range fieldCount {
+		if h.has(f) {
+			count++
 		}
 	}
-	return picked
+	return count
 }
 
-// pickMore takes the cells of the columns that hold no field.
-func (h *header) pickMore(cells []string) []string {
-	picked := make([]string, len(h.more))
-	for i, column := range h.more {
-		if column.index < len(cells) {
-			picked[i] = cells[column.index]
-		}
+// beats ranks attempts at a header: a complete one first, then the one with the most known columns.
+func (h *header) beats(other *header) bool {
+	if h.isComplete() != other.isComplete() {
+		return h.isComplete()
 	}
-	return picked
+	return h.known() > other.known()
 }
 
-// maxTitleRows is how many rows that are not blank may come before the header.
-const maxTitleRows = 50
+// looksExported reports whether the header is that of exported standings, though a column may have been deleted.
+func (h *header) looksExported() bool {
+	return h.heading(fieldSubmittedAt).fit(submittedWords) == sure && (h.rankColumn() != absent || h.has(fieldTimeSpent))
+}
 
-// findHeader returns the first complete header among a sheet's top rows, or else the closest thing to
-// one, which is nil if no cell names a known column.
-func findHeader(top []record, want purpose) *header {
+func (h *header) rankColumn() int {
+	return slices.IndexFunc(h.headings, func(candidate heading) bool { return candidate.isRank() })
+}
+
+const (
+	maxTitleRows = 50  // how many rows that are not blank may come before a header that is not chosen
+	sampleRows   = 100 // how many rows below a header are looked at before the rest
+)
+
+// findHeader returns the chosen row of a sheet's top rows, or the first complete header, or else the closest
+// thing to one. That is nil if no cell names a known column.
+func findHeader(top []record, want *request) *header {
+	if want.HeaderRow > 0 {
+		if len(top) == 0 || top[0].line != want.HeaderRow {
+			return nil
+		}
+		return parseHeader(top[0], top[1:], want)
+	}
 	var closest *header
-	for _, row := range top {
-		candidate := parseHeader(row, want)
-		if candidate.complete(want) {
+	for i, row := range top[:min(len(top), maxTitleRows+1)] {
+		candidate := parseHeader(row, top[i+1:], want)
+		if candidate.isOnlyNumbered() {
+			continue
+		}
+		if candidate.isComplete() {
 			return candidate
 		}
-		if candidate.beats(closest, want) {
+		if candidate.beats(closest) {
 			closest = candidate
 		}
 	}
 	return closest
 }
 
-// beats ranks attempts at a header: a complete one first, then the one with the most known columns.
-func (h *header) beats(other *header, want purpose) bool {
-	if h == nil || other == nil {
-		return h != nil && h.known > 0
+// isOnlyNumbered reports that nothing speaks for a row but choices such as #3, which any title would satisfy.
+// A row that fills every chosen column with words may still be the header.
+func (h *header) isOnlyNumbered() bool {
+	isNumbered := false
+	for _, headers := range h.want.headers {
+		for _, name := range headers {
+			if columnNumber(name) == 0 && h.find(name) != absent {
+				return false
+			}
+			isNumbered = isNumbered || columnNumber(name) > 0
+		}
 	}
-	if h.complete(want) != other.complete(want) {
-		return h.complete(want)
+	if !isNumbered {
+		return false
 	}
-	return h.known > other.known
-}
-
-func (h *header) complete(want purpose) bool {
-	return h != nil && h.hasWho(want) && (want.isRoster || h.has(fieldScore) || len(h.more) > 0)
-}
-
-func (p purpose) exampleHeader() backend.Text {
-	if p.isRoster {
-		return backend.Text{English: "name, department", Chinese: "姓名、部门"}
+	worded := 0
+	for _, candidate := range h.headings {
+		if !isBlank(candidate.text) && !isScore(candidate.text) {
+			worded++
+		}
 	}
-	return backend.Text{English: "Name, Department, Score, Time spent", Chinese: "姓名、部门、分数、用时"}
+	isKnown := slices.ContainsFunc(h.headings, func(candidate heading) bool { return slices.ContainsFunc(ownWords, candidate.fits) })
+	return !isKnown && worded < min(2, len(h.headings))
 }
 
 // check says why the result of findHeader cannot be used.
-func (h *header) check(want purpose) error {
-	if h == nil {
-		return errNoHeader.With(want.exampleHeader())
+func (h *header) check(want *request) error {
+	switch {
+	case h == nil && want.HeaderRow > 0:
+		return asking("header_row", errNoSuchRow.With(want.HeaderRow))
+	case h == nil && want.isRoster:
+		return asking("header_row", errNoHeader.With(backend.Text{English: "name, department", Chinese: "姓名、部门"}))
+	case h == nil:
+		return asking("header_row", errNoHeader.With(backend.Text{English: "Name, Department, Score, Time spent", Chinese: "姓名、部门、分数、用时"}))
+	case h.badChoice != nil:
+		return asking("column", h.badChoice)
+	case !h.hasWho():
+		return asking("column", h.missing(fieldName))
+	case !h.isComplete():
+		return asking("column", h.missing(fieldScore))
+	default:
+		return nil
 	}
-	if !h.complete(want) {
-		missing := fieldName
-		if h.hasWho(want) {
-			missing = fieldScore
-		}
-		var found []string
-		for _, heading := range h.headings {
-			if !isBlank(heading.text) && len(found) < 20 {
-				found = append(found, quoted(heading.text))
-			}
-		}
-		return errMissingColumn.On(missing.String(), h.line, strings.Join(found, ", ")).At(h.line)
-	}
-	if h.clash != nil {
-		return h.clash
-	}
-	return nil
+}
+
+func (h *header) missing(f field) *backend.Error {
+	return errMissingColumn.On(f.String(), h.line, h.listed(), f.choice()).At(h.line)
 }

@@ -34,6 +34,25 @@ var (
 	newYork  = must(zones.Load("America/New_York"))
 )
 
+func allRows(results *Results, err error) (rows []Row, _ error) {
+	if err != nil {
+		return nil, err
+	}
+	for i := range results.Len() {
+		rows = append(rows, results.Row(i))
+	}
+	return rows, nil
+}
+
+// readAll and readRoster make no choices.
+func readAll(data []byte, rules backend.Rules) ([]Row, error) {
+	return allRows(ReadScores(data, rules, Choices{}))
+}
+
+func readRoster(data []byte, rules backend.Rules) (Roster, error) {
+	return ReadRoster(data, rules, Choices{})
+}
+
 // summary shows a row as "who/department/score/time/submitted", or as its problem's line and code.
 func summary(row Row) string {
 	if row.Problem != nil {
@@ -66,13 +85,13 @@ func wantRows(t *testing.T, rows []Row, err error, want ...string) {
 
 func wantScores[T string | []byte](t *testing.T, file T, want ...string) {
 	t.Helper()
-	rows, err := ReadScores([]byte(file), quizIn(shanghai))
+	rows, err := readAll([]byte(file), quizIn(shanghai))
 	wantRows(t, rows, err, want...)
 }
 
 func wantRefusal[T string | []byte](t *testing.T, file T, want *backend.Error, mentions ...string) {
 	t.Helper()
-	rows, err := ReadScores([]byte(file), quizIn(shanghai))
+	rows, err := readAll([]byte(file), quizIn(shanghai))
 	got, ok := errors.AsType[*backend.Error](err)
 	if !ok || got.Code != want.Code || rows != nil {
 		t.Fatalf("got %d rows and %v, want %s", len(rows), err, want.Code)
@@ -82,10 +101,12 @@ func wantRefusal[T string | []byte](t *testing.T, file T, want *backend.Error, m
 
 func checkMessage(t *testing.T, got *backend.Error, mentions ...string) {
 	t.Helper()
-	for _, message := range []string{got.Text.English, got.Text.Chinese} {
+	for _, message := range []string{got.Text.English, got.Text.Chinese, got.Wording().English, got.Wording().Chinese} {
 		if strings.Contains(message, "%!") || strings.Contains(message, "%s") || strings.Contains(message, "%d") {
 			t.Errorf("%q is not filled in", message)
 		}
+	}
+	for _, message := range []string{got.Text.English, got.Text.Chinese} {
 		for _, mention := range mentions {
 			if !strings.Contains(message, mention) {
 				t.Errorf("%q does not mention %s", message, mention)

@@ -13,13 +13,18 @@ import (
 // numberStyle holds what a file's unambiguous numbers reveal about the rest, such as 1,234.
 type numberStyle struct {
 	dialect      dialect
-	decimalPoint bool // 12.5 or 1,234,567 was seen
-	decimalComma bool // 12,5 or 1.234.567 was seen
+	seen         decimalMarks
+	hasAmbiguous bool // some number has a mark that could be either
+}
+
+// decimalMarks holds the decimal marks that a file's numbers have shown.
+type decimalMarks struct {
+	point bool // 12.5 or 1,234,567 was seen
+	comma bool // 12,5 or 1.234.567 was seen
 }
 
 var (
 	numeral       = regexp.MustCompile(`[\d.,]*\d`)
-	eitherWay     = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	withPoint     = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$`)
 	withComma     = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?$`)
 	scientific    = regexp.MustCompile(`^(\d+)(?:[.,](\d+))?e([+-]?\d{1,2})$`)
@@ -28,32 +33,79 @@ var (
 )
 
 func (s *numberStyle) observe(cell string) {
-	if isDigits(cell) || s.dialect == exact {
+	if cell == "" || isDigits(cell) || s.dialect == exact {
 		return
 	}
-	cell = fold(cell)
-	text := numeral.FindString(cell)
-	if !strings.ContainsAny(text, ".,") || eitherWay.MatchString(text) || looksLikeDate(cell) {
+	text := cell
+	if !isPlainDecimal(cell) {
+		cell = fold(cell)
+		if !strings.ContainsAny(cell, ".,") || looksLikeDate(cell) {
+			return
+		}
+		text = numeral.FindString(cell)
+		s.hasAmbiguous = s.hasAmbiguous || text != cell // a later number in the cell may be
+	}
+	if isEitherWay(text) {
+		s.hasAmbiguous = true
+		return
+	}
+	if !strings.ContainsAny(text, ".,") {
 		return
 	}
 	// A workbook stores every number with a point, so those say nothing of how its author types.
-	s.decimalPoint = s.decimalPoint || s.dialect != workbook && withPoint.MatchString(text)
-	s.decimalComma = s.decimalComma || withComma.MatchString(text)
+	s.seen.point = s.seen.point || s.dialect != workbook && withPoint.MatchString(text)
+	s.seen.comma = s.seen.comma || !isPlainDecimal(text) && withComma.MatchString(text)
 }
 
-// score reads a cell of the score column as plain decimal text.
+// isPlainDecimal reports a number such as 12.5, which needs no pattern to read.
+func isPlainDecimal(text string) bool {
+	whole, fraction, _ := strings.Cut(text, ".")
+	return isDigits(whole) && isDigits(fraction)
+}
+
+// isEitherWay reports a number such as 1,234 or 12.345, whose mark may start decimals or thousands.
+func isEitherWay(text string) bool {
+	mark := len(text) - len(",234")
+	if mark < 1 || mark > 3 || text[0] == '0' {
+		return false
+	}
+	return (text[mark] == '.' || text[mark] == ',') && isDigits(text[:mark]) && isDigits(text[mark+1:])
+}
+
+// score reads a cell of the score column as plain decimal text. Of 9 / 10 it reads the 9.
 func (s numberStyle) score(cell string) (string, *backend.Error) {
 	cell = strings.TrimPrefix(fold(cell), "'")
 	if cell == "" || isDigits(cell) {
 		return plain(cell, ""), nil
 	}
-	sign, cell := cutSign(scoreUnit.ReplaceAllString(cell, ""))
+	if len(cell) > maxNumberLength {
+		return "", errNotNumber
+	}
+	cell = withoutUnit(cell)
+	if points, most, isOutOf := strings.Cut(cell, "/"); isOutOf && isMaximum(strings.TrimSpace(most)) {
+		cell = withoutUnit(strings.TrimSpace(points))
+	}
+	sign, cell := cutSign(cell)
 	number, fault := s.unsigned(cell)
 	return signed(sign, number), fault
 }
 
+func withoutUnit(cell string) string {
+	if isDigits(cell[max(len(cell)-1, 0):]) {
+		return cell
+	}
+	return scoreUnit.ReplaceAllString(cell, "")
+}
+
+func isMaximum(text string) bool {
+	return isDigits(text) || text != "" && numeral.FindString(text) == text
+}
+
 // isScore reports whether a cell has the shape of a score.
 func isScore(cell string) bool {
+	if len(cell) > maxNumberLength {
+		return false
+	}
 	score, fault := numberStyle{}.score(cell)
 	return score != "" || fault == errAmbiguousNumber
 }
@@ -74,14 +126,18 @@ func signed(sign, number string) string {
 
 // unsigned reads a folded number that has no sign or unit.
 func (s numberStyle) unsigned(text string) (string, *backend.Error) {
-	if len(text) > maxNumberLength || !strings.ContainsAny(text, "0123456789") {
+	if len(text) > maxNumberLength || !hasDigit(text) {
 		return "", errNotNumber
 	}
 	if isDigits(text) {
 		return plain(text, ""), nil
 	}
-	if eitherWay.MatchString(text) {
+	if isEitherWay(text) {
 		return s.resolve(text[:len(text)-4], text[len(text)-4], text[len(text)-3:])
+	}
+	if isPlainDecimal(text) {
+		whole, fraction, _ := strings.Cut(text, ".")
+		return withoutNoise(plain(whole, fraction)), nil
 	}
 	for _, pattern := range []*regexp.Regexp{withPoint, withComma} {
 		if parts := pattern.FindStringSubmatch(text); parts != nil {
@@ -98,8 +154,8 @@ const maxNumberLength = 100
 
 // resolve reads a number such as 1,234 or 1.234 as the rest of its file demands, or not at all.
 func (s numberStyle) resolve(whole string, mark byte, tail string) (string, *backend.Error) {
-	onlyPoints, onlyCommas := s.decimalPoint && !s.decimalComma, s.decimalComma && !s.decimalPoint
-	pointByDefault := s.dialect == exact || s.dialect == workbook || s.dialect == commas && !s.decimalComma
+	onlyPoints, onlyCommas := s.seen.point && !s.seen.comma, s.seen.comma && !s.seen.point
+	pointByDefault := s.dialect == exact || s.dialect == workbook || s.dialect == commas && !s.seen.comma
 	switch {
 	case mark == '.' && (onlyPoints || pointByDefault), mark == ',' && onlyCommas:
 		return plain(whole, tail), nil
@@ -126,8 +182,11 @@ const spreadsheetDigits = 15
 // more decimals than a game can have is never touched.
 func withoutNoise(number string) string {
 	_, fraction, _ := strings.Cut(number, ".")
+	if len(fraction) <= ranking.MaxDecimals {
+		return number
+	}
 	excess := significantDigits(number) - spreadsheetDigits
-	if len(fraction) <= ranking.MaxDecimals || excess <= 0 || excess > len(fraction) {
+	if excess <= 0 || excess > len(fraction) {
 		return number
 	}
 	whole, kept, _ := strings.Cut(rational(number).FloatString(len(fraction)-excess), ".")

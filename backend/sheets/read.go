@@ -5,6 +5,7 @@ package sheets
 
 import (
 	"bytes"
+	"errors"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
@@ -13,7 +14,7 @@ import (
 // Row is one row of an imported file.
 type Row struct {
 	ranking.Draft
-	Line     int            // as an editor or a spreadsheet numbers it
+	Line     int            // as a spreadsheet numbers it; in JSON, as an editor does
 	Problem  *backend.Error // why a cell could not be read; the row is then unusable
 	Exported bool           // the sheet is headed like exported standings, so the score may be a total
 	// IsStaffNumber says that UserID is from a column such as "employee id", beside one of names.
@@ -32,49 +33,42 @@ type Row struct {
 	AllTimeOnly bool
 }
 
-// purpose says which columns a file must have, and which are read at all.
-type purpose struct {
-	isRoster bool
-	rules    backend.Rules     // of the game that the file is for
-	parts    map[string]string // those on the game's list, by the form in which names are compared
+// ReadScores reads a game's results from CSV, TSV, XLSX or JSON. A row that cannot be read is returned with
+// its Problem. The error is for a file that cannot be, or for a choice that has to be made. It is a
+// *backend.Error with the Reading so far.
+func ReadScores(data []byte, rules backend.Rules, choices Choices) (*Results, error) {
+	return read(data, &request{rules: rules, Choices: choices})
 }
 
-func (p purpose) fields() []field {
-	if p.isRoster {
-		return []field{fieldName, fieldUserID, fieldDepartment, fieldTeam, fieldLink}
+func read(data []byte, want *request) (*Results, error) {
+	if err := want.parse(); err != nil {
+		return nil, err
 	}
-	return []field{fieldName, fieldUserID, fieldDepartment, fieldTeam, fieldPart, fieldScore, fieldTimeSpent, fieldSubmittedAt}
-}
-
-// ReadScores reads a game's results from CSV, TSV, XLSX or JSON. Times that name no zone are in the game's.
-// A row that cannot be read is returned with its Problem; the error is for a file that cannot be.
-func ReadScores(data []byte, rules backend.Rules, _ Choices) (*Results, error) {
-	want := purpose{rules: rules, parts: map[string]string{}}
-	for _, name := range rules.Parts.Names {
-		want.parts[ranking.Comparable(name)] = name
+	results := &Results{Reading: newReading(want)}
+	err := results.readFile(data, want)
+	if failure, ok := errors.AsType[*backend.Error](err); ok {
+		return nil, withReading(failure, results.Reading)
 	}
-	found, err := readTable(data, want)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := found.convert()
-	results := &Results{rows: rows, header: found.header}
-	if found.dialect == exact {
-		results.Reading.Format = JSON
-	}
-	return results, err
+	return results, nil
 }
 
-// readTable goes by content, since an upload has no name and extensions are often wrong.
-func readTable(data []byte, want purpose) (*table, error) {
+// readFile goes by content, since an upload has no name and extensions are often wrong.
+func (r *Results) readFile(data []byte, want *request) error {
 	switch {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook(data, want)
+		r.Reading.Format = XLSX
+		return r.readWorkbook(data, want)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return nil, errOldWorkbook
+		r.Reading.Format = XLSX
+		return errOldWorkbook
 	case isJSON(data):
-		return readJSON(data, want)
+		r.Reading.Format = JSON
+		return r.readJSON(data, want)
 	default:
-		return readDelimited(data, want)
+		r.Reading.Format = CSV
+		return r.readDelimited(data, want)
 	}
 }

@@ -1,15 +1,9 @@
 package sheets
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/korean"
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
 	"ladder/backend"
@@ -33,75 +27,6 @@ func TestOneSheetSavedInManyWays(t *testing.T) {
 			[]any{1, "陈晨", "财务部", "88分", formatted{95.0 / 86400, 45}, "a note"}, nil, []any{2, "Zoë", "Legal", 0, 7})),
 	} {
 		t.Run(name, func(t *testing.T) { wantScores(t, file, "陈晨/财务部/88/95", "Zoë/Legal/0/7") })
-	}
-}
-
-func TestEncodings(t *testing.T) {
-	for _, header := range []string{"name,score\n", "姓名,分数\n"} {
-		for _, name := range []string{"Ann", "René", "Müller", "O’Neil", "鑫", "王喆", "欧阳婷婷", "a~{b", "Sam 🎉", "𠮷田"} {
-			for _, others := range []int{0, 500} {
-				text := header + strings.Repeat("the other one and the rest,1\n", others) + name + ",2\n"
-				files := map[string][]byte{"UTF-8 without a BOM": []byte(text)}
-				for _, charset := range charsets {
-					files[charset.name] = must(charset.NewEncoder().Bytes([]byte(text)))
-				}
-				for label, file := range files {
-					rows, err := ReadScores(file, quizIn(shanghai))
-					if label == "GB18030" && (others > 0 || header[0] == 'n') && errors.Is(err, errEncoding) {
-						continue // too little Chinese to tell; TestGBK has enough
-					}
-					if err != nil || len(rows) != others+1 || rows[others].Name != name {
-						t.Errorf("%s in %s under %q after %d rows: %v", name, label, header, others, err)
-					}
-				}
-			}
-		}
-	}
-}
-
-// These bytes are convincing GBK too, and the detector lists equally sure guesses in any order.
-func TestUTF8ThatLooksLikeGBK(t *testing.T) {
-	for _, mark := range []string{"", byteOrderMark} {
-		for range 50 {
-			wantScores(t, mark+"name,department,score\n张三,政治,90\n李四,政治,80\n", "张三/政治/90", "李四/政治/80")
-			rows, err := ReadScores([]byte(mark+"name,department,score\n"+strings.Repeat("Ann,政治,1\n", 40)), quizIn(shanghai))
-			check(t, err)
-			wantRows(t, rows[39:], nil, "Ann/政治/1")
-		}
-	}
-}
-
-func TestGBK(t *testing.T) {
-	for name, text := range map[string]string{
-		"one row":        "姓名,部门,分数,用时\n王喆,技术部,1,\n",
-		"English header": "name,department,score\n张三,市场部,3\n李四,人事部,2\n王喆,技术部,1\n",
-		"rare names":     "name,department,score\n" + strings.Repeat("邬旻昊,技术部,2\n", 500) + "王喆,技术部,1\n",
-		"English names":  "姓名,部门,分数,用时\n" + strings.Repeat("Ann Smith,Sales,2,\n", 500) + "王喆,技术部,1,\n",
-	} {
-		t.Run(name, func(t *testing.T) {
-			rows, err := ReadScores(must(simplifiedchinese.GBK.NewEncoder().Bytes([]byte(text))), quizIn(shanghai))
-			check(t, err)
-			wantRows(t, rows[len(rows)-1:], nil, "王喆/技术部/1")
-		})
-	}
-}
-
-// Each of these names, in its own encoding, is also valid GBK.
-func TestOtherEncodingsAreNotTakenForGBK(t *testing.T) {
-	for name, charset := range map[string]encoding.Encoding{
-		"Müller": charmap.Windows1252,
-		"García": charmap.Windows1252,
-		"O’Neil": charmap.Windows1252,
-		"Wałęsa": charmap.Windows1250,
-		"김민준":    korean.EUCKR,
-		"佐藤さくら":  japanese.ShiftJIS,
-	} {
-		for _, count := range []int{1, 30} {
-			text := "name,marks\n" + strings.Repeat(name+",1\n", count)
-			if _, err := ReadScores(must(charset.NewEncoder().Bytes([]byte(text))), quizIn(shanghai)); !errors.Is(err, errEncoding) {
-				t.Errorf("%d rows of %s: %v", count, name, err)
-			}
-		}
 	}
 }
 
@@ -151,12 +76,12 @@ func TestEveryBadRowIsListedWithItsLine(t *testing.T) {
 		"score,name,,,",
 		"Gus,HR,7,7,",
 	}, "\n"),
-		"1: row_above_header", "Ann/HR/1/1", "6: row_cell_count", "7: row_cell_count", "8: cell_not_number",
-		"9: row_swallowed", "11: row_totals", "12: row_second_header", "Gus/HR/7/7")
+		"1: row_above_header", "Ann/HR/1/1", "5: row_cell_count", "6: row_cell_count", "7: cell_not_number",
+		"8: row_swallowed", "10: row_second_header", "Gus/HR/7/7")
 }
 
 func TestProblemNamesTheFieldAndValue(t *testing.T) {
-	row := must(ReadScores([]byte("name,score,time\nAnn,1,soon\n"), quizIn(shanghai)))[0]
+	row := must(readAll([]byte("name,score,time\nAnn,1,soon\n"), quizIn(shanghai)))[0]
 	if row.Line != 2 || row.Problem.Field != "time_spent" {
 		t.Errorf("line %d, field %q", row.Line, row.Problem.Field)
 	}
@@ -218,25 +143,10 @@ func TestReadRoster(t *testing.T) {
 		"name,department\nAnn,HR\ndepartment,name\nIT,Bo": {"Ann/HR", "3: row_second_header", "IT/Bo"},
 		`[{"name":"Ann","department":"HR","score":"x"}]`:  {"Ann/HR"},
 	} {
-		rows, err := ReadRoster([]byte(file), quizIn(shanghai))
+		rows, err := readRoster([]byte(file), quizIn(shanghai))
 		wantRows(t, rows.Rows, err, want...)
 	}
-	if _, err := ReadRoster([]byte("user_id,department\n7,HR\n"), quizIn(shanghai)); !errMissingColumn.Is(err) {
+	if _, err := readRoster([]byte("user_id,department\n7,HR\n"), quizIn(shanghai)); !errMissingColumn.Is(err) {
 		t.Errorf("a roster without names gave %v", err)
 	}
-}
-
-func FuzzReadScores(f *testing.F) {
-	f.Add([]byte("name,score,time (min),date\nAnn,\"1,5\",1分15秒,3/14/2026 9:30 pm\nB\"o,1e3,0:01:02.5,\n"))
-	f.Add([]byte(`[{"name":"Ann","score":1.5,"time_spent":"1h2","submitted_at":"2026-03-14"}]`))
-	f.Fuzz(func(t *testing.T, file []byte) {
-		rows, _ := ReadScores(file, quizIn(newYork))
-		for _, row := range rows {
-			for _, number := range []string{row.Score, row.TimeSpent} {
-				if number != "" && !isDigits(strings.Replace(strings.TrimPrefix(number, "-"), ".", "", 1)) {
-					t.Errorf("%q is not plain decimal text", number)
-				}
-			}
-		}
-	})
 }

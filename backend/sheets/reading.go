@@ -1,14 +1,6 @@
 package sheets
 
-// Choices is what a caller says about how to read a file. Ladder proposes whatever is left out.
-type Choices struct {
-	Sheet     string
-	Encoding  string // a WHATWG label
-	HeaderRow int
-	Columns   []string // each FIELD:HEADER
-	Dates     string   // dmy or mdy
-	Timezone  string
-}
+import "strings"
 
 // Reading says how a file was read.
 type Reading struct {
@@ -44,25 +36,60 @@ type LeftOut struct {
 	Text string `json:"text"`
 }
 
-// Results is the scores in a file.
-type Results struct {
-	Reading Reading
-	rows    []Row
-	header  *header
+// How much of a file a Reading shows.
+const (
+	shownRows    = 5
+	shownTopRows = 10 // where no header was found
+	shownLeftOut = 100
+	shownLength  = 200 // characters of a cell
+)
+
+func newReading(want *request) Reading {
+	return Reading{
+		Timezone: want.zone.String(),
+		Sheets:   []string{}, Headers: []string{}, Columns: []Column{}, Ignored: []string{},
+		FirstRows: []FirstRow{}, LeftOut: []LeftOut{},
+	}
 }
 
-// Len counts the scores.
-func (r *Results) Len() int { return len(r.rows) }
-
-// Row returns one score, counting from 0 in the order of the file.
-func (r *Results) Row(i int) Row { return r.rows[i] }
-
-// Has reports whether the file says anything about a field, such as "team", so that a blank cell means none.
-func (r *Results) Has(name string) bool {
-	for f := range fieldCount {
-		if f.String() == name && r.header.has(f) {
-			return true
+// describe shows the columns, and the rows under them.
+func (r *Reading) describe(h *header) {
+	r.HeaderRow = h.line
+	r.Headers = append(r.Headers, h.names...)
+	for f := range fieldLink {
+		if h.has(f) {
+			r.Columns = append(r.Columns, Column{f.choice(), h.names[h.column[f]]})
 		}
 	}
-	return r.Reading.Format == JSON
+	for _, part := range h.parts {
+		r.Columns = append(r.Columns, Column{partChoice, h.names[part.index]})
+	}
+	for i, name := range h.names {
+		if !h.isTaken(i) || i == h.column[fieldLink] {
+			r.Ignored = append(r.Ignored, name)
+		}
+	}
+	r.show(h.sample[:min(len(h.sample), shownRows)], len(h.names))
+}
+
+// describeTop shows the rows among which no header was found.
+func (r *Reading) describeTop(top []record) {
+	top = top[:min(len(top), shownTopRows)]
+	r.show(top, filledWidth(top...))
+}
+
+func (r *Reading) show(rows []record, width int) {
+	for _, row := range rows {
+		cells := make([]string, width)
+		for i := range cells {
+			cells[i] = strings.Clone(shortened(row.cell(i), shownLength))
+		}
+		r.FirstRows = append(r.FirstRows, FirstRow{row.line, cells})
+	}
+}
+
+func (r *Reading) leaveOut(line int, label string) {
+	if len(r.LeftOut) < shownLeftOut {
+		r.LeftOut = append(r.LeftOut, LeftOut{line, strings.Clone(strings.TrimSpace(label))})
+	}
 }

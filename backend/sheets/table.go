@@ -1,38 +1,54 @@
 package sheets
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
-
-	"ladder/backend"
 )
 
 // record is one row of a sheet, with all its cells.
 type record struct {
-	line    int
-	cells   []string
-	problem *backend.Error
+	line  int
+	cells []string
+
+	kinds   []cellKind // of a workbook's cells
+	source  string     // a text file's row as it is written, if it has line breaks
+	attempt *attempt   // what JSON has besides its cells
 }
 
-// entry is a row reduced to the cells that are imported, still as they were typed.
-type entry struct {
-	line    int
-	cells   [fieldCount]string
-	more    []string // by the header's
-	problem *backend.Error
-
-	id, metadata   string
-	source         backend.Source
-	voided, hidden bool
+func (r *record) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
 }
 
-// table is what every format is read into.
+func (r *record) kind(column int) cellKind {
+	if column < 0 || column >= len(r.kinds) {
+		return textCell
+	}
+	return r.kinds[column]
+}
+
+// filledWidth counts the columns up to the last that has something in it.
+func filledWidth(rows ...record) (width int) {
+	for _, row := range rows {
+		last := len(row.cells)
+		for last > width && isBlank(row.cells[last-1]) {
+			last--
+		}
+		width = max(width, last)
+	}
+	return width
+}
+
+// table is a file, or one worksheet, in any format.
 type table struct {
-	header  *header
-	entries []entry
-	dialect dialect
+	// rows yields the rows that are not blank, from the top each time. A row's slices last until the next.
+	rows      iter.Seq2[record, error]
+	dialect   dialect
+	separator string  // of a text file
+	merges    []merge // a worksheet lists these after its rows, so they are known once all have been read
 }
 
 // dialect says what a format's own rules settle about its numbers.
@@ -45,139 +61,152 @@ const (
 	semicolons                // text as it is saved where the comma is the decimal mark
 )
 
-// topRows returns the rows among which the header must be.
-func topRows(rows iter.Seq2[record, error]) (top []record, err error) {
-	for row, err := range rows {
-		if err != nil || len(top) > maxTitleRows {
+// top returns the rows from a line on, among which are the header and a sample of the rest.
+func (t *table) top(from int) (top []record, _ error) {
+	for row, err := range t.rows {
+		if err != nil || len(top) > maxTitleRows+sampleRows {
 			return top, err
 		}
-		top = append(top, row)
+		if row.line >= from {
+			top = append(top, record{line: row.line, cells: slices.Clone(row.cells)})
+		}
 	}
 	return top, nil
 }
 
-// fill gathers the rows of a sheet whose header has been found.
-func (t *table) fill(rows iter.Seq2[record, error]) error {
-	for row, err := range rows {
+// readHeader finds a table's header, and describes as much as it finds.
+func (r *Results) readHeader(t *table, want *request) error {
+	top, err := t.top(want.HeaderRow)
+	r.header = findHeader(top, want)
+	if r.header != nil {
+		r.Reading.describe(r.header)
+	} else if want.HeaderRow == 0 {
+		r.Reading.describeTop(top)
+	} else if top, err = t.top(0); err == nil {
+		r.Reading.describeTop(top)
+	}
+	if err != nil {
+		return err
+	}
+	if len(top) == 0 {
+		return errNoRows
+	}
+	return r.header.check(want)
+}
+
+// readRows reads the table under r.header. How a file writes numbers and dates is taken from its first rows.
+// Where a later row shows more, or the end of a worksheet lists merged cells, the rows are read a second time.
+func (r *Results) readRows(t *table) error {
+	h := r.header
+	c := newConverter(h, t.dialect)
+	if h.question != nil && c.hasSample {
+		return asking("column", h.question)
+	}
+	r.exported = t.dialect != exact && h.looksExported()
+	habits := c.habits()
+	if err := r.convertRows(t, c); err != nil {
+		return err
+	}
+	if c.hasLearntSince(habits) || len(h.mergesToFill(t.merges)) > 0 {
+		if err := r.convertRows(t, c); err != nil {
+			return err
+		}
+	}
+	r.Reading.Dates = c.dates.shownOrder()
+	if named := c.dates.zone.String(); named != "" {
+		r.Reading.Timezone = named
+	}
+	h.sample, r.scratch = nil, nil
+	switch {
+	case r.Len() == 0:
+		return errNoRows
+	case h.question != nil:
+		return asking("column", h.question)
+	case c.question != nil:
+		return c.question
+	default:
+		return nil
+	}
+}
+
+// convertRows is one pass over the table.
+func (r *Results) convertRows(t *table, c *converter) (err error) {
+	r.rows, r.Reading.LeftOut, c.question = packed{}, []LeftOut{}, nil
+	if c.partNames, err = c.nameParts(); err != nil {
+		return err
+	}
+	sorter := newSorter(r.header, t)
+	var e entry
+	for row, err := range t.rows {
 		if err != nil {
 			return err
 		}
-		next := entry{line: row.line, cells: t.header.pick(row.cells), more: t.header.pickMore(row.cells), problem: row.problem}
-		switch {
-		case row.line < t.header.line && t.header.fitsResult(next):
-			next.problem = errAboveHeader.With(t.header.line)
-		case row.line <= t.header.line, next.problem == nil && t.header.readsNothingIn(next), t.header.isRepeatedBy(next):
-			continue
-		case t.header.isAnotherHeader(row, next):
-			next.problem = errSecondHeader
-		case next.isTotals():
-			next.problem = errTotalsRow.With(quoted(next.who()))
+		switch kind, label := sorter.sort(&row, &e); kind {
+		case summaryRow:
+			r.Reading.leaveOut(row.line, label)
+		case resultRow:
+			if err := r.convert(c, &e); err != nil {
+				return err
+			}
 		}
-		if err := t.add(next); err != nil {
+	}
+	return nil
+}
+
+// convert adds the scores in one row, or else its problem.
+func (r *Results) convert(c *converter, e *entry) error {
+	c.observe(e)
+	row := c.row(e)
+	if len(r.header.parts) == 0 || e.problem.exists() {
+		return r.add(&row, e.problem)
+	}
+	parts := c.split(&row, e)
+	if e.problem.exists() {
+		return r.add(&row, e.problem)
+	}
+	for i := range parts {
+		if err := r.add(&parts[i], problem{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// These bound an import's memory, which the size of a file of very short rows does not.
-const (
-	maxRows      = 2_000_000
-	maxMoreCells = 5_000_000
-)
-
-func (t *table) add(e entry) error {
-	if limit := min(maxRows, maxMoreCells/max(len(e.more), 1)); len(t.entries) >= limit {
-		return errTooLong.With(limit)
-	}
-	t.entries = append(t.entries, e)
-	return nil
+// entry is a row reduced to the cells that are imported, still as they were typed.
+type entry struct {
+	line    int
+	cells   [fieldCount]string
+	more    []string // of the columns for parts, or a roster's other columns
+	attempt *attempt
+	problem problem
 }
 
-func allBlank(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) })
-}
-
-// readsNothingIn passes over a roster's other columns, which may number the rows that are still empty.
-func (h *header) readsNothingIn(e entry) bool {
-	return allBlank(e.cells[:]) && (h.want.isRoster || allBlank(e.more))
-}
-
-// anyScore returns a row's score, or else that of its first part.
-func (h *header) anyScore(e entry) string {
-	if h.want.isRoster {
-		return ""
-	}
-	return cmp.Or(e.cells[fieldScore], cmp.Or(e.more...))
-}
-
-// isScore reports whether a cell has the shape of one of the game's scores.
-func (h *header) isScore(cell string) bool {
-	if h.want.rules.Format != backend.AsTime {
-		return isScore(cell)
-	}
-	seconds, _ := newDurationStyle(numberStyle{}, "").seconds(fold(cell))
-	return seconds != "" || isScore(cell)
-}
-
-func (e *entry) who() string { return cmp.Or(e.cells[fieldName], e.cells[fieldUserID]) }
-
-func (h *header) isFilledBy(e entry) bool {
-	for f, cell := range e.cells {
-		if h.has(field(f)) && isBlank(cell) {
-			return false
+// pick fills an entry from a row. It reuses the entry's memory.
+func (h *header) pick(row *record, e *entry) {
+	*e = entry{line: row.line, attempt: row.attempt, more: e.more[:0]}
+	for f, column := range h.column {
+		if column != absent {
+			e.cells[f] = e.checked(field(f), row.cell(column))
 		}
 	}
-	return true
-}
-
-// fitsResult tells a result from a title such as "Date:, 2026".
-func (h *header) fitsResult(e entry) bool {
-	return h.isFilledBy(e) && h.isScore(h.anyScore(e)) && !strings.HasSuffix(fold(e.who()), ":")
-}
-
-// isRepeatedBy spots the header again, as in two files joined end to end or a sheet laid out in pages.
-func (h *header) isRepeatedBy(e entry) bool {
-	for f, cell := range e.cells {
-		if strings.TrimPrefix(cell, byteOrderMark) != h.heading(field(f)).text {
-			return false
-		}
+	for _, column := range h.parts {
+		e.more = append(e.more, e.checked(fieldScore, row.cell(column.index)))
 	}
-	return true
-}
-
-// isAnotherHeader spots the start of a table with other columns. Rows with a digit in them are not parsed as
-// headers, which spares nearly all.
-func (h *header) isAnotherHeader(row record, e entry) bool {
-	if strings.ContainsAny(h.anyScore(e), "0123456789") || e.isSurelyPerson() {
-		return false
+	for _, column := range h.others {
+		e.more = append(e.more, row.cell(column.index))
 	}
-	if h.want.isRoster && !namesField(e.cells[fieldName]) {
-		return false
+}
+
+// checked keeps a cell that no field could hold away from the parsers, and out of memory.
+func (e *entry) checked(f field, cell string) string {
+	if len(cell) <= maxCellLength {
+		return cell
 	}
-	other := parseHeader(row, h.want)
-	return other.complete(h.want) && other.known > 1
-}
-
-func namesField(cell string) bool {
-	key := fold(cell)
-	for _, known := range vocabulary {
-		if known.sure[key] {
-			return true
-		}
+	if cell = strings.TrimSpace(cell); isTooLong(cell) {
+		e.problem.add(cellProblem(errTooLongToRead, f.String(), cell))
+		return shortened(cell, shownLength)
 	}
-	return false
+	return cell
 }
 
-var totalsLabels = wordSet(`total totals subtotal grandtotal sum average avg mean median
-	合计 总计 小计 共计 汇总 总和 总分 平均 平均分 平均值 平均数 最高分 最低分 合計 總計`)
-
-func (e *entry) isTotals() bool {
-	label := strings.ReplaceAll(strings.TrimSuffix(fold(e.who()), ":"), " ", "")
-	return totalsLabels[label] && !e.isSurelyPerson()
-}
-
-// isSurelyPerson holds whatever the name is, since only a person's row has a date or a link.
-func (e *entry) isSurelyPerson() bool {
-	return strings.ContainsAny(e.cells[fieldSubmittedAt], "0123456789") || strings.Contains(e.cells[fieldLink], "/")
-}
+func isTooLong(cell string) bool { return shortened(cell, maxCellLength) != cell }

@@ -1,59 +1,12 @@
 package sheets
 
 import (
-	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/gogs/chardet"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/width"
 )
-
-// charsets are the encodings that are accepted, by the detector's names. GBK is last because the
-// detector can be as sure of it as of UTF-8, for a file that is UTF-8.
-var charsets = []struct {
-	name string
-	encoding.Encoding
-}{
-	{"UTF-8", unicode.UTF8BOM},
-	{"UTF-16LE", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
-	{"UTF-16BE", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
-	{"GB18030", simplifiedchinese.GB18030},
-}
-
-const (
-	// merelyFits is the detector's confidence in bytes that an encoding allows but nothing points to.
-	// Windows-1252's "Müller" merely fits GBK, where it reads "M黮ler".
-	merelyFits = 10
-	// sampleSize is what a short file is repeated to, as the detector weighs no fewer than 11 Chinese characters.
-	sampleSize = 4 << 10
-)
-
-// decodeText turns a file's bytes into text. It is UTF-8 unless the detector points to another of charsets.
-func decodeText(data []byte) (string, error) {
-	sample := data
-	if len(data) < sampleSize {
-		sample = bytes.Repeat(data, sampleSize/max(len(data), 1))
-	}
-	guesses, _ := chardet.NewTextDetector().DetectAll(sample) // it fails only by naming none
-	charset := charsets[0]
-	for _, candidate := range charsets {
-		if slices.ContainsFunc(guesses, func(g chardet.Result) bool { return g.Charset == candidate.name && g.Confidence > merelyFits }) {
-			charset = candidate
-			break
-		}
-	}
-	text, err := charset.NewDecoder().Bytes(data)
-	// Decoders report a bad byte only by putting this character in its place.
-	replacement := []byte("\uFFFD")
-	if err != nil || bytes.Count(text, replacement) > bytes.Count(data, replacement) {
-		return "", errEncoding.Because(err)
-	}
-	return string(text), nil
-}
 
 const byteOrderMark = "\uFEFF"
 
@@ -74,6 +27,26 @@ func fold(cell string) string {
 }
 
 func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
+
+func allBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && !isBlank(cell) })
+}
+
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// shortened cuts a text after some number of characters, and marks the cut.
+func shortened(text string, limit int) string {
+	count := 0
+	for offset := range text {
+		if count == limit {
+			return text[:offset] + "…"
+		}
+		count++
+	}
+	return text
+}
 
 // guarded holds the characters that make a spreadsheet run a CSV cell as a formula, and the guard
 // itself, so that a text that really starts with one survives the round trip.

@@ -3,196 +3,198 @@ package sheets
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
-	"io"
-	"iter"
+	"io/fs"
+	"path"
 	"slices"
-
-	"github.com/xuri/excelize/v2"
+	"strings"
+	"time"
 )
 
-// maxUnpackedMB leaves room for a full worksheet of results.
-const maxUnpackedMB = 512
-
-// readWorkbook reads the one worksheet that has rows to import.
-func readWorkbook(data []byte, want purpose) (found *table, err error) {
-	if err := checkArchive(data); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if failure := recover(); failure != nil { // excelize trusts a file's indexes
-			found, err = nil, errDamaged.Because(fmt.Errorf("%v", failure))
-		}
-	}()
-	// With equal limits, excelize keeps every part in memory and writes no temporary file.
-	const limit = maxUnpackedMB << 20
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
-	if err != nil {
-		return nil, errDamaged.Because(err)
-	}
-	defer book.Close()
-	if err := markSerials(book); err != nil || book.SheetCount == 0 {
-		return nil, errDamaged.Because(err)
-	}
-	markEnds(book)
-	return chooseWorksheet(book, want)
+// book is an open XLSX file. Its worksheets are read as streams, so only the shared strings are in memory.
+// excelize writes the exports, but cannot read within the limits: it holds whole files, and stops at broken XML
+// as if at the end.
+type book struct {
+	files      map[string]*zip.File // by archivePath
+	worksheets []*worksheet
+	shared     packed
+	formats    []cellFormat // by the number of a cell's style
+	epoch      time.Time
+	textSize   int // of the cells that have been read
 }
 
-// checkArchive verifies sizes and checksums, since excelize ignores a part that fails to unpack.
-func checkArchive(data []byte) error {
+func openBook(data []byte) (*book, error) {
+	b := &book{files: map[string]*zip.File{}, epoch: epoch1900}
+	if err := b.listFiles(data); err != nil {
+		return nil, err
+	}
+	root, err := b.readLinks("")
+	if err != nil {
+		return nil, err
+	}
+	index := cmp.Or(root.byKind["officeDocument"], "xl/workbook.xml")
+	links, err := b.readLinks(index)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.readIndex(index, links); err != nil {
+		return nil, err
+	}
+	if err := b.readStyles(cmp.Or(links.byKind["styles"], "xl/styles.xml")); err != nil {
+		return nil, err
+	}
+	return b, b.readSharedStrings(cmp.Or(links.byKind["sharedStrings"], "xl/sharedstrings.xml"))
+}
+
+func (b *book) listFiles(data []byte) error {
+	if bytes.Count(data, []byte("PK\x01\x02")) > maxArchiveFiles { // the mark of each entry in the directory
+		return errTooManyFiles.With(maxArchiveFiles)
+	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return errDamaged.Because(err)
 	}
 	room := uint64(maxUnpackedMB << 20)
-	for _, part := range archive.File {
-		if part.UncompressedSize64 > room { // archive/zip holds a part to the size it declares
+	for _, file := range archive.File {
+		if file.UncompressedSize64 > room { // archive/zip holds a file to the size it declares
 			return errUnpacksTooLarge.With(maxUnpackedMB)
 		}
-		room -= part.UncompressedSize64
-		content, err := part.Open()
-		if err != nil {
-			return errDamaged.Because(err)
-		}
-		if _, err := io.Copy(io.Discard, content); err != nil {
-			return errDamaged.Because(err)
-		}
+		room -= file.UncompressedSize64
+		b.files[archivePath("", file.Name)] = file
 	}
 	return nil
 }
 
-// endMark is a noncharacter, like the marks of dates.
-const endMark = "\uFDEF"
-
-// markEnds adds a last row to each worksheet. excelize stops at broken XML as if at the end, and only
-// a missing last row tells the two apart.
-func markEnds(book *excelize.File) {
-	const lastRow = `<row><c t="str"><v>` + endMark + `</v></c></row>`
-	for name, part := range book.Pkg.Range {
-		content, _ := part.([]byte)
-		closing := bytes.LastIndex(content, []byte("sheetData>")) // the tag may have a prefix
-		if end := bytes.LastIndexByte(content[:max(closing, 0)], '<'); end >= 0 {
-			book.Pkg.Store(name, slices.Concat(content[:end], []byte(lastRow), content[end:]))
-		}
+// archivePath resolves a name from some folder. Programs differ in case, and in the direction of the slashes.
+func archivePath(folder, name string) string {
+	name = strings.ToLower(strings.ReplaceAll(name, `\`, "/"))
+	if strings.HasPrefix(name, "/") {
+		folder = ""
 	}
+	return strings.TrimPrefix(path.Join(folder, name), "/")
 }
 
-func chooseWorksheet(book *excelize.File, want purpose) (*table, error) {
-	var (
-		found     *table
-		foundIn   string
-		closest   *header
-		populated bool
-	)
-	for _, name := range book.GetSheetList() {
-		top, err := topRows(worksheetRows(book, name))
-		if err != nil {
-			return nil, err
-		}
-		populated = populated || len(top) > 0
-		sheet := &table{header: findHeader(top, want), dialect: workbook}
-		if sheet.header.beats(closest, want) {
-			closest = sheet.header
-		}
-		if !sheet.header.complete(want) {
-			continue
-		}
-		if err := sheet.fill(worksheetRows(book, name)); err != nil {
-			return nil, err
-		}
-		if len(sheet.entries) == 0 {
-			continue
-		}
-		if found != nil {
-			return nil, errTwoWorksheets.With(quoted(foundIn), quoted(name))
-		}
-		found, foundIn = sheet, name
+// walk calls visit on each child of a file's root, until it returns false. A file that is read to its end has
+// had its checksum verified.
+func (b *book) walk(name string, visit func(x *xmlReader) bool) error {
+	file := b.files[name]
+	if file == nil {
+		return errDamaged.Because(fmt.Errorf("open %s: %w", name, fs.ErrNotExist))
 	}
-	switch {
-	case found == nil && (!populated || closest.complete(want)):
-		return nil, errNoRows
-	case found == nil:
-		return nil, closest.check(want)
-	case found.header.clash != nil:
-		return nil, found.header.clash
-	default:
-		return found, found.fillMergedCells(book, foundIn)
-	}
-}
-
-// worksheetRows yields the rows that are not blank.
-func worksheetRows(book *excelize.File, name string) iter.Seq2[record, error] {
-	return func(yield func(record, error) bool) {
-		rows, err := book.Rows(name)
-		if err != nil {
-			yield(record{}, errDamaged.Because(err))
-			return
-		}
-		defer rows.Close()
-		line := 0
-		for rows.Next() {
-			line++
-			cells, err := rows.Columns()
-			switch {
-			case err != nil:
-				yield(record{}, errDamaged.Because(err))
-				return
-			case slices.Contains(cells, endMark):
-				return
-			case !allBlank(cells) && !yield(record{line: line, cells: cells}, nil):
-				return
-			}
-		}
-		if line > 0 && line < excelize.TotalRows { // a full worksheet leaves no room for the mark
-			yield(record{}, errDamaged.Because(rows.Error()))
-		}
-	}
-}
-
-// fillMergedCells gives a cell that is merged down several rows, often a department, to each of them.
-func (t *table) fillMergedCells(book *excelize.File, name string) error {
-	if !t.hasGaps() || !hasMergedCells(book) {
-		return nil // listing merged cells parses the whole worksheet again
-	}
-	areas, err := book.GetMergeCells(name, true)
+	content, err := file.Open()
 	if err != nil {
 		return errDamaged.Because(err)
 	}
-	for _, area := range areas {
-		column, top, startErr := excelize.CellNameToCoordinates(area.GetStartAxis())
-		_, bottom, endErr := excelize.CellNameToCoordinates(area.GetEndAxis())
-		if err := errors.Join(startErr, endErr); err != nil {
-			return errDamaged.Because(err)
-		}
-		first, ok := slices.BinarySearchFunc(t.entries, top, func(e entry, line int) int { return e.line - line })
-		if !ok || !t.header.isTaken(column-1) {
-			continue // it starts in a row or a column that is not imported
-		}
-		for i := first + 1; i < len(t.entries) && t.entries[i].line <= bottom; i++ {
-			*t.cellAt(i, column-1) = *t.cellAt(first, column-1)
+	defer content.Close()
+	x := newXMLReader(content)
+	for x.nextChild(0) {
+		for x.nextChild(1) {
+			if !visit(x) {
+				return x.err
+			}
 		}
 	}
-	return nil
+	return x.err
 }
 
-// cellAt returns an entry's cell in one of the columns that are read.
-func (t *table) cellAt(entry, column int) *string {
-	if f := slices.Index(t.header.column[:], column); f >= 0 {
-		return &t.entries[entry].cells[f]
+// walkIndex is walk for one of the small files that describe the rest, which a workbook may lack.
+func (b *book) walkIndex(name string, visit func(x *xmlReader)) error {
+	switch file := b.files[name]; {
+	case file == nil:
+		return nil
+	case file.UncompressedSize64 > maxIndexMB<<20:
+		return errIndexTooLarge.With(maxIndexMB)
 	}
-	return &t.entries[entry].more[t.header.placeInMore(column)]
+	return b.walk(name, func(x *xmlReader) bool {
+		visit(x)
+		return true
+	})
 }
 
-func (t *table) hasGaps() bool {
-	return slices.ContainsFunc(t.entries, func(e entry) bool { return !t.header.isFilledBy(e) || slices.ContainsFunc(e.more, isBlank) })
+// links holds the paths of the files that one file refers to.
+type links struct {
+	byKind     map[string]string
+	worksheets map[string]string // by id; a sheet that holds only a chart is not among them
 }
 
-func hasMergedCells(book *excelize.File) bool {
-	for _, part := range book.Pkg.Range {
-		if content, ok := part.([]byte); ok && bytes.Contains(content, []byte("mergeCell ")) {
+func (b *book) readLinks(of string) (links, error) {
+	found := links{map[string]string{}, map[string]string{}}
+	folder, name := path.Split(of)
+	err := b.walkIndex(folder+"_rels/"+name+".rels", func(x *xmlReader) {
+		kind, target := path.Base(x.attribute("Type")), archivePath(folder, x.attribute("Target"))
+		found.byKind[kind] = target
+		if kind == "worksheet" {
+			found.worksheets[x.attribute("Id")] = target
+		}
+	})
+	return found, err
+}
+
+func (b *book) readIndex(name string, links links) error {
+	err := b.walkIndex(name, func(x *xmlReader) {
+		switch string(x.name) {
+		case "workbookPr":
+			if from1904 := x.attribute("date1904"); from1904 == "1" || from1904 == "true" {
+				b.epoch = epoch1904
+			}
+		case "sheets":
+			x.each("sheet", func() { b.addWorksheet(x, links.worksheets[x.attribute("id")]) })
+		}
+	})
+	if err == nil && len(b.worksheets) == 0 {
+		return errDamaged
+	}
+	return err
+}
+
+func (b *book) addWorksheet(x *xmlReader, file string) {
+	switch {
+	case file == "":
+	case len(b.worksheets) == maxWorksheets:
+		x.fail(errTooManyWorksheets.With(maxWorksheets))
+	case slices.ContainsFunc(b.worksheets, func(other *worksheet) bool { return other.file == file }):
+		x.fail(fmt.Errorf("two worksheets are in %s", file))
+	default:
+		b.worksheets = append(b.worksheets, newWorksheet(b, x.attribute("name"), file))
+	}
+}
+
+func (b *book) readStyles(name string) error {
+	custom := map[int]cellFormat{}
+	return b.walkIndex(name, func(x *xmlReader) {
+		switch string(x.name) {
+		case "numFmts":
+			x.each("numFmt", func() { custom[integer(x.attribute("numFmtId"))] = parseFormat(x.attribute("formatCode")) })
+		case "cellXfs":
+			x.each("xf", func() {
+				id := integer(x.attribute("numFmtId"))
+				format, isCustom := custom[id]
+				if !isCustom {
+					format = builtInFormat(id)
+				}
+				b.formats = append(b.formats, format)
+			})
+		}
+	})
+}
+
+func (b *book) readSharedStrings(name string) error {
+	if b.files[name] == nil {
+		return nil
+	}
+	var text []byte
+	return b.walk(name, func(x *xmlReader) bool {
+		if !x.is("si") {
 			return true
 		}
-	}
-	return false
+		text = x.appendString(text[:0])
+		if b.shared.len() == maxSharedStrings || b.shared.size+len(text) > maxSharedMB<<20 {
+			x.fail(errTooManyStrings.With(maxSharedStrings, maxSharedMB))
+		}
+		if x.err == nil {
+			b.shared.add(x.decoded(text))
+		}
+		return true
+	})
 }

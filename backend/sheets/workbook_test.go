@@ -101,7 +101,7 @@ func TestDamagedWorkbooks(t *testing.T) {
 	book := must(excelize.OpenReader(bytes.NewReader(workbookOf(t, []any{"name", "score"}, []any{"Ann", 1}, []any{"Bo", 2}))))
 	const part = "xl/worksheets/sheet1.xml"
 	content, _ := book.Pkg.Load(part)
-	book.Pkg.Store(part, bytes.Replace(content.([]byte), []byte(`<row r="3"`), []byte("\x0B"+`<row r="3"`), 1))
+	book.Pkg.Store(part, bytes.Replace(content.([]byte), []byte(`<row r="3"`), []byte(`</sheetData><row r="3"`), 1))
 	wantRefusal(t, saved(book), errDamaged)
 
 	var other bytes.Buffer

@@ -79,8 +79,8 @@ var (
 	rankLabel    = backend.Text{English: "rank", Chinese: "名次"}
 	membersLabel = backend.Text{English: "members", Chinese: "人数"}
 	groupLabels  = map[backend.GroupKind]backend.Text{
-		backend.Department: vocabulary[fieldDepartment].label,
-		backend.Team:       vocabulary[fieldTeam].label,
+		backend.Department: labels[fieldDepartment],
+		backend.Team:       labels[fieldTeam],
 		backend.Region:     {English: "region", Chinese: "地区"},
 	}
 )
@@ -101,7 +101,7 @@ func WriteStandings(w io.Writer, f Format, layout Layout, uses *Uses, rows iter.
 }
 
 func (l Layout) standingsColumns(f Format, uses Uses) []column[ranking.Row] {
-	submitted := vocabulary[fieldSubmittedAt].label
+	submitted := labels[fieldSubmittedAt]
 	if zone := l.Rules.Zone().String(); f == XLSX && namedZone(zone) != nil { // a date cell has no zone, so its header carries it
 		submitted.English += " (" + zone + ")"
 		submitted.Chinese += "（" + zone + "）"
@@ -111,8 +111,8 @@ func (l Layout) standingsColumns(f Format, uses Uses) []column[ranking.Row] {
 	})
 	rank := []column[ranking.Row]{{rankLabel, 8, func(r ranking.Row) any { return whole(r.Rank) }}}
 	result := []column[ranking.Row]{
-		{vocabulary[fieldScore].label, 18, func(r ranking.Row) any { return l.score(r.Score) }},
-		{vocabulary[fieldTimeSpent].label, 14, func(r ranking.Row) any { return unlessZero(r.TimeSpent) }},
+		{labels[fieldScore], 18, func(r ranking.Row) any { return l.score(r.Score) }},
+		{labels[fieldTimeSpent], 14, func(r ranking.Row) any { return unlessZero(r.TimeSpent) }},
 		{submitted, 32, func(r ranking.Row) any { return unlessZero(r.SubmittedAt) }},
 	}
 	columns := slices.Concat(rank, first, result, last)
@@ -130,17 +130,17 @@ func (l Layout) standingsColumns(f Format, uses Uses) []column[ranking.Row] {
 // personColumns returns the columns that say who a row is about. The last are those that only some tables
 // have. They go at the end, so that a program finds each of the others in the same place in every table.
 func personColumns[T any](layout Layout, uses Uses, person func(T) backend.Person) (first, last []column[T]) {
-	id := column[T]{vocabulary[fieldUserID].label, 24, func(item T) any { return person(item).UserID }}
+	id := column[T]{labels[fieldUserID], 24, func(item T) any { return person(item).UserID }}
 	if layout.Rules.IdentifyBy == backend.ByID {
 		first = append(first, id)
 	} else if uses.IDs {
 		last = append(last, id)
 	}
 	first = append(first,
-		column[T]{vocabulary[fieldName].label, 24, func(item T) any { return person(item).Name }},
-		column[T]{vocabulary[fieldDepartment].label, 24, func(item T) any { return person(item).Department }})
+		column[T]{labels[fieldName], 24, func(item T) any { return person(item).Name }},
+		column[T]{labels[fieldDepartment], 24, func(item T) any { return person(item).Department }})
 	if uses.Teams {
-		last = append(last, column[T]{vocabulary[fieldTeam].label, 24, func(item T) any { return person(item).Team }})
+		last = append(last, column[T]{labels[fieldTeam], 24, func(item T) any { return person(item).Team }})
 	}
 	return first, last
 }
@@ -165,7 +165,7 @@ func WriteGroups(w io.Writer, f Format, layout Layout, kind backend.GroupKind, r
 	return writeTable(w, f, layout, []column[ranking.GroupRow]{
 		{rankLabel, 8, rank},
 		{groupLabels[kind], 24, func(r ranking.GroupRow) any { return r.Name }},
-		{vocabulary[fieldScore].label, 18, score},
+		{labels[fieldScore], 18, score},
 		{membersLabel, 10, func(r ranking.GroupRow) any { return backend.Decimal{Units: r.Members} }},
 	}, each(rows...))
 }

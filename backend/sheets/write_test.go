@@ -63,7 +63,7 @@ func TestStandingsReadBackUnchanged(t *testing.T) {
 	for _, f := range []Format{CSV, XLSX} {
 		for _, language := range []string{"en-GB", "zh-CN,en"} {
 			file := standings(t, f, Layout{Language: language, Rules: gameIn(newYork)}, rows...)
-			got := must(ReadScores(file, quizIn(shanghai))) // the importing game may be in another zone
+			got := must(readAll(file, quizIn(shanghai))) // the importing game may be in another zone
 			if len(got) != len(rows) {
 				t.Fatalf("%s: %d rows, want %d", f, len(got), len(rows))
 			}
@@ -88,7 +88,7 @@ func TestAttemptsReadBackUnchanged(t *testing.T) {
 	}
 	var out bytes.Buffer
 	check(t, WriteJSON(&out, each(attempts...)))
-	got := must(ReadScores(out.Bytes(), quizIn(shanghai)))
+	got := must(readAll(out.Bytes(), quizIn(shanghai)))
 	for i, row := range rows {
 		want := Row{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0}
 		if !reflect.DeepEqual(got[i], want) {
@@ -111,7 +111,7 @@ func TestRosterReadsBackUnchanged(t *testing.T) {
 	for _, f := range []Format{CSV, XLSX} {
 		var out bytes.Buffer
 		check(t, WriteRoster(&out, f, Layout{Language: "zh"}, false, nil, people))
-		rows, err := ReadRoster(out.Bytes(), quizIn(shanghai))
+		rows, err := readRoster(out.Bytes(), quizIn(shanghai))
 		wantRows(t, rows.Rows, err, want...)
 	}
 }

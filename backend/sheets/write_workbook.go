@@ -84,7 +84,7 @@ func (s *worksheetWriter) cell(value any) any {
 	case time.Time:
 		wall := wallClockAt(value, s.zone).Truncate(time.Millisecond)
 		days := wall.Sub(epoch1900).Hours() / 24
-		if _, fault := inZone(wall, s.zone); fault != nil || days < minExportDays || days >= maxDays {
+		if _, fault := inZone(wall, s.zone, ""); fault != nil || days < minExportDays || days >= maxDays {
 			return s.cell(csvCell(value, s.zone)) // only its offset tells a repeated hour apart
 		}
 		return excelize.Cell{StyleID: s.date, Value: days}

@@ -1,0 +1,230 @@
+package sheets
+
+import (
+	"slices"
+	"strings"
+
+	"ladder/backend"
+)
+
+// parseHeader gives each field the column that the caller chose, or else proposes one.
+func parseHeader(row record, sample []record, want *request) *header {
+	h := newHeader(row, sample, want)
+	h.assignChosen()
+	if want.isRoster {
+		h.propose(fieldLink, linkWords)
+	} else {
+		h.proposePartColumns()
+	}
+	h.proposeWho()
+	h.proposeGroups()
+	if want.isRoster {
+		h.keepOtherColumns()
+	} else {
+		h.proposeResult()
+		h.checkPartColumns()
+	}
+	return h
+}
+
+// best returns the free columns that fit some words best, of those that pass every test.
+func (h *header) best(w *words, tests ...func(column int) bool) (columns []int, how fit) {
+	how = unfit
+	for i := range h.headings {
+		next := h.headings[i].fit(w)
+		if next == unfit || next > how || h.isTaken(i) {
+			continue
+		}
+		if slices.ContainsFunc(tests, func(passes func(int) bool) bool { return !passes(i) }) {
+			continue
+		}
+		if next < how {
+			columns, how = nil, next
+		}
+		columns = append(columns, i)
+	}
+	return columns, how
+}
+
+func (h *header) isOpen(f field) bool { return !h.has(f) && !h.want.chose(f) }
+
+// propose gives a field that is still open the best column, and asks if there are two.
+func (h *header) propose(f field, w *words, tests ...func(column int) bool) {
+	if !h.isOpen(f) {
+		return
+	}
+	columns, _ := h.best(w, tests...)
+	if len(columns) == 0 {
+		return
+	}
+	h.column[f] = columns[0]
+	// A roster's download has its own columns first, and then any that it kept.
+	if len(columns) > 1 && !h.isRosterDownload() {
+		h.askWhich(f.String(), f.choice(), columns[0], columns[1])
+	}
+}
+
+// proposeFirst is propose for a field that a sheet may well have twice, and that either column gives.
+func (h *header) proposeFirst(f field, w *words, tests ...func(column int) bool) {
+	question := h.question
+	h.propose(f, w, tests...)
+	h.question = question
+}
+
+func (h *header) askWhich(field, choice string, first, second int) {
+	h.ask(errTwoColumns.On(field, quoted(h.names[first]), quoted(h.names[second]), choice).At(h.line))
+}
+
+// isRosterDownload reports whether the links are where Ladder writes them, which is after the department.
+func (h *header) isRosterDownload() bool {
+	link := h.column[fieldLink]
+	return link > 0 && h.headings[link-1].is(labels[fieldDepartment].English, labels[fieldDepartment].Chinese)
+}
+
+func (h *header) proposeWho() {
+	h.propose(fieldUserID, userIDWords)
+	h.proposeName()
+	_, department := h.best(departmentWords)
+	_, staffNumber := h.best(staffNumberWords)
+	switch {
+	case h.has(fieldUserID):
+	case h.has(fieldName):
+		h.proposeFirst(fieldUserID, staffNumberWords)
+	case department == sure && staffNumber != unfit:
+		h.propose(fieldUserID, staffNumberWords) // a team column is then these people's team, and not their name
+	default:
+		h.propose(fieldName, teamAsNameWords)
+		if !h.has(fieldName) {
+			h.propose(fieldUserID, staffNumberWords)
+		}
+	}
+	h.hasStaffNumbers = h.has(fieldName) && h.heading(fieldUserID).fits(staffNumberWords)
+}
+
+func (h *header) isFilled(column int) bool { return h.firstValue(column) != "" }
+
+// proposeName passes over an empty column for one that has names. Microsoft Forms leaves its own Name empty
+// when nobody signs in, and the names are then the answers to a question.
+func (h *header) proposeName() {
+	if h.isOpen(fieldName) && !h.isRosterDownload() {
+		h.proposeFilledName()
+	}
+	h.propose(fieldName, nameWords)
+	h.propose(fieldName, accountWords)
+	h.propose(fieldName, givenNameWords, h.isSurelyName)
+	h.propose(fieldName, familyNameWords, h.isSurelyName)
+}
+
+// isSurelyName rules out a "First" or "Last" that is not one of a pair.
+func (h *header) isSurelyName(column int) bool { return !h.headings[column].is("first", "last") }
+
+func (h *header) proposeFilledName() {
+	whole, how := h.best(nameWords, h.isFilled)
+	given, _ := h.best(givenNameWords, h.isFilled)
+	family, _ := h.best(familyNameWords, h.isFilled)
+	switch {
+	case len(given) > 0 && len(family) > 0 && how > likely:
+		h.join(given[0], family[0])
+	case len(given) == 0 && len(family) > 0 && len(whole) == 1 && h.isHalfOfName(whole[0], family[0]):
+		h.join(whole[0], family[0])
+	case len(given) > 0 && len(family) == 0 && len(whole) == 1 && h.isHalfOfName(whole[0], given[0]):
+		h.join(given[0], whole[0])
+	default:
+		h.propose(fieldName, nameWords, h.isFilled)
+	}
+}
+
+// isHalfOfName tells "Name, Surname" with Tessa and Orwin from the same header with Tessa Orwin and Orwin.
+func (h *header) isHalfOfName(column, otherHalf int) bool {
+	if !h.isSurelyName(otherHalf) || h.headings[otherHalf].fit(givenNameWords) == asked {
+		return false
+	}
+	key := h.headings[column].subject
+	if key != "name" && key != "名字" {
+		return false
+	}
+	pairs, repeats := 0, 0
+	for _, row := range h.sample {
+		name, half := fold(row.cell(column)), fold(row.cell(otherHalf))
+		if name == "" || half == "" {
+			continue
+		}
+		pairs++
+		if name != half && strings.Contains(name, half) {
+			repeats++
+		}
+	}
+	return repeats*2 <= pairs
+}
+
+// join puts the family name last, or first where the header is Chinese.
+func (h *header) join(given, family int) {
+	h.column[fieldName], h.column[fieldOtherName] = given, family
+	if strings.ContainsFunc(h.names[family], isHan) {
+		h.column[fieldName], h.column[fieldOtherName] = family, given
+	}
+}
+
+// proposeGroups takes a lone team column for the department where players go by name. It tells namesakes
+// apart there, so reading it in another way would change who the rows of an existing sheet are about.
+func (h *header) proposeGroups() {
+	h.propose(fieldDepartment, departmentWords)
+	if h.want.rules.IdentifyBy == backend.ByName {
+		h.propose(fieldDepartment, teamAsDepartmentWords)
+	}
+	h.proposeFirst(fieldTeam, teamWords)
+}
+
+func (h *header) proposeResult() {
+	rules := h.want.rules
+	if rules.ScoreType == backend.Cumulative && len(h.parts) == 0 {
+		h.propose(fieldPart, partWords)
+		if rules.Parts.Days {
+			h.propose(fieldPart, dayWords)
+		}
+		if rules.Parts.IsSet() {
+			h.propose(fieldPart, roundWords)
+		}
+	}
+	h.propose(fieldScore, scoreWords, h.mayBeScore)
+	if !h.has(fieldStartedAt) {
+		h.propose(fieldTimeSpent, timeSpentWords, h.mayBeTimeSpent)
+	}
+	h.propose(fieldSubmittedAt, submittedWords, h.mayBeSubmitted)
+	h.proposeFirst(fieldSubmittedAt, endWords, h.holdsDates)
+	h.proposeFirst(fieldSubmittedAt, timeSpentWords, h.holdsDates) // headed just "time"
+	h.proposeSpan()
+
+	isTimeProposed := !h.want.chose(fieldTimeSpent)
+	if h.want.scoresAreTimes() && h.isOpen(fieldScore) && isTimeProposed {
+		h.column[fieldScore], h.column[fieldTimeSpent] = h.column[fieldTimeSpent], absent
+		if h.end == fieldTimeSpent {
+			h.end = fieldScore
+		}
+	}
+	date, clock := h.heading(fieldSubmittedAt), h.heading(fieldTimeSpent)
+	if isTimeProposed && date.is("date", "日期") && clock.is("time", "时间") {
+		h.askIfTimeOfDay(fieldSubmittedAt, fieldTimeSpent)
+	}
+}
+
+func (h *header) askIfTimeOfDay(beside, clock field) {
+	h.ask(errTimeOfDay.With(quoted(h.names[h.column[beside]]), quoted(h.names[h.column[clock]])).At(h.line))
+}
+
+func (h *header) holdsDates(column int) bool { return looksLikeDate(h.firstValue(column)) }
+
+// mayBeScore leaves the score to the times in a game of times, unless a header is clear or is Chinese, in
+// which a race's result is its 成绩.
+func (h *header) mayBeScore(column int) bool {
+	candidate := &h.headings[column]
+	return !h.want.scoresAreTimes() || candidate.fit(scoreWords) <= asked || isHan(lastRune(candidate.partial))
+}
+
+func (h *header) mayBeTimeSpent(column int) bool {
+	return h.headings[column].fit(timeSpentWords) == sure || !h.holdsDates(column)
+}
+
+func (h *header) mayBeSubmitted(column int) bool {
+	return h.headings[column].fit(submittedWords) <= likely || h.holdsDates(column)
+}
