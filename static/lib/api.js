@@ -4,7 +4,8 @@ import { language, locale } from "./i18n.js";
 
 /**
  * An error as the server sends it. `labelled` is `wording` with a place for the field's label.
- * @typedef {{code: string, wording: Phrase, labelled?: Phrase, field?: string, line?: number, rows?: Problem[]}} Problem
+ * @typedef {{code: string, wording: Phrase, labelled?: Phrase, field?: string, line?: number, rows?: Problem[],
+ *   reading?: unknown}} Problem
  */
 
 /** A failed request. It is put into words when it is read. Status 0, code `network`, means no answer. */
@@ -13,7 +14,7 @@ export class ApiError extends Error {
    * @param {number} status
    * @param {Problem} problem
    */
-  constructor(status, { code, wording, labelled, field, line, rows = [] }) {
+  constructor(status, { code, wording, labelled, field, line, rows = [], reading }) {
     super();
     this.name = "ApiError";
     this.status = status;
@@ -22,6 +23,8 @@ export class ApiError extends Error {
     this.labelled = labelled;
     this.field = field;
     this.line = line;
+    /** How much of a refused sheet was read. */
+    this.reading = reading;
     /** @type {ApiError[]} */
     this.rows = rows.map((row) => new ApiError(status, row));
   }
@@ -47,15 +50,16 @@ const UNREACHABLE = {
   zh: "连不上服务器，请检查网络后重试。",
 };
 
-/** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
+/** @typedef {Record<string, string | string[] | number | boolean | null | undefined>} Query */
 
 /**
  * @typedef {object} RequestOptions
  * @property {string} [method] GET unless given
- * @property {Query} [query] null and undefined values are left out
+ * @property {Query} [query] null and undefined values are left out, and a list repeats its key
  * @property {unknown} [body] a Blob or File is sent as it is, anything else as JSON
  * @property {string | null} [token] a bearer credential
  * @property {number} [timeout] milliseconds for the whole exchange; 10 s unless given
+ * @property {AbortSignal} [signal] ends the exchange in place of any timeout
  */
 
 /**
@@ -65,7 +69,7 @@ const UNREACHABLE = {
 export function withQuery(path, query = {}) {
   const search = new URLSearchParams();
   for (const [key, value] of Object.entries(query)) {
-    if (value !== null && value !== undefined) search.set(key, String(value));
+    for (const each of [value ?? []].flat()) search.append(key, String(each));
   }
   return search.toString() ? `${path}?${search}` : path;
 }
@@ -106,7 +110,8 @@ export function parseJson(text) {
  * @returns {Promise<T>}
  * @throws {ApiError}
  */
-export async function exchange(path, { method, query, body, token, timeout = 10_000 }, read) {
+export async function exchange(path, options, read) {
+  const { method, query, body, token, timeout = 10_000, signal } = options;
   const isJson = body !== undefined && !(body instanceof Blob);
   try {
     const response = await fetch(withQuery(path, query), {
@@ -117,7 +122,7 @@ export async function exchange(path, { method, query, body, token, timeout = 10_
         ...(isJson && { "Content-Type": "application/json" }),
       },
       body: isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
-      signal: AbortSignal.timeout(timeout),
+      signal: signal ?? AbortSignal.timeout(timeout),
     });
     if (!response.ok) throw await refusal(response);
     return await read(response);
