@@ -17,6 +17,8 @@ const t = translator({
   podiumDown: { en: "Took the podium down", zh: "收起领奖台" },
   revealed: { en: "Revealed place {place}", zh: "揭晓第 {place} 名" },
   other: { en: "Another change ({kind})", zh: "其他操作（{kind}）" },
+  replaced: { en: "Replaced the table with a file", zh: "用文件替换了榜单" },
+  importUndone: { en: "Undid an import", zh: "撤销了一次导入" },
   unmerged: { en: "Unmerged {who}", zh: "取消合并{who}" },
   inPart: { en: "{change} · {part}", zh: "{change} · {part}" },
   undoing: { en: "Undo: {change}", zh: "撤销：{change}" },
@@ -64,6 +66,7 @@ const LONGEST_PAGE = 100;
  * @param {Game} rules
  */
 function describe(change, rules) {
+  if (change.kind === "import" && change.undoes) return t("importUndone");
   let words = whatWasDone(change, rules);
   if (change.part) words = t("inPart", { change: words, part: change.part });
   return change.undoes ? t("undoing", { change: words }) : words;
@@ -82,6 +85,7 @@ function whatWasDone(change, rules) {
     if (revealed > 0) return t("revealed", { place: 4 - revealed });
   }
   if (kind === "merge" && !into) return t("unmerged", { who });
+  if (kind === "import" && change.mode === "replace") return t("replaced");
   if (!Object.hasOwn(KINDS, kind)) return t("other", { kind });
   // `was` leaves out a group that the player did not have.
   const blanks = Object.fromEntries(fields.map((field) => [field, ""]));
@@ -133,11 +137,11 @@ export function Changes({ desk }) {
   const undone = new Set(log.shown?.map(({ undoes }) => undoes));
 
   /** @param {Change} change */
-  const undo = ({ id }) => html`
+  const undo = ({ id, kind }) => html`
     <${Action}
       desk=${desk}
       look="small quiet"
-      run=${() => desk.client.undo(id)}
+      run=${() => (kind === "import" ? desk.client.undoImport(id) : desk.client.undo(id))}
       done=${t("undone")}
     >
       ${t("undo")}

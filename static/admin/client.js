@@ -8,7 +8,8 @@ import { GAME_ID, GAME_QUERY } from "./game.js";
 /** @import { Game, GroupKind, GroupPage, Person, Receipt } from "../lib/types.js" */
 /** @import { Versions } from "./conflicts.js" */
 /** @import { Cases } from "./screening/client.js" */
-/** @import { Attempt, Change, FullGame, ImportResult, Invitation, Performance, Player, Round, Site, Standings, Undoable } from "./types.js" */
+/** @import { ImportResult, SendSheet, SheetReading } from "./sheets/types.js" */
+/** @import { Attempt, Change, FullGame, Invitation, Performance, Player, Round, Site, Standings, Undoable } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 const FILE_TIMEOUT = 10 * 60_000;
@@ -99,11 +100,11 @@ export function gameClient({ call }, onScreen) {
   const send = (method, path, versions, body) =>
     call(path, { method, query: seenQuery(versions), body });
 
-  /** @type {(method: string, path: string, versions: Versions, file: Blob, dryRun: boolean) => Promise<any>} */
-  function upload(method, path, versions, file, dryRun) {
-    const query = dryRun ? { dry_run: true } : seenQuery(versions);
-    return call(path, { method, body: file, query, timeout: FILE_TIMEOUT });
-  }
+  /** @type {(method: string, path: string, versions: Versions) => SendSheet<any>} */
+  const upload = (method, path, versions) => (file, choices, signal) => {
+    const query = choices.dry_run ? choices : { ...choices, ...seenQuery(versions) };
+    return call(path, { method, body: file, query, signal });
+  };
 
   /** @type {(path: string, query: Query) => Promise<File>} */
   const fetchFile = (path, query) => call(path, { query, timeout: FILE_TIMEOUT }, namedFile);
@@ -195,8 +196,10 @@ export function gameClient({ call }, onScreen) {
     /** @type {(query: {before?: number, limit: number}) => Promise<{changes: Change[]}>} */
     changes: (query) => call(`${game}/changes`, { query }),
 
-    /** @type {(file: Blob, dryRun: boolean) => Promise<ImportResult>} */
-    importResults: (file, dryRun) => upload("POST", `${game}/import`, seen("round"), file, dryRun),
+    /** @type {SendSheet<ImportResult>} */
+    importResults: upload("POST", `${game}/import`, seen("round")),
+    /** @type {(id: string) => Promise<unknown>} */
+    undoImport: (id) => call(`/imports/${id}`, { method: "DELETE", timeout: FILE_TIMEOUT }),
     /** @type {(format: string, round: number) => Promise<File>} */
     exportResults: (format, round) => fetchFile(`${game}/export`, { format, round }),
     /** @type {(format: string, groups: GroupKind) => Promise<File>} */
@@ -206,8 +209,8 @@ export function gameClient({ call }, onScreen) {
 
     /** @type {() => Promise<{people: Invitation[]}>} */
     roster: () => call(`${game}/roster`),
-    /** @type {(file: Blob, dryRun: boolean) => Promise<{people: Invitation[]}>} */
-    importRoster: (file, dryRun) => upload("PUT", `${game}/roster`, seen("roster"), file, dryRun),
+    /** @type {SendSheet<{people: Invitation[]} & SheetReading>} */
+    importRoster: upload("PUT", `${game}/roster`, seen("roster")),
     /** @type {(names: string[]) => Promise<{people: Invitation[]}>} */
     addToRoster: (names) =>
       send("PATCH", `${game}/roster`, seen(), sheetOfNames(names, identifiesByName(onScreen))),

@@ -9,10 +9,13 @@ import { Field } from "./form.js";
 import { columnsOf, fullName, nameOf } from "./game.js";
 import { Loaded, SELDOM, useLoad } from "./loading.js";
 import { Card, Copyable, PlayerButton, ShowMore } from "./parts.js";
-import { SheetTable, SheetUpload } from "./sheet.js";
+import { SheetTable } from "./sheet.js";
+import { SheetUpload } from "./sheets/upload.js";
 import { UnlinkedNotice } from "./unlinked.js";
 
 /** @import { Person } from "../lib/types.js" */
+/** @import { SheetReading } from "./sheets/types.js" */
+/** @import { Purpose } from "./sheets/upload.js" */
 /** @import { Desk, Invitation } from "./types.js" */
 
 const t = translator({
@@ -106,6 +109,20 @@ export function Roster({ desk }) {
     ${Boolean(roster.data?.people.length) && html`<p class="notice warn">${t("replaces")}</p>`}
   `;
 
+  /** @type {Purpose<People & SheetReading>} */
+  const purpose = {
+    name: "roster",
+    label: t("choose"),
+    accept: ".xlsx,.csv,.tsv,.txt",
+    fields: ["name", "user_id", "department", "team"],
+    keepsOthers: true,
+    send: desk.client.importRoster,
+    names: ({ people }) => people.map(nameOf),
+    preview,
+    commitLabel: ({ people }) => t("commit", { count: people.length }),
+    done: ({ people }) => ({ text: t("done", { count: people.length }) }),
+  };
+
   /** @param {People} current */
   function links({ people }) {
     if (people.length) return html`<${Links} desk=${desk} people=${people} />`;
@@ -116,15 +133,7 @@ export function Roster({ desk }) {
   return html`
     <div class="columns even">
       <${Card} title=${t("title")} hint=${t(identifiesByName(desk.game) ? "hint" : "gameHint")}>
-        <${SheetUpload}
-          desk=${desk}
-          label=${t("choose")}
-          accept=".xlsx,.csv,.tsv,.txt"
-          send=${desk.client.importRoster}
-          preview=${preview}
-          commitLabel=${(/** @type {People} */ { people }) => t("commit", { count: people.length })}
-          done=${(/** @type {People} */ { people }) => t("done", { count: people.length })}
-        />
+        <${SheetUpload} desk=${desk} purpose=${purpose} />
       <//>
       <${Card} title=${t("links")} hint=${t("linksHint")}>
         <${Loaded} reading=${roster}>${links}<//>

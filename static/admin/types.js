@@ -75,18 +75,6 @@
 
 /** @typedef {{round: number, started_at: string, ended_at: string | null}} Round */
 
-/**
- * @typedef {object} ImportResult
- * @property {number} imported
- * @property {number} duplicates
- * @property {number} possible_repeats
- * @property {number} players
- * @property {string[]} new_departments
- * @property {SheetRow[]} preview
- */
-
-/** @typedef {Person & {line: number, score: number, time_spent?: number}} SheetRow */
-
 /** @typedef {{game_id: string, dimension: Dimension, watchers: number}} WatchGroup */
 
 /**
@@ -120,6 +108,7 @@
  * @property {string} [undoes] the id of an earlier change
  * @property {number} [score]
  * @property {number} [count]
+ * @property {"add" | "replace"} [mode] of an import
  * @property {"rejected" | "confirmed"} [verdict] that a void or a restore carries out
  */
 
