@@ -30,6 +30,18 @@ export function queryOf({ column = {}, header_row, all_time, ...rest }) {
 }
 
 /**
+ * The worksheet and header row that a choice was made under. Otherwise the server might move to others.
+ * @param {SheetReading} reading
+ * @param {Choices} change
+ * @returns {Choices}
+ */
+export function groundsOf({ sheet, sheets, header_row }, change) {
+  const worksheet = sheet && sheets.length > 1 ? { sheet } : {};
+  if ("header_row" in change) return worksheet;
+  return "column" in change ? { ...worksheet, header_row: String(header_row) } : {};
+}
+
+/**
  * Makes one more choice. Columns are chosen by header, so those choices go when the headers change.
  * @param {Choices} choices
  * @param {Choices} change
@@ -58,6 +70,21 @@ export function columnsOfFields({ columns }, chosen = {}) {
     if (!taken.includes(header)) (proposed[field] ??= []).push(header);
   }
   return { ...proposed, ...chosen };
+}
+
+/** The server quotes no more of a header than this. */
+const QUOTED_LENGTH = 50;
+
+/**
+ * The columns that a question is about, which only its words name. The reading has a guess for them.
+ * @param {string[]} headers
+ * @param {Failure} question
+ */
+export function headersInDoubt(headers, { code = "", wording }) {
+  if (!["sheet_two_columns", "sheet_time_of_day"].includes(code)) return [];
+  return headers.filter((header) =>
+    wording?.en.includes(JSON.stringify(header).slice(0, QUOTED_LENGTH)),
+  );
 }
 
 /**

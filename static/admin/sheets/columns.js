@@ -1,7 +1,7 @@
 // The first rows of a file, with a picker over each column.
 import { translator } from "../../lib/i18n.js";
 import { classes, html, useId } from "../../lib/ui.js";
-import { assign, columnsOfFields, roleOf } from "./choices.js";
+import { assign, columnsOfFields, headersInDoubt, roleOf } from "./choices.js";
 
 /** @import { Role } from "./choices.js" */
 /** @import { ColumnChoices, Failure, FieldName, SheetReading } from "./types.js" */
@@ -11,6 +11,7 @@ const t = translator({
   line: { en: "Line", zh: "行号" },
   picker: { en: "Column “{header}”", zh: "“{header}”列" },
   columns: { en: "Columns", zh: "各列的含义" },
+  choose: { en: "Choose…", zh: "请选择…" },
   ignored: { en: "Ignored", zh: "忽略" },
   kept: { en: "Kept as text", zh: "原样保留" },
 });
@@ -29,6 +30,8 @@ const roleName = translator({
   submitted_at: { en: "Submitted at", zh: "提交时间" },
 });
 
+const UNDECIDED = "?";
+
 /**
  * @param {object} props
  * @param {SheetReading} props.reading
@@ -42,7 +45,9 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
   const questionId = useId();
   const { headers, first_rows } = reading;
   const columns = columnsOfFields(reading, chosen);
-  const roles = headers.map((header) => roleOf(columns, header));
+  const asked = question ? headersInDoubt(headers, question) : [];
+  const inDoubt = asked.filter((header) => !roleOf(chosen ?? {}, header));
+  const roles = headers.map((header) => (inDoubt.includes(header) ? "" : roleOf(columns, header)));
   const width = Math.max(headers.length, ...first_rows.map(({ cells }) => cells.length));
   const places = Array.from({ length: width }, (_, index) => index);
 
@@ -51,13 +56,17 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
     // Or the server might propose an ignored column for a field that has none.
     const unused = role === "" && !question ? fields.filter((field) => !columns[field]) : [];
     const none = Object.fromEntries(unused.map((field) => [field, []]));
-    onChoose({ ...chosen, ...none, ...assign(columns, header, role) });
+    // To give one of two rivals another role, or none, leaves the field to the other.
+    const rival = inDoubt.includes(header) && inDoubt.find((other) => other !== header);
+    const kept = rival ? assign(columns, rival, roleOf(columns, rival)) : {};
+    onChoose({ ...chosen, ...none, ...kept, ...assign({ ...columns, ...kept }, header, role) });
   }
 
   /** @type {(header: string, index: number) => unknown} */
   function picker(header, index) {
     const role = roles[index];
     if (reading.format === "json") return role && roleName(role);
+    const isOpen = inDoubt.includes(header);
     const mayJoin = Boolean(columns.name?.length) && role !== "name";
     /** @type {Role[]} */
     const offered = fields.flatMap((field) =>
@@ -67,9 +76,11 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
       <select
         aria-label=${t("picker", { header })}
         aria-describedby=${question ? questionId : undefined}
-        value=${role}
+        aria-invalid=${isOpen}
+        value=${isOpen ? UNDECIDED : role}
         onInput=${(/** @type {{currentTarget: {value: Role}}} */ event) => pick(header, event.currentTarget.value)}
       >
+        ${isOpen && html`<option value=${UNDECIDED} disabled>${t("choose")}</option>`}
         <option value="">${t(keepsOthers ? "kept" : "ignored")}</option>
         ${[...new Set([...offered, role])].map(
           (each) => each && html`<option key=${each} value=${each}>${roleName(each)}</option>`,

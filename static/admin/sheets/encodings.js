@@ -16,6 +16,7 @@ const NAMES = {
   "windows-1257": { en: "Baltic", zh: "波罗的海语言" },
   "windows-1258": { en: "Vietnamese", zh: "越南文" },
   "windows-874": { en: "Thai", zh: "泰文" },
+  "utf-16le": { en: "Unicode text", zh: "Unicode 文本" },
   macintosh: { en: "Western, from a Mac", zh: "西欧（Mac）" },
 };
 

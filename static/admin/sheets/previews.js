@@ -1,7 +1,7 @@
 // A chosen file, which is previewed again whenever a choice about it changes.
 import { translator } from "../../lib/i18n.js";
 import { useRef, useState } from "../../lib/ui.js";
-import { queryOf, withChoice } from "./choices.js";
+import { groundsOf, queryOf, withChoice } from "./choices.js";
 import { layoutOf, layoutStore, withKnownChoices } from "./memory.js";
 
 /** @import { Layout } from "./memory.js" */
@@ -98,8 +98,9 @@ export function usePreviews(memoryKey, send) {
     /** @param {Choices} change */
     choose(change) {
       if (!chosen) return;
+      const grounds = chosen.reading && groundsOf(chosen.reading, change);
       const mayFindHeaders = ["sheet", "encoding", "header_row"].some((name) => name in change);
-      const choices = withChoice(chosen.choices, change);
+      const choices = withChoice({ ...grounds, ...chosen.choices }, change);
       check({ ...chosen, choices }, mayFindHeaders ? store.all() : []);
     },
 
