@@ -102,8 +102,8 @@ export function gameClient({ call }, onScreen) {
 
   /** @type {(method: string, path: string, versions: Versions) => SendSheet<any>} */
   const upload = (method, path, versions) => (file, choices, signal) => {
-    const query = choices.dry_run ? choices : { ...choices, ...seenQuery(versions) };
-    return call(path, { method, body: file, query, signal });
+    const query = choices?.dry_run ? choices : { ...choices, ...seenQuery(versions) };
+    return call(path, { method, body: file, query, signal, timeout: FILE_TIMEOUT });
   };
 
   /** @type {(path: string, query: Query) => Promise<File>} */

@@ -126,7 +126,7 @@ async function takeOffRoster({ admin, client }, { user_id }) {
   if (people.length === 1) throw new Objection(t("isLast"));
   const before = await client.exportRoster("csv");
   const rows = (await before.text()).match(CSV_ROW) ?? [];
-  await client.importRoster(new Blob(rows.filter((row) => !row.includes(link))), false);
+  await client.importRoster(new Blob(rows.filter((row) => !row.includes(link))));
   const after = await admin.game();
-  return () => gameClient(admin, after).importRoster(before, false);
+  return () => gameClient(admin, after).importRoster(before);
 }

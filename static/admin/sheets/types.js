@@ -1,5 +1,6 @@
 // The shapes of the replies about a sheet, and what the organiser may choose about reading one.
 
+/** @import { ApiError, Query } from "../../lib/api.js" */
 /** @import { Person } from "../../lib/types.js" */
 
 /**
@@ -42,14 +43,14 @@
  */
 
 /**
+ * With a signal, the request has no time limit.
  * @template Result
- * @typedef {(file: Blob, query: import("../../lib/api.js").Query, signal: AbortSignal) => Promise<Result>} SendSheet
+ * @typedef {(file: Blob, query?: Query, signal?: AbortSignal) => Promise<Result>} SendSheet
  */
 
 /**
  * A refusal, or what the page itself found wrong with a file.
- * @typedef {Pick<import("../../lib/api.js").ApiError, "message" | "explain">
- *   & Partial<import("../../lib/api.js").ApiError>} Failure
+ * @typedef {Pick<ApiError, "message" | "explain"> & Partial<ApiError>} Failure
  */
 
 /**
