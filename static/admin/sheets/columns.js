@@ -1,6 +1,6 @@
 // The first rows of a file, with a picker over each column.
 import { translator } from "../../lib/i18n.js";
-import { classes, html, useId } from "../../lib/ui.js";
+import { classes, html, useId, useLayoutEffect, useRef } from "../../lib/ui.js";
 import { assign, columnsOfFields, headersInDoubt, roleOf } from "./choices.js";
 
 /** @import { Role } from "./choices.js" */
@@ -12,6 +12,7 @@ const t = translator({
   picker: { en: "Column “{header}”", zh: "“{header}”列" },
   columns: { en: "Columns", zh: "各列的含义" },
   choose: { en: "Choose…", zh: "请选择…" },
+  role: { en: "{role}: ", zh: "{role}：" },
   ignored: { en: "Ignored", zh: "忽略" },
   kept: { en: "Kept as text", zh: "原样保留" },
 });
@@ -43,6 +44,9 @@ const UNDECIDED = "?";
  */
 export function Columns({ reading, chosen, fields, keepsOthers, question, onChoose }) {
   const questionId = useId();
+  const table = useRef(/** @type {HTMLElement | null} */ (null));
+  /** @typedef {{header: string, from: typeof withRole, made: ColumnChoices}} Pick */
+  const lastPick = useRef(/** @type {Pick | null} */ (null));
   const { headers, first_rows } = reading;
   const columns = columnsOfFields(reading, chosen);
   const asked = question ? headersInDoubt(headers, question) : [];
@@ -51,16 +55,37 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
   const width = Math.max(headers.length, ...first_rows.map(({ cells }) => cells.length));
   const places = Array.from({ length: width }, (_, index) => index);
 
-  /** @type {(header: string, role: Role) => void} */
-  function pick(header, role) {
+  /** @type {(header: string, role: Role) => ColumnChoices} */
+  function withRole(header, role) {
     // Or the server might propose an ignored column for a field that has none.
     const unused = role === "" && !question ? fields.filter((field) => !columns[field]) : [];
     const none = Object.fromEntries(unused.map((field) => [field, []]));
     // To give one of two rivals another role, or none, leaves the field to the other.
-    const rival = inDoubt.includes(header) && inDoubt.find((other) => other !== header);
-    const kept = rival ? assign(columns, rival, roleOf(columns, rival)) : {};
-    onChoose({ ...chosen, ...none, ...kept, ...assign({ ...columns, ...kept }, header, role) });
+    const isRival = question && question.code === "sheet_two_columns" && inDoubt.includes(header);
+    const rival = isRival && inDoubt.find((other) => other !== header);
+    const kept = rival
+      ? assign(columns, rival, roleOf(columns, rival) || roleOf(columns, header))
+      : {};
+    return { ...chosen, ...none, ...kept, ...assign({ ...columns, ...kept }, header, role) };
   }
+
+  /**
+   * A second pick for one column takes the place of the first. The arrow keys pick every role on their
+   * way, and each would otherwise be lost to the column that had it.
+   * @type {(header: string, role: Role) => void}
+   */
+  function pick(header, role) {
+    const last = lastPick.current;
+    const from = last?.header === header && last.made === chosen ? last.from : withRole;
+    lastPick.current = { header, from, made: from(header, role) };
+    onChoose(lastPick.current.made);
+  }
+
+  // In a wide sheet, the columns in doubt may be out of sight.
+  useLayoutEffect(() => {
+    const first = table.current?.querySelector("[aria-invalid=true]");
+    if (first instanceof HTMLElement) first.focus();
+  }, [question]);
 
   /** @type {(header: string, index: number) => unknown} */
   function picker(header, index) {
@@ -95,15 +120,13 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
   return html`
     ${
       question &&
-      html`<p id=${questionId} class="notice bad refusal" role="alert">
-        ${question.explain(t("columns"))}
-      </p>`
+      html`<p id=${questionId} class="notice bad refusal" role="alert">${question.message}</p>`
     }
     <${Summary} headers=${headers} roles=${roles} />
     ${
       width > 0 &&
       html`<div class="sheet first-rows" tabindex="0" role="group" aria-label=${t("firstRows")}>
-        <table class="table">
+        <table class="table" ref=${table}>
           ${
             headers.length > 0 &&
             html`<thead>
@@ -143,7 +166,10 @@ function Summary({ headers, roles }) {
       ${roles.map(
         (role, index) =>
           role &&
-          html`<li><span class="muted">${roleName(role)}</span> <bdi>${headers[index]}</bdi></li>`,
+          html`<li>
+            <span class="muted">${t("role", { role: roleName(role) })}</span
+            ><bdi>${headers[index]}</bdi>
+          </li>`,
       )}
     </ul>
   `;

@@ -2,6 +2,7 @@
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { identifiesByName, namedParts, takesTime } from "../../lib/rules.js";
+import { can } from "../../lib/server.js";
 import { html } from "../../lib/ui.js";
 import { Choices } from "../form.js";
 import { Card, Figures } from "../parts.js";
@@ -36,6 +37,11 @@ const t = translator({
   replaceHint: {
     en: "The table becomes what the file says, and anyone who is not in it is removed. Use this for an export that you have edited.",
     zh: "榜单以文件为准，不在文件中的人将被移除。适合导入修改过的导出文件。",
+  },
+  removesHint: {
+    en: "The table becomes what the file says. This removes {count} people who are not in the file.",
+    one: "The table becomes what the file says. This removes 1 person who is not in the file.",
+    zh: "榜单以文件为准，不在文件中的 {count} 人将被移除。",
   },
   undated: {
     en: "{count} rows have no date",
@@ -157,8 +163,10 @@ function whatWasDone({ already_imported, has_changes, mode, imported, counts: { 
 /** @param {{game: Game, preview: Preview<ImportResult>, choose: (change: SheetChoices) => void}} props */
 function Options({ game, preview: { choices, result, error }, choose }) {
   const question = error?.field === "mode" && error;
+  const removed = result?.counts.removed;
+  const replaceHint = removed ? t("removesHint", { count: removed }) : t("replaceHint");
   const undated = result?.undated ?? 0;
-  const hasPeriods = game.dimensions.some((dimension) => dimension !== "alltime");
+  const hasPeriods = can("periods") && game.dimensions.some((dimension) => dimension !== "alltime");
 
   return html`
     ${
@@ -171,7 +179,7 @@ function Options({ game, preview: { choices, result, error }, choose }) {
         mistake=${question}
         choices=${[
           { value: "add", label: t("add"), hint: t("addHint") },
-          { value: "replace", label: t("replace"), hint: t("replaceHint") },
+          { value: "replace", label: t("replace"), hint: replaceHint },
         ]}
       />`
     }
