@@ -1,9 +1,19 @@
 // Every page, in both themes, has no finding that axe-core calls serious or critical.
 
 import axe from "axe-core";
-import { appealed, button, field, openConsole, seed, SETTINGS, tooGood } from "./admin-helpers.js";
+import {
+  appealed,
+  button,
+  chooseSheet,
+  field,
+  openConsole,
+  seed,
+  SETTINGS,
+  tooGood,
+} from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
 import { Desk, field as attempts } from "./offline.js";
+import { importer, picker } from "./sheets.js";
 
 // Half-faded text would be judged as if it stayed so.
 test.use({ reducedMotion: "reduce" });
@@ -67,6 +77,16 @@ test("the quiz's pages, and signing in", async ({ page, ladder }) => {
   await button(page, "Change").click();
   await field(page, /^Player$/).fill("Ann");
   await audit(page, "[role=option]");
+});
+
+test("the preview of an import, and a question about its columns", async ({ page, ladder }) => {
+  await seed(ladder, ["Ann", 70], ["Bob", 80]);
+  await openConsole(page, ladder, "Files");
+  await chooseSheet(importer(page), ["Name,Score,Note", "Ann,90,late", "Cy,60,", "Average,75,"]);
+  await page.getByRole("radio", { name: /^Replace/ }).check();
+  await audit(page, "[data-kind=removed]");
+  await picker(page, "Score").selectOption("Ignored");
+  await audit(page, ".reading [role=alert]");
 });
 
 test.describe("v6", () => {

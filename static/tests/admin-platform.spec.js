@@ -18,6 +18,7 @@ import {
   toast,
 } from "./admin-helpers.js";
 import { expect, test } from "./harness.js";
+import { listed, picker } from "./sheets.js";
 
 const GAMES = "/api/admin/leaderboards";
 const BOARD = "/api/games/golf/leaderboard";
@@ -121,7 +122,8 @@ const LIFE = {
     await goTo(page, "Files");
     const sheet = card(page, "Import results");
     await chooseSheet(sheet, ["user_id,name,score,date", ...week, "p0,Player 0,7,2020-03-09"]);
-    await expect(sheet.getByRole("columnheader")).toContainText(["User ID", "Name"]);
+    await expect(picker(sheet, "user_id")).toHaveValue("user_id");
+    await expect(listed(sheet, "New players").first()).toContainText("Player 0 p0");
     await press(page, "Import 13 scores", "Imported");
     await chooseSheet(sheet, ["user_id,score", "p1,1.5", "p2,2.5", "p3,9"]);
     await expect(sheet).toContainText("2 rows have no date and equal rows of an earlier sheet");

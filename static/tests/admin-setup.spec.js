@@ -15,6 +15,7 @@ import {
 } from "./admin-helpers.js";
 import { setState } from "./audience.js";
 import { expect, test } from "./harness.js";
+import { listed } from "./sheets.js";
 
 const field = (page, label) => page.getByLabel(label).and(page.locator("input, textarea"));
 
@@ -152,7 +153,7 @@ test("a roster is previewed, and its links are copied and downloaded", async ({ 
   await openConsole(page, ladder, "Set-up");
   const [roster, links] = [card(page, "Roster"), card(page, "Personal links")];
   await chooseSheet(roster, ["Name,Department", "Ann,技术部", "李雷,市场部"]);
-  await expect(roster.locator("tbody tr")).toHaveText([/Ann/, /李雷/]);
+  await expect(listed(roster, "Roster")).toHaveText([/Ann/, /李雷/]);
   expect((await ladder.admin("GET", `${GAME}/roster`)).people).toEqual([]);
   await press(page, "Use these 2 people", "The roster has 2 people.");
   await press(page, "Admit only these people", "Only people on the roster");
@@ -177,7 +178,7 @@ test("an import names bad rows, previews good ones, and counts once", async ({ p
   const tool = card(page, "Import results");
   const heading = "Name,Department,Score,Time";
   await chooseSheet(tool, [heading, "Ann,技术部,90,30", "Bob,技术部,101,30", ",技术部,50,30"]);
-  await expect(tool.locator("tbody tr")).toHaveText([/^3.*score/i, /^4.*name/i]);
+  await expect(listed(tool, "What is wrong")).toHaveText([/^3.*score/i, /^4.*name/i]);
   await expect(tool.getByRole("button", { name: /^Import/ })).toHaveCount(0);
 
   await chooseSheet(tool, [heading, ...[..."ABCDEFGHIJKL"].map((team) => `Ann,${team},90,30`)]);
@@ -185,7 +186,7 @@ test("an import names bad rows, previews good ones, and counts once", async ({ p
 
   const corrected = [heading, "Ann,技术部,90,30", "<b>Bob</b>,Legal,100,75"];
   await chooseSheet(tool, corrected);
-  await expect(tool.locator("tbody tr")).toHaveText([/Ann/, /<b>Bob<\/b>Legal1001:15/]);
+  await expect(listed(tool, "New players")).toHaveText([/Ann/, /<b>Bob<\/b> \(Legal\)1001:15/]);
   await expect(tool).toContainText("will be added: Legal");
   expect(await publicBoard(ladder)).toEqual([]);
   await press(page, "Import 2 scores", "Imported 2 scores.");
