@@ -45,11 +45,18 @@ func BenchmarkRead100000(b *testing.B) {
 	} {
 		b.Run(file.name, func(b *testing.B) {
 			for b.Loop() {
-				if got := must(readAll(file.data, quizIn(shanghai))); len(got) != len(rows) || got[0].Problem != nil {
-					b.Fatalf("read %d rows, the first %+v", len(got), got[0])
+				if got := must(ReadScores(file.data, quizIn(shanghai), Choices{})); got.Len() != len(rows) || got.Row(0).Problem != nil {
+					b.Fatalf("read %d rows, the first %+v", got.Len(), got.Row(0))
 				}
 			}
 		})
+	}
+}
+
+func BenchmarkRow(b *testing.B) {
+	results := must(ReadScores(standings(b, CSV, Layout{Rules: quizIn(shanghai)}, manyRows()...), quizIn(shanghai), Choices{}))
+	for i := 0; b.Loop(); i += 7919 {
+		results.Row(i % results.Len())
 	}
 }
 

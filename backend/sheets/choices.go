@@ -93,9 +93,8 @@ func (r *request) parseColumn(choice string) *backend.Error {
 	}
 	r.headers[name] = headers
 
-	isPart := name == partChoice || name == fieldPart.choice()
 	switch {
-	case isPart && len(headers) > 0 && r.rules.ScoreType != backend.Cumulative:
+	case name == partChoice && len(headers) > 0 && r.rules.ScoreType != backend.Cumulative:
 		return errNoParts.With(quoted(choice))
 	case len(r.headers[partChoice]) > 0 && len(r.headers[fieldPart.choice()]) > 0:
 		return errPartsTwice

@@ -49,20 +49,7 @@ func TestColumnsThatDependOnTheGame(t *testing.T) {
 		{race, "name,Time (hh:mm)\nAnn,3:45", "Ann//13500"},
 		{race, string(workbookOf(t, []any{"name", "time"}, []any{"Ann", formatted{83.456 / 86400, "mm:ss.000"}})), "Ann//83.456"},
 	} {
-		rows, err := readAll([]byte(test.file), test.rules)
-		require.NoError(t, err, test.file)
-		var got []string
-		for _, row := range rows {
-			text := summary(row)
-			if row.Team != "" {
-				text += " team=" + row.Team
-			}
-			if row.Part != "" {
-				text += " part=" + row.Part
-			}
-			got = append(got, text)
-		}
-		assert.Equal(t, test.want, strings.Join(got, "; "))
+		assert.Equal(t, test.want, readAs(t, test.file, test.rules, Choices{}))
 	}
 }
 

@@ -94,7 +94,9 @@ func (c *converter) row(e *entry) Row {
 	row.Part = c.part(e)
 	row.Score = c.figure(e, fieldScore)
 	row.TimeSpent = c.figure(e, fieldTimeSpent)
-	row.SubmittedAt = c.instant(e, fieldSubmittedAt)
+	if !c.endsAtTimeOfDay(e) {
+		row.SubmittedAt = c.instant(e, fieldSubmittedAt)
+	}
 	return row
 }
 

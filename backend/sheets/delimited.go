@@ -54,7 +54,10 @@ func bestSeparator(file textFile, want *request) rune {
 // peek looks for the header at the start of the file, and counts the columns there.
 func (d delimited) peek(want *request) (_ *header, width int) {
 	d.file.data = d.file.data[:min(len(d.file.data), maxRowMB<<20)]
-	top, _ := d.table().top(want.HeaderRow) // a wrong guess may not parse
+	top, err := d.table().top(want.HeaderRow) // a wrong guess may not parse
+	if errors.Is(err, errTooWide) {
+		return findHeader(top, want), maxWidth
+	}
 	return findHeader(top, want), filledWidth(top...)
 }
 

@@ -218,7 +218,7 @@ func findHeader(top []record, want *request) *header {
 		if candidate.isComplete() {
 			return candidate
 		}
-		if candidate.beats(closest) {
+		if candidate.beats(closest) || closest == nil && candidate.badChoice != nil {
 			closest = candidate
 		}
 	}

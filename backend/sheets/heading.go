@@ -145,7 +145,7 @@ var (
 	politeWords = regexp.MustCompile(`^(?:please)?(?:whatis|whats|enter|type|write|select|choose)?your|^(?:please)?(?:enter|select)` +
 		`|^(?:which|what)|areyou(?:in|from|on)$|doyou(?:workin|belongto)$` +
 		`|^请?(?:问|输入|填写|选择)?[您你](?:(?:属于|来自|在|是)哪个)?|^请(?:输入|填写|选择)|所在的?|所属的?|的|是(?:什么|哪个)?$`)
-	questionWords = regexp.MustCompile(`\?|哪|什么|谁|多少|以下|下列|是:?$|^(?:who|what|which|where|when|how)\b`)
+	questionWords = regexp.MustCompile(`\?|哪|什么|谁|多少|以下|下列|认为|觉得|是:?$|^(?:who|what|which|where|when|how)\b`)
 )
 
 // maxNumberedLength is the most characters that a numbered question may have and still match in part, as
@@ -164,7 +164,7 @@ func parseQuestion(folded string) (subject, partial string) {
 	isAboutPerson := strings.ContainsAny(key, "您你") && !questionWords.MatchString(subject)
 	isShort := utf8.RuneCountInString(subject) <= maxNumberedLength
 	switch {
-	case isAboutPerson && isShort && !strings.Contains(subject, "认为"):
+	case isAboutPerson && isShort:
 		return subject, subject
 	case questionWords.MatchString(bare), unnumbered != folded && !isShort:
 		return subject, ""

@@ -1,8 +1,12 @@
 package sheets
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -161,4 +165,66 @@ func gameIn(zone *time.Location) backend.Rules {
 	rules := quizIn(zone)
 	rules.IdentifyBy = backend.ByID
 	return rules
+}
+
+func lines(rows ...string) string { return strings.Join(rows, "\n") }
+
+// readAs shows a file's rows, or else its error's code and the parameter that it names. It also reads the file
+// again with the reading as the choices, as the console does, which must change nothing.
+func readAs(t *testing.T, file string, rules backend.Rules, choices Choices) string {
+	t.Helper()
+	results, err := ReadScores([]byte(file), rules, choices)
+	if question, ok := errors.AsType[*backend.Error](err); ok {
+		checkMessage(t, question, question.Field+"=")
+		return question.Code + " " + question.Field
+	}
+	rows := must(allRows(results, err))
+	reading := results.Reading
+	choices.Sheet, choices.Encoding, choices.HeaderRow = reading.Sheet, reading.Encoding, reading.HeaderRow
+	choices.Dates, choices.Timezone = reading.Dates, reading.Timezone
+	for _, column := range reading.Columns {
+		choices.Columns = append(choices.Columns, column.Field+":"+column.Header)
+	}
+	choices.Columns = slices.DeleteFunc(choices.Columns, func(choice string) bool { // the same, written otherwise
+		return !strings.HasSuffix(choice, ":") && !slices.ContainsFunc(reading.Columns, func(c Column) bool { return choice == c.Field+":"+c.Header })
+	})
+	again, err := allRows(ReadScores([]byte(file), rules, choices))
+	if err != nil || !reflect.DeepEqual(again, rows) {
+		t.Errorf("with %+v got %+v and %v, want %+v", choices, again, err, rows)
+	}
+	return summaries(rows)
+}
+
+func summaries(rows []Row) string {
+	var all []string
+	for _, row := range rows {
+		text := summary(row)
+		if row.Team != "" {
+			text += " team=" + row.Team
+		}
+		if row.Part != "" {
+			text += " part=" + row.Part
+		}
+		all = append(all, text)
+	}
+	return strings.Join(all, "; ")
+}
+
+const headerXML = `<row><c t="str"><v>name</v></c><c t="str"><v>score</v></c><c t="str"><v>user_id</v></c></row>`
+
+// rawWorkbook packs rows and shared strings that no library would write.
+func rawWorkbook(t testing.TB, rows, shared string) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for name, content := range map[string]string{
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="Results" r:id="a"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="x/worksheet" Target="/xl/results.xml"/></Relationships>`,
+		"xl/results.xml":             "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
+		"xl/sharedStrings.xml":       "<sst>" + shared + "</sst>",
+	} {
+		must(io.WriteString(must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})), content))
+	}
+	check(t, archive.Close())
+	return out.Bytes()
 }

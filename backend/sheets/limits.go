@@ -7,8 +7,9 @@ const (
 	maxRosterRows = 200_000
 	maxLines      = 5_000_000 // with the blank ones
 	maxColumns    = 2000
-	maxCellKB     = 256  // Excel and Google Sheets stop at 32,767 and 50,000 characters
-	maxCellLength = 1000 // characters, in a column that is read
+	maxWidth      = 16_384 // with the blank ones, as in a worksheet
+	maxCellKB     = 256    // Excel and Google Sheets stop at 32,767 and 50,000 characters
+	maxCellLength = 1000   // characters, in a column that is read
 	maxRowMB      = 1
 	maxTextMB     = 200 // of all cells, with a shared string counted each time that it is used
 
@@ -32,7 +33,7 @@ func checkRow(row *record) error {
 		return errTooLong.With(maxRows)
 	}
 	if len(row.cells) > maxColumns {
-		if !allBlank(row.cells[maxColumns:]) {
+		if len(row.cells) > maxWidth || !allBlank(row.cells[maxColumns:]) {
 			return errTooWide.With(row.line, maxColumns).At(row.line)
 		}
 		row.cells = row.cells[:maxColumns]

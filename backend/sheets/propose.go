@@ -87,7 +87,7 @@ func (h *header) proposeWho() {
 	_, department := h.best(departmentWords)
 	_, staffNumber := h.best(staffNumberWords)
 	switch {
-	case h.has(fieldUserID):
+	case h.has(fieldUserID), h.heading(fieldName).fits(teamAsNameWords):
 	case h.has(fieldName):
 		h.proposeFirst(fieldUserID, staffNumberWords)
 	case department == sure && staffNumber != unfit:

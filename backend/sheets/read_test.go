@@ -126,10 +126,11 @@ func TestJSONRows(t *testing.T) {
 			"name": "Bo", "score": true
 		},
 		{"name": "Cy", "score": 1, "status": "cheated"},
-		{"name": "Di", "score": 1, "hidden": "yes"}
+		{"name": "Di", "score": 1, "hidden": "yes"},
+		{"name": "Ed", "score": 1, "all_time_only": 1}
 	]`
 	want := []string{"'=é//9007199254740993/0.001/2026-03-14T01:30:00.123Z",
-		"3: cell_not_text", "4: cell_not_number", "7: cell_not_choice", "8: cell_not_choice"}
+		"3: cell_not_text", "4: cell_not_number", "7: cell_not_choice", "8: cell_not_choice", "9: cell_not_choice"}
 	wantScores(t, file, want...)
 	wantScores(t, "\uFEFF"+file, want...)
 	wantScores(t, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)), want...)

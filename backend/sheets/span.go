@@ -69,6 +69,15 @@ func (h *header) spanField() field {
 	return fieldTimeSpent
 }
 
+// endsAtTimeOfDay reports that a row's submitted_at only ends its span, and has no date to give.
+func (c *converter) endsAtTimeOfDay(e *entry) bool {
+	if c.header.end != fieldSubmittedAt || looksLikeDate(e.cells[fieldSubmittedAt]) {
+		return false
+	}
+	_, isTime := timeOfDayAlone(optional(e.cells[fieldSubmittedAt]))
+	return isTime
+}
+
 // span returns the seconds from a row's start to its end, or "" if it lacks either.
 func (c *converter) span(e *entry) string {
 	start, end := optional(e.cells[fieldStartedAt]), optional(e.cells[c.header.end])

@@ -110,3 +110,15 @@ func TestDamagedWorkbooks(t *testing.T) {
 	check(t, archive.Close())
 	wantRefusal(t, other.Bytes(), errDamaged)
 }
+
+func TestWorksheetsAsOtherProgramsWriteThem(t *testing.T) {
+	wantScores(t, rawWorkbook(t, headerXML+`
+		<x:row r='3'><x:c r='a3' t='s'><x:v>1</x:v></x:c><x:c><x:f>1+1</x:f><x:v>2.5E1</x:v></x:c></x:row>
+		<!-- a comment --> `+"\x0B"+`
+		<row><c r="B4"><v>1</v></c><c r="A4" t="inlineStr"><is><t><![CDATA[B&o]]></t></is></c></row>`,
+		`<si/><si><r><rPr><b/></rPr><t>A&amp;</t></r><r><t xml:space="preserve"> _x006E_&#110;</t></r><rPh><t>an</t></rPh></si>`),
+		"A& nn//25", "B&o//1")
+	for _, rows := range []string{`<row r="1"/>`, `<row><c t="s"><v>7</v></c></row>`, `<row><c t="str"><v>&nbsp;</v></c></row>`, `<row>`} {
+		wantRefusal(t, rawWorkbook(t, headerXML+rows, ""), errDamaged)
+	}
+}

@@ -79,9 +79,12 @@ func (w *worksheet) readRow(x *xmlReader) bool {
 	}
 	w.row = record{line: line, cells: w.row.cells[:0], kinds: w.row.kinds[:0]}
 	w.rowSize = 0
-	column := absent
+	column, count := absent, 0
 	for depth := x.depth(); x.nextChild(depth); {
-		if x.is("c") {
+		count++
+		if count > maxWidth {
+			x.fail(errTooWide.With(line, maxColumns).At(line))
+		} else if x.is("c") {
 			column = w.readCell(x, column+1)
 		}
 	}

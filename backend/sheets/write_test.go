@@ -83,14 +83,14 @@ func TestAttemptsReadBackUnchanged(t *testing.T) {
 		attempts[i] = ranking.Attempt{
 			ID: fmt.Sprint("a", i), UserID: row.UserID, Name: row.Name, Groups: backend.Groups{Department: row.Department},
 			Score: row.Score, TimeSpent: row.TimeSpent, SubmittedAt: row.SubmittedAt,
-			Status: []backend.Status{backend.Voided, backend.Confirmed}[i%2], Hidden: i%3 == 0,
+			Status: []backend.Status{backend.Voided, backend.Confirmed}[i%2], Hidden: i%3 == 0, AllTimeOnly: i%5 == 0,
 		}
 	}
 	var out bytes.Buffer
 	check(t, WriteJSON(&out, each(attempts...)))
 	got := must(readAll(out.Bytes(), quizIn(shanghai)))
 	for i, row := range rows {
-		want := Row{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0}
+		want := Row{Draft: draftOf(row), Line: i + 2, ID: attempts[i].ID, Voided: i%2 == 0, Hidden: i%3 == 0, AllTimeOnly: i%5 == 0}
 		if !reflect.DeepEqual(got[i], want) {
 			t.Fatalf("got  %+v\nwant %+v", got[i], want)
 		}
