@@ -298,6 +298,10 @@ test("the order of dates and the zone are asked, never picked", async ({ page, l
   // This file shows its own order, which the remembered one must not overrule.
   await chooseSheet(tool, ["Name,Score,Timestamp", "Cy,70,25/1/2025 9:00:00 AM EST"]);
   await expectImportedAt("Cy", "2025-01-25T14:00:00Z");
+
+  await chooseSheet(tool, ["Name,Score,Timestamp", "Di,60,1/25/2025 9:00:00 AM PST"]);
+  await expect(zone).toHaveAccessibleDescription(/PST/);
+  await expect(zone).toHaveValue("");
 });
 
 test("a roster is read in the same way", async ({ page, ladder }) => {

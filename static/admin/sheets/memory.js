@@ -3,7 +3,7 @@ import { recall, remember } from "../../lib/storage.js";
 import { isAboutReading } from "./choices.js";
 import { likelyEncoding } from "./encodings.js";
 
-/** @import { Choices, Preview } from "./types.js" */
+/** @import { Choices, Preview, SheetReading } from "./types.js" */
 
 /**
  * How one kind of file is read.
@@ -11,6 +11,7 @@ import { likelyEncoding } from "./encodings.js";
  * @property {string[]} headers as they were read in the end
  * @property {string[]} proposed the headers that the server found by itself, if any
  * @property {string[]} sheets
+ * @property {string[]} abbreviations of zones, for which the chosen zone stands
  * @property {Choices} choices
  */
 
@@ -50,7 +51,17 @@ export function layoutOf({ reading, error, choices: made }, proposed) {
   const choices = { sheet, encoding, header_row, column, dates, timezone };
   const isChosen = Object.values(choices).some(Boolean);
   if (!isChosen || !reading?.headers.length || isAboutReading(error)) return undefined;
-  return { headers: reading.headers, proposed, sheets: reading.sheets, choices };
+  const { headers, sheets } = reading;
+  return { headers, proposed, sheets, abbreviations: abbreviationsIn(reading), choices };
+}
+
+/**
+ * The short names of zones that follow the times in the first rows, such as EST.
+ * @param {SheetReading} [reading]
+ */
+function abbreviationsIn(reading) {
+  const cells = reading?.first_rows.flatMap((row) => row.cells) ?? [];
+  return [...new Set(cells.flatMap((cell) => /:\d\d.* ([A-Z]{1,4}T)$/.exec(cell)?.[1] ?? []))];
 }
 
 /**
@@ -104,7 +115,10 @@ async function tryLayout(plain, layout, preview) {
   if (!same(tried.reading?.headers, layout.headers)) return undefined;
   if (["sheet", "encoding"].includes(tried.error?.field ?? "")) return undefined;
 
-  await add({ column, timezone });
+  const isSameZone = abbreviationsIn(tried.reading).every((name) =>
+    layout.abbreviations.includes(name),
+  );
+  await add({ column, timezone: isSameZone ? timezone : undefined });
   if (tried.error?.field === "dates") await add({ dates });
 
   // The game may have changed since, and no longer have a part that was chosen.
