@@ -71,6 +71,24 @@ test("an edited export of totals asks whether to add or replace", async ({ page,
   expect(await publicBoard(ladder)).toEqual(["Bob 80", "Ann 70"]);
 });
 
+test("replacing does not remove someone whom the preview did not list", async ({
+  page,
+  ladder,
+}) => {
+  await seed(ladder, ["Ann", 90]);
+  await openConsole(page, ladder, "Files");
+  const tool = importer(page);
+  await chooseSheet(tool, ["Name,Department,Score", "Ann,技术部,70"]);
+  await replace(tool).check();
+  await expect(button(tool, "Import and replace")).toBeEnabled();
+  await seed(ladder, ["Late", 80]);
+  await press(page, "Import and replace", "the table has changed since the preview");
+  await expect(listed(tool, "Removed from the table")).toContainText(["Late"]);
+  expect(await publicBoard(ladder)).toEqual(["Ann 90", "Late 80"]);
+  await press(page, "Import and remove 1 person", "removed 1 person.");
+  expect(await publicBoard(ladder)).toEqual(["Ann 70"]);
+});
+
 test("one change among many rows is listed alone, and the log undoes the import", async ({
   page,
   ladder,

@@ -116,6 +116,7 @@ export function Import({ desk }) {
       html`<${Options} game=${game} preview=${preview} choose=${choose} />`,
     preview: (result, again) => html`<${Outlook} desk=${desk} result=${result} again=${again} />`,
     commitLabel,
+    isOutdated: removesMore,
     done(result) {
       const isStored = result.has_changes || result.already_imported;
       return {
@@ -149,6 +150,17 @@ function commitLabel({ has_changes, mode, imported, counts: { removed } }) {
   if (removed) return t("commitRemoving", { count: removed });
   if (mode === "replace") return t("commitReplace");
   return imported > 0 ? t("commit", { count: imported }) : t("commitChanges");
+}
+
+/**
+ * Whether replacing would now remove people who have joined the table since the preview.
+ * @param {ImportResult} seen
+ * @param {() => Promise<ImportResult>} previewNow
+ */
+async function removesMore(seen, previewNow) {
+  if (seen.mode !== "replace") return false;
+  const { removed = 0 } = (await previewNow()).counts;
+  return removed > (seen.counts.removed ?? 0);
 }
 
 /** @param {ImportResult} result */

@@ -35,6 +35,10 @@ const t = translator({
     en: "No answer came, so the file may or may not have been imported. Press the button again: nothing is imported twice.",
     zh: "没有收到答复，文件可能已经导入，也可能没有。请再按一次，不会重复导入。",
   },
+  outdated: {
+    en: "Nothing was imported, because the table has changed since the preview. Check the new preview.",
+    zh: "预览之后榜单有了变化，因此没有导入。请核对新的预览。",
+  },
   again: { en: "Preview it again", zh: "重新预览" },
   cancel: { en: "Cancel", zh: "取消" },
   undo: { en: "Undo this import", zh: "撤销这次导入" },
@@ -55,6 +59,7 @@ const t = translator({
  * @property {(preview: Preview<Result>, choose: (change: Choices) => void) => unknown} [options] draws its own choices
  * @property {(result: Result, again: () => void) => unknown} preview
  * @property {(result: Result) => string | false} commitLabel false when there is nothing to do
+ * @property {(result: Result, previewNow: () => Promise<Result>) => Promise<boolean>} [isOutdated] asked before sending
  * @property {(result: Result) => Toast} done
  */
 
@@ -70,6 +75,7 @@ export function SheetUpload({ desk, purpose }) {
   const { busy, perform } = useAction(desk, (error) => setFailed({ of: chosen, error }));
   const [outcome, setOutcome] = useState(/** @type {Toast | null} */ (null));
   const chooser = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const heldBack = useRef(/** @type {Blob | null} */ (null));
   const latest = useRef(previews);
   latest.current = previews;
 
@@ -98,12 +104,22 @@ export function SheetUpload({ desk, purpose }) {
   }
 
   function commit() {
-    const { bytes, send, choices, isChecking } = chosen ?? {};
-    if (!bytes || !send || !choices || isChecking) return;
+    const { bytes, send, choices = {}, result: seen, isChecking } = chosen ?? {};
+    if (!bytes || !send || !seen || isChecking) return;
+    /** @param {true} [dry_run] */
+    const request = (dry_run) =>
+      send(bytes, { ...queryOf(choices), dry_run }, new AbortController().signal);
+
     perform(async () => {
       setFailed(null);
+      // Only once for a file, or a table that keeps changing could never be replaced.
+      if (heldBack.current !== bytes && (await purpose.isOutdated?.(seen, () => request(true)))) {
+        heldBack.current = bytes;
+        previews.again();
+        return { text: t("outdated"), failed: true };
+      }
       previews.keepChoices();
-      const result = await send(bytes, queryOf(choices), new AbortController().signal);
+      const result = await request();
       const { text, undo } = purpose.done(result);
       const toast = { text, undo: undo && (() => undoThenPreview(undo)) };
       previews.close();
