@@ -95,26 +95,19 @@ function useRoster(desk) {
 export function Roster({ desk }) {
   const roster = useRoster(desk);
 
-  /** @param {People & SheetReading} sheet */
-  function preview({ people, columns }) {
-    // The ids that Ladder makes up mean nothing to the organiser.
-    const hasIds = columns.some(({ field }) => field === "user_id");
-    const { headings, cells } = columnsOf(
-      hasIds ? people : people.map((each) => ({ ...each, user_id: "" })),
-    );
-    return html`
-      <${SheetTable}
-        label=${t("title")}
-        headings=${headings}
-        rows=${people.slice(0, PREVIEW_ROWS).map(cells)}
-      />
-      ${
-        people.length > PREVIEW_ROWS &&
-        html`<p class="hint">${t("firstRows", { count: PREVIEW_ROWS })}</p>`
-      }
-      ${Boolean(roster.data?.people.length) && html`<p class="notice warn">${t("replaces")}</p>`}
-    `;
-  }
+  /** @param {People} sheet */
+  const preview = ({ people }) => html`
+    <${SheetTable}
+      label=${t("title")}
+      headings=${columnsOf(people).headings}
+      rows=${people.slice(0, PREVIEW_ROWS).map(columnsOf(people).cells)}
+    />
+    ${
+      people.length > PREVIEW_ROWS &&
+      html`<p class="hint">${t("firstRows", { count: PREVIEW_ROWS })}</p>`
+    }
+    ${Boolean(roster.data?.people.length) && html`<p class="notice warn">${t("replaces")}</p>`}
+  `;
 
   /** @type {Purpose<People & SheetReading>} */
   const purpose = {

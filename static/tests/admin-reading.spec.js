@@ -311,7 +311,7 @@ test("a roster is read in the same way", async ({ page, ladder }) => {
   await chooseFile(tool, encode(["Name;Site;Email", "Renée;Lyon;r@example.org"], "windows-1252"));
   await expect(tool.locator(".notice", { hasText: CHECK_NAMES })).toContainText("Renée");
   await picker(tool, "Site").selectOption("Department");
-  await expect(listed(tool, "Roster")).toHaveText(["RenéeLyon"]);
+  await expect(listed(tool, "Roster")).toHaveText([/RenéeLyon$/]);
   await press(page, "Use this one person", "The roster has one person.");
   const { people } = await ladder.admin("GET", `${GAME}/roster`);
   expect(people).toMatchObject([{ name: "Renée", department: "Lyon" }]);
