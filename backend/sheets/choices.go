@@ -121,6 +121,13 @@ func (r *request) chose(f field) bool {
 	return isChosen
 }
 
+// unchosen returns the request without its choices of a header and columns.
+func (r *request) unchosen() *request {
+	plain := *r
+	plain.HeaderRow, plain.headers = 0, nil
+	return &plain
+}
+
 func (r *request) maxRows() int {
 	if r.isRoster {
 		return maxRosterRows

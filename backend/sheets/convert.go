@@ -204,12 +204,10 @@ func (c *converter) score(cell string) (string, *backend.Error) {
 	return c.numbers.score(cell)
 }
 
-var unfinished = wordSet("notyetgraded requiresgrading neversubmitted inprogress absent 还未评分 未评分 缺考")
-
 // saysNoScore spots what form tools write for an attempt that was not finished or marked, such as "-- / 10".
 func saysNoScore(cell string) bool {
 	points, _, _ := strings.Cut(cell, " / ")
-	return optional(points) == "" || unfinished[letters(cell)]
+	return optional(points) == "" || noScoreLabels[letters(cell)]
 }
 
 func (c *converter) instant(e *entry, f field) time.Time {

@@ -34,7 +34,7 @@ var (
 	yearLast    = regexp.MustCompile(`^(\d\d?)([-/.])(\d\d?)([-/.])(\d{4}|\d\d\b)`)
 	compactDate = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:$|[ t])`)
 	namedMonth  = regexp.MustCompile(`^(?:[a-z]+, )?(?:(\d\d?)[ -]([a-z]{3})[a-z]*\.?|([a-z]{3})[a-z]*\.? (\d\d?)),?[ -](\d{4}|\d\d(?:$| ))`)
-	timeOfDay   = regexp.MustCompile(`^,?(?: at)?[ t]*(?:(上午|下午)? ?(\d\d?)[:时点](\d\d)(?:[:分](\d\d)(?:[.,](\d{1,9}))?秒?|分)? ?([ap]m\b|[ap]\. ?m\.|上午|下午)?)? ?(.*)$`)
+	timeOfDay   = regexp.MustCompile(`^,?(?: at)?[ t]*(?:(上午|下午)? ?(\d\d?)[:时点](\d\d)(?:[:分](\d\d)(?:[.,](\d{1,9}))?秒?|分)? ?([ap]m|[ap]\. ?m\.|上午|下午)?)? ?(.*)$`)
 )
 
 var monthNumbers = map[string]int{

@@ -22,7 +22,7 @@ func (r *Results) readDelimited(data []byte, want *request) error {
 		return asking("sheet", errNoWorksheets)
 	}
 	file := newTextFile(bytes.TrimSuffix(data, []byte("\x1A")), want.encoding)
-	if file.isGuess && !hasChineseHeader(file, want) {
+	if file.isGuess && !hasChineseHeader(file, want) && !hasChineseHeader(file, want.unchosen()) {
 		return asking("encoding", errEncoding)
 	}
 	r.Reading.Encoding = file.label()

@@ -38,8 +38,9 @@ func TestFormToolsLayouts(t *testing.T) {
 			"Kemp,Mara,mk,mk@mail.example,Finished,20 May 2026  9:00 AM,20 May 2026  9:04 AM,4 mins 7 secs,17.50,5.00",
 			"杜,若,dr,dr@mail.example,Finished,20 May 2026  9:00 AM,20 May 2026  10:02 AM,1 hour 2 mins,12.00,0.00",
 			"Voss,Odo,ov,ov@mail.example,In progress,20 May 2026  9:00 AM,-,-,-,-",
+			"Voss,Odo,ov,ov@mail.example,Finished,20 May 2026  9:00 AM,20 May 2026  9:01 AM,1 min,Not yet graded,-",
 			"Overall average,,,,,,,,14.75,2.50",
-		), "Mara Kemp//17.5/247/2026-05-20T01:04:00Z; 杜若//12/3720/2026-05-20T02:02:00Z; 4: cell_not_number"},
+		), "Mara Kemp//17.5/247/2026-05-20T01:04:00Z; 杜若//12/3720/2026-05-20T02:02:00Z; 5: cell_not_number"},
 		"Canvas": {lines(
 			"Student,ID,Section,Safety (81),Current Score,Final Score",
 			"    Points Possible,,,10.00,(read only),(read only)",
@@ -53,9 +54,11 @@ func TestFormToolsLayouts(t *testing.T) {
 			"序号,总分,1.姓名,2、火警应先通知哪个部门？,3、负责访客登记的部门是（）,4、负责采购办公用品的部门,5、您认为最忙的部门",
 			"1,60,杜若,安保部,前台,行政部,财务部",
 		), "杜若//60"},
-		"a question with no number": {"姓名,总分,火警应先通知哪个部门\n杜若,60,安保部", "杜若//60"},
-		"a partial header":          {"Name,Quiz score,Overall Time Taken\nMara,3,0:01:05", "Mara//3/65"},
-		"exact before partial":      {"姓名,推荐人姓名,初赛得分,Total,上级部门,单位\n杜若,苏叶,1,3,总部,法务部", "杜若/法务部/3"},
+		"a long question about the name": {"1.参赛人员的完整姓名,本次竞赛得分,Class score\n杜若,60,1", "杜若//60"},
+		"Google Forms without its names": {"Total score,Your name [Score]\n4 / 6,-- / 0", "sheet_missing_column column"},
+		"a question with no number":      {"姓名,总分,火警应先通知哪个部门\n杜若,60,安保部", "杜若//60"},
+		"a partial header":               {"Name,Quiz score,Overall Time Taken\nMara,3,0:01:05", "Mara//3/65"},
+		"exact before partial":           {"姓名,推荐人姓名,初赛得分,Total,上级部门,单位\n杜若,苏叶,1,3,总部,法务部", "杜若/法务部/3"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, readAs(t, test.file, quizIn(shanghai), Choices{})) })
 	}
@@ -73,6 +76,7 @@ func TestSplitNames(t *testing.T) {
 		"Name,First name,Last name,Score\nM. Kemp,Mara,Kemp,1":    "M. Kemp//1",
 		"Nickname,First name,Last name,Score\nKempy,Mara,Kemp,1":  "Kempy//1",
 		"Name,Last,Score\nMara,7,1":                               "Mara//1",
+		"uid,First,Last,Score\n7,3,4,1":                           "#7//1",
 		"First name,Score\nMara,1":                                "Mara//1",
 		"First name,Last name,Score\nMara,Sum,1\nMean,Green,2":    "Mara Sum//1; Mean Green//2",
 		"Team,First name,Last name,Score\nOwls,Mara,Kemp,1":       "Mara Kemp/Owls/1",
@@ -123,6 +127,15 @@ func TestSummaryRowsAreLeftOutAndListed(t *testing.T) {
 		assert.Equal(t, "Total", results.Row(0).Name, file)
 		assert.Empty(t, results.Reading.LeftOut)
 	}
+}
+
+func TestAttemptsThatWereNotHandedInAreLeftOutAndListed(t *testing.T) {
+	results := must(ReadScores([]byte(lines(
+		"Surname,First name,State,Grade/5", "Kemp,Mara,Never submitted,-", "Voss,Odo,In progress,2", "Lee,Ann,Finished,-",
+	)), quizIn(shanghai), Choices{}))
+	assert.Equal(t, []LeftOut{{2, "Mara Kemp (Never submitted)"}}, results.Reading.LeftOut)
+	assert.Equal(t, "Odo Voss//2; 4: cell_not_number", summaries(must(allRows(results, nil))))
+	checkMessage(t, results.Row(1).Problem, `"-"`)
 }
 
 func TestWorksheetsThatAgreeNeedNoChoice(t *testing.T) {

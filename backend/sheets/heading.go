@@ -15,7 +15,9 @@ type heading struct {
 	note string
 
 	subject string // what a form asks for: "name" in "1. What is your name?"
-	partial string // whose ending may be looked up; empty for a quiz question
+	partial string // whose ending may be looked up; empty for what is plainly a question of the quiz
+	// isLongQuestion says that it is numbered or has a question mark, and is long enough to be one of the quiz.
+	isLongQuestion bool
 }
 
 // fit says how well a heading matches some words. Lower is better.
@@ -26,7 +28,8 @@ const (
 	likely
 	asked // a form's question about a sure or likely word
 	possible
-	partial
+	partial // by a Chinese ending
+	loose   // by an English one
 	unfit
 )
 
@@ -40,10 +43,17 @@ func (h *heading) fit(w *words) fit {
 		return asked
 	case h.isAmong(w.possible):
 		return possible
-	case slices.ContainsFunc(w.endings, func(ending string) bool { return strings.HasSuffix(h.partial, ending) }):
+	case w.isQuizTopic && h.isLongQuestion:
+		return unfit
+	}
+	ending := slices.IndexFunc(w.endings, func(ending string) bool { return strings.HasSuffix(h.partial, ending) })
+	switch {
+	case ending == absent:
+		return unfit
+	case strings.ContainsFunc(w.endings[ending], isHan):
 		return partial
 	default:
-		return unfit
+		return loose
 	}
 }
 
@@ -59,14 +69,8 @@ func (h *heading) isRank() bool { return h.is(rankLabel.English, rankLabel.Chine
 
 // isKnownChinese reports whether Chinese words outside any brackets make this a header that we know.
 func (h *heading) isKnownChinese() bool {
-	return len(h.keys) > 0 && strings.ContainsFunc(h.keys[0], isHan) && slices.ContainsFunc(ownWords, func(w *words) bool {
-		return h.fit(w) < partial || h.fit(w) == partial && isHan(lastRune(h.partial))
-	})
-}
-
-func lastRune(text string) rune {
-	last, _ := utf8.DecodeLastRuneInString(text)
-	return last
+	isChinese := len(h.keys) > 0 && strings.ContainsFunc(h.keys[0], isHan)
+	return isChinese && slices.ContainsFunc(ownWords, func(w *words) bool { return h.fit(w) <= partial })
 }
 
 const maxHeadingBytes = 200
@@ -102,7 +106,7 @@ func parseHeading(cell string) heading {
 		parsed.note = unit
 	}
 	parsed.keys = append(parsed.keys, agreeingHalves(parts)...)
-	parsed.subject, parsed.partial = parseQuestion(strings.TrimSpace(folded))
+	parsed.parseQuestion(strings.TrimSpace(folded))
 	return parsed
 }
 
@@ -145,39 +149,38 @@ var (
 	politeWords = regexp.MustCompile(`^(?:please)?(?:whatis|whats|enter|type|write|select|choose)?your|^(?:please)?(?:enter|select)` +
 		`|^(?:which|what)|areyou(?:in|from|on)$|doyou(?:workin|belongto)$` +
 		`|^请?(?:问|输入|填写|选择)?[您你](?:(?:属于|来自|在|是)哪个)?|^请(?:输入|填写|选择)|所在的?|所属的?|的|是(?:什么|哪个)?$`)
-	questionWords = regexp.MustCompile(`\?|哪|什么|谁|多少|以下|下列|认为|觉得|是:?$|^(?:who|what|which|where|when|how)\b`)
+	questionWords = regexp.MustCompile(`哪|什么|谁|多少|以下|下列|认为|觉得|是[:?]?$|^(?:who|what|which|where|when|how)\b`)
 )
 
-// maxNumberedLength is the most characters that a numbered question may have and still match in part, as
-// 2、工作部门 does. A longer one is a question of the quiz.
-const maxNumberedLength = 6
+// maxShortQuestion is the most characters in a question that asks for a detail, as 2、工作部门 does.
+const maxShortQuestion = 6
 
 // parseQuestion takes away a question's number and polite words, and a score's maximum.
-func parseQuestion(folded string) (subject, partial string) {
+func (h *heading) parseQuestion(folded string) {
 	unnumbered := questionNumber.ReplaceAllString(folded, "")
 	bare := maximum.ReplaceAllString(unnumbered, "")
 	key := strings.Join(headingWord.FindAllString(bare, -1), "")
 	if bare != unnumbered && gradeWords[key] {
-		return "score", ""
+		h.subject = "score"
+		return
 	}
-	subject = politeWords.ReplaceAllString(key, "")
-	isAboutPerson := strings.ContainsAny(key, "您你") && !questionWords.MatchString(subject)
-	isShort := utf8.RuneCountInString(subject) <= maxNumberedLength
+	h.subject = politeWords.ReplaceAllString(key, "")
+	isQuestion := unnumbered != folded || strings.Contains(bare, "?")
+	h.isLongQuestion = isQuestion && utf8.RuneCountInString(h.subject) > maxShortQuestion
 	switch {
-	case isAboutPerson && isShort:
-		return subject, subject
-	case questionWords.MatchString(bare), unnumbered != folded && !isShort:
-		return subject, ""
-	default:
-		return subject, key
+	case strings.ContainsAny(key, "您你") && !questionWords.MatchString(h.subject):
+		h.partial = h.subject
+	case !questionWords.MatchString(bare):
+		h.partial = key
 	}
 }
 
 // isSubcolumn spots the columns that a form tool adds for each question, given whether a text is a header
 // of the sheet: Google's "Your name [Score]" and Microsoft's "Points - Your name".
 func isSubcolumn(cell string, isHeader map[string]bool) bool {
-	if bracket := strings.LastIndex(cell, " ["); bracket > 0 && isHeader[cell[:bracket]] {
-		return true
+	if bracket := strings.LastIndex(cell, " ["); bracket > 0 {
+		remark := cell[bracket:]
+		return remark == " [Score]" || remark == " [Feedback]" || isHeader[cell[:bracket]]
 	}
 	_, question, _ := strings.Cut(cell, " - ")
 	return question != "" && isHeader[question]

@@ -3,6 +3,7 @@ package sheets
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"ladder/backend"
 )
@@ -103,6 +104,10 @@ func (h *header) proposeWho() {
 
 func (h *header) isFilled(column int) bool { return h.firstValue(column) != "" }
 
+func (h *header) holdsWords(column int) bool {
+	return strings.ContainsFunc(h.firstValue(column), unicode.IsLetter)
+}
+
 // proposeName passes over an empty column for one that has names. Microsoft Forms leaves its own Name empty
 // when nobody signs in, and the names are then the answers to a question.
 func (h *header) proposeName() {
@@ -120,8 +125,8 @@ func (h *header) isSurelyName(column int) bool { return !h.headings[column].is("
 
 func (h *header) proposeFilledName() {
 	whole, how := h.best(nameWords, h.isFilled)
-	given, _ := h.best(givenNameWords, h.isFilled)
-	family, _ := h.best(familyNameWords, h.isFilled)
+	given, _ := h.best(givenNameWords, h.holdsWords)
+	family, _ := h.best(familyNameWords, h.holdsWords)
 	switch {
 	case len(given) > 0 && len(family) > 0 && how > likely:
 		h.join(given[0], family[0])
@@ -214,11 +219,9 @@ func (h *header) askIfTimeOfDay(beside, clock field) {
 
 func (h *header) holdsDates(column int) bool { return looksLikeDate(h.firstValue(column)) }
 
-// mayBeScore leaves the score to the times in a game of times, unless a header is clear or is Chinese, in
-// which a race's result is its 成绩.
+// mayBeScore leaves the score to the times in a game of times, rather than to such as "Age grade score".
 func (h *header) mayBeScore(column int) bool {
-	candidate := &h.headings[column]
-	return !h.want.scoresAreTimes() || candidate.fit(scoreWords) <= asked || isHan(lastRune(candidate.partial))
+	return !h.want.scoresAreTimes() || h.headings[column].fit(scoreWords) != loose
 }
 
 func (h *header) mayBeTimeSpent(column int) bool {

@@ -30,7 +30,7 @@ type FirstRow struct {
 	Cells []string `json:"cells"`
 }
 
-// LeftOut is a row that sums up the others, such as an average.
+// LeftOut is a row that sums up the others, such as an average, or an attempt that was not handed in.
 type LeftOut struct {
 	Line int    `json:"line"`
 	Text string `json:"text"`

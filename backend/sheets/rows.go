@@ -14,7 +14,7 @@ type rowKind int
 const (
 	resultRow  rowKind = iota // it is imported, or reported with its problem
 	skippedRow                // a title, the header again, or a row with nothing in the columns that are read
-	summaryRow                // it is left out and listed
+	leftOutRow                // a summary or an unfinished attempt, which is listed
 )
 
 // sorter tells a table's results from its other rows, going from the top down.
@@ -29,7 +29,7 @@ func newSorter(h *header, t *table) *sorter {
 	return &sorter{header: h, table: t, merged: mergedCells{waiting: h.mergesToFill(t.merges)}, rank: h.rankColumn()}
 }
 
-// sort fills an entry from a row, and says what kind of row it is. The label is that of a summary.
+// sort fills an entry from a row, and says what kind of row it is. The label says why one is left out.
 func (s *sorter) sort(row *record, e *entry) (kind rowKind, label string) {
 	h := s.header
 	h.pick(row, e)
@@ -50,8 +50,8 @@ func (s *sorter) sort(row *record, e *entry) (kind rowKind, label string) {
 	if s.merged.fill(row) {
 		h.pick(row, e)
 	}
-	if label := s.summaryLabel(row, e); label != "" {
-		return summaryRow, label
+	if label := cmp.Or(s.summaryLabel(row, e), h.unfinishedLabel(row, e)); label != "" {
+		return leftOutRow, label
 	}
 	if h.isAnotherHeader(row, e) {
 		e.problem = rowProblem(errSecondHeader)
@@ -181,9 +181,7 @@ func (h *header) isAnotherHeader(row *record, e *entry) bool {
 	if !slices.ContainsFunc(cells, isKnownWord) {
 		return false
 	}
-	unchosen := *h.want
-	unchosen.headers = nil
-	other := parseHeader(*row, nil, &unchosen)
+	other := parseHeader(*row, nil, h.want.unchosen())
 	return other.isComplete() && other.known() > 1
 }
 
@@ -234,6 +232,20 @@ func (s *sorter) summaryLabel(row *record, e *entry) string {
 }
 
 func isSummaryLabel(cell string) bool { return summaryLabels[letters(cell)] }
+
+// unfinishedLabel names an attempt that has no score, if a cell says that it was not handed in. Moodle lists
+// these with the results, and nobody could give them a score.
+func (h *header) unfinishedLabel(row *record, e *entry) string {
+	if !h.has(fieldScore) || e.problem.exists() || optional(h.anyScore(e)) != "" {
+		return ""
+	}
+	state := slices.IndexFunc(row.cells, func(cell string) bool { return unfinishedStates[letters(cell)] })
+	if state == absent {
+		return ""
+	}
+	who := strings.TrimSpace(e.cells[fieldName] + " " + e.cells[fieldOtherName])
+	return cmp.Or(who, e.who()) + " (" + strings.TrimSpace(row.cells[state]) + ")"
+}
 
 // hasDateOrLink holds only of a person's row, whatever the name is.
 func (e *entry) hasDateOrLink() bool {

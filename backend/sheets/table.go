@@ -142,7 +142,7 @@ func (r *Results) convertRows(t *table, c *converter) (err error) {
 			return err
 		}
 		switch kind, label := sorter.sort(&row, &e); kind {
-		case summaryRow:
+		case leftOutRow:
 			r.Reading.leaveOut(row.line, label)
 		case resultRow:
 			if err := r.convert(c, &e); err != nil {

@@ -49,6 +49,7 @@ func (f field) choice() string {
 type words struct {
 	sure, likely, possible map[string]bool
 	endings                []string // of partial matches, such as 答题用时
+	isQuizTopic            bool     // so a long question with one of the endings is not about the player
 }
 
 // The table of headers.
@@ -73,7 +74,8 @@ var (
 		sure: wordSet("department dept departmentname 部门 部門 部门名称 所在部门 所属部门"),
 		likely: wordSet(`division group organisation organization school university class
 			单位 所在单位 所属单位 科室 小组 组别 班级 学校 学院 院系`),
-		endings: []string{"部门"},
+		endings:     []string{"部门"},
+		isQuizTopic: true,
 	}
 	teamWords             = &words{sure: wordSet("team teamname clan 队伍 队名 队伍名称 团队 战队")}
 	teamAsDepartmentWords = &words{sure: wordSet("team 团队 队伍")}
@@ -120,3 +122,9 @@ var gradeWords = wordSet("grade 评分")
 var summaryLabels = wordSet(`total totals subtotal grandtotal sum average averages avg mean median overallaverage
 	groupaverage classaverage averagescore totalscore pointspossible
 	合计 总计 小计 共计 汇总 总和 总分 平均 平均分 平均值 平均数 平均成绩 总平均 总平均分 总体平均 最高分 最低分 合計 總計`)
+
+// unfinishedStates are Moodle's for an attempt that was not handed in.
+var unfinishedStates = wordSet("inprogress neversubmitted overdue 进行中 从未提交")
+
+// noScoreLabels stand in place of a score.
+var noScoreLabels = wordSet("notyetgraded requiresgrading absent 还未评分 未评分 缺考")
