@@ -66,7 +66,7 @@ const EXPORTS = {
     ]),
     columns: { "First name": "name", "Last name": "rest_of_name", "Grade/10.00": "score" },
     players: [/Ada Birch94:10$/, /Ada Stone72:00$/],
-    says: "Left out, because it sums up other rows: “Overall average” on line 4.",
+    says: "Left out, because it is not a result: “Overall average” on line 4.",
   },
   问卷星: {
     file: encode(
@@ -302,6 +302,18 @@ test("the order of dates and the zone are asked, never picked", async ({ page, l
   await chooseSheet(tool, ["Name,Score,Timestamp", "Di,60,1/25/2025 9:00:00 AM PST"]);
   await expect(zone).toHaveAccessibleDescription(/PST/);
   await expect(zone).toHaveValue("");
+});
+
+test("several columns can each be the score of a round", async ({ page, ladder }) => {
+  await ladder.admin("PATCH", SETTINGS, { score_type: "cumulative", parts: ["Music", "Film"] });
+  await openConsole(page, ladder, "Files");
+  const tool = importer(page);
+  await chooseSheet(tool, ["Team,Music,Film", "Larks,7,9"]);
+  await expect(newPlayers(tool)).toHaveText(["2Larks16"]);
+  await picker(tool, "Film").selectOption("Ignored");
+  await expect(newPlayers(tool)).toHaveText(["2Larks7"]);
+  await picker(tool, "Film").selectOption("Score of this round");
+  await expect(newPlayers(tool)).toHaveText(["2Larks16"]);
 });
 
 test("a roster is read in the same way", async ({ page, ladder }) => {

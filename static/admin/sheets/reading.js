@@ -30,9 +30,9 @@ const t = translator({
   dmy: { en: "Day first: 4/3 is 4 March", zh: "日在前：4/3 是 3 月 4 日" },
   mdy: { en: "Month first: 4/3 is April 3", zh: "月在前：4/3 是 4 月 3 日" },
   leftOut: {
-    en: "Left out, because they sum up other rows: {rows}.",
-    one: "Left out, because it sums up other rows: {rows}.",
-    zh: "以下是汇总行，不会导入：{rows}。",
+    en: "Left out, because they are not results: {rows}.",
+    one: "Left out, because it is not a result: {rows}.",
+    zh: "以下各行不是成绩，不会导入：{rows}。",
   },
   row: { en: "“{text}” on line {line}", zh: "第 {line} 行“{text}”" },
 });
