@@ -3,6 +3,7 @@ package sheets
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // merge is a cell that is merged down several rows, often a department. Only its top row has the value.
@@ -58,8 +59,16 @@ func (m *mergedCells) fill(row *record) bool {
 		m.waiting = m.waiting[1:]
 		overlaps := slices.ContainsFunc(m.active, func(v mergedValue) bool { return v.column == next.column })
 		if next.top == row.line && !overlaps {
-			m.active = append(m.active, mergedValue{next, row.cell(next.column), row.kind(next.column)})
+			m.active = append(m.active, mergedValue{next, bounded(row.cell(next.column)), row.kind(next.column)})
 		}
 	}
 	return isChanged
+}
+
+// bounded keeps a huge cell from being gone through again for each of its rows. It stays too long to read.
+func bounded(cell string) string {
+	if len(cell) <= maxCellLength {
+		return cell
+	}
+	return shortened(strings.TrimSpace(cell), maxCellLength)
 }

@@ -13,7 +13,9 @@ import (
 func TestSoakFuzzing(t *testing.T) {
 	for name := range fuzzTargets {
 		t.Run(name, func(t *testing.T) {
-			output, err := exec.CommandContext(t.Context(), "go", "test", "-run", "^$", "-fuzz", "^Fuzz"+name+"$", "-fuzztime", "2m", ".").CombinedOutput()
+			// Left to itself, the fuzzer may spend all its time shortening one input.
+			args := []string{"test", "-run=^$", "-fuzz=^Fuzz" + name + "$", "-fuzztime=2m", "-fuzzminimizetime=10x", "."}
+			output, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
 			require.NoError(t, err, "%s", output)
 		})
 	}

@@ -3,7 +3,7 @@ package sheets
 import (
 	"iter"
 	"slices"
-	"strings"
+	"unicode/utf8"
 )
 
 // record is one row of a sheet, with all its cells.
@@ -199,14 +199,14 @@ func (h *header) pick(row *record, e *entry) {
 
 // checked keeps a cell that no field could hold away from the parsers, and out of memory.
 func (e *entry) checked(f field, cell string) string {
-	if len(cell) <= maxCellLength {
-		return cell
-	}
-	if cell = strings.TrimSpace(cell); isTooLong(cell) {
+	cell = bounded(cell)
+	if isTooLong(cell) {
 		e.problem.add(cellProblem(errTooLongToRead, f.String(), cell))
 		return shortened(cell, shownLength)
 	}
 	return cell
 }
 
-func isTooLong(cell string) bool { return shortened(cell, maxCellLength) != cell }
+func isTooLong(cell string) bool {
+	return len(cell) > maxCellLength && utf8.RuneCountInString(cell) > maxCellLength
+}
