@@ -153,3 +153,78 @@ func TestAFreezeHoldsBackTheDepartmentsOfAnImport(t *testing.T) {
 		listed(s.Client, `["Audit", "Post"]`)
 	})
 }
+
+func TestAnEditedExportReplacesTheTableAndIsUndone(t *testing.T) {
+	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
+		admin := s.Admin()
+		for i, name := range []string{"Ann", "Ann", "Jon", "Cy", "Di", "Ed"} {
+			s.Play(name, 90-10*i, 5)
+			s.Clock.Advance(time.Second)
+		}
+		before, exported := string(s.Board().Body), string(admin.Get(quizAdmin+"/export").Body)
+		edited := strings.NewReplacer(",90,", ",45,", "Jon", "John", "Cy,"+tech, "Cy,Legal").Replace(exported)
+		edited = regexp.MustCompile(`(?m)^.*,Di,.*\n`).ReplaceAllString(edited, "")
+
+		admin.Post(quizAdmin+"/import?mode=swap", edited).Fails(400, "invalid_value")
+		const report = `{"imported": 1, "corrected": 1, "duplicates": 2, "new_departments": ["Legal"], "changes": [
+			{"kind": "changed", "lines": [2], "name": "Ann", "score": 45, "was": {"score": 90}}, {"kind": "new", "name": "John"},
+			{"kind": "changed", "name": "Cy", "department": "Legal"}, {"kind": "merged", "name": "Cy"},
+			{"kind": "removed", "name": "Jon"}, {"kind": "removed", "name": "Di", "was": {"score": 50}}]}`
+		id := admin.Post(quizAdmin+"/import?mode=replace&dry_run", edited).OK().Has(report).Text("id")
+		admin.Post(quizAdmin+"/import?mode=replace", edited).OK().Has(report).Has(`{"id": %q}`, id)
+		admin.Post(quizAdmin+"/import?mode=replace", edited).OK().Has(`{"id": %q, "already_imported": true, "has_changes": false}`, id)
+		s.Restart()
+		s.Board().Ranks("1 John 70", "2 Cy 60", "3 Ann 45", "4 Ed 40")
+		s.Me("Cy", "Legal").OK()
+
+		admin.Delete("/api/admin/imports/" + id).OK()
+		admin.Post(quizAdmin+"/changes/"+id+"/undo", nil).OK()
+		s.Restart()
+		assert.JSONEq(t, before, string(s.Board().Body))
+		assert.NotContains(t, s.Get("/api/games/quiz").String(), "Legal")
+		admin.Get(quizAdmin + "/players?q=John").Has(`{"players": []}`)
+		admin.Post(quizAdmin+"/reset", nil).OK()
+		admin.Delete("/api/admin/imports/"+id).Fails(409, "past_round")
+	})
+}
+
+func TestAPreviewSaysWhatWillNotChange(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2")
+	admin := s.Admin()
+	const sheet = "name,score\nAnn,5\nBo,4\n"
+	s.Import(sheet).OK()
+	s.SetVoided(admin.Get(quizAdmin+"/scores?q=Bo").List("scores", "id")[0], true)
+	s.Import(sheet).OK().Has(`{"imported": 0, "changes": [{"kind": "voided", "lines": [3], "name": "Bo"}]}`)
+
+	backup := strings.Replace(string(admin.Get(quizAdmin+"/export?format=json").Body), `"score":5`, `"score":3`, 1)
+	s.Import(backup).OK().Has(`{"has_changes": false, "changes": [{"kind": "edited", "name": "Ann"}]}`)
+	admin.Post(quizAdmin+"/import?mode=replace", backup).OK().Has(`{"corrected": 1}`)
+	s.Board().Ranks("1 Ann 3")
+}
+
+func TestAnImportNamesThoseWhoAreNotOnTheRoster(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2")
+	s.Admin().Put(quizAdmin+"/roster", "name\nAnn\nJohn\n").OK()
+	const sheet = "name,score\nAnn,5\nJhon,4\nZed,3\n"
+	s.Admin().Post(quizAdmin+"/import?dry_run", sheet).OK().Has(`{"counts": {"new": 3, "not_on_roster": 2}}`)
+	s.Configure(`{"submit": "roster"}`)
+	refusal := s.Import(sheet).Fails(400, "invalid_rows").Has(`{"error": {"reading": {"headers": ["name", "score"]}}}`)
+	assert.Equal(t, []string{"3 row_not_on_roster", "4 row_not_on_roster"}, refusal.List("error.rows", "line", "code"))
+	s.Board().Ranks()
+}
+
+func TestAnEditedTotalIsNeverAddedUnasked(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2")
+	s.Configure(`{"score_type": "cumulative"}`)
+	s.Play("Ann", 30, 5)
+	s.Clock.Advance(time.Second)
+	s.Play("Ann", 40, 5)
+	edited := strings.Replace(string(s.Admin().Get(quizAdmin+"/export").Body), ",70,", ",65,", 1)
+	s.Import(edited).Fails(400, "import_mode").Has(`{"error": {"field": "mode", "line": 2}}`)
+	s.Admin().Post(quizAdmin+"/import?mode=add&dry_run", edited).OK().Has(`{"changes": [{"score": 135}]}`)
+	s.Admin().Post(quizAdmin+"/import?mode=replace", edited).OK()
+	s.Admin().Get(quizAdmin + "/scores").Has(`{"scores": [{"score": 35, "corrected": true}, {"score": 30}]}`)
+}

@@ -198,11 +198,12 @@ func (im *importer) store(ctx context.Context, add appender) error {
 	if err != nil {
 		return err
 	}
+	im.players = nil // which frees their memory
 	var rows []*importRow
 	for i, id := range im.newIDs {
 		if id != "" {
 			row := im.row(i)
-			row.score.ID = id
+			row.score.ID, im.newIDs[i], im.userIDs[i] = id, "", ""
 			rows = append(rows, row)
 		}
 		if isLast := i == len(im.newIDs)-1; len(rows) == im.service.options.StepSize || isLast && len(rows) > 0 {

@@ -13,6 +13,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/follower"
 	"ladder/backend/lib/batch"
+	"ladder/backend/lib/heap"
 )
 
 // An import, or its undoing, is all or nothing. A small one is one append. A large one would keep submissions
@@ -67,6 +68,7 @@ func (s *Service) withLease(ctx context.Context, gameID string, mayBegin decisio
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
+	defer heap.Tighten()()
 	l := &lease{service: s, gameID: gameID, holder: rand.Text()}
 	s.leases.Store(l.holder, true)
 	defer s.leases.Delete(l.holder)

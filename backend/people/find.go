@@ -15,11 +15,8 @@ func (r *Register) Namesakes(name string) []*Member {
 }
 
 func (r *Register) named(name string, picks func(*Member) bool) (owners []*Member) {
-	for _, userID := range r.idsNamed(ranking.Comparable(name)) {
-		if member := r.Member(userID); member == nil || !picks(member) {
-			continue
-		}
-		if owner := r.Member(r.Owner(userID)); owner != nil && !slices.Contains(owners, owner) {
+	for _, member := range r.called(name) {
+		if owner := r.Member(r.Owner(member.UserID)); owner != nil && picks(member) && !slices.Contains(owners, owner) {
 			owners = append(owners, owner)
 		}
 	}
@@ -114,10 +111,9 @@ func (r *Register) Complete(score *backend.Record) {
 // is. That player stays in their department, since the score's served only to find them.
 func (r *Register) Assign(score *backend.Record, owner string) {
 	score.UserID = owner
-	for _, userID := range r.idsNamed(ranking.Comparable(score.Name)) {
-		member := r.Member(userID)
-		if member != nil && r.Owner(userID) == owner && ranking.SameName(member.Department, score.Department) {
-			score.UserID = r.Unalias(userID)
+	for _, member := range r.called(score.Name) {
+		if r.Owner(member.UserID) == owner && ranking.SameName(member.Department, score.Department) {
+			score.UserID = r.Unalias(member.UserID)
 			break
 		}
 	}

@@ -3,7 +3,9 @@
 package people
 
 import (
+	"hash/maphash"
 	"slices"
+	"strings"
 	"sync"
 
 	"ladder/backend"
@@ -56,9 +58,10 @@ type Register struct {
 	identity backend.Identity
 	base     *Register // of a draft
 
-	mu     sync.RWMutex
-	byID   map[string]*Member
-	byName map[string][]string // user ids, by the form in which names are compared
+	mu   sync.RWMutex
+	byID map[string]*Member
+	// byName has user ids, one a line, by the digest of a name. Lists and whole names would take three times the memory.
+	byName map[uint64]string
 
 	linksMu sync.Mutex
 	links   map[string]string // user ids by token; nil until one is asked for
@@ -143,15 +146,29 @@ func (r *Register) ByOldName() map[string][]string {
 	return userIDs
 }
 
-// idsNamed returns the ids that are filed under a comparable name. The caller must not change the list.
-func (r *Register) idsNamed(key string) []string {
+var seed = maphash.MakeSeed()
+
+func digestOf(name string) uint64 { return maphash.String(seed, ranking.Comparable(name)) }
+
+// filed returns the ids under a name's digest.
+func (r *Register) filed(key uint64) []string {
 	r.mu.RLock()
 	ids, found := r.byName[key]
 	r.mu.RUnlock()
 	if !found && r.base != nil {
-		return r.base.idsNamed(key)
+		return r.base.filed(key)
 	}
-	return ids
+	return strings.FieldsFunc(ids, func(c rune) bool { return c == '\n' })
+}
+
+// called returns the members who have a name, whether or not they were merged.
+func (r *Register) called(name string) (members []*Member) {
+	for _, userID := range r.filed(digestOf(name)) {
+		if member := r.Member(userID); member != nil && ranking.SameName(member.Name, name) {
+			members = append(members, member)
+		}
+	}
+	return members
 }
 
 // put stores a member in place of the one with that id.
@@ -164,15 +181,15 @@ func (r *Register) put(member Member) {
 	if old != nil {
 		r.unfile(old)
 	}
-	key := ranking.Comparable(member.Name)
-	r.file(key, append(slices.Clip(r.idsNamed(key)), member.UserID))
+	key := digestOf(member.Name)
+	r.file(key, append(r.filed(key), member.UserID))
 }
 
 func (r *Register) store(member *Member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.byID == nil {
-		r.byID, r.byName = map[string]*Member{}, map[string][]string{}
+		r.byID, r.byName = map[string]*Member{}, map[uint64]string{}
 	}
 	r.byID[member.UserID] = member
 }
@@ -185,16 +202,16 @@ func (r *Register) remove(member *Member) {
 }
 
 func (r *Register) unfile(member *Member) {
-	key := ranking.Comparable(member.Name)
-	r.file(key, slices.DeleteFunc(slices.Clone(r.idsNamed(key)), func(userID string) bool { return userID == member.UserID }))
+	key := digestOf(member.Name)
+	r.file(key, slices.DeleteFunc(r.filed(key), func(userID string) bool { return userID == member.UserID }))
 }
 
-func (r *Register) file(key string, ids []string) {
+func (r *Register) file(key uint64, ids []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(ids) == 0 && r.base == nil {
 		delete(r.byName, key)
 	} else {
-		r.byName[key] = ids
+		r.byName[key] = strings.Join(ids, "\n")
 	}
 }

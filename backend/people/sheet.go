@@ -25,8 +25,6 @@ type Sheet struct {
 	Facts []backend.Record
 }
 
-var seed = maphash.MakeSeed()
-
 // NewSheet goes through the person of each row, since two rows that differ are two people whatever else is known.
 func NewSheet(game *backend.Game, register *Register, rows iter.Seq[backend.Person]) *Sheet {
 	s := &Sheet{game: game, register: register.Draft(), several: map[string]bool{}, numbered: map[string]string{}, newIDs: map[uint64]bool{}}

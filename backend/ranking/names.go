@@ -27,6 +27,9 @@ func Comparable(name string) string {
 	if !strings.ContainsFunc(name, mayChange) {
 		return name
 	}
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.Join(strings.Fields(strings.ToLower(name)), " ") // which is all that the rest would do
+	}
 	visible := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {
 			return -1

@@ -29,6 +29,7 @@ components:
           type: array
           items: { type: object, required: [field, header], properties: { field: { type: string, example: score }, header: { type: string, example: score } } }
         ignored: { type: array, items: { type: string }, description: The headers of the columns that are not read., example: [] }
+        undecided: { type: array, items: { type: string }, description: "In a refusal, the headers of the columns that it asks about." }
         dates: { type: string, enum: [dmy, mdy], description: Present where the order matters. }
         timezone: { type: string, example: Asia/Shanghai }
         first_rows:
@@ -36,7 +37,7 @@ components:
           items: { type: object, required: [line, cells], properties: { line: { type: integer, example: 2 }, cells: { type: array, items: { type: string }, example: [Cy, "72"] } } }
         left_out:
           type: array
-          description: Rows that sum up the others.
+          description: Rows that sum up the others, and attempts that were not handed in.
           items: { type: object, required: [line, text], properties: { line: { type: integer, example: 9 }, text: { type: string, example: Average } } }
     ImportedPlayer:
       allOf:

@@ -1,9 +1,15 @@
 package platform_test
 
 import (
+	"bytes"
+	"fmt"
+	"net/http"
 	"regexp"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
+	"ladder/backend/backendtest"
 	"ladder/stages/e2e/stagetest"
 )
 
@@ -87,5 +93,71 @@ func TestRowsThatMayBeRepeats(t *testing.T) {
 			g.importSheet(firstColumn.ReplaceAllString(string(g.export("csv")), "")).Has(`{"imported": 0, "duplicates": 1}`)
 			g.read("").Ranks("1 ann 10")
 		},
+	})
+}
+
+func TestLifetimeScoresStayOffTodaysBoard(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		g := register(s.Client, "old", everyDimension)
+		g.play("new", 5)
+		g.Admin().Post(g.adminPath("/import?all_time"), "user_id,score,date\nold,900,\ndated,7,2027-01-15\n").OK().Has(`{"undated": 1}`)
+		restored := register(s.Client, "restored", everyDimension)
+		restored.importSheet(g.export("json"))
+		s.Clock.Advance(10 * day) // so that the day is read from its stored table
+		for _, g := range []game{g, restored} {
+			g.read("").Ranks("1 old 900", "2 dated 7", "3 new 5")
+			g.read("?dimension=daily&date=2027-01-15").Ranks("1 dated 7", "2 new 5")
+		}
+	})
+}
+
+// TestALargeImportShowsAllAtOnce reads a live board and a past day's, on every instance, while scores arrive.
+func TestALargeImportShowsAllAtOnce(t *testing.T) {
+	const rows, past = 5001, "?top=1&dimension=daily&date=2027-01-02"
+	sheet := bytes.NewBufferString("user_id,team,score,date\n")
+	for row := range rows {
+		fmt.Fprintf(sheet, "p%d,t%d,%d,2027-01-02\n", row, row%10, row)
+	}
+	eachServer(t, func(t *testing.T, s *server) {
+		g := register(s.Client, "large", everyDimension, cumulative)
+		reader := g
+		if s.Stage() == "v5" {
+			reader.client = s.Sibling().Client
+		}
+		g.importSheet("user_id,score,date\nann,1,2027-01-02\n")
+		plays := 1
+		meanwhile := func(change func()) {
+			done := make(chan struct{})
+			go func() {
+				defer close(done)
+				change()
+			}()
+			for running := true; running; {
+				select {
+				case <-done:
+					running = false
+				default:
+					plays++
+					reader.play("ann", 1)
+					for _, query := range []string{"?top=1", past} {
+						if reply := reader.read(query); reply.Status != http.StatusServiceUnavailable {
+							assert.Contains(t, []string{"1", fmt.Sprint(rows + 1)}, reply.OK().Text("total"), query)
+						}
+					}
+				}
+			}
+		}
+		var id string
+		meanwhile(func() { id = g.importSheet(sheet.Bytes()).Text("id") })
+		g.read(past).Has(`{"total": %d}`, rows+1)
+		g.read("?top=1&team=t0").Has(`{"total": 501}`)
+
+		meanwhile(func() { g.Admin().Delete("/api/admin/imports/" + id).OK() })
+		g.read("").Ranks(fmt.Sprint("1 ann ", plays))
+		g.read(past).Ranks("1 ann 1")
+		g.Admin().Get(g.adminPath("/changes")).OK().Has(`{"changes": [{"undoes": %q}, {"id": %q, "count": %d}, {}, {"kind": "create"}]}`, id, id, rows)
+
+		g.Admin().Delete(registry + "/large").OK()
+		assert.Empty(t, backendtest.DialRedis(t, s.Redis).Keys(t.Context(), "leaderboard:large:*").Val())
 	})
 }
