@@ -81,7 +81,8 @@ var (
 	ErrCannotUndo = Define(Conflict, "cannot_undo",
 		"that change cannot be undone: it has been undone or overtaken by a later one", "无法撤销：该修改已被撤销，或已被之后的修改覆盖")
 	ErrImporting = Define(Conflict, "importing",
-		"a large import is under way; try again when it has ended", "正在进行大批量导入，请等它结束后再试")
+		"a large import is under way; try again once the running server has finished it, or undone it if it was interrupted",
+		"正在进行大批量导入；请等运行中的服务器完成导入（若已中断则为撤销）后再试")
 	ErrRuleLocked = Define(Conflict, "rule_locked",
 		"%s cannot change once the round has a score; start a new round first", "本轮已有成绩，不能再修改%s；请先开始新一轮")
 	ErrGameExists = Define(Conflict, "game_exists",

@@ -3,6 +3,7 @@ package backend
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"slices"
 	"time"
 
@@ -185,6 +186,17 @@ func (g *Game) Shown(records []Record) []Record {
 		return records
 	}
 	return slices.DeleteFunc(records, func(record Record) bool { return g.HoldsBack(&record) })
+}
+
+// EachShown is Shown for records that are read one by one.
+func (g *Game) EachShown(records iter.Seq2[*Record, error]) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for record, err := range records {
+			if (err != nil || !g.HoldsBack(record)) && !yield(record, err) {
+				return
+			}
+		}
+	}
 }
 
 // InEdition returns the game as the ranks of another edition know it. They hold nothing back.

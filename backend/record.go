@@ -196,6 +196,9 @@ func (r *Record) IsImported() bool {
 	return r.Source == FromImport || r.Kind == KindScore && r.Detail != nil && r.Detail.Cause == SheetRead
 }
 
+// EndsLease reports whether the record ends a large import.
+func (r *Record) EndsLease() bool { return r.Kind == KindImporting && r.Detail.State.Importer == nil }
+
 // ReceivedAt returns the position at which a score arrived.
 func (r *Record) ReceivedAt() int64 { return cmp.Or(r.Details().PendingAt, r.Seq) }
 

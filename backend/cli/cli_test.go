@@ -177,3 +177,19 @@ func TestTheHostsZoneDataIsNotUsed(t *testing.T) {
 	succeeds(t, d.BeginProgram("env", "ZONEINFO="+filepath.Dir(write(t, "Japan", utc)), stagetest.Binary(t), "import", sheet).Wait())
 	assert.Contains(t, succeeds(t, d.Run("export", "--format", "json")), "2026-01-14T00:00:00Z")
 }
+
+func TestImportShowsItsReadingTakesChoicesAndIsUndone(t *testing.T) {
+	t.Parallel()
+	d := stagetest.NewDeployment(t, "v2", generated)
+	sheet := write(t, "results.csv", "Who;Try A;Try B\nZo\xeb;4;9\nAverage;4;9\n")
+	fails(t, d.Run("import", sheet), "choose with --encoding")
+	choices := []string{"import", sheet, "--encoding", "windows-1252", "--column", "name:Who", "--column", "score:Try B"}
+	preview := succeeds(t, d.Run(append(choices, "--dry-run")...))
+	for _, line := range []string{`--column "score:Try B"`, "Ignored columns: Try A", "Left out, line 3: Average", "2 Zoë | 4 | 9", "line 2: Zoë, 9"} {
+		assert.Contains(t, preview, line)
+	}
+	_, id, _ := strings.Cut(succeeds(t, d.Run(choices...)), "--undo ")
+	assert.Contains(t, succeeds(t, d.Run("export")), "Zoë")
+	succeeds(t, d.Run("import", "--undo", strings.TrimSpace(id)))
+	assert.NotContains(t, succeeds(t, d.Run("export")), "Zoë")
+}

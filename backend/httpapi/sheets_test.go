@@ -168,7 +168,7 @@ func TestAnEditedExportReplacesTheTableAndIsUndone(t *testing.T) {
 		admin.Post(quizAdmin+"/import?mode=swap", edited).Fails(400, "invalid_value")
 		const report = `{"imported": 1, "corrected": 1, "duplicates": 2, "new_departments": ["Legal"], "changes": [
 			{"kind": "changed", "lines": [2], "name": "Ann", "score": 45, "was": {"score": 90}}, {"kind": "new", "name": "John"},
-			{"kind": "changed", "name": "Cy", "department": "Legal"}, {"kind": "merged", "name": "Cy"},
+			{"kind": "changed", "name": "Cy", "department": "Legal"},
 			{"kind": "removed", "name": "Jon"}, {"kind": "removed", "name": "Di", "was": {"score": 50}}]}`
 		id := admin.Post(quizAdmin+"/import?mode=replace&dry_run", edited).OK().Has(report).Text("id")
 		admin.Post(quizAdmin+"/import?mode=replace", edited).OK().Has(report).Has(`{"id": %q}`, id)

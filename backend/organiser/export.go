@@ -27,9 +27,6 @@ func (s *Service) Export(ctx context.Context, view boards.View, number int) (she
 		return sheets.Export{}, backend.ErrUnknownRound.With(number)
 	}
 	game := rounds[number-1].Game
-	if game.Importer != nil {
-		return sheets.Export{}, backend.ErrImporting
-	}
 	e := &exporter{
 		options: s.options, game: game, group: view.Group,
 		round: backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: rounds[number-1].UpTo},
@@ -40,6 +37,7 @@ func (s *Service) Export(ctx context.Context, view boards.View, number int) (she
 	if e.facts, err = s.options.Log.Read(ctx, e.only(backend.Facts)); err != nil {
 		return sheets.Export{}, fmt.Errorf("read the corrections: %w", err)
 	}
+	e.facts = game.Shown(e.facts)
 	e.corrections = ranking.CorrectionsOf(e.facts)
 	if number == len(rounds) && game.IdentifyBy == backend.ByName {
 		if e.uses.IDs, err = s.needsIDs(ctx, game.ID); err != nil {
@@ -81,7 +79,7 @@ func (e *exporter) only(class backend.Class) backend.Selection {
 }
 
 func (e *exporter) byPlayer(ctx context.Context) iter.Seq2[*backend.Record, error] {
-	return e.options.Sorter.ByPlayer(ctx, e.round.Game, e.round.After, e.round.UpTo)
+	return e.game.EachShown(e.options.Sorter.ByPlayer(ctx, e.round.Game, e.round.After, e.round.UpTo))
 }
 
 func (e *exporter) includes(groups backend.Groups) bool {
@@ -145,7 +143,7 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 			return
 		}
 		edited := e.editedPlayers()
-		for score, err := range backend.Scan(ctx, e.options.Log, e.only(backend.Scores)) {
+		for score, err := range e.game.EachShown(backend.Scan(ctx, e.options.Log, e.only(backend.Scores))) {
 			if err != nil {
 				yield(ranking.Attempt{}, err)
 				return
@@ -233,7 +231,7 @@ func (e *exporter) changedPlayers(ctx context.Context) (map[string]backend.Perso
 	selection.Users = slices.Compact(slices.Sorted(slices.Values(selection.Users)))
 	histories, err := lookup.ByUser(ctx, e.options.Log, selection)
 	for userID, history := range histories {
-		changed[userID] = folder.Replay(userID, history, 0).Person
+		changed[userID] = folder.Replay(userID, e.game.Shown(history), 0).Person
 	}
 	return changed, err
 }

@@ -176,8 +176,8 @@ func (im *importer) findID(ctx context.Context) error {
 	if last == nil || im.report.HasChanges {
 		return nil
 	}
-	undone, err := im.service.isUndone(ctx, last)
-	if !undone {
+	later, err := im.service.factsAfter(ctx, last)
+	if !hasUndone(later, last) {
 		im.report.ID, im.report.AlreadyImported = last.ID, true
 	}
 	return err

@@ -2,6 +2,7 @@ package organiser
 
 import (
 	"slices"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/calendar"
@@ -9,10 +10,10 @@ import (
 )
 
 var errMode = backend.Define(backend.Invalid, "import_mode",
-	"give the %s: line %d looks like an exported total that was edited or is out of date; mode=replace makes the table equal to the sheet, and mode=add counts the row as one more score",
-	"请指定%s：第 %d 行像是导出后修改过或已过时的总分；mode=replace 使榜单与表格一致，mode=add 则把这一行另计为一次成绩").
-	Plainly("choose %[1]s: line %[2]d looks like an exported total that was edited or is out of date, and adding it would count it again",
-		"请选择%[1]s：第 %[2]d 行像是导出后修改过或已过时的总分，追加会重复计分")
+	"give the %s: line %d looks like an exported total that has been edited; mode=replace makes the table equal to the sheet, and mode=add counts the row as one more score",
+	"请指定%s：第 %d 行像是导出后修改过的总分；mode=replace 使榜单与表格一致，mode=add 则把这一行另计为一次成绩").
+	Plainly("choose %[1]s: line %[2]d looks like an exported total that has been edited, and adding it would count it again",
+		"请选择%[1]s：第 %[2]d 行像是导出后修改过的总分，追加会重复计分")
 
 // result is all that a sheet without ids says of an attempt, a total or a part.
 type result struct {
@@ -69,7 +70,7 @@ func (c *comparison) indexAttempts() attemptIndex {
 // add picks the rows that the round does not have yet.
 func (c *comparison) add(known map[string]*ranking.History) {
 	attempts, parts := c.indexAttempts(), c.standingParts()
-	listed := map[*backend.Record]bool{}
+	listed := map[string]bool{}
 	var others []*importRow
 	for _, row := range c.rows {
 		var attempt *backend.Record
@@ -80,7 +81,7 @@ func (c *comparison) add(known map[string]*ranking.History) {
 		case exported != nil:
 			c.noteExported(row, exported)
 		case attempt != nil:
-			listed[attempt] = true
+			listed[attempt.ID] = true
 			c.noteHere(row, c.corrections.Voided(attempt.ID))
 		case imported != nil && !c.changesPartBack(row, imported, parts):
 			c.noteHere(row, imported.Status == backend.Voided)
@@ -88,22 +89,31 @@ func (c *comparison) add(known map[string]*ranking.History) {
 			others = append(others, row)
 		}
 	}
-	totals := c.runningTotals(listed)
+	mayBeTotal := len(others) > 0 && len(c.attempts) > 0 && others[0].sheet.Exported && c.game.ScoreType == backend.Cumulative
+	var totals map[result]bool
+	if mayBeTotal {
+		totals = c.exportedTotals(listed)
+	}
 	for _, row := range others {
-		said, mayBeTotal := row.result(), row.sheet.Exported && c.game.ScoreType == backend.Cumulative
-		part, hasPart := parts[partKey(&row.score)]
-		switch {
-		case mayBeTotal && totals[said]:
-		case mayBeTotal && row.sheet.IsSplit && hasPart && part.Score == said.score:
-		case !row.isDated() && hasPart && part.Score == said.score && part.TimeSpent == said.timeSpent:
-		case !row.isDated() && c.game.ScoreType == backend.Highest && attempts.take(row) != nil:
-		default:
-			c.addRow(row, attempts, mayBeTotal)
-			if !row.isDated() && partKey(&row.score) != "" {
-				parts[partKey(&row.score)] = &row.score
-			}
+		said := row.result()
+		isTotal := totals[said] || row.sheet.IsSplit && totals[result{said.part, said.score, 0, said.submittedAt}]
+		if isTotal || !row.isDated() && c.changesNothing(row, parts, attempts) {
+			continue
+		}
+		c.addRow(row, attempts, mayBeTotal)
+		if key := partKey(&row.score); !row.isDated() && key != "" {
+			parts[key] = &row.score
 		}
 	}
+}
+
+// changesNothing reports whether a row with no date gives a part the score that it has, or repeats an imported
+// attempt where only the best counts.
+func (c *comparison) changesNothing(row *importRow, parts map[string]*backend.Record, attempts attemptIndex) bool {
+	if part := parts[partKey(&row.score)]; part != nil {
+		return part.Score == row.score.Score && part.TimeSpent == row.score.TimeSpent
+	}
+	return c.game.ScoreType == backend.Highest && attempts.take(row) != nil
 }
 
 func (c *comparison) addRow(row *importRow, attempts attemptIndex, mayBeTotal bool) {
@@ -162,22 +172,42 @@ func (c *comparison) changesPartBack(row *importRow, imported *ranking.History, 
 	return !slices.ContainsFunc(c.rows, func(later *importRow) bool { return later.index > row.index && partKey(&later.score) == key })
 }
 
-// runningTotals returns each total that the player's attempts have added up to. It stops at an attempt that the
-// sheet lists, since no sheet has both a total and one of its attempts.
-func (c *comparison) runningTotals(listed map[*backend.Record]bool) map[result]bool {
-	if c.game.ScoreType != backend.Cumulative || len(c.attempts) == 0 {
-		return nil
-	}
+// exportedTotals returns each total that an export could have shown for the player, in any period, with its parts. It
+// stops at an attempt that the sheet lists, since no sheet has both a total and one of its attempts.
+func (c *comparison) exportedTotals(listed map[string]bool) map[result]bool {
 	totals := map[result]bool{}
-	player := c.corrections.NewPlayer(c.userID)
-	for _, attempt := range c.attempts {
-		if listed[attempt] {
-			break
-		}
-		c.folder.Count(player, attempt, c.corrections)
-		if total := player.Entry(calendar.Forever); total != nil {
-			totals[result{"", total.Score, total.TimeSpent, total.ReachedAt}] = true
+	folder := ranking.CurrentFolder(c.game, c.game.Dimensions, time.Time{}) // no period had expired then
+	history := slices.DeleteFunc(slices.Clone(c.history), func(record backend.Record) bool { return c.corrections.Withdrawn(record.ID) })
+	for _, userID := range usersOf(history) {
+		var corrections ranking.Corrections
+		player := corrections.NewPlayer(userID)
+		for i := range history {
+			record := &history[i]
+			if listed[record.ID] && partKey(record) == "" {
+				break
+			}
+			corrections.Note(record)
+			if record.Kind.Corrects() {
+				player = folder.Replay(userID, history[:i+1], 0)
+			} else {
+				folder.Count(player, record, &corrections)
+			}
+			c.noteTotals(totals, player)
 		}
 	}
 	return totals
+}
+
+func (c *comparison) noteTotals(totals map[result]bool, player *backend.Player) {
+	for _, total := range player.Entries {
+		if !slices.ContainsFunc(c.rows, func(row *importRow) bool { return row.score.SubmittedAt == total.ReachedAt }) {
+			continue
+		}
+		totals[result{"", total.Score, total.TimeSpent, total.ReachedAt}] = true
+		for key, part := range player.Parts {
+			if score := part.In(total.Period); score != nil {
+				totals[result{key, score.Score, 0, total.ReachedAt}] = true
+			}
+		}
+	}
 }

@@ -36,7 +36,7 @@ type comparison struct {
 	// What the organiser should know of rows that are not taken as they stand.
 	voidedRows, editedRows []*importRow
 	possibleRepeats        int
-	doubtful               *importRow // it may be a total that has been edited, or be out of date
+	doubtful               *importRow // it may be a total that has been edited
 }
 
 func (im *importer) histories(ctx context.Context, userIDs []string) (map[string][]backend.Record, error) {

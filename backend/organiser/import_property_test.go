@@ -295,3 +295,21 @@ func TestThePreviewIsWhatTheTableBecomes(t *testing.T) {
 		}
 	})
 }
+
+func TestAFreezeHoldsBackAllOfAnImport(t *testing.T) {
+	eachRandomGame(t, func(g *randomGame) {
+		file, mode := g.anySheet(), g.anyMode()
+		setFrozen := func(frozen bool) boards.Table {
+			_, err := g.Organiser.SetState(g.t.Context(), backend.QuizID, &frozen, nil)
+			require.NoError(g.t, err)
+			table, err := g.Boards.Table(g.t.Context(), boards.View{GameID: backend.QuizID}, boards.Page{Size: 100})
+			require.NoError(g.t, err)
+			return table
+		}
+		before := setFrozen(true)
+		_, _ = g.send(file, mode)
+		require.Equal(g.t, before.Entries, setFrozen(true).Entries)
+		setFrozen(false)
+		g.state()
+	})
+}

@@ -29,10 +29,11 @@ func (im *importer) replace(c *comparison) {
 }
 
 // keepsEntry deals with a line that shows a player's entry, as one of exported standings does. It reports true if
-// the line says what stands, or is a total that a correction of its last score makes true.
+// the line says what stands, or if correcting the attempt that reached the entry makes it true.
 func (c *comparison) keepsEntry(entry *backend.Entry, isTimed bool) bool {
 	row := c.rows[0]
-	if row.isDated() && row.score.SubmittedAt != entry.ReachedAt {
+	last := c.corrections.Amended(c.attempts[slices.IndexFunc(c.attempts, func(a *backend.Record) bool { return a.Seq == entry.Seq })])
+	if row.isDated() && row.score.SubmittedAt != entry.ReachedAt || !row.suitsPeriodsOf(last) {
 		return false
 	}
 	timeSpent := entry.TimeSpent
@@ -50,16 +51,29 @@ func (c *comparison) keepsEntry(entry *backend.Entry, isTimed bool) bool {
 	if row.score.Score == entry.Score && timeSpent == entry.TimeSpent {
 		return true
 	}
-	if c.game.ScoreType != backend.Cumulative {
+	wanted := *last
+	wanted.Score, wanted.TimeSpent = last.Score+row.score.Score-entry.Score, last.TimeSpent+timeSpent-entry.TimeSpent
+	if wanted.Score < c.game.MinScore || wanted.Score > c.game.MaxScore || wanted.TimeSpent < 0 {
 		return false
 	}
-	last := c.corrections.Amended(c.attempts[slices.IndexFunc(c.attempts, func(a *backend.Record) bool { return a.Seq == entry.Seq })])
-	score, timeSpent := last.Score+row.score.Score-entry.Score, last.TimeSpent+timeSpent-entry.TimeSpent
-	if score < c.game.MinScore || score > c.game.MaxScore || timeSpent < 0 {
-		return false
+	c.facts, c.corrected = append(c.facts, amendmentOf(last, wanted.Score, wanted.TimeSpent)), 1
+	if c.game.ScoreType == backend.Highest {
+		c.voidAll(slices.DeleteFunc(slices.Clone(c.attempts), func(attempt *backend.Record) bool { return !c.beats(attempt, &wanted) }))
 	}
-	c.facts, c.corrected = append(c.facts, amendmentOf(last, score, timeSpent)), 1
 	return true
+}
+
+// beats reports whether an attempt would count in place of another.
+func (c *comparison) beats(attempt, other *backend.Record) bool {
+	player := c.corrections.NewPlayer(c.userID)
+	c.folder.Add(player, other)
+	c.folder.Add(player, c.corrections.Amended(attempt))
+	return player.Entry(calendar.Forever).Seq != other.Seq
+}
+
+// suitsPeriodsOf is false if a row is for the all-time board only, and an attempt is not.
+func (r *importRow) suitsPeriodsOf(attempt *backend.Record) bool {
+	return !r.score.Details().AllTimeOnly || attempt.Details().AllTimeOnly
 }
 
 // pairAttempts finds each row an attempt: the one with its id, else an equal one, else one for the same part and
@@ -102,7 +116,7 @@ func (c *comparison) pairAttempts(isTimed bool) {
 			for len(index[k]) > 0 && paired[index[k][0]] {
 				index[k] = index[k][1:]
 			}
-			if len(index[k]) == 0 || !c.makeEqual(index[k][0], row, isTimed) {
+			if len(index[k]) == 0 || !row.suitsPeriodsOf(index[k][0]) || !c.makeEqual(index[k][0], row, isTimed) {
 				return false
 			}
 			paired[index[k][0]] = true

@@ -196,7 +196,7 @@ func (im *importer) isMerged(c *comparison) bool {
 			}
 		case isRepeated && earlier != row.sheet.Line && row.sheet.ID == "":
 			return true
-		case member == nil || typed.UserID != "":
+		case member == nil, typed.UserID != "", c.edited != nil:
 		case !ranking.SameName(typed.Name, member.Name), typed.Department != "" && !ranking.SameName(typed.Department, member.Department):
 			return true
 		}

@@ -52,17 +52,20 @@ func (im *importer) row(i int) *importRow {
 	row, _ := im.checkedRow(i)
 	score := &row.score
 	im.people.Complete(score, im.userIDs[i])
-	if row.isDated() {
-		ranking.MoveIntoDay(im.game, score, im.now)
-	}
 	score.Source = cmp.Or(row.sheet.Source, backend.FromImport)
 	allTimeOnly := row.sheet.AllTimeOnly || im.options.AllTimeOnly && !row.isDated()
 	if allTimeOnly || !score.IsImported() {
 		score.Detail = new(score.Details())
 		score.Detail.AllTimeOnly = allTimeOnly
 	}
+	if allTimeOnly && row.sheet.Part == "" {
+		score.Detail.Part = "" // and not today, whose own score would replace it
+	}
 	if !score.IsImported() {
 		score.Detail.Cause = backend.SheetRead
+	}
+	if row.isDated() {
+		ranking.MoveIntoDay(im.game, score, im.now)
 	}
 	return row
 }

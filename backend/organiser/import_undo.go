@@ -14,8 +14,12 @@ import (
 	"ladder/backend/ranking"
 )
 
-var errImportOutlived = backend.Define(backend.Conflict, "past_round",
-	"that import belongs to an earlier round, which can no longer change", "该次导入属于之前的轮次，无法再撤销")
+var (
+	errImportOutlived = backend.Define(backend.Conflict, "past_round",
+		"that import belongs to an earlier round, which can no longer change", "该次导入属于之前的轮次，无法再撤销")
+	errReplacedSince = backend.Define(backend.Conflict, "cannot_undo",
+		"a later import has replaced the table; undo that one first", "之后的一次导入已替换榜单，请先撤销那一次")
+)
 
 // UndoImport takes back all that an import did, in whichever game that is. What has been changed again since
 // stays as it is. Repeating it changes nothing.
@@ -29,7 +33,7 @@ func (s *Service) UndoImport(ctx context.Context, importID string, seen ...backe
 		return err
 	}
 	size := marker.Detail.Spans
-	if size == 0 { // it was made in steps
+	if isInSteps(marker) {
 		size = math.MaxInt64
 	}
 	return s.commitTask(ctx, gameID, seen, size, func(ctx context.Context, head backend.Head, add appender) error {
@@ -40,8 +44,12 @@ func (s *Service) UndoImport(ctx context.Context, importID string, seen ...backe
 		if marker.Seq < head.Game.RoundStart {
 			return errImportOutlived
 		}
-		if undone, err := s.isUndone(ctx, marker); undone || err != nil {
+		later, err := s.factsAfter(ctx, marker)
+		if err != nil || hasUndone(later, marker) {
 			return err
+		}
+		if slices.ContainsFunc(later, func(fact backend.Record) bool { return fact.Details().Replaces && !hasUndone(later, &fact) }) {
+			return errReplacedSince
 		}
 		return s.undoImport(ctx, head, marker, add)
 	})
@@ -71,10 +79,9 @@ func (s *Service) factsAfter(ctx context.Context, record *backend.Record) ([]bac
 	return later, nil
 }
 
-func (s *Service) isUndone(ctx context.Context, marker *backend.Record) (bool, error) {
-	later, err := s.factsAfter(ctx, marker)
-	return hasUndone(later, marker), err
-}
+// isInSteps reports whether an import was a large one, whose records are mixed with others up to the end of its lease.
+// The first record of a small one says how many follow.
+func isInSteps(marker *backend.Record) bool { return marker.Detail.Spans == 0 }
 
 // undoer takes an import back player by player. Each step goes by how things stand, so it may be repeated.
 type undoer struct {
@@ -85,7 +92,7 @@ type undoer struct {
 
 func (u *undoer) isImports(record *backend.Record) bool {
 	isWithin := record.Seq > u.marker.Seq && record.Seq <= u.end && record.Details().Undoes == ""
-	return isWithin && (u.marker.Detail.Spans > 0 || record.IsImported()) // in steps it is mixed with other records
+	return isWithin && (!isInSteps(u.marker) || record.IsImported())
 }
 
 func (s *Service) undoImport(ctx context.Context, head backend.Head, marker *backend.Record, add appender) error {
@@ -94,12 +101,9 @@ func (s *Service) undoImport(ctx context.Context, head backend.Head, marker *bac
 		return err
 	}
 	u := &undoer{service: s, marker: marker, end: marker.Seq + marker.Detail.Spans}
-	if marker.Detail.Spans == 0 {
+	if isInSteps(marker) {
 		u.end = head.Seq
-		endsLease := func(fact backend.Record) bool {
-			return fact.Kind == backend.KindImporting && fact.Detail.State.Importer == nil
-		}
-		if i := slices.IndexFunc(later, endsLease); i >= 0 {
+		if i := slices.IndexFunc(later, func(fact backend.Record) bool { return fact.EndsLease() }); i >= 0 {
 			u.end = later[i].Seq
 		}
 	}

@@ -50,7 +50,7 @@ func (s *Service) players(ctx context.Context, head backend.Head, userIDs ...str
 		}
 		folder := ranking.FolderFor(game, calendar.Always)
 		for _, userID := range some {
-			players[userID] = describe(game, folder, register, userID, histories[userID])
+			players[userID] = describe(game, folder, register, userID, game.Shown(histories[userID]))
 		}
 	}
 	return players, nil

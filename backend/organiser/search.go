@@ -129,9 +129,10 @@ func (s *Service) noteNewNames(ctx context.Context, head backend.Head, attempts 
 	players, err := s.players(ctx, head, slices.Collect(maps.Keys(owners))...)
 	for i := range attempts {
 		attempt := &attempts[i]
-		player := players[register.Owner(attempt.UserID)].shown()
-		if ranking.Comparable(player.Name) != ranking.Comparable(attempt.Name) {
-			attempt.CurrentName = player.Name
+		player := players[register.Owner(attempt.UserID)]
+		isForgotten := player.Name == "" && player.Score == nil // as their import was undone
+		if name := player.shown().Name; !isForgotten && !ranking.SameName(name, attempt.Name) {
+			attempt.CurrentName = name
 		}
 		if player.UserID != attempt.UserID {
 			attempt.MergedInto = player.UserID

@@ -9,5 +9,6 @@ const randomGames = 1000
 func TestSoakImports(t *testing.T) {
 	t.Run("export", TestReplacingATableWithItsExportChangesNothing)
 	t.Run("undo", TestAnImportAndItsUndoChangeNothing)
+	t.Run("freeze", TestAFreezeHoldsBackAllOfAnImport)
 	t.Run("preview", TestThePreviewIsWhatTheTableBecomes)
 }

@@ -54,8 +54,8 @@ func TestTheOldTableStaysLiveUntilALargeImportIsWhole(t *testing.T) {
 
 		_, err = q.Organiser.Reset(t.Context(), backend.QuizID)
 		require.ErrorIs(t, err, backend.ErrImporting)
-		_, err = q.Organiser.Export(t.Context(), boards.View{GameID: backend.QuizID}, 0)
-		require.ErrorIs(t, err, backend.ErrImporting)
+		assert.Regexp(t, `^.*\s+1,Ann,技术部,50,.*\s+2,Bo,技术部,40,.*\s+$`, string(q.export(0, sheets.CSV)))
+		assert.NotContains(t, string(q.export(0, sheets.JSON)), "Legal")
 		if steps == 5 {
 			q.play("Bo", "1", "5")
 		}

@@ -54,7 +54,7 @@ func DayOf(game *backend.Game, score *backend.Record) calendar.Span {
 // MoveIntoDay makes a score for an earlier day count as received at the end of that day. It then falls into
 // that day's periods, and replaces whatever came before it. now is when the score is logged.
 func MoveIntoDay(game *backend.Game, score *backend.Record, now time.Time) {
-	if !game.Parts.Days {
+	if !game.Parts.Days || score.Details().Part == "" { // a lifetime score is for no day
 		return
 	}
 	if score.SubmittedAt == 0 {
@@ -121,17 +121,17 @@ func timeOf(score *backend.Record) backend.PartScore {
 	return backend.PartScore{SubmittedAt: score.SubmittedAt, ReceivedAt: score.ReceivedAt()}
 }
 
-// PartResults returns a player's parts by name, given their history. Scores that were logged after frozenAt
-// are held back, unless it is 0.
+// PartResults returns a player's parts by name, given their history. What a freeze at frozenAt holds back
+// is left out, unless that is 0.
 func PartResults(game *backend.Game, userID string, history []backend.Record, frozenAt int64) map[string]PartResult {
+	history = BeforeFreeze(history, frozenAt)
 	corrections := CorrectionsOf(history)
 	latest := map[string]*backend.Record{}
 	for i := range history {
 		score := &history[i]
 		key := Comparable(score.Details().Part)
 		isPart := score.Kind == backend.KindScore && key != ""
-		heldBack := frozenAt != 0 && score.Seq >= frozenAt
-		if !isPart || heldBack || corrections.Voided(score.ID) || !corrections.Counts(score.UserID, userID) {
+		if !isPart || corrections.Voided(score.ID) || !corrections.Counts(score.UserID, userID) {
 			continue
 		}
 		if earlier := latest[key]; earlier == nil || timeOf(score).IsAfter(timeOf(earlier)) {

@@ -12,18 +12,27 @@ import (
 const NameField = "name"
 
 // Replay computes a player from all of their records in a round, and those of anyone who was merged into
-// them. Scores logged after frozenAt are held back, unless it is 0; corrections count whenever they were made.
+// them. What a freeze at frozenAt holds back is left out, unless that is 0.
 func (f *Folder) Replay(userID string, records []backend.Record, frozenAt int64) *backend.Player {
-	corrections := CorrectionsOf(records)
+	public := BeforeFreeze(records, frozenAt)
+	corrections := CorrectionsOf(public)
 	player := corrections.NewPlayer(userID)
-	for i := range records {
-		heldBack := frozenAt != 0 && records[i].Seq >= frozenAt && records[i].Kind == backend.KindScore
-		if !heldBack {
-			f.Count(player, &records[i], corrections)
-		}
+	for i := range public {
+		f.Count(player, &public[i], corrections)
 	}
 	blankLapsedParts(player, records)
 	return player
+}
+
+// BeforeFreeze returns the records that a frozen board shows. It holds back later scores, and all that a later import
+// does, since a sheet may bring new results as corrections. The organiser's own corrections show at once.
+func BeforeFreeze(records []backend.Record, frozenAt int64) []backend.Record {
+	if frozenAt == 0 {
+		return records
+	}
+	return slices.DeleteFunc(slices.Clone(records), func(record backend.Record) bool {
+		return record.Seq >= frozenAt && (record.Kind == backend.KindScore || record.IsImported())
+	})
 }
 
 // Count folds any record of a player's history into them: a score only if the corrections let it stand.

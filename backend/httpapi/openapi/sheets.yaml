@@ -161,7 +161,7 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Undone" }
         "404": { description: "`unknown_change`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
-        "409": { description: "`past_round`, `importing`, `changed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+        "409": { description: "`cannot_undo`: a later replacement must be undone first; `past_round`, `importing`, `changed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/admin/games/{game_id}/export:
     get:
@@ -186,7 +186,6 @@ paths:
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: { schema: { type: string, format: binary } }
             application/json: { schema: { type: array, items: { oneOf: [{ $ref: "#/components/schemas/Attempt" }, { $ref: "#/components/schemas/GroupRow" }] } } }
         "404": { description: "`unknown_game`, `unknown_round`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
-        "409": { description: "`importing`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/admin/games/{game_id}/roster:
     put:

@@ -152,8 +152,7 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 
 // endsHolding reports whether a fact ends a freeze or a large import.
 func endsHolding(fact *backend.Record) bool {
-	endsImport := fact.Kind == backend.KindImporting && fact.Detail.State.Importer == nil
-	return endsImport || fact.Kind == backend.KindUnfreeze || fact.Kind == backend.KindReset
+	return fact.EndsLease() || fact.Kind == backend.KindUnfreeze || fact.Kind == backend.KindReset
 }
 
 // withMerged adds to some players those who were merged into them, whose scores may lie in other periods.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/jackc/pgx/v5"
 
@@ -46,9 +45,9 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		game := round.Game
 		span := game.Calendar.SpanOf(calendar.Period(period.Dimension + ":" + period.Period))
 		// Once a round is over only reports read its tables, so its freeze holds nothing back.
-		held := round.EndedAt == nil && game.FrozenAt != 0 && game.FrozenAt < period.LastSeq
-		if held {
-			period.LastSeq = game.FrozenAt
+		var frozenAt int64
+		if round.EndedAt == nil && game.FrozenAt != 0 {
+			frozenAt, period.LastSeq = game.FrozenAt, min(period.LastSeq, game.FrozenAt)
 		}
 		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: round.UpTo, Only: backend.Facts})
 		if err != nil {
@@ -56,7 +55,8 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		}
 		scores := stream(ctx, a.Store.reads, scanRecord, selectByPlayer("class = 1 AND submitted_at >= $4 AND submitted_at < $5"),
 			int64(game.Key), period.FirstSeq-1, period.LastSeq, span.Start, span.End)
-		players := ranking.FolderFor(game, span).Players(shown(game, scores), ranking.CorrectionsOf(game.Shown(facts)))
+		corrections := ranking.CorrectionsOf(ranking.BeforeFreeze(game.Shown(facts), frozenAt))
+		players := ranking.FolderFor(game, span).Players(game.EachShown(scores), corrections)
 		if err := stageStandings(ctx, tx, game, span.Period, players); err != nil {
 			return err
 		}
@@ -76,20 +76,9 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 			FROM period_standings WHERE period_id = $1 AND position < $9 ORDER BY position`,
 			id, game.ID, period.Round, period.Dimension, period.Period, game.Ties == backend.SharedRank, game.Decimals, a.Clock(), snapshotSize)
 		batch.Queue("UPDATE periods SET built_seq = $2, held = $3, total = (SELECT count(*) FROM staged_standings) WHERE id = $1",
-			id, period.ChangedSeq, held || game.Importer != nil)
+			id, period.ChangedSeq, frozenAt != 0 || game.Importer != nil)
 		return tx.SendBatch(ctx, &batch).Close()
 	})
-}
-
-// shown leaves out the records that a large import holds back.
-func shown(game *backend.Game, records iter.Seq2[*backend.Record, error]) iter.Seq2[*backend.Record, error] {
-	return func(yield func(*backend.Record, error) bool) {
-		for record, err := range records {
-			if (err != nil || !game.HoldsBack(record)) && !yield(record, err) {
-				return
-			}
-		}
-	}
 }
 
 // roundOf returns the round that a period's scores belong to, whose rules they must be ranked by.

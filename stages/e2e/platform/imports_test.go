@@ -161,3 +161,48 @@ func TestALargeImportShowsAllAtOnce(t *testing.T) {
 		assert.Empty(t, backendtest.DialRedis(t, s.Redis).Keys(t.Context(), "leaderboard:large:*").Val())
 	})
 }
+
+func TestReplacing(t *testing.T) {
+	replace := func(g game, query, sheet string) *stagetest.Reply {
+		return g.Admin().Post(g.adminPath("/import?mode=replace"+query), sheet).OK()
+	}
+	const history, past = "user_id,score,date\na,10,2027-01-02\na,29,2027-01-03\na,30,2027-01-04\nb,5,2027-01-02\n", "?dimension=daily&date=2027-01-02"
+	scenarios(t, map[string]func(*testing.T, game){
+		"keeps-the-attempts-that-do-not-beat-the-row": func(_ *testing.T, g game) {
+			g.register().importSheet(history)
+			replace(g, "", "user_id,score\na,20\nb,5\n")
+			g.read("").Ranks("1 a 20", "2 b 5")
+			g.read(past).Ranks("1 a 10", "2 b 5")
+		},
+		"shows-nothing-under-a-freeze": func(_ *testing.T, g game) {
+			g.register().importSheet(history)
+			g.Admin().Put(g.adminPath("/state"), object{"frozen": true}).OK()
+			replace(g, "", "user_id,name,score\na,Al,99\nc,,7\n")
+			g.read("").Ranks("1 a 30", "2 b 5")
+			g.read(past).Ranks("1 a 10", "2 b 5")
+			g.Admin().Get(g.adminPath("/standings")).Ranks("1 Al 99", "2 c 7")
+			g.Admin().Put(g.adminPath("/state"), object{"frozen": false}).OK()
+			g.read("").Ranks("1 Al 99", "2 c 7")
+			g.read(past).Ranks("1 Al 10")
+		},
+		"is-undone-before-what-it-replaced": func(_ *testing.T, g game) {
+			g.register().play("a", 10)
+			undo := func(imported *stagetest.Reply) *stagetest.Reply {
+				return g.Admin().Delete("/api/admin/imports/" + imported.Text("id"))
+			}
+			first, second := replace(g, "", "user_id,score\na,20\n"), replace(g, "", "user_id,score\na,30\n")
+			undo(first).Fails(409, "cannot_undo")
+			undo(second).OK()
+			undo(first).OK()
+			g.read("").Ranks("1 a 10")
+		},
+		"takes-lifetime-scores-off-today": func(_ *testing.T, g game) {
+			const sheet = "user_id,score\na,3000\n"
+			g.register(cumulative, object{"parts": "days"}).importSheet(sheet)
+			replace(g, "&all_time", sheet)
+			g.play("a", 5)
+			g.read("").Ranks("1 a 3005")
+			g.read("?dimension=daily").Ranks("1 a 5")
+		},
+	})
+}
