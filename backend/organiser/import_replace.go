@@ -193,7 +193,7 @@ func (im *importer) replacePerson(c *comparison) {
 	person := c.describedBy(rows, mayClear)
 	edit, differ := people.Edit(present, person)
 	// Voiding the score that gave them their name would bring back an earlier one.
-	if person.Name == present.Name && len(c.facts) > 0 && c.replay(im.outcome(c.history, c.facts, c.added)).Name != person.Name {
+	if person.Name == present.Name && len(c.facts)+len(c.added) > 0 && c.replay(im.outcome(c.history, c.facts, c.added)).Name != person.Name {
 		edit.Detail.Fields, edit.Detail.Was.Name, differ = append(edit.Detail.Fields, ranking.NameField), present.Name, true
 	}
 	if differ {
