@@ -132,6 +132,29 @@ func TestAQuestionComesWithTheReadingSoFar(t *testing.T) {
 	assert.Nil(t, errEncoding.Reading, "the catalogue is left alone")
 }
 
+func TestTheColumnsInDoubtAreNamedAndNotGuessed(t *testing.T) {
+	quiz, days := quizIn(shanghai), addingUp(backend.Parts{Days: true})
+	for _, test := range []struct {
+		rules           backend.Rules
+		file            string
+		headers, fields []string
+	}{
+		{quiz, "name,Score,Points,note\nAnn,1,2,", []string{"Score", "Points"}, []string{"score", "score"}},
+		{days, "name,2026-03-01,2026/3/1,note\nAnn,5,7,", []string{"2026-03-01", "2026/3/1"}, []string{"part", "part"}},
+		{quiz, "name,Score,Score,Date,Time,note\nAnn,1,2,2026-03-14,9:30,",
+			[]string{"Score", "#3", "Date", "Time"}, []string{"score", "score", "submitted_at", "time_spent"}},
+	} {
+		_, err := ReadScores([]byte(test.file), test.rules, Choices{})
+		question, _ := errors.AsType[*backend.Error](err)
+		require.NotNil(t, question)
+		reading := question.Reading.(Reading)
+		assert.Equal(t, test.headers, reading.Undecided)
+		assert.Equal(t, test.fields, reading.UndecidedFields)
+		assert.Equal(t, []Column{{"name", "name"}}, reading.Columns)
+		assert.Equal(t, []string{"note"}, reading.Ignored)
+	}
+}
+
 // What is true of a file as a whole may show only far below its first rows.
 func TestALateRowSettlesAnEarlyOne(t *testing.T) {
 	file := "name,score,date\nAnn,\"1,250\",4/3/2026 8:00\n" + strings.Repeat("Bo,1,\n", 500) + "Cy,2.5,14/3/2026\n"

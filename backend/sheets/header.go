@@ -27,6 +27,7 @@ type header struct {
 
 	hasStaffNumbers bool           // see Row.IsStaffNumber
 	question        *backend.Error // that has to be answered before the rows can be read
+	doubts          []Column       // that any question is about
 	badChoice       *backend.Error // a chosen column that this row does not have
 }
 

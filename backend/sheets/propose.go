@@ -49,30 +49,28 @@ func (h *header) best(w *words, tests ...func(column int) bool) (columns []int, 
 
 func (h *header) isOpen(f field) bool { return !h.has(f) && !h.want.chose(f) }
 
-// propose gives a field that is still open the best column, and asks if there are two.
-func (h *header) propose(f field, w *words, tests ...func(column int) bool) {
+// proposeFirst gives a field that is still open the first of the best columns, and returns them all.
+func (h *header) proposeFirst(f field, w *words, tests ...func(column int) bool) []int {
 	if !h.isOpen(f) {
-		return
+		return nil
 	}
 	columns, _ := h.best(w, tests...)
-	if len(columns) == 0 {
-		return
+	if len(columns) > 0 {
+		h.column[f] = columns[0]
 	}
-	h.column[f] = columns[0]
-	// A roster's download has its own columns first, and then any that it kept.
+	return columns
+}
+
+// propose asks if two columns fit equally well, except in a roster's download, which has its own columns first.
+func (h *header) propose(f field, w *words, tests ...func(column int) bool) {
+	columns := h.proposeFirst(f, w, tests...)
 	if len(columns) > 1 && !h.isRosterDownload() {
 		h.askWhich(f.String(), f.choice(), columns[0], columns[1])
 	}
 }
 
-// proposeFirst is propose for a field that a sheet may well have twice, and that either column gives.
-func (h *header) proposeFirst(f field, w *words, tests ...func(column int) bool) {
-	question := h.question
-	h.propose(f, w, tests...)
-	h.question = question
-}
-
 func (h *header) askWhich(field, choice string, first, second int) {
+	h.doubts = append(h.doubts, Column{choice, h.names[first]}, Column{choice, h.names[second]})
 	h.ask(errTwoColumns.On(field, quoted(h.names[first]), quoted(h.names[second]), choice).At(h.line))
 }
 
@@ -214,7 +212,9 @@ func (h *header) proposeResult() {
 }
 
 func (h *header) askIfTimeOfDay(beside, clock field) {
-	h.ask(errTimeOfDay.With(quoted(h.names[h.column[beside]]), quoted(h.names[h.column[clock]])).At(h.line))
+	first, second := h.names[h.column[beside]], h.names[h.column[clock]]
+	h.doubts = append(h.doubts, Column{beside.choice(), first}, Column{clock.choice(), second})
+	h.ask(errTimeOfDay.With(quoted(first), quoted(second)).At(h.line))
 }
 
 func (h *header) holdsDates(column int) bool { return looksLikeDate(h.firstValue(column)) }

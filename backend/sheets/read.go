@@ -46,6 +46,9 @@ func read(data []byte, want *request) (*Results, error) {
 	}
 	results := &Results{Reading: newReading(want)}
 	err := results.readFile(data, want)
+	if results.header != nil {
+		results.Reading.setAside(results.header.doubts)
+	}
 	if failure, ok := errors.AsType[*backend.Error](err); ok {
 		return nil, withReading(failure, results.Reading)
 	}

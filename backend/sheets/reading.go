@@ -1,21 +1,28 @@
 package sheets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Reading says how a file was read.
 type Reading struct {
-	Format    Format     `json:"format"`
-	Encoding  string     `json:"encoding,omitempty"`
-	Sheet     string     `json:"sheet,omitempty"`
-	Sheets    []string   `json:"sheets"`
-	HeaderRow int        `json:"header_row,omitempty"`
-	Headers   []string   `json:"headers"`
-	Columns   []Column   `json:"columns"`
-	Ignored   []string   `json:"ignored"`
-	Dates     string     `json:"dates,omitempty"`
-	Timezone  string     `json:"timezone"`
-	FirstRows []FirstRow `json:"first_rows"`
-	LeftOut   []LeftOut  `json:"left_out"`
+	Format    Format   `json:"format"`
+	Encoding  string   `json:"encoding,omitempty"`
+	Sheet     string   `json:"sheet,omitempty"`
+	Sheets    []string `json:"sheets"`
+	HeaderRow int      `json:"header_row,omitempty"`
+	Headers   []string `json:"headers"`
+	Columns   []Column `json:"columns"`
+	Ignored   []string `json:"ignored"`
+	// Undecided lists the columns that have to be chosen between, which are in neither Columns nor Ignored.
+	Undecided []string `json:"undecided,omitempty"`
+	// UndecidedFields has the field that each of them could hold. To ignore a column, a caller names that field.
+	UndecidedFields []string   `json:"undecided_fields,omitempty"`
+	Dates           string     `json:"dates,omitempty"`
+	Timezone        string     `json:"timezone"`
+	FirstRows       []FirstRow `json:"first_rows"`
+	LeftOut         []LeftOut  `json:"left_out"`
 }
 
 // Column says which field a column holds.
@@ -70,6 +77,18 @@ func (r *Reading) describe(h *header) {
 		}
 	}
 	r.show(h.sample[:min(len(h.sample), shownRows)], len(h.names))
+}
+
+// setAside takes back what was proposed for the columns in doubt.
+func (r *Reading) setAside(doubts []Column) {
+	for _, doubt := range doubts {
+		if !slices.Contains(r.Undecided, doubt.Header) {
+			r.Undecided = append(r.Undecided, doubt.Header)
+			r.UndecidedFields = append(r.UndecidedFields, doubt.Field)
+		}
+	}
+	r.Columns = slices.DeleteFunc(r.Columns, func(c Column) bool { return slices.Contains(r.Undecided, c.Header) })
+	r.Ignored = slices.DeleteFunc(r.Ignored, func(name string) bool { return slices.Contains(r.Undecided, name) })
 }
 
 // describeTop shows the rows among which no header was found.

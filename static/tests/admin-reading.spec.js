@@ -167,6 +167,23 @@ test("neither of two likely columns is chosen for the organiser", async ({ page,
   }
 });
 
+test("a time beside a date is used or ignored with one choice", async ({ page, ladder }) => {
+  await openConsole(page, ladder, "Files");
+  const tool = importer(page);
+  const answers = [
+    ["Time", "Time taken", "2Ann19:30"],
+    ["Time", "Ignored", "2Ann1"],
+    ["Date", "Ignored", "2Ann19:30"],
+  ];
+  for (const [header, role, player] of answers) {
+    await chooseSheet(tool, ["Name,Score,Date,Time", "Ann,1,2025-03-14,9:30"]);
+    await expect(picker(tool, header).locator(":checked")).toHaveText("Choose…");
+    await picker(tool, header).selectOption(role);
+    await expect(newPlayers(tool)).toHaveText([player]);
+    await button(tool, "Cancel").click();
+  }
+});
+
 test("the latest choice wins, and a preview that gets no answer is made again", async ({
   page,
   ladder,

@@ -72,19 +72,31 @@ export function columnsOfFields({ columns }, chosen = {}) {
   return { ...proposed, ...chosen };
 }
 
-/** The server quotes no more of a header than this. */
-const QUOTED_LENGTH = 50;
+/**
+ * The columns that the server could not decide about and the organiser has not yet, each with the field it could hold.
+ * @param {SheetReading} reading
+ * @param {ColumnChoices} [chosen]
+ */
+export function doubtsOf({ undecided = [], undecided_fields = [] }, chosen = {}) {
+  return undecided
+    .map((header, index) => ({ header, field: undecided_fields[index] }))
+    .filter(({ header }) => !roleOf(chosen, header));
+}
 
 /**
- * The columns that a question is about, which only its words name. The reading has a guess for them.
- * @param {string[]} headers
- * @param {Failure} question
+ * The choices that follow when a column in doubt is given another role than its field, or none.
+ * The field goes to its rival, or else has no column.
+ * @param {SheetReading["columns"]} doubts
+ * @param {ColumnChoices} columns as they are shown
+ * @param {string} header
+ * @param {Role} role
+ * @returns {ColumnChoices}
  */
-export function headersInDoubt(headers, { code = "", wording }) {
-  if (!["sheet_two_columns", "sheet_time_of_day"].includes(code)) return [];
-  return headers.filter((header) =>
-    wording?.en.includes(JSON.stringify(header).slice(0, QUOTED_LENGTH)),
-  );
+export function passOn(doubts, columns, header, role) {
+  const field = doubts.find((doubt) => doubt.header === header)?.field;
+  if (!field || field === role) return {};
+  const rival = doubts.find((doubt) => doubt.field === field && doubt.header !== header);
+  return rival ? assign(columns, rival.header, field) : { [field]: columns[field] ?? [] };
 }
 
 /**

@@ -1,7 +1,7 @@
 // The first rows of a file, with a picker over each column.
 import { translator } from "../../lib/i18n.js";
 import { classes, html, useId, useLayoutEffect, useRef } from "../../lib/ui.js";
-import { assign, columnsOfFields, headersInDoubt, roleOf } from "./choices.js";
+import { assign, columnsOfFields, doubtsOf, passOn, roleOf } from "./choices.js";
 
 /** @import { Role } from "./choices.js" */
 /** @import { ColumnChoices, Failure, FieldName, SheetReading } from "./types.js" */
@@ -49,9 +49,8 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
   const lastPick = useRef(/** @type {Pick | null} */ (null));
   const { headers, first_rows } = reading;
   const columns = columnsOfFields(reading, chosen);
-  const asked = question ? headersInDoubt(headers, question) : [];
-  const inDoubt = asked.filter((header) => !roleOf(chosen ?? {}, header));
-  const roles = headers.map((header) => (inDoubt.includes(header) ? "" : roleOf(columns, header)));
+  const doubts = doubtsOf(reading, chosen);
+  const roles = headers.map((header) => roleOf(columns, header));
   const width = Math.max(headers.length, ...first_rows.map(({ cells }) => cells.length));
   const places = Array.from({ length: width }, (_, index) => index);
 
@@ -60,12 +59,7 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
     // Or the server might propose an ignored column for a field that has none.
     const unused = role === "" && !question ? fields.filter((field) => !columns[field]) : [];
     const none = Object.fromEntries(unused.map((field) => [field, []]));
-    // To give one of two rivals another role, or none, leaves the field to the other.
-    const isRival = question && question.code === "sheet_two_columns" && inDoubt.includes(header);
-    const rival = isRival && inDoubt.find((other) => other !== header);
-    const kept = rival
-      ? assign(columns, rival, roleOf(columns, rival) || roleOf(columns, header))
-      : {};
+    const kept = passOn(doubts, columns, header, role);
     return { ...chosen, ...none, ...kept, ...assign({ ...columns, ...kept }, header, role) };
   }
 
@@ -91,7 +85,7 @@ export function Columns({ reading, chosen, fields, keepsOthers, question, onChoo
   function picker(header, index) {
     const role = roles[index];
     if (reading.format === "json") return role && roleName(role);
-    const isOpen = inDoubt.includes(header);
+    const isOpen = doubts.some((doubt) => doubt.header === header);
     const mayJoin = Boolean(columns.name?.length) && role !== "name";
     /** @type {Role[]} */
     const offered = fields.flatMap((field) =>

@@ -18,6 +18,8 @@
  * @property {number} [header_row]
  * @property {string[]} headers a blank or repeated one is its column's number, as in `#3`
  * @property {{field: FieldName, header: string}[]} columns
+ * @property {string[]} [undecided] the headers that have to be chosen between, which are not in `columns`
+ * @property {FieldName[]} [undecided_fields] the field that each of those could hold
  * @property {string} [dates] `dmy` or `mdy`, where the order matters
  * @property {string} timezone
  * @property {{line: number, cells: string[]}[]} first_rows
