@@ -171,11 +171,23 @@ func (h *header) join(given, family int) {
 // proposeGroups takes a lone team column for the department where players go by name. It tells namesakes
 // apart there, so reading it in another way would change who the rows of an existing sheet are about.
 func (h *header) proposeGroups() {
-	h.propose(fieldDepartment, departmentWords)
+	h.propose(fieldDepartment, departmentWords, h.mayBeDepartment)
 	if h.want.rules.IdentifyBy == backend.ByName {
 		h.propose(fieldDepartment, teamAsDepartmentWords)
 	}
 	h.proposeFirst(fieldTeam, teamWords)
+}
+
+// mayBeDepartment rules out a race's "Division" column, which has each runner's place in it, as 12 or 12/340.
+// Other groups, such as a class, are often numbered.
+func (h *header) mayBeDepartment(column int) bool {
+	if h.want.isRoster || h.headings[column].subject != "division" || !h.isFilled(column) {
+		return true
+	}
+	return slices.ContainsFunc(h.sample, func(row record) bool {
+		cell := row.cell(column)
+		return optional(cell) != "" && !isScore(cell)
+	})
 }
 
 func (h *header) proposeResult() {
