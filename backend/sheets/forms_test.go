@@ -105,6 +105,7 @@ func TestAStartAndAnEnd(t *testing.T) {
 		{race, "name,Start,End\nAnn,2026-01-05 09:00,2026-01-05 10:00", "Ann//3600//2026-01-05T15:00:00Z"},
 		{race, "name,Result\nAnn,0:38:21", "Ann//2301"},
 		{race, "name,Age grade score,Time\nAnn,61,0:38:21", "Ann//2301"},
+		{race, "Driver,Time,Points\nAnn,1:31:44.7,25", "sheet_two_columns column"},
 		{race, "name,Gun time,Chip time\nAnn,38:30,38:21", "sheet_two_columns column"},
 	} {
 		assert.Equal(t, test.want, readAs(t, test.file, test.rules, Choices{}), test.file)

@@ -210,16 +210,29 @@ func (h *header) proposeResult() {
 	h.proposeFirst(fieldSubmittedAt, timeSpentWords, h.holdsDates) // headed just "time"
 	h.proposeSpan()
 
-	isTimeProposed := !h.want.chose(fieldTimeSpent)
-	if h.want.scoresAreTimes() && h.isOpen(fieldScore) && isTimeProposed {
+	if h.want.chose(fieldTimeSpent) {
+		return
+	}
+	if h.want.scoresAreTimes() && !h.want.chose(fieldScore) {
+		h.proposeTimeAsScore()
+	}
+	if h.heading(fieldSubmittedAt).is("date", "日期") && h.heading(fieldTimeSpent).is("time", "时间") {
+		h.askIfTimeOfDay(fieldSubmittedAt, fieldTimeSpent)
+	}
+}
+
+// proposeTimeAsScore is for a game of times. It asks about a time beside a column such as "Points", which would
+// be read as seconds, but not beside the header that an export has.
+func (h *header) proposeTimeAsScore() {
+	isHeadedScore := h.heading(fieldScore).is(labels[fieldScore].English, labels[fieldScore].Chinese)
+	switch {
+	case !h.has(fieldScore):
 		h.column[fieldScore], h.column[fieldTimeSpent] = h.column[fieldTimeSpent], absent
 		if h.end == fieldTimeSpent {
 			h.end = fieldScore
 		}
-	}
-	date, clock := h.heading(fieldSubmittedAt), h.heading(fieldTimeSpent)
-	if isTimeProposed && date.is("date", "日期") && clock.is("time", "时间") {
-		h.askIfTimeOfDay(fieldSubmittedAt, fieldTimeSpent)
+	case h.has(fieldTimeSpent) && !isHeadedScore:
+		h.askWhich(fieldScore.String(), fieldScore.choice(), h.column[fieldScore], h.column[fieldTimeSpent])
 	}
 }
 
