@@ -27,6 +27,8 @@ func TestChoicesOverruleTheProposal(t *testing.T) {
 		{quiz, "name,Score,Score\nAnn,1,2", columns("score:#3"), "Ann//2"},
 		{quiz, "Prüfung\nWer;Punkte: gesamt\nAnn;1", columns("name:wer", "score:Punkte: gesamt"), "Ann//1"},
 		{quiz, "Prüfung\nWer;Punkte\nAnn;1", columns("name:#1", "score:#2"), "Ann//1"},
+		{quiz, "Ann,HR,1\nBo,IT,2", columns("name:#1", "score:#3"), "sheet_no_header header_row"},
+		{quiz, "Wer,\nAnn,1", columns("name:Wer", "score:#2"), "Ann//1"},
 		{quiz, "name,team,score,time\nAnn,Owls,1,5", columns("department:", "time_spent:"), "Ann//1 team=Owls"},
 		{quiz, "name,department,score\nAnn,HR,1", columns("team:department"), "Ann//1 team=HR"},
 		{quiz, "Vorname,Nachname,score\nAnn,Lee,1", columns("name:Nachname", "name:Vorname"), "Lee Ann//1"},

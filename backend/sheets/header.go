@@ -213,7 +213,7 @@ func findHeader(top []record, want *request) *header {
 	var closest *header
 	for i, row := range top[:min(len(top), maxTitleRows+1)] {
 		candidate := parseHeader(row, top[i+1:], want)
-		if candidate.isOnlyNumbered() {
+		if candidate.isOnlyNumbered(row) {
 			continue
 		}
 		if candidate.isComplete() {
@@ -226,29 +226,25 @@ func findHeader(top []record, want *request) *header {
 	return closest
 }
 
-// isOnlyNumbered reports that nothing speaks for a row but choices such as #3, which any title would satisfy.
-// A row that fills every chosen column with words may still be the header.
-func (h *header) isOnlyNumbered() bool {
-	isNumbered := false
+// isOnlyNumbered reports a title or a result that would pass for the header only by choices such as #3, which
+// any row satisfies. Taking a result for the header would lose it.
+func (h *header) isOnlyNumbered(row record) bool {
+	var numbered []int
 	for _, headers := range h.want.headers {
 		for _, name := range headers {
-			if columnNumber(name) == 0 && h.find(name) != absent {
-				return false
+			if number := columnNumber(name); number > 0 {
+				numbered = append(numbered, number-1)
 			}
-			isNumbered = isNumbered || columnNumber(name) > 0
 		}
 	}
-	if !isNumbered {
-		return false
-	}
-	worded := 0
-	for _, candidate := range h.headings {
-		if !isBlank(candidate.text) && !isScore(candidate.text) {
-			worded++
+	for _, column := range h.column {
+		if column != absent && !slices.Contains(numbered, column) {
+			return false
 		}
 	}
-	isKnown := slices.ContainsFunc(h.headings, func(candidate heading) bool { return slices.ContainsFunc(ownWords, candidate.fits) })
-	return !isKnown && worded < min(2, len(h.headings))
+	isNoHeading := func(column int) bool { return isBlank(row.cell(column)) || h.isScore(row.cell(column)) }
+	isTitle := filledWidth(row) < min(2, len(h.names))
+	return len(numbered) > 0 && (isTitle || slices.ContainsFunc(numbered, isNoHeading))
 }
 
 // check says why the result of findHeader cannot be used.
