@@ -152,6 +152,17 @@ func TestWorksheetsThatAgreeNeedNoChoice(t *testing.T) {
 	assert.Equal(t, "Odo/HR/700; Mara/IT/2400", readAs(t, string(saved(book)), quizIn(shanghai), Choices{Sheet: "groups"}))
 }
 
+func TestRostersAgreeOnlyIfTheirOtherColumnsDo(t *testing.T) {
+	book := excelize.NewFile()
+	fillWorksheet(t, book, "Names", []any{"Name"}, []any{"Mara"})
+	fillWorksheet(t, book, "Old", []any{"Name", "Email"}, []any{"Mara", "mk@old.example"})
+	assert.Equal(t, "Old", must(readRoster(saved(book), quizIn(shanghai))).Reading.Sheet)
+
+	fillWorksheet(t, book, "New", []any{"Name", "Email"}, []any{"Mara", "mk@new.example"})
+	_, err := readRoster(saved(book), quizIn(shanghai))
+	assert.ErrorIs(t, err, errTwoWorksheets)
+}
+
 func TestKahootsReport(t *testing.T) {
 	book := excelize.NewFile()
 	fillWorksheet(t, book, "Final Scores", []any{"Rivers"}, []any{"Final Scores"},

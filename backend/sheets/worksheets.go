@@ -117,14 +117,11 @@ func (o outcome) covers(other outcome) bool {
 	if o.err != nil || other.err != nil || o.Len() != other.Len() {
 		return false
 	}
-	if len(other.header.others) > len(o.header.others) {
-		return false
-	}
 	seed := maphash.MakeSeed()
 	return o.digest(other.header, seed) == other.digest(other.header, seed)
 }
 
-// digest sums up the rows, by the fields that some header gives.
+// digest sums up the rows, by the fields that some header gives, and by a roster's other columns if it has any.
 func (r *Results) digest(by *header, seed maphash.Seed) (sum uint64) {
 	for i := range r.Len() {
 		row := r.Row(i)
@@ -138,7 +135,10 @@ func (r *Results) digest(by *header, seed maphash.Seed) (sum uint64) {
 				values[f] = ""
 			}
 		}
-		sum += maphash.Comparable(seed, values)
+		if len(by.others) == 0 {
+			row.Cells = nil
+		}
+		sum += maphash.Comparable(seed, strings.Join(append(values[:], row.Cells...), "\x00"))
 	}
 	return sum
 }
