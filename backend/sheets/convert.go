@@ -17,7 +17,6 @@ type converter struct {
 	durations durationStyle
 	times     durationStyle // of the scores, in a game of times
 
-	hasSample bool           // some row near the top has something to read
 	question  *backend.Error // the first that a cell raises about the whole file
 	partNames []string       // by header.parts
 	splitRows []Row
@@ -36,7 +35,6 @@ func newConverter(h *header, d dialect) *converter {
 	for i := range h.sample {
 		h.pick(&h.sample[i], &e)
 		c.observe(&e)
-		c.hasSample = c.hasSample || !h.readsNothingIn(&e)
 	}
 	return c
 }
@@ -68,13 +66,6 @@ type habits struct {
 }
 
 func (c *converter) habits() habits { return habits{c.numbers.seen, c.dates.seen} }
-
-// hasLearntSince reports whether a cell may now be read otherwise than it was under some earlier habits.
-func (c *converter) hasLearntSince(earlier habits) bool {
-	aboutNumbers := c.numbers.hasAmbiguous && c.numbers.seen != earlier.marks
-	aboutDates := c.dates.hasAmbiguous && c.dates.seen != earlier.orders
-	return aboutNumbers || aboutDates
-}
 
 // row reads every cell that it can, and leaves in the entry the first problem that it finds.
 func (c *converter) row(e *entry) Row {

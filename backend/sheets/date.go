@@ -13,10 +13,9 @@ import (
 // dateStyle is how a file writes dates.
 type dateStyle struct {
 	zoneStyle
-	order        string // as chosen
-	seen         dateOrders
-	hasYearLast  bool // some date has its day and month in numbers before its year
-	hasAmbiguous bool // some date can be read in either order
+	order       string // as chosen
+	seen        dateOrders
+	hasYearLast bool // some date has its day and month in numbers before its year
 }
 
 // dateOrders holds the orders that a file's dates have shown.
@@ -102,8 +101,6 @@ func (s *dateStyle) observe(cell string) {
 		s.seen.dayFirst = true
 	case monthFirst:
 		s.seen.monthFirst = true
-	default:
-		s.hasAmbiguous = s.order == ""
 	}
 }
 

@@ -12,9 +12,8 @@ import (
 
 // numberStyle holds what a file's unambiguous numbers reveal about the rest, such as 1,234.
 type numberStyle struct {
-	dialect      dialect
-	seen         decimalMarks
-	hasAmbiguous bool // some number has a mark that could be either
+	dialect dialect
+	seen    decimalMarks
 }
 
 // decimalMarks holds the decimal marks that a file's numbers have shown.
@@ -43,13 +42,8 @@ func (s *numberStyle) observe(cell string) {
 			return
 		}
 		text = numeral.FindString(cell)
-		s.hasAmbiguous = s.hasAmbiguous || text != cell // a later number in the cell may be
 	}
-	if isEitherWay(text) {
-		s.hasAmbiguous = true
-		return
-	}
-	if !strings.ContainsAny(text, ".,") {
+	if isEitherWay(text) || !strings.ContainsAny(text, ".,") {
 		return
 	}
 	// A workbook stores every number with a point, so those say nothing of how its author types.

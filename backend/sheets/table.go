@@ -98,16 +98,16 @@ func (r *Results) readHeader(t *table, want *request) error {
 // Where a later row shows more, or the end of a worksheet lists merged cells, the rows are read a second time.
 func (r *Results) readRows(t *table) error {
 	h := r.header
-	c := newConverter(h, t.dialect)
-	if h.question != nil && c.hasSample {
+	if h.question != nil && slices.ContainsFunc(h.sample, h.readsSomethingIn) {
 		return asking("column", h.question)
 	}
+	c := newConverter(h, t.dialect)
 	r.exported = t.dialect != exact && h.looksExported()
 	habits := c.habits()
 	if err := r.convertRows(t, c); err != nil {
 		return err
 	}
-	if c.hasLearntSince(habits) || len(h.mergesToFill(t.merges)) > 0 {
+	if c.habits() != habits || len(h.mergesToFill(t.merges)) > 0 {
 		if err := r.convertRows(t, c); err != nil {
 			return err
 		}
@@ -127,6 +127,13 @@ func (r *Results) readRows(t *table) error {
 	default:
 		return nil
 	}
+}
+
+// readsSomethingIn tells a row to import from one of an empty template, about which nothing need be asked.
+func (h *header) readsSomethingIn(row record) bool {
+	var e entry
+	h.pick(&row, &e)
+	return !h.readsNothingIn(&e)
 }
 
 // convertRows is one pass over the table.
