@@ -181,9 +181,6 @@ func (c *converter) figure(e *entry, f field) (value string) {
 	default:
 		value, fault = c.score(cell)
 	}
-	if fault != nil && f == fieldScore && saysNoScore(cell) {
-		fault = errNoScore
-	}
 	c.blame(e, f, cell, fault)
 	return value
 }
@@ -193,12 +190,6 @@ func (c *converter) score(cell string) (string, *backend.Error) {
 		return c.times.seconds(optional(cell))
 	}
 	return c.numbers.score(cell)
-}
-
-// saysNoScore spots what form tools write for an attempt that was not finished or marked, such as "-- / 10".
-func saysNoScore(cell string) bool {
-	points, _, _ := strings.Cut(cell, " / ")
-	return optional(points) == "" || noScoreLabels[letters(cell)]
 }
 
 func (c *converter) instant(e *entry, f field) time.Time {

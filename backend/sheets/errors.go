@@ -106,8 +106,8 @@ var (
 // Faults of one cell. The arguments are the field and the cell.
 var (
 	errNotNumber = invalid("cell_not_number",
-		"The %s %s is not a number. Write it like 90 or 87.5.",
-		"%s %s 不是数字。请写成 90 或 87.5 这样的形式。")
+		"The %s %s is not a number. Write it like 90 or 87.5, or delete the row if it has no result.",
+		"%s %s 不是数字。请写成 90 或 87.5 这样的形式；没有成绩的行请删除。")
 	errAmbiguousNumber = invalid("cell_ambiguous_number",
 		"The %s %s could have decimals or a thousands separator. Write it like 1234 or 1.2340.",
 		"%s %s 分不清是小数还是千位分隔。请写成 1234 或 1.2340 这样的形式。")
@@ -123,9 +123,6 @@ var (
 	errNotDay = invalid("cell_not_date",
 		"The %s %s is not a date. Write it like 2026-03-14.",
 		"%s %s 不是日期。请写成 2026-03-14 这样的形式。")
-	errNoScore = invalid("cell_not_number",
-		"The %s %s gives no result, as for an attempt that was not finished or marked. Enter one, or delete the row.",
-		"%s %s 表示没有成绩，可能是未完成或未评分。请填写成绩，或删除这一行。")
 	errFailedFormula = invalid("cell_not_text",
 		"The %s %s is a spreadsheet's error. Correct the formula, or type the value.",
 		"%s %s 是表格软件的错误值。请更正公式，或直接填写内容。")

@@ -125,6 +125,3 @@ var summaryLabels = wordSet(`total totals subtotal grandtotal sum average averag
 
 // unfinishedStates are Moodle's for an attempt that was not handed in.
 var unfinishedStates = wordSet("inprogress neversubmitted overdue 进行中 从未提交")
-
-// noScoreLabels stand in place of a score.
-var noScoreLabels = wordSet("notyetgraded requiresgrading absent 还未评分 未评分 缺考")
