@@ -150,7 +150,7 @@ func (c *converter) userID(e *entry) string {
 		}
 		cell = strings.TrimSpace(cell)
 	}
-	if c.numbers.dialect != exact && strings.Contains(cell, "E+") && shortenedID.MatchString(cell) {
+	if c.numbers.dialect != exact && shortenedID.MatchString(cell) {
 		c.blame(e, fieldUserID, cell, errShortened)
 		return ""
 	}
@@ -203,9 +203,6 @@ var placeholders = wordSet("- -- / n/a na nan null none 无")
 
 // optional folds a cell that may be left out, and empties one that only says so.
 func optional(cell string) string {
-	if cell == "" {
-		return ""
-	}
 	cell = fold(cell)
 	if placeholders[cell] {
 		return ""

@@ -82,7 +82,7 @@ func (s durationStyle) unsigned(cell string) (string, *backend.Error) {
 	if strings.Contains(cell, ":") {
 		return s.fromClock(cell)
 	}
-	if count, isSeconds := strings.CutSuffix(cell, "秒"); isSeconds && isDigits(count) { // as in every row from 问卷星
+	if count, isSeconds := strings.CutSuffix(cell, "秒"); isSeconds && isDigits(count) { // in every row from 问卷星, and much quicker than fromUnits
 		return plain(count, ""), nil
 	}
 	number, fault := s.numbers.unsigned(cell)

@@ -141,7 +141,7 @@ type jsonCell struct {
 func (c *jsonCell) UnmarshalJSON(value []byte) error {
 	*c = jsonCell{isComposite: value[0] == '{' || value[0] == '['}
 	switch {
-	case value[0] == '"' && bytes.IndexByte(value, '\\') < 0:
+	case value[0] == '"' && bytes.IndexByte(value, '\\') < 0: // json.Unmarshal here would add a third to the time of a file
 		c.text = string(value[1 : len(value)-1])
 	case value[0] == '"' || value[0] == 'n':
 		return json.Unmarshal(value, &c.text)
@@ -179,9 +179,7 @@ var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">",
 
 // read fills in the attempt's cells. A roster has no use for the rest of it.
 func (a *attempt) read(cells []string, isRoster bool) {
-	if a.Metadata.text != "" {
-		a.Metadata.text = unescapeHTML.Replace(a.Metadata.text)
-	}
+	a.Metadata.text = unescapeHTML.Replace(a.Metadata.text)
 	if a.Detail.isComposite {
 		var detail struct{ Part, Metadata string }
 		_ = json.Unmarshal([]byte(a.Detail.text), &detail) // it skips whatever has another type

@@ -58,6 +58,7 @@ func isPlainDecimal(text string) bool {
 }
 
 // isEitherWay reports a number such as 1,234 or 12.345, whose mark may start decimals or thousands.
+// A pattern here would add a third to the time of an export, whose times all look so.
 func isEitherWay(text string) bool {
 	mark := len(text) - len(",234")
 	if mark < 1 || mark > 3 || text[0] == '0' {
@@ -91,9 +92,7 @@ func withoutUnit(cell string) string {
 	return scoreUnit.ReplaceAllString(cell, "")
 }
 
-func isMaximum(text string) bool {
-	return isDigits(text) || text != "" && numeral.FindString(text) == text
-}
+func isMaximum(text string) bool { return text != "" && numeral.FindString(text) == text }
 
 // isScore reports whether a cell has the shape of a score.
 func isScore(cell string) bool {

@@ -108,7 +108,7 @@ func (s *sorter) checkText(row *record, e *entry) {
 	for f := fieldName; f <= fieldPart; f++ {
 		kind, cell := row.kind(h.column[f]), e.cells[f]
 		isDay := f == fieldPart && h.want.rules.Parts.Days
-		looksFailed := strings.HasPrefix(cell, "#") && errorValues[cell] && !s.isOwnExport()
+		looksFailed := errorValues[cell] && !s.isOwnExport()
 		switch {
 		case kind == errorCell, looksFailed:
 			e.problem.add(cellProblem(errFailedFormula, f.String(), cell))

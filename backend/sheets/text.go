@@ -29,7 +29,7 @@ func fold(cell string) string {
 func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
 
 func allBlank(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && !isBlank(cell) })
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) })
 }
 
 func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }

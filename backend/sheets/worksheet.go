@@ -1,9 +1,9 @@
 package sheets
 
 import (
-	"bytes"
 	"errors"
 	"strconv"
+	"strings"
 )
 
 // cellKind marks the cells of a workbook whose text is not what someone typed.
@@ -102,8 +102,7 @@ func (w *worksheet) readRow(x *xmlReader) bool {
 
 // readCell adds a cell to the row, and returns its column. That is the next, unless the cell names another.
 func (w *worksheet) readCell(x *xmlReader, column int) int {
-	var valueType byte
-	style := 0
+	valueType, style := "", 0
 	for key, value, ok := x.nextAttribute(); ok; key, value, ok = x.nextAttribute() {
 		switch string(key) {
 		case "r":
@@ -111,7 +110,7 @@ func (w *worksheet) readCell(x *xmlReader, column int) int {
 		case "s":
 			style, _ = strconv.Atoi(string(value))
 		case "t":
-			valueType = valueTypeOf(value)
+			valueType = string(value)
 		}
 	}
 	w.value = w.value[:0]
@@ -120,7 +119,7 @@ func (w *worksheet) readCell(x *xmlReader, column int) int {
 		case "v":
 			w.value = x.appendText(w.value[:0])
 		case "is":
-			w.value, valueType = x.appendString(w.value[:0]), ownString
+			w.value, valueType = x.appendString(w.value[:0]), "inlineStr"
 		}
 	}
 	if len(w.value) > 0 && x.err == nil {
@@ -130,54 +129,29 @@ func (w *worksheet) readCell(x *xmlReader, column int) int {
 	return column
 }
 
-// The types of a cell's value.
-const (
-	numberValue byte = iota
-	sharedString
-	ownString
-	booleanValue
-	errorValue
-)
-
-func valueTypeOf(name []byte) byte {
-	switch string(name) {
-	case "n", "":
-		return numberValue
-	case "s":
-		return sharedString
-	case "b":
-		return booleanValue
-	case "e":
-		return errorValue
-	default:
-		return ownString
-	}
-}
-
-func (w *worksheet) cellText(x *xmlReader, valueType byte, style int) (string, cellKind) {
+func (w *worksheet) cellText(x *xmlReader, valueType string, style int) (string, cellKind) {
+	value := string(x.decoded(w.value))
 	switch valueType {
-	case sharedString:
-		i, err := strconv.Atoi(string(bytes.TrimSpace(w.value)))
+	case "n", "":
+		var format cellFormat
+		if style >= 0 && style < len(w.book.formats) {
+			format = w.book.formats[style]
+		}
+		return format.show(value, w.book.epoch)
+	case "s":
+		i, err := strconv.Atoi(strings.TrimSpace(value))
 		if err != nil || i < 0 || i >= w.book.shared.len() {
 			x.fail(errReference)
 			return "", textCell
 		}
 		return string(w.book.shared.at(i)), textCell
-	case booleanValue:
-		if string(w.value) == "0" {
-			return "FALSE", textCell
-		}
-		return "TRUE", textCell
-	case errorValue:
-		return string(x.decoded(w.value)), errorCell
-	case ownString:
-		return string(x.decoded(w.value)), textCell
+	case "b":
+		return strings.ToUpper(strconv.FormatBool(value != "0")), textCell
+	case "e":
+		return value, errorCell
+	default:
+		return value, textCell
 	}
-	var format cellFormat
-	if style >= 0 && style < len(w.book.formats) {
-		format = w.book.formats[style]
-	}
-	return format.show(string(x.decoded(w.value)), w.book.epoch)
 }
 
 func (w *worksheet) put(x *xmlReader, column int, text string, kind cellKind) {

@@ -100,14 +100,7 @@ func (x *xmlReader) pop(tag []byte) {
 	x.open, x.starts = x.open[:x.starts[last]], x.starts[:last]
 }
 
-func withoutPrefix(name []byte) []byte {
-	for i, b := range name {
-		if b == ':' {
-			return name[i+1:]
-		}
-	}
-	return name
-}
+func withoutPrefix(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
 
 // nextChild opens the next child of the element at some depth, passing over what is left of the one before.
 // It returns false once that element has ended.
