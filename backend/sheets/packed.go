@@ -59,6 +59,8 @@ type unpacker struct {
 
 func unpack(item []byte) unpacker { return unpacker{item: item, copied: string(item)} }
 
+func (u *unpacker) hasMore() bool { return u.offset < len(u.item) }
+
 func (u *unpacker) number() int {
 	number, size := binary.Uvarint(u.item[u.offset:])
 	u.offset += size

@@ -68,40 +68,37 @@ func (p *problem) at(line int) *backend.Error {
 	return p.cause.On(p.field, args...).At(line)
 }
 
-// The bits of a packed row's first number.
-const (
-	bitSplit = 1 << iota
-	bitVoided
-	bitHidden
-	bitAllTimeOnly
-	bitDated
-	bitProblem
-)
-
-func bitIf(isSet bool, bit int) int {
-	if isSet {
-		return bit
-	}
-	return 0
+// flags and texts list the fields of a row that are packed in those forms.
+func (row *Row) flags() [4]*bool {
+	return [...]*bool{&row.IsSplit, &row.Voided, &row.Hidden, &row.AllTimeOnly}
 }
+
+func (row *Row) texts() [10]*string {
+	return [...]*string{
+		&row.Name, &row.UserID, &row.Department, &row.Team, &row.Part, &row.Score, &row.TimeSpent,
+		&row.ID, &row.Metadata, (*string)(&row.Source),
+	}
+}
+
+// zeroTime is what packed times count from, so that a row with none takes little room.
+var zeroTime = time.Time{}.Unix()
 
 // add packs a row. Row reads it back in the same order.
 func (r *Results) add(row *Row, wrong problem) error {
-	bits := bitIf(row.IsSplit, bitSplit) | bitIf(row.Voided, bitVoided) | bitIf(row.Hidden, bitHidden)
-	bits |= bitIf(row.AllTimeOnly, bitAllTimeOnly) | bitIf(!row.SubmittedAt.IsZero(), bitDated) | bitIf(wrong.exists(), bitProblem)
+	bits := 0
+	for bit, flag := range row.flags() {
+		if *flag {
+			bits |= 1 << bit
+		}
+	}
 	item := appendNumber(r.scratch[:0], bits)
 	item = appendNumber(item, row.Line)
-	for _, text := range [...]string{
-		row.Name, row.UserID, row.Department, row.Team, row.Part, row.Score, row.TimeSpent,
-		row.ID, row.Metadata, string(row.Source),
-	} {
-		item = appendText(item, text)
+	for _, text := range row.texts() {
+		item = appendText(item, *text)
 	}
 	item = appendList(item, row.Cells)
-	if bits&bitDated != 0 {
-		item = appendNumber(item, int(row.SubmittedAt.Unix()))
-		item = appendNumber(item, row.SubmittedAt.Nanosecond())
-	}
+	item = appendNumber(item, int(row.SubmittedAt.Unix()-zeroTime))
+	item = appendNumber(item, row.SubmittedAt.Nanosecond())
 	if wrong.exists() {
 		if !slices.Contains(r.causes, wrong.cause) {
 			r.causes = append(r.causes, wrong.cause)
@@ -126,31 +123,16 @@ func (r *Results) add(row *Row, wrong problem) error {
 func (r *Results) Row(i int) Row {
 	item := unpack(r.rows.at(i))
 	bits := item.number()
-	row := Row{
-		Line:          item.number(),
-		Exported:      r.exported,
-		IsStaffNumber: r.header.hasStaffNumbers,
-		IsSplit:       bits&bitSplit != 0,
-		Voided:        bits&bitVoided != 0,
-		Hidden:        bits&bitHidden != 0,
-		AllTimeOnly:   bits&bitAllTimeOnly != 0,
+	row := Row{Line: item.number(), Exported: r.exported, IsStaffNumber: r.header.hasStaffNumbers}
+	for bit, flag := range row.flags() {
+		*flag = bits&(1<<bit) != 0
 	}
-	row.Name = item.text()
-	row.UserID = item.text()
-	row.Department = item.text()
-	row.Team = item.text()
-	row.Part = item.text()
-	row.Score = item.text()
-	row.TimeSpent = item.text()
-	row.ID = item.text()
-	row.Metadata = item.text()
-	row.Source = backend.Source(item.text())
+	for _, text := range row.texts() {
+		*text = item.text()
+	}
 	row.Cells = item.list()
-	if bits&bitDated != 0 {
-		seconds := item.number()
-		row.SubmittedAt = time.Unix(int64(seconds), int64(item.number())).UTC()
-	}
-	if bits&bitProblem != 0 {
+	row.SubmittedAt = time.Unix(zeroTime+int64(item.number()), int64(item.number())).UTC()
+	if item.hasMore() {
 		wrong := problem{cause: r.causes[item.number()], field: item.text(), args: item.list()}
 		row.Problem = wrong.at(row.Line)
 	}
