@@ -57,6 +57,7 @@ func TestFormToolsLayouts(t *testing.T) {
 		"a long question about the name": {"1.参赛人员的完整姓名,本次竞赛得分,Class score\n杜若,60,1", "杜若//60"},
 		"Google Forms without its names": {"Total score,Your name [Score]\n4 / 6,-- / 0", "sheet_missing_column column"},
 		"a question with no number":      {"姓名,总分,火警应先通知哪个部门\n杜若,60,安保部", "杜若//60"},
+		"a maximum is no score":          {"Name,Correct,Max score\nMara,3,10", "sheet_missing_column column"},
 		"a partial header":               {"Name,Quiz score,Overall Time Taken\nMara,3,0:01:05", "Mara//3/65"},
 		"exact before partial":           {"姓名,推荐人姓名,初赛得分,Total,上级部门,单位\n杜若,苏叶,1,3,总部,法务部", "杜若/法务部/3"},
 	} {
@@ -77,6 +78,7 @@ func TestSplitNames(t *testing.T) {
 		"Nickname,First name,Last name,Score\nKempy,Mara,Kemp,1":  "Kempy//1",
 		"Name,Last,Score\nMara,7,1":                               "Mara//1",
 		"uid,First,Last,Score\n7,3,4,1":                           "#7//1",
+		"Surname,Initial,Score\nKemp,M,1":                         "sheet_missing_column column",
 		"First name,Score\nMara,1":                                "Mara//1",
 		"First name,Last name,Score\nMara,Sum,1\nMean,Green,2":    "Mara Sum//1; Mean Green//2",
 		"Team,First name,Last name,Score\nOwls,Mara,Kemp,1":       "Mara Kemp/Owls/1",

@@ -149,7 +149,9 @@ var (
 	politeWords = regexp.MustCompile(`^(?:please)?(?:whatis|whats|enter|type|write|select|choose)?your|^(?:please)?(?:enter|select)` +
 		`|^(?:which|what)|areyou(?:in|from|on)$|doyou(?:workin|belongto)$` +
 		`|^请?(?:问|输入|填写|选择)?[您你](?:(?:属于|来自|在|是)哪个)?|^请(?:输入|填写|选择)|所在的?|所属的?|的|是(?:什么|哪个)?$`)
-	questionWords = regexp.MustCompile(`哪|什么|谁|多少|以下|下列|认为|觉得|是[:?]?$|^(?:who|what|which|where|when|how)\b`)
+	// notOwnWords mark a question of the quiz, or a figure such as "Max score" that is not the player's.
+	notOwnWords = regexp.MustCompile(`哪|什么|谁|多少|以下|下列|认为|觉得|是[:?]?$` +
+		`|^(?:who|what|which|where|when|how)\b|^(?:max|pass|possible)`)
 )
 
 // maxShortQuestion is the most characters in a question that asks for a detail, as 2、工作部门 does.
@@ -168,9 +170,9 @@ func (h *heading) parseQuestion(folded string) {
 	isQuestion := unnumbered != folded || strings.Contains(bare, "?")
 	h.isLongQuestion = isQuestion && utf8.RuneCountInString(h.subject) > maxShortQuestion
 	switch {
-	case strings.ContainsAny(key, "您你") && !questionWords.MatchString(h.subject):
+	case strings.ContainsAny(key, "您你") && !notOwnWords.MatchString(h.subject):
 		h.partial = h.subject
-	case !questionWords.MatchString(bare):
+	case !notOwnWords.MatchString(bare):
 		h.partial = key
 	}
 }

@@ -86,13 +86,13 @@ func (h *header) proposeWho() {
 	_, department := h.best(departmentWords)
 	_, staffNumber := h.best(staffNumberWords)
 	switch {
-	case h.has(fieldUserID), h.heading(fieldName).fits(teamAsNameWords):
+	case h.has(fieldUserID), h.heading(fieldName).fits(teamWords):
 	case h.has(fieldName):
 		h.proposeFirst(fieldUserID, staffNumberWords)
 	case department == sure && staffNumber != unfit:
 		h.propose(fieldUserID, staffNumberWords) // a team column is then these people's team, and not their name
 	default:
-		h.propose(fieldName, teamAsNameWords)
+		h.propose(fieldName, teamWords)
 		if !h.has(fieldName) {
 			h.propose(fieldUserID, staffNumberWords)
 		}
@@ -115,7 +115,6 @@ func (h *header) proposeName() {
 	h.propose(fieldName, nameWords)
 	h.propose(fieldName, accountWords)
 	h.propose(fieldName, givenNameWords, h.isSurelyName)
-	h.propose(fieldName, familyNameWords, h.isSurelyName)
 }
 
 // isSurelyName rules out a "First" or "Last" that is not one of a pair.

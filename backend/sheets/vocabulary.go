@@ -64,7 +64,6 @@ var (
 	givenNameWords  = &words{sure: wordSet("firstname firstnames givenname givennames forename 名"), likely: wordSet("first")}
 	familyNameWords = &words{sure: wordSet("surname lastname familyname 姓 姓氏"), likely: wordSet("last")}
 	accountWords    = &words{sure: wordSet("user username 用户 用户名")}
-	teamAsNameWords = &words{sure: wordSet("team teamname 队名 队伍 队伍名称 团队")}
 
 	userIDWords      = &words{sure: wordSet("userid uid playerid 用户id 玩家id 选手id 用户编号")}
 	staffNumberWords = &words{sure: wordSet(`employeeid employeenumber employeeno staffid staffnumber staffno
