@@ -56,6 +56,7 @@ func TestChoicesOverruleTheProposal(t *testing.T) {
 		{rounds, "team,Music,Film,Total\nOwls,1,2,3", columns("part:Music", "part:Film"), "Owls//1 part=Music; Owls//2 part=Film"},
 		{rounds, "team,Music,Film,Total\nOwls,1,2,3", columns("part:Music"), "2: row_not_sum"},
 		{rounds, "team,Music,Film,Total\nOwls,1,2,3", columns("part:Music", "score:"), "Owls//1 part=Music"},
+		{rounds, "team,Film,Film\nOwls,1,2", columns("part:Film", "part:#3"), "sheet_two_columns column"},
 		{rounds, "team,Topic,Score\nOwls,Film,2", columns("part_name:Topic"), "Owls//2 part=Film"},
 		{addingUp(backend.Parts{Names: []string{"Film"}}), "team,Film,Total\nOwls,2,3", columns("part:"), "Owls//3"},
 		{days, "name,2026-03-01,2 Mar 2026,Total\nAnn,5,7,12", Choices{}, "Ann//5 part=2026-03-01; Ann//7 part=2026-03-02"},

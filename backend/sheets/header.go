@@ -106,16 +106,13 @@ func (h *header) findChosen(name string) int {
 	column := h.find(name)
 	switch {
 	case column == absent:
-		h.badChoice = cmp.Or(h.badChoice, errUnknownHeader.With(quoted(name), h.listed()))
+		h.badChoice = cmp.Or(h.badChoice, errUnknownHeader.With(quoted(name), quotedList(h.names)))
 	case h.isTaken(column):
 		h.badChoice = cmp.Or(h.badChoice, errColumnTwice.With(quoted(name)))
 		return absent
 	}
 	return column
 }
-
-// listed names the first columns, for a message.
-func (h *header) listed() string { return quotedList(h.names) }
 
 func (h *header) ask(question *backend.Error) { h.question = cmp.Or(h.question, question) }
 
@@ -268,5 +265,5 @@ func (h *header) check(want *request) error {
 }
 
 func (h *header) missing(f field) *backend.Error {
-	return errMissingColumn.On(f.String(), h.line, h.listed(), f.choice()).At(h.line)
+	return errMissingColumn.On(f.String(), h.line, quotedList(h.names), f.choice()).At(h.line)
 }

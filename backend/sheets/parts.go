@@ -50,9 +50,6 @@ func (h *header) proposePartColumns() {
 
 func (h *header) addPart(column int) {
 	part := cmp.Or(h.partOf(column), unguard(strings.TrimSpace(h.headings[column].text)), h.names[column])
-	if other := h.columnOf(part); other != absent {
-		h.askWhich(fieldPart.String(), partChoice, other, column)
-	}
 	h.parts = append(h.parts, namedColumn{column, shortened(part, maxCellLength)})
 }
 
@@ -122,11 +119,11 @@ func (c *converter) nameParts() (names []string, _ error) {
 			if fault != nil && !c.asks(fault, name, h.line) {
 				return nil, asking("column", fault.On(fieldPart.String(), quoted(name)).At(h.line))
 			}
-			if first := slices.Index(names, day); day != "" && first != absent {
-				h.askWhich(fieldPart.String(), partChoice, h.parts[first].index, column.index)
-				return nil, asking("column", h.question)
-			}
 			name = day
+		}
+		if first := slices.Index(names, name); name != "" && first != absent {
+			h.askWhich(fieldPart.String(), partChoice, h.parts[first].index, column.index)
+			return nil, asking("column", h.question)
 		}
 		names = append(names, name)
 	}
