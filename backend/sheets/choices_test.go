@@ -27,6 +27,8 @@ func TestChoicesOverruleTheProposal(t *testing.T) {
 		{quiz, "name,Score,Score\nAnn,1,2", columns("score:#3"), "Ann//2"},
 		{quiz, "Prüfung\nWer;Punkte: gesamt\nAnn;1", columns("name:wer", "score:Punkte: gesamt"), "Ann//1"},
 		{quiz, "Prüfung\nWer;Punkte\nAnn;1", columns("name:#1", "score:#2"), "Ann//1"},
+		{quiz, "Ann,HR,1\nBo,IT,2", columns("name:#1", "score:#3"), "sheet_no_header header_row"},
+		{quiz, "Wer,\nAnn,1", columns("name:Wer", "score:#2"), "Ann//1"},
 		{quiz, "name,team,score,time\nAnn,Owls,1,5", columns("department:", "time_spent:"), "Ann//1 team=Owls"},
 		{quiz, "name,department,score\nAnn,HR,1", columns("team:department"), "Ann//1 team=HR"},
 		{quiz, "Vorname,Nachname,score\nAnn,Lee,1", columns("name:Nachname", "name:Vorname"), "Lee Ann//1"},
@@ -54,6 +56,7 @@ func TestChoicesOverruleTheProposal(t *testing.T) {
 		{rounds, "team,Music,Film,Total\nOwls,1,2,3", columns("part:Music", "part:Film"), "Owls//1 part=Music; Owls//2 part=Film"},
 		{rounds, "team,Music,Film,Total\nOwls,1,2,3", columns("part:Music"), "2: row_not_sum"},
 		{rounds, "team,Music,Film,Total\nOwls,1,2,3", columns("part:Music", "score:"), "Owls//1 part=Music"},
+		{rounds, "team,Film,Film\nOwls,1,2", columns("part:Film", "part:#3"), "sheet_two_columns column"},
 		{rounds, "team,Topic,Score\nOwls,Film,2", columns("part_name:Topic"), "Owls//2 part=Film"},
 		{addingUp(backend.Parts{Names: []string{"Film"}}), "team,Film,Total\nOwls,2,3", columns("part:"), "Owls//3"},
 		{days, "name,2026-03-01,2 Mar 2026,Total\nAnn,5,7,12", Choices{}, "Ann//5 part=2026-03-01; Ann//7 part=2026-03-02"},
@@ -130,6 +133,29 @@ func TestAQuestionComesWithTheReadingSoFar(t *testing.T) {
 	assert.Equal(t, []string{"Punkte"}, readingOf("Name;Punkte\nAnn;1").Ignored)
 	assert.Equal(t, CSV, readingOf("name,score\nRen\xE9,1").Format)
 	assert.Nil(t, errEncoding.Reading, "the catalogue is left alone")
+}
+
+func TestTheColumnsInDoubtAreNamedAndNotGuessed(t *testing.T) {
+	quiz, days := quizIn(shanghai), addingUp(backend.Parts{Days: true})
+	for _, test := range []struct {
+		rules           backend.Rules
+		file            string
+		headers, fields []string
+	}{
+		{quiz, "name,Score,Points,note\nAnn,1,2,", []string{"Score", "Points"}, []string{"score", "score"}},
+		{days, "name,2026-03-01,2026/3/1,note\nAnn,5,7,", []string{"2026-03-01", "2026/3/1"}, []string{"part", "part"}},
+		{quiz, "name,Score,Score,Date,Time,note\nAnn,1,2,2026-03-14,9:30,",
+			[]string{"Score", "#3", "Date", "Time"}, []string{"score", "score", "submitted_at", "time_spent"}},
+	} {
+		_, err := ReadScores([]byte(test.file), test.rules, Choices{})
+		question, _ := errors.AsType[*backend.Error](err)
+		require.NotNil(t, question)
+		reading := question.Reading.(Reading)
+		assert.Equal(t, test.headers, reading.Undecided)
+		assert.Equal(t, test.fields, reading.UndecidedFields)
+		assert.Equal(t, []Column{{"name", "name"}}, reading.Columns)
+		assert.Equal(t, []string{"note"}, reading.Ignored)
+	}
 }
 
 // What is true of a file as a whole may show only far below its first rows.

@@ -17,7 +17,6 @@ type converter struct {
 	durations durationStyle
 	times     durationStyle // of the scores, in a game of times
 
-	hasSample bool           // some row near the top has something to read
 	question  *backend.Error // the first that a cell raises about the whole file
 	partNames []string       // by header.parts
 	splitRows []Row
@@ -36,7 +35,6 @@ func newConverter(h *header, d dialect) *converter {
 	for i := range h.sample {
 		h.pick(&h.sample[i], &e)
 		c.observe(&e)
-		c.hasSample = c.hasSample || !h.readsNothingIn(&e)
 	}
 	return c
 }
@@ -68,13 +66,6 @@ type habits struct {
 }
 
 func (c *converter) habits() habits { return habits{c.numbers.seen, c.dates.seen} }
-
-// hasLearntSince reports whether a cell may now be read otherwise than it was under some earlier habits.
-func (c *converter) hasLearntSince(earlier habits) bool {
-	aboutNumbers := c.numbers.hasAmbiguous && c.numbers.seen != earlier.marks
-	aboutDates := c.dates.hasAmbiguous && c.dates.seen != earlier.orders
-	return aboutNumbers || aboutDates
-}
 
 // row reads every cell that it can, and leaves in the entry the first problem that it finds.
 func (c *converter) row(e *entry) Row {
@@ -159,7 +150,7 @@ func (c *converter) userID(e *entry) string {
 		}
 		cell = strings.TrimSpace(cell)
 	}
-	if c.numbers.dialect != exact && strings.Contains(cell, "E+") && shortenedID.MatchString(cell) {
+	if c.numbers.dialect != exact && shortenedID.MatchString(cell) {
 		c.blame(e, fieldUserID, cell, errShortened)
 		return ""
 	}
@@ -190,9 +181,6 @@ func (c *converter) figure(e *entry, f field) (value string) {
 	default:
 		value, fault = c.score(cell)
 	}
-	if fault != nil && f == fieldScore && saysNoScore(cell) {
-		fault = errNoScore
-	}
 	c.blame(e, f, cell, fault)
 	return value
 }
@@ -202,12 +190,6 @@ func (c *converter) score(cell string) (string, *backend.Error) {
 		return c.times.seconds(optional(cell))
 	}
 	return c.numbers.score(cell)
-}
-
-// saysNoScore spots what form tools write for an attempt that was not finished or marked, such as "-- / 10".
-func saysNoScore(cell string) bool {
-	points, _, _ := strings.Cut(cell, " / ")
-	return optional(points) == "" || noScoreLabels[letters(cell)]
 }
 
 func (c *converter) instant(e *entry, f field) time.Time {
@@ -221,9 +203,6 @@ var placeholders = wordSet("- -- / n/a na nan null none 无")
 
 // optional folds a cell that may be left out, and empties one that only says so.
 func optional(cell string) string {
-	if cell == "" {
-		return ""
-	}
 	cell = fold(cell)
 	if placeholders[cell] {
 		return ""

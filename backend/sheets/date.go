@@ -13,10 +13,9 @@ import (
 // dateStyle is how a file writes dates.
 type dateStyle struct {
 	zoneStyle
-	order        string // as chosen
-	seen         dateOrders
-	hasYearLast  bool // some date has its day and month in numbers before its year
-	hasAmbiguous bool // some date can be read in either order
+	order       string // as chosen
+	seen        dateOrders
+	hasYearLast bool // some date has its day and month in numbers before its year
 }
 
 // dateOrders holds the orders that a file's dates have shown.
@@ -102,8 +101,6 @@ func (s *dateStyle) observe(cell string) {
 		s.seen.dayFirst = true
 	case monthFirst:
 		s.seen.monthFirst = true
-	default:
-		s.hasAmbiguous = s.order == ""
 	}
 }
 
@@ -163,6 +160,7 @@ func (s *dateStyle) instant(cell string) (time.Time, *backend.Error) {
 }
 
 // standardTime is the quick way to read what programs write: RFC 3339, perhaps with a space or with no offset.
+// Without it, an export takes over twice as long to read.
 func standardTime(cell string) (_ time.Time, hasOffset, ok bool) {
 	if len(cell) < len(time.DateTime) || cell[4] != '-' || cell[13] != ':' {
 		return time.Time{}, false, false

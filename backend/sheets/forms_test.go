@@ -57,6 +57,7 @@ func TestFormToolsLayouts(t *testing.T) {
 		"a long question about the name": {"1.参赛人员的完整姓名,本次竞赛得分,Class score\n杜若,60,1", "杜若//60"},
 		"Google Forms without its names": {"Total score,Your name [Score]\n4 / 6,-- / 0", "sheet_missing_column column"},
 		"a question with no number":      {"姓名,总分,火警应先通知哪个部门\n杜若,60,安保部", "杜若//60"},
+		"a maximum is no score":          {"Name,Correct,Max score\nMara,3,10", "sheet_missing_column column"},
 		"a partial header":               {"Name,Quiz score,Overall Time Taken\nMara,3,0:01:05", "Mara//3/65"},
 		"exact before partial":           {"姓名,推荐人姓名,初赛得分,Total,上级部门,单位\n杜若,苏叶,1,3,总部,法务部", "杜若/法务部/3"},
 	} {
@@ -77,6 +78,7 @@ func TestSplitNames(t *testing.T) {
 		"Nickname,First name,Last name,Score\nKempy,Mara,Kemp,1":  "Kempy//1",
 		"Name,Last,Score\nMara,7,1":                               "Mara//1",
 		"uid,First,Last,Score\n7,3,4,1":                           "#7//1",
+		"Surname,Initial,Score\nKemp,M,1":                         "sheet_missing_column column",
 		"First name,Score\nMara,1":                                "Mara//1",
 		"First name,Last name,Score\nMara,Sum,1\nMean,Green,2":    "Mara Sum//1; Mean Green//2",
 		"Team,First name,Last name,Score\nOwls,Mara,Kemp,1":       "Mara Kemp/Owls/1",
@@ -105,6 +107,7 @@ func TestAStartAndAnEnd(t *testing.T) {
 		{race, "name,Start,End\nAnn,2026-01-05 09:00,2026-01-05 10:00", "Ann//3600//2026-01-05T15:00:00Z"},
 		{race, "name,Result\nAnn,0:38:21", "Ann//2301"},
 		{race, "name,Age grade score,Time\nAnn,61,0:38:21", "Ann//2301"},
+		{race, "Driver,Time,Points\nAnn,1:31:44.7,25", "sheet_two_columns column"},
 		{race, "name,Gun time,Chip time\nAnn,38:30,38:21", "sheet_two_columns column"},
 	} {
 		assert.Equal(t, test.want, readAs(t, test.file, test.rules, Choices{}), test.file)
@@ -149,6 +152,17 @@ func TestWorksheetsThatAgreeNeedNoChoice(t *testing.T) {
 	fillWorksheet(t, book, "Groups", []any{"Player", "Score", "Department"}, []any{"Odo", 700, "HR"}, []any{"Mara", 2400, "IT"})
 	assert.Equal(t, "sheet_two_worksheets sheet", readAs(t, string(saved(book)), quizIn(shanghai), Choices{}), "either would lose a column")
 	assert.Equal(t, "Odo/HR/700; Mara/IT/2400", readAs(t, string(saved(book)), quizIn(shanghai), Choices{Sheet: "groups"}))
+}
+
+func TestRostersAgreeOnlyIfTheirOtherColumnsDo(t *testing.T) {
+	book := excelize.NewFile()
+	fillWorksheet(t, book, "Names", []any{"Name"}, []any{"Mara"})
+	fillWorksheet(t, book, "Old", []any{"Name", "Email"}, []any{"Mara", "mk@old.example"})
+	assert.Equal(t, "Old", must(readRoster(saved(book), quizIn(shanghai))).Reading.Sheet)
+
+	fillWorksheet(t, book, "New", []any{"Name", "Email"}, []any{"Mara", "mk@new.example"})
+	_, err := readRoster(saved(book), quizIn(shanghai))
+	assert.ErrorIs(t, err, errTwoWorksheets)
 }
 
 func TestKahootsReport(t *testing.T) {

@@ -12,9 +12,8 @@ import (
 
 // numberStyle holds what a file's unambiguous numbers reveal about the rest, such as 1,234.
 type numberStyle struct {
-	dialect      dialect
-	seen         decimalMarks
-	hasAmbiguous bool // some number has a mark that could be either
+	dialect dialect
+	seen    decimalMarks
 }
 
 // decimalMarks holds the decimal marks that a file's numbers have shown.
@@ -43,13 +42,8 @@ func (s *numberStyle) observe(cell string) {
 			return
 		}
 		text = numeral.FindString(cell)
-		s.hasAmbiguous = s.hasAmbiguous || text != cell // a later number in the cell may be
 	}
-	if isEitherWay(text) {
-		s.hasAmbiguous = true
-		return
-	}
-	if !strings.ContainsAny(text, ".,") {
+	if isEitherWay(text) || !strings.ContainsAny(text, ".,") {
 		return
 	}
 	// A workbook stores every number with a point, so those say nothing of how its author types.
@@ -64,6 +58,7 @@ func isPlainDecimal(text string) bool {
 }
 
 // isEitherWay reports a number such as 1,234 or 12.345, whose mark may start decimals or thousands.
+// A pattern here would add a third to the time of an export, whose times all look so.
 func isEitherWay(text string) bool {
 	mark := len(text) - len(",234")
 	if mark < 1 || mark > 3 || text[0] == '0' {
@@ -97,9 +92,7 @@ func withoutUnit(cell string) string {
 	return scoreUnit.ReplaceAllString(cell, "")
 }
 
-func isMaximum(text string) bool {
-	return isDigits(text) || text != "" && numeral.FindString(text) == text
-}
+func isMaximum(text string) bool { return text != "" && numeral.FindString(text) == text }
 
 // isScore reports whether a cell has the shape of a score.
 func isScore(cell string) bool {

@@ -49,30 +49,28 @@ func (h *header) best(w *words, tests ...func(column int) bool) (columns []int, 
 
 func (h *header) isOpen(f field) bool { return !h.has(f) && !h.want.chose(f) }
 
-// propose gives a field that is still open the best column, and asks if there are two.
-func (h *header) propose(f field, w *words, tests ...func(column int) bool) {
+// proposeFirst gives a field that is still open the first of the best columns, and returns them all.
+func (h *header) proposeFirst(f field, w *words, tests ...func(column int) bool) []int {
 	if !h.isOpen(f) {
-		return
+		return nil
 	}
 	columns, _ := h.best(w, tests...)
-	if len(columns) == 0 {
-		return
+	if len(columns) > 0 {
+		h.column[f] = columns[0]
 	}
-	h.column[f] = columns[0]
-	// A roster's download has its own columns first, and then any that it kept.
+	return columns
+}
+
+// propose asks if two columns fit equally well, except in a roster's download, which has its own columns first.
+func (h *header) propose(f field, w *words, tests ...func(column int) bool) {
+	columns := h.proposeFirst(f, w, tests...)
 	if len(columns) > 1 && !h.isRosterDownload() {
 		h.askWhich(f.String(), f.choice(), columns[0], columns[1])
 	}
 }
 
-// proposeFirst is propose for a field that a sheet may well have twice, and that either column gives.
-func (h *header) proposeFirst(f field, w *words, tests ...func(column int) bool) {
-	question := h.question
-	h.propose(f, w, tests...)
-	h.question = question
-}
-
 func (h *header) askWhich(field, choice string, first, second int) {
+	h.doubts = append(h.doubts, Column{choice, h.names[first]}, Column{choice, h.names[second]})
 	h.ask(errTwoColumns.On(field, quoted(h.names[first]), quoted(h.names[second]), choice).At(h.line))
 }
 
@@ -88,13 +86,13 @@ func (h *header) proposeWho() {
 	_, department := h.best(departmentWords)
 	_, staffNumber := h.best(staffNumberWords)
 	switch {
-	case h.has(fieldUserID), h.heading(fieldName).fits(teamAsNameWords):
+	case h.has(fieldUserID), h.heading(fieldName).fits(teamWords):
 	case h.has(fieldName):
 		h.proposeFirst(fieldUserID, staffNumberWords)
 	case department == sure && staffNumber != unfit:
 		h.propose(fieldUserID, staffNumberWords) // a team column is then these people's team, and not their name
 	default:
-		h.propose(fieldName, teamAsNameWords)
+		h.propose(fieldName, teamWords)
 		if !h.has(fieldName) {
 			h.propose(fieldUserID, staffNumberWords)
 		}
@@ -117,7 +115,6 @@ func (h *header) proposeName() {
 	h.propose(fieldName, nameWords)
 	h.propose(fieldName, accountWords)
 	h.propose(fieldName, givenNameWords, h.isSurelyName)
-	h.propose(fieldName, familyNameWords, h.isSurelyName)
 }
 
 // isSurelyName rules out a "First" or "Last" that is not one of a pair.
@@ -173,11 +170,23 @@ func (h *header) join(given, family int) {
 // proposeGroups takes a lone team column for the department where players go by name. It tells namesakes
 // apart there, so reading it in another way would change who the rows of an existing sheet are about.
 func (h *header) proposeGroups() {
-	h.propose(fieldDepartment, departmentWords)
+	h.propose(fieldDepartment, departmentWords, h.mayBeDepartment)
 	if h.want.rules.IdentifyBy == backend.ByName {
 		h.propose(fieldDepartment, teamAsDepartmentWords)
 	}
 	h.proposeFirst(fieldTeam, teamWords)
+}
+
+// mayBeDepartment rules out a race's "Division" column, which has each runner's place in it, as 12 or 12/340.
+// Other groups, such as a class, are often numbered.
+func (h *header) mayBeDepartment(column int) bool {
+	if h.want.isRoster || h.headings[column].subject != "division" || !h.isFilled(column) {
+		return true
+	}
+	return slices.ContainsFunc(h.sample, func(row record) bool {
+		cell := row.cell(column)
+		return optional(cell) != "" && !isScore(cell)
+	})
 }
 
 func (h *header) proposeResult() {
@@ -200,21 +209,36 @@ func (h *header) proposeResult() {
 	h.proposeFirst(fieldSubmittedAt, timeSpentWords, h.holdsDates) // headed just "time"
 	h.proposeSpan()
 
-	isTimeProposed := !h.want.chose(fieldTimeSpent)
-	if h.want.scoresAreTimes() && h.isOpen(fieldScore) && isTimeProposed {
-		h.column[fieldScore], h.column[fieldTimeSpent] = h.column[fieldTimeSpent], absent
-		if h.end == fieldTimeSpent {
-			h.end = fieldScore
-		}
+	if h.want.chose(fieldTimeSpent) {
+		return
 	}
-	date, clock := h.heading(fieldSubmittedAt), h.heading(fieldTimeSpent)
-	if isTimeProposed && date.is("date", "日期") && clock.is("time", "时间") {
+	if h.want.scoresAreTimes() && !h.want.chose(fieldScore) {
+		h.proposeTimeAsScore()
+	}
+	if h.heading(fieldSubmittedAt).is("date", "日期") && h.heading(fieldTimeSpent).is("time", "时间") {
 		h.askIfTimeOfDay(fieldSubmittedAt, fieldTimeSpent)
 	}
 }
 
+// proposeTimeAsScore is for a game of times. It asks about a time beside a column such as "Points", which would
+// be read as seconds, but not beside the header that an export has.
+func (h *header) proposeTimeAsScore() {
+	isHeadedScore := h.heading(fieldScore).is(labels[fieldScore].English, labels[fieldScore].Chinese)
+	switch {
+	case !h.has(fieldScore):
+		h.column[fieldScore], h.column[fieldTimeSpent] = h.column[fieldTimeSpent], absent
+		if h.end == fieldTimeSpent {
+			h.end = fieldScore
+		}
+	case h.has(fieldTimeSpent) && !isHeadedScore:
+		h.askWhich(fieldScore.String(), fieldScore.choice(), h.column[fieldScore], h.column[fieldTimeSpent])
+	}
+}
+
 func (h *header) askIfTimeOfDay(beside, clock field) {
-	h.ask(errTimeOfDay.With(quoted(h.names[h.column[beside]]), quoted(h.names[h.column[clock]])).At(h.line))
+	first, second := h.names[h.column[beside]], h.names[h.column[clock]]
+	h.doubts = append(h.doubts, Column{beside.choice(), first}, Column{clock.choice(), second})
+	h.ask(errTimeOfDay.With(quoted(first), quoted(second)).At(h.line))
 }
 
 func (h *header) holdsDates(column int) bool { return looksLikeDate(h.firstValue(column)) }
