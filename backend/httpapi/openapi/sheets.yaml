@@ -30,6 +30,7 @@ components:
           items: { type: object, required: [field, header], properties: { field: { type: string, example: score }, header: { type: string, example: score } } }
         ignored: { type: array, items: { type: string }, description: The headers of the columns that are not read., example: [] }
         undecided: { type: array, items: { type: string }, description: "In a refusal, the headers of the columns that it asks about." }
+        undecided_fields: { type: array, items: { type: string }, description: The field that each of those could hold. }
         dates: { type: string, enum: [dmy, mdy], description: Present where the order matters. }
         timezone: { type: string, example: Asia/Shanghai }
         first_rows:

@@ -97,7 +97,7 @@ func TestRowsThatMayBeRepeats(t *testing.T) {
 }
 
 func TestLifetimeScoresStayOffTodaysBoard(t *testing.T) {
-	eachServer(t, func(t *testing.T, s *server) {
+	eachServer(t, func(_ *testing.T, s *server) {
 		g := register(s.Client, "old", everyDimension)
 		g.play("new", 5)
 		g.Admin().Post(g.adminPath("/import?all_time"), "user_id,score,date\nold,900,\ndated,7,2027-01-15\n").OK().Has(`{"undated": 1}`)
