@@ -138,8 +138,11 @@ func (l *lease) commit(ctx context.Context, decide decision) error {
 
 // step waits for a journal to be copied too, or other games' reads would queue behind the whole import.
 func (l *lease) step(ctx context.Context, decide decision) error {
+	if err := ctx.Err(); err != nil {
+		return backend.ErrStorage.Because(err) // the server is stopping
+	}
 	l.hasHeldBack = true
-	if err := cmp.Or(ctx.Err(), l.commit(ctx, decide)); err != nil {
+	if err := l.commit(ctx, decide); err != nil {
 		return err
 	}
 	if log, ok := l.service.options.Log.(flusher); ok {
