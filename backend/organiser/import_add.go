@@ -107,18 +107,19 @@ func (c *comparison) add(known map[string]*ranking.History) {
 	}
 }
 
-// changesNothing reports whether a row with no date gives a part the score that it has, or repeats an imported
-// attempt where only the best counts.
+// changesNothing reports whether a row with no date gives a part the score that it has. Or, where only the best
+// counts, whether it was imported under its player's name, before the sheet had staff numbers.
 func (c *comparison) changesNothing(row *importRow, parts map[string]*backend.Record, attempts attemptIndex) bool {
 	if part := parts[partKey(&row.score)]; part != nil {
 		return part.Score == row.score.Score && part.TimeSpent == row.score.TimeSpent
 	}
-	return c.game.ScoreType == backend.Highest && attempts.take(row) != nil
+	hasGainedID := row.typed.UserID != c.userID && row.typed.UserID != ""
+	return c.game.ScoreType == backend.Highest && hasGainedID && attempts.take(row) != nil
 }
 
 func (c *comparison) addRow(row *importRow, attempts attemptIndex, mayBeTotal bool) {
 	c.added = append(c.added, row)
-	if !row.isDated() && attempts.take(row) != nil {
+	if !row.isDated() && c.game.ScoreType != backend.Highest && attempts.take(row) != nil {
 		c.possibleRepeats++
 	}
 	// A total has the date of one of its attempts.
