@@ -255,8 +255,8 @@ func aLinkCanBeReplaced(d desk) {
 func TestInstancesAgreeOnWhomANameStandsFor(t *testing.T) {
 	t.Parallel()
 	one := desk{stagetest.Start(t, "v5"), t}
-	other := desk{one.Sibling(), t}
 	one.Configure(`{"departments": [], "timing": "none"}`)
+	other := desk{one.Sibling(), t} // one that ran already would take a moment to learn of those settings
 	ann := one.types("Ann", "", 1).OK().Text("user_id")
 	other.types("Ann", "Sales", 2).OK().Has(`{"user_id": %q}`, ann)
 	one.edit(ann, `{"name": "Anne"}`).OK()
