@@ -39,6 +39,7 @@ func (s *Service) Export(ctx context.Context, view boards.View, number int) (she
 	}
 	e.facts = game.Shown(e.facts)
 	e.corrections = ranking.CorrectionsOf(e.facts)
+	e.findsNamesakes = number < len(rounds) && game.IdentifyBy == backend.ByName
 	if number == len(rounds) && game.IdentifyBy == backend.ByName {
 		if e.uses.IDs, err = s.needsIDs(ctx, game.ID); err != nil {
 			return sheets.Export{}, err
@@ -70,6 +71,8 @@ type exporter struct {
 	facts       []backend.Record
 	corrections *ranking.Corrections
 	uses        sheets.Uses
+	// findsNamesakes is set for an earlier round, whose players the register no longer knows.
+	findsNamesakes bool
 }
 
 func (e *exporter) only(class backend.Class) backend.Selection {
@@ -96,7 +99,7 @@ func (e *exporter) players(ctx context.Context) iter.Seq2[*backend.Player, error
 				return
 			}
 			e.uses.Teams = e.uses.Teams || player.Team != ""
-			if e.game.IdentifyBy == backend.ByName && !e.uses.IDs {
+			if e.findsNamesakes && !e.uses.IDs {
 				key := ranking.IDOfName(player.Name, player.Department)
 				e.uses.IDs = named[key] || !ranking.IsIDOfName(player.UserID)
 				named[key] = true
