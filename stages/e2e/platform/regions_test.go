@@ -129,10 +129,18 @@ func (s *season) checkTiers(view, dimension string, at time.Time, board []standi
 	}
 }
 
+// registerPlaced is for tests that count reads. A start gives each game its shard. Otherwise that happens a moment
+// later, and a read that it overtakes is made again.
+func registerPlaced(s *server, fields ...object) game {
+	race := register(s.Client, "race", fields...)
+	s.Restart()
+	return race
+}
+
 func TestHotRegionsAreKeptAndTheOthersScannedEveryFiveMinutes(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v6", threeRegions)
-	race := register(s.Client, "race", unscreened, everyDimension)
+	race := registerPlaced(s, unscreened, everyDimension)
 	for userID, region := range map[string]string{"al": "shanghai", "bo": "tibet", "cy": "tibet"} {
 		settle(s.Client, userID, region)
 		race.play(userID, 10*int(userID[0]-'a'+1))
@@ -211,7 +219,7 @@ func TestACorrectionOrAMoveShowsOnEveryRegionalBoardAtOnce(t *testing.T) {
 func TestARegionsBoardFollowsCorrectionsAfterItsPeriodHasExpired(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v6", threeRegions)
-	race := register(s.Client, "race", unscreened)
+	race := registerPlaced(s, unscreened)
 	ids := map[string]string{}
 	for userID, score := range map[string]int{"al": 3, "bo": 2, "cy": 1} {
 		settle(s.Client, userID, "shanghai")
