@@ -41,7 +41,7 @@ func Position(game GameKey, seq int64) Selection {
 	return Selection{Game: game, After: seq - 1, UpTo: seq}
 }
 
-// Class divides records into scores, facts and the steps of screening.
+// Class divides records into scores, facts, the steps of screening and events.
 type Class int
 
 // The classes of record. Their numbers are stored.
@@ -49,6 +49,7 @@ const (
 	Scores Class = iota + 1
 	Facts
 	Screening
+	Events
 )
 
 // scanChunk bounds the memory that a pass over a log takes.

@@ -57,6 +57,10 @@ const (
 	// Facts that only tell the organiser what was done.
 	KindImport RecordKind = "import" // the records of an import, or of its undoing, follow
 	KindEntry  RecordKind = "entry"
+
+	// What Ladder has concluded from the records before.
+	KindResult RecordKind = "result" // a table is final, or has changed since it was
+	KindEvent  RecordKind = "event"  // the feed tells of the results just before it
 )
 
 // Class returns the class of records of this kind.
@@ -66,7 +70,9 @@ func (k RecordKind) Class() Class {
 		return Scores
 	case KindPending, KindVerdict:
 		return Screening
-	case KindErased, KindProfile, KindPlacement, KindRecount: // none of the organiser's doing
+	case KindEvent:
+		return Events
+	case KindErased, KindProfile, KindPlacement, KindRecount, KindResult: // none of the organiser's doing
 		return 0
 	default:
 		return Facts
@@ -131,6 +137,8 @@ type Detail struct {
 	Summary  *Summary  `json:"summary,omitempty"`  // of a pending score
 	Verdict  *Verdict  `json:"verdict,omitempty"`
 	Part     string    `json:"part,omitempty"`
+	Result   *Result   `json:"result,omitempty"`
+	Event    *Event    `json:"event,omitempty"`
 	// PendingAt is where a screened score for a part was first logged, which tells the later of two.
 	PendingAt int64 `json:"pending_at,omitempty"`
 	// Listed has the groups that the roster or the organiser gives a score's player. They hold unless the player is in others.

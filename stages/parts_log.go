@@ -6,6 +6,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/boards"
+	"ladder/backend/events"
 	"ladder/backend/organiser"
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
@@ -24,6 +25,7 @@ type stores struct {
 	databaseID string
 	platform   users.Log // the log again, with what many games and users need of it
 	archive    archive
+	events     events.Index
 	directory  backend.Directory
 	noUsers    func() bool
 }
@@ -62,6 +64,7 @@ func writeBehindPostgres(ctx context.Context, e *env) (stores, error) {
 	s := stores{
 		log: log, sorter: db.Store, files: []string{postgres.JournalFile}, db: db.Store, databaseID: db.Info.ID, platform: log,
 		archive: &postgres.Archive{Store: db.Store, Clock: e.clock, Flush: log.Flush},
+		events:  &postgres.EventIndex{Store: db.Store, Flush: log.Flush},
 	}
 	var directory *postgres.LocalDirectory
 	if e.has(backend.CanKnowUsers) {
@@ -98,6 +101,7 @@ func sharedPostgres(ctx context.Context, e *env) (stores, error) {
 	store := db.Store
 	return stores{
 		log: store, sorter: store, db: store, databaseID: db.Info.ID, platform: store,
-		archive: &postgres.Archive{Store: store, Clock: e.clock}, directory: store, noUsers: store.NoUsers,
+		archive: &postgres.Archive{Store: store, Clock: e.clock}, events: &postgres.EventIndex{Store: store},
+		directory: store, noUsers: store.NoUsers,
 	}, nil
 }

@@ -37,7 +37,7 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 
 	s := httpapi.Services{
 		Auth: e.dir.Keys, Keys: e.dir.Keys, Followers: core.followers, Intake: core.intake, Boards: core.boards,
-		Organiser: p.organiser(e, stores, core),
+		Organiser: p.organiser(e, stores, core), Events: eventFeed(stores),
 		Internals: func(ctx context.Context) any { return describeStores(ctx, e, stores, ranks) },
 	}
 	if p.push != nil {

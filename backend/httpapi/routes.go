@@ -64,6 +64,7 @@ func (a *api) routes() []Route {
 			admin("GET /api/admin/games/:game/groups/:kind", a.trueGroups).taking("top", "offset"),
 			cached("GET /api/games/:game/podium", a.podium),
 			admin("GET /api/admin/internals", a.internals),
+			admin("GET /api/admin/events", a.events).taking("after", "limit"),
 
 			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "without_link", "limit", "before"),
 			admin("POST /api/admin/games/:game/scores", a.enterScore).taking("seen"),

@@ -6,6 +6,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/boards"
+	"ladder/backend/events"
 	"ladder/backend/follower"
 	"ladder/backend/games"
 	"ladder/backend/intake"
@@ -29,6 +30,7 @@ type Services struct {
 	Intake    *intake.Service
 	Boards    *boards.Service
 	Organiser *organiser.Service
+	Events    *events.Feed
 	// Internals describes the stage's stores, for someone who is learning how they work.
 	Internals func(context.Context) any
 

@@ -164,7 +164,7 @@ func (l *Log) candidates(selection backend.Selection) []*backend.Record {
 				seqs = append(seqs, seq)
 			}
 		}
-	case selection.Only == backend.Facts:
+	case selection.Only != 0 && selection.Only != backend.Scores:
 		seqs = slices.Clone(l.facts)
 	default:
 		return l.records[after:upTo]

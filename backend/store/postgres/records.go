@@ -17,7 +17,7 @@ import (
 )
 
 // The columns that are read back. A row is also written with its search key and its class, by which queries
-// pick records: 1 for scores, 2 for facts and 3 for the steps of screening.
+// pick records: 1 for scores, 2 for facts, 3 for the steps of screening and 4 for events.
 var (
 	recordColumns    = "detail, " + columnsButDetail
 	columnsButDetail = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, " + groupColumns("")
@@ -46,13 +46,17 @@ func scanWithGroups(row pgx.Row, groups *backend.Groups, targets ...any) error {
 	return err
 }
 
-func scanRecord(row pgx.CollectableRow) (backend.Record, error) {
+func scanRecord(row pgx.CollectableRow) (backend.Record, error) { return scanRecordAfter(row) }
+
+// scanRecordAfter scans a row that has a column for each target, and then the recordColumns.
+func scanRecordAfter(row pgx.CollectableRow, targets ...any) (backend.Record, error) {
 	var r backend.Record
 	var at time.Time
 	var submittedAt pgtype.Timestamptz
 	var detail []byte
-	err := scanWithGroups(row, &r.Groups, &detail, (*int64)(&r.Game), &r.Seq, &at, &submittedAt, &r.Score, &r.TimeSpent,
+	targets = append(targets, &detail, (*int64)(&r.Game), &r.Seq, &at, &submittedAt, &r.Score, &r.TimeSpent,
 		&r.ID, (*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name)
+	err := scanWithGroups(row, &r.Groups, targets...)
 	r.At = backend.MillisOf(at)
 	if submittedAt.Valid {
 		r.SubmittedAt = backend.MillisOf(submittedAt.Time)
