@@ -154,7 +154,7 @@ type Detail struct {
 
 	Replaces    bool     `json:"replaces,omitempty"`      // the import makes the table equal to its sheet
 	Departments []string `json:"departments,omitempty"`   // that the import adds to the game's list
-	AllTimeOnly bool     `json:"all_time_only,omitempty"` // the score counts in no day, week or month
+	AllTimeOnly bool     `json:"all_time_only,omitempty"` // the score counts in no period
 	// Withdrawn marks the void by which an import is undone. Its score leaves no trace, not even a player's group.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 }

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,7 +14,7 @@ type Result struct {
 	Round    int             `json:"round"`
 	Period   calendar.Period `json:"period"`
 	Revision int             `json:"revision"` // from 1, and one more for each later change
-	Digest   string          `json:"digest"`   // of every row's rank, player, score and time
+	Digest   string          `json:"digest"`   // see ranking.Digest
 }
 
 // ResultID returns the id that all the results of one table have, so that the log finds them by it.
@@ -24,7 +25,7 @@ func (g *Game) ResultID(round int, period calendar.Period) string {
 // Finality says whether a board will stay as it is.
 type Finality struct {
 	Final bool `json:"final"`
-	// Revision is that of the board's last Result. It is 0 if there is none, and while the board is running.
+	// Revision is that of the board's last Result. It is 0 while the board is not final, and for a period that never had a row.
 	Revision int `json:"revision"`
 }
 
@@ -53,6 +54,21 @@ type Event struct {
 	Entries json.RawMessage `json:"entries"` // the first rows of the table
 	// Periods is set, in place of one table, if an import has changed several.
 	Periods []TableRevision `json:"periods,omitempty"`
+}
+
+// Forget takes a player's row out of the event.
+func (e *Event) Forget(userID string) error {
+	var rows []json.RawMessage
+	err := json.Unmarshal(e.Entries, &rows)
+	if err != nil {
+		return err
+	}
+	rows = slices.DeleteFunc(rows, func(row json.RawMessage) bool {
+		var person Person
+		return json.Unmarshal(row, &person) == nil && person.UserID == userID
+	})
+	e.Entries, err = json.Marshal(rows)
+	return err
 }
 
 // TableRevision names one state of a table in a round. The round's own has no dimension and no period.

@@ -51,7 +51,7 @@ func sharedQuiz(ctx context.Context, e *env, stores stores, ranks ranks, queue s
 	})
 	e.life.OnClose(c.intake.Close)
 	c.boards = boards.New(boards.Options{
-		Followers: c.followers, Log: stores.log, Clock: e.clock, Archive: stores.archive,
+		Followers: c.followers, Log: stores.log, Sorter: stores.sorter, Clock: e.clock, Archive: stores.archive,
 		Scratch: func() backend.Ranks { return memory.New() },
 	})
 	if err := c.followers.Survey(ctx); err != nil {

@@ -7,7 +7,8 @@ import (
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/events"
-	"ladder/backend/organiser"
+	"ladder/backend/lookup"
+	"ladder/backend/results"
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
 	"ladder/backend/store/postgres"
@@ -18,7 +19,7 @@ import (
 // stores is what a log part makes. Those that the stage lacks are nil.
 type stores struct {
 	log    backend.Log
-	sorter organiser.Sorter
+	sorter lookup.Sorter
 	files  []string // that the log has in the data directory
 
 	db         *postgres.Store
@@ -33,6 +34,7 @@ type stores struct {
 // archive keeps the periods that have ended.
 type archive interface {
 	boards.Archive
+	results.Archive
 	Sweep(context.Context) error
 }
 

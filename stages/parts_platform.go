@@ -32,7 +32,7 @@ func gameRegistry(e *env, stores stores, core core) *games.Registry {
 
 // periodHistory keeps the table of each period that has ended in PostgreSQL, since it expires from Redis.
 func periodHistory(e *env, stores stores) {
-	e.life.Every(3*time.Second, "archive finished periods", stores.archive.Sweep)
+	e.life.Every(3*time.Second, "sort new scores into periods", stores.archive.Sweep)
 }
 
 // registeredUsers gives a player one identity in all games. friends is nil at a stage without them.

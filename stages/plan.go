@@ -29,6 +29,7 @@ type plan struct {
 	core  func(context.Context, *env, stores, ranks, screening.Queue) (core, error)
 
 	organiser func(*env, stores, core) *organiser.Service
+	results   func(*env, stores, core)
 	push      func(*env, core) *live.Hub
 	metrics   func(*env, core, *live.Hub) *metrics.Service
 	audit     func(*env, stores, ranks, core)

@@ -7,5 +7,6 @@ func v2() plan {
 		ranks:     memoryIndex, // was: a sort in the browser
 		core:      sharedQuiz,
 		organiser: organiserTools,
+		results:   finalResults,
 	}
 }

@@ -35,6 +35,7 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 		return served{}, err
 	}
 
+	p.results(e, stores, core)
 	s := httpapi.Services{
 		Auth: e.dir.Keys, Keys: e.dir.Keys, Followers: core.followers, Intake: core.intake, Boards: core.boards,
 		Organiser: p.organiser(e, stores, core), Events: eventFeed(stores),

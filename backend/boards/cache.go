@@ -51,6 +51,7 @@ func (q scanQueue) run(scan func() error) error {
 
 type filteredKey struct {
 	series uint64 // of the tracker
+	round  int
 	period calendar.Period
 	filter filter
 }

@@ -11,7 +11,7 @@ import (
 const archivePage = 5000
 
 // filter picks players from everyone's board: a group's members, the leaders of the regions, or everyone
-// who counts for the tables of groups.
+// who counts for the tables of groups. The zero filter picks everyone, and puts them on their groups' boards too.
 type filter struct {
 	group   backend.Group
 	leaders bool
@@ -37,48 +37,60 @@ func (r *reader) newSelection(wanted filter) selection {
 	if wanted.tables {
 		return newGroupTables(r)
 	}
-	return &members{
-		reader: r, group: wanted.group, board: ranking.BoardOf(wanted.group, r.span.Period),
-		ranks: r.service.options.Scratch(), keys: map[string]backend.Key{},
-	}
+	return &members{reader: r, group: wanted.group, ranks: r.service.options.Scratch(), players: map[string]*backend.Player{}}
 }
 
 // members is the whole board of one group.
 type members struct {
-	reader *reader
-	group  backend.Group
-	board  backend.Board
-	ranks  backend.Ranks
-	keys   map[string]backend.Key // by user id
-	err    error                  // of the first change that the ranks refused
+	reader  *reader
+	group   backend.Group
+	ranks   backend.Ranks
+	players map[string]*backend.Player // by user id
+	err     error                      // of the first change that the ranks refused
 }
 
 func (m *members) put(player *backend.Player) {
 	m.remove(player.UserID)
-	if m.reader.isRanked(player) && ranking.SameGroup(player.Group(m.group.Kind), m.group) {
-		key := m.reader.keyOf(player)
-		m.keys[player.UserID] = key
-		m.apply(player, &backend.BoardChange{Add: []backend.Key{key}})
+	isMember := m.group == backend.Everyone || ranking.SameGroup(player.Group(m.group.Kind), m.group)
+	if isMember && m.reader.isRanked(player) {
+		m.players[player.UserID] = player
+		m.apply(player, m.changeBoards(player, &backend.BoardChange{Add: []backend.Key{m.reader.keyOf(player)}}))
 	}
 }
 
 func (m *members) remove(userID string) {
-	if key, found := m.keys[userID]; found {
-		delete(m.keys, userID)
-		m.apply(&backend.Player{Person: backend.Person{UserID: userID}}, &backend.BoardChange{Remove: []backend.Key{key}})
+	if old := m.players[userID]; old != nil {
+		delete(m.players, userID)
+		blank := &backend.Player{Person: backend.Person{UserID: userID}}
+		m.apply(blank, m.changeBoards(old, &backend.BoardChange{Remove: []backend.Key{m.reader.keyOf(old)}}))
 	}
 }
 
-func (m *members) apply(player *backend.Player, change *backend.BoardChange) {
+// changeBoards makes the same change to each board that a member is on.
+func (m *members) changeBoards(player *backend.Player, change *backend.BoardChange) map[backend.Board]*backend.BoardChange {
+	r := m.reader
+	changes := map[backend.Board]*backend.BoardChange{ranking.BoardOf(m.group, r.span.Period): change}
+	if m.group != backend.Everyone {
+		return changes
+	}
+	for _, kind := range backend.GroupKinds {
+		group := player.Group(kind)
+		if group.Name != "" || r.service.layout.Keeps(r.game, group, r.span.Dimension) {
+			changes[ranking.BoardOf(group, r.span.Period)] = change
+		}
+	}
+	return changes
+}
+
+func (m *members) apply(player *backend.Player, changes map[backend.Board]*backend.BoardChange) {
 	if m.err == nil {
-		update := backend.Update{Players: []*backend.Player{player}, Boards: map[backend.Board]*backend.BoardChange{m.board: change}}
-		m.err = m.ranks.Apply(m.reader.tracker.Context(), m.reader.game, update)
+		m.err = m.ranks.Apply(m.reader.tracker.Context(), m.reader.game, backend.Update{Players: []*backend.Player{player}, Boards: changes})
 	}
 }
 
 func (m *members) isWhole() bool { return true }
 
-func (m *members) size() int { return len(m.keys) }
+func (m *members) size() int { return len(m.players) }
 
 func (m *members) read(ctx context.Context, game *backend.Game, queries []backend.Query) ([]backend.Window, error) {
 	if m.err != nil {
@@ -101,6 +113,9 @@ func (r *reader) isAhead(a, b backend.Key) bool { return ranking.Compare(r.game.
 // eachPlayer visits everyone who may be on the period's board. It may visit a player twice, and may miss one
 // who changes meanwhile.
 func (r *reader) eachPlayer(ctx context.Context, visit func(*backend.Player)) error {
+	if r.past != nil {
+		return r.eachPastPlayer(ctx, visit)
+	}
 	if r.expired {
 		return r.eachArchivedPlayer(ctx, visit)
 	}

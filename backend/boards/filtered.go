@@ -17,7 +17,8 @@ import (
 const playersPerRecord = 3
 
 // filtered is a board that the ranks do not keep. One scan of the game's players fills it. From then on each
-// read brings it up to date, by looking again at just the players whom the log's newer records name.
+// read brings it up to date, by looking again at just the players whom the log's newer records name. That of
+// a past round needs none.
 type filtered struct {
 	key    filteredKey
 	reader *reader // of everyone's board, under the rules that this one is filled by
@@ -42,14 +43,16 @@ func newFiltered(key filteredKey, r *reader) *filtered {
 // suits reports whether a reader would fill the board in the same way.
 func (f *filtered) suits(r *reader) bool {
 	own := f.reader
-	sameRound := own.game.Round == r.game.Round && own.game.RegroupedAt == r.game.RegroupedAt
-	return sameRound && own.expired == r.expired && reflect.DeepEqual(own.game.Rules, r.game.Rules)
+	if own.past != nil || r.past != nil {
+		return own.past != nil && r.past != nil && own.past.hasSameBoards(r.past)
+	}
+	return own.game.RegroupedAt == r.game.RegroupedAt && own.expired == r.expired && reflect.DeepEqual(own.game.Rules, r.game.Rules)
 }
 
 // readFiltered answers queries from a filtered board, which lacks nothing that the ranks had before the call.
 func (r *reader) readFiltered(ctx context.Context, wanted filter, queries []backend.Query) (answer, error) {
 	s := r.service
-	board := s.filtered.get(filteredKey{r.tracker.Series(), r.span.Period, wanted}, r, s.options.Clock())
+	board := s.filtered.get(filteredKey{r.tracker.Series(), r.game.Round, r.span.Period, wanted}, r, s.options.Clock())
 	earlierUpdates := board.updates.Load()
 	select {
 	case board.lock <- struct{}{}:
@@ -76,6 +79,12 @@ func (r *reader) readFiltered(ctx context.Context, wanted filter, queries []back
 // update brings the board level with the ranks, and reports whether that took a scan.
 func (f *filtered) update(ctx context.Context) (scanned bool, err error) {
 	tracker, service := f.reader.tracker, f.reader.service
+	if f.reader.past != nil {
+		if f.selection != nil {
+			return false, nil
+		}
+		return true, service.scans.run(func() error { return f.scan(ctx) })
+	}
 	f.asOf = backend.MillisOf(service.options.Clock()).Time()
 	ranks, err := tracker.Read(ctx, backend.Request{})
 	if err != nil {

@@ -51,7 +51,7 @@ func (r *reader) groupTable(found answer) GroupTable {
 
 // Groups returns a page of the table of one kind of group, in a view's period.
 func (s *Service) Groups(ctx context.Context, view View, kind backend.GroupKind, page Page) (GroupTable, error) {
-	return withReader(ctx, s, view, func(r *reader) (GroupTable, error) {
+	return withBoard(ctx, s, view, func(r *reader) (GroupTable, error) {
 		found, err := r.readGroups(ctx, r.groupsQuery(kind, page))
 		if err != nil {
 			return GroupTable{}, err
@@ -78,7 +78,7 @@ func (s *Service) GroupCounts(ctx context.Context, view View) (map[backend.Group
 
 // GroupStanding returns the place of a view's group in its table, or fails with ErrUnknownGroup.
 func (s *Service) GroupStanding(ctx context.Context, view View) (GroupStanding, error) {
-	return withReader(ctx, s, view, func(r *reader) (GroupStanding, error) {
+	return withBoard(ctx, s, view, func(r *reader) (GroupStanding, error) {
 		table := ranking.TableOf(r.group.Kind, r.span.Period)
 		found, err := r.readGroups(ctx, backend.PlayerQuery(table, ranking.TallyID(r.game.Order, r.group)))
 		if err != nil {

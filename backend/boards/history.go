@@ -26,7 +26,7 @@ type PastPeriod struct {
 }
 
 // History returns, oldest first, those periods from one date to another that have anyone ranked: with the
-// top 100, or with just that player's line if userID is given. The zero Dimension is the game's shortest.
+// top 100, or with just that player's line if userID is given. The zero Dimension is the game's first.
 func (s *Service) History(ctx context.Context, view View, from, to, userID string) ([]PastPeriod, error) {
 	return withReader(ctx, s, View{GameID: view.GameID}, func(r *reader) ([]PastPeriod, error) {
 		selection, err := s.historyRange(r.game, cmp.Or(view.Dimension, r.game.Dimensions[0]), from, to)
@@ -56,29 +56,35 @@ func (s *Service) historyRange(game *backend.Game, dimension calendar.Dimension,
 		return PeriodSelection{}, backend.ErrBadValue.On("dimension",
 			backend.Text{English: "one that resets: all time has no history", Chinese: "会重置的周期：总榜没有历史"})
 	}
-	for field, date := range map[string]string{"from": from, "to": to} {
-		if _, problem := ranking.ParseDate(field, date); problem != nil && date != "" {
-			return PeriodSelection{}, problem
-		}
-	}
-	if from != "" && to != "" && from > to {
-		return PeriodSelection{}, backend.ErrBadValue.On("to", backend.Text{English: "on or after the first date", Chinese: "不早于起始日期的日期"})
-	}
-	last, err := s.SpanOf(game, dimension, to)
+	now := s.options.Clock()
+	last, err := s.SpanOf(game, View{Dimension: dimension}, now)
 	if err != nil {
 		return PeriodSelection{}, err
 	}
-	first := last
-	if from != "" {
-		first, err = s.SpanOf(game, dimension, from)
-	} else {
-		for range defaultHistory {
-			first = game.Calendar.Before(first)
+	if to != "" {
+		date, problem := ranking.ParseDate("to", to)
+		if problem != nil {
+			return PeriodSelection{}, problem
 		}
+		last = game.Calendar.SpanAt(dimension, game.Calendar.SpanOn(calendar.Daily, date).End.Add(-time.Millisecond))
+	}
+	first := last
+	for range defaultHistory {
+		first = game.Calendar.Before(first)
+	}
+	if from != "" {
+		date, problem := ranking.ParseDate("from", from)
+		if problem != nil {
+			return PeriodSelection{}, problem
+		}
+		first = game.Calendar.SpanAt(dimension, game.Calendar.SpanOn(calendar.Daily, date).Start)
+	}
+	if to != "" && from > to {
+		return PeriodSelection{}, backend.ErrBadValue.On("to", backend.Text{English: "on or after the first date", Chinese: "不早于起始日期的日期"})
 	}
 	selection := PeriodSelection{Dimension: dimension, Start: first.Start, End: last.End}
-	if now := s.options.Clock(); now.Before(selection.End) {
+	if now.Before(selection.End) {
 		selection.End = now
 	}
-	return selection, err
+	return selection, nil
 }

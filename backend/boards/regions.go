@@ -28,7 +28,7 @@ type RegionLeader struct {
 // Leaders returns the best player of each region in a view's period. It lists the regions as they are
 // configured, or else by rank with the vacant ones last.
 func (s *Service) Leaders(ctx context.Context, view View, byRank bool) (RegionLeaders, error) {
-	return withReader(ctx, s, view, func(r *reader) (RegionLeaders, error) {
+	return withBoard(ctx, s, view, func(r *reader) (RegionLeaders, error) {
 		regions := s.regions()
 		kept, filtered, err := r.readTops(ctx, regions)
 		if err != nil {

@@ -1,7 +1,7 @@
 // Package boards is every read of a leaderboard. An answer is right, or it is an error.
 //
 // A View names a board, and the Service finds where that is kept: in the ranks, in the archive of finished
-// periods, or in a board that is filtered from everyone's when it is asked for.
+// periods, or in a board that is made when it is asked for, from everyone's or from a past round's log.
 package boards
 
 import (
@@ -14,6 +14,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/calendar"
 	"ladder/backend/follower"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -23,7 +24,8 @@ const expiryMargin = time.Minute
 // Options wire a Service.
 type Options struct {
 	Followers *follower.Service
-	Log       backend.Log // for the scores that a freeze holds back, and those that a filtered board lacks
+	Log       backend.Log   // for the scores that a freeze holds back, and those that a filtered board lacks
+	Sorter    lookup.Sorter // for past rounds
 	Clock     backend.Clock
 	// Archive serves the periods that have expired, at the stages that keep periods.
 	Archive Archive
@@ -35,6 +37,7 @@ type Options struct {
 type Service struct {
 	options    Options
 	layout     ranking.Layout
+	results    Results
 	filtered   filteredCache
 	scans      scanQueue
 	use        useCounts
@@ -52,12 +55,14 @@ func New(options Options) *Service {
 	return s
 }
 
-// View picks one of a game's boards. The zero Dimension is all time, and an empty Date is today.
+// View picks one of a game's boards. The zero Round is the current one, and the zero Dimension is all time.
 type View struct {
 	GameID    string
+	Round     int
 	Dimension calendar.Dimension
-	Date      string
-	Group     backend.Group
+	// At most one of these picks a period: by a day in it, or by its label. With neither it is the round's latest.
+	Date, Period string
+	Group        backend.Group
 	// Compare, if set, adds the groups of that kind: their ranking to a table, and the player's rank within
 	// their own to a standing.
 	Compare backend.GroupKind
@@ -74,7 +79,11 @@ type reader struct {
 	span    calendar.Span
 	group   backend.Group
 	board   backend.Board
-	expired bool // the period has left the ranks
+	now     time.Time
+	expired bool       // the period, or its whole round, has left the ranks
+	past    *pastRound // nil for the current round
+
+	finality backend.Finality // set by withBoard
 }
 
 // withReader runs do on a view's board. It runs it again if the game has changed meanwhile, since the
@@ -82,7 +91,7 @@ type reader struct {
 func withReader[T any](ctx context.Context, s *Service, view View, do func(*reader) (T, error)) (T, error) {
 	return follower.With(ctx, s.options.Followers, view.GameID, func(tracker *follower.Tracker) (result T, err error) {
 		for {
-			r, err := s.newReader(tracker, view)
+			r, err := s.newReader(ctx, tracker, view)
 			if err != nil {
 				return result, err
 			}
@@ -91,42 +100,62 @@ func withReader[T any](ctx context.Context, s *Service, view View, do func(*read
 				// The read was cut short. The next try finds the game's new tracker, or that the game is gone.
 				return result, backend.ErrCatchingUp.Because(follower.ErrReplaced)
 			}
-			if err != nil || tracker.Game().Revision == r.game.Revision {
+			if err != nil || r.past != nil || tracker.Game().Revision == r.game.Revision {
 				return result, err
 			}
 		}
 	})
 }
 
-func (s *Service) newReader(tracker *follower.Tracker, view View) (*reader, error) {
-	game := tracker.Game()
-	span, err := s.SpanOf(game, view.Dimension, view.Date)
-	if err != nil {
+func (s *Service) newReader(ctx context.Context, tracker *follower.Tracker, view View) (*reader, error) {
+	r := &reader{service: s, tracker: tracker, game: tracker.Game(), group: view.Group, now: s.options.Clock()}
+	var err error
+	latest := r.now
+	if view.Round != 0 && view.Round != r.game.Round {
+		if r.past, err = findPast(ctx, tracker, view.Round); err != nil {
+			return nil, err
+		}
+		if r.past == nil { // it has become the current round meanwhile
+			return s.newReader(ctx, tracker, view)
+		}
+		r.game, latest = r.past.Game, *r.past.EndedAt
+	}
+	if r.span, err = s.SpanOf(r.game, view, latest); err != nil {
 		return nil, err
 	}
 	if view.Group.Kind == backend.Region && !slices.Contains(s.layout.Regions.IDs, view.Group.Name) {
 		return nil, backend.ErrUnknownRegion.With(view.Group.Name)
 	}
-	return &reader{
-		service: s, tracker: tracker, game: game, span: span, group: view.Group, board: ranking.BoardOf(view.Group, span.Period),
-		expired: span.ExpiredAt(s.options.Clock().Add(expiryMargin)),
-	}, nil
+	r.board = ranking.BoardOf(view.Group, r.span.Period)
+	r.expired = r.past != nil || r.span.ExpiredAt(r.now.Add(expiryMargin))
+	return r, nil
 }
 
-// SpanOf returns the period that holds a date, or the current one if the date is empty.
-func (s *Service) SpanOf(game *backend.Game, dimension calendar.Dimension, date string) (calendar.Span, error) {
-	dimension = cmp.Or(dimension, calendar.AllTime)
+// SpanOf returns the period that a view picks, or if it picks none, the one at a moment.
+func (s *Service) SpanOf(game *backend.Game, view View, otherwise time.Time) (calendar.Span, error) {
+	dimension := cmp.Or(view.Dimension, calendar.AllTime)
 	if kept := s.layout.Dimensions(game); !slices.Contains(kept, dimension) {
 		return calendar.Span{}, backend.ErrNotOneOf.On("dimension", backend.List(kept...), dimension)
 	}
-	if date == "" {
-		return game.Calendar.SpanAt(dimension, s.options.Clock()), nil
+	switch {
+	case view.Period != "":
+		span, found := game.Calendar.Find(dimension, view.Period)
+		if !found {
+			example := game.Calendar.SpanAt(dimension, otherwise).Period.Label()
+			return calendar.Span{}, backend.ErrBadValue.On("period", backend.Text{
+				English: "the name of a period of that dimension, such as " + example, Chinese: "该周期的名称，例如 " + example,
+			})
+		}
+		return span, nil
+	case view.Date != "":
+		day, problem := ranking.ParseDate("date", view.Date)
+		if problem != nil {
+			return calendar.Span{}, problem
+		}
+		return game.Calendar.SpanOn(dimension, day), nil
+	default:
+		return game.Calendar.SpanAt(dimension, otherwise), nil
 	}
-	day, problem := ranking.ParseDate("date", date)
-	if problem != nil {
-		return calendar.Span{}, problem
-	}
-	return game.Calendar.SpanOn(dimension, day), nil
 }
 
 // isKept reports whether the ranks hold a group's board for the reader's period.
@@ -148,6 +177,8 @@ func (r *reader) read(ctx context.Context, request backend.Request) (answer, err
 		r.service.use.count(r.group, r.span.Dimension, func(use *RegionUse) { use.Kept++ })
 		reading, err := r.tracker.Read(ctx, request)
 		return answer{windows: reading.Windows, frozen: reading.FrozenAt != 0}, err
+	case r.past != nil: // one fold makes the boards of everyone and of all groups
+		return r.readFiltered(ctx, filter{}, request.Queries)
 	case r.group == backend.Everyone:
 		windows, err := r.readArchived(ctx, request.Queries)
 		return answer{windows: windows, frozen: r.game.FrozenAt != 0}, err

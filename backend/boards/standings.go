@@ -5,6 +5,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/calendar"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -26,7 +27,7 @@ type Standing struct {
 
 // Standings returns nil for each player who is not on the board. One who was merged gets their owner's.
 func (s *Service) Standings(ctx context.Context, view View, userIDs []string) ([]*Standing, error) {
-	return withReader(ctx, s, view, func(r *reader) ([]*Standing, error) {
+	return withBoard(ctx, s, view, func(r *reader) ([]*Standing, error) {
 		people, err := r.people(ctx, userIDs)
 		if err != nil {
 			return nil, err
@@ -42,11 +43,18 @@ func (s *Service) Standings(ctx context.Context, view View, userIDs []string) ([
 
 // people returns the players that some ids stand for, in the groups that the game's register has them in.
 func (r *reader) people(ctx context.Context, userIDs []string) ([]backend.Person, error) {
+	people := make([]backend.Person, len(userIDs))
+	if r.past != nil { // the register knows only the present
+		owners, err := lookup.Owners(ctx, r.service.options.Log, r.past.Round, userIDs)
+		for i, owner := range owners {
+			people[i].UserID = owner
+		}
+		return people, err
+	}
 	register, err := r.tracker.KnownPeople(ctx)
 	if err != nil {
 		return nil, err
 	}
-	people := make([]backend.Person, len(userIDs))
 	for i, userID := range userIDs {
 		people[i].UserID = register.Owner(userID)
 		if member := register.Member(people[i].UserID); member != nil {
@@ -84,7 +92,7 @@ func (r *reader) standings(ctx context.Context, people []backend.Person, compare
 		return nil, err
 	}
 	boundaries, places := found.windows[:2*len(bands)], found.windows[2*len(bands):]
-	standings := make([]*Standing, len(people))
+	standings, info := make([]*Standing, len(people)), r.periodInfo(found)
 	for i, place := range places[:len(people)] {
 		if len(place.Players) == 0 {
 			continue
@@ -92,7 +100,7 @@ func (r *reader) standings(ctx context.Context, people []backend.Person, compare
 		numbering := ranking.NumberFrom(r.game, r.span.Period, place.Start, place.TieStart)
 		standing := &Standing{
 			Row: numbering.Next(place.Players[0]), Offset: place.Start, Total: place.Total,
-			Percentile: ranking.PercentileOf(place), PeriodInfo: r.periodInfo(found),
+			Percentile: ranking.PercentileOf(place), PeriodInfo: info,
 		}
 		standing.placeInTier(bands, boundaries)
 		if compare != "" {
@@ -108,7 +116,7 @@ func (r *reader) standings(ctx context.Context, people []backend.Person, compare
 func (s *Service) Profile(ctx context.Context, view View, userID string) (map[calendar.Dimension]*Standing, error) {
 	dimensions := []calendar.Dimension{view.Dimension}
 	if view.Dimension == "" {
-		game, err := s.options.Followers.Game(ctx, view.GameID)
+		game, err := s.Game(ctx, view.GameID, view.Round)
 		if err != nil {
 			return nil, err
 		}

@@ -23,20 +23,38 @@ type Table struct {
 	Game *backend.Game `json:"-"`
 }
 
-// PeriodInfo says which period a table shows.
+// PeriodInfo says which round and period a table shows, and whether it is final.
 type PeriodInfo struct {
+	Round     int                `json:"round"`
 	Dimension calendar.Dimension `json:"dimension"`
 	Period    string             `json:"period"`
+	StartsAt  time.Time          `json:"starts_at,omitzero"`
 	ResetsAt  *time.Time         `json:"resets_at"`
 	calendar.Days
+	// The labels of its neighbours. The first season has no previous one, and a period gets its next when it ends.
+	Previous string `json:"previous_period,omitempty"`
+	Next     string `json:"next_period,omitempty"`
+	backend.Finality
+	// HasEnded is set for a board that is final, or is on its way there.
+	HasEnded bool `json:"-"`
 	// AsOf is set on a board that is filtered from everyone's, and says when it was last brought up to date.
 	AsOf time.Time `json:"as_of,omitzero"`
 }
 
 func (r *reader) periodInfo(found answer) PeriodInfo {
-	info := PeriodInfo{Dimension: r.span.Dimension, Period: r.span.Period.Label(), Days: r.span.Days(), AsOf: found.asOf}
-	if r.span.Period != calendar.Forever {
-		info.ResetsAt = &r.span.End
+	info := PeriodInfo{
+		Round: r.game.Round, Dimension: r.span.Dimension, Period: r.span.Period.Label(), Days: r.span.Days(),
+		Finality: r.finality, HasEnded: r.hasEnded() || r.past != nil, AsOf: found.asOf,
+	}
+	if r.span.Period == calendar.Forever {
+		return info
+	}
+	info.StartsAt, info.ResetsAt = r.span.Start, &r.span.End
+	if previous := r.game.Calendar.Before(r.span).Period; previous != r.span.Period {
+		info.Previous = previous.Label()
+	}
+	if r.span.EndedAt(r.now) {
+		info.Next = r.game.Calendar.After(r.span).Period.Label()
 	}
 	return info
 }
@@ -49,16 +67,20 @@ func (r *reader) table(found answer) Table {
 
 // Table returns a page of a board.
 func (s *Service) Table(ctx context.Context, view View, page Page) (Table, error) {
-	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+	return withBoard(ctx, s, view, func(r *reader) (Table, error) {
 		if view.Compare != "" {
 			return r.tableWithGroups(ctx, page, view.Compare)
 		}
-		found, err := r.rowQuery(ctx, r.pageQuery(page))
-		if err != nil {
-			return Table{}, err
-		}
-		return r.table(found), nil
+		return r.page(ctx, page)
 	})
+}
+
+func (r *reader) page(ctx context.Context, page Page) (Table, error) {
+	found, err := r.rowQuery(ctx, r.pageQuery(page))
+	if err != nil {
+		return Table{}, err
+	}
+	return r.table(found), nil
 }
 
 // tableWithGroups reads both at one moment, if the ranks have both.
@@ -82,7 +104,7 @@ func (r *reader) tableWithGroups(ctx context.Context, page Page, kind backend.Gr
 
 // Around centres on a player, and fails with ErrNotRanked if they are not on the board.
 func (s *Service) Around(ctx context.Context, view View, userID string, size int) (Table, error) {
-	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+	return withBoard(ctx, s, view, func(r *reader) (Table, error) {
 		owners, err := r.owners(ctx, userID)
 		if err != nil {
 			return Table{}, err
@@ -100,7 +122,7 @@ func (s *Service) Around(ctx context.Context, view View, userID string, size int
 
 // Players lists those of some players who are ranked, with their ranks on the whole board.
 func (s *Service) Players(ctx context.Context, view View, userIDs []string) (Table, error) {
-	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+	return withBoard(ctx, s, view, func(r *reader) (Table, error) {
 		owners, err := r.owners(ctx, userIDs...)
 		if err != nil {
 			return Table{}, err
@@ -120,7 +142,7 @@ func (s *Service) Players(ctx context.Context, view View, userIDs []string) (Tab
 
 // Among ranks some players against each other, leaving out those who have no entry.
 func (s *Service) Among(ctx context.Context, view View, userIDs []string) (Table, error) {
-	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+	return withBoard(ctx, s, view, func(r *reader) (Table, error) {
 		owners, err := r.owners(ctx, userIDs...)
 		if err != nil {
 			return Table{}, err
@@ -140,13 +162,13 @@ func (s *Service) Among(ctx context.Context, view View, userIDs []string) (Table
 
 // owners returns the players that some ids stand for after any merges, each once.
 func (r *reader) owners(ctx context.Context, userIDs ...string) ([]string, error) {
-	register, err := r.tracker.KnownPeople(ctx)
+	people, err := r.people(ctx, userIDs)
 	if err != nil {
 		return nil, err
 	}
-	owners := make([]string, len(userIDs))
-	for i, userID := range userIDs {
-		owners[i] = register.Owner(userID)
+	owners := make([]string, len(people))
+	for i, person := range people {
+		owners[i] = person.UserID
 	}
 	slices.Sort(owners)
 	return slices.Compact(owners), nil

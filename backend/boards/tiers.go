@@ -47,7 +47,7 @@ func (s *Standing) placeInTier(bands []ranking.Band, boundaries []backend.Window
 
 // Tiers counts the players in each tier.
 func (s *Service) Tiers(ctx context.Context, view View) (TierCounts, error) {
-	return withReader(ctx, s, view, func(r *reader) (TierCounts, error) {
+	return withBoard(ctx, s, view, func(r *reader) (TierCounts, error) {
 		bands := ranking.Bands(r.game)
 		found, err := r.query(ctx, append(r.boundaryQueries(bands), r.pageQuery(Page{}))...)
 		if err != nil {
@@ -63,7 +63,7 @@ func (s *Service) Tiers(ctx context.Context, view View) (TierCounts, error) {
 
 // TierTable numbers a tier's players from 1.
 func (s *Service) TierTable(ctx context.Context, view View, name string, page Page) (Table, error) {
-	return withReader(ctx, s, view, func(r *reader) (Table, error) {
+	return withBoard(ctx, s, view, func(r *reader) (Table, error) {
 		bands := ranking.Bands(r.game)
 		i := slices.IndexFunc(bands, func(band ranking.Band) bool { return ranking.Comparable(band.Name) == ranking.Comparable(name) })
 		if i < 0 {

@@ -3,116 +3,118 @@
 package calendar
 
 import (
-	"strings"
 	"time"
 
 	"ladder/backend/calendar/zones"
 )
 
-// Calendar is a game's value of time: which periods it has boards for, and in which zone they begin.
+// Calendar is a game's value of time: which periods it has boards for, and when they begin.
 // Its JSON form is a stored format.
 type Calendar struct {
-	Dimensions []Dimension `json:"dimensions"` // shortest first, and always ending with AllTime
-	Timezone   string      `json:"timezone"`
+	Dimensions   []Dimension `json:"dimensions"` // in the order of the list Dimensions, and always ending with AllTime
+	Timezone     string      `json:"timezone"`
+	DayStartsAt  TimeOfDay   `json:"day_starts_at"` // weeks and months start at that time too
+	WeekStartsOn Weekday     `json:"week_starts_on"`
+	Seasons      *Seasons    `json:"season"` // set if, and only if, Dimensions has Season
 }
 
-// Grain divides time so finely that no period begins inside one of its steps, in any zone. A store may
-// therefore group scores by it without knowing the calendar.
-const Grain = 15 * time.Minute
+// The years that a period may be asked for.
+const (
+	FirstYear = 1970
+	LastYear  = 9000
+)
 
 // Zone returns the calendar's time zone.
 func (c Calendar) Zone() *time.Location { return zones.Stored(c.Timezone) }
 
-// SpanAt returns the period that a moment falls in.
-func (c Calendar) SpanAt(dimension Dimension, at time.Time) Span {
-	if dimension == AllTime {
-		return Always
+// Grain is a stretch of time that meets at most two periods of a dimension. A store may therefore group scores
+// by it, and find all their periods from the earliest and the latest of each group.
+func (c Calendar) Grain() time.Duration {
+	const usual = 15 * time.Minute
+	if c.Seasons == nil {
+		return usual
 	}
-	year, month, day := at.In(c.Zone()).Date()
-	return c.SpanOn(dimension, time.Date(year, month, day, 0, 0, 0, 0, time.UTC))
+	return min(usual, c.Seasons.Every.roughly())
 }
 
-// SpanOn returns the period that holds a date, which is given as midnight UTC.
-func (c Calendar) SpanOn(dimension Dimension, date time.Time) Span {
-	cycle, repeats := cycles[dimension]
-	if !repeats {
+// SpanAt returns the period that a moment falls in. Before the first season it returns that season, which
+// does not hold the moment.
+func (c Calendar) SpanAt(dimension Dimension, at time.Time) Span {
+	switch dimension {
+	case AllTime:
 		return Always
+	case Season:
+		return c.season(c.Seasons.numberAt(at, c.Zone()))
 	}
-	first := cycle.firstDay(date)
+	date := c.dateAt(at)
+	span := c.SpanOn(dimension, date)
+	if !at.Before(span.End) { // the next period has begun, and the clocks have since gone back
+		return c.SpanOn(dimension, date.Add(day))
+	}
+	return span
+}
+
+// dateAt returns the date that a moment belongs to, which before DayStartsAt is the previous one.
+func (c Calendar) dateAt(at time.Time) time.Time {
+	return WallTime(at.In(c.Zone())).Add(-c.DayStartsAt.SinceMidnight()).Truncate(day)
+}
+
+// SpanOn returns the period that holds a date, which is given as midnight UTC. Of several seasons, it is the
+// one in the middle of that day.
+func (c Calendar) SpanOn(dimension Dimension, date time.Time) Span {
+	switch dimension {
+	case AllTime:
+		return Always
+	case Season:
+		return c.SpanAt(Season, c.startOf(date).Add(day/2))
+	}
+	cycle := cycles[dimension]
+	first := cycle.firstDay(date, c.WeekStartsOn)
 	next := first.AddDate(0, cycle.months, cycle.days)
-	zone := c.Zone()
+	start := c.startOf(first)
 	return Span{
-		Period: Period(string(dimension) + ":" + cycle.label(first)), Dimension: dimension,
-		Start: dayStart(first, zone), End: dayStart(next, zone),
+		Period: periodOf(dimension, cycle.label(first)), Dimension: dimension, Start: start, End: c.startOf(next),
+		firstDay: first, lastDay: next.Add(-day), expires: start.Add(cycle.lifetime),
 	}
+}
+
+func (c Calendar) startOf(date time.Time) time.Time {
+	return firstMoment(date.Add(c.DayStartsAt.SinceMidnight()), c.Zone())
 }
 
 // SpanOf returns the bounds of a period that this calendar has named.
 func (c Calendar) SpanOf(period Period) Span {
-	cycle, repeats := cycles[period.Dimension()]
-	if !repeats {
-		return Always
+	if cycle, repeats := cycles[period.Dimension()]; repeats {
+		return c.SpanOn(period.Dimension(), cycle.parse(period.Label()))
 	}
-	return c.SpanOn(period.Dimension(), cycle.parse(period.Label()))
+	if period.Dimension() == Season && c.Seasons != nil {
+		return c.season(c.Seasons.parse(period.Label()))
+	}
+	return Always
 }
 
-// Before returns the period that ends as a span begins.
+// Find returns the period that has a label, and reports whether there is one.
+func (c Calendar) Find(dimension Dimension, label string) (Span, bool) {
+	span := c.SpanOf(periodOf(dimension, label))
+	isInRange := span.End.Year() >= FirstYear && span.Start.Year() <= LastYear
+	return span, span.Period.Label() == label && (isInRange || dimension == AllTime)
+}
+
+// Before returns the period that ends as a span begins. The first season has none, and gets itself.
 func (c Calendar) Before(span Span) Span {
 	return c.SpanAt(span.Dimension, span.Start.Add(-time.Millisecond))
 }
 
-// dayStart returns a date's first moment, also where the clocks skip or repeat midnight.
-func dayStart(date time.Time, zone *time.Location) time.Time {
-	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
-	if start.Day() != date.Day() {
-		_, start = start.ZoneBounds()
-	} else if earlier := start.Add(-time.Hour); earlier.Day() == date.Day() {
-		start = earlier
+// After returns the period that begins as a span ends.
+func (c Calendar) After(span Span) Span { return c.SpanAt(span.Dimension, span.End) }
+
+// LastBoundary returns the latest end of a period that is not after a moment. No later score is in a period
+// that has ended.
+func (c Calendar) LastBoundary(at time.Time) (boundary time.Time) {
+	for _, dimension := range c.Dimensions {
+		if span := c.SpanAt(dimension, at); span.Holds(at) && span.Start.After(boundary) {
+			boundary = span.Start
+		}
 	}
-	return start
-}
-
-// Period names a stretch of time: Forever, "daily:2027-01-15", "weekly:2027-W02" or "monthly:2027-01".
-type Period string
-
-// Forever is the period of the all-time board.
-const Forever = Period(AllTime)
-
-// Dimension returns the period's length.
-func (p Period) Dimension() Dimension {
-	name, _, _ := strings.Cut(string(p), ":")
-	return Dimension(name)
-}
-
-// Label returns the period without its dimension, such as "2027-W02".
-func (p Period) Label() string { return string(p[strings.IndexByte(string(p), ':')+1:]) }
-
-// Span is a period with its bounds, in the calendar's zone. Those of the all-time period are zero.
-type Span struct {
-	Period     Period
-	Dimension  Dimension
-	Start, End time.Time
-}
-
-// Always is the all-time span.
-var Always = Span{Period: Forever, Dimension: AllTime}
-
-// Expires returns when the span's board leaves the ranks.
-func (s Span) Expires() time.Time { return s.Start.Add(cycles[s.Dimension].lifetime) }
-
-// ExpiredAt reports whether the span's board has left the ranks by then.
-func (s Span) ExpiredAt(now time.Time) bool { return s.Period != Forever && !now.Before(s.Expires()) }
-
-// Days are the dates on which a period begins and ends. Both are empty for all time.
-type Days struct {
-	First string `json:"first_day,omitempty"`
-	Last  string `json:"last_day,omitempty"`
-}
-
-// Days returns the span's dates, so that a page can name it and step to its neighbours.
-func (s Span) Days() Days {
-	if s.Period == Forever {
-		return Days{}
-	}
-	return Days{s.Start.Format(time.DateOnly), s.End.Add(-time.Millisecond).Format(time.DateOnly)}
+	return boundary
 }

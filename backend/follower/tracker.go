@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/lookup"
 	"ladder/backend/people"
 )
 
@@ -28,6 +29,7 @@ type Tracker struct {
 	end  context.CancelFunc
 
 	people    *people.Cache
+	timeline  lookup.TimelineCache
 	waiters   waiters
 	steps     atomic.Int64 // taken by the followers, to tell slow from stuck
 	lostState atomic.Pointer[backend.Head]
@@ -93,6 +95,11 @@ func (t *Tracker) Head() backend.Head { return t.snapshot().head }
 
 // Game returns the game as of that head.
 func (t *Tracker) Game() *backend.Game { return t.snapshot().head.Game }
+
+// Timeline returns the game's rounds as of a head of this tracker's log.
+func (t *Tracker) Timeline(ctx context.Context, head backend.Head) (lookup.Timeline, error) {
+	return t.timeline.At(ctx, t.service.options.Log, head)
+}
 
 // Ranked returns how far along the log the ranks have been seen to get.
 func (t *Tracker) Ranked() int64 { return t.snapshot().ranked }

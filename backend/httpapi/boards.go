@@ -12,7 +12,10 @@ import (
 
 // view returns the board that a request names, in its path or its query.
 func (r *request) view() boards.View {
-	view := boards.View{GameID: r.gameID, Dimension: calendar.Dimension(r.query.Get("dimension")), Date: r.query.Get("date"), Group: r.query.group}
+	view := boards.View{
+		GameID: r.gameID, Round: r.query.round, Group: r.query.group,
+		Dimension: calendar.Dimension(r.query.Get("dimension")), Date: r.query.Get("date"), Period: r.query.Get("period"),
+	}
 	if region := r.param("region"); region != "" {
 		view.Group = backend.Group{Kind: backend.Region, Name: region}
 	}

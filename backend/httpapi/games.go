@@ -45,7 +45,7 @@ func (a *api) games(r *request) (any, error) {
 }
 
 func (a *api) game(r *request) (any, error) {
-	game, err := a.services.Followers.Game(r.ctx, r.gameID)
+	game, err := a.services.Boards.Game(r.ctx, r.gameID, r.query.round)
 	return a.gameReply(r, game, err)
 }
 

@@ -20,6 +20,8 @@ var (
 		"the query parameter %s may be given only once", "查询参数 %s 只能出现一次")
 	errTwoGroups = mismatch(backend.Invalid, "invalid_value",
 		"a board is of one group, so %s and %s cannot both be given", "一个榜单只属于一个分组，%s 和 %s 不能同时使用")
+	errTwoPeriods = mismatch(backend.Invalid, "invalid_value",
+		"a board is of one period, so %s and %s cannot both be given", "一个榜单只属于一个周期，%s 和 %s 不能同时使用")
 	errDateAlone = mismatch(backend.Invalid, "required",
 		"%s needs a dimension, such as dimension=daily", "%s 必须与 dimension 一起使用，例如 dimension=daily")
 )
@@ -61,11 +63,24 @@ func (q *query) parse(route Route, raw string) error {
 			return err
 		}
 	}
-	// A date without a dimension would get the all-time board, and not that day's.
-	if q.Get("date") != "" && q.Get("dimension") == "" && !route.dateAlone {
+	return q.checkPeriod(route)
+}
+
+// checkPeriod refuses a date or a period without a dimension, which would get the all-time board instead.
+func (q *query) checkPeriod(route Route) error {
+	hasDate, hasPeriod := q.Get("date") != "", q.Get("period") != ""
+	switch {
+	case hasDate && hasPeriod:
+		return blame("period", errTwoPeriods.With("date", "period"))
+	case q.Get("dimension") != "":
+		return nil
+	case hasPeriod:
+		return errDateAlone.On("period")
+	case hasDate && !route.dateAlone:
 		return errDateAlone.On("date")
+	default:
+		return nil
 	}
-	return nil
 }
 
 // parseValue takes in a parameter that means the same on every route. Any other is left to the handler.

@@ -18,8 +18,8 @@ func (a *api) quizRoutes() []Route {
 	routes := slices.Concat(
 		needing(backend.CanScore,
 			public("POST /api/scores", a.submitToQuiz),
-			cached("GET /api/leaderboard", a.quizTable).taking("department", "team", "dimension", "date", "top", "offset"),
-			public("GET /api/leaderboard/me", a.quizStanding).taking(player...),
+			cached("GET /api/leaderboard", a.quizTable).ofAnyPeriod().taking("department", "team", "top", "offset"),
+			public("GET /api/leaderboard/me", a.quizStanding).taking(player...).taking("round"),
 			public("GET /api/leaderboard/player", a.quizPlayerID).taking("name", "department"),
 			cached("GET /api/stats", a.quizStats),
 		),
@@ -103,7 +103,9 @@ func (a *api) quizStanding(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	standings, err := a.services.Boards.Standings(r.ctx, quizView, []string{userID})
+	view := quizView
+	view.Round = r.query.round
+	standings, err := a.services.Boards.Standings(r.ctx, view, []string{userID})
 	if err != nil {
 		return nil, err
 	}

@@ -43,13 +43,13 @@ func (a *api) routes() []Route {
 		needing(backend.CanScore,
 			public("GET /api/scores/:id", a.receipt),
 			public("GET /api/games", a.games),
-			public("GET /api/games/:game", a.game),
+			public("GET /api/games/:game", a.game).taking("round"),
 			public("GET /api/join", a.join).taking("game"),
 			public("GET /api/join/qr.png", a.joinCode).taking("game"),
 			public("GET /api/games/:game/invitation", a.invitee),
-			cached("GET /api/games/:game/groups", a.groupCounts).taking("dimension", "date"),
-			cached("GET /api/games/:game/groups/:kind", a.groups).taking("dimension", "date", "top", "offset"),
-			cached("GET /api/games/:game/groups/:kind/:group", a.groupStanding).taking("dimension", "date"),
+			cached("GET /api/games/:game/groups", a.groupCounts).ofAnyPeriod(),
+			cached("GET /api/games/:game/groups/:kind", a.groups).ofAnyPeriod().taking("top", "offset"),
+			cached("GET /api/games/:game/groups/:kind/:group", a.groupStanding).ofAnyPeriod(),
 			public("GET /api/games/:game/parts", a.parts).taking("user_id"),
 			admin("GET /api/admin/addresses", a.addresses),
 			public("GET /api/openapi.json", a.openAPI),
@@ -82,7 +82,7 @@ func (a *api) routes() []Route {
 
 			admin("POST /api/admin/games/:game/import", a.importScores).readingSheet().taking("mode", "all_time", "dry_run", "seen"),
 			admin("DELETE /api/admin/imports/:id", a.undoImport).taking("seen"),
-			admin("GET /api/admin/games/:game/export", a.export).taking("format", "round", "department", "team", "dimension", "date", "groups"),
+			admin("GET /api/admin/games/:game/export", a.export).ofAnyPeriod().taking("format", "department", "team", "groups"),
 			admin("PUT /api/admin/games/:game/roster", a.setRoster).readingSheet().taking("dry_run", "seen"),
 			admin("PATCH /api/admin/games/:game/roster", a.addToRoster).readingSheet().taking("seen"),
 			admin("GET /api/admin/games/:game/roster", a.roster).taking("format"),
@@ -138,15 +138,15 @@ func (a *api) routes() []Route {
 			player("GET /api/users/:user/friends", a.forUser(a.friends)),
 			player("PUT /api/users/:user/friends/:friend", a.forUser(a.addFriend)),
 			player("DELETE /api/users/:user/friends/:friend", a.forUser(a.removeFriend)),
-			player("GET /api/games/:game/leaderboard/friends", a.friendBoard).taking("user_id", "dimension", "date", "top", "offset"),
+			player("GET /api/games/:game/leaderboard/friends", a.friendBoard).ofAnyPeriod().taking("user_id", "top", "offset"),
 			admin("GET /api/admin/friends/stats", a.friendStats),
 		),
 		needing(backend.CanLocate,
 			public("GET /api/regions", a.regions),
 			public("GET /api/regions/map", a.regionMap),
-			cached("GET /api/games/:game/leaderboard/region/:region", a.table).taking("dimension", "date", "top", "offset"),
+			cached("GET /api/games/:game/leaderboard/region/:region", a.table).ofAnyPeriod().taking("top", "offset"),
 			cached("GET /api/games/:game/leaderboard/composite", a.table).ofAnyBoard().taking("tier", "top", "offset"),
-			cached("GET /api/games/:game/leaderboard/regions", a.regionLeaders).taking("dimension", "date", "order"),
+			cached("GET /api/games/:game/leaderboard/regions", a.regionLeaders).ofAnyPeriod().taking("order"),
 			admin("GET /api/admin/regions/use", a.regionUse),
 		),
 		needing(backend.CanTier,
@@ -202,10 +202,11 @@ func (r Route) taking(names ...string) Route {
 	return r
 }
 
-// ofAnyBoard names the query parameters that pick a board: its period, and its group.
-func (r Route) ofAnyBoard() Route {
-	return r.taking("dimension", "date", "department", "team", "region")
-}
+// ofAnyPeriod names the query parameters that pick a round, and a period of it.
+func (r Route) ofAnyPeriod() Route { return r.taking("round", "dimension", "date", "period") }
+
+// ofAnyBoard adds those that pick a group.
+func (r Route) ofAnyBoard() Route { return r.ofAnyPeriod().taking("department", "team", "region") }
 
 // takingList names a query parameter that is repeated for each of its values.
 func (r Route) takingList(name string) Route {

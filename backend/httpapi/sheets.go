@@ -106,13 +106,13 @@ func (a *api) export(r *request) (any, error) {
 	if kind != "" && !slices.Contains(backend.GroupKinds, kind) {
 		return nil, backend.ErrNotOneOf.On("groups", backend.List(backend.GroupKinds...), kind)
 	}
-	export, err := a.services.Organiser.Export(r.ctx, r.view(), r.query.round)
+	export, err := a.services.Organiser.Export(r.ctx, r.view())
 	if err != nil {
 		return nil, err
 	}
 	name := fmt.Sprintf("round-%d", export.Round)
 	if export.Span.Period != calendar.Forever {
-		name += "-" + export.Span.Period.Label()
+		name += "-" + fileLabel(export.Span)
 	}
 	if kind != "" {
 		rows, err := export.Groups(kind)
@@ -127,6 +127,14 @@ func (a *api) export(r *request) (any, error) {
 		return nil, sheets.WriteJSON(r.echo.Response(), export.Attempts)
 	}
 	return nil, sheets.WriteStandings(r.echo.Response(), format, layout, export.Uses, export.Standings)
+}
+
+// fileLabel names a period in a file's name, where a season's bare number would be taken for the round's.
+func fileLabel(span calendar.Span) string {
+	if span.Dimension == calendar.Season {
+		return "season-" + span.Period.Label()
+	}
+	return span.Period.Label()
 }
 
 func (a *api) uploadedRoster(r *request) (sheets.Roster, error) {

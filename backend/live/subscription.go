@@ -51,7 +51,8 @@ var defaultFormat = &Format{
 	Fields: func(table boards.Table) []Field {
 		fields := []Field{NewField("dimension", table.Dimension), NewField("period", table.Period), NewField("resets_at", table.ResetsAt)}
 		if table.Days.First != "" {
-			fields = append(fields, NewField("first_day", table.Days.First), NewField("last_day", table.Days.Last))
+			fields = append(fields, NewField("first_day", table.Days.First), NewField("last_day", table.Days.Last),
+				NewField("starts_at", table.StartsAt), NewField("previous_period", table.Previous))
 		}
 		return fields
 	},

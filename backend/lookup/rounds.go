@@ -22,6 +22,11 @@ type Round struct {
 	UpTo int64 `json:"-"`
 }
 
+// Select picks the round's records of one class, or with 0 all of them.
+func (r Round) Select(class backend.Class) backend.Selection {
+	return backend.Selection{Game: r.Game.Key, After: r.Game.RoundStart, UpTo: r.UpTo, Only: class}
+}
+
 // Rounds returns all of a game's rounds, the first one first.
 func Rounds(ctx context.Context, log backend.Log, head backend.Head) ([]Round, error) {
 	var rounds []Round

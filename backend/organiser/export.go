@@ -3,7 +3,6 @@ package organiser
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -15,30 +14,26 @@ import (
 	"ladder/backend/sheets"
 )
 
-// Export returns one board of one round, under the rules that it had. number is 0 for the current round. It reads
-// the log up to a fixed point rather than the ranks, so it is of one moment however long the download takes.
-func (s *Service) Export(ctx context.Context, view boards.View, number int) (sheets.Export, error) {
+// Export returns one board of one round, under the rules that it had. It reads the log up to a fixed point
+// rather than the ranks, so it is of one moment however long the download takes.
+func (s *Service) Export(ctx context.Context, view boards.View) (sheets.Export, error) {
 	rounds, err := s.Rounds(ctx, view.GameID)
 	if err != nil {
 		return sheets.Export{}, err
 	}
-	number = cmp.Or(number, len(rounds))
+	number := cmp.Or(view.Round, len(rounds))
 	if number < 1 || number > len(rounds) {
 		return sheets.Export{}, backend.ErrUnknownRound.With(number)
 	}
-	game := rounds[number-1].Game
-	e := &exporter{
-		options: s.options, game: game, group: view.Group,
-		round: backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: rounds[number-1].UpTo},
-	}
-	if e.span, err = s.options.Boards.SpanOf(game, view.Dimension, view.Date); err != nil {
+	round := rounds[number-1]
+	game := round.Game
+	e := &exporter{options: s.options, game: game, group: view.Group, round: round}
+	if e.span, err = s.options.Boards.SpanOf(game, view, *cmp.Or(round.EndedAt, new(s.options.Clock()))); err != nil {
 		return sheets.Export{}, err
 	}
-	if e.facts, err = s.options.Log.Read(ctx, e.only(backend.Facts)); err != nil {
-		return sheets.Export{}, fmt.Errorf("read the corrections: %w", err)
+	if e.fold, err = lookup.NewFold(ctx, s.options.Log, s.options.Sorter, round); err != nil {
+		return sheets.Export{}, err
 	}
-	e.facts = game.Shown(e.facts)
-	e.corrections = ranking.CorrectionsOf(e.facts)
 	e.findsNamesakes = number < len(rounds) && game.IdentifyBy == backend.ByName
 	if number == len(rounds) && game.IdentifyBy == backend.ByName {
 		if e.uses.IDs, err = s.needsIDs(ctx, game.ID); err != nil {
@@ -63,26 +58,15 @@ func (s *Service) needsIDs(ctx context.Context, gameID string) (bool, error) {
 }
 
 type exporter struct {
-	options     Options
-	game        *backend.Game
-	round       backend.Selection
-	span        calendar.Span
-	group       backend.Group
-	facts       []backend.Record
-	corrections *ranking.Corrections
-	uses        sheets.Uses
+	options Options
+	game    *backend.Game
+	round   lookup.Round
+	fold    *lookup.Fold
+	span    calendar.Span
+	group   backend.Group
+	uses    sheets.Uses
 	// findsNamesakes is set for an earlier round, whose players the register no longer knows.
 	findsNamesakes bool
-}
-
-func (e *exporter) only(class backend.Class) backend.Selection {
-	selection := e.round
-	selection.Only = class
-	return selection
-}
-
-func (e *exporter) byPlayer(ctx context.Context) iter.Seq2[*backend.Record, error] {
-	return e.game.EachShown(e.options.Sorter.ByPlayer(ctx, e.round.Game, e.round.After, e.round.UpTo))
 }
 
 func (e *exporter) includes(groups backend.Groups) bool {
@@ -93,7 +77,7 @@ func (e *exporter) includes(groups backend.Groups) bool {
 func (e *exporter) players(ctx context.Context) iter.Seq2[*backend.Player, error] {
 	return func(yield func(*backend.Player, error) bool) {
 		named := map[string]bool{}
-		for player, err := range ranking.FolderFor(e.game, e.span).Players(e.byPlayer(ctx), e.corrections) {
+		for player, err := range e.fold.Players(ctx, e.span) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -146,20 +130,20 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 			return
 		}
 		edited := e.editedPlayers()
-		for score, err := range e.game.EachShown(backend.Scan(ctx, e.options.Log, e.only(backend.Scores))) {
+		for score, err := range e.game.EachShown(backend.Scan(ctx, e.options.Log, e.round.Select(backend.Scores))) {
 			if err != nil {
 				yield(ranking.Attempt{}, err)
 				return
 			}
-			attempt := e.corrections.Attempt(e.game, score)
-			if now, found := changed[e.corrections.Owner(score.UserID)]; found {
+			attempt := e.fold.Corrections.Attempt(e.game, score)
+			if now, found := changed[e.fold.Corrections.Owner(score.UserID)]; found {
 				if e.game.IdentifyBy == backend.ByName && !edited[now.UserID] {
 					now = spelledAs(now, score)
 				}
 				attempt.UserID, attempt.Name, attempt.Groups = now.UserID, cmp.Or(now.Name, now.UserID), now.Groups
-				attempt.Hidden = e.corrections.Hidden(now.UserID)
+				attempt.Hidden = e.fold.Corrections.Hidden(now.UserID)
 			}
-			isExported := e.includes(attempt.Groups) && e.isInSpan(score) && !e.corrections.Withdrawn(score.ID)
+			isExported := e.includes(attempt.Groups) && e.isInSpan(score) && !e.fold.Corrections.Withdrawn(score.ID)
 			if isExported && !yield(attempt, nil) {
 				return
 			}
@@ -170,8 +154,8 @@ func (e *exporter) attempts(ctx context.Context) iter.Seq2[ranking.Attempt, erro
 // editedPlayers returns those whose spelling no longer comes from their own first score.
 func (e *exporter) editedPlayers() map[string]bool {
 	edited := map[string]bool{}
-	for i := range e.facts {
-		if fact := &e.facts[i]; fact.Kind == backend.KindEdit && fact.Detail.Cause != backend.Scored || fact.Kind == backend.KindAbsorb {
+	for i := range e.fold.Facts {
+		if fact := &e.fold.Facts[i]; fact.Kind == backend.KindEdit && fact.Detail.Cause != backend.Scored || fact.Kind == backend.KindAbsorb {
 			edited[fact.UserID] = true
 		}
 	}
@@ -190,9 +174,7 @@ func spelledAs(person backend.Person, score *backend.Record) backend.Person {
 }
 
 func (e *exporter) isInSpan(score *backend.Record) bool {
-	at := score.SubmittedAt.Time()
-	isWithin := !at.Before(e.span.Start) && at.Before(e.span.End)
-	return e.span.Period == calendar.Forever || isWithin && !score.Details().AllTimeOnly
+	return e.span.Period == calendar.Forever || e.span.Holds(score.SubmittedAt.Time()) && !score.Details().AllTimeOnly
 }
 
 // changedPlayers returns, as they are now, just those players whom one of their scores describes otherwise.
@@ -209,15 +191,15 @@ func (e *exporter) changedPlayers(ctx context.Context) (map[string]backend.Perso
 			changed[player.UserID] = now
 		}
 	}
-	for record, err := range e.byPlayer(ctx) {
+	for record, err := range e.fold.ByPlayer(ctx) {
 		if err != nil {
 			return nil, err
 		}
 		if record.UserID != player.UserID {
 			finish()
-			player, scoredAs = e.corrections.NewPlayer(record.UserID), scoredAs[:0]
+			player, scoredAs = e.fold.Corrections.NewPlayer(record.UserID), scoredAs[:0]
 		}
-		folder.Count(player, record, e.corrections)
+		folder.Count(player, record, e.fold.Corrections)
 		if record.Kind == backend.KindScore && len(scoredAs) < 2 && !slices.Contains(scoredAs, record.Person()) {
 			scoredAs = append(scoredAs, record.Person())
 		}
@@ -225,10 +207,10 @@ func (e *exporter) changedPlayers(ctx context.Context) (map[string]backend.Perso
 	finish()
 
 	// The records of those who have a part in a merge are not together.
-	selection := e.round
-	for i := range e.facts {
-		if e.facts[i].Kind == backend.KindAbsorb && e.facts[i].Details().Cause != backend.SheetRead {
-			selection.Users = append(selection.Users, e.facts[i].UserID)
+	selection := e.round.Select(0)
+	for i := range e.fold.Facts {
+		if e.fold.Facts[i].Kind == backend.KindAbsorb && e.fold.Facts[i].Details().Cause != backend.SheetRead {
+			selection.Users = append(selection.Users, e.fold.Facts[i].UserID)
 		}
 	}
 	selection.Users = slices.Compact(slices.Sorted(slices.Values(selection.Users)))
@@ -249,12 +231,4 @@ func present(player *backend.Player, scoredAs backend.Person) backend.Person {
 	}
 	scoredAs.Name = cmp.Or(player.Name, scoredAs.Name)
 	return scoredAs
-}
-
-// Sorter puts a game's worth of things in order, without Ladder having to hold them all at once.
-type Sorter interface {
-	// ByPlayer yields a stretch of a log, one player's records after another's.
-	ByPlayer(ctx context.Context, game backend.GameKey, after, upTo int64) iter.Seq2[*backend.Record, error]
-	// Sort yields players by their entries in a period, best first.
-	Sort(ctx context.Context, game *backend.Game, period calendar.Period, players iter.Seq2[*backend.Player, error]) iter.Seq2[*backend.Player, error]
 }

@@ -184,7 +184,7 @@ func (g *randomGame) state() []string {
 		view := boards.View{GameID: backend.QuizID, Dimension: dimension}
 		table, err := g.Boards.Table(ctx, view, boards.Page{Size: 100})
 		require.NoError(g.t, err)
-		export, err := g.Organiser.Export(ctx, view, 0)
+		export, err := g.Organiser.Export(ctx, view)
 		require.NoError(g.t, err)
 		var ranked, logged []string
 		for _, row := range table.Entries {

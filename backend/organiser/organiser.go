@@ -14,6 +14,7 @@ import (
 	"ladder/backend/boards"
 	"ladder/backend/follower"
 	"ladder/backend/intake"
+	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -26,7 +27,7 @@ type Options struct {
 	Clock     backend.Clock
 	Timezone  string // the server's
 	// Sorter must see every record that has been read from the log.
-	Sorter Sorter
+	Sorter lookup.Sorter
 	// Directory knows the registered users, at the stages that have any.
 	Directory backend.Directory
 	// StepSize is about how many records an import appends at a time; 0 takes the default.

@@ -152,7 +152,7 @@ type Attempt struct {
 	Metadata  json.RawMessage `json:"metadata,omitempty"`
 	ByLink    bool            `json:"by_link,omitempty"`
 	Corrected bool            `json:"corrected,omitempty"` // its figures are not those that were submitted
-	// AllTimeOnly is set for an imported score that counts in no day, week or month.
+	// AllTimeOnly is set for an imported score that counts in no period.
 	AllTimeOnly bool `json:"all_time_only,omitempty"`
 }
 

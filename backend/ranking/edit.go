@@ -10,7 +10,6 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/calendar"
-	"ladder/backend/calendar/zones"
 )
 
 // Limits on a game's settings.
@@ -49,6 +48,9 @@ type Edit struct {
 	BlockedNames *[]string                    `json:"blocked_names"`
 	Dimensions   *[]calendar.Dimension        `json:"dimensions"`
 	Timezone     *string                      `json:"timezone"`
+	DayStartsAt  *string                      `json:"day_starts_at"`
+	WeekStartsOn *string                      `json:"week_starts_on"`
+	Seasons      Nullable[*SeasonsEdit]       `json:"season"`
 	Partitions   *int                         `json:"partitions"`
 	Anticheat    *AnticheatEdit               `json:"anticheat"`
 	Tiers        *[]backend.Tier              `json:"tiers"`
@@ -70,6 +72,7 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 	e := editor{Game: *game}
 	e.settings(edit)
 	e.rules(edit)
+	e.calendar(edit)
 	e.parts(edit.Parts)
 	e.groupScore(edit.GroupScore)
 	e.bounds(edit, game)
@@ -104,8 +107,11 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 		{"parts", game.Parts, e.Parts, roundHasScores && !ExtendsParts(game.Parts, e.Parts)},
 		{"decimals", game.Decimals, e.Decimals, roundHasScores},
 		{"timing", game.Timing, e.Timing, roundHasScores},
+		{"season", game.Seasons, e.Seasons, roundHasScores},
 		{"dimensions", game.Dimensions, e.Dimensions, roundHasScores},
 		{"timezone", game.Timezone, e.Timezone, roundHasScores},
+		{"day_starts_at", game.DayStartsAt, e.DayStartsAt, roundHasScores},
+		{"week_starts_on", game.WeekStartsOn, e.WeekStartsOn, roundHasScores},
 		{"min_score", game.MinScore, e.MinScore, false},
 		{"max_score", game.MaxScore, e.MaxScore, false},
 	} {
@@ -180,33 +186,6 @@ func (e *editor) rules(edit Edit) {
 			e.fail(backend.OutOfRange("partitions", 1, maxPartitions, *n))
 		}
 	}
-	if edit.Timezone != nil {
-		e.timezone(*edit.Timezone)
-	}
-	if edit.Dimensions != nil {
-		all := slices.Clone(calendar.Dimensions)
-		for _, dimension := range *edit.Dimensions {
-			choose(e, "dimensions", &dimension, &dimension, all...)
-		}
-		// Receipts and the organiser's tools need the all-time board, so every game has one.
-		e.Dimensions = slices.DeleteFunc(all, func(d calendar.Dimension) bool {
-			return d != calendar.AllTime && !slices.Contains(*edit.Dimensions, d)
-		})
-	}
-}
-
-// timezone takes the game's own zone for no change, as it is stored or as it is shown. The two differ
-// for a game that was stored with a name that is not IANA's.
-func (e *editor) timezone(name string) {
-	if name == e.Timezone || name == e.Calendar.Zone().String() {
-		return
-	}
-	if _, err := zones.Load(name); err != nil {
-		e.fail(backend.ErrBadValue.On("timezone",
-			backend.Text{English: "an IANA time zone such as Asia/Shanghai or UTC", Chinese: " IANA 时区名，例如 Asia/Shanghai 或 UTC"}).
-			Plainly("%[1]s must be a name such as Europe/London, Asia/Shanghai or UTC", "%[1]s必须是 Asia/Shanghai 或 UTC 这样的名称"))
-	}
-	e.Timezone = name
 }
 
 func (e *editor) bounds(edit Edit, before *backend.Game) {

@@ -39,6 +39,10 @@ func (f *Folder) periodsAt(at backend.Millis) []calendar.Period {
 	f.from, f.until, f.periods = math.MinInt64, math.MaxInt64, f.periods[:0]
 	for _, dimension := range f.dimensions {
 		span := f.game.Calendar.SpanAt(dimension, at.Time())
+		if !span.Holds(at.Time()) { // the first season is still to come
+			f.until = min(f.until, backend.MillisOf(span.Start))
+			continue
+		}
 		if f.keeps(span) {
 			f.periods = append(f.periods, span.Period)
 		}

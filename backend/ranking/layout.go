@@ -12,7 +12,7 @@ import (
 // Layout says which of a game's boards a stage keeps in the ranks, and so updates with every score.
 // The zero value keeps the all-time boards of everyone, of each department and of each team.
 type Layout struct {
-	Periods bool // the daily, weekly and monthly boards too
+	Periods bool // the boards of days, weeks, months and seasons too
 	Regions Regions
 }
 
@@ -23,7 +23,7 @@ type Regions struct {
 }
 
 // hotDimensions are those of a hot region's boards that the ranks keep. The others are seldom read.
-var hotDimensions = []calendar.Dimension{calendar.Daily, calendar.Weekly, calendar.AllTime}
+var hotDimensions = []calendar.Dimension{calendar.Daily, calendar.Weekly, calendar.Season, calendar.AllTime}
 
 func (r Regions) isHot(id string) bool {
 	return slices.Contains(r.IDs, id) && !slices.Contains(r.Cold, id)

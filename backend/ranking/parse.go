@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // decimalText bounds the digits and the exponent, so that no input is costly to parse.
@@ -105,7 +106,7 @@ func ParseTime(field, text string) (time.Time, *backend.Error) {
 // ParseDate reads a calendar date as midnight UTC.
 func ParseDate(field, text string) (time.Time, *backend.Error) {
 	date, err := time.Parse(time.DateOnly, text)
-	if err != nil || date.Year() < 1970 || date.Year() > 9000 {
+	if err != nil || date.Year() < calendar.FirstYear || date.Year() > calendar.LastYear {
 		return date, backend.ErrBadValue.On(field, backend.Text{English: "a date such as 2027-01-15", Chinese: "日期，例如 2027-01-15"}).
 			Plainly("%[1]s must be a date between the years 1970 and 9000", "%[1]s必须是 1970 年到 9000 年之间的日期")
 	}

@@ -13,7 +13,8 @@ import (
 // dateStyle is how a file writes dates.
 type dateStyle struct {
 	zoneStyle
-	order       string // as chosen
+	order       string        // as chosen
+	dayStart    time.Duration // after midnight; a date with no time means that moment, or it would count for the day before
 	seen        dateOrders
 	hasYearLast bool // some date has its day and month in numbers before its year
 }
@@ -25,7 +26,7 @@ type dateOrders struct {
 }
 
 func newDateStyle(want *request, heading string) dateStyle {
-	return dateStyle{zoneStyle: newZoneStyle(want, heading), order: want.Dates}
+	return dateStyle{zoneStyle: newZoneStyle(want, heading), order: want.Dates, dayStart: want.rules.DayStartsAt.SinceMidnight()}
 }
 
 var (
@@ -202,6 +203,9 @@ func (s *dateStyle) wallClock(cell string) (wall time.Time, zone string, fault *
 	sinceMidnight, zone, isTime := parseTimeOfDay(rest)
 	if int(midnight.Month()) != month || midnight.Day() != day || !isTime {
 		return time.Time{}, "", errNotDate
+	}
+	if !hasDigit(rest) {
+		sinceMidnight = s.dayStart
 	}
 	return midnight.Add(sinceMidnight), zone, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // worksheetWriter gives each value the type and format that keep it exact.
@@ -82,7 +83,7 @@ func (s *worksheetWriter) cell(value any) any {
 		}
 		return number
 	case time.Time:
-		wall := wallClockAt(value, s.zone).Truncate(time.Millisecond)
+		wall := calendar.WallTime(value.In(s.zone)).Truncate(time.Millisecond)
 		days := wall.Sub(epoch1900).Hours() / 24
 		if _, fault := inZone(wall, s.zone, ""); fault != nil || days < minExportDays || days >= maxDays {
 			return s.cell(csvCell(value, s.zone)) // only its offset tells a repeated hour apart

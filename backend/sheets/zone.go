@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 	"ladder/backend/calendar/zones"
 )
 
@@ -72,7 +73,7 @@ func (s *zoneStyle) place(wall time.Time, named string) (time.Time, *backend.Err
 	}
 	switch fixed := fixedZone(named); {
 	case fixed != nil:
-		return wall.Add(-offsetAt(wall, fixed)), nil
+		return wall.Add(-calendar.OffsetAt(wall.In(fixed))), nil
 	case !zoneAbbreviation.MatchString(named):
 		return time.Time{}, errNotDate
 	case !s.isChosen:
@@ -93,14 +94,14 @@ func usesAbbreviation(zone *time.Location, abbreviation string, year int) bool {
 // that is repeated, an abbreviation such as EDT says which is meant.
 func inZone(wall time.Time, zone *time.Location, abbreviation string) (time.Time, *backend.Error) {
 	// The offsets of the day before and the day after cover both sides of any change of the clocks.
-	before, after := offsetAt(wall.Add(-24*time.Hour), zone), offsetAt(wall.Add(24*time.Hour), zone)
+	before, after := calendar.OffsetAt(wall.Add(-24*time.Hour).In(zone)), calendar.OffsetAt(wall.Add(24*time.Hour).In(zone))
 	if before == after {
 		return wall.Add(-before), nil
 	}
 	var found []time.Time
 	for _, offset := range []time.Duration{before, after} {
 		candidate := wall.Add(-offset)
-		if !wallClockAt(candidate, zone).Equal(wall) {
+		if !calendar.WallTime(candidate.In(zone)).Equal(wall) {
 			continue
 		}
 		if name, _ := candidate.In(zone).Zone(); strings.EqualFold(name, abbreviation) {
@@ -112,13 +113,4 @@ func inZone(wall time.Time, zone *time.Location, abbreviation string) (time.Time
 		return time.Time{}, errClockChange
 	}
 	return found[0], nil
-}
-
-func offsetAt(instant time.Time, zone *time.Location) time.Duration {
-	_, seconds := instant.In(zone).Zone()
-	return time.Duration(seconds) * time.Second
-}
-
-func wallClockAt(instant time.Time, zone *time.Location) time.Time {
-	return instant.UTC().Add(offsetAt(instant, zone))
 }

@@ -55,7 +55,7 @@ func New(t testing.TB, game *backend.Game) *Core {
 	c.Intake = intake.New(intake.Options{Log: c.Log, Followers: c.Followers, Clock: c.Clock.Now, Meters: &c.Meters})
 	t.Cleanup(func() { require.NoError(t, c.Intake.Close()) })
 	c.Boards = boards.New(boards.Options{
-		Log: c.Log, Followers: c.Followers, Clock: c.Clock.Now, Scratch: func() backend.Ranks { return memory.New() },
+		Log: c.Log, Sorter: c.Log, Followers: c.Followers, Clock: c.Clock.Now, Scratch: func() backend.Ranks { return memory.New() },
 	})
 	c.Organiser = organiser.New(organiser.Options{
 		Log: c.Log, Followers: c.Followers, Intake: c.Intake, Boards: c.Boards, Clock: c.Clock.Now, Sorter: c.Log,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -33,8 +32,8 @@ func (a *Archive) flush(ctx context.Context) error {
 	return a.Flush(ctx)
 }
 
-// Sweep builds the table of every period that has finished, or has changed since it did. Any number
-// of instances may sweep at once, and after any downtime.
+// Sweep notes which periods the new records of every game have changed. Any number of instances may sweep at
+// once, and after any downtime.
 func (a *Archive) Sweep(ctx context.Context) error {
 	if err := a.flush(ctx); err != nil {
 		return err
@@ -44,11 +43,6 @@ func (a *Archive) Sweep(ctx context.Context) error {
 	problems := []error{err}
 	for _, game := range behind {
 		problems = append(problems, a.follow(ctx, game))
-	}
-	due, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[int64], "SELECT id FROM periods WHERE built_seq < changed_seq AND ends_at <= $1", a.Clock())
-	problems = append(problems, err)
-	for _, period := range due {
-		problems = append(problems, a.build(ctx, period))
 	}
 	return errors.Join(slices.DeleteFunc(problems, func(err error) bool { return errors.Is(err, backend.ErrUnknownGame) })...)
 }
@@ -98,14 +92,19 @@ func (a *Archive) roundsAfter(ctx context.Context, head backend.Head, after int6
 type stretch struct {
 	Earliest, Latest time.Time
 	First, Last      int64
+	// ImportedAt is when the scores were changed, if only an import or its undoing changed them. Otherwise it is 1970.
+	ImportedAt time.Time
 }
 
-// selectStretches groups scores by steps in which no period begins. That leaves the calendar to Go, and
-// still returns few rows.
-func selectStretches(condition string) string {
-	return fmt.Sprintf(`SELECT min(submitted_at), max(submitted_at), min(seq), max(seq) FROM records WHERE class = 1 AND %s
-		GROUP BY floor(date_part('epoch', submitted_at) / %d)`, condition, calendar.Grain/time.Second)
+// selectStretches groups scores by the calendar's grain, which is $7 seconds. That leaves the calendar to Go,
+// and still returns few rows.
+func selectStretches(condition, importedAt string) string {
+	return `SELECT min(submitted_at), max(submitted_at), min(seq), max(seq), min(` + importedAt + `)
+		FROM records WHERE class = 1 AND ` + condition + ` GROUP BY floor(date_part('epoch', submitted_at) / $7::bigint)`
 }
+
+// ownImportedAt is ImportedAt for one new score. It must agree with Record.IsImported.
+const ownImportedAt = "CASE WHEN source = 'import' OR detail ->> 'cause' = 'sheet' THEN at ELSE 'epoch' END"
 
 // queueChanges marks the periods that some of one round's records change: those of the new scores, of the
 // scores that were voided, restored or amended, and of the players who were hidden, shown again or merged.
@@ -115,16 +114,20 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 		return err
 	}
 	var scoreIDs, userIDs []string
+	correctedAt := backend.MillisOf(a.Clock()) // becomes the ImportedAt of the scores that the facts are about
 	for i := range facts {
 		switch fact := &facts[i]; {
 		case fact.Kind == backend.KindVoid, fact.Kind == backend.KindRestore, fact.Kind == backend.KindAmend:
 			scoreIDs = append(scoreIDs, fact.Details().Target)
+			correctedAt = min(correctedAt, importedAt(fact))
 		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide, fact.Kind == backend.KindMerge:
 			userIDs = append(userIDs, fact.UserID)
-		case endsHolding(fact), slices.Contains(fact.Details().Fields, "ties"):
-			// The first changes the tables that something was held back from. A new way to rank ties changes all.
-			batch.Queue("UPDATE periods SET changed_seq = $3 WHERE game = $1 AND round = $2 AND (held OR $4 OR built_seq < changed_seq)",
-				int64(game.Key), game.Round, upTo, fact.Kind == backend.KindSettings)
+			correctedAt = min(correctedAt, importedAt(fact))
+		case endsHolding(fact): // which changes the tables that something was held back from
+			batch.Queue(markChanged+" WHERE game = $1 AND round = $2 AND (held OR built_seq < changed_seq)", int64(game.Key), game.Round, upTo)
+		case slices.Contains(fact.Details().Fields, "ties"): // which changes all
+			batch.Queue(markChanged+", in_bulk = (in_bulk OR checked_seq >= changed_seq) AND ends_at <= $4 WHERE game = $1 AND round = $2",
+				int64(game.Key), game.Round, upTo, fact.At.Time())
 		}
 	}
 	if userIDs, err = a.withMerged(ctx, game, upTo, userIDs); err != nil {
@@ -132,22 +135,35 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 	}
 	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
 	stretches, err := selectAll(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
-		selectStretches("game = $1 AND seq > $2 AND seq <= $3")+" UNION ALL "+
-			selectStretches(inRound+"id = ANY($5)")+" UNION ALL "+selectStretches(inRound+"user_id = ANY($6)"),
-		int64(game.Key), after, upTo, game.RoundStart, scoreIDs, userIDs)
+		selectStretches("game = $1 AND seq > $2 AND seq <= $3", ownImportedAt)+" UNION ALL "+
+			selectStretches(inRound+"id = ANY($5)", "$8::timestamptz")+" UNION ALL "+
+			selectStretches(inRound+"user_id = ANY($6)", "$8::timestamptz"),
+		int64(game.Key), after, upTo, game.RoundStart, scoreIDs, userIDs, int64(game.Calendar.Grain()/time.Second), correctedAt.Time())
 	if err != nil {
 		return err
 	}
 	for _, changed := range periodsOf(game, stretches) {
 		batch.Queue(`
-			INSERT INTO periods AS p (game, round, dimension, period, starts_at, ends_at, first_seq, last_seq, changed_seq)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+			INSERT INTO periods AS p (game, round, dimension, period, starts_at, ends_at, first_seq, last_seq, changed_seq, in_bulk)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 			ON CONFLICT (game, round, dimension, period) DO UPDATE
-			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = $9`,
+			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = greatest(p.changed_seq + 1, $9),
+				in_bulk = $10 AND (p.in_bulk OR p.checked_seq >= p.changed_seq)`,
 			int64(game.Key), game.Round, string(changed.Dimension), changed.Period.Label(), changed.Start, changed.End,
-			changed.first, changed.last, upTo)
+			changed.first, changed.last, upTo, !changed.isLive)
 	}
 	return nil
+}
+
+// markChanged gives periods the position $3, or a later one if an erasure has raised theirs past that.
+const markChanged = "UPDATE periods SET changed_seq = greatest(changed_seq + 1, $3)"
+
+// importedAt returns when a fact was logged if an import made it, and otherwise 1970.
+func importedAt(fact *backend.Record) backend.Millis {
+	if fact.IsImported() {
+		return fact.At
+	}
+	return 0
 }
 
 // endsHolding reports whether a fact ends a freeze or a large import.
@@ -168,6 +184,7 @@ func (a *Archive) withMerged(ctx context.Context, game *backend.Game, upTo int64
 type changedPeriod struct {
 	calendar.Span
 	first, last int64
+	isLive      bool // some change was not that of an import after its end
 }
 
 func periodsOf(game *backend.Game, stretches []stretch) map[calendar.Period]changedPeriod {
@@ -176,8 +193,14 @@ func periodsOf(game *backend.Game, stretches []stretch) map[calendar.Period]chan
 		for _, dimension := range game.Dimensions {
 			for _, at := range []time.Time{s.Earliest, s.Latest} {
 				span := game.Calendar.SpanAt(dimension, at)
+				if !span.Holds(at) { // it is before the first season
+					continue
+				}
 				old := periods[span.Period]
-				periods[span.Period] = changedPeriod{span, min(cmp.Or(old.first, s.First), s.First), max(old.last, s.Last)}
+				periods[span.Period] = changedPeriod{
+					Span: span, first: min(cmp.Or(old.first, s.First), s.First), last: max(old.last, s.Last),
+					isLive: old.isLive || !span.EndedAt(s.ImportedAt),
+				}
 			}
 		}
 	}

@@ -25,6 +25,20 @@ type periodRow struct {
 	FirstSeq, LastSeq, ChangedSeq int64
 }
 
+// buildStale builds those of the chosen periods whose tables are out of date.
+func (a *Archive) buildStale(ctx context.Context, chosen string, args []any) error {
+	stale, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[int64], "SELECT id"+chosen+" AND built_seq < changed_seq", args...)
+	if err != nil {
+		return err
+	}
+	for _, id := range stale {
+		if err := a.build(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // build replaces a period's tables in one transaction, unless someone else just has. The scores are
 // folded and keyed by the same code as for the ranks, one player at a time; PostgreSQL only sorts.
 func (a *Archive) build(ctx context.Context, id int64) error {
@@ -57,7 +71,8 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 			int64(game.Key), period.FirstSeq-1, period.LastSeq, span.Start, span.End)
 		corrections := ranking.CorrectionsOf(ranking.BeforeFreeze(game.Shown(facts), frozenAt))
 		players := ranking.FolderFor(game, span).Players(game.EachShown(scores), corrections)
-		if err := stageStandings(ctx, tx, game, span.Period, players); err != nil {
+		digest := ranking.NewDigest(game, span.Period)
+		if err := stageStandings(ctx, tx, game, span.Period, digest.Adding(players)); err != nil {
 			return err
 		}
 		var batch pgx.Batch
@@ -75,8 +90,8 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 				trim_scale(score * ('1e-' || $7::int)::numeric), $8
 			FROM period_standings WHERE period_id = $1 AND position < $9 ORDER BY position`,
 			id, game.ID, period.Round, period.Dimension, period.Period, game.Ties == backend.SharedRank, game.Decimals, a.Clock(), snapshotSize)
-		batch.Queue("UPDATE periods SET built_seq = $2, held = $3, total = (SELECT count(*) FROM staged_standings) WHERE id = $1",
-			id, period.ChangedSeq, frozenAt != 0 || game.Importer != nil)
+		batch.Queue("UPDATE periods SET built_seq = $2, held = $3, digest = $4, total = (SELECT count(*) FROM staged_standings) WHERE id = $1",
+			id, period.ChangedSeq, frozenAt != 0 || game.Importer != nil, digest.String())
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 }

@@ -29,15 +29,9 @@ func (a *Archive) Read(ctx context.Context, key backend.GameKey, selection board
 	const chosen = " FROM periods WHERE game = $1 AND round = $2 AND dimension = $3 AND starts_at >= $4 AND ends_at <= $5"
 	args := []any{int64(key), head.Game.Round, string(selection.Dimension), selection.Start, selection.End}
 	for {
-		stale, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[int64], "SELECT id"+chosen+" AND built_seq < changed_seq", args...)
-		if err != nil {
+		// A build outlives the request, so that one too long for its reader is not begun again by the next.
+		if err := a.buildStale(context.WithoutCancel(ctx), chosen, args); err != nil {
 			return nil, err
-		}
-		for _, id := range stale {
-			// A build outlives the request, so that one too long for its reader is not begun again by the next.
-			if err := a.build(context.WithoutCancel(ctx), id); err != nil {
-				return nil, err
-			}
 		}
 		periods, err := a.readBuilt(ctx, head.Game, queries, chosen, args)
 		if !errors.Is(err, errScrubbed) {

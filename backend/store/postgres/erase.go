@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -14,6 +15,9 @@ import (
 // onRoster matches the roster facts that list the user $1.
 const onRoster = `class = 2 AND kind = 'roster'
 	AND detail::jsonb -> 'roster' @> jsonb_build_array(jsonb_build_object('user_id', $1::text))`
+
+// markScrubbed keeps periods from being read until they are built again, and has their results checked.
+const markScrubbed = "UPDATE periods SET built_seq = 0, changed_seq = changed_seq + 1, in_bulk = false"
 
 // GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under way,
 // since they may have read the user's old name.
@@ -34,6 +38,9 @@ func (s *Store) storedGamesOf(ctx context.Context, userID string) ([]string, err
 // Scrub blanks all that a game's log says of a user, up to a position. The rows stay, since a log has no
 // gaps. Their ids stay too, so that a late retry does not bring the player back.
 func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
+	if err := s.scrubEvents(ctx, game, userID); err != nil { // first, since the rest marks the erasure as complete
+		return err
+	}
 	var batch pgx.Batch
 	batch.Queue(`
 		UPDATE records
@@ -57,15 +64,36 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 		), snapshots AS (
 			DELETE FROM leaderboard_snapshots WHERE user_id = $1 AND period_id IN (SELECT id FROM gone)
 		)
-		UPDATE periods SET built_seq = 0 WHERE id IN (SELECT id FROM gone)`, userID, int64(game))
+		`+markScrubbed+` WHERE id IN (SELECT id FROM gone)`, userID, int64(game))
 	// Their scores may also be in the row of someone whom they were merged into.
-	batch.Queue(`
-		UPDATE periods SET built_seq = 0 WHERE game = $2 AND EXISTS (
+	batch.Queue(markScrubbed+`
+		WHERE game = $2 AND EXISTS (
 			SELECT FROM records WHERE game = $2 AND class = 2 AND kind = 'absorb' AND detail ->> 'other' = $1)`, userID, int64(game))
 	batch.Queue(`
 		UPDATE records SET detail = (detail::jsonb - 'other')::json
 		WHERE game = $2 AND class = 2 AND kind IN ('merge', 'absorb') AND detail ->> 'other' = $1`, userID, int64(game))
 	return s.execBatch(ctx, longTimeout, &batch)
+}
+
+// scrubEvents takes a user's row out of the events that have one. The other rows keep the ranks that they had.
+func (s *Store) scrubEvents(ctx context.Context, game backend.GameKey, userID string) error {
+	quoted, _ := json.Marshal(userID) // a string always has a JSON form
+	return transact(ctx, s.writes, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		rows, _ := tx.Query(ctx, "SELECT "+recordColumns+` FROM records
+			WHERE game = $1 AND class = 4 AND strpos(detail::text, $2) > 0 ORDER BY seq FOR NO KEY UPDATE`, int64(game), string(quoted))
+		records, err := pgx.CollectRows(rows, scanRecord)
+		if err != nil {
+			return err
+		}
+		var batch pgx.Batch
+		for i := range records {
+			if err := records[i].Detail.Event.Forget(userID); err != nil {
+				return err
+			}
+			batch.Queue("UPDATE records SET detail = $3 WHERE game = $1 AND seq = $2", int64(game), records[i].Seq, records[i].Detail)
+		}
+		return tx.SendBatch(ctx, &batch).Close()
+	})
 }
 
 // GamesOf is Store.GamesOf, including what is still in the journal.

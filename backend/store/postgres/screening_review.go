@@ -8,6 +8,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/boards"
+	"ladder/backend/calendar"
 	"ladder/backend/screening"
 )
 
@@ -44,6 +45,22 @@ func (s *Store) CountFlagged(ctx context.Context, games []*backend.Game, statuse
 	return selectOne(ctx, s, longTimeout, pgx.RowTo[int64], `
 		SELECT coalesce(sum(count), 0)::bigint FROM `+eachStatus+`, LATERAL (SELECT count(*) FROM `+itsVerdicts+` AND `+unanswered+`) v`,
 		keys, starts, statuses)
+}
+
+// AwaitsVerdict reports whether a score of the current round and of a period is pending, held or appealed.
+func (s *Store) AwaitsVerdict(ctx context.Context, game *backend.Game, span calendar.Span) (bool, error) {
+	const isInSpan = "($4 OR submitted_at >= $5 AND submitted_at < $6)"
+	keys, starts := roundsOf([]*backend.Game{game})
+	return selectOne(ctx, s, longTimeout, pgx.RowTo[bool], `
+		SELECT EXISTS (
+			SELECT FROM records r
+			WHERE game = $7 AND seq > greatest($8, (SELECT settled FROM screening_cursors WHERE game = $7))
+				AND class = 3 AND kind = 'pending' AND `+isInSpan+` AND `+unanswered+`
+		) OR EXISTS (
+			SELECT FROM `+eachStatus+`, LATERAL (SELECT id FROM `+itsVerdicts+` AND `+unanswered+`) v
+			WHERE (SELECT true FROM records WHERE id = v.id AND kind IN ('pending', 'score') AND `+isInSpan+` LIMIT 1)
+		)`, keys, starts, []backend.Status{backend.Suspicious, backend.Appealed},
+		span.Period == calendar.Forever, span.Start, span.End, int64(game.Key), game.RoundStart)
 }
 
 // VerdictsVersion changes with every verdict and every new round, as it is a sum of the latest positions.

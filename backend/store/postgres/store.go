@@ -53,6 +53,9 @@ const appendSettings = sessionSettings + `;
 	SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
 	SET idle_in_transaction_session_timeout = '5s'`
 
+// archiveSettings do not wait for the disk, since all that the archive loses in a crash is worked out again.
+const archiveSettings = sessionSettings + "; SET synchronous_commit = off"
+
 // Store is one database. As a backend.Log it commits each append before it returns.
 type Store struct {
 	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
@@ -93,7 +96,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		reads:     pool(config.MaxConns, readSettings),
 		appends:   pool(config.MaxConns, appendSettings),
 		writes:    pool(4, sessionSettings),
-		archiving: pool(2, sessionSettings),
+		archiving: pool(2, archiveSettings),
 	}
 	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
 	return s, nil

@@ -146,6 +146,8 @@ func (t *transfer) note(record *backend.Record) {
 func (t *transfer) wants(record *backend.Record) bool {
 	detail := record.Details()
 	switch {
+	case record.Kind == backend.KindResult, record.Kind == backend.KindEvent: // they are worked out again from the log as it now is
+		return false
 	case record.Kind == backend.KindVerdict: // which has the id of its score
 		return t.scores[record.ID] && t.verdicts[record.ID] != detail.Verdict.Status
 	case detail.Target != "":

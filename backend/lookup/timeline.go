@@ -1,0 +1,62 @@
+package lookup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"ladder/backend"
+)
+
+// Timeline is a game's rounds, with the erasures that are the only thing to change a past one.
+type Timeline struct {
+	Rounds   []Round
+	ErasedAt int64          // the position of the last erasure that is complete
+	Erasing  backend.Millis // when the latest of those that are not complete was logged, or 0
+}
+
+// TimelineCache reads only what a game's timeline has gained since the last call.
+type TimelineCache struct {
+	mu       sync.Mutex
+	rounds   []Round
+	erasedAt int64
+	upTo     int64 // every erasure up to here is complete
+}
+
+// At returns the timeline as of a head. It may know of later erasures too.
+func (c *TimelineCache) At(ctx context.Context, log backend.Log, head backend.Head) (timeline Timeline, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.rounds) != head.Game.Round {
+		if c.rounds, err = Rounds(ctx, log, head); err != nil {
+			return Timeline{}, err
+		}
+	}
+	timeline.Rounds = slices.Clone(c.rounds)
+	current := &timeline.Rounds[len(timeline.Rounds)-1]
+	current.Game, current.UpTo = head.Game, head.Seq
+	if c.upTo < head.Seq {
+		timeline.Erasing, err = c.readErasures(ctx, log, head)
+	}
+	timeline.ErasedAt = c.erasedAt
+	return timeline, err
+}
+
+// readErasures reads an erasure again each time until it is complete, which is when it has lost its user id.
+func (c *TimelineCache) readErasures(ctx context.Context, log backend.Log, head backend.Head) (erasing backend.Millis, _ error) {
+	completeTo := head.Seq
+	for fact, err := range backend.Scan(ctx, log, backend.Selection{Game: head.Game.Key, After: c.upTo, UpTo: head.Seq, Only: backend.Facts}) {
+		switch {
+		case err != nil:
+			return 0, fmt.Errorf("read the erasures: %w", err)
+		case fact.Kind != backend.KindErase:
+		case fact.UserID == "":
+			c.erasedAt = max(c.erasedAt, fact.Seq)
+		default:
+			erasing, completeTo = fact.At, min(completeTo, fact.Seq-1)
+		}
+	}
+	c.upTo = completeTo
+	return erasing, nil
+}
