@@ -2,6 +2,7 @@
 import { withQuery } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
 import { identifiesByName } from "../lib/rules.js";
+import { can } from "../lib/server.js";
 import { html } from "../lib/ui.js";
 import { GAME_QUERY } from "./game.js";
 import { Card, Copyable, NewTabLink } from "./parts.js";
@@ -47,6 +48,7 @@ const t = translator({
     en: "Phones cannot reach this address. Check that the computer running Ladder is on the Wi-Fi.",
     zh: "手机无法访问这个网址，请确认运行 Ladder 的电脑已连接 Wi-Fi。",
   },
+  seasonProjector: { en: "Project the season", zh: "投影赛季榜" },
   projectorAt: { en: "Projector", zh: "投影页" },
 });
 
@@ -62,12 +64,14 @@ export function Join({ desk }) {
   // `_of` only makes the browser fetch a new picture when the address changes.
   const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, _of: joinUrl });
   const projector = withQuery("/projector", GAME_QUERY);
+  const seasonProjector = withQuery("/projector", { ...GAME_QUERY, dimension: "season" });
   return html`
     <${Card} title=${t("title")} hint=${t(hint)}>
       ${!reachesPhones(joinUrl) && html`<p class="notice warn">${t("noAddress")}</p>`}
       <img class="join-code" src=${qrCode} alt=${t("qr")} />
       <${Copyable} desk=${desk} label=${t("address")} text=${joinUrl} />
       <${NewTabLink} class="button primary" href=${projector}>${t("projector")}<//>
+      ${can("periods") && desk.game.season && html`<${NewTabLink} class="button" href=${seasonProjector}>${t("seasonProjector")}<//>`}
       <${NewTabLink} class="button" href=${withQuery("/", GAME_QUERY)}>${t("playerPage")}<//>
       <details>
         <summary>${t("trouble")}</summary>

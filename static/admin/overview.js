@@ -1,8 +1,11 @@
 import { formatNumber } from "../lib/format.js";
+import { readPeriod } from "../lib/game.js";
 import { translator } from "../lib/i18n.js";
+import { Finality } from "../lib/rounds.js";
 import { namedParts, unusualRules } from "../lib/rules.js";
 import { can } from "../lib/server.js";
 import { html, useState } from "../lib/ui.js";
+import { BoardChoice, ChosenBoard, useBoardChoice } from "./boards.js";
 import { isQuiz } from "./game.js";
 import { GroupsCard, useGroupKinds } from "./groups.js";
 import { Join } from "./join.js";
@@ -13,6 +16,7 @@ import { shortPolicy } from "./policy.js";
 import { StandingsTable } from "./standings.js";
 import { Schedule } from "./state.js";
 
+/** @import { Reading } from "../lib/data.js" */
 /** @import { Game } from "../lib/types.js" */
 /** @import { Desk, Standings } from "./types.js" */
 
@@ -54,7 +58,9 @@ export function Overview({ desk }) {
   const [offset, setOffset] = useState(0);
   const standings = useLoad(desk, load, [offset]);
   const kinds = useGroupKinds(desk);
-  const rules = unusualRules(desk.game).join(" · ");
+  const choice = useBoardChoice(desk, "alltime");
+  const isCurrent = !choice.round && choice.dimension === "alltime";
+  const rules = unusualRules(choice.rules.data ?? desk.game).join(" · ");
 
   /** @param {number} offset */
   async function load(offset) {
@@ -70,27 +76,47 @@ export function Overview({ desk }) {
       <div class="stack">
         <${Card}
           title=${t("standings")}
-          hint=${standings.shown?.total ? t("pick") : undefined}
+          hint=${isCurrent && standings.shown?.total ? t("pick") : undefined}
           aside=${rules && html`<span class="hint">${rules}</span>`}
         >
-          ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
-          <${Loaded} reading=${standings}>
-            ${(/** @type {Standings & {offset: number}} */ board) =>
-              board.total === 0
-                ? html`<${FirstSteps} game=${desk.game} />`
-                : html`
-                    <${StandingsTable} desk=${desk} entries=${board.entries} />
-                    <${Pager} ...${board} size=${PAGE_SIZE} turnTo=${setOffset} />
-                  `}
-          <//>
+          <${BoardChoice} desk=${desk} choice=${choice} />
+          ${
+            isCurrent
+              ? html`<${TrueStandings} desk=${desk} standings=${standings} turnTo=${setOffset} />`
+              : html`<${ChosenBoard} desk=${desk} choice=${choice} />`
+          }
         <//>
-        ${kinds.map((kind) => html`<${GroupsCard} key=${kind} desk=${desk} kind=${kind} />`)}
+        ${isCurrent && kinds.map((kind) => html`<${GroupsCard} key=${kind} desk=${desk} kind=${kind} />`)}
       </div>
       <div class="stack">
         <${Join} desk=${desk} />
         ${can("metrics") && html`<${Performance} desk=${desk} />`}
       </div>
     </div>
+  `;
+}
+
+/** @param {{desk: Desk, standings: Reading<Standings>, turnTo: (offset: number) => void}} props */
+function TrueStandings({ desk, standings, turnTo }) {
+  const { game } = desk;
+  const isClosed = game.status === "closed";
+  const ended = useLoad(
+    desk,
+    readPeriod,
+    isClosed ? [game.game_id, { dimension: "alltime" }] : null,
+  );
+  /** @param {Standings} board */
+  const draw = (board) =>
+    board.total === 0
+      ? html`<${FirstSteps} game=${game} />`
+      : html`
+          <${StandingsTable} desk=${desk} entries=${board.entries} />
+          <${Pager} ...${board} size=${PAGE_SIZE} turnTo=${turnTo} />
+        `;
+  return html`
+    ${game.frozen && html`<p class="notice">${t("frozen")}</p>`}
+    ${ended.data && html`<div><${Finality} game=${game} table=${ended.data} /></div>`}
+    <${Loaded} reading=${standings}>${draw}<//>
   `;
 }
 

@@ -10,6 +10,7 @@ import { isQuiz } from "./game.js";
 import { Card } from "./parts.js";
 import { LeastMembersField } from "./rule-groups.js";
 import { PARTS, readRounds, RoundsField, roundsWanted } from "./rule-parts.js";
+import { clockOf } from "./rules.js";
 import { COUNT } from "./settings.js";
 
 /** @import { Settings } from "./settings.js" */
@@ -44,7 +45,10 @@ const t = translator({
   use: { en: "Fill in the settings", zh: "填入设置" },
   first: { en: "First day", zh: "第一天" },
   last: { en: "Last day", zh: "最后一天" },
-  lastHint: { en: "It can be entered until noon the next day.", zh: "次日中午 12 点前仍可补录。" },
+  lastHint: {
+    en: "It can be entered for 12 hours after it ends.",
+    zh: "这一天结束后的 12 小时内仍可补录。",
+  },
   daysWanted: {
     en: "Give the first day, and a last day that is not before it.",
     zh: "请填写第一天和最后一天，且最后一天不能早于第一天。",
@@ -197,9 +201,8 @@ function AskDays({ desk, settings, onAnswers, onClose }) {
     const min_members = COUNT.read(least);
     if (!(Date.parse(first) <= Date.parse(last))) throw new Objection(t("daysWanted"));
     if (min_members === undefined) throw new Objection(COUNT.wanted?.());
-    const zone = settings.bind("timezone").value.trim();
     await onAnswers({
-      ...timesFor(first, last, zone),
+      ...timesFor(first, last, clockOf(settings)),
       group_score: { by: "average", min_members },
     });
   }

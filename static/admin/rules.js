@@ -69,6 +69,10 @@ const t = translator({
     en: "Where the contest is held, such as Europe/London. Days and the dates in sheets follow its clock.",
     zh: "比赛所在地的时区，如 Asia/Shanghai。每天的起止和表格中的日期都以它为准。",
   },
+  dayHint: {
+    en: "With 04:00, a score at 03:00 counts for the day before. Weeks and months start at this time too.",
+    zh: "如设为 04:00，凌晨 3 点的成绩算作前一天。每周和每月也从这个时刻开始。",
+  },
   serverZone: { en: "The server’s", zh: "服务器的时区" },
 });
 
@@ -95,7 +99,16 @@ export const RULES = {
   max_score: BOUND,
   timing: TEXT,
   timezone: { ...TEXT, read: (text) => text.trim() },
+  day_starts_at: TEXT,
 };
+
+/**
+ * The game's clock as the form now has it.
+ * @param {Settings} settings
+ */
+export function clockOf({ bind }) {
+  return { timezone: bind("timezone").value.trim(), day_starts_at: bind("day_starts_at").value };
+}
 
 /**
  * A game as the form shows it. The server gives a missing bound as the furthest score that it can hold.
@@ -135,7 +148,7 @@ export function LockNotice({ game }) {
  * @param {object} props
  * @param {Settings} props.settings
  * @param {number} [props.partitions]
- * @param {unknown} [props.children] they follow the time zone
+ * @param {unknown} [props.children] they follow the time zone and the start of a day
  */
 export function Rules({ settings, partitions = 1, children }) {
   const zones = useId();
@@ -205,6 +218,7 @@ export function Rules({ settings, partitions = 1, children }) {
           <datalist id=${zones}>
             ${Intl.supportedValuesOf("timeZone").map((zone) => html`<option value=${zone} />`)}
           </datalist>
+          <${Field} ...${bind("day_starts_at")} type="time" hint=${t("dayHint")} />
           ${children}
         <//>
       </div>

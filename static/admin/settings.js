@@ -52,6 +52,9 @@ const LABELS = {
   max_score: { en: "Highest score allowed", zh: "单次分数上限" },
   dimensions: { en: "Boards to keep", zh: "榜单周期" },
   timezone: { en: "Time zone", zh: "时区" },
+  day_starts_at: { en: "A day starts at", zh: "每天的开始时刻" },
+  week_starts_on: { en: "A week starts on", zh: "每周的第一天" },
+  season: { en: "Seasons", zh: "赛季" },
   tiers: { en: "Tiers", zh: "段位" },
   partitions: { en: "Partitions", zh: "分区数" },
   anticheat: { en: "Screening", zh: "反作弊检查" },
@@ -65,11 +68,16 @@ export function settingLabel(name) {
 }
 
 /**
+ * The settings on which the text of others depends.
+ * @typedef {ScoreRules & {timezone?: string}} Context
+ */
+
+/**
  * How each setting is shown as text, and read back. `read` gives undefined for unusable text,
  * and `wanted` then says what to type.
  * @typedef {object} Codec
- * @property {(value: any, rules?: ScoreRules) => string} show
- * @property {(text: string, rules?: ScoreRules) => unknown} read
+ * @property {(value: any, rules?: Context) => string} show
+ * @property {(text: string, rules?: Context) => unknown} read
  * @property {() => string} [wanted]
  */
 
@@ -125,6 +133,9 @@ const LOCKED_BY_SCORES = [
   "timing",
   "dimensions",
   "timezone",
+  "day_starts_at",
+  "week_starts_on",
+  "season",
 ];
 
 /** @param {Record<string, unknown>} game */
@@ -149,7 +160,7 @@ function lockedIn({ rules_locked, parts }) {
  */
 export function useSettings(desk, codecs, present = desk.game, send = configure(desk), questionOn) {
   const names = Object.keys(codecs);
-  const savedRules = /** @type {ScoreRules} */ (present);
+  const savedRules = /** @type {Context} */ (present);
   /** @param {string} name */
   const saved = (name) => codecs[name].show(present[name], savedRules);
   const form = useForm(desk, names, saved);
@@ -215,13 +226,17 @@ export function useSettings(desk, codecs, present = desk.game, send = configure(
     if (halfTyped) return form.blame({ field: halfTyped.name, explain: () => t("halfTyped") });
     const format = edited.includes("score_format") && { score_format: form.text("score_format") };
     const places = edited.includes("decimals") && { decimals: Number(form.text("decimals")) };
-    const rules = /** @type {ScoreRules} */ ({ ...savedRules, ...format, ...places });
+    const zone = edited.includes("timezone") && { timezone: form.text("timezone").trim() };
+    const rules = /** @type {Context} */ ({ ...savedRules, ...format, ...places, ...zone });
+    const sent = [...edited];
     // With a new format and no decimals, the server would choose them.
-    const sent = format ? [...edited, "decimals"] : edited;
+    if (format) sent.push("decimals");
+    // The first season starts at the time that the form shows, in whichever zone.
+    if (zone && names.includes("season") && form.text("season")) sent.push("season");
     const edits = Object.fromEntries(
       sent.map((name) => [name, codecs[name].read(form.text(name), rules)]),
     );
-    const field = edited.find((name) => edits[name] === undefined);
+    const field = sent.find((name) => edits[name] === undefined);
     if (field) return form.blame({ field, explain: () => codecs[field].wanted?.() ?? "" });
     const start = () => form.submit(() => submit(edits));
     const question = questionOn?.(edits);

@@ -2,12 +2,12 @@
 import { metal } from "../lib/board.js";
 import { formatDuration, formatScore } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
-import { scoreLabel } from "../lib/rules.js";
+import { identifiesByName, scoreLabel } from "../lib/rules.js";
 import { classes, html } from "../lib/ui.js";
 import { withNamesakes } from "./game.js";
-import { PlayerButton } from "./parts.js";
+import { PlayerButton, Who } from "./parts.js";
 
-/** @import { Entry } from "../lib/types.js" */
+/** @import { Entry, Game } from "../lib/types.js" */
 /** @import { Desk } from "./types.js" */
 
 const t = translator({
@@ -18,14 +18,24 @@ const t = translator({
   cutOff: { en: "Prizes end here", zh: "获奖线" },
 });
 
-/** @param {{desk: Desk, entries: Entry[], label?: string, prizes?: number}} props */
+/**
+ * @param {object} props
+ * @param {Desk} props.desk
+ * @param {Entry[]} props.entries
+ * @param {Game} [props.game] the rules of the table's round
+ * @param {string} [props.label]
+ * @param {number} [props.prizes]
+ */
 export function StandingsTable({
   desk,
   entries,
+  game = desk.game,
   label = t("standings"),
-  prizes = desk.game.prizes,
+  prizes = game.prizes,
 }) {
   const timed = entries.some((entry) => entry.time_spent);
+  // Only the current round can be corrected.
+  const Name = game.round === desk.game.round ? PlayerButton : Who;
 
   /** @type {(entry: Entry, index: number) => unknown} */
   function row(entry, index) {
@@ -38,8 +48,10 @@ export function StandingsTable({
         data-cut-off=${t("cutOff")}
       >
         <td class="rank">${metal(rank) ? html`<span class="medal">${rank}</span>` : rank}</td>
-        <td class="who"><${PlayerButton} desk=${desk} person=${entry} /></td>
-        <td class="score">${formatScore(desk.game, entry.score)}</td>
+        <td class="who">
+          <${Name} desk=${desk} person=${entry} byName=${identifiesByName(game)} />
+        </td>
+        <td class="score">${formatScore(game, entry.score)}</td>
         ${timed && html`<td class="time">${formatDuration(entry.time_spent)}</td>`}
       </tr>
     `;
@@ -51,7 +63,7 @@ export function StandingsTable({
         <tr>
           <th class="rank"><span>${t("rank")}</span></th>
           <th class="who"><span>${t("who")}</span></th>
-          <th class="score"><span>${scoreLabel(desk.game)}</span></th>
+          <th class="score"><span>${scoreLabel(game)}</span></th>
           ${timed && html`<th class="time"><span>${t("time")}</span></th>`}
         </tr>
       </thead>

@@ -7,6 +7,7 @@ import { html } from "../lib/ui.js";
 import { Action } from "./actions.js";
 import { Field } from "./form.js";
 import { PARTS } from "./rule-parts.js";
+import { clockOf } from "./rules.js";
 import { clearHalfTyped, MOMENT } from "./settings.js";
 
 /** @import { Game } from "../lib/types.js" */
@@ -19,8 +20,8 @@ const t = translator({
   clear: { en: "Clear", zh: "清除" },
   inMinutes: { en: "In {count} min", zh: "{count} 分钟后" },
   lastDay: {
-    en: "The last day that counts is {day}. A closing time up to noon leaves that morning for entering earlier days.",
-    zh: "计入成绩的最后一天是{day}。结束时间不晚于中午 12 点时，当天上午只用于补录之前的成绩。",
+    en: "The last day that counts is {day}. A closing time in the first 12 hours of a day leaves those hours for entering earlier days.",
+    zh: "计入成绩的最后一天是{day}。结束时间在一天的前 12 小时内时，这段时间只用于补录之前的成绩。",
   },
   closedTitle: { en: "Close the contest now?", zh: "现在就结束比赛？" },
   closedText: {
@@ -63,7 +64,7 @@ const t = translator({
 });
 
 /** Without a limit, the year takes six digits and the cursor does not move on after four. */
-const LAST_MOMENT = "9999-12-31T23:59";
+export const LAST_MOMENT = "9999-12-31T23:59";
 
 const TIMES = /** @type {const} */ (["opens_at", "closes_at"]);
 
@@ -166,12 +167,13 @@ export function InheritedTimes({ desk }) {
  * Where parts are days, the last of them as the form's times now stand.
  * @param {{settings: Settings}} props
  */
-export function LastDay({ settings: { bind } }) {
+export function LastDay({ settings }) {
+  const { bind } = settings;
   if (PARTS.read(bind("parts").value) !== "days") return null;
   const [opens_at, closes_at] = TIMES.map(
     (name) => /** @type {string | null} */ (MOMENT.read(bind(name).value)),
   );
-  const { last } = contestDays({ timezone: bind("timezone").value.trim(), opens_at, closes_at });
+  const { last } = contestDays({ ...clockOf(settings), opens_at, closes_at });
   if (!last) return null;
   return html`<p class="hint">${t("lastDay", { day: formatPart({ parts: "days" }, last) })}</p>`;
 }

@@ -1,39 +1,44 @@
-// The days of a game whose parts are days, as "2027-01-15" in the game's own time zone.
+// The days of a game whose parts are days, as "2027-01-15" in the game's own time zone. A day
+// that starts at 04:00 keeps its date until 04:00 the next morning.
 import { locale } from "./i18n.js";
 import { now } from "./server.js";
 
 /** @import { Game } from "./types.js" */
 
-/** @typedef {Pick<Game, "timezone" | "opens_at" | "closes_at">} Schedule */
+/** @typedef {Pick<Game, "timezone" | "day_starts_at">} Clock */
+/** @typedef {Clock & Pick<Game, "opens_at" | "closes_at">} Schedule */
 
 const DAY = 86_400_000;
 
 /**
- * A day's score is known only once the day is over. So a morning on which entry closes is for entering
- * earlier days, and is not a day of the contest.
+ * A day's score is known only once the day is over. So if entry closes in the first half of a day, that
+ * half is for entering earlier days, and the day is not one of the contest.
  */
-const END_OF_MORNING = "12:00:00";
+const TIME_TO_CATCH_UP = DAY / 2;
 
 /**
  * The first and last day of a contest. Each is empty if there is no limit.
  * @param {Schedule} game
  */
-export function contestDays({ timezone, opens_at, closes_at }) {
-  const first = opens_at ? clockAt(Date.parse(opens_at), timezone).day : "";
+export function contestDays(game) {
+  const { opens_at, closes_at } = game;
+  const first = opens_at ? dayAt(Date.parse(opens_at), game).day : "";
   if (!closes_at) return { first, last: "" };
-  const { day, time } = clockAt(Date.parse(closes_at), timezone);
-  const isMorningAfter = time <= END_OF_MORNING && day !== first;
-  return { first, last: isMorningAfter ? addDays(day, -1) : day };
+  const { day, elapsed } = dayAt(Date.parse(closes_at), game);
+  const isCatchingUp = elapsed <= TIME_TO_CATCH_UP && day !== first;
+  return { first, last: isCatchingUp ? addDays(day, -1) : day };
 }
 
 /**
  * The times that give a contest these days.
- * @type {(first: string, last: string, timeZone: string) => {opens_at: number, closes_at: number}}
+ * @type {(first: string, last: string, clock: Clock) => {opens_at: number, closes_at: number}}
  */
-export function timesFor(first, last, timeZone) {
+export function timesFor(first, last, clock) {
+  /** @param {string} day */
+  const startOf = (day) => Date.parse(day) + sinceMidnight(clock);
   return {
-    opens_at: momentAt(first, "00:00:00", timeZone),
-    closes_at: momentAt(addDays(last, 1), END_OF_MORNING, timeZone),
+    opens_at: momentAt(startOf(first), clock.timezone),
+    closes_at: momentAt(startOf(last) + DAY + TIME_TO_CATCH_UP, clock.timezone),
   };
 }
 
@@ -43,7 +48,7 @@ export function timesFor(first, last, timeZone) {
  */
 export function openDays(game) {
   const { first, last } = contestDays(game);
-  const today = clockAt(now(), game.timezone).day;
+  const today = dayAt(now(), game).day;
   const latest = last && last < today ? last : today;
   return { first, latest, yesterday: addDays(today, -1), today };
 }
@@ -67,32 +72,45 @@ export function formatPart({ parts }, part) {
 /** @type {(day: string, count: number) => string} */
 const addDays = (day, count) => new Date(Date.parse(day) + count * DAY).toISOString().slice(0, 10);
 
+/** @param {Clock} clock */
+const sinceMidnight = ({ day_starts_at }) => Date.parse(`1970-01-01T${day_starts_at || "00:00"}Z`);
+
 /**
- * What a clock shows in a time zone, or on this device if the browser does not know that zone.
+ * The game's day at a moment, and how far its clock has moved since that day began.
+ * @param {number} moment
+ * @param {Clock} clock
+ */
+function dayAt(moment, clock) {
+  const shifted = wallTime(moment, clock.timezone) - sinceMidnight(clock);
+  const day = new Date(shifted).toJSON()?.slice(0, 10) ?? ""; // A typed time may be past the year 9999.
+  return { day, elapsed: shifted - Date.parse(day) };
+}
+
+/**
+ * What a clock shows in a time zone, or on this device if the browser does not know that zone. It is
+ * given as the moment at which a clock in UTC shows the same.
  * @param {number} moment
  * @param {string} timeZone
  */
-function clockAt(moment, timeZone) {
+export function wallTime(moment, timeZone) {
   let text;
-  // Swedish writes dates and times as ISO 8601 does.
+  // Swedish writes dates and times as ISO 8601 does, except that it does not pad the year.
   try {
     text = new Date(moment).toLocaleString("sv", { timeZone });
   } catch {
     text = new Date(moment).toLocaleString("sv");
   }
   const [day, time] = text.split(" ");
-  return { day, time };
+  return Date.parse(`${day.padStart(10, "0")}T${time}Z`);
 }
 
 /**
- * The opposite of `clockAt`.
- * @type {(day: string, time: string, timeZone: string) => number}
+ * The opposite of `wallTime`.
+ * @param {number} wall
+ * @param {string} timeZone
  */
-function momentAt(day, time, timeZone) {
-  const asUtc = (/** @type {{day: string, time: string}} */ clock) =>
-    Date.parse(`${clock.day}T${clock.time}Z`);
-  const offsetAt = (/** @type {number} */ moment) => asUtc(clockAt(moment, timeZone)) - moment;
-  const shown = asUtc({ day, time });
+export function momentAt(wall, timeZone) {
+  const offsetAt = (/** @type {number} */ moment) => wallTime(moment, timeZone) - moment;
   // Twice, since the clocks may change between the first guess and the moment itself.
-  return shown - offsetAt(shown - offsetAt(shown));
+  return wall - offsetAt(wall - offsetAt(wall));
 }

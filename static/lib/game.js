@@ -5,14 +5,16 @@ import { can } from "./server.js";
 import { useEffect, useLayoutEffect } from "./ui.js";
 
 /** @import { Reading } from "./data.js" */
-/** @import { Dimension, Entry, Game, GroupKind, GroupPage, Person, Stats, Table } from "./types.js" */
+/** @import { Dimension, Entry, Game, GroupKind, GroupPage, PeriodInfo, Person, Stats, Table } from "./types.js" */
 
 /**
  * Which of a game's boards, and which part of it.
  * @typedef {object} View
  * @property {Dimension} dimension
  * @property {number} offset
+ * @property {number} [round] a past one
  * @property {string} [date] a day in a past period
+ * @property {string} [period] the label of a past period, in place of a date
  * @property {string} [region]
  * @property {string} [tier]
  * @property {string} [department]
@@ -23,7 +25,7 @@ import { useEffect, useLayoutEffect } from "./ui.js";
 
 /** @typedef {Table & {view: View, unranked?: Person[], unranked_total?: number, me?: Entry | null}} Page */
 
-/** @typedef {Pick<View, "dimension" | "date">} Period */
+/** @typedef {Pick<View, "round" | "dimension" | "date" | "period">} Period */
 
 /** @typedef {Period & {kind: GroupKind, offset: number}} GroupView */
 
@@ -77,14 +79,36 @@ export function useGame(id) {
 }
 
 /**
- * The quiz's figures, which are of all time. Other boards have none.
+ * A game as it was when a round ended.
+ * @type {(gameId: string, round: number) => Promise<Game>}
+ */
+export const readRules = (gameId, round) => api(`/api/games/${gameId}`, { query: { round } });
+
+/**
+ * The quiz's figures, which are of all time in the current round. Other boards have none.
  * @param {string} gameId
- * @param {Dimension} dimension
+ * @param {Period} period
  * @returns {Stats | undefined}
  */
-export function useStats(gameId, dimension) {
-  return useData(api, gameId === QUIZ && dimension === "alltime" ? ["/api/stats"] : null).data;
+export function useStats(gameId, { round, dimension }) {
+  const hasStats = gameId === QUIZ && dimension === "alltime" && !round;
+  return useData(api, hasStats ? ["/api/stats"] : null).data;
 }
+
+/**
+ * @param {string} gameId
+ * @param {View} view
+ * @param {number} size
+ * @param {string} [token] needed for a friends' board
+ * @returns {Promise<Page>}
+ */
+export async function readTable(gameId, view, size, token) {
+  const [path, query] = requestFor(gameId, view, size);
+  return { ...(await api(path, { query, token: view.friendsOf && token })), view };
+}
+
+/** @type {(gameId: string, period: Period) => Promise<PeriodInfo>} */
+export const readPeriod = (gameId, period) => readTable(gameId, { ...period, offset: 0 }, 1);
 
 /**
  * @param {string} gameId
@@ -101,10 +125,7 @@ export function useTable(gameId, view, size, token) {
     ? { ...table, entries: table.entries.slice(offset, offset + size), view }
     : undefined;
   /** @type {(gameId: string, view: View) => Promise<Page>} */
-  const read = async (gameId, view) => {
-    const [path, query] = requestFor(gameId, view, size);
-    return { ...(await api(path, { query, token: view.friendsOf && token })), view };
-  };
+  const read = (gameId, view) => readTable(gameId, view, size, token);
   const every = view.friendsOf ? FRIENDS_INTERVAL : undefined;
   return useData(read, [gameId, view], { pushed, every });
 }
@@ -129,8 +150,8 @@ export function useGroupTable(gameId, view, top) {
  * A server without periods refuses to be told one, even that of all time.
  * @param {Period} period
  */
-export function periodQuery({ dimension, date }) {
-  return dimension === "alltime" ? {} : { dimension, date };
+export function periodQuery({ round, dimension, date, period }) {
+  return dimension === "alltime" ? { round } : { round, dimension, date, period };
 }
 
 /**
@@ -141,9 +162,9 @@ export function periodQuery({ dimension, date }) {
  */
 function requestFor(gameId, { around, friendsOf, ...filters }, top) {
   const board = `/api/games/${gameId}/leaderboard`;
-  const { dimension, date, region, tier, department, team, offset } = filters;
-  if (!can("games")) return ["/api/leaderboard", { department, team, offset, top }];
+  const { round, region, tier, department, team, offset } = filters;
+  if (!can("games")) return ["/api/leaderboard", { round, department, team, offset, top }];
   if (friendsOf) return [`${board}/friends`, { ...filters, top }];
-  if (around) return [`${board}/around`, { dimension, date, region, user_id: around }];
+  if (around) return [`${board}/around`, { ...periodQuery(filters), region, user_id: around }];
   return [region || tier ? `${board}/composite` : board, { ...filters, top }];
 }

@@ -1,49 +1,41 @@
-// The dimensions in words.
-import { translator } from "./i18n.js";
-import { Countdown } from "./status.js";
+// Dimensions and periods in words. Only the server knows where a period begins and ends.
+import { locale, translator } from "./i18n.js";
+import { now } from "./server.js";
+import { Countdown, useRedrawIn } from "./status.js";
 import { html } from "./ui.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { DatedPeriod, Game, PeriodInfo } from "./types.js" */
 
-/** For each dimension: its name, when it starts, and the link back to its present period. */
-const WORDS = {
-  daily: {
-    name: { en: "Daily", zh: "日榜" },
-    starts: { en: "Starts at midnight.", zh: "每天零点重新开始。" },
-    back: { en: "Back to today", zh: "回到今天" },
-  },
-  weekly: {
-    name: { en: "Weekly", zh: "周榜" },
-    starts: { en: "Starts on Monday.", zh: "每周一重新开始。" },
-    back: { en: "Back to this week", zh: "回到本周" },
-  },
-  monthly: {
-    name: { en: "Monthly", zh: "月榜" },
-    starts: { en: "Starts on the 1st.", zh: "每月 1 日重新开始。" },
-    back: { en: "Back to this month", zh: "回到本月" },
-  },
-  alltime: {
-    name: { en: "All time", zh: "总榜" },
-    starts: { en: "Every game has this one.", zh: "每个游戏都有总榜。" },
-    back: { en: "Back to all time", zh: "回到总榜" },
-  },
+const NAMES = {
+  daily: { en: "Daily", zh: "日榜" },
+  weekly: { en: "Weekly", zh: "周榜" },
+  monthly: { en: "Monthly", zh: "月榜" },
+  season: { en: "Season", zh: "赛季榜" },
+  alltime: { en: "All time", zh: "总榜" },
 };
 
-/** @typedef {keyof typeof WORDS} Dimension */
+/** @typedef {keyof typeof NAMES} Dimension */
 
-/** Shortest first. */
-export const DIMENSIONS = /** @type {Dimension[]} */ (Object.keys(WORDS));
+/** In the server's order. */
+export const DIMENSIONS = /** @type {Dimension[]} */ (Object.keys(NAMES));
 
-const t = translator({ resetsIn: { en: "Resets in", zh: "距重置" } });
+export const dimensionName = translator(NAMES);
 
-/**
- * @param {Dimension} dimension
- * @param {"name" | "starts" | "back"} use
- */
-export const dimensionWords = (dimension, use) => translator(WORDS[dimension])(use);
+/** The words of the link to a dimension's running period. */
+export const backToLatest = translator({
+  daily: { en: "Back to today", zh: "回到今天" },
+  weekly: { en: "Back to this week", zh: "回到本周" },
+  monthly: { en: "Back to this month", zh: "回到本月" },
+  season: { en: "Back to this season", zh: "回到本赛季" },
+  alltime: { en: "Back to all time", zh: "回到总榜" },
+});
 
-/** @param {Dimension} dimension */
-export const dimensionName = (dimension) => dimensionWords(dimension, "name");
+const t = translator({
+  season: { en: "Season {label}", zh: "第 {label} 赛季" },
+  startsIn: { en: "Starts in", zh: "距赛季开始" },
+  endsIn: { en: "Ends in", zh: "距赛季结束" },
+  resetsIn: { en: "Resets in", zh: "距重置" },
+});
 
 /**
  * The dimension asked for, if the game has it.
@@ -55,7 +47,58 @@ export function dimensionOf(game, asked) {
   return game?.dimensions.find((dimension) => dimension === asked) ?? "alltime";
 }
 
-/** @param {{until?: string | null}} props */
-export function ResetCountdown({ until }) {
-  return until && html`<${Countdown} label=${t("resetsIn")} until=${until} />`;
+/** @param {string} label */
+export const seasonName = (label) => t("season", { label });
+
+/**
+ * A season by its number, and any other period by its days.
+ * @param {DatedPeriod} info
+ */
+export function periodName({ dimension, period, first_day, last_day }) {
+  if (dimension === "season") return seasonName(period);
+  const format = new Intl.DateTimeFormat(locale(), {
+    timeZone: "UTC",
+    year: "numeric",
+    month: "short",
+    day: dimension === "monthly" ? undefined : "numeric",
+  });
+  return format.formatRange(new Date(first_day), new Date(last_day));
+}
+
+/**
+ * When a season starts and ends, by the viewer's clock. It may be shorter than a day.
+ * @param {DatedPeriod} season
+ */
+export function seasonTimes({ starts_at, resets_at }) {
+  const format = new Intl.DateTimeFormat(locale(), {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+    timeZoneName: "short",
+  });
+  return format.formatRange(new Date(starts_at), new Date(resets_at));
+}
+
+/**
+ * Before a game's first season, that one is the current season.
+ * @param {PeriodInfo} info
+ */
+export const isUpcoming = ({ dimension, starts_at = "" }) =>
+  dimension === "season" && Date.parse(starts_at) > now();
+
+/**
+ * The time left in the current period, or until it starts.
+ * @param {{period?: PeriodInfo}} props
+ */
+export function PeriodCountdown({ period }) {
+  useRedrawIn(1000); // The server announces no start, since its table stays the same.
+  if (!period?.resets_at) return null;
+  if (isUpcoming(period)) {
+    return html`<${Countdown} label=${t("startsIn")} until=${period.starts_at} />`;
+  }
+  const label = t(period.dimension === "season" ? "endsIn" : "resetsIn");
+  return html`<${Countdown} label=${label} until=${period.resets_at} />`;
 }

@@ -12,6 +12,7 @@ const t = translator({
   frozen: { en: "Frozen", zh: "已封榜" },
   closed: { en: "Closed", zh: "已结束" },
   live: { en: "Live · {count} online", zh: "实时 · {count} 人在线" },
+  upToDate: { en: "Up to date", zh: "已是最新" },
   polled: { en: "As of {time}", zh: "截至 {time}" },
   reconnecting: { en: "Reconnecting · as of {time}", zh: "重连中 · 截至 {time}" },
   stale: { en: "Out of date", zh: "已停止更新" },
@@ -36,12 +37,18 @@ export function useRedrawIn(delay) {
   });
 }
 
-/** The light that says whether what is on screen is current. */
-export function Freshness() {
+/**
+ * The light that says whether what is on screen is current.
+ * @param {{isPast?: boolean}} props a past board is kept current too, but nobody is playing on it
+ */
+export function Freshness({ isPast }) {
   const count = useFeed().table?.online ?? 1;
   useRedrawIn(500);
   const { state, asOf } = freshness();
-  const text = t(state, { count, time: formatMoment(asOf) });
+  const text = t(state === "live" && isPast ? "upToDate" : state, {
+    count,
+    time: formatMoment(asOf),
+  });
   return html`<span class="badge freshness ${TONES[state]}">${text}</span>`;
 }
 

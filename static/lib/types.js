@@ -17,6 +17,9 @@
  * @property {number | null} min_score
  * @property {number | null} max_score
  * @property {string} timezone
+ * @property {string} day_starts_at such as "04:00"
+ * @property {string} week_starts_on such as "monday"
+ * @property {{starts_at: string, every: string} | null} season `every` is such as "6w"
  * @property {Dimension[]} dimensions
  * @property {{name: string, min_score: number}[]} [tiers]
  * @property {string[]} departments empty means free text
@@ -72,15 +75,29 @@
 /** @typedef {Entry & Comparison} Standing */
 
 /**
- * Part of any game's board.
- * @typedef {object} Table
- * @property {Entry[]} entries
- * @property {number} total
+ * Which round and period a board is of, and whether it will stay as it is.
+ * @typedef {object} PeriodInfo
+ * @property {number} round
  * @property {Dimension} dimension
- * @property {string} period
+ * @property {string} period its label
  * @property {string} [first_day] as in `Days`; the all-time board has none
  * @property {string} [last_day]
+ * @property {string} [starts_at]
  * @property {string | null} resets_at
+ * @property {string} [previous_period] the first season has none
+ * @property {string} [next_period] only once this one has ended
+ * @property {boolean} final
+ * @property {number} revision 0 until it is final, and above 1 if it has changed since
+ */
+
+/**
+ * Any period but that of all time.
+ * @typedef {PeriodInfo & Days & {starts_at: string, resets_at: string}} DatedPeriod
+ */
+
+/**
+ * Part of any game's board.
+ * @typedef {PeriodInfo & {entries: Entry[], total: number}} Table
  */
 
 /**

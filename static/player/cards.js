@@ -14,10 +14,12 @@ import { t } from "./words.js";
  * @param {Player} props.player
  * @param {{standing?: Standing | null, error?: ApiError}} props.own
  * @param {Game} props.game
+ * @param {number} [props.round] a past one
  * @param {(offset: number) => void} props.onShow
  * @param {Identity} props.identity
  */
-export function MyRank({ player, own: { standing, error }, game, onShow, identity }) {
+export function MyRank({ player, own: { standing, error }, game, round, onShow, identity }) {
+  const unranked = round ? "unrankedPast" : game.frozen ? "unrankedFrozen" : "unranked";
   const person = standing ?? player;
   return html`
     <section class=${classes("card my-rank", metal(standing?.rank ?? 0))} aria-label=${t("myRank")}>
@@ -29,7 +31,7 @@ export function MyRank({ player, own: { standing, error }, game, onShow, identit
         standing
           ? html`<${StandingFigures} game=${game} standing=${standing} />`
           : html`<p class="my-figures muted">
-              ${standing === null ? t(game.frozen ? "unrankedFrozen" : "unranked") : error?.message}
+              ${standing === null ? t(unranked) : error?.message}
             </p>`
       }
       <div class="my-actions">

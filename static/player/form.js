@@ -28,6 +28,7 @@ import { t } from "./words.js";
  * @param {Game} props.game
  * @param {Identity} props.identity
  * @param {Standing | null | undefined} props.standing the player's, of all time
+ * @param {boolean} [props.isPast] the board on show takes no scores. What was typed or sent is kept.
  * @param {() => void} [props.onTaken]
  * @param {DrawRejection} [props.drawRejection]
  * @param {(form: unknown) => unknown} [props.frame] puts the form somewhere other than in line
@@ -36,6 +37,7 @@ export function Entry({
   game,
   identity,
   standing,
+  isPast,
   onTaken,
   drawRejection,
   frame = (form) => form,
@@ -43,8 +45,12 @@ export function Entry({
   const submission = useSubmission(game, identity, standing, onTaken);
   const [wantsLookUp, setWantsLookUp] = useState(false);
   if (identity.isChecking) return null;
-  const obstacle = obstacleTo(game, identity);
   const byName = identifiesByName(game);
+  if (isPast) {
+    const isStranger = byName && !identity.player;
+    return isStranger && html`<${Form} ...${{ game, identity, submission }} canSubmit=${false} />`;
+  }
+  const obstacle = obstacleTo(game, identity);
   const mayLookUp = byName && obstacle !== "upcoming" && !identity.player;
   // Where nobody enters a score, people come for the board, and the form would push it down.
   const offersLookUp = mayLookUp && game.submit === "server" && !wantsLookUp;
@@ -97,7 +103,7 @@ export function obstacleTo(game, { invited, isLockedOut }) {
   return submit === "roster" && !invited ? "rosterOnly" : null;
 }
 
-/** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean, takesFocus: boolean}} props */
+/** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean, takesFocus?: boolean}} props */
 function Form({ game, identity, submission, canSubmit, takesFocus }) {
   const { outcome } = submission;
   const form = useRef(/** @type {HTMLFormElement | null} */ (null));

@@ -10,20 +10,29 @@ import { t } from "./words.js";
 
 const live = can("live") ? await import("../lib/live/danmaku.js") : null;
 
-/** @param {{game: Game, quiet?: boolean}} props `quiet` leaves out the bullet comments */
-export function Masthead({ game, quiet }) {
+/** @param {{game: Game, isPast: boolean, children?: unknown}} props `isPast` is about the board on show */
+export function Masthead({ game, isPast, children }) {
   return html`
     <header class="masthead">
       <div class="switches"><${ThemeSwitch} /><${LanguageSwitch} /></div>
       <h1 class="neon">${game.game_name}</h1>
       ${game.description && html`<p class="muted">${game.description}</p>`}
       <div class="cluster">
+        ${children}
         <${ContestStatus} game=${game} />
-        <${Freshness} />
-        ${live && !quiet && html`<${live.Danmaku} />`}
+        <${Freshness} isPast=${isPast} />
+        ${live && !isPast && html`<${live.Danmaku} />`}
       </div>
     </header>
   `;
+}
+
+/**
+ * Stands in for a board that has not arrived.
+ * @param {{error?: Error}} props
+ */
+export function Pending({ error }) {
+  return html`<p class="empty" role="status">${error?.message ?? t("loading")}</p>`;
 }
 
 /** @param {{error?: Error}} props */

@@ -40,12 +40,13 @@ const KINDS_INTERVAL = 120_000;
  * The kinds of group that a game has. Most games have none, so this is not asked at each change, but
  * seldom, and when the rows in sight name other kinds than before.
  * @param {Game | undefined} game
+ * @param {number | undefined} round a past one
  * @param {(Entry | null | undefined)[]} inSight
  */
-function useKinds(game, inSight) {
+function useKinds(game, round, inSight) {
   const named = GROUP_KINDS.filter((kind) => inSight.some((entry) => entry?.[kind]));
   /** @type {(gameId: string, version: unknown) => Promise<{totals: Record<GroupKind, number>}>} */
-  const read = (gameId) => api(`/api/games/${gameId}/groups`);
+  const read = (gameId) => api(`/api/games/${gameId}/groups`, { query: { round } });
   const options = { quiet: true, every: KINDS_INTERVAL };
   const { last } = useData(read, game ? [game.game_id, [game.round, named]] : null, options);
   return GROUP_KINDS.filter((kind) => named.includes(kind) || last?.totals[kind]);
@@ -56,10 +57,10 @@ function useKinds(game, inSight) {
  * @param {Game | undefined} game
  * @param {Period} period
  * @param {Entry[] | undefined} leaders the rows that the page has anyway
- * @param {Entry | null | undefined} standing the player's, of all time
+ * @param {Entry | null | undefined} standing the player's, which names their groups
  */
 export function useGroups(game, period, leaders = [], standing) {
-  const kinds = useKinds(game, [...leaders, standing]);
+  const kinds = useKinds(game, period.round, [...leaders, standing]);
   const [asked, show] = useState({ kind: kinds[0], offset: 0 });
   const view = kinds.includes(asked.kind) ? asked : { kind: kinds[0], offset: 0 };
   const table = useGroupTable(game?.game_id, view.kind && { ...period, ...view }, GROUPS_A_PAGE);

@@ -142,21 +142,24 @@ async function checkInvitation(gameId, token) {
 /**
  * Finds a player on the quiz's board: by their id if they have one, and otherwise by name.
  * @param {Player} player
+ * @param {number} [round] a past one
  * @returns {Promise<Standing>}
  */
-export function readStanding({ user_id, name, department }) {
+export function readStanding({ user_id, name, department }, round) {
   const query = user_id ? { user_id } : { name, department };
-  return api("/api/leaderboard/me", { query });
+  return api("/api/leaderboard/me", { query: { ...query, round } });
 }
 
 /**
  * The player's own standing: null while they are unranked, undefined until it is known.
  * @param {Player | null} player
+ * @param {number} [round] a past one
  */
-export function useStanding(player) {
+export function useStanding(player, round) {
   const sought = player?.user_id ? { user_id: player.user_id, name: "" } : player;
-  const { data, error } = useData(readStanding, sought && [sought]);
-  const { standing: pushed } = useFeed();
+  const { data, error } = useData(readStanding, sought && [sought, round]);
+  const feed = useFeed();
+  const pushed = round ? undefined : feed.standing;
   if (error?.code === "not_ranked") return { standing: null };
   // The stream is quicker, but does not carry the rank within a department.
   const isPushed = data && pushed?.user_id === data.user_id && pushed?.dimension === "alltime";

@@ -1,7 +1,9 @@
 import { BoardTable } from "../lib/board.js";
 import { QUIZ, useTable } from "../lib/game.js";
 import { kindName } from "../lib/groups.js";
+import { Finality } from "../lib/rounds.js";
 import { html, useEffect, useState } from "../lib/ui.js";
+import { Pending } from "./frame.js";
 import { t } from "./words.js";
 
 /** @import { View } from "../lib/game.js" */
@@ -9,14 +11,16 @@ import { t } from "./words.js";
 
 export const PAGE_SIZE = 50;
 
-/** @type {View} */
-const EVERYONE = { dimension: "alltime", offset: 0 };
-
 /** @typedef {ReturnType<typeof usePagedBoard>} PagedBoard */
 
-/** The quiz's board in pages, which scrolls to the right spot once the page asked for has arrived. */
-export function usePagedBoard() {
-  const [view, setView] = useState(EVERYONE);
+/**
+ * The quiz's board in pages, which scrolls to the right spot once the page asked for has arrived.
+ * @param {number} [round] a past one, which stays the same for as long as the component is drawn
+ */
+export function usePagedBoard(round) {
+  /** @type {View} */
+  const everyone = { round, dimension: "alltime", offset: 0 };
+  const [view, setView] = useState(everyone);
   const [target, setTarget] = useState(/** @type {"top" | "mine" | null} */ (null));
   const board = useTable(QUIZ, view, PAGE_SIZE);
 
@@ -35,10 +39,10 @@ export function usePagedBoard() {
     ...board,
     view,
     /** @param {string} department */
-    filter: (department) => setView({ ...EVERYONE, department: department || undefined }),
+    filter: (department) => setView({ ...everyone, department: department || undefined }),
     /** @type {(kind: GroupKind, name: string) => void} */
     showMembers(kind, name) {
-      setView({ ...EVERYONE, [kind]: name });
+      setView({ ...everyone, [kind]: name });
       setTarget("top");
     },
     /** @param {number} offset */
@@ -48,7 +52,7 @@ export function usePagedBoard() {
     },
     /** @param {number} offset of the player's row. In a shared tie, their rank may be pages before it. */
     showOwn(offset) {
-      setView({ ...EVERYONE, offset: offset - (offset % PAGE_SIZE) });
+      setView({ ...everyone, offset: offset - (offset % PAGE_SIZE) });
       setTarget("mine");
     },
   };
@@ -59,7 +63,10 @@ export function Standings({ game, board, departments, ownId }) {
   return html`
     <section class="standings stack">
       <div class="cluster spread">
-        <h2>${t("board")}</h2>
+        <div class="cluster">
+          <h2>${t("board")}</h2>
+          <${Finality} game=${game} table=${board.shown} />
+        </div>
         ${
           !board.view.team &&
           html`<${Filter}
@@ -78,9 +85,7 @@ export function Standings({ game, board, departments, ownId }) {
 
 /** @param {{game: Game, board: PagedBoard, ownId?: string}} props */
 function Rows({ game, board, ownId }) {
-  if (!board.shown) {
-    return html`<p class="empty" role="status">${board.error?.message ?? t("loading")}</p>`;
-  }
+  if (!board.shown) return html`<${Pending} error=${board.error} />`;
   const { entries, total, view } = board.shown;
   if (total === 0) {
     return html`<p class="empty">${emptyBoard(view)}</p>`;
@@ -92,7 +97,8 @@ function Rows({ game, board, ownId }) {
 }
 
 /** @param {View} view */
-export function emptyBoard({ department, team }) {
+export function emptyBoard({ round, dimension, date, period, department, team }) {
+  if (round || date || period) return t(dimension === "alltime" ? "emptyRound" : "emptyPeriod");
   if (team) return t("emptyTeam");
   return t(department ? "emptyDepartment" : "empty");
 }

@@ -83,7 +83,7 @@ export function useSubmission(game, identity, standing, onTaken) {
     };
     if (score === null || Object.values(needs).some(Boolean)) return setOutcome({ needs });
 
-    // "Today" becomes a date, so that a retry after midnight is still for the same day.
+    // "Today" becomes a date, so that a retry after the day has ended is still for the same day.
     if (part) edit({ part });
     setOutcome({ sending: true });
     try {

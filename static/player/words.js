@@ -91,6 +91,7 @@ export const t = translator({
   inDepartment: { en: "In department", zh: "部门内排名" },
   timeSpent: { en: "Time", zh: "用时" },
   unranked: { en: "No score on the board yet.", zh: "榜上还没有你的成绩。" },
+  unrankedPast: { en: "You have no score on this board.", zh: "此榜上没有你的成绩。" },
   unrankedFrozen: {
     en: "The board is frozen, so a new score has no rank yet.",
     zh: "封榜期间，新成绩暂不显示排名。",
@@ -107,6 +108,8 @@ export const t = translator({
   filter: { en: "Filter the board", zh: "筛选榜单" },
   everyone: { en: "All departments", zh: "全部部门" },
   empty: { en: "No scores yet. The top spot is waiting.", zh: "还没有成绩，榜首虚位以待。" },
+  emptyPeriod: { en: "Nobody was ranked in this period.", zh: "这一期没有人上榜。" },
+  emptyRound: { en: "Nobody was ranked in this round.", zh: "这一轮没有人上榜。" },
   emptyDepartment: { en: "No scores in this department yet.", zh: "这个部门还没有成绩。" },
   emptyTeam: { en: "No scores in this team yet.", zh: "这支队伍还没有成绩。" },
   showEveryone: { en: "Show everyone", zh: "查看全部" },

@@ -42,7 +42,7 @@ function Projector() {
       <header class="projector-head">
         <h1 class="neon">${game?.game_name}</h1>
         <div class="projector-status">
-          ${periods && html`<${periods.Period} dimension=${dimension} until=${page?.resets_at} />`}
+          ${periods && html`<${periods.Period} table=${page} />`}
           <${ContestStatus} game=${game} />
         </div>
       </header>
@@ -75,11 +75,12 @@ function Waiting({ error }) {
 /** @param {{game: Game, page: Page, columns?: Columns, children: unknown}} props the children stand beside the board */
 function Stage({ game, page, columns, children }) {
   if (game.podium.shown) return html`<${Podium} game=${game} />`;
+  const isUpcoming = game.status === "upcoming" || periods?.isUpcoming(page);
   return html`
     <div class="projector-main">
       ${
         page.total === 0
-          ? html`<p class="empty">${t(game.status === "upcoming" ? "upcoming" : "empty")}</p>`
+          ? html`<p class="empty">${t(isUpcoming ? "upcoming" : "empty")}</p>`
           : html`<${BoardTable}
               key=${page.view.offset}
               entries=${page.entries}

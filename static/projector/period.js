@@ -1,14 +1,18 @@
 // The `games` capability: the wall shows the dimension that its address names.
-import { dimensionName, ResetCountdown } from "../lib/periods.js";
+import { dimensionName, PeriodCountdown, seasonName } from "../lib/periods.js";
 import { html } from "../lib/ui.js";
 
-export { dimensionOf } from "../lib/periods.js";
+/** @import { PeriodInfo } from "../lib/types.js" */
 
-/** @param {{dimension: import("../lib/types.js").Dimension, until?: string | null}} props */
-export function Period({ dimension, until }) {
-  if (dimension === "alltime") return null;
+export { dimensionOf, isUpcoming } from "../lib/periods.js";
+
+/** @param {{table?: PeriodInfo}} props */
+export function Period({ table }) {
+  if (!table || table.dimension === "alltime") return null;
+  const { dimension, period } = table;
+  const name = dimension === "season" ? seasonName(period) : dimensionName(dimension);
   return html`
-    <strong class="period-name">${dimensionName(dimension)}</strong>
-    <${ResetCountdown} until=${until} />
+    <strong class="period-name">${name}</strong>
+    <${PeriodCountdown} period=${table} />
   `;
 }

@@ -128,7 +128,7 @@ test.describe("v4", () => {
       await expect(names(page)).toHaveText(["P1"]);
       await button(page, "Earlier").click();
       await expect(names(page)).toHaveText(["P2", "P1"]);
-      const shownDay = () => Date.parse(new URL(page.url()).searchParams.get("date"));
+      const shownDay = () => Date.parse(new URL(page.url()).searchParams.get("period"));
       const before = shownDay();
       await button(page, "Earlier").evaluate((earlier) => [1, 2, 3].forEach(() => earlier.click()));
       await expect.poll(shownDay).toBe(before - 3 * 86_400_000);

@@ -5,6 +5,7 @@
 //   open      what to do there to see it
 //   change    alters it from outside. All the changes are made together, so none may undo another.
 //   shows     finds what the change brings
+//   isPast    it is of a period or round that is over, so it never says that it is live
 //   noRanks   it needs no board, so it can still be read without Redis
 
 import { button, card } from "./admin-helpers.js";
@@ -38,7 +39,8 @@ export async function prepare(ladder) {
   const register = (game_id, settings) =>
     ladder.admin("POST", GAMES, { game_id, game_name: game_id, timezone: NOON_ZONE, ...settings });
   await register("run", {
-    dimensions: ["daily", "weekly", "monthly", "alltime"],
+    dimensions: ["daily", "weekly", "monthly", "season", "alltime"],
+    season: { starts_at: new Date(Date.now() - 30 * 3_600_000).toISOString(), every: "12h" },
     tiers: [
       { name: "Gold", min_score: scoreOf(80) },
       { name: "Iron", min_score: 0 },
@@ -47,6 +49,7 @@ export async function prepare(ladder) {
   });
   await register("final");
   await register("screened");
+  await register("again");
   await register("pub", { score_type: "cumulative", parts: ["Music"] });
 
   const numbers = Array.from({ length: PLAYERS }, (_, index) => index + 1);
@@ -68,6 +71,8 @@ export async function prepare(ladder) {
   await send(ladder, "final", scores.slice(0, 3));
   await ladder.admin("PUT", "/api/admin/games/final/state", { closed: true });
   await ladder.admin("PUT", "/api/admin/games/final/podium", { shown: true, revealed: 3 });
+  await send(ladder, "again", scores.slice(9, 11));
+  await ladder.admin("POST", "/api/admin/games/again/reset");
   await ladder.submit({ name: "Ann", score: 50 });
 
   const account = { ...(await ladder.admin("POST", `/api/users/${ME}/token`)), name: "P130" };
@@ -102,6 +107,21 @@ export const VIEWS = {
     ...player(`dimension=daily&date=${yesterday.slice(0, 10)}`),
     modules: ["player/platform/period-bar.js"],
     ...raise(12, yesterday),
+    isPast: true,
+  },
+  "a past season": {
+    ...player("dimension=season&period=1"),
+    modules: [],
+    ...raise(14, yesterday),
+    isPast: true,
+  },
+  "a past round": {
+    url: "/?game=again&round=1",
+    device: PHONE,
+    modules: ["player/rounds.js"],
+    change() {}, // The erasure in "my trend" is its change.
+    shows: text(/^1 player$/),
+    isPast: true,
   },
   "the monthly map": {
     ...player("scope=map&dimension=monthly"),
@@ -198,7 +218,7 @@ export const VIEWS = {
   },
   ranking: {
     ...tool("ranking", "screened"),
-    modules: [],
+    modules: ["admin/platform/boundaries.js"],
     change: (ladder) => configure(ladder, "screened", { ties: "shared" }),
     shows: (page) => page.getByRole("radio", { name: /share/i, checked: true }),
     noRanks: true,
@@ -241,7 +261,11 @@ export const VIEWS = {
     change: overtakeAnn,
     shows: (page) => page.locator(".groups").getByText("产品部"),
   },
-  history: { ...tool("history"), modules: ["admin/platform/history.js"], ...raise(13, yesterday) },
+  history: {
+    ...tool("history"),
+    modules: ["admin/boards.js", "admin/platform/history.js"],
+    ...raise(13, yesterday),
+  },
   files: {
     ...tool("files", "screened"),
     modules: ["admin/files.js"],

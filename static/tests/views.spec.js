@@ -9,9 +9,10 @@ import { BLANK_TOOLS, ELSEWHERE, prepare, VIEWS } from "./views.js";
 
 const STATIC = path.join(import.meta.dirname, "..");
 const FOLDERS = ["admin", "internals", "lib", "player", "projector", "reference"];
-const READS = /\buse(Data|Load|Game|Stats|Table|Days|Profile|Standing)\(/;
+const READS = /\buse(Data|Load|Game|Stats|Table|PeriodInfo|Profile|Standing)\(/;
 
 const light = (page) => page.locator(".freshness");
+const currentLight = ({ isPast }) => (isPast ? "Up to date" : "Live");
 const notice = (page) => page.locator(".stale");
 
 /** "a/{b,c}.js" stands for "a/b.js" and "a/c.js". */
@@ -74,7 +75,7 @@ test("every view follows a change, and says when it cannot", async ({ ladder, co
       const page = await context.newPage();
       await page.setViewportSize(view.device.viewport);
       await page.goto(network.url + view.url);
-      await expect(light(page), name).toContainText("Live");
+      await expect(light(page), name).toContainText(currentLight(view));
       windows.set(place, page);
     }
     await view.open?.(windows.get(place));
@@ -86,8 +87,9 @@ test("every view follows a change, and says when it cannot", async ({ ladder, co
     for (const seconds of steps) await context.clock.fastForward(seconds * 1000);
   }
   async function expectAllLive() {
-    for (const { name, page } of views) {
-      await expect(light(page), name).toContainText("Live", { timeout: 60_000 });
+    for (const view of views) {
+      const { name, page } = view;
+      await expect(light(page), name).toContainText(currentLight(view), { timeout: 60_000 });
       await expect(notice(page), name).toHaveCount(0);
     }
   }

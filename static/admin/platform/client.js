@@ -4,7 +4,7 @@ import { contains } from "../../lib/search.js";
 import { seenQuery } from "../conflicts.js";
 
 /** @import { Query } from "../../lib/api.js" */
-/** @import { Days, Entry, Game, Person, Table } from "../../lib/types.js" */
+/** @import { Days, Entry, Game, Person } from "../../lib/types.js" */
 /** @import { Versions } from "../conflicts.js" */
 /** @import { Desk } from "../types.js" */
 
@@ -34,8 +34,6 @@ export function platform({ admin: { call, request }, game }) {
 
     /** @type {(query: Query) => Promise<{periods: PastPeriod[]}>} */
     history: (query) => api(`${board}/history`, { query }),
-    /** @type {(query: Query) => Promise<Table>} */
-    table: (query) => api(board, { query }),
 
     /** @type {() => Promise<{server_key: string, versions: Versions}>} */
     keys: () => call("/keys"),

@@ -1,17 +1,17 @@
 // The snapshots of finished periods: a range of them, and the table of one.
 import { formatScore } from "../../lib/format.js";
-import { locale, translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/periods.js";
+import { translator } from "../../lib/i18n.js";
+import { seasonName } from "../../lib/periods.js";
 import { html, useState } from "../../lib/ui.js";
+import { BoardChoice, ChosenBoard, PeriodTable, useBoardChoice } from "../boards.js";
 import { Field, Form } from "../form.js";
 import { nameOf } from "../game.js";
 import { Loaded, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card } from "../parts.js";
-import { StandingsTable } from "../standings.js";
 import { platform } from "./client.js";
 
-/** @import { Table } from "../../lib/types.js" */
+/** @import { Dimension } from "../../lib/types.js" */
 /** @import { Desk } from "../types.js" */
 /** @import { PastPeriod } from "./client.js" */
 
@@ -35,7 +35,6 @@ const t = translator({
   },
   periods: { en: "Periods", zh: "周期" },
   players: { en: "{count} players", one: "1 player", zh: "{count} 人" },
-  began: { en: "Began on {date}.", zh: "始于 {date}。" },
 });
 
 const PAGE_SIZE = 10;
@@ -43,14 +42,11 @@ const LAST_DAY = "9999-12-31";
 
 /** @param {{desk: Desk}} props */
 export function History({ desk }) {
-  const dimensions = desk.game.dimensions.filter((dimension) => dimension !== "alltime");
-  const [chosen, choose] = useState("");
+  const choice = useBoardChoice(desk);
+  const { round, dimension } = choice;
   const [typed, setTyped] = useState({ from: "", to: "" });
   // Half a year typed is already a date, so the range waits for the button.
   const [range, setRange] = useState(typed);
-  if (dimensions.length === 0) return html`<p class="empty">${t("neverResets")}</p>`;
-
-  const dimension = dimensions.find((each) => each === chosen) ?? dimensions[0];
   const query = { dimension, from: range.from || null, to: range.to || null };
 
   /** @param {"from" | "to"} end */
@@ -64,31 +60,44 @@ export function History({ desk }) {
     />
   `;
 
+  // The server searches the periods of the current round only. Those of another are stepped through.
+  const isSearched = !round && dimension !== "alltime";
+  const neverResets = !round && desk.game.dimensions.length === 1;
   return html`
     <div class="stack">
-      <${Card} title=${t("title")} hint=${t("hint", { zone: desk.game.timezone })}>
-        <${Form} onSubmit=${() => setRange(typed)}>
-          <div class="range">
-            <${Field} as="select" label=${t("board")} value=${dimension} onValue=${choose}>
-              ${dimensions.map((each) => html`<option value=${each}>${dimensionName(each)}</option>`)}
-            <//>
-            ${date("from")} ${date("to")}
-            <button class="button primary">${t("show")}</button>
-          </div>
-        <//>
+      <${Card}
+        title=${t("title")}
+        hint=${isSearched ? t("hint", { zone: desk.game.timezone }) : undefined}
+      >
+        <${BoardChoice} desk=${desk} choice=${choice} />
+        ${
+          isSearched &&
+          html`<${Form} onSubmit=${() => setRange(typed)}>
+            <div class="range">
+              ${date("from")} ${date("to")}
+              <button class="button primary">${t("show")}</button>
+            </div>
+          <//>`
+        }
+        ${neverResets && html`<p class="empty">${t("neverResets")}</p>`}
+        ${!isSearched && !neverResets && html`<${ChosenBoard} desk=${desk} choice=${choice} />`}
       <//>
-      <${Periods} key=${JSON.stringify(query)} desk=${desk} query=${query} />
+      ${isSearched && html`<${Periods} key=${JSON.stringify(query)} desk=${desk} query=${query} />`}
     </div>
   `;
 }
 
-/** @param {{desk: Desk, query: {dimension: string}}} props */
+/** @param {{desk: Desk, query: {dimension: Dimension}}} props */
 function Periods({ desk, query }) {
   const history = useLoad(desk, platform(desk).history, [query]);
   const [label, choose] = useState("");
   const [offset, setOffset] = useState(0);
   const periods = history.data?.periods.toReversed() ?? [];
   const chosen = periods.find(({ period }) => period === label) ?? periods[0];
+
+  const { dimension } = query;
+  /** @param {string} period */
+  const titleOf = (period) => (dimension === "season" ? seasonName(period) : period);
 
   /** @param {PastPeriod} past */
   const button = ({ period, total, entries: [leader] }) => html`
@@ -98,7 +107,7 @@ function Periods({ desk, query }) {
       aria-pressed=${period === chosen.period}
       onClick=${() => choose(period)}
     >
-      <strong>${period}</strong>
+      <strong>${titleOf(period)}</strong>
       <span class="hint">${t("players", { count: total })}</span>
       ${leader && html`<span class="leader"><bdi>${nameOf(leader)}</bdi><b>${formatScore(desk.game, leader.score)}</b></span>`}
     </button>
@@ -117,35 +126,17 @@ function Periods({ desk, query }) {
             turnTo=${setOffset}
           />
         <//>
-        <${Snapshot}
-          key=${chosen.period}
-          desk=${desk}
-          dimension=${query.dimension}
-          past=${chosen}
-        />
+        <${Card} key=${chosen.period} title=${titleOf(chosen.period)}>
+          <${PeriodTable}
+            desk=${desk}
+            game=${desk.game}
+            period=${{ dimension, period: chosen.period }}
+          />
+        <//>
       </div>
     `;
   }
 
   const labels = { dimension: t("board"), from: t("from"), to: t("to") };
   return html`<${Loaded} reading=${history} labels=${labels}>${draw}<//>`;
-}
-
-/** @param {{desk: Desk, dimension: string, past: PastPeriod}} props */
-function Snapshot({ desk, dimension, past: { period, first_day: date } }) {
-  const [offset, setOffset] = useState(0);
-  const table = useLoad(desk, platform(desk).table, [{ dimension, date, top: PAGE_SIZE, offset }]);
-  const day = new Date(date).toLocaleDateString(locale(), { dateStyle: "full", timeZone: "UTC" });
-
-  /** @param {Table} board */
-  const draw = ({ entries, total }) => html`
-    <${StandingsTable} desk=${desk} entries=${entries} label=${period} prizes=${0} />
-    <${Pager} offset=${offset} total=${total} size=${PAGE_SIZE} turnTo=${setOffset} />
-  `;
-
-  return html`
-    <${Card} title=${period} hint=${t("began", { date: day })}
-      ><${Loaded} reading=${table}>${draw}<//><//
-    >
-  `;
 }

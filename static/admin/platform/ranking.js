@@ -6,7 +6,8 @@ import { Form } from "../form.js";
 import { lazy } from "../loading.js";
 import { LockNotice, RULES, Rules, withOpenBounds } from "../rules.js";
 import { BOUND, SaveBar, useSettings } from "../settings.js";
-import { Dimensions, WORDS } from "./dimensions.js";
+import { Boundaries } from "./boundaries.js";
+import { CALENDAR, Calendar } from "./calendar.js";
 
 /** @import { Game } from "../../lib/types.js" */
 /** @import { Desk } from "../types.js" */
@@ -37,13 +38,13 @@ const TIERS = {
 
 /** @param {{desk: Desk}} props */
 export function Ranking({ desk }) {
-  const codecs = { ...RULES, dimensions: WORDS, tiers: TIERS };
+  const codecs = { ...RULES, ...CALENDAR, tiers: TIERS };
   const settings = useSettings(desk, codecs, withOpenBounds(desk.game));
   return html`
     <${Form} onSubmit=${settings.save}>
       <${LockNotice} game=${desk.game} />
       <${Rules} settings=${settings} partitions=${desk.game.partitions}
-        ><${Dimensions} settings=${settings}
+        ><${Calendar} settings=${settings} /><${Boundaries} desk=${desk} settings=${settings}
       /><//>
       ${can("tiers") && html`<${Tiers} ...${settings.bind("tiers")} />`}
       <${SaveBar} ...${settings} />

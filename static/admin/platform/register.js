@@ -11,8 +11,8 @@ import { RULES, Rules } from "../rules.js";
 import { COUNT, MOMENT, TEXT, useSettings } from "../settings.js";
 import { LastDay, TimeField } from "../times.js";
 import { DEVICE_ZONE } from "../zone.js";
+import { CALENDAR, Calendar } from "./calendar.js";
 import { platform } from "./client.js";
-import { Dimensions, WORDS } from "./dimensions.js";
 
 /** @import { Desk } from "../types.js" */
 
@@ -33,6 +33,10 @@ const t = translator({
     en: "You can change the rules until the first score.",
     zh: "第一条成绩提交前，规则都可以修改。",
   },
+  boundaries: {
+    en: "Once the game is registered, its Ranking page shows when each board next resets.",
+    zh: "注册后，“排名规则”页会显示各榜单下次重置的时间。",
+  },
   register: { en: "Register the game", zh: "注册游戏" },
   done: { en: "{name} is ready for scores.", zh: "{name} 已注册，可以提交成绩了。" },
 });
@@ -45,7 +49,7 @@ const CODECS = {
   opens_at: MOMENT,
   closes_at: MOMENT,
   partitions: COUNT,
-  dimensions: WORDS,
+  ...CALENDAR,
   ...RULES,
 };
 
@@ -60,6 +64,8 @@ const DEFAULTS = {
   decimals: 0,
   timing: "optional",
   timezone: DEVICE_ZONE,
+  day_starts_at: "00:00",
+  week_starts_on: "monday",
   dimensions: ["daily", "weekly", "alltime"],
 };
 
@@ -108,8 +114,9 @@ export function Register({ desk }) {
         <//>
       </div>
       <${Rules} settings=${settings} partitions=${Number(bind("partitions").value)}
-        ><${Dimensions} settings=${settings}
-      /><//>
+        ><${Calendar} settings=${settings} />
+        <p class="hint">${t("boundaries")}</p><//
+      >
       <div class="card save-bar cluster">
         <span class="grow">${t("changeable")}</span>
         <button class="button primary" aria-busy=${settings.busy}>${t("register")}</button>

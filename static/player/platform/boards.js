@@ -1,12 +1,12 @@
 import { translator } from "../../lib/i18n.js";
-import { ResetCountdown } from "../../lib/periods.js";
+import { PeriodCountdown } from "../../lib/periods.js";
 import { identifiesByName } from "../../lib/rules.js";
 import { html } from "../../lib/ui.js";
 import { Filter, PAGE_SIZE, TeamHeading } from "../standings.js";
-import { address, EVERYONE, go, Link } from "./address.js";
+import { address, EVERYONE, go, Link } from "../address.js";
 import { SignUp } from "./centre.js";
 import { friends, regions, tiers } from "./extras.js";
-import { DatePicker, PeriodTabs } from "./period-bar.js";
+import { PeriodPicker, PeriodTabs } from "./period-bar.js";
 import { Ranking } from "./ranking.js";
 
 /** @import { View } from "../../lib/game.js" */
@@ -42,7 +42,7 @@ const t = translator({
  * @param {{scene: Scene, own: Profile, departments: Group[] | false}} props `departments` is false if the game has none
  */
 export function Boards({ scene, own, departments }) {
-  const { game, dimension, date, present } = scene;
+  const { game, isPast, latest } = scene;
   const scopes = scopesOf(scene);
   const scope = scopes.find((offered) => offered === address().scope) ?? "global";
   const view = viewOf(scene, scope);
@@ -52,8 +52,8 @@ export function Boards({ scene, own, departments }) {
       <${ScopeTabs} scopes=${scopes} shown=${scope} />
       <div class="board-controls">
         <${PeriodTabs} scene=${scene} />
-        <${DatePicker} scene=${scene} />
-        ${!date && dimension !== "alltime" && html`<${ResetCountdown} until=${present?.resets_at} />`}
+        <${PeriodPicker} scene=${scene} />
+        ${!isPast && latest && html`<${PeriodCountdown} period=${latest} />`}
         ${
           hasFilter &&
           html`<${Filter}
@@ -102,10 +102,10 @@ function scopesOf({ game, visitor: { usesAccount, token, maySignUp } }) {
  * @param {Scope} scope
  * @returns {View}
  */
-function viewOf({ game, dimension, date, site: { account } }, scope) {
+function viewOf({ game, period, site: { account } }, scope) {
   const asked = address();
   const offset = Math.max(0, (Number.parseInt(asked.page ?? "") || 1) - 1) * PAGE_SIZE;
-  const base = { dimension, date, offset };
+  const base = { ...period, offset };
   if (scope === "friends") return { ...base, friendsOf: account.user?.user_id };
   if (scope === "global" && asked.department) return { ...base, department: asked.department };
   if (scope === "global" && asked.team) return { ...base, team: asked.team };

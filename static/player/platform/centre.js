@@ -80,9 +80,9 @@ function welcomeFor({ usesAccount, maySignUp }) {
 }
 
 /** @param {{scene: Scene}} props */
-function Nameplate({ scene: { visitor, site } }) {
+function Nameplate({ scene: { visitor, site, isEarlier } }) {
   const { identity, quiz, usesAccount, userId = "" } = visitor;
-  const { department, department_rank: rank } = quiz.standing ?? {};
+  const { department, department_rank: rank } = (!isEarlier && quiz.standing) || {};
   const region = usesAccount && site.account.user?.region_id;
   const about = region
     ? site.places?.nameOf(region)
@@ -140,10 +140,10 @@ function Settings({ site, user }) {
 }
 
 /** @param {{scene: Scene}} props */
-function LookUp({ scene: { game, inspect } }) {
+function LookUp({ scene: { game, period, inspect } }) {
   /** @param {string} user_id */
   async function find(user_id) {
-    const query = { user_id, dimension: "alltime" };
+    const query = { user_id, round: period.round, dimension: "alltime" };
     const { dimensions } = await api(`/api/games/${game.game_id}/leaderboard/me`, { query });
     if (!dimensions.alltime) throw new ApiError(404, { code: "not_ranked", wording: NOT_FOUND });
     inspect(dimensions.alltime);

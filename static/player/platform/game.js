@@ -5,14 +5,15 @@ import { dimensionOf } from "../../lib/periods.js";
 import { identifiesByName } from "../../lib/rules.js";
 import { StaleNotice } from "../../lib/status.js";
 import { html, useState } from "../../lib/ui.js";
+import { address } from "../address.js";
 import { Statistics } from "../cards.js";
 import { Entry, obstacleTo } from "../form.js";
-import { Masthead } from "../frame.js";
+import { Masthead, Pending } from "../frame.js";
 import { GroupsCard, OwnGroups, useGroups } from "../groups.js";
 import { useCurrentDetails } from "../identity.js";
+import { PastRoundNotice, RoundPicker, useRound } from "../rounds.js";
 import { t as common } from "../words.js";
 import { useDetails } from "./account.js";
-import { address } from "./address.js";
 import { Boards, showMembers } from "./boards.js";
 import { Centre } from "./centre.js";
 import { Dock } from "./dock.js";
@@ -22,20 +23,23 @@ import { usePeriod } from "./period-bar.js";
 import { PlayerCard, useProfile } from "./profile.js";
 import { useVisitor } from "./visitor.js";
 
-/** @import { Dimension, Game, GroupKind, Person } from "../../lib/types.js" */
+/** @import { Period } from "../../lib/game.js" */
+/** @import { DatedPeriod, Game, GroupKind, Person, Standing } from "../../lib/types.js" */
 /** @import { DrawRejection } from "../receipts.js" */
 /** @import { Site } from "./page.js" */
-/** @import { Period } from "./period-bar.js" */
+/** @import { Profile } from "./profile.js" */
 /** @import { Visitor } from "./visitor.js" */
 
 /**
  * The game and period on show, and who is looking.
  * @typedef {object} Scene
  * @property {Site} site
- * @property {Game} game
- * @property {Dimension} dimension
- * @property {string | undefined} date a day in the period, if that is a past one
- * @property {Period | undefined} present the period that is running, unless the board is of all time
+ * @property {Game} game with the rules of the round on show
+ * @property {Period} period what to ask the server for
+ * @property {boolean} isEarlier the period is before the round's latest
+ * @property {boolean} isPast the period is an earlier one, or the round is
+ * @property {DatedPeriod | undefined} shown the period's bounds, unless the board is of all time
+ * @property {DatedPeriod | undefined} latest the running period, or the one in which the round ended
  * @property {Visitor} visitor
  * @property {(player: Person) => void} inspect opens a player's card
  */
@@ -46,23 +50,23 @@ const t = translator({
 
 /** @param {{game: Game, site: Site}} props */
 export function GamePage({ game, site }) {
-  const dimension = dimensionOf(game, address().dimension);
-  const visitor = useVisitor(game, site.account);
-  useStream(game, dimension, visitor.userId);
-  const { date, present } = usePeriod(game, dimension);
+  const { round, rules, error } = useRound(game);
+  const dimension = dimensionOf(rules, address().dimension);
+  const visitor = useVisitor(game, site.account, round);
+  useStream(game, dimensionOf(game, address().dimension), visitor.userId);
+  const when = usePeriod(rules, round, dimension);
+  const isPast = Boolean(round) || when.isEarlier;
   const [inspected, inspect] = useState(/** @type {Person | null} */ (null));
 
   /** @type {Scene} */
-  const scene = { site, game, dimension, date, present, visitor, inspect };
-  const own = useProfile(scene, visitor.userId);
-  const stats = useStats(game.game_id, dimension);
+  const scene = { site, game: rules ?? game, ...when, isPast, visitor, inspect };
+  const own = useProfile(scene, rules && visitor.userId);
 
-  const standing = visitor.userId ? own.dimensions?.alltime : visitor.quiz.standing;
+  const overall = visitor.userId ? own.dimensions?.alltime : visitor.quiz.standing;
+  // A past board may have the visitor under a name that they no longer use.
+  const standing = isPast ? undefined : overall;
   useDetails(site.account, standing);
   useCurrentDetails(visitor.identity, standing);
-  const groups = useGroups(game, { dimension, date }, usePushed(game.game_id)?.entries, standing);
-  /** @type {(kind: GroupKind, name: string) => string} */
-  const groupName = (kind, name) => (kind === "region" && site.places?.nameOf(name)) || name;
   // The receipt is on the page, behind the form's sheet.
   const onTaken = () => site.open(null);
   /** @type {DrawRejection | null} */
@@ -79,26 +83,31 @@ export function GamePage({ game, site }) {
     site.sheet === name &&
     html`<${Sheet} title=${title} onClose=${() => site.open(null)}>${content}<//>`;
   // People who play under their own name come to enter a score, and others to see the board.
-  const docksForm = !site.isWide && !identifiesByName(game) && !obstacleTo(game, visitor.identity);
+  const maySubmit = !isPast && !obstacleTo(game, visitor.identity);
+  const docksForm = maySubmit && !site.isWide && !identifiesByName(game);
   /** @param {unknown} form */
   const frame = (form) => (docksForm ? sheet("entry", common("enterScore"), form) : form);
   const centre = html`<${Centre} scene=${scene} own=${own} />`;
   return html`
     <main class="player stack">
-      <${Masthead} game=${game} quiet=${Boolean(date)} />
+      <${Masthead} game=${scene.game} isPast=${isPast}>
+        <${RoundPicker} current=${game} round=${round} />
+      <//>
       <${StaleNotice} />
+      <${PastRoundNotice} round=${round} />
       <${Entry}
         identity=${visitor.identity}
-        ...${{ game, standing, onTaken, drawRejection, frame }}
+        ...${{ game, standing, isPast, onTaken, drawRejection, frame }}
       />
-      <${OwnGroups} game=${game} groups=${groups} nameOf=${groupName} />
-      <${Boards}
-        scene=${scene}
-        own=${own}
-        departments=${groups.kinds.includes("department") && (stats?.departments ?? [])}
-      />
-      <${GroupsCard} game=${game} groups=${groups} nameOf=${groupName} onPick=${showMembers} />
-      ${Boolean(stats?.participants) && html`<${Statistics} game=${game} stats=${stats} />`}
+      ${
+        rules
+          ? html`<${Results}
+              key=${round}
+              ...${{ scene, own }}
+              standing=${overall ?? own.dimensions?.[dimension]}
+            />`
+          : html`<${Pending} error=${error} />`
+      }
     </main>
     ${
       site.isWide &&
@@ -115,5 +124,28 @@ export function GamePage({ game, site }) {
         <${PlayerCard} scene=${scene} player=${inspected} onLeave=${() => inspect(null)} />
       <//>`
     }
+  `;
+}
+
+/**
+ * One round's tables. Each round gets its own, so that no row is ever drawn by another round's rules.
+ * @param {{scene: Scene, own: Profile, standing?: Standing | null}} props
+ */
+function Results({ scene, own, standing }) {
+  const { game, period, site } = scene;
+  const stats = useStats(game.game_id, period);
+  const pushed = usePushed(game.game_id);
+  const groups = useGroups(game, period, period.round ? [] : pushed?.entries, standing);
+  /** @type {(kind: GroupKind, name: string) => string} */
+  const groupName = (kind, name) => (kind === "region" && site.places?.nameOf(name)) || name;
+  return html`
+    <${OwnGroups} game=${game} groups=${groups} nameOf=${groupName} />
+    <${Boards}
+      scene=${scene}
+      own=${own}
+      departments=${groups.kinds.includes("department") && (stats?.departments ?? [])}
+    />
+    <${GroupsCard} game=${game} groups=${groups} nameOf=${groupName} onPick=${showMembers} />
+    ${Boolean(stats?.participants) && html`<${Statistics} game=${game} stats=${stats} />`}
   `;
 }

@@ -3,7 +3,7 @@ import { useData } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { contains } from "../../lib/search.js";
 import { html, useState } from "../../lib/ui.js";
-import { Link } from "./address.js";
+import { Link } from "../address.js";
 
 /** @import { Game } from "../../lib/types.js" */
 

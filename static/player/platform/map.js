@@ -2,7 +2,7 @@ import { metal, nameOf } from "../../lib/board.js";
 import { formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { classes, html, useMemo } from "../../lib/ui.js";
-import { go } from "./address.js";
+import { go } from "../address.js";
 import { placeLabels, project, WIDTH } from "./map-geometry.js";
 import { useMedia } from "./parts.js";
 

@@ -4,7 +4,7 @@ import { translator, useLanguage } from "../../lib/i18n.js";
 import { html, useState } from "../../lib/ui.js";
 import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
-import { useAddress } from "./address.js";
+import { useAddress } from "../address.js";
 import { Dock } from "./dock.js";
 import { regions } from "./extras.js";
 import { GamePage } from "./game.js";

@@ -2,14 +2,13 @@ import { api } from "../../lib/api.js";
 import { groupsOf, metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/periods.js";
+import { dimensionName, periodName } from "../../lib/periods.js";
 import { useData, useFeed } from "../../lib/data.js";
 import { classes, html } from "../../lib/ui.js";
 import { t as common } from "../words.js";
-import { EVERYONE, Link } from "./address.js";
+import { EVERYONE, Link } from "../address.js";
 import { friends } from "./extras.js";
 import { Trend } from "./trend.js";
-import { formatPeriod } from "./dates.js";
 
 /** @import { Dimension, Person, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
@@ -19,24 +18,24 @@ import { formatPeriod } from "./dates.js";
 
 const t = translator({
   unranked: { en: "Not ranked", zh: "未上榜" },
-  on: { en: "In the periods of {day}", zh: "{day}所在周期的排名" },
+  inRound: { en: "Round {round}", zh: "第 {round} 轮" },
   id: { en: "ID", zh: "ID" },
   tier: { en: "No. {rank} of {total} in this tier", zh: "本段位 {total} 人中第 {rank} 名" },
   aheadOf: { en: "Ahead of {percentile}% of players", zh: "超过 {percentile}% 的玩家" },
 });
 
 /**
- * A player's standing in each dimension, on the date on show.
+ * A player's standing in each dimension of the round on show, or only in the earlier period on show.
  * @param {Scene} scene
  * @param {string | undefined} userId
  * @param {string} [region]
  */
-export function useProfile({ game, date }, userId, region) {
+export function useProfile({ game, period, isEarlier, isPast }, userId, region) {
   const path = `/api/games/${game.game_id}/leaderboard/me`;
-  const query = { user_id: userId, date, region };
+  const query = { ...(isEarlier ? period : { round: period.round }), user_id: userId, region };
   const { data, error } = useData(api, userId ? [path, { query }] : null);
   const { standing } = useFeed();
-  const isPushed = data && standing && standing.user_id === userId && !date && !region;
+  const isPushed = data && standing && standing.user_id === userId && !isPast && !region;
   /** @type {Standings | undefined} */
   const dimensions = isPushed
     ? { ...data.dimensions, [standing.dimension]: standing }
@@ -51,11 +50,17 @@ export function useProfile({ game, date }, userId, region) {
 export function Ranks({ scene, userId, profile: { dimensions, error } }) {
   if (!dimensions)
     return html`<p class="hint" role="status">${error?.message ?? common("loading")}</p>`;
-  const shown = dimensions[scene.dimension];
+  const { game, period, isEarlier } = scene;
+  const shown = dimensions[period.dimension];
+  const listed = game.dimensions.filter((dimension) => dimension in dimensions);
+  const when = [
+    period.round && t("inRound", { round: period.round }),
+    isEarlier && scene.shown && periodName(scene.shown),
+  ].filter(Boolean);
   return html`
-    ${scene.date && html`<p class="hint">${t("on", { day: formatPeriod("daily", { first_day: scene.date, last_day: scene.date }) })}</p>`}
+    ${when.length > 0 && html`<p class="hint">${when.join(" · ")}</p>`}
     <dl class="ranks">
-      ${scene.game.dimensions.map((dimension) => html`<${Rank} dimension=${dimension} standing=${dimensions[dimension]} />`)}
+      ${listed.map((dimension) => html`<${Rank} dimension=${dimension} standing=${dimensions[dimension]} />`)}
     </dl>
     ${
       shown &&
@@ -68,7 +73,7 @@ export function Ranks({ scene, userId, profile: { dimensions, error } }) {
         }
       </p>`
     }
-    <${Trend} ...${{ scene, userId, dimensions }} />
+    ${!period.round && html`<${Trend} ...${{ scene, userId, dimensions }} />`}
   `;
 }
 
@@ -92,8 +97,8 @@ function Rank({ dimension, standing }) {
 export function PlayerCard({ scene, player, onLeave }) {
   const { user_id: userId } = player;
   const profile = useProfile(scene, userId);
-  const standing = profile.dimensions?.[scene.dimension];
-  const region = profile.dimensions?.alltime?.region;
+  const standing = profile.dimensions?.[scene.period.dimension];
+  const region = (profile.dimensions?.alltime ?? standing)?.region;
   const about = [groupsOf(player), region && scene.site.places?.nameOf(region)]
     .filter(Boolean)
     .join(" · ");

@@ -2,10 +2,13 @@ import { BoardTable, metal, nameOf } from "../../lib/board.js";
 import { formatNumber, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useTable } from "../../lib/game.js";
+import { isUpcoming } from "../../lib/periods.js";
+import { Finality } from "../../lib/rounds.js";
 import { classes, html, useEffect, useRef } from "../../lib/ui.js";
+import { Pending } from "../frame.js";
 import { emptyBoard, PAGE_SIZE, Pager } from "../standings.js";
 import { t as common } from "../words.js";
-import { go, Link } from "./address.js";
+import { go, Link } from "../address.js";
 import { friends } from "./extras.js";
 import { useProfile } from "./profile.js";
 
@@ -20,7 +23,7 @@ const t = translator({
   around: { en: "Around {name}", zh: "{name} 的附近" },
   toTop: { en: "Back to the top", zh: "回到榜首" },
   players: { en: "{count} players", one: "1 player", zh: "共 {count} 人" },
-  emptyPast: { en: "Nobody was ranked in this period.", zh: "这一期没有人上榜。" },
+  upcoming: { en: "The first season has not started yet.", zh: "第一个赛季尚未开始。" },
   emptyPage: { en: "The board does not go this far.", zh: "榜单没有这么长。" },
   notHere: { en: "This player is not on this board.", zh: "这位玩家不在此榜上。" },
 });
@@ -39,9 +42,7 @@ export function Ranking({ scene, view, own }) {
   if (board.error?.code === "not_ranked") {
     return html`<p class="empty">${t("notHere")} <${Link} to=${{}}>${t("toTop")}<//></p>`;
   }
-  if (!page) {
-    return html`<p class="empty" role="status">${board.error?.message ?? common("loading")}</p>`;
-  }
+  if (!page) return html`<${Pending} error=${board.error} />`;
   const standing = view.friendsOf
     ? page.me && { ...page.me, total: page.total }
     : (view.region ? regional : own).dimensions?.[view.dimension];
@@ -51,6 +52,7 @@ export function Ranking({ scene, view, own }) {
   const turn = (offset) => go({ page: offset ? String(offset / PAGE_SIZE + 1) : "" });
   return html`
     <div ref=${top} class="stack ranking" aria-busy=${!board.data}>
+      <${Finality} game=${game} table=${page} />
       <${OwnLine} ...${{ scene, view, page, standing }} />
       <${Rows} ...${{ scene, view, page }} />
       ${friends && html`<${friends.Unranked} scene=${scene} people=${page.unranked} />`}
@@ -87,8 +89,7 @@ function useScrollOnArrival({ offset, around }, hasArrived) {
 /** @param {{scene: Scene, view: View, page: Page}} props */
 function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
   if (page.total === 0) {
-    const now = emptyBoard(view);
-    return html`<p class="empty">${view.date ? t("emptyPast") : now}</p>`;
+    return html`<p class="empty">${isUpcoming(page) ? t("upcoming") : emptyBoard(view)}</p>`;
   }
   if (page.entries.length === 0) {
     return page.unranked?.length
@@ -115,7 +116,7 @@ function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
 }
 
 /** @param {{scene: Scene, view: View, page: Page, standing?: Standing | null}} props */
-function OwnLine({ scene: { game, visitor }, view, page, standing }) {
+function OwnLine({ scene: { game, visitor, isPast }, view, page, standing }) {
   const { player } = visitor.identity;
   const back = view.around && html`<${Link} class="button small" to=${{}}>${t("toTop")}<//>`;
   if (!standing && view.around) {
@@ -130,7 +131,9 @@ function OwnLine({ scene: { game, visitor }, view, page, standing }) {
     // Looking oneself up in the quiz needs an answer, even if it is no.
     if (!player || visitor.quiz.standing !== null) return null;
     return html`<div class="own-line">
-      <p class="muted"><bdi>${player.name}</bdi> · ${common("unranked")}</p>
+      <p class="muted">
+        <bdi>${player.name}</bdi> · ${common(isPast ? "unrankedPast" : "unranked")}
+      </p>
     </div>`;
   }
   const { rank, total, score, user_id, tier, tier_rank } = standing;

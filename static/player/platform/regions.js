@@ -7,7 +7,7 @@ import { useData } from "../../lib/data.js";
 import { regionName } from "../../lib/regions.js";
 import { classes, html, useId, useState } from "../../lib/ui.js";
 import { t as common } from "../words.js";
-import { Link } from "./address.js";
+import { Link } from "../address.js";
 import { RegionMap } from "./map.js";
 import { useAction } from "./parts.js";
 
@@ -144,17 +144,14 @@ function useShapes({ ids, ownMap }) {
  * Each region's leader, on the map and in a list.
  * @param {{scene: Scene}} props
  */
-export function Atlas({ scene: { game, dimension, date, site } }) {
+export function Atlas({ scene: { game, period, site } }) {
   const [pointed, point] = useState("");
   const home = site.account.user?.region_id;
   const places = /** @type {Places} */ (site.places);
   const features = useShapes(places);
   const path = `/api/games/${game.game_id}/leaderboard/regions`;
   /** @type {Reading<{regions: (Lead & {region_id: string})[]}>} */
-  const { shown: data, error } = useData(api, [
-    path,
-    { query: { dimension, date, order: "rank" } },
-  ]);
+  const { shown: data, error } = useData(api, [path, { query: { ...period, order: "rank" } }]);
   if (!data) return html`<p class="empty" role="status">${error?.message ?? common("loading")}</p>`;
 
   /** @type {Region[]} */

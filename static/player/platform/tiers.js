@@ -4,7 +4,7 @@ import { formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useData } from "../../lib/data.js";
 import { html } from "../../lib/ui.js";
-import { Link } from "./address.js";
+import { Link } from "../address.js";
 
 /** @import { View } from "../../lib/game.js" */
 /** @import { Scene } from "./game.js" */
@@ -20,10 +20,10 @@ const t = translator({
  * Each tier with its share of the players, as a link to its board.
  * @param {{scene: Scene, view: View}} props
  */
-export function TierStrip({ scene: { game }, view: { dimension, date, region, tier } }) {
+export function TierStrip({ scene: { game, period }, view: { region, tier } }) {
   const path = `/api/games/${game.game_id}/leaderboard/tiers`;
   /** @type {{shown?: {tiers: {name: string, min_score: number, count: number}[], total: number}}} */
-  const { shown: data } = useData(api, [path, { query: { dimension, date, region } }]);
+  const { shown: data } = useData(api, [path, { query: { ...period, region } }]);
   if (!data) return html`<div class="tiers" />`;
   const bands = data.tiers.map(
     ({ name, min_score, count }) => html`

@@ -1,13 +1,12 @@
-// The `periods` capability: a player's rank in past periods.
+// The `periods` capability: a player's rank in past periods. The server keeps these for the current round only.
 import { api } from "../../lib/api.js";
-import { translator } from "../../lib/i18n.js";
-import { dimensionName } from "../../lib/periods.js";
+import { locale, translator } from "../../lib/i18n.js";
+import { dimensionName, seasonName } from "../../lib/periods.js";
 import { useData } from "../../lib/data.js";
 import { html, useState } from "../../lib/ui.js";
-import { useDays } from "./period-bar.js";
-import { formatPeriodBriefly } from "./dates.js";
+import { usePeriodInfo } from "./period-bar.js";
 
-/** @import { Days, Dimension, Entry, Standing } from "../../lib/types.js" */
+/** @import { DatedPeriod, Dimension, Entry, Standing } from "../../lib/types.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Standings } from "./profile.js" */
 
@@ -24,9 +23,10 @@ const t = translator({
 
 /** @param {{scene: Scene, userId: string, dimensions: Standings}} props */
 export function Trend({ scene, userId, dimensions }) {
-  const offered = scene.game.dimensions.filter((dimension) => dimension !== "alltime");
+  const offered = scene.game.dimensions.filter((each) => each !== "alltime" && each in dimensions);
   const [chosen, choose] = useState(/** @type {Dimension | null} */ (null));
-  const dimension = offered.find((each) => each === (chosen ?? scene.dimension)) ?? offered[0];
+  const dimension =
+    offered.find((each) => each === (chosen ?? scene.period.dimension)) ?? offered[0];
   if (!dimension) return null;
   const choices = offered.map(
     (each) => html`
@@ -48,27 +48,29 @@ export function Trend({ scene, userId, dimensions }) {
  * The finished periods up to the one on show, and then that one.
  * @param {{scene: Scene, userId: string, dimension: Dimension, latest?: Standing | null}} props
  */
-function Chart({ scene: { game, date }, userId, dimension, latest }) {
-  const query = { dimension, user_id: userId, to: date };
-  /** @type {{data?: {periods: (Days & {entries: Entry[]})[]}, error?: Error}} */
-  const { data, error } = useData(api, [
-    `/api/games/${game.game_id}/leaderboard/history`,
-    { query },
-  ]);
-  const days = useDays(game, dimension, date);
+function Chart({ scene: { game, period, isEarlier }, userId, dimension, latest }) {
+  const last = usePeriodInfo(game.game_id, { ...period, dimension });
+  const query = { dimension, user_id: userId, to: isEarlier ? last?.last_day : undefined };
+  /** @type {{data?: {periods: (DatedPeriod & {entries: Entry[]})[]}, error?: Error}} */
+  const { data, error } = useData(
+    api,
+    last ? [`/api/games/${game.game_id}/leaderboard/history`, { query }] : null,
+  );
   const code = useData(() => import("../../lib/chart.js"), [], { quiet: true });
   const chart = code.data;
   if (code.error) return html`<p class="trend hint">${t("notLoaded")}</p>`;
-  if (!data || !days || !chart) return html`<p class="trend hint">${error?.message}</p>`;
+  if (!data || !last || !chart) return html`<p class="trend hint">${error?.message}</p>`;
 
-  const earlier = data.periods.filter(({ first_day }) => first_day < days.first_day);
-  const points = [...earlier, { ...days, entries: [latest] }]
-    .map(({ first_day, entries }) => ({ at: Date.parse(first_day), rank: entries[0]?.rank }))
+  const earlier = data.periods.filter(
+    ({ starts_at }) => Date.parse(starts_at) < Date.parse(last.starts_at),
+  );
+  const points = [...earlier, { ...last, entries: [latest] }]
+    .map((each) => ({ at: placeOnAxis(dimension, each), rank: each.entries[0]?.rank }))
     .filter(({ rank }) => rank);
   if (points.length === 0) return html`<p class="hint">${t("none")}</p>`;
 
   /** @param {number} at */
-  const formatX = (at) => formatPeriodBriefly(dimension, at);
+  const formatX = (at) => axisLabel(dimension, at);
   const summary = points.map(({ at, rank }) => `${formatX(at)} #${rank}`).join(", ");
   return html`
     <${chart.LineChart}
@@ -79,4 +81,26 @@ function Chart({ scene: { game, date }, userId, dimension, latest }) {
       formatX=${formatX}
     />
   `;
+}
+
+/**
+ * Several seasons may start on one day, so those go by their numbers.
+ * @param {Dimension} dimension
+ * @param {DatedPeriod} info
+ */
+function placeOnAxis(dimension, { period, first_day }) {
+  return dimension === "season" ? Number(period) : Date.parse(first_day);
+}
+
+/**
+ * @param {Dimension} dimension
+ * @param {number} place from `placeOnAxis`
+ */
+function axisLabel(dimension, place) {
+  if (dimension === "season") return seasonName(String(place));
+  return new Date(place).toLocaleDateString(locale(), {
+    timeZone: "UTC",
+    month: "short",
+    ...(dimension === "monthly" ? { year: "numeric" } : { day: "numeric" }),
+  });
 }

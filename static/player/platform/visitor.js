@@ -12,11 +12,12 @@ import { useIdentity, useStanding } from "../identity.js";
  * where the game knows its players so, and their account anywhere else.
  * @param {Game} game
  * @param {Account} account
+ * @param {number} [round] the past one on show
  */
-export function useVisitor(game, account) {
+export function useVisitor(game, account, round) {
   const byName = identifiesByName(game);
   const local = useIdentity(game.game_id);
-  const quiz = useStanding(byName ? local.player : null);
+  const quiz = useStanding(byName ? local.player : null, round);
   const usesAccount = !byName && !local.invited;
   const accountsMayScore = usesAccount && (game.submit === "open" || game.submit === "player");
 
@@ -44,7 +45,7 @@ export function useVisitor(game, account) {
     maySignUp: accountsMayScore && account.isSignUpOpen,
     userId: usesAccount ? account.user?.user_id : (quiz.standing ?? local.invited)?.user_id,
     token: usesAccount ? account.user?.token : local.token,
-    /** The visitor's all-time standing in the quiz. */
+    /** The visitor's all-time standing in the quiz, in the round on show. */
     quiz,
   };
 }

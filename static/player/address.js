@@ -1,10 +1,10 @@
 // What is on show lives in the address, so that it can be shared and the back button undoes a step.
-import { withQuery } from "../../lib/api.js";
-import { html, useLayoutEffect, useState } from "../../lib/ui.js";
+import { withQuery } from "../lib/api.js";
+import { html, useLayoutEffect, useState } from "../lib/ui.js";
 
 /**
- * @typedef {"game" | "dimension" | "date" | "scope" | "region" | "tier" | "department" | "team" | "page"
- *   | "around"} Part
+ * @typedef {"game" | "round" | "dimension" | "date" | "period" | "scope" | "region" | "tier"
+ *   | "department" | "team" | "page" | "around"} Part
  * @typedef {Partial<Record<Part, string>>} Address
  */
 
