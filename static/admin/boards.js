@@ -103,6 +103,8 @@ export function PeriodTable({ desk, game, period, onStep }) {
   const [offset, setOffset] = useState(0);
   const table = useLoad(desk, readTable, [game.game_id, { ...period, offset }, PAGE_SIZE]);
   const isAllTime = period.dimension === "alltime";
+  // A season that cannot be stepped from is named by its card.
+  const isNamed = !isAllTime && (onStep || period.dimension !== "season");
 
   /** @type {(words: "earlier" | "later", label?: string) => unknown} */
   function step(words, label) {
@@ -122,7 +124,7 @@ export function PeriodTable({ desk, game, period, onStep }) {
     const name = isAllTime ? dimensionName("alltime") : periodName(page);
     return html`
       <div class="cluster">
-        ${!isAllTime && html`<strong>${name}</strong>`}
+        ${isNamed && html`<strong>${name}</strong>`}
         <${Finality} game=${game} table=${page} />
         ${onStep && !isAllTime && html`<span class="cluster end grow">${step("earlier", previous_period)}${step("later", next_period)}</span>`}
       </div>

@@ -27,7 +27,7 @@ const t = translator({
   attempts: { en: "Attempts each", zh: "每人次数" },
   unlimited: { en: "No limit", zh: "不限" },
   prizes: { en: "Prizes", zh: "奖项" },
-  standings: { en: "Standings", zh: "当前排名" },
+  standings: { en: "Standings", zh: "排名" },
   pick: {
     en: "Choose a name to see or correct their attempts.",
     zh: "点击姓名，可查看或更正其成绩。",

@@ -183,15 +183,18 @@ export function Rules({ settings, partitions = 1, children }) {
   const bound = { placeholder: t("unbounded"), hint: t("boundHint") };
   return html`
     <div class="columns even rules">
-      <${Card} title=${t("ranking")}>
-        ${oneOf("score_type", chooseType)}
-        ${
-          bind("score_type").value === "cumulative" &&
-          html`<${PartsRule} ...${bind("parts")} isKindLocked=${settings.isLocked} />`
-        }
-        ${oneOf("order")} ${oneOf("ties")}
-        <p class="hint">${t("timeFirst")}</p>
-      <//>
+      <div class="stack">
+        <${Card} title=${t("ranking")}>
+          ${oneOf("score_type", chooseType)}
+          ${
+            bind("score_type").value === "cumulative" &&
+            html`<${PartsRule} ...${bind("parts")} isKindLocked=${settings.isLocked} />`
+          }
+          ${oneOf("order")} ${oneOf("ties")}
+          <p class="hint">${t("timeFirst")}</p>
+        <//>
+        <${GroupRule} ...${bind("group_score")} isPartitioned=${partitions > 1} />
+      </div>
       <div class="stack">
         <${Card} title=${t("scores")}>
           <${Field} ...${bind("score_format")} as="select" onValue=${chooseFormat}>
@@ -207,7 +210,6 @@ export function Rules({ settings, partitions = 1, children }) {
           </div>
           ${oneOf("timing")}
         <//>
-        <${GroupRule} ...${bind("group_score")} isPartitioned=${partitions > 1} />
         <${Card} title=${t("calendar")}>
           <${Field}
             ...${bind("timezone")}

@@ -30,6 +30,9 @@ export const backToLatest = translator({
   alltime: { en: "Back to all time", zh: "回到总榜" },
 });
 
+/** A browser cannot wait for weeks in one timer. */
+const LONGEST_WAIT = 3_600_000;
+
 const t = translator({
   season: { en: "Season {label}", zh: "第 {label} 赛季" },
   startsIn: { en: "Starts in", zh: "距赛季开始" },
@@ -77,7 +80,6 @@ export function seasonTimes({ starts_at, resets_at }) {
     hour: "2-digit",
     minute: "2-digit",
     hourCycle: "h23",
-    timeZoneName: "short",
   });
   return format.formatRange(new Date(starts_at), new Date(resets_at));
 }
@@ -90,13 +92,25 @@ export const isUpcoming = ({ dimension, starts_at = "" }) =>
   dimension === "season" && Date.parse(starts_at) > now();
 
 /**
+ * `isUpcoming`, which also redraws the component at the start. The server does not announce that, since
+ * its table stays the same.
+ * @param {PeriodInfo | undefined} info
+ */
+export function useUpcoming(info) {
+  const isAhead = info !== undefined && isUpcoming(info);
+  const wait = isAhead ? Date.parse(info.starts_at ?? "") - now() : Infinity;
+  useRedrawIn(Math.min(wait, LONGEST_WAIT));
+  return isAhead;
+}
+
+/**
  * The time left in the current period, or until it starts.
  * @param {{period?: PeriodInfo}} props
  */
 export function PeriodCountdown({ period }) {
-  useRedrawIn(1000); // The server announces no start, since its table stays the same.
+  const isAhead = useUpcoming(period);
   if (!period?.resets_at) return null;
-  if (isUpcoming(period)) {
+  if (isAhead) {
     return html`<${Countdown} label=${t("startsIn")} until=${period.starts_at} />`;
   }
   const label = t(period.dimension === "season" ? "endsIn" : "resetsIn");

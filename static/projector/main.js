@@ -74,8 +74,8 @@ function Waiting({ error }) {
 
 /** @param {{game: Game, page: Page, columns?: Columns, children: unknown}} props the children stand beside the board */
 function Stage({ game, page, columns, children }) {
+  const isUpcoming = periods?.useUpcoming(page) || game.status === "upcoming";
   if (game.podium.shown) return html`<${Podium} game=${game} />`;
-  const isUpcoming = game.status === "upcoming" || periods?.isUpcoming(page);
   return html`
     <div class="projector-main">
       ${

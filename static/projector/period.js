@@ -4,7 +4,7 @@ import { html } from "../lib/ui.js";
 
 /** @import { PeriodInfo } from "../lib/types.js" */
 
-export { dimensionOf, isUpcoming } from "../lib/periods.js";
+export { dimensionOf, useUpcoming } from "../lib/periods.js";
 
 /** @param {{table?: PeriodInfo}} props */
 export function Period({ table }) {

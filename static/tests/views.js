@@ -112,7 +112,8 @@ export const VIEWS = {
   "a past season": {
     ...player("dimension=season&period=1"),
     modules: [],
-    ...raise(14, yesterday),
+    ...raise(12, yesterday),
+    change() {}, // The past day's is its change.
     isPast: true,
   },
   "a past round": {

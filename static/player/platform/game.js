@@ -101,11 +101,7 @@ export function GamePage({ game, site }) {
       />
       ${
         rules
-          ? html`<${Results}
-              key=${round}
-              ...${{ scene, own }}
-              standing=${overall ?? own.dimensions?.[dimension]}
-            />`
+          ? html`<${Results} key=${round} ...${{ scene, own }} standing=${overall ?? own.member} />`
           : html`<${Pending} error=${error} />`
       }
     </main>

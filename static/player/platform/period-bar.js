@@ -2,7 +2,7 @@ import { useData } from "../../lib/data.js";
 import { readPeriod, usePushed } from "../../lib/game.js";
 import { translator } from "../../lib/i18n.js";
 import { backToLatest, dimensionName, periodName, seasonTimes } from "../../lib/periods.js";
-import { html, useEffect, useState } from "../../lib/ui.js";
+import { html, useLayoutEffect, useState } from "../../lib/ui.js";
 import { address, go, Link } from "../address.js";
 
 /** @import { Period } from "../../lib/game.js" */
@@ -122,17 +122,16 @@ export function PeriodPicker({ scene }) {
  */
 function useSteps({ shown, latest }) {
   const [steps, setSteps] = useState(0);
-  const drawnAt = location.search;
-  useEffect(() => {
-    const isBehindAddress = drawnAt !== location.search;
-    if (!shown || isBehindAddress || steps === 0) return;
+  // A later effect could run in the middle of the next drawing, and step from the same period twice.
+  useLayoutEffect(() => {
+    if (!shown || steps === 0) return;
     const by = steps < 0 ? -1 : 1;
     const isAtEnd = by < 0 ? !shown.previous_period : shown.period === latest?.period;
     if (isAtEnd) return setSteps(0);
     setSteps((waiting) => waiting - by);
     const label = by < 0 ? shown.previous_period : shown.next_period;
     go({ date: "", period: label === latest?.period ? "" : label });
-  }, [drawnAt, shown?.period, steps]);
+  }, [shown?.period, steps]);
   return (by) => setSteps((waiting) => waiting + by);
 }
 

@@ -33,14 +33,16 @@ const t = translator({
 export function useProfile({ game, period, isEarlier, isPast }, userId, region) {
   const path = `/api/games/${game.game_id}/leaderboard/me`;
   const query = { ...(isEarlier ? period : { round: period.round }), user_id: userId, region };
-  const { data, error } = useData(api, userId ? [path, { query }] : null);
+  const { data, shown, error } = useData(api, userId ? [path, { query }] : null);
   const { standing } = useFeed();
   const isPushed = data && standing && standing.user_id === userId && !isPast && !region;
   /** @type {Standings | undefined} */
   const dimensions = isPushed
     ? { ...data.dimensions, [standing.dimension]: standing }
     : data?.dimensions;
-  return { dimensions, error };
+  // It outlasts a step to another period, so that the cards of their groups do not blink.
+  const member = dimensions?.alltime ?? shown?.dimensions[period.dimension];
+  return { dimensions, member, error };
 }
 
 /**

@@ -2,7 +2,7 @@ import { BoardTable, metal, nameOf } from "../../lib/board.js";
 import { formatNumber, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { useTable } from "../../lib/game.js";
-import { isUpcoming } from "../../lib/periods.js";
+import { useUpcoming } from "../../lib/periods.js";
 import { Finality } from "../../lib/rounds.js";
 import { classes, html, useEffect, useRef } from "../../lib/ui.js";
 import { Pending } from "../frame.js";
@@ -88,8 +88,9 @@ function useScrollOnArrival({ offset, around }, hasArrived) {
 
 /** @param {{scene: Scene, view: View, page: Page}} props */
 function Rows({ scene: { game, site, visitor, inspect }, view, page }) {
+  const isUpcoming = useUpcoming(page);
   if (page.total === 0) {
-    return html`<p class="empty">${isUpcoming(page) ? t("upcoming") : emptyBoard(view)}</p>`;
+    return html`<p class="empty">${isUpcoming ? t("upcoming") : emptyBoard(view)}</p>`;
   }
   if (page.entries.length === 0) {
     return page.unranked?.length
