@@ -37,6 +37,7 @@ const MISTYPED = {
   opens_at: "1960-01-01T10:00",
   closes_at: "1960-01-01T10:00",
   timezone: "Mars",
+  day_starts_at: "",
   user_id: TOO_LONG,
   name: TOO_LONG,
   time_spent: "0.0001",
