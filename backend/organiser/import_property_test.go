@@ -269,7 +269,7 @@ func TestThePreviewIsWhatTheTableBecomes(t *testing.T) {
 	eachRandomGame(t, func(g *randomGame) {
 		file, mode := g.anySheet(), g.anyMode()
 		table := func() map[string]string {
-			export, err := g.Organiser.Export(g.t.Context(), boards.View{GameID: backend.QuizID}, 0)
+			export, err := g.Organiser.Export(g.t.Context(), boards.View{GameID: backend.QuizID})
 			require.NoError(g.t, err)
 			rows := map[string]string{}
 			for row := range export.Standings {
