@@ -69,6 +69,7 @@ func (a *api) mountPages(e *echo.Echo) {
 		get("/", servePage(static.OfflinePage))
 	} else {
 		get(filesURL+"*", serveFile)
+		get("/client.js", serveClient)
 	}
 }
 
@@ -110,6 +111,11 @@ func serveFile(c echo.Context) error {
 		return echo.ErrNotFound
 	}
 	return serveContent(c, name, content, static.Version(), caching)
+}
+
+// serveClient has browsers revalidate the client, so that a game follows an upgrade of its server.
+func serveClient(c echo.Context) error {
+	return serveContent(c, "client.js", static.Client(), static.Version(), "no-cache")
 }
 
 // compress leaves out zstd, whose encoders are large. Only an option out of range is an error.

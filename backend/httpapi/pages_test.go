@@ -37,7 +37,7 @@ func TestOnlyFilesOfTheRunningVersionMayBeKept(t *testing.T) {
 
 func TestPagesAndFilesAreCompressedForThoseWhoAsk(t *testing.T) {
 	s := stagetest.Start(t, "v2")
-	for _, path := range []string{"/", "/admin", "/static/lib/api.js", "/static/vendor/echarts/china.json"} {
+	for _, path := range []string{"/", "/admin", "/client.js", "/static/vendor/echarts/china.json"} {
 		plain := s.With("Accept-Encoding", "identity").Get(path).OK()
 		packed := s.With("Accept-Encoding", "gzip").Get(path).OK()
 		assert.Less(t, len(packed.Body), len(plain.Body)/2, path)

@@ -1,5 +1,5 @@
 // The console's connection to the server, and the requests of the organiser's tools.
-import { api, ApiError, exchange, parseJson, withScore } from "../lib/api.js";
+import { api, ApiError, withScore } from "../lib/api.js";
 import { identifiesByName } from "../lib/rules.js";
 import { seenQuery } from "./conflicts.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
@@ -32,10 +32,10 @@ export function adminClient(token, onRefused, onRotated) {
    * @param {(response: Response) => Promise<any>} [read]
    * @returns {Promise<any>}
    */
-  async function request(path, options, read = (response) => response.text().then(parseJson)) {
+  async function request(path, options, read) {
     const token = await credential;
     try {
-      return await exchange(path, { ...options, token }, read);
+      return await api(path, { ...options, token, read });
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 401)) throw error;
       // A rotation overtook the request, which must not sign the organiser out.

@@ -1,5 +1,5 @@
 // The reads of a game that several pages make, each taken from the stream where that has it.
-import { api } from "./api.js";
+import { api, ladder } from "./api.js";
 import { useData, useFeed } from "./data.js";
 import { can } from "./server.js";
 import { useEffect, useLayoutEffect } from "./ui.js";
@@ -101,10 +101,7 @@ export function useTable(gameId, view, size, token) {
     ? { ...table, entries: table.entries.slice(offset, offset + size), view }
     : undefined;
   /** @type {(gameId: string, view: View) => Promise<Page>} */
-  const read = async (gameId, view) => {
-    const [path, query] = requestFor(gameId, view, size);
-    return { ...(await api(path, { query, token: view.friendsOf && token })), view };
-  };
+  const read = async (gameId, view) => ({ ...(await readTable(gameId, view, size, token)), view });
   const every = view.friendsOf ? FRIENDS_INTERVAL : undefined;
   return useData(read, [gameId, view], { pushed, every });
 }
@@ -137,13 +134,16 @@ export function periodQuery({ dimension, date }) {
  * @param {string} gameId
  * @param {View} view
  * @param {number} top
- * @returns {[string, import("./api.js").Query]}
+ * @param {string} [token]
+ * @returns {Promise<Table>}
  */
-function requestFor(gameId, { around, friendsOf, ...filters }, top) {
+function readTable(gameId, { around, friendsOf, ...filters }, top, token) {
   const board = `/api/games/${gameId}/leaderboard`;
   const { dimension, date, region, tier, department, team, offset } = filters;
-  if (!can("games")) return ["/api/leaderboard", { department, team, offset, top }];
-  if (friendsOf) return [`${board}/friends`, { ...filters, top }];
-  if (around) return [`${board}/around`, { dimension, date, region, user_id: around }];
-  return [region || tier ? `${board}/composite` : board, { ...filters, top }];
+  const query = { ...filters, top };
+  if (!can("games")) return api("/api/leaderboard", { query: { department, team, offset, top } });
+  if (friendsOf) return api(`${board}/friends`, { query, token });
+  if (around) return ladder.around(gameId, { dimension, date, region, user_id: around });
+  if (region || tier) return api(`${board}/composite`, { query });
+  return ladder.board(gameId, query);
 }

@@ -72,6 +72,11 @@
 /** @typedef {Entry & Comparison} Standing */
 
 /**
+ * A player's place in each dimension, or null where they have none.
+ * @typedef {{user_id: string, dimensions: Record<string, Standing | null>}} Standings
+ */
+
+/**
  * Part of any game's board.
  * @typedef {object} Table
  * @property {Entry[]} entries

@@ -1,11 +1,7 @@
-import { api, newSubmissionId, withScore } from "../lib/api.js";
-import { QUIZ } from "../lib/game.js";
+import { ladder, newSubmissionId } from "../lib/api.js";
 import { recall, remember } from "../lib/storage.js";
 
 /** @import { Game, Receipt } from "../lib/types.js" */
-
-/** The server takes up to 5 s to rank a score before it answers that it has kept it. */
-const SUBMIT_TIMEOUT = 15_000;
 
 /**
  * The attempt whose answer has not come, and the id it was sent with.
@@ -28,14 +24,9 @@ export async function send({ game_id }, attempt, score, token) {
   const text = JSON.stringify([game_id, lasting, score]);
   if (unanswered?.attempt !== text) unanswered = { attempt: text, id: newSubmissionId() };
   remember("unanswered", unanswered, "sessionStorage");
-  const body = withScore(score, { ...attempt, submission_id: unanswered.id });
-  const path = game_id === QUIZ ? "/api/scores" : `/api/games/${game_id}/scores?wait=true`;
-  const receipt = await api(path, {
-    method: "POST",
-    body,
-    token,
-    timeout: SUBMIT_TIMEOUT,
-  });
+  const submission = { ...attempt, score, submission_id: unanswered.id };
+  // The form tells the player of a failure at once, and has a button for the next try.
+  const receipt = await ladder.submit(game_id, submission, { token, tries: 1 });
   unanswered = null;
   remember("unanswered", null, "sessionStorage");
   return receipt;

@@ -1,17 +1,12 @@
 // The `live` capability: the page's one stream, which feeds the data layer.
-import { parseJson, withQuery } from "../api.js";
+import { ladder, withQuery } from "../api.js";
 import { noteChange, noteHeartbeat, setFeed, WAKE } from "../data.js";
 import { checkServer } from "../server.js";
 
-/** @import { Query } from "../api.js" */
+/** @import { Connect, Query, Update } from "../client.js" */
 /** @import { Feed } from "../data.js" */
-/** @import { Entry, Snapshot } from "../types.js" */
+/** @import { Snapshot } from "../types.js" */
 
-const FIRST_RETRY = 1000;
-const LONGEST_RETRY = 8000;
-const JITTER = 1000;
-/** The server sends a heartbeat every 15 s. A connection that died silently sends no error. */
-const LONGEST_SILENCE = 20_000;
 /** Longer than a row takes to slide, so that a burst of changes becomes one movement. */
 const PAINT_INTERVAL = 600;
 
@@ -25,48 +20,56 @@ const PAINT_INTERVAL = 600;
  * @returns {() => void} ends it for good
  */
 export function follow(gameId, query) {
-  /** @type {EventSource | WebSocket | undefined} */
-  let source;
-  /** @type {Snapshot | undefined} kept while the stream is down, to resume from */
-  let table;
+  /** @type {(() => void) | undefined} */
+  let stopWatching;
+  /** @type {Snapshot | undefined} kept while the page is hidden, to resume from */
+  let lastTable;
   /** @type {Feed} */
   let feed = {};
   let hasCompany = false;
-  let failures = 0;
-  let timer = 0; // for the next try, or else for the end of the longest silence
+  let isHolder = false;
   let paintTimer = 0;
   let paintedAt = 0;
   const windows = new BroadcastChannel("ladder.stream");
 
-  function open() {
-    if (failures > 0) checkServer();
-    const asked = { ...query, changes: true, deltas: true, last_event_id: table?.id };
-    if (hasCompany) {
-      const host = location.origin.replace("http", "ws");
-      source = new WebSocket(withQuery(`${host}/ws/leaderboard/${gameId}`, asked));
-      source.onclose = retry;
-    } else {
+  /**
+   * Neither kind of connection says why it failed, so the page keeps trying even if its game is gone.
+   * @type {Connect}
+   */
+  function connect(asked, onData, onEnd) {
+    if (feed.isLost) checkServer();
+    isHolder = !hasCompany;
+    let source;
+    if (isHolder) {
       windows.postMessage("taken");
       source = new EventSource(withQuery(`/api/games/${gameId}/leaderboard/live`, asked));
-      source.onerror = retry; // Its own retries have no back-off, and end at a 503.
+      source.onerror = () => onEnd(); // Its own retries have no back-off, and end at a 503.
+    } else {
+      const host = location.origin.replace("http", "ws");
+      source = new WebSocket(withQuery(`${host}/ws/leaderboard/${gameId}`, asked));
+      source.onclose = () => onEnd();
     }
-    source.onmessage = (/** @type {MessageEvent} */ { data }) => receive(parseJson(data));
-    timer = window.setTimeout(retry, LONGEST_SILENCE);
+    source.onmessage = (/** @type {MessageEvent} */ { data }) => onData(data);
+    return () => {
+      isHolder = false;
+      Object.assign(source, { onmessage: null, onclose: null }).close();
+    };
   }
 
   /** @param {any} message */
-  function receive(message) {
-    failures = 0;
-    clearTimeout(timer);
-    timer = window.setTimeout(retry, LONGEST_SILENCE);
-    if (message.type === "unavailable" || message.type === "error") return drop({ isLost: true });
+  function onMessage(message) {
     if (feed.table) noteHeartbeat();
     if (message.type === "changed") noteChange(message.spread_ms);
-    if (message.type === "standing") paint({ ...feed, standing: message.standing });
-    if (message.type !== "snapshot" && message.type !== "delta") return;
-    table = message.type === "delta" ? applyDelta(table, message) : message;
-    if (table) paint({ standing: feed.standing, table });
-    else retry();
+  }
+
+  /** @param {Update} update */
+  function onUpdate({ isCurrent, table, standing }) {
+    lastTable = table;
+    if (isCurrent) return paint({ table, standing });
+    drop({ isLost: true });
+    // The window that had the event stream may have closed. If not, it answers before the next try.
+    hasCompany = false;
+    windows.postMessage("free?");
   }
 
   /** @param {Feed} next */
@@ -90,32 +93,15 @@ export function follow(gameId, query) {
     setFeed(feed);
   }
 
-  function close() {
-    clearTimeout(timer);
-    if (source) Object.assign(source, { onmessage: null, onclose: null }).close();
-    source = undefined;
-  }
-
-  function retry() {
-    close();
-    drop({ isLost: true });
-    // The window that had the event stream may have closed. If not, it answers before the next try.
-    hasCompany = false;
-    windows.postMessage("free?");
-    const pause = Math.min(FIRST_RETRY * 2 ** failures++, LONGEST_RETRY);
-    timer = window.setTimeout(open, pause + Math.random() * JITTER);
-  }
-
   function restart() {
-    close();
+    stopWatching?.();
     drop({});
-    failures = 0;
-    if (!document.hidden) open();
+    if (document.hidden) return;
+    stopWatching = ladder.watch(gameId, query, onUpdate, { from: lastTable, onMessage, connect });
   }
 
   /** @param {MessageEvent} event */
   windows.onmessage = ({ data }) => {
-    const isHolder = source instanceof EventSource;
     if (data === "free?" && isHolder) windows.postMessage("taken");
     if (data === "taken") hasCompany = true;
     if (data === "taken" && isHolder) restart();
@@ -129,25 +115,7 @@ export function follow(gameId, query) {
   return () => {
     removeEventListener(WAKE, wake);
     windows.close();
-    close();
+    stopWatching?.();
     drop({});
   };
-}
-
-/**
- * An edit is an entry, or a run of the previous table's: its start, its length, and the change in its ranks.
- * @param {Snapshot | undefined} table
- * @param {Partial<Snapshot> & {base: string, edits: (Entry | [number, number, number])[]}} delta
- * @returns {Snapshot | undefined} nothing if the delta builds on another table
- */
-function applyDelta(table, { base, edits, ...changed }) {
-  if (!table || table.id !== base) return undefined;
-  const entries = edits.flatMap((edit) => {
-    if (!Array.isArray(edit)) return [edit];
-    const [start, count, shift] = edit;
-    return table.entries
-      .slice(start, start + count)
-      .map((entry) => ({ ...entry, rank: entry.rank + shift }));
-  });
-  return { ...table, ...changed, entries };
 }

@@ -1,6 +1,6 @@
-import { api, ApiError } from "../../lib/api.js";
+import { ApiError, ladder } from "../../lib/api.js";
 import { nameOf } from "../../lib/board.js";
-import { translator } from "../../lib/i18n.js";
+import { language, translator } from "../../lib/i18n.js";
 import { identifiesByName } from "../../lib/rules.js";
 import { html, useState } from "../../lib/ui.js";
 import { AskFirst } from "../ask.js";
@@ -144,8 +144,10 @@ function LookUp({ scene: { game, inspect } }) {
   /** @param {string} user_id */
   async function find(user_id) {
     const query = { user_id, dimension: "alltime" };
-    const { dimensions } = await api(`/api/games/${game.game_id}/leaderboard/me`, { query });
-    if (!dimensions.alltime) throw new ApiError(404, { code: "not_ranked", wording: NOT_FOUND });
+    const { dimensions } = await ladder.me(game.game_id, query);
+    if (!dimensions.alltime) {
+      throw new ApiError(404, { code: "not_ranked", wording: NOT_FOUND }, language);
+    }
     inspect(dimensions.alltime);
   }
   return html`<${LineForm} label=${t("playerId")} button=${t("lookUp")} onSubmit=${find} />`;

@@ -1,4 +1,4 @@
-import { api } from "../../lib/api.js";
+import { ladder } from "../../lib/api.js";
 import { groupsOf, metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
@@ -32,9 +32,8 @@ const t = translator({
  * @param {string} [region]
  */
 export function useProfile({ game, date }, userId, region) {
-  const path = `/api/games/${game.game_id}/leaderboard/me`;
   const query = { user_id: userId, date, region };
-  const { data, error } = useData(api, userId ? [path, { query }] : null);
+  const { data, error } = useData(ladder.me.bind(ladder), userId ? [game.game_id, query] : null);
   const { standing } = useFeed();
   const isPushed = data && standing && standing.user_id === userId && !date && !region;
   /** @type {Standings | undefined} */
