@@ -82,7 +82,7 @@ export async function countFetches(page) {
     const { fetch } = window;
     window.fetched = [];
     window.fetch = (url, options) => {
-      window.fetched.push(url);
+      window.fetched.push(new URL(url, location.href).pathname);
       return fetch(url, options);
     };
   });
