@@ -55,6 +55,7 @@ func (a *api) buildDocument() ([]byte, error) {
 		}
 	}
 	document.set("tags", tags)
+	suitGenerators(document)
 	return json.Marshal(document)
 }
 

@@ -42,6 +42,7 @@ components:
     SentScore:
       description: "Between the game's `min_score` and `max_score`, with at most its `decimals`. Where `score_format` is `time`, it is seconds or text such as `1:23.456`."
       oneOf: [{ type: number }, { type: string }]
+      x-go-type: json.Number
       example: 95
     Score: { type: number, description: "Exact, with at most the game's `decimals`. Scaled to a whole number, it is within ±(2^53 − 1).", example: 95 }
     TimeSpent: { type: number, minimum: 0.001, description: "Seconds, to the millisecond. Less wins a tie, and none counts as slowest.", example: 41.5 }
