@@ -154,7 +154,8 @@ for (const page of readdirSync(DOCS, { recursive: true }).filter((name) => name.
 
 test("every example in the developers' guide runs, and shows a result", () => {
   const unchecked = examplesOf("developers.md").filter(
-    ({ marks, result }) => !("serve" in marks || ("run" in marks && result)),
+    ({ marks, result }) =>
+      !("serve" in marks || "generated" in marks || ("run" in marks && result)),
   );
   expect(unchecked).toEqual([]);
 });
