@@ -111,6 +111,12 @@ var (
 		"another change of shards is under way", "另一项分片操作正在进行")
 	ErrShardRefused = Define(Conflict, "shard_refused",
 		"that cannot be done: %v", "无法执行：%v")
+	ErrTooManyWebhooks = Define(Conflict, "too_many_webhooks",
+		"a server may have at most %d webhooks; delete one first", "最多只能有 %d 个 Webhook，请先删除一个")
+	ErrUnknownWebhook = Define(NotFound, "unknown_webhook",
+		"there is no such webhook", "没有这个 Webhook")
+	ErrUnknownDelivery = Define(NotFound, "unknown_delivery",
+		"that event is not among this webhook's deliveries", "该 Webhook 的投递记录中没有这个事件")
 	ErrUnknownUser = Define(NotFound, "unknown_user",
 		"there is no such user", "没有这个用户")
 	ErrUnknownGame = Define(NotFound, "unknown_game",

@@ -12,6 +12,7 @@ import (
 	"ladder/backend/store/journal"
 	"ladder/backend/store/postgres"
 	"ladder/backend/users"
+	"ladder/backend/webhooks"
 	"ladder/stages/datadir"
 )
 
@@ -20,6 +21,8 @@ type stores struct {
 	log    backend.Log
 	sorter organiser.Sorter
 	files  []string // that the log has in the data directory
+
+	webhooks webhooks.Store
 
 	db         *postgres.Store
 	databaseID string
@@ -43,7 +46,11 @@ func jsonFiles(ctx context.Context, e *env) (stores, error) {
 		return stores{}, err
 	}
 	e.life.Go(log.Run)
-	return stores{log: log, sorter: log, files: append([]string{datadir.FilesJournal}, files.Names...)}, nil
+	hooks, err := files.OpenWebhooks(e.config.Data)
+	if err != nil {
+		return stores{}, err
+	}
+	return stores{log: log, sorter: log, webhooks: hooks, files: append([]string{datadir.FilesJournal}, files.Names...)}, nil
 }
 
 // writeBehindPostgres acknowledges from a journal, and copies it to PostgreSQL in batches.
@@ -66,6 +73,7 @@ func writeBehindPostgres(ctx context.Context, e *env) (stores, error) {
 		archive: &postgres.Archive{Store: db.Store, Clock: e.clock, Flush: log.Flush},
 		events:  &postgres.EventIndex{Store: db.Store, Flush: log.Flush},
 	}
+	s.webhooks = postgres.Webhooks{Store: db.Store}
 	var directory *postgres.LocalDirectory
 	if e.has(backend.CanKnowUsers) {
 		directory, err = postgres.NewLocalDirectory(ctx, db.Store)
@@ -102,6 +110,6 @@ func sharedPostgres(ctx context.Context, e *env) (stores, error) {
 	return stores{
 		log: store, sorter: store, db: store, databaseID: db.Info.ID, platform: store,
 		archive: &postgres.Archive{Store: store, Clock: e.clock}, events: &postgres.EventIndex{Store: store},
-		directory: store, noUsers: store.NoUsers,
+		directory: store, noUsers: store.NoUsers, webhooks: postgres.Webhooks{Store: store},
 	}, nil
 }

@@ -40,6 +40,7 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 		Organiser: p.organiser(e, stores, core), Events: eventFeed(stores),
 		Internals: func(ctx context.Context) any { return describeStores(ctx, e, stores, ranks) },
 	}
+	s.Webhooks = sendWebhooks(e, stores, s.Events)
 	if p.push != nil {
 		s.Live = p.push(e, core)
 	}

@@ -35,6 +35,9 @@ type Feed struct {
 	PortableGame string
 }
 
+// Covers reports whether the log can hold a game's events. If not, they may be there at another stage.
+func (f *Feed) Covers(gameID string) bool { return f.Index != nil || gameID == f.PortableGame }
+
 // Page is a part of the feed. Next is the cursor to go on from, also when there are no events.
 type Page struct {
 	Events []backend.Event `json:"events"`

@@ -22,6 +22,7 @@ func (c *checker) playEverything() {
 		{backend.CanScore, c.playTheQuiz},
 		{backend.CanPush, c.watchTheQuiz},
 		{backend.CanOrganise, c.organise},
+		{backend.CanOrganise, c.sendWebhooks},
 		{backend.CanHostGames, c.playAGame},
 		{backend.CanFanOut, c.resumeStreams},
 		{backend.CanLocate, c.readRegionsAndTiers},
@@ -169,6 +170,18 @@ func (c *checker) playInTeamsAndParts() {
 	for _, id := range []string{"getPodium", "findPlayers", "listAttempts", "listChanges"} {
 		c.ok(id)
 	}
+}
+
+func (c *checker) sendWebhooks() {
+	hook := with{"id": c.ok("addWebhook", body(`{"url": %q, "games": ["later"]}`, backendtest.NewReceiver(c.t, 500).URL))["id"]}
+	test := with{"event_id": c.ok("testWebhook", hook)["id"]}
+	backendtest.Until(c.t, "the test has failed", func() bool { return c.ok("listDeliveries", hook, with{"status": "failed"})["total"] == 1.0 })
+	c.ok("resendDelivery", hook, test)
+	c.fails("resendDelivery", 404, "unknown_delivery", hook)
+	c.ok("retryWebhook", hook)
+	c.ok("listWebhooks")
+	c.ok("deleteWebhook", hook)
+	c.fails("deleteWebhook", 404, "unknown_webhook", with{"id": "\x00"})
 }
 
 func (c *checker) playAGame() {

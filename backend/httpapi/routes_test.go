@@ -74,6 +74,14 @@ var rules = map[string][]string{
 	"PATCH /api/admin/games/:game/roster":      adminOnly,
 	"GET /api/admin/games/:game/roster":        adminOnly,
 
+	"POST /api/admin/webhooks":                              adminOnly,
+	"GET /api/admin/webhooks":                               adminOnly,
+	"DELETE /api/admin/webhooks/:id":                        adminOnly,
+	"POST /api/admin/webhooks/:id/test":                     adminOnly,
+	"POST /api/admin/webhooks/:id/retry":                    adminOnly,
+	"GET /api/admin/webhooks/:id/deliveries":                adminOnly,
+	"POST /api/admin/webhooks/:id/deliveries/:event/resend": adminOnly,
+
 	"GET /api/admin/performance":   adminOnly,
 	"GET /metrics":                 adminOnly,
 	"GET /api/leaderboard/live":    anyone,

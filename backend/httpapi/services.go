@@ -17,6 +17,7 @@ import (
 	"ladder/backend/shards"
 	"ladder/backend/social"
 	"ladder/backend/users"
+	"ladder/backend/webhooks"
 )
 
 // Services is what a running stage can do. The fields of a capability that is not among Names are
@@ -31,6 +32,7 @@ type Services struct {
 	Boards    *boards.Service
 	Organiser *organiser.Service
 	Events    *events.Feed
+	Webhooks  *webhooks.Service
 	// Internals describes the stage's stores, for someone who is learning how they work.
 	Internals func(context.Context) any
 

@@ -34,6 +34,9 @@ func (d *Dir) OpenDatabase(ctx context.Context, life *lifecycle.Group) (*Databas
 		if err := d.moveToDatabase(ctx, db.Store); err != nil {
 			return nil, err
 		}
+		if err := d.moveWebhooksToDatabase(ctx, db.Store); err != nil {
+			return nil, err
+		}
 	}
 	if err := db.Store.NoteStage(ctx, d.config.Stage); err != nil {
 		return nil, err
@@ -42,7 +45,10 @@ func (d *Dir) OpenDatabase(ctx context.Context, life *lifecycle.Group) (*Databas
 		_ = db.NoteProgress(context.Background()) // a database that is down is noted at the next start
 		return nil
 	})
-	return db, db.NoteProgress(ctx)
+	if err := db.NoteProgress(ctx); err != nil {
+		return nil, err
+	}
+	return db, d.removeWebhookFile()
 }
 
 // claimOwnDatabase claims the database, unless the directory's scores are known to be in another.

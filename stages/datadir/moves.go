@@ -110,5 +110,8 @@ func (d *Dir) moveToFiles(ctx context.Context, life *lifecycle.Group, wal journa
 	if err := files.Replace(d.config.Data, wal, records); err != nil {
 		return err
 	}
+	if err := d.moveWebhooksToFile(ctx, db.Store); err != nil {
+		return err
+	}
 	return d.update(func(state *State) { state.Database, state.Private, state.Generation = "", false, 0 })
 }
