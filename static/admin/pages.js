@@ -27,6 +27,7 @@ const t = translator({
   review: { en: "Review", zh: "审核" },
   register: { en: "New game", zh: "注册游戏" },
   keys: { en: "Keys", zh: "密钥" },
+  webhooks: { en: "Webhooks", zh: "Webhook" },
   users: { en: "Users", zh: "用户" },
   monitor: { en: "Monitor", zh: "监控" },
   scale: { en: "Scale", zh: "负载" },
@@ -47,6 +48,7 @@ const History = lazy(async () => (await import("./platform/history.js")).History
 const Dashboard = lazy(async () => (await import("./platform/dashboard.js")).Dashboard);
 const Register = lazy(async () => (await import("./platform/register.js")).Register);
 const Keys = lazy(async () => (await import("./platform/keys.js")).Keys);
+const Webhooks = lazy(async () => (await import("./webhooks/page.js")).Webhooks);
 const Users = lazy(async () => (await import("./platform/users.js")).Users);
 const Monitor = lazy(async () => (await import("./platform/monitor.js")).Monitor);
 const Checks = lazy(async () => (await import("./screening/checks.js")).Checks);
@@ -69,6 +71,8 @@ const PAGES = [
   { name: "review", scope: "server", needs: "anticheat", view: Review },
   { name: "register", scope: "server", needs: "games", view: Register },
   { name: "keys", scope: "server", needs: "users", view: Keys },
+  // With one game there are no other pages about the server, so this one is listed with the game's.
+  { name: "webhooks", scope: can("games") ? "server" : "game", view: Webhooks },
   { name: "users", scope: "server", needs: "users", view: Users },
   { name: "monitor", scope: "server", needs: "cluster", view: Monitor },
   { name: "scale", scope: "server", needs: "shards", view: Scale },

@@ -138,9 +138,16 @@ test("every page fits a phone, in Chinese and in English", async ({ ladder, open
     }
   }
 
-  await expect(tabs).toHaveText(["总览", "设置", "更正", "导入导出", "颁奖"]);
+  await expect(tabs).toHaveText(["总览", "设置", "更正", "导入导出", "颁奖", "Webhook"]);
   await visitAll();
   await button(page, "English").click();
-  await expect(tabs).toHaveText(["Overview", "Set-up", "Corrections", "Files", "Finish"]);
+  await expect(tabs).toHaveText([
+    "Overview",
+    "Set-up",
+    "Corrections",
+    "Files",
+    "Finish",
+    "Webhooks",
+  ]);
   await visitAll();
 });

@@ -286,6 +286,17 @@ export const VIEWS = {
     shows: text("Vega"),
     noRanks: true,
   },
+  webhooks: {
+    ...tool("webhooks"),
+    modules: ["admin/webhooks/{page,deliveries}.js"],
+    async change(ladder) {
+      const settings = { url: `${ladder.url}/healthz`, games: ["none"] };
+      const { id } = await ladder.admin("POST", "/api/admin/webhooks", settings);
+      await ladder.admin("POST", `/api/admin/webhooks/${id}/test`);
+    },
+    shows: text("webhook.test"),
+    noRanks: true,
+  },
   monitor: {
     ...tool("monitor"),
     modules: ["admin/platform/monitor.js"],
