@@ -9,7 +9,7 @@ import (
 )
 
 // listingLock is held while events are given their positions, so that those become visible in order.
-const listingLock = claimLock + 1
+const listingLock = claimLock + 2
 
 // EventIndex is the events.Index of a database. Games commit their events in no common order, so an event
 // gets its position afterwards, from whoever next reads the feed.
@@ -55,6 +55,8 @@ func (x *EventIndex) listNew(ctx context.Context) error {
 	}
 	var batch pgx.Batch
 	batch.Queue("SELECT pg_advisory_xact_lock($1), set_config('enable_seqscan', 'off', true)", int64(listingLock))
+	// The planner expects few new events, and would compare each of a burst with every other.
+	batch.Queue("SET LOCAL enable_nestloop = off")
 	batch.Queue(`
 		WITH base AS MATERIALIZED (
 			SELECT greatest(max(feed_position), (extract(epoch FROM clock_timestamp()) * 1000000)::bigint) AS position
