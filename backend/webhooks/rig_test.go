@@ -119,6 +119,17 @@ func (r *rig) happen(gameID string, eventType backend.EventType, count int) (ids
 	return ids
 }
 
+// owe stores a webhook as an earlier instance might have left it: at the end of the feed, with one pending delivery.
+func (r *rig) owe(hook webhooks.Created, delivery webhooks.Delivery) {
+	end, err := r.Feed.End(r.t.Context())
+	require.NoError(r.t, err)
+	err = r.Store.Update(r.t.Context(), hook.ID, func(stored *webhooks.Webhook) error {
+		stored.Cursor, stored.Pending = end, []webhooks.Delivery{delivery}
+		return nil
+	})
+	require.NoError(r.t, err)
+}
+
 func (r *rig) deliveries(hook webhooks.Created, status webhooks.Status) []webhooks.Report {
 	reports, err := r.Deliveries(r.t.Context(), hook.ID, status)
 	require.NoError(r.t, err)

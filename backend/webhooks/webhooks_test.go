@@ -150,11 +150,7 @@ func TestRetryEndsALongBackOff(t *testing.T) {
 	receiver := backendtest.NewReceiver(t, 500, 200)
 	hook := r.add(webhooks.Settings{URL: receiver.URL})
 	id := r.happen(quiz, backend.RoundFinal, 1)[0]
-	require.NoError(t, r.Store.Update(t.Context(), hook.ID, func(stored *webhooks.Webhook) (err error) {
-		stored.Pending = []webhooks.Delivery{{EventID: id, GameID: quiz, Attempts: 100}}
-		stored.Cursor, err = r.Feed.End(t.Context())
-		return err
-	}))
+	r.owe(hook, webhooks.Delivery{EventID: id, GameID: quiz, Attempts: 100})
 	r.start()
 	report := r.await(hook, id, webhooks.Pending, 101)
 	assert.Equal(t, time.Hour, report.NextAttemptAt.Sub(report.LastAttemptAt))
@@ -233,5 +229,17 @@ func TestBadSettingsAndUnknownIDsAreRefused(t *testing.T) {
 		assert.ErrorIs(t, err, backend.ErrUnknownWebhook)
 		_, err = r.Deliveries(t.Context(), last.ID, "")
 		assert.ErrorIs(t, err, backend.ErrUnknownWebhook)
+	})
+}
+
+func TestTheClaimOfAnInstanceThatDiedRunsOut(t *testing.T) {
+	onEachStore(t, func(t *testing.T, r *rig) {
+		receiver := backendtest.NewReceiver(t, 200)
+		hook := r.add(webhooks.Settings{URL: receiver.URL})
+		id := r.happen(quiz, backend.RoundFinal, 1)[0]
+		until := backend.MillisOf(time.Now().Add(200 * time.Millisecond))
+		r.owe(hook, webhooks.Delivery{EventID: id, GameID: quiz, ClaimedUntil: until})
+		r.start()
+		assert.GreaterOrEqual(t, r.await(hook, id, webhooks.Delivered, 1).LastAttemptAt, until.Time())
 	})
 }
