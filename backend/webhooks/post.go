@@ -56,7 +56,7 @@ func post(ctx context.Context, client *http.Client, hook *Webhook, eventID strin
 	response, err := client.Do(request)
 	if err != nil {
 		if ctx.Err() != nil {
-			return Attempt{}, nil //nolint:nilerr // the attempt was called off
+			return Attempt{}, nil
 		}
 		return Attempt{At: now(), Failure: failureOfError(err)}, nil
 	}
