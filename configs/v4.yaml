@@ -1,4 +1,4 @@
-# Stage v4: many games, with daily, weekly and monthly boards. The keys of v3.yaml apply too.
+# Stage v4: many games, with daily, weekly, monthly and season boards. The keys of v3.yaml apply too.
 stage: v4
 
 # When the days of a new game begin, unless it names its own zone.

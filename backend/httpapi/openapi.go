@@ -21,7 +21,7 @@ var openAPIFiles embed.FS
 // subjects names the files that hold operations, in the order in which the document presents them.
 var subjects = []string{
 	"games", "scores", "boards", "groups", "users", "quiz", "streams", "contest", "players", "corrections", "sheets",
-	"regions", "friends", "screening", "shards", "webhooks", "server",
+	"regions", "friends", "screening", "shards", "results", "webhooks", "server",
 }
 
 func (a *api) openAPI(*request) (any, error) {

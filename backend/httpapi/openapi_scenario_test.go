@@ -22,6 +22,7 @@ func (c *checker) playEverything() {
 		{backend.CanScore, c.playTheQuiz},
 		{backend.CanPush, c.watchTheQuiz},
 		{backend.CanOrganise, c.organise},
+		{backend.CanOrganise, c.readResults},
 		{backend.CanOrganise, c.sendWebhooks},
 		{backend.CanHostGames, c.playAGame},
 		{backend.CanFanOut, c.resumeStreams},
@@ -170,6 +171,11 @@ func (c *checker) playInTeamsAndParts() {
 	for _, id := range []string{"getPodium", "findPlayers", "listAttempts", "listChanges"} {
 		c.ok(id)
 	}
+}
+
+func (c *checker) readResults() {
+	backendtest.Until(c.t, "a round is final", func() bool { return len(c.ok("listEvents")["events"].([]any)) > 0 })
+	c.ok("getQuizBoard", with{"round": 1})
 }
 
 func (c *checker) sendWebhooks() {

@@ -52,6 +52,7 @@ var rules = map[string][]string{
 	"POST /api/admin/games/:game/changes/:id/undo":   adminOnly,
 
 	"GET /api/admin/addresses":                 adminOnly,
+	"GET /api/admin/events":                    adminOnly,
 	"GET /api/admin/internals":                 adminOnly,
 	"PATCH /api/admin/leaderboards/:game":      adminOnly,
 	"PUT /api/admin/games/:game/state":         adminOnly,

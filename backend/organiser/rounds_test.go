@@ -51,7 +51,7 @@ func (q quiz) play(name, score, seconds string) string {
 }
 
 func (q quiz) export(round int, format sheets.Format) []byte {
-	export, err := q.Organiser.Export(q.t.Context(), boards.View{GameID: backend.QuizID}, round)
+	export, err := q.Organiser.Export(q.t.Context(), boards.View{GameID: backend.QuizID, Round: round})
 	require.NoError(q.t, err)
 	var file bytes.Buffer
 	if format == sheets.JSON {

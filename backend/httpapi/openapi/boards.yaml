@@ -1,6 +1,6 @@
 tag:
   name: Boards
-  description: "A better score ranks first, then less `time_spent`, then whoever got there earlier. Any past period can be read by its `date`."
+  description: "A better score ranks first, then less `time_spent`, then whoever got there earlier. Any past period can be read by its `date` or `period`, and any past round by its `round`."
 
 paths:
   /api/games/{game_id}/leaderboard:
@@ -12,6 +12,8 @@ paths:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
         - { $ref: "#/components/parameters/InDepartment" }
@@ -29,6 +31,8 @@ paths:
         - { $ref: "#/components/parameters/Player" }
         - { name: dimension, in: query, description: Only this one; all of the game's unless given., schema: { $ref: "#/components/schemas/Dimension" } }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
@@ -48,6 +52,7 @@ paths:
                       alltime: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true }
                       daily: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true }
                       weekly: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true }
+                      season: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true }
                       monthly: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true }
         "404": { $ref: "#/components/responses/UnknownBoard" }
 
@@ -63,13 +68,15 @@ paths:
         - { name: size, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 11 }, example: 5 }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
       responses:
         "200": { $ref: "#/components/responses/Board" }
         "404":
-          description: "`not_ranked`, `unknown_game`, `unknown_region`"
+          description: "`not_ranked`, `unknown_game`, `unknown_round`, `unknown_region`"
           content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
   /api/games/{game_id}/leaderboard/players:
@@ -88,6 +95,8 @@ paths:
           example: [ann, bo]
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
@@ -100,7 +109,7 @@ paths:
       security: []
       parameters:
         - { $ref: "#/components/parameters/Game" }
-        - { name: dimension, in: query, description: The game's shortest unless given., schema: { type: string, enum: [daily, weekly, monthly] }, example: weekly }
+        - { name: dimension, in: query, description: The game's first unless given., schema: { type: string, enum: [daily, weekly, monthly, season] }, example: weekly }
         - { name: from, in: query, description: A day of the first period; 30 periods back unless given., schema: { type: string, format: date } }
         - { name: to, in: query, description: A day of the last period; today unless given., schema: { type: string, format: date } }
         - { name: user_id, in: query, description: Only this player's line in place of the top 100., schema: { $ref: "#/components/schemas/UserID" } }

@@ -72,6 +72,8 @@ paths:
         - { $ref: "#/components/parameters/Player" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
       responses:

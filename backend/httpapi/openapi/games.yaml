@@ -61,7 +61,7 @@ paths:
       operationId: getGame
       summary: Read a game
       security: []
-      parameters: [{ $ref: "#/components/parameters/Contest" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Round" }]
       responses: { "200": { $ref: "#/components/responses/Game" }, "404": { $ref: "#/components/responses/UnknownGame" } }
 
   /api/admin/leaderboards/{game_id}:

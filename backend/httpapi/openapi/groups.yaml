@@ -40,7 +40,7 @@ paths:
       summary: Count the groups of each kind
       description: Says which tables are worth showing.
       security: []
-      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Dimension" }, { $ref: "#/components/parameters/Date" }]
+      parameters: [{ $ref: "#/components/parameters/Contest" }, { $ref: "#/components/parameters/Dimension" }, { $ref: "#/components/parameters/Date" }, { $ref: "#/components/parameters/Period" }, { $ref: "#/components/parameters/Round" }]
       responses:
         "200":
           description: The number of rows in each table.
@@ -69,6 +69,8 @@ paths:
         - { $ref: "#/components/parameters/Kind" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
       responses: { "200": { $ref: "#/components/responses/Groups" }, "404": { $ref: "#/components/responses/UnknownGame" } }
@@ -84,6 +86,8 @@ paths:
         - { $ref: "#/components/parameters/Group" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
       responses:
         "200":
           description: The group's row.

@@ -79,6 +79,8 @@ paths:
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
       responses:
         "200":
           description: The board, and the table of departments.
@@ -94,7 +96,7 @@ paths:
       operationId: getQuizStanding
       summary: Read a quiz player's standing
       security: []
-      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }, { $ref: "#/components/parameters/QuizPlayer" }]
+      parameters: [{ $ref: "#/components/parameters/Name" }, { $ref: "#/components/parameters/Department" }, { $ref: "#/components/parameters/QuizPlayer" }, { $ref: "#/components/parameters/Round" }]
       responses:
         "200":
           description: Their place overall and in their department.

@@ -53,6 +53,8 @@ paths:
         - { name: region_id, in: path, required: true, schema: { $ref: "#/components/schemas/RegionID" }, example: shanghai }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/Top" }
         - { $ref: "#/components/parameters/Offset" }
       responses: { "200": { $ref: "#/components/responses/Board" }, "404": { $ref: "#/components/responses/UnknownBoard" } }
@@ -66,6 +68,8 @@ paths:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - name: order
           in: query
           description: "`rank` lists the regions best first, with the vacant ones last. Without it they come as `/api/regions` lists them."
@@ -103,6 +107,8 @@ paths:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
@@ -136,6 +142,8 @@ paths:
         - { name: tier, in: path, required: true, schema: { type: string }, example: gold }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }
@@ -152,6 +160,8 @@ paths:
         - { $ref: "#/components/parameters/Game" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Region" }

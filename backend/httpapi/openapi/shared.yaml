@@ -84,16 +84,22 @@ components:
             - properties:
                 rows: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Problem" }, description: "With `invalid_rows`, each bad row." }
                 reading: { $ref: "#/components/schemas/Reading" }
-    Dimension: { type: string, enum: [daily, weekly, monthly, alltime], example: alltime }
+    Dimension: { type: string, enum: [daily, weekly, monthly, season, alltime], example: alltime }
     Period:
       type: object
-      required: [dimension, period, resets_at]
+      required: [round, dimension, period, resets_at, final, revision]
       properties:
+        round: { type: integer, minimum: 1, example: 1 }
         dimension: { $ref: "#/components/schemas/Dimension" }
-        period: { type: string, description: "`2027-01-15`, `2027-W02`, `2027-01` or `alltime`.", example: alltime }
+        period: { type: string, description: "`2027-01-15`, `2027-W02`, `2027-01`, a season's number or `alltime`.", example: alltime }
+        starts_at: { type: string, format: date-time, description: When the period begins. All time has none. }
         resets_at: { type: string, format: date-time, nullable: true, description: When the period ends. Null for all time., example: null }
         first_day: { $ref: "#/components/schemas/Day" }
         last_day: { $ref: "#/components/schemas/Day" }
+        previous_period: { type: string, description: "For `period`. All time and the first season have none." }
+        next_period: { type: string, description: "For `period`, once this one has ended." }
+        final: { type: boolean, description: "The period or the round has ended, and the table is the one of its latest event.", example: false }
+        revision: { type: integer, minimum: 0, description: "That event's. It is 0 while the table is not final, and for a period in which nobody played.", example: 0 }
         as_of: { $ref: "#/components/schemas/AsOf" }
     Day: { type: string, format: date, description: "A period's first or last date, in the game's zone. All time has none." }
     Person:
@@ -207,6 +213,17 @@ components:
           description: "Daily and weekly by default, and always with `alltime`. Locks with a round's first score."
           example: [daily, weekly, alltime]
         timezone: { type: string, description: "The IANA zone in which periods turn; the server's `timezone` by default, or if empty. Locks with a round's first score.", example: Asia/Shanghai }
+        day_starts_at: { type: string, description: "The time in that zone at which days, weeks and months turn; `00:00` by default. Locks with a round's first score.", example: "00:00" }
+        week_starts_on: { type: string, enum: [monday, tuesday, wednesday, thursday, friday, saturday, sunday], description: "`monday` by default. Locks with a round's first score.", example: monday }
+        season:
+          type: object
+          nullable: true
+          description: "Adds the dimension `season`, whose periods are numbered from 1. Null takes it away. Locks with a round's first score."
+          required: [starts_at, every]
+          properties:
+            starts_at: { $ref: "#/components/schemas/Time" }
+            every: { type: string, description: "From `1m` to ten years, in `m`, `h`, `d`, `w` or `mo`. Days and longer follow the wall clock.", example: 6w }
+          example: null
         submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
         max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
         opens_at: { type: string, format: date-time, nullable: true, example: null }
@@ -263,7 +280,9 @@ components:
     Top: { name: top, in: query, description: How many entries., schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }, example: 10 }
     Offset: { name: offset, in: query, description: How many entries to skip., schema: { type: integer, minimum: 0, default: 0 } }
     Dimension: { name: dimension, in: query, description: "One that the game has; `alltime` unless given.", schema: { $ref: "#/components/schemas/Dimension" } }
-    Date: { name: date, in: query, description: "Any day of the `dimension`'s period, in the game's zone; today unless given.", schema: { type: string, format: date } }
+    Date: { name: date, in: query, description: "Any day of the `dimension`'s period, in the game's zone; today unless given. Of several seasons it picks the one in the middle of that day.", schema: { type: string, format: date } }
+    Period: { name: period, in: query, description: "A period of the `dimension` by its name, such as `2027-W02` or a season's `3`, in place of `date`.", schema: { type: string } }
+    Round: { name: round, in: query, description: "The current one unless given. A past round has its own rules, and its latest period is the one in which it ended.", schema: { type: integer, minimum: 1 } }
     InDepartment: { name: department, in: query, description: "That department's board, with its own ranks and total. A board is of at most one group.", schema: { type: string, maxLength: 64 } }
     InTeam: { name: team, in: query, description: "That team's board, with its own ranks and total. A board is of at most one group.", schema: { type: string, maxLength: 64 } }
     Region: { name: region, in: query, description: "From v6, that region's board in place of the global one.", schema: { type: string } }
@@ -288,8 +307,8 @@ components:
   responses:
     Board: { description: The board., content: { application/json: { schema: { $ref: "#/components/schemas/Board" } } } }
     Game: { description: The game as it is now., content: { application/json: { schema: { $ref: "#/components/schemas/Game" } } } }
-    UnknownGame: { description: "`unknown_game`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
-    UnknownBoard: { description: "`unknown_game`, `unknown_region`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    UnknownGame: { description: "`unknown_game`, or with `round` `unknown_round`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    UnknownBoard: { description: "`unknown_game`, `unknown_round`, `unknown_region`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     UnknownScore: { description: "`unknown_score`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     Changed:
       description: "`changed`: the part in `field` is no longer as `seen` says, and nothing was done. `importing`: a large import must end first."

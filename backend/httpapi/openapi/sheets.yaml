@@ -173,11 +173,12 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Contest" }
         - { name: format, in: query, schema: { type: string, enum: [csv, xlsx, json], default: csv }, example: csv }
-        - { name: round, in: query, description: The current one unless given., schema: { type: integer, minimum: 1 } }
         - { $ref: "#/components/parameters/InDepartment" }
         - { $ref: "#/components/parameters/InTeam" }
         - { $ref: "#/components/parameters/Dimension" }
         - { $ref: "#/components/parameters/Date" }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Round" }
         - { name: groups, in: query, description: "The table of that kind of group, in place of the players.", schema: { $ref: "#/components/schemas/GroupKind" } }
       responses:
         "200":

@@ -7,7 +7,7 @@ components:
     StreamCount: { type: integer, description: The game's streams on this instance., example: 4 }
     TableID: { type: string, description: "From v5. Names this table, to resume from.", example: 7QK2M4XWB3ZD-2 }
     Snapshot:
-      description: "A daily, weekly or monthly board has `first_day` and `last_day`."
+      description: "A period's board has `first_day`, `last_day`, `starts_at` and `previous_period`, which is empty for the first season."
       allOf:
         - { type: object, required: [type], properties: { type: { type: string, enum: [snapshot] } } }
         - { $ref: "#/components/schemas/Board" }

@@ -12,7 +12,7 @@ components:
       type: array
       maxItems: 3
       description: The types of event to send. Empty means all.
-      items: { type: string, enum: [period.final, round.final, results.revised] }
+      items: { $ref: "#/components/schemas/EventType" }
       example: [round.final]
     WebhookGames:
       type: array
