@@ -2,6 +2,7 @@ package organiser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -37,8 +38,12 @@ func (s *Service) Undo(ctx context.Context, gameID, changeID string, seen ...bac
 	if err != nil {
 		return err
 	}
-	if _, err := s.findImport(ctx, game.Key, changeID); err == nil {
+	_, err = s.findImport(ctx, game.Key, changeID)
+	if err == nil {
 		return s.UndoImport(ctx, changeID, seen...)
+	}
+	if !errors.Is(err, backend.ErrUnknownChange) {
+		return err // it may be an import for all we know, and below that would be an unknown change
 	}
 	_, err = s.commit(ctx, gameID, seen, func(batch *backend.Batch) error {
 		found, err := s.options.Log.Read(ctx, backend.Selection{Game: batch.Game.Key, IDs: []string{changeID}})
