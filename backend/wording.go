@@ -122,6 +122,8 @@ var nouns = map[fieldName]Text{
 	"name":                    {"name", "姓名"},
 	"department":              {"department", "部门"},
 	"departments":             {"departments", "部门"},
+	"games":                   {"games", "游戏"},
+	"prefix":                  {"the prefix", "前缀"},
 	"team":                    {"team", "队伍"},
 	"part":                    {"part", "分项"},
 	"parts":                   {"parts", "分项"},

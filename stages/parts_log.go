@@ -6,6 +6,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/boards"
+	"ladder/backend/games"
 	"ladder/backend/organiser"
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
@@ -22,10 +23,16 @@ type stores struct {
 
 	db         *postgres.Store
 	databaseID string
-	platform   users.Log // the log again, with what many games and users need of it
+	platform   platformLog
 	archive    archive
 	directory  backend.Directory
 	noUsers    func() bool
+}
+
+// platformLog is the log again, with what many games and users need of it.
+type platformLog interface {
+	games.Log
+	users.Log
 }
 
 // archive keeps the periods that have ended.

@@ -1,4 +1,4 @@
-// Package games is the registry: it adds games, removes them and sums them up.
+// Package games is the registry: it adds games, removes them, and reads many of them at once.
 package games
 
 import (
@@ -11,15 +11,21 @@ import (
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/follower"
-	"ladder/backend/ranking"
 )
 
-// dashboardReaders is how many games are read at once. Their reads share round trips.
-const dashboardReaders = 250
+const (
+	// MaxAtOnce is how many games one request may register, or read a player's standings in.
+	MaxAtOnce = 1000
+	// fanOutWidth is how many games are worked on at once. Their reads share round trips.
+	fanOutWidth = 250
+)
+
+var idRule = backend.Text{English: "1 to 64 characters from a-z, 0-9, _ and -", Chinese: " 1 到 64 个小写字母、数字、_ 或 -"}
 
 // Log is a log that games come to and go from.
 type Log interface {
-	Create(ctx context.Context, first backend.Record) error
+	// CreateAll starts a game with each of the records, or with none. It fails with TakenIDs if any id is in use.
+	CreateAll(ctx context.Context, firsts []backend.Record) error
 	// Delete removes a game with all that is stored of it.
 	Delete(ctx context.Context, game backend.GameKey) error
 }
@@ -31,28 +37,6 @@ type Registry struct {
 	Log       Log
 	Clock     backend.Clock
 	Timezone  string // of new games
-}
-
-// Register starts a game with the default rules, changed by edit. It fails with ErrGameExists for an id in use.
-func (r *Registry) Register(ctx context.Context, gameID string, edit ranking.Edit) (*backend.Game, error) {
-	switch {
-	case gameID == "":
-		return nil, backend.ErrRequired.On("game_id")
-	case !ranking.IsGameID(gameID):
-		return nil, backend.ErrBadValue.On("game_id",
-			backend.Text{English: "1 to 64 characters from a-z, 0-9, _ and -", Chinese: " 1 到 64 个小写字母、数字、_ 或 -"})
-	case edit.Name == nil:
-		return nil, backend.ErrRequired.On("game_name")
-	}
-	game, _, err := ranking.ApplyEdit(ranking.NewGame(gameID, r.Timezone, r.Clock()), edit.WithDefaultZone(r.Timezone), false)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.Log.Create(ctx, ranking.FirstRecord(game)); err != nil {
-		return nil, fmt.Errorf("create the game: %w", err)
-	}
-	r.Followers.Reload(ctx, gameID)
-	return game, nil
 }
 
 // Unregister deletes a game with all of its scores, unless it is another game than the caller has seen.
@@ -78,15 +62,23 @@ func (r *Registry) Unregister(ctx context.Context, gameID string, seen ...backen
 func (r *Registry) Dashboard(ctx context.Context) []boards.Overview {
 	games := r.Followers.AllGames()
 	overviews := make([]boards.Overview, len(games))
-	var readers errgroup.Group
-	readers.SetLimit(dashboardReaders)
-	for i, game := range games {
-		readers.Go(func() error {
-			overviews[i], _ = r.Boards.Overview(ctx, game.ID) // one game's trouble must not hide the others
-			overviews[i].GameID, overviews[i].Name, overviews[i].Game = game.ID, game.Name, game
+	fanOut(len(games), func(i int) {
+		game := games[i]
+		overviews[i], _ = r.Boards.Overview(ctx, game.ID) // one game's trouble must not hide the others
+		overviews[i].GameID, overviews[i].Name, overviews[i].Game = game.ID, game.Name, game
+	})
+	return overviews
+}
+
+// fanOut calls do with each index below count, many at once, and returns when all the calls have.
+func fanOut(count int, do func(i int)) {
+	var calls errgroup.Group
+	calls.SetLimit(fanOutWidth)
+	for i := range count {
+		calls.Go(func() error {
+			do(i)
 			return nil
 		})
 	}
-	_ = readers.Wait()
-	return overviews
+	_ = calls.Wait()
 }

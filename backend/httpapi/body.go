@@ -46,6 +46,13 @@ func (r *request) bind(limit bodyLimit, target any) error {
 		return err
 	}
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	if problem := decodeObject(body, target); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+func decodeObject(body []byte, target any) *backend.Error {
 	if !utf8.Valid(body) {
 		return errBadJSON.With("it is not UTF-8")
 	}
@@ -64,7 +71,7 @@ func (r *request) bind(limit bodyLimit, target any) error {
 }
 
 // explainJSONError words a decoder's error for the caller, and names the field where it can.
-func explainJSONError(err error) error {
+func explainJSONError(err error) *backend.Error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:] // the last part of a.b.c
 		return backend.ErrBadValue.On(field, describeType(wrong.Type))

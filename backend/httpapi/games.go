@@ -1,13 +1,12 @@
 package httpapi
 
 import (
-	"errors"
 	"net/http"
 
 	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/calendar"
-	"ladder/backend/ranking"
+	"ladder/backend/games"
 )
 
 // gameInfo returns what the caller may know of a game. Only the admin is shown its screening thresholds,
@@ -50,19 +49,16 @@ func (a *api) game(r *request) (any, error) {
 }
 
 func (a *api) register(r *request) (any, error) {
-	var body struct {
-		ID string `json:"game_id"`
-		ranking.Edit
-	}
+	var body games.Registration
 	if err := r.bind(smallBody, &body); err != nil {
 		return nil, err
 	}
-	r.status = http.StatusCreated
-	game, err := a.services.Registry.Register(r.ctx, body.ID, body.Edit)
-	if errors.Is(err, backend.ErrGameExists) {
-		return nil, blame("game_id", backend.ErrGameExists.With(body.ID))
+	registered, err := a.services.Registry.Register(r.ctx, body)
+	if err != nil {
+		return nil, err
 	}
-	return a.gameReply(r, game, err)
+	r.status = http.StatusCreated
+	return a.gameReply(r, registered[0], nil)
 }
 
 func (a *api) registered(r *request) (any, error) {

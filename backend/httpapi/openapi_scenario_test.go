@@ -191,6 +191,10 @@ func (c *checker) playAGame() {
 	}
 	c.ok("getBoard", with{"dimension": "weekly", "date": "2027-01-15", "offset": 1})
 	c.ok("getStandings", with{"user_id": "nobody"})
+	c.ok("registerGames")
+	c.fails("registerGames", 409, "game_exists")
+	c.ok("getStandingsInGames")
+	assert.NotEmpty(c.t, c.ok("getStandingsInGames", with{"game": "missing"})["failed"])
 	c.ok("listAttempts", with{"game_id": "arcade"})
 	c.fails("getNeighbours", 404, "not_ranked", with{"user_id": "nobody"})
 	c.ok("watchBoard", with{"user_id": "ann", "messages": 2})

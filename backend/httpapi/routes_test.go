@@ -80,6 +80,7 @@ var rules = map[string][]string{
 	"GET /api/leaderboard/live/me": anyone,
 
 	"POST /api/admin/leaderboards":             adminOnly,
+	"POST /api/admin/leaderboards/batch":       adminOnly,
 	"GET /api/admin/leaderboards":              adminOnly,
 	"DELETE /api/admin/leaderboards/:game":     adminOnly,
 	"GET /api/admin/dashboard":                 adminOnly,
@@ -93,6 +94,7 @@ var rules = map[string][]string{
 	"GET /api/games/:game/leaderboard/players": anyone,
 	"GET /api/games/:game/leaderboard/history": anyone,
 	"GET /api/games/:game/leaderboard/live":    anyone,
+	"GET /api/users/:user/standings":           anyone,
 	"POST /api/users":                          anyone,
 	"GET /api/users/:user":                     thatPlayer,
 	"PUT /api/users/:user":                     thatPlayer,

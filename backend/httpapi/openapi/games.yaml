@@ -1,5 +1,12 @@
 tag: { name: Games, description: "A game has its own rules, boards and log of scores. The quiz is built in, as the game `quiz`." }
 
+components:
+  schemas:
+    Registration:
+      allOf:
+        - { type: object, required: [game_id, game_name], properties: { game_id: { $ref: "#/components/schemas/GameID" } } }
+        - { $ref: "#/components/schemas/Settings" }
+
 paths:
   /api/admin/leaderboards:
     post:
@@ -10,10 +17,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
-              allOf:
-                - { type: object, required: [game_id, game_name], properties: { game_id: { $ref: "#/components/schemas/GameID" } } }
-                - { $ref: "#/components/schemas/Settings" }
+            schema: { $ref: "#/components/schemas/Registration" }
             example: { game_id: arcade, game_name: Arcade, score_type: highest, submit: player }
       responses:
         "201": { $ref: "#/components/responses/Game" }
@@ -38,6 +42,84 @@ paths:
                         - { $ref: "#/components/schemas/Game" }
                         - properties:
                             participants: { type: integer, nullable: true, description: Null while the boards cannot be read., example: 12 }
+
+  /api/admin/leaderboards/batch:
+    post:
+      operationId: registerGames
+      summary: Register many games
+      description: >-
+        Registers all of the games or none. The body may be 1 MiB. An error's `field` names the first item at fault, as in
+        `games[3].order`, and its `rows` list the items at fault.
+      security: [{ adminToken: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [games]
+              properties:
+                games: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/Registration" } }
+            example: { games: [{ game_id: level-1, game_name: Level 1 }, { game_id: level-2, game_name: Level 2, order: asc }] }
+      responses:
+        "201":
+          description: The games, in the order of the request.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [games]
+                properties:
+                  games: { type: array, items: { $ref: "#/components/schemas/Game" } }
+        "409":
+          description: "`game_exists`. `rows` has each item whose id is taken. After a lost reply, a row for every item means that the games are registered."
+          content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+
+  /api/users/{user_id}/standings:
+    get:
+      operationId: getStandingsInGames
+      summary: Read a player's standings in many games
+      description: >-
+        Reads the games that `game` names, those whose ids start with `prefix`, or else every game. More than 1000 are refused
+        with `too_many`. The player need not be a registered user. Each game is in either `games` or `failed`.
+      security: []
+      parameters:
+        - { $ref: "#/components/parameters/User" }
+        - { name: game, in: query, description: Repeat it for each game., schema: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/GameID" } } }
+        - { name: prefix, in: query, description: "The start of the games' ids. It cannot be given with `game`.", schema: { type: string, maxLength: 64 } }
+        - { $ref: "#/components/parameters/Dimension" }
+        - { $ref: "#/components/parameters/Date" }
+      responses:
+        "200":
+          description: The games in the order in which they were named, or else oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [user_id, games, failed]
+                properties:
+                  user_id: { $ref: "#/components/schemas/UserID" }
+                  games:
+                    type: array
+                    description: The games that answered. `standing` is null where the player is not on the board.
+                    items:
+                      type: object
+                      required: [game_id, standing]
+                      properties:
+                        game_id: { $ref: "#/components/schemas/GameID" }
+                        standing: { allOf: [{ $ref: "#/components/schemas/Standing" }], nullable: true }
+                  failed:
+                    type: array
+                    description: The games that could not answer, each with the error that a read of it alone would get.
+                    items:
+                      type: object
+                      required: [game_id, error]
+                      properties:
+                        game_id: { $ref: "#/components/schemas/GameID" }
+                        error: { $ref: "#/components/schemas/Problem" }
+        "404":
+          description: "`unknown_game`: a `game` is not a valid id."
+          content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
   /api/games:
     get:

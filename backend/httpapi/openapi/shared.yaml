@@ -81,7 +81,7 @@ components:
           allOf:
             - { $ref: "#/components/schemas/Problem" }
             - properties:
-                rows: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Problem" }, description: "With `invalid_rows`, each bad row." }
+                rows: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Problem" }, description: "With `invalid_rows`, each bad row. When many games are registered, each item at fault." }
                 reading: { $ref: "#/components/schemas/Reading" }
     Dimension: { type: string, enum: [daily, weekly, monthly, alltime], example: alltime }
     Period:

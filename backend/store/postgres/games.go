@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -110,20 +111,39 @@ func queueHead(batch *pgx.Batch, head backend.Head) {
 		game.Name, game.Description, string(game.ScoreType), game.Shards)
 }
 
-const uniqueViolation = "23505"
-
 // Create registers a game with its first record, or fails with ErrGameExists.
 func (s *Store) Create(ctx context.Context, first backend.Record) error {
-	game := first.Details().State
-	return transact(ctx, s.writes, callTimeout, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, "INSERT INTO leaderboard_registry VALUES ($1, $2, $3, $4, $5, $6, 1, $7, 1, 0, 0)",
+	return s.CreateAll(ctx, []backend.Record{first})
+}
+
+// CreateAll registers a game with each of the records, in one commit. If any id is in use it registers none,
+// and fails with TakenIDs.
+func (s *Store) CreateAll(ctx context.Context, firsts []backend.Record) error {
+	// Two callers who took the same ids in different orders would deadlock.
+	firsts = slices.SortedFunc(slices.Values(firsts), func(a, b backend.Record) int {
+		return cmp.Compare(a.Details().State.ID, b.Details().State.ID)
+	})
+	var inserts pgx.Batch
+	var taken backend.TakenIDs
+	for _, first := range firsts {
+		game := first.Details().State
+		insert := inserts.Queue("INSERT INTO leaderboard_registry VALUES ($1, $2, $3, $4, $5, $6, 1, $7, 1, 0, 0) ON CONFLICT DO NOTHING",
 			int64(game.Key), game.ID, game.Name, game.Description, string(game.ScoreType), game.CreatedAt, first.At.Time())
-		if hasCode(err, uniqueViolation) {
-			return backend.ErrGameExists.With(game.ID)
-		} else if err != nil {
+		insert.Exec(func(inserted pgconn.CommandTag) error {
+			if inserted.RowsAffected() == 0 {
+				taken = append(taken, game.ID)
+			}
+			return nil
+		})
+	}
+	return transact(ctx, s.writes, timeFor(len(firsts)), func(ctx context.Context, tx pgx.Tx) error {
+		if err := tx.SendBatch(ctx, &inserts).Close(); err != nil {
 			return err
 		}
-		return copyRecords(ctx, tx.Conn(), []backend.Record{first}, "")
+		if len(taken) > 0 {
+			return taken
+		}
+		return copyRecords(ctx, tx.Conn(), firsts, "")
 	})
 }
 

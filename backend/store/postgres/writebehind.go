@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -61,16 +62,25 @@ func NewWriteBehind(ctx context.Context, store *Store, claim *Claim, journal jou
 	return w, w.load(ctx)
 }
 
-// track adds a game that the database has. The caller holds the flushing lock.
-func (w *WriteBehind) track(head backend.Head) error {
-	if _, tracked := w.stored[head.Game.Key]; tracked {
+// track adds those of the database's games that are new, with one write to the journal. The caller holds the
+// flushing lock.
+func (w *WriteBehind) track(heads []backend.Head) error {
+	var fresh []backend.Head
+	for _, head := range heads {
+		if _, tracked := w.stored[head.Game.Key]; !tracked {
+			fresh = append(fresh, head)
+		}
+	}
+	if len(fresh) == 0 {
 		return nil
 	}
-	if err := w.journal.Pin([]backend.Head{head}); err != nil {
+	if err := w.journal.Pin(fresh); err != nil {
 		return backend.ErrStorage.Because(err)
 	}
-	w.stored[head.Game.Key] = head
-	w.heads.add(head)
+	for _, head := range fresh {
+		w.stored[head.Game.Key] = head
+	}
+	w.heads.add(fresh)
 	return nil
 }
 
@@ -84,23 +94,34 @@ func (w *WriteBehind) Head(_ context.Context, gameID string) (backend.Head, erro
 
 // Create starts a game. It needs the database.
 func (w *WriteBehind) Create(ctx context.Context, first backend.Record) error {
-	if err := w.lockFlushing(ctx); err != nil { // or compare could find the game before it is tracked
+	return w.CreateAll(ctx, []backend.Record{first})
+}
+
+// CreateAll starts a game with each of the records, or with none. It needs the database.
+func (w *WriteBehind) CreateAll(ctx context.Context, firsts []backend.Record) error {
+	if err := w.lockFlushing(ctx); err != nil { // or compare could find the games before they are tracked
 		return err
 	}
 	defer w.unlockFlushing()
-	var head backend.Head
-	head.Advance(&first)
-	err := w.store.Create(ctx, first)
+	err := w.store.CreateAll(ctx, firsts)
 	if errors.Is(err, backend.ErrGameExists) {
-		// An earlier try may have been committed although its reply was lost.
-		if existing, err := w.store.Head(ctx, head.Game.ID); err == nil && existing.Seq == 1 {
-			_ = w.track(existing) // compare tries again
-		}
+		w.trackUnanswered(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	return w.track(head)
+	heads := make([]backend.Head, len(firsts))
+	for i := range firsts {
+		heads[i].Advance(&firsts[i])
+	}
+	return w.track(heads)
+}
+
+// trackUnanswered adds the games of an earlier try that was committed although the database's reply was lost.
+// If it fails, compare finds them later.
+func (w *WriteBehind) trackUnanswered(ctx context.Context) {
+	heads, _ := w.store.Heads(ctx)
+	_ = w.track(slices.DeleteFunc(heads, func(head backend.Head) bool { return head.Seq > 1 }))
 }
 
 // Append returns once what decide returns is in the journal.

@@ -43,10 +43,12 @@ func (h *journalHeads) newEpoch() {
 	h.epoch = rand.Text()
 }
 
-func (h *journalHeads) add(head backend.Head) {
+func (h *journalHeads) add(heads []backend.Head) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.addLocked(head)
+	for _, head := range heads {
+		h.addLocked(head)
+	}
 }
 
 func (h *journalHeads) addLocked(head backend.Head) {

@@ -33,9 +33,9 @@ func (w *WriteBehind) compare(ctx context.Context) error {
 		if _, tracked := w.stored[key]; !tracked && head.Seq > 1 {
 			return fmt.Errorf("%w: game %s has appeared in it", ErrDiverged, head.Game.ID)
 		}
-		if err := w.track(head); err != nil { // a game that was created although the reply was lost
-			return err
-		}
+	}
+	if err := w.track(heads); err != nil { // games that were created although the reply was lost
+		return err
 	}
 	// The logs are whole, but a copy may still lack a user or a new key.
 	if len(heads) > 0 && heads[0].Epoch != w.storeEpoch {
