@@ -181,7 +181,7 @@ func (s *Service) Wake(ctx context.Context, gameID string) {
 	}
 }
 
-// Reload is Wake for a game whose log was written to directly, as when it is registered or placed.
+// Reload is Wake for a game whose log was written to directly, as when it is placed.
 func (s *Service) Reload(ctx context.Context, gameID string) {
 	_, _ = s.Head(ctx, gameID) // drops the tracker of an earlier game with that id
 	s.Wake(ctx, gameID)

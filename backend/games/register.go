@@ -45,14 +45,14 @@ func (r *Registry) Register(ctx context.Context, registrations ...Registration) 
 	for i, game := range games {
 		firsts[i] = ranking.FirstRecord(game)
 	}
-	err = r.Log.CreateAll(ctx, firsts)
+	heads, err := r.Log.CreateAll(ctx, firsts)
 	if taken, ok := errors.AsType[backend.TakenIDs](err); ok {
 		return nil, faultsOf(games, taken)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("create the games: %w", err)
 	}
-	fanOut(len(games), func(i int) { r.Followers.Reload(ctx, games[i].ID) })
+	r.Followers.Created(ctx, heads)
 	return games, nil
 }
 

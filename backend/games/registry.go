@@ -16,7 +16,7 @@ import (
 const (
 	// MaxAtOnce is how many games one request may register, or read a player's standings in.
 	MaxAtOnce = 1000
-	// fanOutWidth is how many games are worked on at once. Their reads share round trips.
+	// fanOutWidth is how many games are read at once. Their reads share round trips.
 	fanOutWidth = 250
 )
 
@@ -24,8 +24,9 @@ var idRule = backend.Text{English: "1 to 64 characters from a-z, 0-9, _ and -", 
 
 // Log is a log that games come to and go from.
 type Log interface {
-	// CreateAll starts a game with each of the records, or with none. It fails with TakenIDs if any id is in use.
-	CreateAll(ctx context.Context, firsts []backend.Record) error
+	// CreateAll starts a game with each of the records, or with none, and returns their heads in any order.
+	// It fails with TakenIDs if any id is in use.
+	CreateAll(ctx context.Context, firsts []backend.Record) ([]backend.Head, error)
 	// Delete removes a game with all that is stored of it.
 	Delete(ctx context.Context, game backend.GameKey) error
 }

@@ -37,12 +37,49 @@ func scanHead(row pgx.CollectableRow) (headRow, error) {
 // errSwapped means that the database was replaced between two statements.
 var errSwapped = errors.New("the database has changed under this request")
 
-// withState adds the game's state. It is read only when it may have changed: in another epoch, even the
-// same revision can be another state.
-func (s *Store) withState(ctx context.Context, row headRow) (backend.Head, error) {
+// knownState returns a game's state if that cannot have changed since it was read, or else nil. In another
+// epoch, even the same revision can be another state.
+func (s *Store) knownState(row headRow) *backend.Game {
 	cached, _ := s.games.Load(row.key)
 	if known, ok := cached.(backend.Head); ok && known.Epoch == row.Epoch && known.Game.Revision == row.revision {
-		row.Game = known.Game
+		return known.Game
+	}
+	return nil
+}
+
+// learnStates reads in one query all the states that withState would read one by one, as it must at a start,
+// or when another instance has registered many games.
+func (s *Store) learnStates(ctx context.Context, rows []headRow) error {
+	unknown := map[backend.GameKey]backend.Head{}
+	var keys, revisions []int64
+	for _, row := range rows {
+		if s.knownState(row) == nil {
+			unknown[row.key] = row.Head
+			keys = append(keys, int64(row.key))
+			revisions = append(revisions, row.revision)
+		}
+	}
+	if len(unknown) == 0 {
+		return nil
+	}
+	records, err := selectAll(ctx, s, longTimeout, scanRecord, `
+		SELECT found.* FROM unnest($1::bigint[], $2::bigint[]) AS wanted (key, revision),
+		LATERAL (SELECT `+recordColumns+` FROM records WHERE game = wanted.key AND seq = wanted.revision LIMIT 1) found`,
+		keys, revisions)
+	for _, record := range records {
+		head := unknown[record.Game]
+		head.Game = record.Details().State
+		if head.Game != nil {
+			s.games.Store(record.Game, head)
+		}
+	}
+	return err
+}
+
+// withState adds the game's state, which is read only when it may have changed.
+func (s *Store) withState(ctx context.Context, row headRow) (backend.Head, error) {
+	row.Game = s.knownState(row)
+	if row.Game != nil {
 		return row.Head, nil
 	}
 	record, err := s.recordAt(ctx, row.key, row.revision)
@@ -79,6 +116,12 @@ func (s *Store) headWhere(ctx context.Context, condition string, arg any) (backe
 // Heads returns the head of every game's log.
 func (s *Store) Heads(ctx context.Context) ([]backend.Head, error) {
 	rows, err := selectAll(ctx, s, callTimeout, scanHead, selectHeads)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.learnStates(ctx, rows); err != nil {
+		return nil, err
+	}
 	heads := make([]backend.Head, 0, len(rows))
 	for _, row := range rows {
 		head, err := s.withState(ctx, row)
@@ -88,7 +131,7 @@ func (s *Store) Heads(ctx context.Context) ([]backend.Head, error) {
 			return nil, err
 		}
 	}
-	return heads, err
+	return heads, nil
 }
 
 // advanced returns the head that follows some records.
@@ -113,12 +156,13 @@ func queueHead(batch *pgx.Batch, head backend.Head) {
 
 // Create registers a game with its first record, or fails with ErrGameExists.
 func (s *Store) Create(ctx context.Context, first backend.Record) error {
-	return s.CreateAll(ctx, []backend.Record{first})
+	_, err := s.CreateAll(ctx, []backend.Record{first})
+	return err
 }
 
-// CreateAll registers a game with each of the records, in one commit. If any id is in use it registers none,
-// and fails with TakenIDs.
-func (s *Store) CreateAll(ctx context.Context, firsts []backend.Record) error {
+// CreateAll registers a game with each of the records, in one commit, and returns their heads. If any id is in
+// use it registers none, and fails with TakenIDs.
+func (s *Store) CreateAll(ctx context.Context, firsts []backend.Record) ([]backend.Head, error) {
 	// Two callers who took the same ids in different orders would deadlock.
 	firsts = slices.SortedFunc(slices.Values(firsts), func(a, b backend.Record) int {
 		return cmp.Compare(a.Details().State.ID, b.Details().State.ID)
@@ -136,7 +180,9 @@ func (s *Store) CreateAll(ctx context.Context, firsts []backend.Record) error {
 			return nil
 		})
 	}
-	return transact(ctx, s.writes, timeFor(len(firsts)), func(ctx context.Context, tx pgx.Tx) error {
+	var epoch string
+	inserts.Queue(selectEpoch).QueryRow(into(&epoch))
+	err := transact(ctx, s.writes, timeFor(len(firsts)), func(ctx context.Context, tx pgx.Tx) error {
 		if err := tx.SendBatch(ctx, &inserts).Close(); err != nil {
 			return err
 		}
@@ -145,6 +191,16 @@ func (s *Store) CreateAll(ctx context.Context, firsts []backend.Record) error {
 		}
 		return copyRecords(ctx, tx.Conn(), firsts, "")
 	})
+	if err != nil {
+		return nil, err
+	}
+	heads := make([]backend.Head, len(firsts))
+	for i := range firsts {
+		heads[i].Advance(&firsts[i])
+		heads[i].Epoch = epoch
+		s.games.Store(heads[i].Game.Key, heads[i])
+	}
+	return heads, nil
 }
 
 // Delete removes a game with all that is stored of it, and lists it among the DeletedGames.

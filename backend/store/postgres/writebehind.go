@@ -94,27 +94,30 @@ func (w *WriteBehind) Head(_ context.Context, gameID string) (backend.Head, erro
 
 // Create starts a game. It needs the database.
 func (w *WriteBehind) Create(ctx context.Context, first backend.Record) error {
-	return w.CreateAll(ctx, []backend.Record{first})
+	_, err := w.CreateAll(ctx, []backend.Record{first})
+	return err
 }
 
-// CreateAll starts a game with each of the records, or with none. It needs the database.
-func (w *WriteBehind) CreateAll(ctx context.Context, firsts []backend.Record) error {
+// CreateAll starts a game with each of the records, or with none, and returns their heads. It needs the database.
+func (w *WriteBehind) CreateAll(ctx context.Context, firsts []backend.Record) ([]backend.Head, error) {
 	if err := w.lockFlushing(ctx); err != nil { // or compare could find the games before they are tracked
-		return err
+		return nil, err
 	}
 	defer w.unlockFlushing()
-	err := w.store.CreateAll(ctx, firsts)
+	heads, err := w.store.CreateAll(ctx, firsts)
 	if errors.Is(err, backend.ErrGameExists) {
 		w.trackUnanswered(ctx)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	heads := make([]backend.Head, len(firsts))
-	for i := range firsts {
-		heads[i].Advance(&firsts[i])
+	if err := w.track(heads); err != nil {
+		return nil, err
 	}
-	return w.track(heads)
+	for i := range heads {
+		_, heads[i] = w.heads.get(heads[i].Game.Key) // in this log's epoch, and not the database's
+	}
+	return heads, nil
 }
 
 // trackUnanswered adds the games of an earlier try that was committed although the database's reply was lost.

@@ -116,10 +116,11 @@ func TestGamesWhoseCommitWentUnansweredAreFoundByTheRepeat(t *testing.T) {
 	store, err := postgres.Connect(t.Context(), s.Settings["postgres.url"])
 	require.NoError(t, err)
 	defer store.Close()
-	require.NoError(t, store.CreateAll(t.Context(), []backend.Record{
+	_, err = store.CreateAll(t.Context(), []backend.Record{
 		ranking.FirstRecord(ranking.NewGame("a", "UTC", s.Clock.Now())),
 		ranking.FirstRecord(ranking.NewGame("b", "UTC", s.Clock.Now())),
-	}))
+	})
+	require.NoError(t, err)
 	registerAll(s.Client, level("a"), level("b")).Fails(409, "game_exists").Has(`{"error": {"rows": [{}, {}]}}`)
 	game{s.Client, "b"}.play("ann", 1).Has(`{"rank": 1}`)
 }
