@@ -27,10 +27,10 @@ func level(id string, fields ...object) object {
 	return merged(object{"game_id": id, "game_name": "The " + id}, merged(fields...))
 }
 
-func levels(prefix string, count int) []object {
+func levels(count int) []object {
 	games := make([]object, count)
 	for i := range games {
-		games[i] = level(fmt.Sprintf("%s%04d", prefix, i))
+		games[i] = level(fmt.Sprintf("g%04d", i))
 	}
 	return games
 }
@@ -72,7 +72,7 @@ func TestGamesAreRegisteredAllOrNone(t *testing.T) {
 				Has(`{"error": {"field": %[1]q, "rows": [{"field": %[1]q}]}}`, refused.field)
 		}
 		registerAll(s.Client).Fails(400, "required")
-		registerAll(s.Client, levels("g", 1001)...).Fails(400, "too_many")
+		registerAll(s.Client, levels(1001)...).Fails(400, "too_many")
 		assert.Equal(t, []string{"quiz"}, column(t, databaseOf(t, s), "SELECT game_id FROM leaderboard_registry"))
 
 		both := []object{level("b", object{"order": "asc"}), level("a")}
@@ -93,7 +93,7 @@ func TestOneOfTwoInstancesRegistersTheSameGames(t *testing.T) {
 	t.Parallel()
 	first := stagetest.Start(t, "v5")
 	instances := []*server{first, first.Sibling()}
-	batches := [][]object{levels("g", 50), levels("g", 50)}
+	batches := [][]object{levels(50), levels(50)}
 	slices.Reverse(batches[1])
 	statuses := make([]int, len(instances))
 	var requests sync.WaitGroup
@@ -166,7 +166,7 @@ func TestAPlayersStandingsInManyGames(t *testing.T) {
 func TestAThousandGamesAreTheLimitOfStandings(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v4")
-	registerAll(s.Client, levels("g", 1000)...).Is(201)
+	registerAll(s.Client, levels(1000)...).Is(201)
 	s.Get(annsStandings).Fails(400, "too_many") // the quiz is one more
 	backendtest.Until(t, "every game answers", func() bool {
 		return len(s.Get(annsStandings+"?prefix=g").OK().List("games", "game_id")) == 1000
