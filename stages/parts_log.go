@@ -7,6 +7,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/events"
+	"ladder/backend/games"
 	"ladder/backend/lookup"
 	"ladder/backend/results"
 	"ladder/backend/store/files"
@@ -27,11 +28,17 @@ type stores struct {
 
 	db         *postgres.Store
 	databaseID string
-	platform   users.Log // the log again, with what many games and users need of it
+	platform   platformLog
 	archive    archive
 	events     events.Index
 	directory  backend.Directory
 	noUsers    func() bool
+}
+
+// platformLog is the log again, with what many games and users need of it.
+type platformLog interface {
+	games.Log
+	users.Log
 }
 
 // archive keeps the periods that have ended.
