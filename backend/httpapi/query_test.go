@@ -25,7 +25,7 @@ func TestAQueryThatWouldBeMisreadIsRefused(t *testing.T) {
 
 	t.Run("by name, in both languages", func(t *testing.T) {
 		for _, refusal := range []struct{ path, code, field string }{
-			{board + "?round=1", "unknown_field", "round"},
+			{board + "/live?round=1", "unknown_field", "round"},
 			{board + "?department=Red&team=Owls", "invalid_value", "team"},
 			{board + "?Top=3", "unknown_field", "Top"},
 			{board + "?top%zz=3", "unknown_field", "top%zz"},

@@ -86,10 +86,10 @@ func TestEachExportImportsAgainToTheSameTable(t *testing.T) {
 		for _, format := range []string{"csv", "xlsx", "json"} {
 			for _, language := range []string{"en", "zh"} {
 				file := admin.With("Accept-Language", language).Get(quizAdmin + "/export?round=1&format=" + format).OK().Body
-				admin.Post(quizAdmin+"/reset", nil).OK()
+				round := admin.Post(quizAdmin+"/reset", nil).OK().Text("round")
 				s.Clock.Advance(time.Minute)
 				s.Import(file).OK()
-				assert.JSONEq(t, want, string(s.Board().Body), "%s in %s", format, language)
+				assert.JSONEq(t, strings.Replace(want, `"round":1`, `"round":`+round, 1), string(s.Board().Body), "%s in %s", format, language)
 			}
 		}
 		admin.Get(quizAdmin + "/hidden").Has(`{"players": [{"name": "rude"}]}`)

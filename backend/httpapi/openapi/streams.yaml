@@ -150,6 +150,9 @@ paths:
                       total: { $ref: "#/components/schemas/Total" }
                       departments: { $ref: "#/components/schemas/Departments" }
                       frozen: { type: boolean, example: false }
+                      round: { type: integer, minimum: 1, example: 1 }
+                      final: { type: boolean, example: false }
+                      revision: { type: integer, minimum: 0, example: 0 }
                       game: { $ref: "#/components/schemas/Game" }
                       timestamp: { $ref: "#/components/schemas/Time" }
                       online: { $ref: "#/components/schemas/StreamCount" }

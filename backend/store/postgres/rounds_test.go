@@ -73,7 +73,10 @@ func TestEachRoundIsShownAndArchivedUnderItsOwnRules(t *testing.T) {
 		selectTexts(t, url, "SELECT concat_ws(' ', name, score) FROM scores ORDER BY seq"))
 
 	archive := postgres.Archive{Store: store, Clock: func() time.Time { return backendtest.Epoch.AddDate(0, 0, 2) }}
-	require.NoError(t, archive.Sweep(t.Context()))
+	head, err := store.Head(t.Context(), "game")
+	require.NoError(t, err)
+	_, err = archive.Unchecked(t.Context(), head, archive.Clock())
+	require.NoError(t, err)
 	assert.Equal(t, []string{"1 2027-01-15 b 90", "1 2027-01-15 a 85", "1 2027-01-15 c 1", "2 2027-01-14 a 8.5", "2 2027-01-14 b 9.25"},
 		selectTexts(t, url, "SELECT concat_ws(' ', round, period, user_id, score) FROM leaderboard_snapshots ORDER BY round, rank"))
 }
