@@ -42,7 +42,11 @@ func (c *check) announce(ctx context.Context) error {
 	var logged map[*table]result
 	_, err = c.options.Intake.CommitOn(ctx, c.tracker, func(batch *backend.Batch) error {
 		unchanged, err := withoutChanged(ctx, c.options.Log, tables, readTo, batch.Seq)
+		isAlone := batch.Seq == c.head.Seq
 		logged = addResults(batch, unchanged, isShared)
+		if isAlone { // the only newer records are this check's own, and need no further one
+			c.outcome.seq = batch.Seq
+		}
 		return err
 	})
 	if err != nil {

@@ -28,36 +28,37 @@ type check struct {
 	checked []Period // those that do not, or no longer
 }
 
-// runCheck announces what is new. It returns no outcome if it cannot tell.
-func runCheck(ctx context.Context, options *Options, tracker *follower.Tracker, last *outcome) (_ *outcome, err error) {
-	now := options.Clock() // before the head, which then has the scores that were in time
-	c := &check{options: options, tracker: tracker}
-	if c.head, err = tracker.Refresh(ctx); err != nil {
-		return nil, err
+// run announces what is new. It leaves no outcome if it cannot tell.
+func (c *check) run(ctx context.Context, last *outcome) (err error) {
+	now := c.options.Clock() // before the head, which then has the scores that were in time
+	if c.head, err = c.tracker.Refresh(ctx); err != nil {
+		return err
 	}
-	if c.timeline, err = tracker.Timeline(ctx, c.head); err != nil {
-		return nil, err
+	if c.timeline, err = c.tracker.Timeline(ctx, c.head); err != nil {
+		return err
 	}
 	if erasing := c.timeline.Erasing; erasing != 0 && now.Sub(erasing.Time()) < erasureWait {
-		return nil, nil
+		return nil
 	}
 	c.outcome = &outcome{seq: c.head.Seq, at: now, rounds: make([]result, endedRounds(c.head.Game, now)), waiting: map[string]bool{}}
 	copy(c.outcome.rounds, last.rounds)
 	if err := c.comparePeriods(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	for i := range c.outcome.rounds {
 		if c.outcome.rounds[i], err = c.compareRound(ctx, c.timeline.Rounds[i], c.outcome.rounds[i]); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := c.announce(ctx); err != nil {
-		return nil, err
+	return c.announce(ctx)
+}
+
+// markChecked spares the next check the periods whose results are up to date.
+func (c *check) markChecked(ctx context.Context) error {
+	if len(c.checked) == 0 {
+		return nil
 	}
-	if len(c.checked) > 0 {
-		err = options.Archive.MarkChecked(ctx, c.checked)
-	}
-	return c.outcome, err
+	return c.options.Archive.MarkChecked(ctx, c.checked)
 }
 
 func newTableIn(round lookup.Round, span calendar.Span) *table {

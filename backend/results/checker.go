@@ -47,9 +47,11 @@ func (s *Service) newChecker(tracker *follower.Tracker) *checker {
 
 func (c *checker) serve(requests []chan<- error) {
 	c.startedAt.Store(new(time.Now()))
-	found, err := runCheck(c.life, c.options, c.tracker, c.outcome.Load())
-	if found != nil {
-		c.outcome.Store(found)
+	next := &check{options: c.options, tracker: c.tracker}
+	err := next.run(c.life, c.outcome.Load())
+	if err == nil && next.outcome != nil {
+		c.outcome.Store(next.outcome)
+		err = next.markChecked(c.life)
 	}
 	c.startedAt.Store(nil)
 	for _, done := range requests {

@@ -50,7 +50,7 @@ func (f *feed) expect(want ...string) (page *stagetest.Reply) {
 func (g game) awaitFinal(t *testing.T, query string, revision int) (board *stagetest.Reply) {
 	t.Helper()
 	backendtest.Until(t, "the board is final", func() bool {
-		board = g.read(query).OK()
+		board = g.read(fmt.Sprint(query, "&_=", time.Now().UnixNano())).OK() // a cached reply never ages on the test's clock
 		return board.Text("final") == "true"
 	})
 	return board.Has(`{"revision": %d}`, revision)
@@ -170,7 +170,9 @@ func TestARoundIsFinalOnceClosedOrReplacedAndTheFeedFollowsTheStage(t *testing.T
 	s.SetState("closed", true)
 	events.expect("quiz round.final 2 - 1 1 Di")
 	s.Admin().Post(stagetest.QuizAdmin+"/reset", nil).OK() // which changes no table
-	backendtest.Until(t, "round 2 is final", func() bool { return s.Get("/api/leaderboard?round=2").Text("revision") == "1" })
+	backendtest.Until(t, "round 2 is final", func() bool {
+		return s.Get(fmt.Sprint("/api/leaderboard?round=2&_=", time.Now().UnixNano())).Text("revision") == "1"
+	})
 	s.Get("/api/leaderboard?round=1").Ranks("1 Cy 85", "2 Bo 80").Has(`{"departments": [{"members": 2}]}`)
 	s.Get("/api/leaderboard/me?round=1&name=Bo&department=" + stagetest.Tech).Has(`{"rank": 2, "department_rank": 2}`)
 

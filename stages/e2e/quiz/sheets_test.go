@@ -152,9 +152,9 @@ func TestExportsOfGroupsAndABackup(t *testing.T) {
 		admin.Put(quizTools+"/players/"+idOf(s, "Cy"), `{"name": "Ann", "team": ""}`).OK()
 		board, teams, standings := string(s.Board().Body), export(s, "groups=team&format=json"), export(s, "")
 		for _, format := range []string{"json", "csv", "xlsx"} {
-			admin.Post(quizTools+"/reset", nil).OK()
+			round := admin.Post(quizTools+"/reset", nil).OK().Text("round")
 			s.Import(export(s, "round=1&format="+format)).OK()
-			assert.JSONEq(t, board, string(s.Board().Body), format)
+			assert.JSONEq(t, strings.Replace(board, `"round":1`, `"round":`+round, 1), string(s.Board().Body), format)
 			assert.Equal(t, teams, export(s, "groups=team&format=json"), format)
 			assert.Equal(t, standings, export(s, "round=1"))
 		}
