@@ -61,9 +61,17 @@ func (s *Service) Survey(ctx context.Context) error {
 	return err
 }
 
-func (s *Service) wakeAll(context.Context) error {
-	for _, t := range s.allTrackers() {
+// wakeAll spreads its work over the interval. Thousands of passes at once would keep the scores waiting for
+// the connections to the ranks.
+func (s *Service) wakeAll(ctx context.Context) error {
+	const atOnce = 25
+	trackers := s.allTrackers()
+	pause := s.options.Reconcile / time.Duration(2+len(trackers)/atOnce)
+	for i, t := range trackers {
 		t.wake()
+		if i%atOnce == atOnce-1 && !batch.Sleep(ctx, pause) {
+			break
+		}
 	}
 	return nil
 }

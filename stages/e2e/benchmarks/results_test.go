@@ -47,7 +47,7 @@ func boundary(r rig) {
 		during <- times
 	}()
 	final := map[string]bool{}
-	for cursor := ""; len(final) < games; time.Sleep(20 * time.Millisecond) {
+	for cursor := ""; len(final) < games; time.Sleep(200 * time.Millisecond) {
 		var page struct {
 			Events []struct {
 				GameID          string `json:"game_id"`
