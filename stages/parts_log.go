@@ -7,12 +7,14 @@ import (
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/events"
+	"ladder/backend/games"
 	"ladder/backend/lookup"
 	"ladder/backend/results"
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
 	"ladder/backend/store/postgres"
 	"ladder/backend/users"
+	"ladder/backend/webhooks"
 	"ladder/stages/datadir"
 )
 
@@ -22,13 +24,21 @@ type stores struct {
 	sorter lookup.Sorter
 	files  []string // that the log has in the data directory
 
+	webhooks webhooks.Store
+
 	db         *postgres.Store
 	databaseID string
-	platform   users.Log // the log again, with what many games and users need of it
+	platform   platformLog
 	archive    archive
 	events     events.Index
 	directory  backend.Directory
 	noUsers    func() bool
+}
+
+// platformLog is the log again, with what many games and users need of it.
+type platformLog interface {
+	games.Log
+	users.Log
 }
 
 // archive keeps the periods that have ended.
@@ -45,7 +55,11 @@ func jsonFiles(ctx context.Context, e *env) (stores, error) {
 		return stores{}, err
 	}
 	e.life.Go(log.Run)
-	return stores{log: log, sorter: log, files: append([]string{datadir.FilesJournal}, files.Names...)}, nil
+	hooks, err := files.OpenWebhooks(e.config.Data)
+	if err != nil {
+		return stores{}, err
+	}
+	return stores{log: log, sorter: log, webhooks: hooks, files: append([]string{datadir.FilesJournal}, files.Names...)}, nil
 }
 
 // writeBehindPostgres acknowledges from a journal, and copies it to PostgreSQL in batches.
@@ -68,6 +82,7 @@ func writeBehindPostgres(ctx context.Context, e *env) (stores, error) {
 		archive: &postgres.Archive{Store: db.Store, Clock: e.clock, Flush: log.Flush},
 		events:  &postgres.EventIndex{Store: db.Store, Flush: log.Flush},
 	}
+	s.webhooks = postgres.Webhooks{Store: db.Store}
 	var directory *postgres.LocalDirectory
 	if e.has(backend.CanKnowUsers) {
 		directory, err = postgres.NewLocalDirectory(ctx, db.Store)
@@ -104,6 +119,6 @@ func sharedPostgres(ctx context.Context, e *env) (stores, error) {
 	return stores{
 		log: store, sorter: store, db: store, databaseID: db.Info.ID, platform: store,
 		archive: &postgres.Archive{Store: store, Clock: e.clock}, events: &postgres.EventIndex{Store: store},
-		directory: store, noUsers: store.NoUsers,
+		directory: store, noUsers: store.NoUsers, webhooks: postgres.Webhooks{Store: store},
 	}, nil
 }

@@ -22,6 +22,8 @@ func (c *checker) playEverything() {
 		{backend.CanScore, c.playTheQuiz},
 		{backend.CanPush, c.watchTheQuiz},
 		{backend.CanOrganise, c.organise},
+		{backend.CanOrganise, c.readResults},
+		{backend.CanOrganise, c.sendWebhooks},
 		{backend.CanHostGames, c.playAGame},
 		{backend.CanFanOut, c.resumeStreams},
 		{backend.CanLocate, c.readRegionsAndTiers},
@@ -171,6 +173,23 @@ func (c *checker) playInTeamsAndParts() {
 	}
 }
 
+func (c *checker) readResults() {
+	backendtest.Until(c.t, "a round is final", func() bool { return len(c.ok("listEvents")["events"].([]any)) > 0 })
+	c.ok("getQuizBoard", with{"round": 1})
+}
+
+func (c *checker) sendWebhooks() {
+	hook := with{"id": c.ok("addWebhook", body(`{"url": %q, "games": ["later"]}`, backendtest.NewReceiver(c.t, 500).URL))["id"]}
+	test := with{"event_id": c.ok("testWebhook", hook)["id"]}
+	backendtest.Until(c.t, "the test has failed", func() bool { return c.ok("listDeliveries", hook, with{"status": "failed"})["total"] == 1.0 })
+	c.ok("resendDelivery", hook, test)
+	c.fails("resendDelivery", 404, "unknown_delivery", hook)
+	c.ok("retryWebhook", hook)
+	c.ok("listWebhooks")
+	c.ok("deleteWebhook", hook)
+	c.fails("deleteWebhook", 404, "unknown_webhook", with{"id": "\x00"})
+}
+
 func (c *checker) playAGame() {
 	c.ok("registerGame")
 	c.fails("registerGame", 409, "game_exists")
@@ -191,6 +210,10 @@ func (c *checker) playAGame() {
 	}
 	c.ok("getBoard", with{"dimension": "weekly", "date": "2027-01-15", "offset": 1})
 	c.ok("getStandings", with{"user_id": "nobody"})
+	c.ok("registerGames")
+	c.fails("registerGames", 409, "game_exists")
+	c.ok("getStandingsInGames")
+	assert.NotEmpty(c.t, c.ok("getStandingsInGames", with{"game": "missing"})["failed"])
 	c.ok("listAttempts", with{"game_id": "arcade"})
 	c.fails("getNeighbours", 404, "not_ranked", with{"user_id": "nobody"})
 	c.ok("watchBoard", with{"user_id": "ann", "messages": 2})

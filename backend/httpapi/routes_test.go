@@ -52,6 +52,7 @@ var rules = map[string][]string{
 	"POST /api/admin/games/:game/changes/:id/undo":   adminOnly,
 
 	"GET /api/admin/addresses":                 adminOnly,
+	"GET /api/admin/events":                    adminOnly,
 	"GET /api/admin/internals":                 adminOnly,
 	"PATCH /api/admin/leaderboards/:game":      adminOnly,
 	"PUT /api/admin/games/:game/state":         adminOnly,
@@ -74,12 +75,21 @@ var rules = map[string][]string{
 	"PATCH /api/admin/games/:game/roster":      adminOnly,
 	"GET /api/admin/games/:game/roster":        adminOnly,
 
+	"POST /api/admin/webhooks":                              adminOnly,
+	"GET /api/admin/webhooks":                               adminOnly,
+	"DELETE /api/admin/webhooks/:id":                        adminOnly,
+	"POST /api/admin/webhooks/:id/test":                     adminOnly,
+	"POST /api/admin/webhooks/:id/retry":                    adminOnly,
+	"GET /api/admin/webhooks/:id/deliveries":                adminOnly,
+	"POST /api/admin/webhooks/:id/deliveries/:event/resend": adminOnly,
+
 	"GET /api/admin/performance":   adminOnly,
 	"GET /metrics":                 adminOnly,
 	"GET /api/leaderboard/live":    anyone,
 	"GET /api/leaderboard/live/me": anyone,
 
 	"POST /api/admin/leaderboards":             adminOnly,
+	"POST /api/admin/leaderboards/batch":       adminOnly,
 	"GET /api/admin/leaderboards":              adminOnly,
 	"DELETE /api/admin/leaderboards/:game":     adminOnly,
 	"GET /api/admin/dashboard":                 adminOnly,
@@ -93,6 +103,7 @@ var rules = map[string][]string{
 	"GET /api/games/:game/leaderboard/players": anyone,
 	"GET /api/games/:game/leaderboard/history": anyone,
 	"GET /api/games/:game/leaderboard/live":    anyone,
+	"GET /api/users/:user/standings":           anyone,
 	"POST /api/users":                          anyone,
 	"GET /api/users/:user":                     thatPlayer,
 	"PUT /api/users/:user":                     thatPlayer,

@@ -1,5 +1,5 @@
 // Any board of any round, as the players see it.
-import { readRules, readTable } from "../lib/game.js";
+import { readPage, readRules } from "../lib/game.js";
 import { translator } from "../lib/i18n.js";
 import { dimensionName, periodName, seasonTimes } from "../lib/periods.js";
 import { Finality, pastRound, roundOptions } from "../lib/rounds.js";
@@ -101,7 +101,7 @@ function Stepped({ desk, game, round, dimension }) {
  */
 export function PeriodTable({ desk, game, period, onStep }) {
   const [offset, setOffset] = useState(0);
-  const table = useLoad(desk, readTable, [game.game_id, { ...period, offset }, PAGE_SIZE]);
+  const table = useLoad(desk, readPage, [game.game_id, { ...period, offset }, PAGE_SIZE]);
   const isAllTime = period.dimension === "alltime";
   // A season that cannot be stepped from is named by its card.
   const isNamed = !isAllTime && (onStep || period.dimension !== "season");

@@ -1,5 +1,5 @@
 // The reads of a game that several pages make, each taken from the stream where that has it.
-import { api } from "./api.js";
+import { api, ladder } from "./api.js";
 import { useData, useFeed } from "./data.js";
 import { can } from "./server.js";
 import { useEffect, useLayoutEffect } from "./ui.js";
@@ -102,9 +102,8 @@ export function useStats(gameId, { round, dimension }) {
  * @param {string} [token] needed for a friends' board
  * @returns {Promise<Page>}
  */
-export async function readTable(gameId, view, size, token) {
-  const [path, query] = requestFor(gameId, view, size);
-  return { ...(await api(path, { query, token: view.friendsOf && token })), view };
+export async function readPage(gameId, view, size, token) {
+  return { ...(await readTable(gameId, view, size, token)), view };
 }
 
 /** @type {(gameId: string, period: Period) => Promise<PeriodInfo>} */
@@ -125,7 +124,7 @@ export function useTable(gameId, view, size, token) {
     ? { ...table, entries: table.entries.slice(offset, offset + size), view }
     : undefined;
   /** @type {(gameId: string, view: View) => Promise<Page>} */
-  const read = (gameId, view) => readTable(gameId, view, size, token);
+  const read = (gameId, view) => readPage(gameId, view, size, token);
   const every = view.friendsOf ? FRIENDS_INTERVAL : undefined;
   return useData(read, [gameId, view], { pushed, every });
 }
@@ -158,13 +157,17 @@ export function periodQuery({ round, dimension, date, period }) {
  * @param {string} gameId
  * @param {View} view
  * @param {number} top
- * @returns {[string, import("./api.js").Query]}
+ * @param {string} [token]
+ * @returns {Promise<Table>}
  */
-function requestFor(gameId, { around, friendsOf, ...filters }, top) {
+function readTable(gameId, { around, friendsOf, ...filters }, top, token) {
   const board = `/api/games/${gameId}/leaderboard`;
   const { round, region, tier, department, team, offset } = filters;
-  if (!can("games")) return ["/api/leaderboard", { round, department, team, offset, top }];
-  if (friendsOf) return [`${board}/friends`, { ...filters, top }];
-  if (around) return [`${board}/around`, { ...periodQuery(filters), region, user_id: around }];
-  return [region || tier ? `${board}/composite` : board, { ...filters, top }];
+  const query = { ...filters, top };
+  if (!can("games"))
+    return api("/api/leaderboard", { query: { round, department, team, offset, top } });
+  if (friendsOf) return api(`${board}/friends`, { query, token });
+  if (around) return ladder.around(gameId, { ...periodQuery(filters), region, user_id: around });
+  if (region || tier) return api(`${board}/composite`, { query });
+  return ladder.board(gameId, query);
 }

@@ -75,6 +75,11 @@
 /** @typedef {Entry & Comparison} Standing */
 
 /**
+ * A player's place in each dimension, or null where they have none.
+ * @typedef {{user_id: string, dimensions: Record<string, Standing | null>}} Standings
+ */
+
+/**
  * Which round and period a board is of, and whether it will stay as it is.
  * @typedef {object} PeriodInfo
  * @property {number} round

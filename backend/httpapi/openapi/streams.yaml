@@ -7,7 +7,7 @@ components:
     StreamCount: { type: integer, description: The game's streams on this instance., example: 4 }
     TableID: { type: string, description: "From v5. Names this table, to resume from.", example: 7QK2M4XWB3ZD-2 }
     Snapshot:
-      description: "A daily, weekly or monthly board has `first_day` and `last_day`."
+      description: "A period's board has `first_day`, `last_day`, `starts_at` and `previous_period`, which is empty for the first season."
       allOf:
         - { type: object, required: [type], properties: { type: { type: string, enum: [snapshot] } } }
         - { $ref: "#/components/schemas/Board" }
@@ -150,6 +150,9 @@ paths:
                       total: { $ref: "#/components/schemas/Total" }
                       departments: { $ref: "#/components/schemas/Departments" }
                       frozen: { type: boolean, example: false }
+                      round: { type: integer, minimum: 1, example: 1 }
+                      final: { type: boolean, example: false }
+                      revision: { type: integer, minimum: 0, example: 0 }
                       game: { $ref: "#/components/schemas/Game" }
                       timestamp: { $ref: "#/components/schemas/Time" }
                       online: { $ref: "#/components/schemas/StreamCount" }

@@ -1,4 +1,4 @@
-import { api } from "../../lib/api.js";
+import { ladder } from "../../lib/api.js";
 import { groupsOf, metal } from "../../lib/board.js";
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
@@ -31,9 +31,11 @@ const t = translator({
  * @param {string} [region]
  */
 export function useProfile({ game, period, isEarlier, isPast }, userId, region) {
-  const path = `/api/games/${game.game_id}/leaderboard/me`;
   const query = { ...(isEarlier ? period : { round: period.round }), user_id: userId, region };
-  const { data, shown, error } = useData(api, userId ? [path, { query }] : null);
+  const { data, shown, error } = useData(
+    ladder.me.bind(ladder),
+    userId ? [game.game_id, query] : null,
+  );
   const { standing } = useFeed();
   const isPushed = data && standing && standing.user_id === userId && !isPast && !region;
   /** @type {Standings | undefined} */
