@@ -56,7 +56,8 @@ func (r *reader) hasEnded() bool {
 	if r.span.Period == calendar.Forever {
 		return r.game.PhaseAt(r.now) == backend.Closed
 	}
-	return r.span.EndedAt(r.now)
+	isInterrupted := r.past != nil && r.past.Interrupts(r.span)
+	return r.span.EndedAt(r.now) && !isInterrupted
 }
 
 // Rows is Table without asking whether the board is final, for the one who decides that.

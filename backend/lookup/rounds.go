@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 // Round is the stretch of a game between two resets.
@@ -20,6 +21,11 @@ type Round struct {
 	Game *backend.Game `json:"-"`
 	// UpTo is the position of the reset that ended it, or else of the head.
 	UpTo int64 `json:"-"`
+}
+
+// Interrupts reports whether the round was replaced before a period's end. The period then never ends in it.
+func (r Round) Interrupts(span calendar.Span) bool {
+	return r.EndedAt != nil && span.End.After(*r.EndedAt)
 }
 
 // Select picks the round's records of one class, or with 0 all of them.

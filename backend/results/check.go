@@ -92,6 +92,10 @@ func (c *check) comparePeriod(ctx context.Context, period Period) (err error) {
 	round := c.timeline.Rounds[period.Round-1]
 	t := newTableIn(round, round.Game.Calendar.SpanOf(period.Period))
 	t.period, t.digest = period, period.Digest
+	if round.Interrupts(t.span) { // only the round that reaches the end has the period's result, or two would be paid
+		c.checked = append(c.checked, period)
+		return nil
+	}
 	c.outcome.waiting[t.id] = true
 	if period.IsPartial {
 		return nil

@@ -13,20 +13,24 @@ import (
 	"ladder/backend/cli/client"
 )
 
-// BenchmarkBoundary ends a season in 5,000 games at one instant, while 200 scores a second go to any of them.
-// It times the events from that instant until the feed has given the last one.
+// BenchmarkBoundary ends a season in 5,000 games at one instant, alone or with a day and a week, while 200 scores a
+// second go to any of them. It times the events from that instant until the feed has given the last one.
 func BenchmarkBoundary(b *testing.B) {
 	for _, stage := range []string{"v4", "v5", "v6"} {
-		b.Run(stage, func(b *testing.B) { boundary(launch(b, stage)) })
+		b.Run(stage+"/season", func(b *testing.B) { boundary(launch(b, stage), "season") })
 	}
+	b.Run("v5/three", func(b *testing.B) { boundary(launch(b, "v5"), "daily", "weekly", "season") })
 }
 
-func boundary(r rig) {
-	const games, players, rate, setUp = 5000, 20, 200, 90 * time.Second
-	ends := time.Now().Add(setUp).Truncate(time.Second)
+func boundary(r rig, dimensions ...string) {
+	const games, players, rate = 5000, 20, 200
+	ends := time.Now().UTC().Add(2 * time.Minute).Truncate(time.Minute)
 	for i := range games {
 		gameID := fmt.Sprint("g", i)
-		r.register(gameID, client.Object{"season": client.Object{"starts_at": ends.Add(-time.Hour).Format(time.RFC3339), "every": "1h"}})
+		r.register(gameID, client.Object{
+			"dimensions": dimensions, "timezone": "UTC", "day_starts_at": ends.Format("15:04"), "week_starts_on": ends.Weekday().String(),
+			"season": client.Object{"starts_at": ends.Add(-time.Hour).Format(time.RFC3339), "every": "1h"},
+		})
 		scores := make([]client.Object, players)
 		for player := range scores {
 			scores[player] = client.Object{"user_id": fmt.Sprint("p", player), "score": rand.IntN(1e6)}
@@ -46,22 +50,24 @@ func boundary(r rig) {
 		_, times := load(ctx, r.B, 32, rate, submit)
 		during <- times
 	}()
-	final := map[string]bool{}
-	for cursor := ""; len(final) < games; time.Sleep(200 * time.Millisecond) {
+	type event struct {
+		GameID          string `json:"game_id"`
+		Type, Dimension string
+	}
+	seen := map[event]bool{}
+	for cursor := ""; len(seen) < games*len(dimensions); {
 		var page struct {
-			Events []struct {
-				GameID          string `json:"game_id"`
-				Type, Dimension string
-			}
-			Next string
+			Events []event
+			Next   string
 		}
 		r.call(http.MethodGet, "/api/admin/events?after="+cursor, nil, &page)
-		for _, event := range page.Events {
-			require.Equal(r, "period.final", event.Type)
-			if event.Dimension == "season" {
-				require.False(r, final[event.GameID], "%s is final twice", event.GameID)
-				final[event.GameID] = true
-			}
+		for _, each := range page.Events {
+			require.Equal(r, "period.final", each.Type)
+			require.False(r, seen[each], "%v has come twice", each)
+			seen[each] = true
+		}
+		if len(page.Events) < 100 {
+			time.Sleep(200 * time.Millisecond)
 		}
 		cursor = page.Next
 	}

@@ -90,6 +90,12 @@ func quiz(r rig, players int) {
 	r.reportMemory("export")
 	rebuild(r, "/api/leaderboard?top=1")
 	r.once("reset", func() { r.call(http.MethodPost, admin+"/reset", nil, nil) })
+	r.once("final", func() {
+		for page := (struct{ Events []any }{}); len(page.Events) == 0; time.Sleep(20 * time.Millisecond) {
+			r.call(http.MethodGet, "/api/admin/events", nil, &page)
+		}
+	})
+	median("past", func() string { return fmt.Sprint("/api/leaderboard?round=1&offset=", rand.IntN(players)) })
 	reportRedis(r)
 }
 

@@ -117,6 +117,20 @@ func TestAFreezeHoldsBackTheResultsToo(t *testing.T) {
 	})
 }
 
+func TestAPeriodThatANewRoundCutsInTwoIsFinalOnce(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		events, g := &feed{t: t, client: s.Client}, register(s.Client, "cup", onlyDaily)
+		g.play("rehearsal", 9)
+		s.Admin().Post(g.adminPath("/reset"), nil).OK()
+		events.expect("cup round.final 1 - 1 1 rehearsal")
+		g.play("A", 1)
+		s.Clock.Advance(day)
+		g.awaitFinal(t, "?dimension=daily&date=2027-01-15", 1)
+		events.expect("cup period.final 2 2027-01-15 1 1 A")
+		g.read("?dimension=daily&date=2027-01-15&round=1").Ranks("1 rehearsal 9").Has(`{"final": false}`)
+	})
+}
+
 func TestAnImportOfHistoryIsOneEvent(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *server) {
 		events, g := &feed{t: t, client: s.Client}, register(s.Client, "cup", onlyDaily)
