@@ -138,9 +138,9 @@ func TestAnImportOfHistoryIsOneEvent(t *testing.T) {
 		s.Clock.Advance(day)
 		events.expect("cup period.final 1 2027-01-15 1 1 A")
 
-		sheet := "user_id,score,submitted_at\n"
+		sheet := []byte("user_id,score,submitted_at\n")
 		for ago := range 30 {
-			sheet += fmt.Sprintf("B,%d,%s\n", 2+ago, backendtest.Epoch.AddDate(0, 0, -ago).Format(time.RFC3339))
+			sheet = fmt.Appendf(sheet, "B,%d,%s\n", 2+ago, backendtest.Epoch.AddDate(0, 0, -ago).Format(time.RFC3339))
 		}
 		imported := s.Admin().Post(g.adminPath("/import"), sheet).OK().Text("id")
 		periods := events.expect("cup results.revised 1 - 0 0 -").List("events.0.periods", "period", "revision")

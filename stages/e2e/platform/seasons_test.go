@@ -41,7 +41,7 @@ func TestBoundariesFollowTheWallClockThroughBothChanges(t *testing.T) {
 }
 
 func TestSeasonsAreReadLikeAnyOtherBoard(t *testing.T) {
-	eachServer(t, func(t *testing.T, s *server) {
+	eachServer(t, func(_ *testing.T, s *server) {
 		g := register(s.Client, "cup", seasonOf("2027-01-15T13:00:00+08:00", "90m"))
 		s.Get(g.path("")).Has(`{"dimensions": ["daily", "weekly", "season", "alltime"], "season": {"starts_at": "2027-01-15T05:00:00Z", "every": "90m"},
 			"day_starts_at": "00:00", "week_starts_on": "monday"}`)
@@ -92,7 +92,7 @@ func TestACalendarIsChecked(t *testing.T) {
 }
 
 func TestAPastRoundIsReadLikeAnyOtherBoard(t *testing.T) {
-	eachServer(t, func(t *testing.T, s *server) {
+	eachServer(t, func(_ *testing.T, s *server) {
 		g := register(s.Client, "cup", object{"decimals": 1, "order": "asc"})
 		for i, userID := range []string{"A", "B", "C", "D", "Rude"} {
 			g.play(userID, 1.5+float64(i), object{"name": userID + "!", "team": []string{"Owls", "Foxes"}[i%2]})
