@@ -116,7 +116,7 @@ func (r *reader) eachPlayer(ctx context.Context, visit func(*backend.Player)) er
 	if r.past != nil {
 		return r.eachPastPlayer(ctx, visit)
 	}
-	if r.expired {
+	if r.leftRanks {
 		return r.eachArchivedPlayer(ctx, visit)
 	}
 	everyone := backend.Query{Board: ranking.BoardOf(backend.Everyone, r.span.Period)}

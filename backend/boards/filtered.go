@@ -46,7 +46,7 @@ func (f *filtered) suits(r *reader) bool {
 	if own.past != nil || r.past != nil {
 		return own.past != nil && r.past != nil && own.past.hasSameBoards(r.past)
 	}
-	return own.game.RegroupedAt == r.game.RegroupedAt && own.expired == r.expired && reflect.DeepEqual(own.game.Rules, r.game.Rules)
+	return own.game.RegroupedAt == r.game.RegroupedAt && own.leftRanks == r.leftRanks && reflect.DeepEqual(own.game.Rules, r.game.Rules)
 }
 
 // readFiltered answers queries from a filtered board, which lacks nothing that the ranks had before the call.

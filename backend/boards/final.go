@@ -45,19 +45,24 @@ func withBoard[T any](ctx context.Context, s *Service, view View, do func(*reade
 }
 
 func (r *reader) readFinality(ctx context.Context) backend.Finality {
-	if !r.hasEnded() || r.service.results == nil {
+	if !r.canBeFinal() || r.service.results == nil {
 		return backend.Finality{}
 	}
 	return r.service.results.Finality(ctx, r.tracker, r.game, r.span)
 }
 
-// hasEnded reports whether a period's time is up, or for all time whether the round is closed or replaced.
-func (r *reader) hasEnded() bool {
-	if r.span.Period == calendar.Forever {
+// canBeFinal reports whether a period's time is up, or for all time whether the round is closed or replaced.
+func (r *reader) canBeFinal() bool {
+	switch {
+	case r.past != nil:
+		return !r.past.Interrupts(r.span)
+	case r.ofGroups: // while the round lasts, a player who changes group takes their old entries along
+		return false
+	case r.span.Period == calendar.Forever:
 		return r.game.PhaseAt(r.now) == backend.Closed
+	default:
+		return r.span.EndedAt(r.now)
 	}
-	isInterrupted := r.past != nil && r.past.Interrupts(r.span)
-	return r.span.EndedAt(r.now) && !isInterrupted
 }
 
 // Rows is Table without asking whether the board is final, for the one who decides that.

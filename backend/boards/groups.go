@@ -33,7 +33,7 @@ var wholeTable = Page{Size: math.MaxInt32}
 
 // readGroups answers queries of the tables of groups, from wherever those are kept.
 func (r *reader) readGroups(ctx context.Context, queries ...backend.Query) (answer, error) {
-	if r.expired {
+	if r.leftRanks {
 		return r.readFiltered(ctx, filter{tables: true}, queries)
 	}
 	reading, err := r.tracker.Read(ctx, backend.Request{Queries: queries})
@@ -51,6 +51,7 @@ func (r *reader) groupTable(found answer) GroupTable {
 
 // Groups returns a page of the table of one kind of group, in a view's period.
 func (s *Service) Groups(ctx context.Context, view View, kind backend.GroupKind, page Page) (GroupTable, error) {
+	view.ofGroups = true
 	return withBoard(ctx, s, view, func(r *reader) (GroupTable, error) {
 		found, err := r.readGroups(ctx, r.groupsQuery(kind, page))
 		if err != nil {

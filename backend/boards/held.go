@@ -87,7 +87,7 @@ func (r *reader) hasFacts(ctx context.Context, after, upTo int64) (bool, error) 
 
 // TrueGroups is a table of groups with the scores that a freeze holds back.
 func (s *Service) TrueGroups(ctx context.Context, gameID string, kind backend.GroupKind, page Page) (GroupTable, error) {
-	return withBoard(ctx, s, View{GameID: gameID}, func(r *reader) (GroupTable, error) {
+	return withBoard(ctx, s, View{GameID: gameID, ofGroups: true}, func(r *reader) (GroupTable, error) {
 		query := r.groupsQuery(kind, page)
 		for {
 			reading, err := r.tracker.Read(ctx, backend.Request{Queries: []backend.Query{query}})

@@ -28,6 +28,7 @@ type RegionLeader struct {
 // Leaders returns the best player of each region in a view's period. It lists the regions as they are
 // configured, or else by rank with the vacant ones last.
 func (s *Service) Leaders(ctx context.Context, view View, byRank bool) (RegionLeaders, error) {
+	view.ofGroups = true
 	return withBoard(ctx, s, view, func(r *reader) (RegionLeaders, error) {
 		regions := s.regions()
 		kept, filtered, err := r.readTops(ctx, regions)

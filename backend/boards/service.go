@@ -21,6 +21,8 @@ import (
 // expiryMargin is how long before a board expires it stops being read, in case the clocks disagree.
 const expiryMargin = time.Minute
 
+var errBeforeSeasons = backend.ErrBadValue.On("date", backend.Text{English: "on or after the first season's first day", Chinese: "不早于第一个赛季首日的日期"})
+
 // Options wire a Service.
 type Options struct {
 	Followers *follower.Service
@@ -66,6 +68,8 @@ type View struct {
 	// Compare, if set, adds the groups of that kind: their ranking to a table, and the player's rank within
 	// their own to a standing.
 	Compare backend.GroupKind
+
+	ofGroups bool // a table of groups is read
 }
 
 // Page picks rows by position.
@@ -73,15 +77,16 @@ type Page struct{ Offset, Size int }
 
 // reader reads one board, under one state of its game.
 type reader struct {
-	service *Service
-	tracker *follower.Tracker
-	game    *backend.Game
-	span    calendar.Span
-	group   backend.Group
-	board   backend.Board
-	now     time.Time
-	expired bool       // the period, or its whole round, has left the ranks
-	past    *pastRound // nil for the current round
+	service   *Service
+	tracker   *follower.Tracker
+	game      *backend.Game
+	span      calendar.Span
+	group     backend.Group
+	board     backend.Board
+	now       time.Time
+	leftRanks bool       // the period has expired, or the round is past
+	ofGroups  bool       // the answer depends on who is in which group
+	past      *pastRound // nil for the current round
 
 	finality backend.Finality // set by withBoard
 }
@@ -126,8 +131,9 @@ func (s *Service) newReader(ctx context.Context, tracker *follower.Tracker, view
 	if view.Group.Kind == backend.Region && !slices.Contains(s.layout.Regions.IDs, view.Group.Name) {
 		return nil, backend.ErrUnknownRegion.With(view.Group.Name)
 	}
+	r.ofGroups = view.ofGroups || view.Group != backend.Everyone
 	r.board = ranking.BoardOf(view.Group, r.span.Period)
-	r.expired = r.past != nil || r.span.ExpiredAt(r.now.Add(expiryMargin))
+	r.leftRanks = r.past != nil || r.span.ExpiredAt(r.now.Add(expiryMargin))
 	return r, nil
 }
 
@@ -152,6 +158,9 @@ func (s *Service) SpanOf(game *backend.Game, view View, otherwise time.Time) (ca
 		if problem != nil {
 			return calendar.Span{}, problem
 		}
+		if dimension == calendar.Season && game.Calendar.IsBeforeSeasons(day) {
+			return calendar.Span{}, errBeforeSeasons
+		}
 		return game.Calendar.SpanOn(dimension, day), nil
 	default:
 		return game.Calendar.SpanAt(dimension, otherwise), nil
@@ -160,7 +169,7 @@ func (s *Service) SpanOf(game *backend.Game, view View, otherwise time.Time) (ca
 
 // isKept reports whether the ranks hold a group's board for the reader's period.
 func (r *reader) isKept(group backend.Group) bool {
-	return r.service.layout.Keeps(r.game, group, r.span.Dimension) && !r.expired
+	return r.service.layout.Keeps(r.game, group, r.span.Dimension) && !r.leftRanks
 }
 
 // answer is what a read has found.

@@ -2,6 +2,7 @@ package boards
 
 import (
 	"context"
+	"slices"
 
 	"ladder/backend"
 	"ladder/backend/calendar"
@@ -120,7 +121,7 @@ func (s *Service) Profile(ctx context.Context, view View, userID string) (map[ca
 		if err != nil {
 			return nil, err
 		}
-		dimensions = s.layout.Dimensions(game)
+		dimensions = s.dimensionsOn(game, view.Date)
 	}
 	profile := make(map[calendar.Dimension]*Standing, len(dimensions))
 	for _, dimension := range dimensions {
@@ -132,4 +133,17 @@ func (s *Service) Profile(ctx context.Context, view View, userID string) (map[ca
 		profile[dimension] = standings[0]
 	}
 	return profile, nil
+}
+
+// dimensionsOn leaves out the seasons for a date before the first one.
+func (s *Service) dimensionsOn(game *backend.Game, date string) []calendar.Dimension {
+	dimensions := s.layout.Dimensions(game)
+	if game.Seasons == nil || date == "" {
+		return dimensions
+	}
+	day, problem := ranking.ParseDate("date", date)
+	if problem != nil || !game.Calendar.IsBeforeSeasons(day) {
+		return dimensions
+	}
+	return slices.DeleteFunc(slices.Clone(dimensions), func(d calendar.Dimension) bool { return d == calendar.Season })
 }

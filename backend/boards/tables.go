@@ -35,8 +35,9 @@ type PeriodInfo struct {
 	Previous string `json:"previous_period,omitempty"`
 	Next     string `json:"next_period,omitempty"`
 	backend.Finality
-	// HasEnded is set for a board that is final, or is on its way there.
-	HasEnded bool `json:"-"`
+	// Finalising is set for a board that has ended, and is not final yet.
+	Finalising bool `json:"finalising"`
+	IsPast     bool `json:"-"` // of an earlier round
 	// AsOf is set on a board that is filtered from everyone's, and says when it was last brought up to date.
 	AsOf time.Time `json:"as_of,omitzero"`
 }
@@ -44,7 +45,7 @@ type PeriodInfo struct {
 func (r *reader) periodInfo(found answer) PeriodInfo {
 	info := PeriodInfo{
 		Round: r.game.Round, Dimension: r.span.Dimension, Period: r.span.Period.Label(), Days: r.span.Days(),
-		Finality: r.finality, HasEnded: r.hasEnded() || r.past != nil, AsOf: found.asOf,
+		Finality: r.finality, Finalising: r.canBeFinal() && !r.finality.Final, IsPast: r.past != nil, AsOf: found.asOf,
 	}
 	if r.span.Period == calendar.Forever {
 		return info
@@ -175,7 +176,7 @@ func (r *reader) owners(ctx context.Context, userIDs ...string) ([]string, error
 }
 
 func (r *reader) findPlayers(ctx context.Context, userIDs []string) (players []*backend.Player, frozen bool, err error) {
-	if !r.expired {
+	if !r.leftRanks {
 		return r.tracker.Players(ctx, userIDs)
 	}
 	found, err := r.query(ctx, r.playerQueries(userIDs)...)

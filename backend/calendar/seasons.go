@@ -91,6 +91,11 @@ func (s *Seasons) parse(label string) int {
 	return max(1, min(number, s.guessNumber(time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC))))
 }
 
+// IsBeforeSeasons reports whether a date, given as midnight UTC, is over before the first season starts.
+func (c Calendar) IsBeforeSeasons(date time.Time) bool {
+	return date.Before(c.dateAt(c.Seasons.StartsAt))
+}
+
 func (c Calendar) season(number int) Span {
 	zone := c.Zone()
 	start, end := c.Seasons.startOf(number, zone), c.Seasons.startOf(number+1, zone)

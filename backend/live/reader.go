@@ -135,7 +135,8 @@ func (r *reader) read(board *boardRead) (err error) {
 	board.rows = rowsOf(table.Entries)
 	board.fields = append(t.key.format.Fields(table),
 		NewField("total", table.Total), NewField("frozen", table.Frozen),
-		NewField("round", table.Round), NewField("final", table.Final), NewField("revision", table.Revision), NewField("game", game.Info(board.at)))
+		NewField("round", table.Round), NewField("final", table.Final), NewField("revision", table.Revision),
+		NewField("finalising", table.Finalising), NewField("game", game.Info(board.at)))
 	return nil
 }
 

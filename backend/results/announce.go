@@ -23,10 +23,9 @@ func (c *check) announce(ctx context.Context) error {
 	if !awaitRanks(ctx, c.options, c.tracker, c.head.Seq) {
 		return backend.ErrCatchingUp
 	}
-	inBulk := countBulk(c.changed)
-	isShared := func(t *table) bool { return t.period.InBulk && inBulk[t.game.Round] > 1 }
+	markShared(c.changed)
 	for _, t := range c.changed {
-		if isShared(t) {
+		if t.sharesEvent {
 			continue
 		}
 		if err := c.describe(ctx, t); err != nil {
@@ -43,7 +42,7 @@ func (c *check) announce(ctx context.Context) error {
 	_, err = c.options.Intake.CommitOn(ctx, c.tracker, func(batch *backend.Batch) error {
 		unchanged, err := withoutChanged(ctx, c.options.Log, tables, readTo, batch.Seq)
 		isAlone := batch.Seq == c.head.Seq
-		logged = addResults(batch, unchanged, isShared)
+		logged = addResults(batch, unchanged)
 		if isAlone { // the only newer records are this check's own, and need no further one
 			c.outcome.seq = batch.Seq
 		}
@@ -58,15 +57,18 @@ func (c *check) announce(ctx context.Context) error {
 	return nil
 }
 
-// countBulk counts, by round, the tables that could share one event.
-func countBulk(tables []*table) map[int]int {
-	counts := map[int]int{}
+// markShared picks the tables that get no event of their own: those that an import has made final, since a
+// game's server would pay for them, and those of which it has changed several.
+func markShared(tables []*table) {
+	inBulk := map[int]int{} // by round
 	for _, t := range tables {
 		if t.period.InBulk {
-			counts[t.game.Round]++
+			inBulk[t.game.Round]++
 		}
 	}
-	return counts
+	for _, t := range tables {
+		t.sharesEvent = t.period.InBulk && (t.last.Revision == 0 || inBulk[t.game.Round] > 1)
+	}
 }
 
 // describe gives a table its event, with the rows that a reader of its board gets.
@@ -101,7 +103,7 @@ func (t *table) nextRevision() backend.TableRevision {
 }
 
 // addResults gives each table its result and an event, except that the shared ones of a round get one together.
-func addResults(batch *backend.Batch, tables []*table, isShared func(*table) bool) map[*table]result {
+func addResults(batch *backend.Batch, tables []*table) map[*table]result {
 	logged := map[*table]result{}
 	shared := make([][]*table, batch.Game.Round+1) // by round
 	for _, t := range tables {
@@ -110,7 +112,7 @@ func addResults(batch *backend.Batch, tables []*table, isShared func(*table) boo
 		}
 		record := batch.Add(backend.Record{Kind: backend.KindResult, ID: t.id, Detail: &backend.Detail{Result: new(t.next())}})
 		logged[t] = result{Result: t.next(), seq: record.Seq, checkedTo: record.Seq}
-		if isShared(t) {
+		if t.sharesEvent {
 			shared[t.game.Round] = append(shared[t.game.Round], t)
 		} else {
 			addEvent(batch, t.event, t)

@@ -166,12 +166,16 @@ func (c *check) foldRound(ctx context.Context, round lookup.Round, t *table) (un
 	if err != nil {
 		return false, err
 	}
-	digest := ranking.NewDigest(round.Game, calendar.Forever)
+	digest, isEmpty := ranking.NewDigest(round.Game, calendar.Forever), true
 	for player, err := range fold.Players(ctx, calendar.Always) {
 		if err != nil {
 			return false, fmt.Errorf("fold round %d: %w", round.Number, err)
 		}
 		digest.Add(player)
+		isEmpty = false
+	}
+	if isEmpty && t.last.Revision == 0 && round.EndedAt == nil { // it was closed before it began, and its real end is to come
+		return false, nil
 	}
 	t.digest = digest.String()
 	if t.digest != t.last.Digest {

@@ -20,7 +20,10 @@ type table struct {
 	last    result
 	digest  string
 	period  Period // zero for a round
-	event   backend.Event
+
+	// How it is announced.
+	sharesEvent bool
+	event       backend.Event // its own, unless it shares one
 }
 
 // result is a table's result, with where it is in the log. It is zero if the table has none.

@@ -97,7 +97,7 @@ func (s *Service) compute(ctx context.Context, view boards.View, friends Circle)
 	if end := table.ResetsAt; end != nil && end.After(now) && end.Before(b.until) {
 		b.until = *end
 	}
-	if table.HasEnded { // its revision can change with no record about these players
+	if table.Final || table.Finalising || table.IsPast { // it can change with no new record about these players
 		b.until = now
 	}
 	for i, row := range table.Entries {

@@ -125,7 +125,7 @@ export function PeriodTable({ desk, game, period, onStep }) {
     return html`
       <div class="cluster">
         ${isNamed && html`<strong>${name}</strong>`}
-        <${Finality} game=${game} table=${page} />
+        <${Finality} table=${page} />
         ${onStep && !isAllTime && html`<span class="cluster end grow">${step("earlier", previous_period)}${step("later", next_period)}</span>`}
       </div>
       ${page.dimension === "season" && html`<p class="hint">${seasonTimes(page)}</p>`}

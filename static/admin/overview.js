@@ -115,7 +115,7 @@ function TrueStandings({ desk, standings, turnTo }) {
         `;
   return html`
     ${game.frozen && html`<p class="notice">${t("frozen")}</p>`}
-    ${ended.data && html`<div><${Finality} game=${game} table=${ended.data} /></div>`}
+    ${ended.data && html`<div><${Finality} table=${ended.data} /></div>`}
     <${Loaded} reading=${standings}>${draw}<//>
   `;
 }

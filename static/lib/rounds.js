@@ -37,13 +37,12 @@ export function roundOptions(game) {
 
 /**
  * Says whether a table that has ended will stay as it is. One that is still running needs no remark.
- * @param {{game: Game, table?: PeriodInfo}} props `game` is of the table's round
+ * @param {{table?: PeriodInfo}} props
  */
-export function Finality({ game, table }) {
+export function Finality({ table }) {
   if (!table) return null;
-  const { final, revision, dimension, next_period } = table;
-  const hasEnded = dimension === "alltime" ? game.status === "closed" : Boolean(next_period);
-  if (!final) return hasEnded && html`<span class="badge finality warn">${t("notFinal")}</span>`;
+  const { final, finalising, revision } = table;
+  if (!final) return finalising && html`<span class="badge finality warn">${t("notFinal")}</span>`;
   const text = t(revision > 1 ? "revised" : "final", { revision });
   return html`<span class="badge finality good">${text}</span>`;
 }

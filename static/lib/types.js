@@ -92,6 +92,7 @@
  * @property {string} [previous_period] the first season has none
  * @property {string} [next_period] only once this one has ended
  * @property {boolean} final
+ * @property {boolean} finalising it has ended, and is not final yet
  * @property {number} revision 0 until it is final, and above 1 if it has changed since
  */
 

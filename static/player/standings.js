@@ -65,7 +65,7 @@ export function Standings({ game, board, departments, ownId }) {
       <div class="cluster spread">
         <div class="cluster">
           <h2>${t("board")}</h2>
-          <${Finality} game=${game} table=${board.shown} />
+          <${Finality} table=${board.shown} />
         </div>
         ${
           !board.view.team &&

@@ -82,7 +82,8 @@ export async function countFetches(page) {
     const { fetch } = window;
     window.fetched = [];
     window.fetch = (url, options) => {
-      window.fetched.push(new URL(url, location.href).pathname);
+      const { pathname, search } = new URL(url, location.href);
+      window.fetched.push(pathname + search);
       return fetch(url, options);
     };
   });

@@ -6,6 +6,7 @@
 //   ```sh run watch  never ends, and is stopped once it has printed its result
 //   ```js run        runs as if pasted into the console of a page at localhost:3000
 //   ```go generated  is run, with the sh example of that mark, by stages/e2e/platform/generated_test.go
+//   ```js rewards    is run by stages/e2e/screening/rewards_test.go
 //   ```json result   what the example before it prints; objects may have more fields than are shown
 //   ```text result   the same, as text
 //

@@ -155,7 +155,12 @@ for (const page of readdirSync(DOCS, { recursive: true }).filter((name) => name.
 test("every example in the developers' guide runs, and shows a result", () => {
   const unchecked = examplesOf("developers.md").filter(
     ({ marks, result }) =>
-      !("serve" in marks || "generated" in marks || ("run" in marks && result)),
+      !(
+        "serve" in marks ||
+        "generated" in marks ||
+        "rewards" in marks ||
+        ("run" in marks && result)
+      ),
   );
   expect(unchecked).toEqual([]);
 });

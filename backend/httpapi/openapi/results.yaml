@@ -23,7 +23,7 @@ components:
         entries: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Entry" }, description: "The top 100. A player who is erased later is taken out." }
         periods:
           type: array
-          description: "In place of one table, when an import or a change of `ties` has changed several periods. The event then has no entries."
+          description: "In place of one table, when an import or a change of `ties` has made periods final, or has changed several. The event then has no entries."
           items:
             type: object
             required: [dimension, period, revision]

@@ -87,7 +87,7 @@ components:
     Dimension: { type: string, enum: [daily, weekly, monthly, season, alltime], example: alltime }
     Period:
       type: object
-      required: [round, dimension, period, resets_at, final, revision]
+      required: [round, dimension, period, resets_at, final, revision, finalising]
       properties:
         round: { type: integer, minimum: 1, example: 1 }
         dimension: { $ref: "#/components/schemas/Dimension" }
@@ -98,8 +98,9 @@ components:
         last_day: { $ref: "#/components/schemas/Day" }
         previous_period: { type: string, description: "For `period`. All time and the first season have none." }
         next_period: { type: string, description: "For `period`, once this one has ended." }
-        final: { type: boolean, description: "The period or the round has ended, and the table is the one of its latest event.", example: false }
+        final: { type: boolean, description: "The period or the round has ended, and the table is the one of its latest event. Groups are final only in a past round, since their members can move until then.", example: false }
         revision: { type: integer, minimum: 0, description: "That event's. It is 0 while the table is not final, and for a period in which nobody played.", example: 0 }
+        finalising: { type: boolean, description: "It has ended and is not final yet, as when a score awaits a verdict.", example: false }
         as_of: { $ref: "#/components/schemas/AsOf" }
     Day: { type: string, format: date, description: "A period's first or last date, in the game's zone. All time has none." }
     Person:

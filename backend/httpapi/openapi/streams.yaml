@@ -151,6 +151,7 @@ paths:
                       departments: { $ref: "#/components/schemas/Departments" }
                       frozen: { type: boolean, example: false }
                       round: { type: integer, minimum: 1, example: 1 }
+                      finalising: { type: boolean, example: false }
                       final: { type: boolean, example: false }
                       revision: { type: integer, minimum: 0, example: 0 }
                       game: { $ref: "#/components/schemas/Game" }

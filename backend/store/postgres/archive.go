@@ -92,7 +92,8 @@ func (a *Archive) roundsAfter(ctx context.Context, head backend.Head, after int6
 type stretch struct {
 	Earliest, Latest time.Time
 	First, Last      int64
-	// ImportedAt is when the scores were changed, if only an import or its undoing changed them. Otherwise it is 1970.
+	// ImportedAt is when the scores were changed, if only an import or its undoing changed them. Otherwise it is
+	// 1970, which is before the end of any period.
 	ImportedAt time.Time
 }
 
@@ -150,7 +151,7 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = greatest(p.changed_seq + 1, $9),
 				in_bulk = $10 AND (p.in_bulk OR p.checked_seq >= p.changed_seq)`,
 			int64(game.Key), game.Round, string(changed.Dimension), changed.Period.Label(), changed.Start, changed.End,
-			changed.first, changed.last, upTo, !changed.isLive)
+			changed.first, changed.last, upTo, changed.inBulk)
 	}
 	return nil
 }
@@ -184,7 +185,7 @@ func (a *Archive) withMerged(ctx context.Context, game *backend.Game, upTo int64
 type changedPeriod struct {
 	calendar.Span
 	first, last int64
-	isLive      bool // some change was not that of an import after its end
+	inBulk      bool // every change was that of an import after its end
 }
 
 func periodsOf(game *backend.Game, stretches []stretch) map[calendar.Period]changedPeriod {
@@ -196,10 +197,10 @@ func periodsOf(game *backend.Game, stretches []stretch) map[calendar.Period]chan
 				if !span.Holds(at) { // it is before the first season
 					continue
 				}
-				old := periods[span.Period]
+				old, isKnown := periods[span.Period]
 				periods[span.Period] = changedPeriod{
 					Span: span, first: min(cmp.Or(old.first, s.First), s.First), last: max(old.last, s.Last),
-					isLive: old.isLive || !span.EndedAt(s.ImportedAt),
+					inBulk: span.EndedAt(s.ImportedAt) && (old.inBulk || !isKnown),
 				}
 			}
 		}

@@ -131,6 +131,26 @@ func TestAPeriodThatANewRoundCutsInTwoIsFinalOnce(t *testing.T) {
 	})
 }
 
+func TestGroupsAreFinalOnlyOnceTheirMembersCannotMove(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v5")
+	events, g := &feed{t: t, client: s.Client}, register(s.Client, "cup", onlyDaily)
+	s.Admin().Put(g.adminPath("/state"), object{"closed": true}).OK()
+	g.read("").Has(`{"final": false, "finalising": true}`) // closed before anyone has played, so nothing is announced
+	s.Admin().Put(g.adminPath("/state"), object{"closed": false}).OK()
+	g.play("A", 1, object{"team": "Owls"})
+	s.Clock.Advance(day)
+	events.expect("cup period.final 1 2027-01-15 1 1 A")
+	const friday = "dimension=daily&date=2027-01-15"
+	s.Get(g.path("/groups/team?" + friday)).Ranks("1 Owls 1").Has(`{"final": false, "finalising": false}`)
+	g.read("?team=Owls&" + friday).Ranks("1 A 1").Has(`{"final": false}`)
+
+	s.Admin().Post(g.adminPath("/reset"), nil).OK()
+	events.expect("cup round.final 1 - 1 1 A")
+	g.play("A", 1, object{"team": "Foxes"})
+	g.awaitFinal(t, "?round=1&team=Owls&"+friday, 1).Ranks("1 A 1")
+}
+
 func TestAnImportOfHistoryIsOneEvent(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *server) {
 		events, g := &feed{t: t, client: s.Client}, register(s.Client, "cup", onlyDaily)
@@ -149,6 +169,11 @@ func TestAnImportOfHistoryIsOneEvent(t *testing.T) {
 
 		s.Admin().Delete("/api/admin/imports/" + imported).OK()
 		assert.Len(t, events.expect("cup results.revised 1 - 0 0 -").List("events.0.periods"), 30)
+
+		s.Admin().Post(g.adminPath("/import"), "user_id,score,submitted_at\nB,1,2020-02-02\n").OK()
+		events.expect("cup results.revised 1 - 0 0 -").Has(`{"events": [{"periods": [{"period": "2020-02-02", "revision": 1}]}]}`)
+		s.Admin().Post(g.adminPath("/import"), "user_id,score,submitted_at\nC,2,2020-02-02\n").OK()
+		events.expect("cup results.revised 1 2020-02-02 2 2 C")
 	})
 }
 

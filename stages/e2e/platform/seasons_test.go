@@ -62,6 +62,8 @@ func TestSeasonsAreReadLikeAnyOtherBoard(t *testing.T) {
 		}
 		g.read("/history?dimension=season&from=2027-01-15&to=2027-01-15").Has(`{"periods": [{"period": "1", "total": 3}, {"period": "2", "total": 1}]}`)
 
+		g.read("?dimension=season&date=2027-01-14").Fails(400, "invalid_value")
+		g.read("/me?user_id=A&date=2027-01-14").Has(`{"dimensions": {"daily": null, "weekly": {"rank": 3}}}`)
 		g.read("?period=1").Fails(400, "required")
 		g.read("?dimension=season&period=0").Fails(400, "invalid_value")
 		g.read("?dimension=daily&period=2027-01-15&date=2027-01-15").Fails(400, "invalid_value")

@@ -52,7 +52,7 @@ export function Ranking({ scene, view, own }) {
   const turn = (offset) => go({ page: offset ? String(offset / PAGE_SIZE + 1) : "" });
   return html`
     <div ref=${top} class="stack ranking" aria-busy=${!board.data}>
-      <${Finality} game=${game} table=${page} />
+      <${Finality} table=${page} />
       <${OwnLine} ...${{ scene, view, page, standing }} />
       <${Rows} ...${{ scene, view, page }} />
       ${friends && html`<${friends.Unranked} scene=${scene} people=${page.unranked} />`}
