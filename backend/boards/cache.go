@@ -77,6 +77,9 @@ func (c *filteredCache) get(key filteredKey, r *reader, now time.Time) *filtered
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if old := c.entries[key]; old != nil && old.isFresh(now) && old.board.suits(r) {
+		if r.past != nil { // it costs a pass over the log, and so stays for as long as it is read
+			old.made = now
+		}
 		return old.board
 	}
 	c.remove(key)
@@ -111,13 +114,17 @@ func (c *filteredCache) resize(entry *cacheEntry, players int, now time.Time) {
 }
 
 // sweep drops the boards that have expired, and the oldest of those that leave too little room. It spares the
-// one in use, which may be too large by itself.
+// one in use, which may be too large by itself. It also spares the latest few of past rounds: one request may
+// need one for each dimension, and they would otherwise push each other out at every request.
 func (c *filteredCache) sweep(inUse filteredKey, now time.Time) {
 	c.swept = now
 	byAge := func(a, b filteredKey) int { return c.entries[a].made.Compare(c.entries[b].made) }
-	for _, key := range slices.SortedFunc(maps.Keys(c.entries), byAge) {
-		unwanted := c.size > maxFilteredPlayers || !c.entries[key].isFresh(now)
-		if unwanted && key != inUse {
+	keys := slices.SortedFunc(maps.Keys(c.entries), byAge)
+	past := slices.DeleteFunc(slices.Clone(keys), func(key filteredKey) bool { return c.entries[key].board.reader.past == nil })
+	latestPast := past[max(0, len(past)-len(calendar.Dimensions)):]
+	for _, key := range keys {
+		isInTheWay := c.size > maxFilteredPlayers && !slices.Contains(latestPast, key)
+		if key != inUse && (isInTheWay || !c.entries[key].isFresh(now)) {
 			c.remove(key)
 		}
 	}

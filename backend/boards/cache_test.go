@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"ladder/backend"
+	"ladder/backend/calendar"
 )
 
 func TestRegionalScansAreBounded(t *testing.T) {
@@ -62,4 +63,28 @@ func TestABoardThatGrowsDisplacesTheOldest(t *testing.T) {
 	now = now.Add(filteredLifetime)
 	update(4, 0)
 	assert.Equal(t, boardOverhead, cache.size)
+}
+
+func TestTheBoardsOfALargePastRoundDoNotDisplaceEachOther(t *testing.T) {
+	game := &backend.Game{}
+	cache, r := filteredCache{entries: map[filteredKey]*cacheEntry{}}, &reader{game: game, past: &pastRound{present: game}}
+	now, folds := time.Now(), 0
+	read := func(period string) {
+		now = now.Add(filteredLifetime / 10)
+		board := cache.get(filteredKey{period: calendar.Period(period)}, r, now)
+		if board.selection == nil {
+			board.selection = selectionOfSize{players: maxFilteredPlayers}
+			folds++
+		}
+		cache.noteUpdate(board, now)
+	}
+	for range 10 {
+		for _, dimension := range calendar.Dimensions {
+			read(string(dimension))
+		}
+	}
+	assert.Equal(t, len(calendar.Dimensions), folds)
+
+	read("another")
+	assert.Len(t, cache.entries, len(calendar.Dimensions), "but no more of them are kept")
 }

@@ -54,7 +54,8 @@ const appendSettings = sessionSettings + `;
 	SET idle_in_transaction_session_timeout = '5s'`
 
 // archiveSettings do not wait for the disk, since all that the archive loses in a crash is worked out again.
-const archiveSettings = sessionSettings + "; SET synchronous_commit = off"
+// Its statements all go by a key, so they need no planning either.
+const archiveSettings = sessionSettings + "; SET synchronous_commit = off; SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off"
 
 // Store is one database. As a backend.Log it commits each append before it returns.
 type Store struct {
@@ -96,7 +97,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		reads:     pool(config.MaxConns, readSettings),
 		appends:   pool(config.MaxConns, appendSettings),
 		writes:    pool(4, sessionSettings),
-		archiving: pool(2, archiveSettings),
+		archiving: pool(4, archiveSettings),
 	}
 	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
 	return s, nil
