@@ -69,10 +69,11 @@ func (s *Service) historyRange(game *backend.Game, dimension calendar.Dimension,
 		last = game.Calendar.SpanAt(dimension, game.Calendar.SpanOn(calendar.Daily, date).End.Add(-time.Millisecond))
 	}
 	first := last
-	for range defaultHistory {
-		first = game.Calendar.Before(first)
-	}
-	if from != "" {
+	if from == "" {
+		for range defaultHistory {
+			first = game.Calendar.Before(first)
+		}
+	} else {
 		date, problem := ranking.ParseDate("from", from)
 		if problem != nil {
 			return PeriodSelection{}, problem

@@ -22,7 +22,7 @@ var (
 		"a board is of one group, so %s and %s cannot both be given", "一个榜单只属于一个分组，%s 和 %s 不能同时使用")
 	errTwoPeriods = mismatch(backend.Invalid, "invalid_value",
 		"a board is of one period, so %s and %s cannot both be given", "一个榜单只属于一个周期，%s 和 %s 不能同时使用")
-	errDateAlone = mismatch(backend.Invalid, "required",
+	errNeedsDimension = mismatch(backend.Invalid, "required",
 		"%s needs a dimension, such as dimension=daily", "%s 必须与 dimension 一起使用，例如 dimension=daily")
 )
 
@@ -75,9 +75,9 @@ func (q *query) checkPeriod(route Route) error {
 	case q.Get("dimension") != "":
 		return nil
 	case hasPeriod:
-		return errDateAlone.On("period")
+		return errNeedsDimension.On("period")
 	case hasDate && !route.dateAlone:
-		return errDateAlone.On("date")
+		return errNeedsDimension.On("date")
 	default:
 		return nil
 	}

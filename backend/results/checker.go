@@ -127,7 +127,7 @@ func (c *checker) resultOf(ctx context.Context, found *outcome, t *table) (last 
 		return last, err == nil
 	}
 	awaits, err := awaitsVerdict(ctx, c.options, c.tracker.Game(), t)
-	return last, err == nil && !awaits && c.options.Archive != nil
+	return last, err == nil && !awaits
 }
 
 // awaitRanks reports whether the ranks have reached a position, which another instance may have logged.
