@@ -6,13 +6,13 @@ import (
 	"ladder/backend"
 )
 
-// Created hands over the heads of games that this instance has just created, so that they are followed without
-// being read back.
-func (s *Service) Created(ctx context.Context, heads []backend.Head) {
-	for _, head := range heads {
+// Created hands over games that this instance has just created, each as its head and its first record, so that
+// they are ranked without being read back.
+func (s *Service) Created(ctx context.Context, heads []backend.Head, firsts []backend.Record) {
+	for i, head := range heads {
 		t, _ := s.start(head, nil)
 		if t.key == head.Game.Key {
-			t.wake()
+			t.Appended(head, firsts[i:i+1])
 		} else {
 			s.Reload(ctx, head.Game.ID) // the tracker is still that of an earlier game with this id
 		}

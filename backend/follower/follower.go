@@ -93,13 +93,16 @@ func (f *follower) snapshot() (trackerState, followerStatus) {
 	return state, status
 }
 
-// addFresh keeps records for the next pass.
+// addFresh keeps records for the next pass. Any that a later one has overtaken are left to be read from the log.
 func (f *follower) addFresh(records []backend.Record) {
+	if len(records) == 0 {
+		return
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if len(f.fresh) == 0 {
 		f.fresh = slices.Clip(records)
-	} else if len(f.fresh) < maxFresh {
+	} else if len(f.fresh) < maxFresh && records[0].Seq > f.fresh[len(f.fresh)-1].Seq {
 		f.fresh = append(f.fresh, records...)
 	}
 }

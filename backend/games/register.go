@@ -52,7 +52,7 @@ func (r *Registry) Register(ctx context.Context, registrations ...Registration) 
 	if err != nil {
 		return nil, fmt.Errorf("create the games: %w", err)
 	}
-	r.Followers.Created(ctx, heads)
+	r.Followers.Created(ctx, heads, firsts)
 	return games, nil
 }
 

@@ -24,7 +24,7 @@ var idRule = backend.Text{English: "1 to 64 characters from a-z, 0-9, _ and -", 
 
 // Log is a log that games come to and go from.
 type Log interface {
-	// CreateAll starts a game with each of the records, or with none, and returns their heads in any order.
+	// CreateAll starts a game with each of the records, or with none, and returns their heads in that order.
 	// It fails with TakenIDs if any id is in use.
 	CreateAll(ctx context.Context, firsts []backend.Record) ([]backend.Head, error)
 	// Delete removes a game with all that is stored of it.

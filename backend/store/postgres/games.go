@@ -164,12 +164,12 @@ func (s *Store) Create(ctx context.Context, first backend.Record) error {
 // use it registers none, and fails with TakenIDs.
 func (s *Store) CreateAll(ctx context.Context, firsts []backend.Record) ([]backend.Head, error) {
 	// Two callers who took the same ids in different orders would deadlock.
-	firsts = slices.SortedFunc(slices.Values(firsts), func(a, b backend.Record) int {
+	byID := slices.SortedFunc(slices.Values(firsts), func(a, b backend.Record) int {
 		return cmp.Compare(a.Details().State.ID, b.Details().State.ID)
 	})
 	var inserts pgx.Batch
 	var taken backend.TakenIDs
-	for _, first := range firsts {
+	for _, first := range byID {
 		game := first.Details().State
 		insert := inserts.Queue("INSERT INTO leaderboard_registry VALUES ($1, $2, $3, $4, $5, $6, 1, $7, 1, 0, 0) ON CONFLICT DO NOTHING",
 			int64(game.Key), game.ID, game.Name, game.Description, string(game.ScoreType), game.CreatedAt, first.At.Time())

@@ -306,3 +306,19 @@ func TestALoneInstanceTakesScoresWhilePostgresIsDown(t *testing.T) {
 	g.play("bob", 20, object{"submission_id": "once"})
 	g.read("?dimension=daily&date=2027-01-15").Ranks("1 Ann 30", "2 bob 20", "3 guest 10")
 }
+
+func TestAGameRegisteredJustBeforePostgresGoesDownIsRanked(t *testing.T) {
+	t.Parallel()
+	database := backendtest.NewProxy(t, backendtest.NewDatabase(t), nil)
+	redis := backendtest.NewProxy(t, backendtest.NewRedis(t).URL(), nil)
+	s := stagetest.Start(t, "v4", settings{"postgres.url": database.URL.String(), "redis.url": redis.URL.String()})
+	redis.Cut() // so that nothing of the game is ranked until the database is gone
+	g := register(s.Client, "race", object{"submit": "open"})
+	database.Cut()
+	redis.Mend()
+
+	backendtest.Until(t, "the game's board is served", func() bool { return g.read("").Status == http.StatusOK })
+	g.play("ann", 30)
+	g.read("").Ranks("1 ann 30")
+	database.Mend()
+}
