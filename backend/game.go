@@ -56,6 +56,16 @@ const (
 	ServerOnly Policy = "server"
 )
 
+// Visibility says who may read a game.
+type Visibility string
+
+// The visibilities.
+const (
+	Public   Visibility = "public"
+	Unlisted Visibility = "unlisted" // anyone who knows its id
+	Private  Visibility = "private"  // only those with a credential for it
+)
+
 // Phase says whether a game takes scores.
 type Phase string
 
@@ -115,6 +125,7 @@ type Settings struct {
 	Description string     `json:"description"`
 	Departments []string   `json:"departments"` // empty accepts any
 	Submit      Policy     `json:"submit"`
+	Visibility  Visibility `json:"visibility"`
 	MaxAttempts int        `json:"max_attempts"` // 0 is no cap
 	OpensAt     *time.Time `json:"opens_at"`
 	ClosesAt    *time.Time `json:"closes_at"`
@@ -257,6 +268,11 @@ func (g *Game) SetImporter(lease *Lease) {
 // LacksFreezeOf reports whether an earlier state of the same round was frozen, and this one is not.
 func (g *Game) LacksFreezeOf(earlier *Game) bool {
 	return g.Round == earlier.Round && g.FrozenAt == 0 && earlier.FrozenAt != 0
+}
+
+// LacksPrivacyOf reports whether an earlier state was private, and this one is not.
+func (g *Game) LacksPrivacyOf(earlier *Game) bool {
+	return g.Visibility != Private && earlier.Visibility == Private
 }
 
 // Tier is a named band of scores, from MinScore up to the next tier's.

@@ -12,6 +12,7 @@ func (g *Game) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, (*stored)(g)); err != nil {
 		return err
 	}
+	g.Visibility = cmp.Or(g.Visibility, Public)
 	g.Format = cmp.Or(g.Format, AsNumber)
 	g.GroupScore.By = cmp.Or(g.GroupScore.By, Average)
 	switch {

@@ -122,6 +122,8 @@ var nouns = map[fieldName]Text{
 	"name":                    {"name", "姓名"},
 	"department":              {"department", "部门"},
 	"departments":             {"departments", "部门"},
+	"role":                    {"role", "角色"},
+	"visibility":              {"visibility", "可见范围"},
 	"games":                   {"games", "游戏"},
 	"prefix":                  {"the prefix", "前缀"},
 	"team":                    {"team", "队伍"},

@@ -77,11 +77,10 @@ func Start(ctx context.Context, config configs.Config, options Options) (_ *App,
 }
 
 func openDataDirectory(config configs.Config, clock backend.Clock, life *lifecycle.Group) (*datadir.Dir, error) {
-	options := datadir.Options{Config: config, HasPeers: Has(config.Stage, backend.CanFanOut)}
-	if Has(config.Stage, backend.CanKnowUsers) {
-		options.Players = &auth.PlayerOptions{Lifetime: config.Auth.TokenLifetime, Clock: clock}
-	}
-	return datadir.Open(life, options)
+	return datadir.Open(life, datadir.Options{
+		Config: config, Clock: clock,
+		HasPeers: Has(config.Stage, backend.CanFanOut), HasUsers: Has(config.Stage, backend.CanKnowUsers),
+	})
 }
 
 // Broken is closed when a background task has died. The caller must then stop serving and call Close,

@@ -17,7 +17,7 @@ import (
 // StreamsPerInstance is the default limit at the stages where more instances can take more watchers.
 const StreamsPerInstance = 5000
 
-// keysTopic announces a rotated key. No game can have this id.
+// keysTopic announces a change to the keys. No game can have this id.
 const keysTopic = "#keys"
 
 // serverSentEvents pushes each change to those who watch, so that nobody polls.
@@ -38,6 +38,7 @@ func serverSentEvents(e *env, core core) *live.Hub {
 		Timing: live.Paced(e.life.Paced), MaxStreams: limit, Resumable: fansOut,
 	})
 	core.followers.OnChange(hub.Changed)
+	e.dir.Keys.OnChange(hub.CredentialsChanged)
 	e.life.OnClose(hub.Close)
 	return hub
 }
@@ -59,7 +60,7 @@ func pubSubHints(ctx context.Context, e *env, ranks ranks, core core) {
 	keys := e.dir.Keys
 	hints := ranks.redis.NewHints()
 	core.followers.OnApply(hints.Send)
-	keys.OnRotate(func() { hints.Send(keysTopic) })
+	keys.OnPublish(func() { hints.Send(keysTopic) })
 	heard := func(ctx context.Context, topic string) {
 		if topic == keysTopic {
 			_ = keys.Refresh(ctx) // tried again below
@@ -69,5 +70,5 @@ func pubSubHints(ctx context.Context, e *env, ranks ranks, core core) {
 	}
 	e.life.Go(hints.Publish)
 	e.life.Go(func(ctx context.Context) error { return hints.Listen(ctx, heard) })
-	e.life.Every(3*time.Second, "read the keys", keys.Refresh)
+	e.life.Every(500*time.Millisecond, "read the keys", keys.Refresh) // so a revoked key ends within a second, with or without Redis
 }

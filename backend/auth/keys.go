@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"ladder/backend"
 	"ladder/backend/lib/disk"
@@ -33,32 +34,45 @@ var SecretNames = []string{AdminToken, ServerKey, PlayerTokens}
 
 // Vault is where instances that share a database keep their secrets.
 type Vault interface {
+	KeyVault
 	// Agree stores those of the proposed secrets that it lacks, and returns what it then holds.
 	Agree(ctx context.Context, proposed Secrets) (Secrets, error)
 	// Replace changes a secret if it still has the old value, and reports whether it did.
 	Replace(ctx context.Context, name, old, value string) (bool, error)
 }
 
-// Keys holds the secrets, and is the Authenticator that checks credentials against them.
-type Keys struct {
-	path       string
-	configured Secrets // by the operator
-	players    *PlayerOptions
-	inForce    atomic.Pointer[Secrets] // the configured ones, and the kept ones for the rest
-	versions   atomic.Pointer[backend.Versions]
-
-	mu      sync.Mutex // guards the three below
-	kept    Secrets    // what the file holds
-	vault   Vault
-	rotated []func()
+// Options say where the credentials are kept, and which of them the stage accepts.
+type Options struct {
+	SecretsPath, KeysPath string
+	// Configured secrets take the place of the generated ones, and are never written down.
+	Configured Secrets
+	// HasUsers is set at the stages that accept the server key and players' tokens.
+	HasUsers      bool
+	TokenLifetime time.Duration
+	Clock         backend.Clock
 }
 
-// Open reads the secrets that are kept in a file, making any that it lacks. Those that the operator
-// configured take their place, and are never written down. players is nil at the stages that accept
-// neither the server key nor player tokens.
-func Open(path string, configured Secrets, players *PlayerOptions) (*Keys, error) {
-	k := &Keys{path: path, configured: configured, players: players}
-	if err := disk.LoadJSON(path, &k.kept); err != nil {
+// Keys holds the secrets and the named keys, and is the Authenticator that checks credentials against them.
+type Keys struct {
+	Named *Keyring
+
+	options   Options
+	listeners listeners
+	inForce   atomic.Pointer[Secrets] // the configured ones, and the kept ones for the rest
+	versions  atomic.Pointer[backend.Versions]
+
+	mu    sync.Mutex // guards the two below
+	kept  Secrets    // what the file holds
+	vault Vault
+}
+
+// Open reads the credentials that are kept in files, making any secret that is missing.
+func Open(options Options) (k *Keys, err error) {
+	k = &Keys{options: options}
+	if k.Named, err = openKeyring(options.KeysPath, options.Clock, &k.listeners); err != nil {
+		return nil, err
+	}
+	if err := disk.LoadJSON(options.SecretsPath, &k.kept); err != nil {
 		return nil, err
 	}
 	complete := Secrets{}
@@ -73,7 +87,7 @@ func (k *Keys) adopt(secrets Secrets) error {
 	kept, inForce := Secrets{}, Secrets{}
 	for _, name := range SecretNames {
 		kept[name] = secrets[name]
-		inForce[name] = cmp.Or(k.configured[name], secrets[name])
+		inForce[name] = cmp.Or(k.options.Configured[name], secrets[name])
 	}
 	k.inForce.Store(&inForce)
 	k.versions.Store(new(versionsOf(kept)))
@@ -81,7 +95,8 @@ func (k *Keys) adopt(secrets Secrets) error {
 		return nil
 	}
 	k.kept = kept
-	return disk.SaveJSON(k.path, kept)
+	k.listeners.changed.tell()
+	return disk.SaveJSON(k.options.SecretsPath, kept)
 }
 
 // Share takes the secrets from a vault from now on. An empty vault is given this instance's.
@@ -89,11 +104,16 @@ func (k *Keys) Share(ctx context.Context, vault Vault) error {
 	k.mu.Lock()
 	k.vault = vault
 	k.mu.Unlock()
+	k.Named.share(vault)
 	return k.Refresh(ctx)
 }
 
-// Refresh picks up keys that another instance has rotated.
+// Refresh picks up what other instances have rotated, made or revoked.
 func (k *Keys) Refresh(ctx context.Context) error {
+	return cmp.Or(k.Named.refresh(ctx), k.refreshSecrets(ctx))
+}
+
+func (k *Keys) refreshSecrets(ctx context.Context) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	agreed, err := k.vault.Agree(ctx, k.kept)
@@ -122,18 +142,13 @@ func versionsOf(secrets Secrets) backend.Versions {
 // Rotate replaces a secret, on every instance, unless it has changed since the caller saw its version.
 // The old one stops working.
 func (k *Keys) Rotate(ctx context.Context, name string, seen ...backend.Seen) error {
-	if k.configured[name] != "" {
+	if k.options.Configured[name] != "" {
 		return backend.ErrKeyConfigured.With(name)
 	}
 	if err := k.replace(ctx, name, seen); err != nil {
 		return err
 	}
-	k.mu.Lock()
-	listeners := k.rotated
-	k.mu.Unlock()
-	for _, listener := range listeners {
-		listener()
-	}
+	k.listeners.published.tell()
 	return k.Refresh(ctx)
 }
 
@@ -159,29 +174,22 @@ func (k *Keys) replace(ctx context.Context, name string, seen []backend.Seen) er
 	}
 }
 
-// OnRotate adds a listener for when this instance has replaced a key.
-func (k *Keys) OnRotate(listener func()) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.rotated = append(k.rotated, listener)
-}
-
 // Identify tells who holds a credential. It takes any invitation as it is, since only its game can check that.
-func (k *Keys) Identify(_ context.Context, credential string) (Caller, error) {
+func (k *Keys) Identify(ctx context.Context, credential string) (Caller, error) {
 	secrets := k.Secrets()
 	is := func(name string) bool {
 		return subtle.ConstantTimeCompare([]byte(credential), []byte(secrets[name])) == 1
 	}
 	switch {
 	case is(AdminToken):
-		return Caller{Role: RoleAdmin}, nil
+		return Caller{Role: RoleAdmin, Name: "admin token"}, nil
+	case k.options.HasUsers && is(ServerKey):
+		return Caller{Role: RoleServerKey, Name: "server key"}, nil
+	case strings.HasPrefix(credential, KeyPrefix):
+		return k.Named.identify(ctx, credential)
 	case strings.HasPrefix(credential, backend.InvitationPrefix):
 		return Caller{Invitation: credential}, nil
-	case k.players == nil:
-		return Caller{}, backend.ErrUnauthorized
-	case is(ServerKey):
-		return Caller{Role: RoleServer}, nil
 	default:
-		return k.identifyPlayer(credential, secrets[PlayerTokens])
+		return k.identifyToken(credential)
 	}
 }

@@ -37,11 +37,11 @@ func (s *Service) reportRollback(known backend.Head, left int64) {
 		"game", known.Game.ID, "had", known.Seq, "has", left)
 }
 
-// LostState returns the head from before a rollback that has taken a new round or a freeze, or else nil.
+// LostState returns the head from before a rollback that has taken a new round, a freeze or privacy, or else nil.
 // The intake must append those again before it takes another score, and then call StateRestored.
 func (t *Tracker) LostState() *backend.Head { return t.lostState.Load() }
 
-// StateRestored notes that the log has its round and its freeze again.
+// StateRestored notes that the log has them again.
 func (t *Tracker) StateRestored() { t.lostState.Store(nil) }
 
 func (t *Tracker) noteLostState(old *Tracker) {
@@ -49,7 +49,18 @@ func (t *Tracker) noteLostState(old *Tracker) {
 	if earlier == nil {
 		earlier = new(old.Head())
 	}
-	if game := t.Game(); game.Round < earlier.Game.Round || game.LacksFreezeOf(earlier.Game) {
+	game := t.Game()
+	if game.Round < earlier.Game.Round || game.LacksFreezeOf(earlier.Game) || game.LacksPrivacyOf(earlier.Game) {
 		t.lostState.Store(earlier)
 	}
+}
+
+// IsPrivate reports whether a game is private, or was until a rollback that has yet to be made good.
+func (s *Service) IsPrivate(ctx context.Context, gameID string) (bool, error) {
+	t, err := s.tracker(ctx, gameID)
+	if err != nil {
+		return false, err
+	}
+	lost := t.LostState()
+	return t.Game().Visibility == backend.Private || lost != nil && lost.Game.Visibility == backend.Private, nil
 }

@@ -8,6 +8,7 @@ package follower
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -153,6 +154,21 @@ func (s *Service) GameOf(ctx context.Context, key backend.GameKey) (string, erro
 		return t.id, nil
 	}
 	return "", backend.ErrUnknownGame
+}
+
+// GameOfRecord returns the id of the game whose log has a record with that id, or fails with ErrUnknownGame.
+func (s *Service) GameOfRecord(ctx context.Context, recordID string) (string, error) {
+	if !backend.IsID(recordID) {
+		return "", backend.ErrUnknownGame
+	}
+	found, err := s.options.Log.Read(ctx, backend.Selection{IDs: []string{recordID}})
+	if err != nil {
+		return "", fmt.Errorf("look up the record: %w", err)
+	}
+	if len(found) == 0 {
+		return "", backend.ErrUnknownGame
+	}
+	return s.GameOf(ctx, found[0].Game)
 }
 
 // Version tells one state of a game's boards from another.

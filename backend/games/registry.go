@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -59,9 +60,9 @@ func (r *Registry) Unregister(ctx context.Context, gameID string, seen ...backen
 	return nil
 }
 
-// Dashboard sums up every game, the oldest first.
-func (r *Registry) Dashboard(ctx context.Context) []boards.Overview {
-	games := r.Followers.AllGames()
+// Dashboard sums up the games that a test picks, the oldest first.
+func (r *Registry) Dashboard(ctx context.Context, picks func(gameID string) bool) []boards.Overview {
+	games := slices.DeleteFunc(r.Followers.AllGames(), func(game *backend.Game) bool { return !picks(game.ID) })
 	overviews := make([]boards.Overview, len(games))
 	fanOut(len(games), func(i int) {
 		game := games[i]

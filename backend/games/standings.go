@@ -1,6 +1,7 @@
 package games
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -19,10 +20,14 @@ var (
 		"%s 包含 %d 个游戏，上限是 %d 个；请使用更长的前缀，或逐个指定游戏")
 )
 
-// Choice picks games by their ids, or by how their ids start. The zero Choice picks every game.
+// Choice picks games by their ids, or by how their ids start. With neither it picks every game that is listed.
 type Choice struct {
 	IDs    []string
 	Prefix string
+	// IsListed reports whether the caller may learn of a game that they have not named.
+	IsListed func(*backend.Game) bool
+	// CheckVisible fails for a game that the caller may not read.
+	CheckVisible func(gameID string) error
 }
 
 // Standing is what one game says of a player.
@@ -44,13 +49,14 @@ func (r *Registry) Standings(ctx context.Context, choice Choice, view boards.Vie
 		return nil, err
 	}
 	standings := make([]Standing, len(gameIDs))
-	fanOut(len(gameIDs), func(i int) { standings[i] = r.standing(ctx, gameIDs[i], view, userID) })
+	fanOut(len(gameIDs), func(i int) { standings[i] = r.standing(ctx, choice, gameIDs[i], view, userID) })
 	return standings, nil
 }
 
-func (r *Registry) standing(ctx context.Context, gameID string, view boards.View, userID string) Standing {
+func (r *Registry) standing(ctx context.Context, choice Choice, gameID string, view boards.View, userID string) Standing {
 	view.GameID = gameID
 	places, err := r.Boards.Standings(ctx, view, []string{userID})
+	err = cmp.Or(choice.CheckVisible(gameID), err) // after the read, which may have found that the game has become private
 	if err != nil {
 		return Standing{GameID: gameID, Err: err}
 	}
@@ -75,7 +81,7 @@ func checkPeriod(view boards.View) error {
 func (r *Registry) choose(choice Choice) ([]string, error) {
 	switch {
 	case len(choice.IDs) == 0:
-		return r.startingWith(choice.Prefix)
+		return r.startingWith(choice.Prefix, choice.IsListed)
 	case choice.Prefix != "":
 		return nil, errIDsAndPrefix.On("prefix")
 	case len(choice.IDs) > MaxAtOnce:
@@ -95,13 +101,13 @@ func (r *Registry) choose(choice Choice) ([]string, error) {
 	return gameIDs, nil
 }
 
-func (r *Registry) startingWith(prefix string) ([]string, error) {
+func (r *Registry) startingWith(prefix string, isListed func(*backend.Game) bool) ([]string, error) {
 	if prefix != "" && !ranking.IsGameID(prefix) {
 		return nil, backend.ErrBadValue.On("prefix", idRule)
 	}
 	var gameIDs []string
 	for _, game := range r.Followers.AllGames() {
-		if strings.HasPrefix(game.ID, prefix) {
+		if strings.HasPrefix(game.ID, prefix) && isListed(game) {
 			gameIDs = append(gameIDs, game.ID)
 		}
 	}

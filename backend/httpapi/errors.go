@@ -37,6 +37,12 @@ var (
 	errBodyCutOff = backend.Define(backend.Invalid, "incomplete_body",
 		"the body did not arrive whole", "内容没有完整送达").
 		Plainly("the connection broke while sending; try again", "发送时连接中断，请重试")
+	errPrivateGame = backend.Define(backend.Unauthorized, "private_game",
+		"this game is private; it needs a credential for it in the Authorization header", "该游戏不公开，需要它的凭证").
+		Plainly("this leaderboard is private; sign in, or open the link that you were given", "该排行榜不公开；请登录，或打开发给你的链接")
+	errNotAMember = backend.Define(backend.Forbidden, "private_game",
+		"this game is private, and this credential is not for it", "该游戏不公开，此凭证不适用于它").
+		Plainly("this leaderboard is private, and you have not been let in", "该排行榜不公开，你没有查看权限")
 	errInternal = backend.Define(backend.Unavailable, "internal",
 		"something went wrong inside the server; its log has the cause", "服务器内部出错，原因见服务器日志")
 )

@@ -9,10 +9,10 @@ import (
 	"ladder/backend/games"
 )
 
-// gameInfo returns what the caller may know of a game. Only the admin is shown its screening thresholds,
-// and whether it has scores.
+// gameInfo returns what the caller may know of a game. Only those who run it are shown its screening
+// thresholds, and whether it has scores.
 func (a *api) gameInfo(r *request, game *backend.Game) backend.GameInfo {
-	if r.caller.Role != auth.RoleAdmin {
+	if !r.runs(game.ID) {
 		return game.Info(a.options.Clock())
 	}
 	info := game.FullInfo(a.options.Clock())
@@ -22,6 +22,11 @@ func (a *api) gameInfo(r *request, game *backend.Game) backend.GameInfo {
 	return info
 }
 
+// runs reports whether the caller works in a game's console.
+func (r *request) runs(gameID string) bool {
+	return r.caller.May(auth.Score) && r.caller.Covers(gameID)
+}
+
 // gameReply is the reply to a call that returned a game, or failed. Lists of games do without
 // the versions, which would double their size.
 func (a *api) gameReply(r *request, game *backend.Game, err error) (any, error) {
@@ -29,16 +34,18 @@ func (a *api) gameReply(r *request, game *backend.Game, err error) (any, error) 
 		return nil, err
 	}
 	info := a.gameInfo(r, game)
-	if r.caller.Role == auth.RoleAdmin {
+	if r.runs(game.ID) {
 		info.Versions = game.Versions(a.options.Clock())
 	}
 	return info, nil
 }
 
 func (a *api) games(r *request) (any, error) {
-	var games []backend.GameInfo
+	games := []backend.GameInfo{}
 	for _, game := range a.services.Followers.AllGames() {
-		games = append(games, a.gameInfo(r, game))
+		if r.caller.MayList(game) {
+			games = append(games, a.gameInfo(r, game))
+		}
 	}
 	return map[string]any{"games": games, "now": a.now()}, nil
 }
@@ -67,7 +74,7 @@ func (a *api) registered(r *request) (any, error) {
 		Participants *int `json:"participants"` // nil while the game's boards cannot be read
 	}
 	var listings []listing
-	for _, overview := range a.services.Registry.Dashboard(r.ctx) {
+	for _, overview := range a.services.Registry.Dashboard(r.ctx, r.caller.Covers) {
 		item := listing{GameInfo: a.gameInfo(r, overview.Game)}
 		if participants, ok := overview.Participants[calendar.AllTime]; ok {
 			item.Participants = &participants
@@ -86,5 +93,5 @@ func (a *api) unregister(r *request) (any, error) {
 }
 
 func (a *api) dashboard(r *request) (any, error) {
-	return list("games", a.services.Registry.Dashboard(r.ctx)), nil
+	return list("games", a.services.Registry.Dashboard(r.ctx, r.caller.Covers)), nil
 }

@@ -83,6 +83,7 @@ func (a *api) parts(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts, err := a.services.Boards.Parts(r.ctx, r.gameID, userID, given == self || r.caller.Role == auth.RoleAdmin)
+	seesThroughFreeze := r.caller.Covers(r.gameID) && (given == self || r.caller.May(auth.Score))
+	parts, err := a.services.Boards.Parts(r.ctx, r.gameID, userID, seesThroughFreeze)
 	return map[string]any{"user_id": userID, "parts": parts}, err
 }

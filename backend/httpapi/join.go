@@ -40,7 +40,7 @@ func othersCanReach(hostPort string) bool {
 
 // joinURL is where a phone finds a game's page.
 func (a *api) joinURL(r *request, gameID string) string {
-	if gameID == "" || isFrontPageGame(gameID) {
+	if isFrontPageGame(gameID) {
 		return a.baseURL(r)
 	}
 	return a.baseURL(r) + "/?game=" + url.QueryEscape(gameID)
@@ -56,11 +56,11 @@ func (a *api) invitationPrefix(r *request, gameID string) string {
 }
 
 func (a *api) join(r *request) (any, error) {
-	return map[string]string{"url": a.joinURL(r, r.query.Get("game"))}, nil
+	return map[string]string{"url": a.joinURL(r, r.gameID)}, nil
 }
 
 func (a *api) joinCode(r *request) (any, error) {
-	image, err := qrcode.Encode(a.joinURL(r, r.query.Get("game")), qrcode.Medium, -qrModulePixels)
+	image, err := qrcode.Encode(a.joinURL(r, r.gameID), qrcode.Medium, -qrModulePixels)
 	if err != nil {
 		return nil, backend.ErrTooLong.On("Host", 255)
 	}

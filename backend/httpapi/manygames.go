@@ -93,7 +93,10 @@ func (a *api) userStandings(r *request) (any, error) {
 	if problem := ranking.CheckUserID(userID); problem != nil {
 		return nil, problem
 	}
-	choice := games.Choice{IDs: r.query.Values["game"], Prefix: r.query.Get("prefix")}
+	choice := games.Choice{
+		IDs: r.query.Values["game"], Prefix: r.query.Get("prefix"), IsListed: r.caller.MayList,
+		CheckVisible: func(gameID string) error { return a.checkVisible(r.ctx, r.caller, gameID) },
+	}
 	standings, err := a.services.Registry.Standings(r.ctx, choice, r.view(), userID)
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ var openAPIFiles embed.FS
 // subjects names the files that hold operations, in the order in which the document presents them.
 var subjects = []string{
 	"games", "scores", "boards", "groups", "users", "quiz", "streams", "contest", "players", "corrections", "sheets",
-	"regions", "friends", "screening", "shards", "results", "webhooks", "server",
+	"regions", "friends", "screening", "shards", "results", "webhooks", "keys", "server",
 }
 
 func (a *api) openAPI(*request) (any, error) {
@@ -85,7 +85,8 @@ func (a *api) addOperations(paths, file *object, schemes []string) (found bool) 
 			operation.set("tags", []any{file.within("tag").get("name")})
 			operation.set("x-stage", cmp.Or(a.options.StageOf(routes[i].Capability), a.options.StageOf(backend.CanOffline)))
 			dropLaterCredentials(operation, schemes)
-			addRefusals(operation, routes[i].Role)
+			addNamedKeys(operation, routes[i])
+			addRefusals(operation, routes[i])
 			paths.within(path).set(method, operation)
 			found = true
 		}
@@ -110,8 +111,26 @@ func dropLaterCredentials(operation *object, schemes []string) {
 	}))
 }
 
+// addNamedKeys says which of them an operation takes. A read that needs no credential takes one for a private game.
+func addNamedKeys(operation *object, route Route) {
+	choices := operation.get("security").([]any)
+	if len(choices) == 0 && route.findGame == nil {
+		return
+	}
+	if len(choices) == 0 {
+		choices = append(choices, newObject())
+	}
+	namedKey := newObject()
+	namedKey.set("namedKey", []any{})
+	operation.set("security", append(choices, namedKey))
+	if route.Needs != "" {
+		lacks := func(role auth.Role) bool { return !role.Has(route.Needs) }
+		operation.set("x-roles", slices.DeleteFunc(slices.Clone(auth.KeyRoles), lacks))
+	}
+}
+
 // addRefusals adds the errors that follow from an operation's shape, unless it describes them itself.
-func addRefusals(operation *object, role auth.Role) {
+func addRefusals(operation *object, route Route) {
 	responses := operation.within("responses")
 	for _, refusal := range []struct {
 		status, name string
@@ -119,7 +138,7 @@ func addRefusals(operation *object, role auth.Role) {
 	}{
 		{"400", "BadInput", true},
 		{"401", "Unauthorized", true},
-		{"403", "Forbidden", role > auth.Anonymous},
+		{"403", "Forbidden", route.Needs != "" || route.findGame != nil},
 		{"413", "TooLarge", operation.get("requestBody") != nil},
 		{"503", "Unavailable", true},
 	} {

@@ -78,6 +78,11 @@ func (c *checker) fails(id string, status int, code string, changes ...with) {
 	assert.Contains(c.t, *c.operations[id].Operation.Responses.Status(status).Value.Description, "`"+code+"`", id)
 }
 
+func isAdminToken(choice openapi3.SecurityRequirement) bool {
+	_, found := choice["adminToken"]
+	return found
+}
+
 func (c *checker) call(id string, changes []with) (int, stagetest.Object) {
 	c.t.Helper()
 	require.NotNil(c.t, c.operations[id], "there is no operation %s", id)
@@ -89,7 +94,7 @@ func (c *checker) call(id string, changes []with) (int, stagetest.Object) {
 	client := c.server.Client
 	if credential, ok := given["as"].(string); ok && credential != "" {
 		client = client.As(credential)
-	} else if !ok && len(*input.Route.Operation.Security) > 0 {
+	} else if !ok && slices.ContainsFunc(*input.Route.Operation.Security, isAdminToken) {
 		client = client.Admin()
 	}
 	if input.Route.Operation.Responses.Status(http.StatusSwitchingProtocols) != nil {

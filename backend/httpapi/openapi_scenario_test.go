@@ -24,6 +24,7 @@ func (c *checker) playEverything() {
 		{backend.CanOrganise, c.organise},
 		{backend.CanOrganise, c.readResults},
 		{backend.CanOrganise, c.sendWebhooks},
+		{backend.CanOrganise, c.handOutAKey},
 		{backend.CanHostGames, c.playAGame},
 		{backend.CanFanOut, c.resumeStreams},
 		{backend.CanLocate, c.readRegionsAndTiers},
@@ -188,6 +189,18 @@ func (c *checker) sendWebhooks() {
 	c.ok("listWebhooks")
 	c.ok("deleteWebhook", hook)
 	c.fails("deleteWebhook", 404, "unknown_webhook", with{"id": "\x00"})
+}
+
+func (c *checker) handOutAKey() {
+	key := c.ok("createKey")
+	c.ok("listKeys")
+	c.ok("getCaller", with{"as": key["key"]})
+	c.ok("configureGame", body(`{"visibility": "private"}`))
+	c.fails("getQuizBoard", 401, "private_game")
+	c.ok("getQuizBoard", with{"as": key["key"]})
+	c.ok("configureGame", body(`{"visibility": "public"}`))
+	c.ok("revokeKey", with{"id": key["id"]})
+	c.fails("revokeKey", 404, "unknown_key")
 }
 
 func (c *checker) playAGame() {

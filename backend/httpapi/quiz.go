@@ -29,7 +29,7 @@ func (a *api) quizRoutes() []Route {
 		),
 	)
 	for i := range routes {
-		routes[i].gameID = backend.QuizID
+		routes[i].findGame = theQuiz
 	}
 	return routes
 }
@@ -130,7 +130,7 @@ func (a *api) quizStats(r *request) (any, error) {
 }
 
 func (a *api) quizStream(r *request) (_ any, err error) {
-	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Top: quizStreamTop}
+	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, Top: quizStreamTop, Permit: a.streamPermit(r)}
 	// The department is the player's. Alone it is refused, as it would seem to choose that department's board.
 	if r.query.Get("name") != "" || r.query.Get("department") != "" || r.query.Get("user_id") != "" {
 		if subscription.UserID, err = a.quizPlayer(r); err != nil {
@@ -145,6 +145,6 @@ func (a *api) quizStandingStream(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, UserID: userID}
+	subscription := live.Subscription{GameID: r.gameID, Format: quizFormat, UserID: userID, Permit: a.streamPermit(r)}
 	return nil, a.services.Live.ServeEvents(r.echo.Response(), r.echo.Request(), subscription)
 }

@@ -1,31 +1,27 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"ladder/backend"
 	"ladder/backend/auth"
-	"ladder/backend/ranking"
 )
 
 // handler returns the value to reply with, as JSON. A json.RawMessage is sent as it is. A handler that has
 // written a reply of its own, such as a file or a stream, returns nil.
 type handler func(*request) (any, error)
 
-// request is what a handler is given. Its caller has the route's role, and its query has been checked.
+// request is what a handler is given. Its caller may use the route, and its query has been checked.
 type request struct {
 	echo   echo.Context
 	ctx    context.Context
 	caller auth.Caller
-	gameID string // the game in the path, or the route's own
+	gameID string // "" if the route is about no one game
 	query  query
 	status int // of the reply: 200, unless the handler changes it
 }
@@ -46,45 +42,27 @@ func (a *api) serve(route Route) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		if caller.Role < route.Role {
-			return refuse(caller)
+		if err := checkRole(route, caller); err != nil {
+			return err
 		}
 		if err := checkNames(route.Parameters, c.Request().URL.RawQuery); err != nil {
 			return err
 		}
-		r := &request{echo: c, ctx: c.Request().Context(), caller: caller, gameID: cmp.Or(route.gameID, gameInPath(c)), status: http.StatusOK}
+		r := &request{echo: c, ctx: c.Request().Context(), caller: caller, status: http.StatusOK}
+		if err := a.enterGame(route, r); err != nil {
+			return err
+		}
 		value, err := handle(r)
 		if err != nil || value == nil {
 			return err
 		}
+		if route.Method == http.MethodGet { // the read may have found that the game has become private
+			if err := a.checkVisible(r.ctx, caller, r.gameID); err != nil {
+				return err
+			}
+		}
 		return reply(c, r.status, value)
 	}
-}
-
-// identify tells who made a request. A credential that is nobody's is an error even on a public route, so
-// that its holder is not taken for a stranger without being told.
-func (a *api) identify(r *http.Request) (auth.Caller, error) {
-	scheme, credential, _ := strings.Cut(r.Header.Get(echo.HeaderAuthorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") || a.services.Auth == nil {
-		return auth.Caller{}, nil
-	}
-	return a.services.Auth.Identify(r.Context(), strings.TrimSpace(credential))
-}
-
-// refuse returns the error for a caller who may not do what they ask.
-func refuse(caller auth.Caller) error {
-	if caller.Role == auth.Anonymous {
-		return backend.ErrUnauthorized
-	}
-	return backend.ErrForbidden
-}
-
-// gameInPath replaces an id that no game can have, so that odd bytes never reach a store.
-func gameInPath(c echo.Context) string {
-	if id := c.Param("game"); ranking.IsGameID(id) {
-		return id
-	}
-	return "-unknown game-"
 }
 
 // param returns a parameter in the path.

@@ -8,15 +8,15 @@ import (
 	"ladder/backend/auth"
 )
 
-// Route is one endpoint, with the least role that may call it. Some handlers ask for more.
+// Route is one endpoint, with the permission that it needs. Some handlers ask for more.
 type Route struct {
 	Method, Path string
-	Role         auth.Role
+	Needs        auth.Permission    // empty for none
 	Capability   backend.Capability // empty for those of every stage
 	Parameters   []Parameter        // any other in the query is refused
 
 	handle    handler
-	gameID    string // of a route whose path names no game
+	findGame  func(*request) (string, error) // nil for a route that is about no one game
 	isCached  bool
 	isStream  bool // it takes its connection over, and so cannot answer HEAD
 	dateAlone bool // it takes a date without a dimension
@@ -33,6 +33,7 @@ func Routes() []Route { return new(api).routes() }
 
 func (a *api) routes() []Route {
 	streamParameters := []string{"dimension", "department", "team", "top", "user_id", "changes", "deltas", "last_event_id"}
+	gameOfScore, gameOfImport := a.gameOfRecord(backend.ErrUnknownScore), a.gameOfRecord(backend.ErrUnknownChange)
 	return slices.Concat(
 		[]Route{
 			public("GET /healthz", a.health),
@@ -41,51 +42,56 @@ func (a *api) routes() []Route {
 		},
 		a.quizRoutes(),
 		needing(backend.CanScore,
-			public("GET /api/scores/:id", a.receipt),
+			public("GET /api/me", a.me),
+			public("GET /api/scores/:id", a.receipt).in(gameOfScore),
 			public("GET /api/games", a.games),
 			public("GET /api/games/:game", a.game).taking("round"),
-			public("GET /api/join", a.join).taking("game"),
-			public("GET /api/join/qr.png", a.joinCode).taking("game"),
+			public("GET /api/join", a.join).in(gameToJoin).taking("game"),
+			public("GET /api/join/qr.png", a.joinCode).in(gameToJoin).taking("game"),
 			public("GET /api/games/:game/invitation", a.invitee),
 			cached("GET /api/games/:game/groups", a.groupCounts).ofAnyPeriod(),
 			cached("GET /api/games/:game/groups/:kind", a.groups).ofAnyPeriod().taking("top", "offset"),
 			cached("GET /api/games/:game/groups/:kind/:group", a.groupStanding).ofAnyPeriod(),
 			public("GET /api/games/:game/parts", a.parts).taking("user_id"),
-			admin("GET /api/admin/addresses", a.addresses),
+			scorekeeper("GET /api/admin/addresses", a.addresses),
 			public("GET /api/openapi.json", a.openAPI),
 		),
 		needing(backend.CanOrganise,
-			admin("PATCH /api/admin/leaderboards/:game", a.configure).taking("seen"),
-			admin("PUT /api/admin/games/:game/state", a.setState).taking("seen"),
-			admin("PUT /api/admin/games/:game/podium", a.setPodium).taking("seen"),
-			admin("POST /api/admin/games/:game/reset", a.reset).taking("seen"),
-			admin("GET /api/admin/games/:game/rounds", a.rounds),
-			admin("GET /api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
-			admin("GET /api/admin/games/:game/groups/:kind", a.trueGroups).taking("top", "offset"),
+			organising("PATCH /api/admin/leaderboards/:game", a.configure).taking("seen"),
+			organising("PUT /api/admin/games/:game/state", a.setState).taking("seen"),
+			organising("PUT /api/admin/games/:game/podium", a.setPodium).taking("seen"),
+			organising("POST /api/admin/games/:game/reset", a.reset).taking("seen"),
+			scorekeeper("GET /api/admin/games/:game/rounds", a.rounds),
+			scorekeeper("GET /api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
+			scorekeeper("GET /api/admin/games/:game/groups/:kind", a.trueGroups).taking("top", "offset"),
 			cached("GET /api/games/:game/podium", a.podium),
 			admin("GET /api/admin/internals", a.internals),
 			admin("GET /api/admin/events", a.events).taking("after", "limit"),
 
-			admin("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "without_link", "limit", "before"),
-			admin("POST /api/admin/games/:game/scores", a.enterScore).taking("seen"),
-			admin("PATCH /api/admin/scores/:id", a.amendScore).taking("seen"),
-			admin("DELETE /api/admin/scores/:id", a.voidScore).taking("seen"),
-			admin("POST /api/admin/scores/:id/restore", a.restoreScore).taking("seen"),
-			admin("GET /api/admin/games/:game/players", a.findPlayers).taking("q", "top", "offset"),
-			admin("GET /api/admin/games/:game/players/:user", a.onePlayer),
-			admin("PUT /api/admin/games/:game/players/:user", a.editPlayer).taking("seen"),
-			admin("POST /api/admin/games/:game/players/:user/link", a.replaceLink).taking("seen"),
-			admin("PUT /api/admin/games/:game/groups/:kind/:group", a.renameGroup).taking("seen"),
-			admin("GET /api/admin/games/:game/hidden", a.hidden),
-			admin("GET /api/admin/games/:game/changes", a.changes).taking("before", "limit"),
-			admin("POST /api/admin/games/:game/changes/:id/undo", a.undo).taking("seen"),
+			scorekeeper("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "without_link", "limit", "before"),
+			scorekeeper("POST /api/admin/games/:game/scores", a.enterScore).taking("seen"),
+			scorekeeper("PATCH /api/admin/scores/:id", a.amendScore).in(gameOfScore).taking("seen"),
+			scorekeeper("DELETE /api/admin/scores/:id", a.voidScore).in(gameOfScore).taking("seen"),
+			scorekeeper("POST /api/admin/scores/:id/restore", a.restoreScore).in(gameOfScore).taking("seen"),
+			scorekeeper("GET /api/admin/games/:game/players", a.findPlayers).taking("q", "top", "offset"),
+			scorekeeper("GET /api/admin/games/:game/players/:user", a.onePlayer),
+			organising("PUT /api/admin/games/:game/players/:user", a.editPlayer).taking("seen"),
+			organising("POST /api/admin/games/:game/players/:user/link", a.replaceLink).taking("seen"),
+			organising("PUT /api/admin/games/:game/groups/:kind/:group", a.renameGroup).taking("seen"),
+			scorekeeper("GET /api/admin/games/:game/hidden", a.hidden),
+			scorekeeper("GET /api/admin/games/:game/changes", a.changes).taking("before", "limit"),
+			organising("POST /api/admin/games/:game/changes/:id/undo", a.undo).taking("seen"),
 
-			admin("POST /api/admin/games/:game/import", a.importScores).readingSheet().taking("mode", "all_time", "dry_run", "seen"),
-			admin("DELETE /api/admin/imports/:id", a.undoImport).taking("seen"),
-			admin("GET /api/admin/games/:game/export", a.export).ofAnyPeriod().taking("format", "department", "team", "groups"),
-			admin("PUT /api/admin/games/:game/roster", a.setRoster).readingSheet().taking("dry_run", "seen"),
-			admin("PATCH /api/admin/games/:game/roster", a.addToRoster).readingSheet().taking("seen"),
-			admin("GET /api/admin/games/:game/roster", a.roster).taking("format"),
+			organising("POST /api/admin/games/:game/import", a.importScores).readingSheet().taking("mode", "all_time", "dry_run", "seen"),
+			organising("DELETE /api/admin/imports/:id", a.undoImport).in(gameOfImport).taking("seen"),
+			organising("GET /api/admin/games/:game/export", a.export).ofAnyPeriod().taking("format", "department", "team", "groups"),
+			organising("PUT /api/admin/games/:game/roster", a.setRoster).readingSheet().taking("dry_run", "seen"),
+			organising("PATCH /api/admin/games/:game/roster", a.addToRoster).readingSheet().taking("seen"),
+			organising("GET /api/admin/games/:game/roster", a.roster).taking("format"),
+
+			admin("POST /api/admin/api-keys", a.createKey),
+			admin("GET /api/admin/api-keys", a.listKeys),
+			admin("DELETE /api/admin/api-keys/:id", a.revokeKey),
 
 			admin("POST /api/admin/webhooks", a.addWebhook),
 			admin("GET /api/admin/webhooks", a.webhooks),
@@ -100,15 +106,15 @@ func (a *api) routes() []Route {
 			stream("GET /ws/leaderboard/:game", a.webSocket).taking(streamParameters...),
 		),
 		needing(backend.CanMeasure,
-			admin("GET /api/admin/performance", a.performance),
-			admin("GET /metrics", a.prometheus),
+			monitor("GET /api/admin/performance", a.performance),
+			monitor("GET /metrics", a.prometheus),
 		),
 		needing(backend.CanHostGames,
 			admin("POST /api/admin/leaderboards", a.register),
 			admin("POST /api/admin/leaderboards/batch", a.registerBatch),
-			admin("GET /api/admin/leaderboards", a.registered),
+			scorekeeper("GET /api/admin/leaderboards", a.registered),
 			admin("DELETE /api/admin/leaderboards/:game", a.unregister).taking("seen"),
-			admin("GET /api/admin/dashboard", a.dashboard),
+			scorekeeper("GET /api/admin/dashboard", a.dashboard),
 
 			public("POST /api/games/:game/scores", a.submitScore).taking("wait"),
 			server("POST /api/games/:game/scores/batch", a.submitBatch).taking("wait"),
@@ -127,7 +133,7 @@ func (a *api) routes() []Route {
 			player("GET /api/users/:user", a.forUser(a.user)),
 			player("PUT /api/users/:user", a.forUser(a.setUser)),
 			player("POST /api/users/:user/token", a.forUser(a.mintToken)),
-			server("DELETE /api/users/:user", a.erase),
+			newRoute(auth.Erase, "DELETE /api/users/:user", a.erase),
 			admin("GET /api/admin/keys", a.serverKey),
 			admin("POST /api/admin/keys/:name/rotate", a.rotate).taking("seen"),
 		),
@@ -135,12 +141,12 @@ func (a *api) routes() []Route {
 			cached("GET /api/leaderboard/snapshot/:game/:dimension", a.snapshot).taking("department", "team", "top"),
 		),
 		needing(backend.CanScreen,
-			public("POST /api/scores/:id/appeal", a.appeal),
-			admin("GET /api/admin/anticheat/stats", a.screeningStats).taking("game"),
-			admin("GET /api/admin/anticheat/suspicious", a.cases).taking("game", "status", "top", "offset"),
-			admin("GET /api/admin/anticheat/notices", a.notices).taking("after"),
-			admin("GET /api/admin/anticheat/scores/:id", a.oneCase),
-			admin("PUT /api/admin/anticheat/scores/:id/verdict", a.giveVerdict).taking("seen"),
+			public("POST /api/scores/:id/appeal", a.appeal).in(gameOfScore),
+			organising("GET /api/admin/anticheat/stats", a.screeningStats).in(gameInQuery).taking("game"),
+			organising("GET /api/admin/anticheat/suspicious", a.cases).in(gameInQuery).taking("game", "status", "top", "offset"),
+			organising("GET /api/admin/anticheat/notices", a.notices).taking("after"),
+			organising("GET /api/admin/anticheat/scores/:id", a.oneCase).in(gameOfScore),
+			organising("PUT /api/admin/anticheat/scores/:id/verdict", a.giveVerdict).in(gameOfScore).taking("seen"),
 			admin("GET /api/admin/anticheat/set-aside", a.deadLetters),
 			admin("DELETE /api/admin/anticheat/set-aside", a.clearDeadLetters),
 		),
@@ -180,15 +186,30 @@ func needing(capability backend.Capability, routes ...Route) []Route {
 }
 
 // newRoute takes a pattern such as "GET /healthz".
-func newRoute(role auth.Role, pattern string, handle handler) Route {
+func newRoute(needs auth.Permission, pattern string, handle handler) Route {
 	method, path, _ := strings.Cut(pattern, " ")
-	return Route{Method: method, Path: path, Role: role, handle: handle}
+	route := Route{Method: method, Path: path, Needs: needs, handle: handle}
+	if strings.Contains(path, "/:game") {
+		route.findGame = gameInPath
+	}
+	return route
 }
 
-func public(pattern string, handle handler) Route { return newRoute(auth.Anonymous, pattern, handle) }
-func player(pattern string, handle handler) Route { return newRoute(auth.RolePlayer, pattern, handle) }
-func server(pattern string, handle handler) Route { return newRoute(auth.RoleServer, pattern, handle) }
-func admin(pattern string, handle handler) Route  { return newRoute(auth.RoleAdmin, pattern, handle) }
+// Each of these makes a route that needs one permission.
+
+func public(pattern string, h handler) Route      { return newRoute("", pattern, h) }
+func player(pattern string, h handler) Route      { return newRoute(auth.Play, pattern, h) }
+func server(pattern string, h handler) Route      { return newRoute(auth.Serve, pattern, h) }
+func scorekeeper(pattern string, h handler) Route { return newRoute(auth.Score, pattern, h) }
+func organising(pattern string, h handler) Route  { return newRoute(auth.Organise, pattern, h) }
+func monitor(pattern string, h handler) Route     { return newRoute(auth.Monitor, pattern, h) }
+func admin(pattern string, h handler) Route       { return newRoute(auth.Administer, pattern, h) }
+
+// in says how to find the game of a route whose path does not name it.
+func (r Route) in(findGame func(*request) (string, error)) Route {
+	r.findGame = findGame
+	return r
+}
 
 // cached is a public read of a game, whose reply is shared by all who ask the same. So the reply must not
 // depend on the caller or the headers.

@@ -4,76 +4,76 @@ import (
 	"bytes"
 	"image/png"
 	"net/http"
-	"regexp"
-	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ladder/backend/auth"
 	"ladder/backend/httpapi"
 	"ladder/stages/e2e/stagetest"
 )
 
-// rules says who may call each route. It is kept apart from the routes' own roles, so that
-// a route cannot be added or opened without a decision here. Callers are named in credentials.
-var rules = map[string][]string{
+// rules says who may call each route. It is kept apart from the routes' own permissions, so that
+// a route cannot be added or opened without a decision here. The rules are in access_test.go.
+var rules = map[string]rule{
 	"GET /healthz":          anyone,
 	"GET /readyz":           anyone,
 	"GET /api/capabilities": anyone,
 	"GET /api/openapi.json": anyone,
+	"GET /api/me":           anyone,
 
-	"POST /api/scores":                anyone,
-	"GET /api/scores/:id":             anyone,
-	"GET /api/leaderboard":            anyone,
-	"GET /api/leaderboard/me":         anyone,
-	"GET /api/leaderboard/player":     anyone,
-	"GET /api/stats":                  anyone,
+	"POST /api/scores":                submitters,
+	"GET /api/scores/:id":             readers,
+	"GET /api/leaderboard":            readers,
+	"GET /api/leaderboard/me":         readers,
+	"GET /api/leaderboard/player":     readers,
+	"GET /api/stats":                  readers,
 	"GET /api/games":                  anyone,
-	"GET /api/games/:game":            anyone,
-	"GET /api/games/:game/podium":     anyone,
-	"GET /api/join":                   anyone,
-	"GET /api/join/qr.png":            anyone,
-	"GET /api/games/:game/invitation": {"invitee"},
+	"GET /api/games/:game":            readers,
+	"GET /api/games/:game/podium":     readers,
+	"GET /api/join":                   readers,
+	"GET /api/join/qr.png":            readers,
+	"GET /api/games/:game/invitation": inviteeOnly,
 
-	"GET /api/games/:game/groups":              anyone,
-	"GET /api/games/:game/groups/:kind":        anyone,
-	"GET /api/games/:game/groups/:kind/:group": anyone,
-	"GET /api/games/:game/parts":               anyone,
+	"GET /api/games/:game/groups":              readers,
+	"GET /api/games/:game/groups/:kind":        readers,
+	"GET /api/games/:game/groups/:kind/:group": readers,
+	"GET /api/games/:game/parts":               readers,
 
-	"GET /api/admin/games/:game/groups/:kind":        adminOnly,
-	"PUT /api/admin/games/:game/groups/:kind/:group": adminOnly,
-	"PATCH /api/admin/scores/:id":                    adminOnly,
-	"GET /api/admin/games/:game/players/:user":       adminOnly,
-	"POST /api/admin/games/:game/players/:user/link": adminOnly,
-	"POST /api/admin/games/:game/changes/:id/undo":   adminOnly,
+	"GET /api/admin/games/:game/groups/:kind":        scorekeepers,
+	"PUT /api/admin/games/:game/groups/:kind/:group": organisers,
+	"PATCH /api/admin/scores/:id":                    scorekeepers,
+	"GET /api/admin/games/:game/players/:user":       scorekeepers,
+	"POST /api/admin/games/:game/players/:user/link": organisers,
+	"POST /api/admin/games/:game/changes/:id/undo":   organisers,
 
-	"GET /api/admin/addresses":                 adminOnly,
+	"GET /api/admin/addresses":                 anyConsole,
 	"GET /api/admin/events":                    adminOnly,
 	"GET /api/admin/internals":                 adminOnly,
-	"PATCH /api/admin/leaderboards/:game":      adminOnly,
-	"PUT /api/admin/games/:game/state":         adminOnly,
-	"PUT /api/admin/games/:game/podium":        adminOnly,
-	"POST /api/admin/games/:game/reset":        adminOnly,
-	"GET /api/admin/games/:game/standings":     adminOnly,
-	"GET /api/admin/games/:game/scores":        adminOnly,
-	"POST /api/admin/games/:game/scores":       adminOnly,
-	"DELETE /api/admin/scores/:id":             adminOnly,
-	"POST /api/admin/scores/:id/restore":       adminOnly,
-	"PUT /api/admin/games/:game/players/:user": adminOnly,
-	"GET /api/admin/games/:game/hidden":        adminOnly,
-	"GET /api/admin/games/:game/players":       adminOnly,
-	"GET /api/admin/games/:game/changes":       adminOnly,
-	"GET /api/admin/games/:game/rounds":        adminOnly,
-	"DELETE /api/admin/imports/:id":            adminOnly,
-	"POST /api/admin/games/:game/import":       adminOnly,
-	"GET /api/admin/games/:game/export":        adminOnly,
-	"PUT /api/admin/games/:game/roster":        adminOnly,
-	"PATCH /api/admin/games/:game/roster":      adminOnly,
-	"GET /api/admin/games/:game/roster":        adminOnly,
+	"PATCH /api/admin/leaderboards/:game":      organisers,
+	"PUT /api/admin/games/:game/state":         organisers,
+	"PUT /api/admin/games/:game/podium":        organisers,
+	"POST /api/admin/games/:game/reset":        organisers,
+	"GET /api/admin/games/:game/standings":     scorekeepers,
+	"GET /api/admin/games/:game/scores":        scorekeepers,
+	"POST /api/admin/games/:game/scores":       scorekeepers,
+	"DELETE /api/admin/scores/:id":             scorekeepers,
+	"POST /api/admin/scores/:id/restore":       scorekeepers,
+	"PUT /api/admin/games/:game/players/:user": organisers,
+	"GET /api/admin/games/:game/hidden":        scorekeepers,
+	"GET /api/admin/games/:game/players":       scorekeepers,
+	"GET /api/admin/games/:game/changes":       scorekeepers,
+	"GET /api/admin/games/:game/rounds":        scorekeepers,
+	"DELETE /api/admin/imports/:id":            organisers,
+	"POST /api/admin/games/:game/import":       organisers,
+	"GET /api/admin/games/:game/export":        organisers,
+	"PUT /api/admin/games/:game/roster":        organisers,
+	"PATCH /api/admin/games/:game/roster":      organisers,
+	"GET /api/admin/games/:game/roster":        organisers,
+
+	"POST /api/admin/api-keys":       adminOnly,
+	"GET /api/admin/api-keys":        adminOnly,
+	"DELETE /api/admin/api-keys/:id": adminOnly,
 
 	"POST /api/admin/webhooks":                              adminOnly,
 	"GET /api/admin/webhooks":                               adminOnly,
@@ -83,55 +83,55 @@ var rules = map[string][]string{
 	"GET /api/admin/webhooks/:id/deliveries":                adminOnly,
 	"POST /api/admin/webhooks/:id/deliveries/:event/resend": adminOnly,
 
-	"GET /api/admin/performance":   adminOnly,
-	"GET /metrics":                 adminOnly,
-	"GET /api/leaderboard/live":    anyone,
-	"GET /api/leaderboard/live/me": anyone,
+	"GET /api/admin/performance":   monitors,
+	"GET /metrics":                 monitors,
+	"GET /api/leaderboard/live":    readers,
+	"GET /api/leaderboard/live/me": readers,
 
 	"POST /api/admin/leaderboards":             adminOnly,
 	"POST /api/admin/leaderboards/batch":       adminOnly,
-	"GET /api/admin/leaderboards":              adminOnly,
+	"GET /api/admin/leaderboards":              anyConsole,
 	"DELETE /api/admin/leaderboards/:game":     adminOnly,
-	"GET /api/admin/dashboard":                 adminOnly,
+	"GET /api/admin/dashboard":                 anyConsole,
 	"GET /api/admin/keys":                      adminOnly,
 	"POST /api/admin/keys/:name/rotate":        adminOnly,
-	"POST /api/games/:game/scores":             anyone, // then the game's own policy
-	"POST /api/games/:game/scores/batch":       serverOnly,
-	"GET /api/games/:game/leaderboard":         anyone,
-	"GET /api/games/:game/leaderboard/me":      anyone,
-	"GET /api/games/:game/leaderboard/around":  anyone,
-	"GET /api/games/:game/leaderboard/players": anyone,
-	"GET /api/games/:game/leaderboard/history": anyone,
-	"GET /api/games/:game/leaderboard/live":    anyone,
+	"POST /api/games/:game/scores":             submitters,
+	"POST /api/games/:game/scores/batch":       servers,
+	"GET /api/games/:game/leaderboard":         readers,
+	"GET /api/games/:game/leaderboard/me":      readers,
+	"GET /api/games/:game/leaderboard/around":  readers,
+	"GET /api/games/:game/leaderboard/players": readers,
+	"GET /api/games/:game/leaderboard/history": readers,
+	"GET /api/games/:game/leaderboard/live":    readers,
 	"GET /api/users/:user/standings":           anyone,
-	"POST /api/users":                          anyone,
+	"POST /api/users":                          writers,
 	"GET /api/users/:user":                     thatPlayer,
 	"PUT /api/users/:user":                     thatPlayer,
 	"POST /api/users/:user/token":              thatPlayer,
-	"DELETE /api/users/:user":                  serverOnly,
+	"DELETE /api/users/:user":                  erasers,
 
-	"GET /api/leaderboard/snapshot/:game/:dimension": anyone,
-	"GET /ws/leaderboard/:game":                      anyone,
+	"GET /api/leaderboard/snapshot/:game/:dimension": readers,
+	"GET /ws/leaderboard/:game":                      readers,
 
 	"GET /api/users/:user/friends":             thatPlayer,
 	"PUT /api/users/:user/friends/:friend":     thatPlayer,
 	"DELETE /api/users/:user/friends/:friend":  thatPlayer,
-	"GET /api/games/:game/leaderboard/friends": anyPlayer, // their own, as no user_id is given
+	"GET /api/games/:game/leaderboard/friends": playersOfGame, // their own, as no user_id is given
 	"GET /api/admin/friends/stats":             adminOnly,
 
 	"GET /api/regions":                                anyone,
 	"GET /api/regions/map":                            anyone,
-	"GET /api/games/:game/leaderboard/region/:region": anyone,
-	"GET /api/games/:game/leaderboard/composite":      anyone,
-	"GET /api/games/:game/leaderboard/regions":        anyone,
-	"GET /api/games/:game/leaderboard/tiers":          anyone,
-	"GET /api/games/:game/leaderboard/tier/:tier":     anyone,
-	"POST /api/scores/:id/appeal":                     anyone, // then the game's own policy
-	"GET /api/admin/anticheat/stats":                  adminOnly,
-	"GET /api/admin/anticheat/suspicious":             adminOnly,
-	"GET /api/admin/anticheat/notices":                adminOnly,
-	"GET /api/admin/anticheat/scores/:id":             adminOnly,
-	"PUT /api/admin/anticheat/scores/:id/verdict":     adminOnly,
+	"GET /api/games/:game/leaderboard/region/:region": readers,
+	"GET /api/games/:game/leaderboard/composite":      readers,
+	"GET /api/games/:game/leaderboard/regions":        readers,
+	"GET /api/games/:game/leaderboard/tiers":          readers,
+	"GET /api/games/:game/leaderboard/tier/:tier":     readers,
+	"POST /api/scores/:id/appeal":                     submitters,
+	"GET /api/admin/anticheat/stats":                  organisers,
+	"GET /api/admin/anticheat/suspicious":             organisers,
+	"GET /api/admin/anticheat/notices":                anyOrganiser,
+	"GET /api/admin/anticheat/scores/:id":             organisers,
+	"PUT /api/admin/anticheat/scores/:id/verdict":     organisers,
 	"GET /api/admin/anticheat/set-aside":              adminOnly,
 	"DELETE /api/admin/anticheat/set-aside":           adminOnly,
 	"GET /api/admin/regions/use":                      adminOnly,
@@ -140,75 +140,11 @@ var rules = map[string][]string{
 	"POST /api/admin/shards/moves":                    adminOnly,
 }
 
-var (
-	anyone     = []string{"stranger", "invitee", "another player", "that player", "server", "admin"}
-	anyPlayer  = []string{"another player", "that player", "server", "admin"}
-	thatPlayer = []string{"that player", "server", "admin"}
-	serverOnly = []string{"server", "admin"}
-	adminOnly  = []string{"admin"}
-)
-
-// everyParameter fills each parameter of a route's path: it is a game, and credentials makes it a user.
-const everyParameter = "quiz"
-
-// credentials returns a client for each kind of caller. One that no rule names is refused everywhere.
-func credentials(s *server) map[string]*stagetest.Client {
-	admin := s.Admin()
-	_, invitation, _ := strings.Cut(admin.Put(quizAdmin+"/roster", "name\nMei\n").OK().Text("people.0.link"), "#invitation=")
-	callers := map[string]*stagetest.Client{
-		"stranger":     s.Client,
-		"invitee":      s.As(invitation),
-		"admin":        admin,
-		"wrong token":  s.As(strings.ToUpper(stagetest.AdminToken)),
-		"short token":  s.As(stagetest.AdminToken[:10]),
-		"empty bearer": s.As(""),
-	}
-	serverKey := s.As(s.App.Secrets()[auth.ServerKey])
-	if s.Stage() < "v4" {
-		callers["server too early"] = serverKey
-		return callers
-	}
-	player := func(userID string) *stagetest.Client {
-		admin.Put("/api/users/"+userID, `{"name": "Mei"}`).OK()
-		return s.As(admin.Post("/api/users/"+userID+"/token", nil).OK().Text("token"))
-	}
-	callers["expired player"] = player(everyParameter)
-	s.Clock.Advance(400 * 24 * time.Hour)
-	callers["server"], callers["that player"], callers["another player"] = serverKey, player(everyParameter), player("other")
-	return callers
-}
-
 func TestEveryRouteHasARule(t *testing.T) {
 	for _, route := range httpapi.Routes() {
 		name := route.Method + " " + route.Path
-		assert.NotEmpty(t, rules[name], "add a rule for %s", name)
+		assert.Contains(t, rules, name, "add a rule for %s", name)
 	}
-}
-
-var pathParameter = regexp.MustCompile(`:\w+`)
-
-func TestEveryRouteKeepsItsRule(t *testing.T) {
-	stagetest.EachServer(t, "v2", func(t *testing.T, s *server) {
-		callers, capabilities := credentials(s), s.Get("/api/capabilities").Value("capabilities").([]any)
-		for _, route := range httpapi.Routes() {
-			path := pathParameter.ReplaceAllString(route.Path, everyParameter)
-			if route.Capability != "" && !slices.Contains(capabilities, any(string(route.Capability))) {
-				assert.Regexp(t, `stage v\d; `, s.Do(route.Method, path, nil).Fails(404, "later_stage").Text("error.message"))
-				continue
-			}
-			assert.Contains(t, []int{400, 401}, s.Status(route.Method, path+"?token="+stagetest.AdminToken), "a token in the URL of %s", route.Path)
-			for name, caller := range callers {
-				status := caller.Status(route.Method, path)
-				refused := status == http.StatusUnauthorized || status == http.StatusForbidden
-				assert.Equal(t, slices.Contains(rules[route.Method+" "+route.Path], name), !refused, "%s %s answered %s %d", route.Method, route.Path, name, status)
-				assert.Less(t, status, http.StatusInternalServerError, "%s %s", route.Method, route.Path)
-			}
-			if route.Method == http.MethodDelete { // it may have erased that player
-				callers = credentials(s)
-			}
-		}
-		assert.Equal(t, "Bearer", s.Get(quizAdmin+"/export").Fails(401, "unauthorized").Header.Get("WWW-Authenticate"))
-	})
 }
 
 func TestTheOfflineStageServesOnlyItsPage(t *testing.T) {

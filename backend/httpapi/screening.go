@@ -38,7 +38,7 @@ func (a *api) cases(r *request) (any, error) {
 }
 
 func (a *api) notices(r *request) (any, error) {
-	notices, err := a.services.Review.Notices(r.ctx, r.query.Get("after"))
+	notices, err := a.services.Review.Notices(r.ctx, r.query.Get("after"), r.caller.Covers)
 	translateCases(notices.Scores, r.language())
 	return notices, err
 }

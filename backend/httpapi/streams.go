@@ -15,7 +15,7 @@ var errNotWebSocket = mismatch(backend.Invalid, "not_websocket",
 	"该接口只接受 WebSocket 连接；代理必须转发 Upgrade 请求头")
 
 func (a *api) eventStream(r *request) (any, error) {
-	subscription, err := r.subscription()
+	subscription, err := a.subscription(r)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func (a *api) webSocket(r *request) (any, error) {
 	if !strings.EqualFold(r.header("Upgrade"), "websocket") {
 		return nil, errNotWebSocket
 	}
-	subscription, err := r.subscription()
+	subscription, err := a.subscription(r)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (a *api) snapshot(r *request) (any, error) {
 }
 
 // subscription reads what a stream of any game is to carry.
-func (r *request) subscription() (live.Subscription, error) {
+func (a *api) subscription(r *request) (live.Subscription, error) {
 	userID := r.query.Get("user_id")
 	if problem := ranking.CheckUserID(userID); problem != nil && userID != "" {
 		return live.Subscription{}, problem
@@ -48,6 +48,7 @@ func (r *request) subscription() (live.Subscription, error) {
 	lastEventID := cmp.Or(r.header("Last-Event-ID"), r.query.Get("last_event_id"))
 	return live.Subscription{
 		GameID: r.gameID, Dimension: r.view().Dimension, Top: r.query.page.Size, Group: r.query.group, UserID: userID,
+		Permit: a.streamPermit(r),
 		Deltas: r.wantsDeltas(), Changes: r.query.changes, LastEventID: strings.TrimPrefix(lastEventID, live.WholeTables),
 	}, nil
 }

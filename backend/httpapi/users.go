@@ -3,7 +3,6 @@ package httpapi
 import (
 	"errors"
 	"net/http"
-	"slices"
 
 	"ladder/backend"
 	"ladder/backend/auth"
@@ -21,7 +20,7 @@ func (a *api) forUser(handle handler) handler {
 
 // mayActFor lets the server act for anyone, and a player for themselves unless they have been erased.
 func (a *api) mayActFor(r *request, userID string) error {
-	if r.caller.Role >= auth.RoleServer {
+	if r.caller.May(auth.Serve) {
 		return nil
 	}
 	if r.caller.Role != auth.RolePlayer || r.caller.UserID != userID {
@@ -40,7 +39,7 @@ func (a *api) mayActFor(r *request, userID string) error {
 }
 
 func (a *api) signUp(r *request) (any, error) {
-	if !a.options.SignUp && r.caller.Role < auth.RoleServer {
+	if !a.options.SignUp && !r.caller.May(auth.Serve) {
 		return nil, backend.ErrNoSignUp
 	}
 	var edit backend.UserEdit
@@ -52,7 +51,11 @@ func (a *api) signUp(r *request) (any, error) {
 		return nil, err
 	}
 	r.status = http.StatusCreated
-	return a.services.Keys.Mint(user)
+	var scope auth.Scope
+	if r.caller.May(auth.Serve) {
+		scope = r.caller.Scope()
+	}
+	return a.services.Keys.Mint(user, scope)
 }
 
 func (a *api) user(r *request) (any, error) {
@@ -68,32 +71,49 @@ func (a *api) setUser(r *request) (any, error) {
 }
 
 func (a *api) mintToken(r *request) (any, error) {
+	scope, err := r.tokenScope()
+	if err != nil {
+		return nil, err
+	}
 	user, err := a.services.Users.User(r.ctx, r.param("user"))
 	if err != nil {
 		return nil, err
 	}
-	return a.services.Keys.Mint(user)
+	return a.services.Keys.Mint(user, scope)
+}
+
+// tokenScope returns the caller's own scope, or the games in the body if there is one. Naming a game lets the
+// token read it when it is private, so only a caller who may read it can do that.
+func (r *request) tokenScope() (auth.Scope, error) {
+	scope := r.caller.Scope()
+	if r.caller.IsStaff && !r.caller.May(auth.Serve) { // or someone who has left the company could stay signed in
+		return scope, backend.ErrForbidden
+	}
+	if r.echo.Request().ContentLength == 0 {
+		return scope, nil
+	}
+	var body struct {
+		Games []string `json:"games"`
+	}
+	if err := r.bind(smallBody, &body); err != nil {
+		return scope, err
+	}
+	games, problem := auth.CleanGames(body.Games)
+	if problem != nil {
+		return scope, problem
+	}
+	for _, gameID := range games {
+		if !r.caller.IsMemberOf(gameID) {
+			return scope, backend.ErrForbidden
+		}
+	}
+	if games != nil {
+		scope.Games = games
+	}
+	return scope, nil
 }
 
 func (a *api) erase(r *request) (any, error) {
 	err := a.services.Users.Erase(r.ctx, r.param("user"))
 	return map[string]any{"user_id": r.param("user"), "erased": true}, err
-}
-
-func (a *api) serverKey(*request) (any, error) {
-	keys := a.services.Keys
-	return map[string]any{"versions": keys.Versions(), auth.ServerKey: keys.Secrets()[auth.ServerKey]}, nil
-}
-
-func (a *api) rotate(r *request) (any, error) {
-	name := r.echo.Param("name")
-	if !slices.Contains(auth.SecretNames, name) {
-		return nil, backend.ErrNotOneOf.On("name", backend.List(auth.SecretNames...), name)
-	}
-	err := a.services.Keys.Rotate(r.ctx, name, r.query.seen...)
-	rotated := map[string]string{"name": name}
-	if name != auth.PlayerTokens { // that one only signs, and never leaves the server
-		rotated["value"] = a.services.Keys.Secrets()[name]
-	}
-	return rotated, err
 }

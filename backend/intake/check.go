@@ -57,7 +57,7 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 			return backend.Record{}, backend.ErrForbidden
 		}
 	}
-	if !draft.SubmittedAt.IsZero() && caller.Role < auth.RoleServer {
+	if !draft.SubmittedAt.IsZero() && !caller.IsTrusted() {
 		return backend.Record{}, backend.ErrForbidden
 	}
 	score, problem := ranking.Check(game, &draft, w.options.Clock())
@@ -68,7 +68,7 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 	if sub.ByOrganiser {
 		score.Source = backend.FromOrganiser
 	}
-	if game.IdentifyBy == backend.ByID && score.Name != "" && caller.Role > auth.Anonymous {
+	if game.IdentifyBy == backend.ByID && score.Name != "" && caller.Role != auth.Anonymous {
 		score.Detail = new(score.Details())
 		score.Detail.Renames = true
 	}

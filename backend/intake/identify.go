@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ladder/backend"
-	"ladder/backend/auth"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
@@ -34,7 +33,7 @@ func (a *admission) identify(sub *submission) error {
 
 // mayGiveID reports whether the ids in a submission are to be believed, where players go by name.
 func (sub *submission) mayGiveID() bool {
-	return sub.Caller.Role >= auth.RoleServer || sub.Caller.Invitation != ""
+	return sub.Caller.IsTrusted() || sub.Caller.Invitation != ""
 }
 
 // findByName lets anyone give an id in order to say which of several namesakes they are, or that they are a

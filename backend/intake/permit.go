@@ -10,7 +10,7 @@ import (
 // permit applies the game's policy on who may enter scores. For a personal link it returns its owner.
 func (w *writer) permit(ctx context.Context, game *backend.Game, caller auth.Caller) (*backend.Person, error) {
 	switch {
-	case caller.Role >= auth.RoleServer:
+	case caller.IsTrusted():
 		return nil, nil
 	case game.Submit == backend.ServerOnly:
 		return nil, refuse(caller, backend.ErrOrganiserOnly)

@@ -9,8 +9,8 @@ import (
 	"ladder/backend"
 )
 
-// When the log goes back, the boards show it as it now is. Only a new round or a freeze that it has lost is
-// made again, since the scores that follow would otherwise add to the last round's, or be shown too soon.
+// When the log goes back, the boards show it as it now is. Only a new round, a freeze or privacy that it has
+// lost is made again, since the scores would otherwise add to the last round's, or be shown too soon or too widely.
 
 // errRolledBack means that what a request had appended is no longer in the log.
 var errRolledBack = errors.New("the log has gone back, and lost the change")
@@ -54,7 +54,7 @@ func (w *writer) restoreSoon() {
 	w.appends.Add(&job{done: make(chan struct{}), decide: appendNothing})
 }
 
-// restoreLostState appends the round and the freeze that the log has lost, unless another instance has.
+// restoreLostState appends the round, the freeze and the privacy that the log has lost, unless another instance has.
 func (w *writer) restoreLostState() error {
 	lost := w.tracker.LostState()
 	if lost == nil {
@@ -64,7 +64,7 @@ func (w *writer) restoreLostState() error {
 		for batch.Game.Round < lost.Game.Round {
 			batch.Change(backend.KindReset, func(game *backend.Game) { startRoundLike(game, lost.Game) })
 		}
-		return w.restoreFreeze(batch, *lost)
+		return errors.Join(w.restoreFreeze(batch, *lost), w.restorePrivacy(batch, *lost))
 	}}
 	stored, err := w.append([]*job{restore})
 	if err != nil {
@@ -101,6 +101,25 @@ func (w *writer) restoreFreeze(batch *backend.Batch, lost backend.Head) error {
 	})
 	if !ended {
 		batch.Change(backend.KindFreeze, (*backend.Game).StartFreeze)
+	}
+	return nil
+}
+
+// restorePrivacy makes the game private again, unless its visibility has been set since it was lost.
+func (w *writer) restorePrivacy(batch *backend.Batch, lost backend.Head) error {
+	if !batch.Game.LacksPrivacyOf(lost.Game) {
+		return nil
+	}
+	facts, err := w.options.Log.Read(w.work, backend.Selection{Game: w.key, Only: backend.Facts})
+	if err != nil {
+		return fmt.Errorf("look for the lost privacy: %w", err)
+	}
+	const field = "visibility"
+	isSetSince := slices.ContainsFunc(facts, func(fact backend.Record) bool {
+		return fact.Kind == backend.KindSettings && fact.At > lost.At && slices.Contains(fact.Detail.Fields, field)
+	})
+	if !isSetSince {
+		batch.Change(backend.KindSettings, func(game *backend.Game) { game.Visibility = backend.Private }).Fields = []string{field}
 	}
 	return nil
 }

@@ -86,6 +86,8 @@ type Hub struct {
 	slots *semaphore.Weighted
 	// lookups limits how many standings all topics together look up.
 	lookups *rate.Limiter
+	// credentials counts the times that one may have stopped working.
+	credentials atomic.Int64
 
 	mu        sync.RWMutex
 	games     map[string]*watchedGame
@@ -123,6 +125,7 @@ func (h *Hub) run() {
 			h.eachStream((*stream).closeIfDisconnected)
 		case <-ping:
 			h.eachStream((*stream).ping)
+			h.credentials.Add(1) // a token may have expired
 		case <-expire:
 			h.expireFeeds()
 		}

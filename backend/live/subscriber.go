@@ -16,6 +16,9 @@ type subscriber struct {
 	feed    *feed
 	deltas  bool
 	changes bool
+	permit  func(context.Context) error
+	// permitted is the state in which the permit last passed. Only the topic's run uses it.
+	permitted permitState
 
 	// Set by attach, under the topic's lock.
 	stream *stream
@@ -45,7 +48,12 @@ func (h *Hub) subscribe(ctx context.Context, subscription Subscription) (*subscr
 	}
 	sub.deltas = h.options.Resumable && subscription.Deltas
 	sub.changes = subscription.Changes
-	if err := sub.topic.reader.refresh(subscription.Top); err != nil {
+	sub.permit = subscription.Permit
+	err = sub.topic.reader.refresh(subscription.Top)
+	if err == nil && sub.permit != nil {
+		err = sub.permit(ctx) // after the read, which may have found that the game has become private
+	}
+	if err != nil {
 		sub.unsubscribe()
 		return nil, err
 	}

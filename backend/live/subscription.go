@@ -1,6 +1,8 @@
 package live
 
 import (
+	"context"
+
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/calendar"
@@ -17,6 +19,8 @@ type Subscription struct {
 	Top int
 	// UserID is whose standing is carried, if it is set.
 	UserID string
+	// Permit fails if the subscriber may not read the game as it is now. nil lets anyone.
+	Permit func(context.Context) error `json:"-"`
 
 	// Deltas allows a table to be sent as its difference from the last one.
 	Deltas bool

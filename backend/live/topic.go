@@ -153,6 +153,9 @@ func (t *topic) push(sendNews bool) (bool, error) {
 		}
 	}
 	t.mu.Unlock()
+	if err := t.checkPermits(subscribers); err != nil {
+		return false, err
+	}
 	sent := broadcast(subscribers, updates, sendNews)
 	t.tellOfChange(subscribers, board.state, sendNews)
 	// This comes second, because after an outage a stream takes no standing until it has had the table.

@@ -17,6 +17,9 @@ import (
 // maxCommand is the most bytes that a peer may send in one message.
 const maxCommand = 4 << 10
 
+// socketProtocol is offered beside a credential, because a browser wants one of its offers to be accepted.
+const socketProtocol = "ladder"
+
 var errBadCommand = backend.Define(backend.Invalid, "invalid_message",
 	`a message must be {"type": "subscribe", "dimension": "…"} or {"type": "refresh"}`,
 	`消息必须是 {"type": "subscribe", "dimension": "…"} 或 {"type": "refresh"}`)
@@ -27,8 +30,8 @@ func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, subscription S
 	if err != nil {
 		return err
 	}
-	// Boards are public and no cookie is read, so another origin gains nothing by connecting.
-	conn, err := websocket.Accept(smallBufferWriter{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	// No cookie is read, so another origin gains nothing by connecting.
+	conn, err := websocket.Accept(smallBufferWriter{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true, Subprotocols: []string{socketProtocol}})
 	if err != nil {
 		h.cancel(sub)
 		return nil //nolint:nilerr // Accept has replied already

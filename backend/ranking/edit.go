@@ -33,6 +33,7 @@ type Edit struct {
 	Description  *string                      `json:"description"`
 	Departments  *[]string                    `json:"departments"`
 	Submit       *backend.Policy              `json:"submit"`
+	Visibility   *backend.Visibility          `json:"visibility"`
 	MaxAttempts  Nullable[int]                `json:"max_attempts"`
 	OpensAt      Nullable[string]             `json:"opens_at"`
 	ClosesAt     Nullable[string]             `json:"closes_at"`
@@ -91,6 +92,7 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 		{"description", game.Description, e.Description, false},
 		{"departments", game.Departments, e.Departments, false},
 		{"submit", game.Submit, e.Submit, false},
+		{"visibility", game.Visibility, e.Visibility, false},
 		{"max_attempts", game.MaxAttempts, e.MaxAttempts, false},
 		{"opens_at", game.OpensAt, e.OpensAt, false},
 		{"closes_at", game.ClosesAt, e.ClosesAt, false},
@@ -158,6 +160,7 @@ func (e *editor) settings(edit Edit) {
 		policies = append(policies, backend.PlayerOnly)
 	}
 	choose(e, "submit", &e.Submit, edit.Submit, policies...)
+	choose(e, "visibility", &e.Visibility, edit.Visibility, backend.Public, backend.Unlisted, backend.Private)
 	if edit.MaxAttempts.Present {
 		e.count("max_attempts", &e.MaxAttempts, &edit.MaxAttempts.Value, maxAttempts)
 	}

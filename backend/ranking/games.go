@@ -23,7 +23,7 @@ func NewGame(id, timezone string, now time.Time) *backend.Game {
 			Partitions: 1, IdentifyBy: backend.ByID, Format: backend.AsNumber,
 		},
 		Settings: backend.Settings{
-			Name: id, Departments: []string{}, Submit: backend.ServerOnly, Prizes: backend.PodiumPlaces,
+			Name: id, Departments: []string{}, Submit: backend.ServerOnly, Visibility: backend.Public, Prizes: backend.PodiumPlaces,
 			Tiers: []backend.Tier{}, GroupScore: backend.GroupScore{By: backend.Average},
 		},
 		MinScore: -backend.MaxScore, MaxScore: backend.MaxScore,

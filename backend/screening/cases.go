@@ -125,10 +125,10 @@ func (s *Service) list(ctx context.Context, games []*backend.Game, listed, count
 
 // Notices waits a few seconds for its version to differ from the one given. It asks the log, which has
 // every instance's verdicts.
-func (s *Service) Notices(ctx context.Context, after string) (Notices, error) {
+func (s *Service) Notices(ctx context.Context, after string, picks func(gameID string) bool) (Notices, error) {
 	deadline := time.Now().Add(noticeWait)
 	for {
-		games := s.options.Followers.AllGames()
+		games := slices.DeleteFunc(s.options.Followers.AllGames(), func(game *backend.Game) bool { return !picks(game.ID) })
 		version, err := s.options.Store.VerdictsVersion(ctx, games)
 		if err != nil {
 			return Notices{}, fmt.Errorf("look for new verdicts: %w", err)

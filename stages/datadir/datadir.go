@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/lib/disk"
 	"ladder/backend/store/local"
@@ -24,6 +25,7 @@ const (
 	lockFile      = "ladder.lock"
 	startLockFile = "starting.lock"
 	secretsFile   = "secrets.json"
+	keysFile      = "api-keys.json"
 	stateFile     = "store.json"
 	// FilesJournal is the journal of v2.
 	FilesJournal = "journal.db"
@@ -34,8 +36,9 @@ type Options struct {
 	Config configs.Config
 	// HasPeers is set at the stages where several instances may use one database.
 	HasPeers bool
-	// Players is nil at the stages without player tokens.
-	Players *auth.PlayerOptions
+	// HasUsers is set at the stages with a server key and players' tokens.
+	HasUsers bool
+	Clock    backend.Clock
 }
 
 // Dir is a data directory that this process has locked.
@@ -65,8 +68,11 @@ func Open(life *lifecycle.Group, options Options) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	configured := auth.Secrets{auth.AdminToken: d.config.Auth.AdminToken, auth.ServerKey: d.config.Auth.ServerKey}
-	d.Keys, err = auth.Open(d.File(secretsFile), configured, options.Players)
+	d.Keys, err = auth.Open(auth.Options{
+		SecretsPath: d.File(secretsFile), KeysPath: d.File(keysFile),
+		Configured: auth.Secrets{auth.AdminToken: d.config.Auth.AdminToken, auth.ServerKey: d.config.Auth.ServerKey},
+		HasUsers:   options.HasUsers, TokenLifetime: d.config.Auth.TokenLifetime, Clock: options.Clock,
+	})
 	return d, err
 }
 

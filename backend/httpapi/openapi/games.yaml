@@ -130,7 +130,7 @@ paths:
       security: []
       responses:
         "200":
-          description: Every game, oldest first. Before v4 that is only the quiz.
+          description: The public games and those that the credential is for, oldest first. Before v4 there is only the quiz.
           content:
             application/json:
               schema:

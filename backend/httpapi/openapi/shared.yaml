@@ -22,6 +22,8 @@ components:
   securitySchemes:
     adminToken:
       { type: http, scheme: bearer, description: "May do everything. It is `auth.admin_token`, or else in the link that `ladder link` prints." }
+    namedKey:
+      { type: http, scheme: bearer, description: "Made by the admin, with a role and a list of games. It also opens those games when they are private." }
     serverKey:
       { type: http, scheme: bearer, x-capability: users, description: "For a game's own server: acts for any player, and mints their tokens. Never ship it in a client." }
     playerToken:
@@ -225,6 +227,7 @@ components:
             starts_at: { $ref: "#/components/schemas/Time" }
             every: { type: string, description: "From `1m` to ten years, in `m`, `h`, `d`, `w` or `mo`. Days and longer follow the wall clock.", example: 6w }
           example: null
+        visibility: { type: string, enum: [public, unlisted, private], description: "`unlisted` is left out of lists. `private` is read and played only with a credential for it.", example: public }
         submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
         max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
         opens_at: { type: string, format: date-time, nullable: true, example: null }
@@ -317,9 +320,9 @@ components:
     BadInput:
       description: "A parameter or the body is wrong, and nothing was done: `invalid_json`, `unknown_field`, `required`, `invalid_value`, `out_of_range`, `unknown_part`, `blocked_name` and others. `field` says where."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
-    Unauthorized: { description: "`unauthorized`, `token_expired`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+    Unauthorized: { description: "`unauthorized`, `token_expired`, `private_game`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     Forbidden:
-      description: "`forbidden`: the credential is good, but not for this."
+      description: "`forbidden`, `private_game`: the credential is good, but not for this."
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     TooLarge: { description: "`too_large`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
     Unavailable:

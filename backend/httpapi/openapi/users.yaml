@@ -81,7 +81,14 @@ paths:
     post:
       operationId: mintToken
       summary: Mint or renew a player token
-      description: A player token may renew itself until it expires.
+      description: >-
+        A player token may renew itself until it expires. A token is limited to the games of the key that mints it, or to those in
+        the body. It reads a private game only if that is one of them.
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, properties: { games: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/GameID" } } } }
+            example: { games: [arcade] }
       security: [{ playerToken: [] }, { serverKey: [] }, { adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/User" }]
       responses:

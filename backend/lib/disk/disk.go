@@ -3,6 +3,7 @@ package disk
 
 import (
 	"bufio"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,7 +15,10 @@ import (
 
 // Stage writes a file's next version beside it, for its owner only, and returns that version's path.
 func Stage(path string, write func(io.Writer) error) (string, error) {
-	staged := path + ".tmp"
+	return stageAs(path+".tmp", write)
+}
+
+func stageAs(staged string, write func(io.Writer) error) (string, error) {
 	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return "", err
@@ -47,9 +51,9 @@ func SyncDir(path string) error {
 	return errors.Join(dir.Sync(), dir.Close())
 }
 
-// SaveJSON replaces a small JSON file.
+// SaveJSON replaces a small JSON file. Instances that share a directory may do so at the same moment.
 func SaveJSON(path string, value any) error {
-	staged, err := Stage(path, func(w io.Writer) error {
+	staged, err := stageAs(path+"."+rand.Text()[:8]+".tmp", func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(value)
