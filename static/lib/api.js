@@ -1,5 +1,6 @@
 // The pages' client, which calls the server that sent the page and speaks the page's language.
 import { ApiError, Ladder } from "./client.js";
+import { heldCredentials } from "./credential.js";
 import { language } from "./i18n.js";
 
 export { ApiError, newSubmissionId, withQuery, withScore } from "./client.js";
@@ -7,10 +8,62 @@ export { ApiError, newSubmissionId, withQuery, withScore } from "./client.js";
 /** @typedef {import("./client.js").Query} Query */
 /** @typedef {import("./client.js").RequestOptions} RequestOptions */
 
-export const ladder = new Ladder(location.origin, { language });
+/** @type {string | null} the credential that last opened a private game */
+let accepted = null;
+
+/** The credential that the page's game needs, or null if it has needed none. */
+export const credentialInUse = () => heldCredentials().find((each) => each === accepted) ?? null;
+
+/** Sends no credential until a private game asks for one, so that an old one never spoils a public page. */
+class PageClient extends Ladder {
+  /**
+   * @param {string} path
+   * @param {RequestOptions} [options]
+   */
+  async request(path, options = {}) {
+    if (options.token) return super.request(path, options);
+    const first = options.method ? null : credentialInUse();
+    /** @type {unknown} */
+    let refusal;
+    for (const token of new Set([first, null, ...heldCredentials()])) {
+      try {
+        const reply = await super.request(path, { ...options, token });
+        if (refusal && !options.method) accepted = token;
+        return reply;
+      } catch (error) {
+        if (!(error instanceof ApiError) || !callsForAnother(error, token)) throw error;
+        if (!refusal || error.code === "private_game") refusal = error;
+      }
+    }
+    throw refusal;
+  }
+}
+
+/**
+ * @param {ApiError} error
+ * @param {string | null} token the one that was sent
+ */
+function callsForAnother({ code }, token) {
+  const hasEnded = token !== null && (code === "unauthorized" || code === "token_expired");
+  return code === "private_game" || hasEnded;
+}
+
+export const ladder = new PageClient(location.origin, { language });
 
 /** Calls the API and returns its JSON reply. */
 export const api = ladder.request.bind(ladder);
+
+/**
+ * Reads a list that is longer for someone with a credential, and so never asks for one.
+ * @param {string} path
+ */
+export async function readAsKnown(path) {
+  const [token] = heldCredentials();
+  return api(path, { token }).catch((error) => {
+    if (!token || error.status !== 401) throw error;
+    return api(path);
+  });
+}
 
 /**
  * Turns the one refusal that is an answer, rather than a failure, into null.

@@ -125,7 +125,7 @@ export class Ladder {
   /**
    * @param {string} url such as `https://scores.example.com`
    * @param {object} [options]
-   * @param {string} [options.token] a player's token, or on a server the server key
+   * @param {string} [options.token] a player's token, or a key
    * @param {Language | (() => Language)} [options.language] of errors and of a verdict's reason
    */
   constructor(url, { token, language = "en" } = {}) {
@@ -321,9 +321,14 @@ export class Ladder {
         queueMicrotask(() => signal.aborted || call());
       const read = (/** @type {Response} */ response) =>
         readEvents(response, (json) => later(() => onData(json)));
-      // Streams are public, so a token that expires need not end one.
-      const options = { query, signal, read, token: null };
-      this.request(`${gamePath(gameId)}/leaderboard/live`, options).then(
+      const open = (/** @type {string | null | undefined} */ token) =>
+        this.request(`${gamePath(gameId)}/leaderboard/live`, { query, signal, read, token });
+      // Only a private game is sent the token, so one that expires need not end a public stream.
+      const stream = open(null).catch((error) => {
+        if (error.code !== "private_game" || !this.#token) throw error;
+        return open(this.#token);
+      });
+      stream.then(
         () => later(() => onEnd()),
         (error) => later(() => onEnd(error)),
       );

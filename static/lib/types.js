@@ -23,6 +23,7 @@
  * @property {Dimension[]} dimensions
  * @property {{name: string, min_score: number}[]} [tiers]
  * @property {string[]} departments empty means free text
+ * @property {"public" | "unlisted" | "private"} visibility
  * @property {"open" | "player" | "server" | "roster"} submit `server` is the organiser alone
  * @property {number} max_attempts 0 means no cap
  * @property {string | null} opens_at

@@ -1,4 +1,5 @@
 import { refresh } from "../lib/data.js";
+import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
 import { ContestStatus, Freshness } from "../lib/status.js";
@@ -6,6 +7,7 @@ import { ThemeSwitch } from "../lib/theme.js";
 import { html } from "../lib/ui.js";
 import { t } from "./words.js";
 
+/** @import { ApiError } from "../lib/api.js" */
 /** @import { Game } from "../lib/types.js" */
 
 const live = can("live") ? await import("../lib/live/danmaku.js") : null;
@@ -35,8 +37,9 @@ export function Pending({ error }) {
   return html`<p class="empty" role="status">${error?.message ?? t("loading")}</p>`;
 }
 
-/** @param {{error?: Error}} props */
+/** @param {{error?: ApiError}} props */
 export function Waiting({ error }) {
+  if (isShutOut(error)) return html`<main class="waiting"><${Gate} /><${LanguageSwitch} /></main>`;
   if (!error)
     return html`<main class="waiting"><p class="muted" role="status">${t("loading")}</p></main>`;
   return html`

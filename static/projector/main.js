@@ -1,7 +1,9 @@
 import { BoardTable } from "../lib/board.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
-import { hurry } from "../lib/data.js";
+import { takeLinkKey } from "../lib/credential.js";
+import { hurry, refresh } from "../lib/data.js";
 import { QUIZ, useGame, useStream } from "../lib/game.js";
+import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
 import { partColumns } from "../lib/parts.js";
 import { unusualRules } from "../lib/rules.js";
@@ -66,6 +68,7 @@ function Projector() {
 
 /** @param {{error?: ApiError}} props */
 function Waiting({ error }) {
+  if (isShutOut(error)) return html`<div class="projector-main"><${Gate} /></div>`;
   const reason = error?.code === "unknown_game" ? "unknownGame" : error ? "failed" : "loading";
   return html`<div class="projector-main">
     <p class="empty" role="status">${t(reason, { id })}</p>
@@ -121,6 +124,7 @@ function Controls() {
   `;
 }
 
+takeLinkKey(refresh);
 // An address adapted from the admin link may still end in its token, in view of the whole hall.
 history.replaceState(null, "", location.pathname + location.search);
 hurry();

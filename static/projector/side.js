@@ -2,6 +2,7 @@ import { api, withQuery } from "../lib/api.js";
 import { useData } from "../lib/data.js";
 import { periodQuery, useGroupTable } from "../lib/game.js";
 import { GROUP_KINDS, groupRule, GroupTable } from "../lib/groups.js";
+import { useImage } from "../lib/image.js";
 import { html } from "../lib/ui.js";
 import { t } from "./words.js";
 
@@ -20,13 +21,14 @@ const MOST_PAGES = 8;
 export function Join({ game }) {
   const query = { game: game.game_id };
   const { data } = useData(api, ["/api/join", { query }], { quiet: true, every: JOIN_INTERVAL });
+  const code = useImage(data && withQuery("/api/join/qr.png", { ...query, _for: data.url }));
   if (!data) return null;
   const isOpenToAll = game.status !== "closed" && ["open", "player"].includes(game.submit);
   const invitation = t(isOpenToAll ? "scanToJoin" : "scanToFollow");
   return html`
     <section class="card join">
       <h2>${invitation}</h2>
-      <img src=${withQuery("/api/join/qr.png", { ...query, _for: data.url })} alt=${invitation} />
+      ${code && html`<img src=${code} alt=${invitation} />`}
       <p class="address">${data.url.replace(/^http:\/\/|\/$/g, "")}</p>
     </section>
   `;

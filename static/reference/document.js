@@ -43,6 +43,7 @@
  * @property {string} [description]
  * @property {string[]} tags
  * @property {string[]} credentials the schemes that will do; "" stands for none
+ * @property {string[]} [roles] those of the named keys that will do
  * @property {Parameter[]} parameters
  * @property {{content: Content}} [requestBody]
  * @property {Record<string, {description: string, content?: Content}>} responses
@@ -76,6 +77,7 @@ export function readDocument(source) {
       path,
       method: method.toUpperCase(),
       stage: operation["x-stage"],
+      roles: operation["x-roles"],
       credentials: (operation.security.length > 0 ? operation.security : [{}]).map(
         (/** @type {object} */ choice) => Object.keys(choice).join(),
       ),

@@ -5,6 +5,7 @@ import { merged } from "./document.js";
 /** The shell variable that the examples expect each credential in. */
 export const VARIABLES = /** @type {Record<string, string>} */ ({
   adminToken: "ADMIN_TOKEN",
+  namedKey: "KEY",
   serverKey: "SERVER_KEY",
   playerToken: "PLAYER_TOKEN",
   invitation: "INVITATION",

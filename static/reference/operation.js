@@ -78,6 +78,7 @@ export function OperationCard({ operation }) {
         </p>
         <p class="cluster">
           ${operation.credentials.map((scheme) => html`<span class=${scheme ? "badge warn" : "badge good"}>${credentialName(scheme)}</span>`)}
+          ${operation.roles && html`<code>${operation.roles.join(", ")}</code>`}
           <span class="hint">${t("from", { stage: operation.stage })}</span>
         </p>
       </header>

@@ -13,6 +13,7 @@ export const t = translator({
   loading: { en: "Loading…", zh: "加载中…" },
   retry: { en: "Try again", zh: "重试" },
   credentials: { en: "Credentials", zh: "凭证" },
+  namedKey: { en: "Named key", zh: "命名密钥" },
   none: { en: "No credential", zh: "无需凭证" },
   adminToken: { en: "Admin token", zh: "管理员令牌" },
   serverKey: { en: "Server key", zh: "服务器密钥" },

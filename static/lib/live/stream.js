@@ -1,5 +1,5 @@
 // The `live` capability: the page's one stream, which feeds the data layer.
-import { ladder, withQuery } from "../api.js";
+import { credentialInUse, ladder, withQuery } from "../api.js";
 import { noteChange, noteHeartbeat, setFeed, WAKE } from "../data.js";
 import { checkServer } from "../server.js";
 
@@ -15,6 +15,7 @@ const PAINT_INTERVAL = 600;
  *
  * An event stream costs the server least, but takes one of the six connections that a browser allows
  * to a host. So a window that opens one tells the others, and any that had one moves to a WebSocket.
+ * A private game always takes a WebSocket, since an `EventSource` cannot send a credential.
  * @param {string} gameId
  * @param {Query} query
  * @returns {() => void} ends it for good
@@ -38,7 +39,8 @@ export function follow(gameId, query) {
    */
   function connect(asked, onData, onEnd) {
     if (feed.isLost) checkServer();
-    isHolder = !hasCompany;
+    const credential = credentialInUse();
+    isHolder = !hasCompany && !credential;
     let source;
     if (isHolder) {
       windows.postMessage("taken");
@@ -46,7 +48,10 @@ export function follow(gameId, query) {
       source.onerror = () => onEnd(); // Its own retries have no back-off, and end at a 503.
     } else {
       const host = location.origin.replace("http", "ws");
-      source = new WebSocket(withQuery(`${host}/ws/leaderboard/${gameId}`, asked));
+      source = new WebSocket(
+        withQuery(`${host}/ws/leaderboard/${gameId}`, asked),
+        protocolsFor(credential),
+      );
       source.onclose = () => onEnd();
     }
     source.onmessage = (/** @type {MessageEvent} */ { data }) => onData(data);
@@ -118,4 +123,14 @@ export function follow(gameId, query) {
     stopWatching?.();
     drop({});
   };
+}
+
+/**
+ * A browser gives a WebSocket no header of the page's choice, except its list of subprotocols.
+ * @param {string | null} credential
+ */
+function protocolsFor(credential) {
+  if (!credential) return [];
+  const base64url = btoa(credential).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return ["ladder", `bearer.${base64url}`];
 }

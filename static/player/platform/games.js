@@ -1,4 +1,4 @@
-import { api } from "../../lib/api.js";
+import { readAsKnown } from "../../lib/api.js";
 import { useData } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { contains } from "../../lib/search.js";
@@ -23,7 +23,7 @@ const LIST_INTERVAL = 120_000;
 
 /** @param {{current: string, game?: Game, onChoose: () => void}} props `game` is the current one, if it exists */
 export function GameList({ current, game, onChoose }) {
-  const { shown: list, error } = useData(api, ["/api/games"], {
+  const { shown: list, error } = useData(readAsKnown, ["/api/games"], {
     quiet: true,
     every: LIST_INTERVAL,
   });
@@ -31,6 +31,7 @@ export function GameList({ current, game, onChoose }) {
   const games = (list?.games ?? []).map((/** @type {Game} */ listed) =>
     listed.game_id === current ? (game ?? listed) : listed,
   );
+  if (list && game && !games.includes(game)) games.unshift(game); // It is unlisted.
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(STEP);
   const found = games.filter((game) => contains(`${game.game_name} ${game.game_id}`, search));

@@ -57,7 +57,7 @@ export function Page() {
           ${list}
         </aside>`
       }
-      ${game ? html`<${GamePage} key=${id} game=${game} site=${site} />` : html`${error?.isRefusal ? html`<${Unknown} id=${id} />` : html`<${Waiting} error=${error} />`}<${Dock} site=${site} sheets=${["games"]} />`}
+      ${game ? html`<${GamePage} key=${id} game=${game} site=${site} />` : html`${error?.code === "unknown_game" ? html`<${Unknown} id=${id} />` : html`<${Waiting} error=${error} />`}<${Dock} site=${site} sheets=${["games"]} />`}
       ${
         !isWide &&
         sheet === "games" &&
