@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"time"
 
 	"ladder/backend"
 	"ladder/backend/live"
@@ -63,12 +62,11 @@ func pubSubHints(ctx context.Context, e *env, ranks ranks, core core) {
 	keys.OnPublish(func() { hints.Send(keysTopic) })
 	heard := func(ctx context.Context, topic string) {
 		if topic == keysTopic {
-			_ = keys.Refresh(ctx) // tried again below
+			_ = keys.Refresh(ctx) // it is also read at an interval
 		} else if ranking.IsGameID(topic) {
 			core.followers.Wake(ctx, topic)
 		}
 	}
 	e.life.Go(hints.Publish)
 	e.life.Go(func(ctx context.Context) error { return hints.Listen(ctx, heard) })
-	e.life.Every(500*time.Millisecond, "read the keys", keys.Refresh) // so a revoked key ends within a second, with or without Redis
 }

@@ -99,13 +99,19 @@ func (k *Keys) adopt(secrets Secrets) error {
 	return disk.SaveJSON(k.options.SecretsPath, kept)
 }
 
-// Share takes the secrets from a vault from now on. An empty vault is given this instance's.
+// Share takes the credentials from a vault, until Unshare. An empty vault is given this instance's.
 func (k *Keys) Share(ctx context.Context, vault Vault) error {
 	k.mu.Lock()
 	k.vault = vault
 	k.mu.Unlock()
 	k.Named.share(vault)
 	return k.Refresh(ctx)
+}
+
+// Unshare leaves the named keys to their file alone, as v2 needs once it has let go of the database.
+func (k *Keys) Unshare() error {
+	k.Named.share(nil)
+	return nil
 }
 
 // Refresh picks up what other instances have rotated, made or revoked.

@@ -45,6 +45,19 @@ func (r *request) bind(limit bodyLimit, target any) error {
 	if err != nil {
 		return err
 	}
+	return decodeBody(body, target)
+}
+
+// bindOptional is bind for a request that may have no body.
+func (r *request) bindOptional(limit bodyLimit, target any) error {
+	body, err := r.readBody(limit)
+	if err != nil || len(body) == 0 {
+		return err
+	}
+	return decodeBody(body, target)
+}
+
+func decodeBody(body []byte, target any) error {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	if problem := decodeObject(body, target); problem != nil {
 		return problem

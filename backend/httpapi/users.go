@@ -89,13 +89,10 @@ func (r *request) tokenScope() (auth.Scope, error) {
 	if r.caller.IsStaff && !r.caller.May(auth.Serve) { // or someone who has left the company could stay signed in
 		return scope, backend.ErrForbidden
 	}
-	if r.echo.Request().ContentLength == 0 {
-		return scope, nil
-	}
 	var body struct {
 		Games []string `json:"games"`
 	}
-	if err := r.bind(smallBody, &body); err != nil {
+	if err := r.bindOptional(smallBody, &body); err != nil {
 		return scope, err
 	}
 	games, problem := auth.CleanGames(body.Games)

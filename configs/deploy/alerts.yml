@@ -7,7 +7,7 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $labels.instance }} does not answer, or refuses the scrape's admin token."
+          summary: "{{ $labels.instance }} does not answer, or refuses the scrape's key."
 
       - alert: LadderRefusingRequests
         expr: rate(ladder_requests_failed_total[2m]) > 0

@@ -99,9 +99,12 @@ func (db *Database) claim(ctx context.Context, life *lifecycle.Group) (err error
 	}
 	life.OnClose(db.Claim.Close)
 	life.Every(time.Second, "hold the database", db.Claim.Renew)
+	life.OnClose(db.dir.Keys.Unshare)
 	if err := db.dir.Keys.Share(ctx, db.Store); err != nil {
 		return err
 	}
+	// So a revoked key ends on every instance within a second, even if Redis does not pass the news on.
+	life.Every(500*time.Millisecond, "read the keys", db.dir.Keys.Refresh)
 	return db.recoverJournal(ctx)
 }
 
