@@ -103,9 +103,17 @@ func (db *Database) claim(ctx context.Context, life *lifecycle.Group) (err error
 	if err := db.dir.Keys.Share(ctx, db.Store); err != nil {
 		return err
 	}
-	// So a revoked key ends on every instance within a second, even if Redis does not pass the news on.
-	life.Every(500*time.Millisecond, "read the keys", db.dir.Keys.Refresh)
+	life.Every(db.dir.keysInterval(), "read the keys", db.dir.Keys.Refresh)
 	return db.recoverJournal(ctx)
+}
+
+// keysInterval lets a revoked key end on every instance within a second, even if Redis does not pass the news
+// on. A lone instance has only to deliver what it revoked during an outage.
+func (d *Dir) keysInterval() time.Duration {
+	if d.hasPeers {
+		return 500 * time.Millisecond
+	}
+	return 30 * time.Second
 }
 
 func (db *Database) recoverJournal(ctx context.Context) error {
