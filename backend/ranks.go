@@ -124,7 +124,7 @@ var Overall = Board{Global, calendar.Forever}
 // Player is the fold of one player's records. A stored Player is never modified.
 type Player struct {
 	Person
-	Hidden bool // by the organiser, or because they were merged into another player
+	Hidden bool // by the organiser, by a ban, or because they were merged into another player
 	// Introduced is set if their name or groups come from elsewhere than a score that counts, and so must be
 	// kept while they have no entry.
 	Introduced bool

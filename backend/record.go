@@ -31,6 +31,10 @@ const (
 	KindAbsorb RecordKind = "absorb" // the other side of a merge, by which the owner's history finds Detail.Other's
 	KindLink   RecordKind = "link"   // their personal link is replaced
 
+	// A ban hides a player in every round, earlier ones too, whatever the organiser does. These follow a KindPeople.
+	KindBan   RecordKind = "ban"
+	KindUnban RecordKind = "unban"
+
 	// KindWithdraw has the register forget a player, or a sheet's id for one, whom only an undone import had brought.
 	KindWithdraw RecordKind = "withdraw"
 
@@ -88,7 +92,8 @@ func (k RecordKind) HasVolume() bool { return k.HasScore() || k == KindAmend }
 // Corrects reports whether records of this kind change what a player's scores add up to.
 func (k RecordKind) Corrects() bool {
 	switch k {
-	case KindVoid, KindRestore, KindAmend, KindHide, KindUnhide, KindProfile, KindErase, KindEdit, KindMerge, KindAbsorb, KindRecount:
+	case KindVoid, KindRestore, KindAmend, KindHide, KindUnhide, KindBan, KindUnban,
+		KindProfile, KindErase, KindEdit, KindMerge, KindAbsorb, KindRecount:
 		return true
 	default:
 		return false
@@ -206,6 +211,11 @@ func (r *Record) IsImported() bool {
 
 // EndsLease reports whether the record ends a large import.
 func (r *Record) EndsLease() bool { return r.Kind == KindImporting && r.Detail.State.Importer == nil }
+
+// ChangesBan reports whether the record begins or ends a ban, and does not just repeat one in a new round.
+func (r *Record) ChangesBan() bool {
+	return r.Kind == KindUnban || r.Kind == KindBan && r.Details().Cause != CarriedOver
+}
 
 // ReceivedAt returns the position at which a score arrived.
 func (r *Record) ReceivedAt() int64 { return cmp.Or(r.Details().PendingAt, r.Seq) }

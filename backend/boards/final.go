@@ -25,7 +25,7 @@ func withBoard[T any](ctx context.Context, s *Service, view View, do func(*reade
 	return withReader(ctx, s, view, func(r *reader) (T, error) {
 		r.finality = r.readFinality(ctx)
 		for {
-			if r.finality.Final && r.past != nil { // the revision may be that of an erasure which is newer than the reader
+			if r.finality.Final && r.past != nil { // the revision may be that of an erasure or a ban which is newer than the reader
 				var err error
 				if r.past, err = findPast(ctx, r.tracker, r.game.Round); err != nil {
 					return *new(T), err

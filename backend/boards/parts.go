@@ -24,7 +24,7 @@ func (s *Service) Parts(ctx context.Context, gameID, userID string, isOwn bool) 
 		history, frozenAt := game.Shown(histories[userID]), game.FrozenAt
 		if isOwn {
 			frozenAt = 0
-		} else if ranking.CorrectionsOf(history).Hidden(userID) {
+		} else if ranking.CorrectionsOf(history).KeptOff(userID) {
 			history = nil
 		}
 		parts := ranking.PartResults(game, userID, history, frozenAt)

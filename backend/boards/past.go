@@ -15,8 +15,8 @@ import (
 type pastRound struct {
 	lookup.Round
 	// These two are all that can still change its boards.
-	erasedAt int64
-	present  *backend.Game // for the names that are blocked now
+	revisedAt int64
+	present   *backend.Game // for the names that are blocked now
 }
 
 // findPast returns nil if the round is the current one.
@@ -43,7 +43,7 @@ func findPast(ctx context.Context, tracker *follower.Tracker, number int) (*past
 	ended.Closed = true
 	ended.EndFreeze()
 	round.Game = &ended
-	return &pastRound{Round: round, erasedAt: timeline.ErasedAt, present: head.Game}, nil
+	return &pastRound{Round: round, revisedAt: timeline.RevisedAt, present: head.Game}, nil
 }
 
 // Game returns a game as it was at the end of a round, or with 0 as it is now.
@@ -52,7 +52,7 @@ func (s *Service) Game(ctx context.Context, gameID string, round int) (*backend.
 }
 
 func (p *pastRound) hasSameBoards(other *pastRound) bool {
-	return p.erasedAt == other.erasedAt && slices.Equal(p.present.BlockedNames, other.present.BlockedNames)
+	return p.revisedAt == other.revisedAt && slices.Equal(p.present.BlockedNames, other.present.BlockedNames)
 }
 
 func (r *reader) eachPastPlayer(ctx context.Context, visit func(*backend.Player)) error {

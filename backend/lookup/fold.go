@@ -31,12 +31,22 @@ type Fold struct {
 
 // NewFold reads a round's corrections. The sorter must see every record that has been read from the log.
 func NewFold(ctx context.Context, log backend.Log, sorter Sorter, round Round) (*Fold, error) {
+	facts, err := Facts(ctx, log, round)
+	if err != nil {
+		return nil, err
+	}
+	return &Fold{Facts: facts, Corrections: ranking.CorrectionsOf(facts), round: round, sorter: sorter}, nil
+}
+
+// Facts returns the facts that bear on a round's tables: its own, but for those that a large import holds back,
+// and then the later bans.
+func Facts(ctx context.Context, log backend.Log, round Round) ([]backend.Record, error) {
 	facts, err := log.Read(ctx, round.Select(backend.Facts))
 	if err != nil {
 		return nil, fmt.Errorf("read the corrections: %w", err)
 	}
-	facts = round.Game.Shown(facts)
-	return &Fold{Facts: facts, Corrections: ranking.CorrectionsOf(facts), round: round, sorter: sorter}, nil
+	bans, err := laterBans(ctx, log, round)
+	return append(round.Game.Shown(facts), bans...), err
 }
 
 // ByPlayer yields the round's records, one player's after another's.

@@ -29,7 +29,12 @@ func (r *Register) Note(record *backend.Record) {
 	case backend.KindReset:
 		r.changeEach(func(member *Member) { member.hasPlayed = false })
 		r.dropUnneeded()
+	case backend.KindBan:
+		r.setBannedAt(record.UserID, record.Seq)
+	case backend.KindUnban:
+		r.setBannedAt(record.UserID, 0)
 	case backend.KindErase:
+		r.setBannedAt(record.UserID, 0)
 		if member := r.Member(record.UserID); member != nil {
 			r.remove(member)
 		}
@@ -72,7 +77,7 @@ func (r *Register) noteWithdrawal(fact *backend.Record) {
 	r.store(&member)
 	if owner != nil {
 		without := *owner
-		without.hasAlias = false
+		without.hasAlias, without.alias = false, ""
 		r.store(&without)
 	}
 	if owner != nil || !member.isLasting() {
@@ -104,6 +109,9 @@ func (r *Register) noteFact(fact *backend.Record) {
 		member.MergedInto, member.mergedAt, member.isAlias = detail.Other, fact.Seq, detail.Cause == backend.SheetRead
 	case backend.KindAbsorb:
 		member.hasAlias = true
+		if detail.Cause == backend.SheetRead {
+			member.alias = detail.Other
+		}
 	case backend.KindLink:
 		member.Link = detail.Link
 	}

@@ -19,12 +19,13 @@ type Member struct {
 	Link       string // see backend.Detail
 	OnRoster   bool
 
-	isEdited  bool  // there is a fact about them
-	hasPlayed bool  // in this round
-	isAlias   bool  // their id is only a sheet's for the one they were merged into
-	hasAlias  bool  // someone was merged into them
-	renames   int32 // by the organiser, less those that were undone
-	mergedAt  int64 // the position at which their merge was last logged
+	alias     string // the id that a sheet has for them
+	isEdited  bool   // there is a fact about them
+	hasPlayed bool   // in this round
+	isAlias   bool   // their id is only a sheet's for the one they were merged into
+	hasAlias  bool   // someone was merged into them
+	renames   int32  // by the organiser, less those that were undone
+	mergedAt  int64  // the position at which their merge was last logged
 	former    *former
 }
 
@@ -62,6 +63,7 @@ type Register struct {
 	byID map[string]*Member
 	// byName has user ids, one a line, by the digest of a name. Lists and whole names would take three times the memory.
 	byName map[uint64]string
+	bans   map[string]int64 // where each was last logged. A banned player need not be a member.
 
 	linksMu sync.Mutex
 	links   map[string]string // user ids by token; nil until one is asked for

@@ -16,6 +16,7 @@ type Corrections struct {
 	voided  map[string]*backend.Record // by the score's id, the void that holds
 	amended map[string]*backend.Record // by the score's id, its last amendment
 	hidden  map[string]backend.Person
+	banned  map[string]bool
 	merged  map[string]string // the player that each was merged into
 }
 
@@ -30,8 +31,15 @@ func (c *Corrections) Note(record *backend.Record) {
 		put(&c.amended, record.Detail.Target, record)
 	case backend.KindHide:
 		put(&c.hidden, record.UserID, record.Person())
-	case backend.KindUnhide, backend.KindErase:
+	case backend.KindUnhide:
 		delete(c.hidden, record.UserID)
+	case backend.KindBan:
+		put(&c.banned, record.UserID, true)
+	case backend.KindUnban:
+		delete(c.banned, record.UserID)
+	case backend.KindErase:
+		delete(c.hidden, record.UserID)
+		delete(c.banned, record.UserID)
 	case backend.KindEdit:
 		if c.Hidden(record.UserID) {
 			c.hidden[record.UserID] = record.Person()
@@ -72,11 +80,14 @@ func HasPlayed(history []backend.Record) bool {
 	return slices.ContainsFunc(history, func(r backend.Record) bool { return r.Kind.HasScore() && !corrections.Withdrawn(r.ID) })
 }
 
-// Hidden reports whether a player is kept off the boards.
+// Hidden reports whether the organiser keeps a player off the boards.
 func (c *Corrections) Hidden(userID string) bool {
 	_, hidden := c.hidden[userID]
 	return hidden
 }
+
+// KeptOff reports whether a player is hidden or banned.
+func (c *Corrections) KeptOff(userID string) bool { return c.Hidden(userID) || c.banned[userID] }
 
 // Amended returns a score with the figures that it has now.
 func (c *Corrections) Amended(score *backend.Record) *backend.Record {
@@ -118,9 +129,23 @@ func (c *Corrections) Counts(logged, userID string) bool {
 	return slices.Contains(slices.Collect(c.mergedInto(logged)), userID)
 }
 
+// Stands reports whether a score has a part in a player's entries. A banned player's scores have none in those of
+// someone whom they were merged into.
+func (c *Corrections) Stands(score *backend.Record, userID string) bool {
+	if c.Voided(score.ID) {
+		return false
+	}
+	if score.UserID == userID {
+		return true
+	}
+	owners := slices.Collect(c.mergedInto(score.UserID))
+	end := slices.Index(owners, userID)
+	return end >= 0 && !slices.ContainsFunc(owners[:end], func(userID string) bool { return c.banned[userID] })
+}
+
 // NewPlayer returns a player who has no scores yet.
 func (c *Corrections) NewPlayer(userID string) *backend.Player {
-	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: c.Hidden(userID) || c.merged[userID] != ""}
+	return &backend.Player{Person: backend.Person{UserID: userID}, Hidden: c.KeptOff(userID) || c.merged[userID] != ""}
 }
 
 // HiddenPlayers returns everyone who is hidden, by name.
@@ -148,6 +173,7 @@ type Attempt struct {
 	// Verdict is rejected or appealed, for a score that is voided because the admin rejected it after it had counted.
 	Verdict   backend.Status  `json:"verdict,omitempty"`
 	Hidden    bool            `json:"hidden"`
+	Banned    bool            `json:"banned,omitempty"` // in a search, whether its player is
 	Source    backend.Source  `json:"source"`
 	Metadata  json.RawMessage `json:"metadata,omitempty"`
 	ByLink    bool            `json:"by_link,omitempty"`

@@ -131,7 +131,7 @@ func PartResults(game *backend.Game, userID string, history []backend.Record, fr
 		score := &history[i]
 		key := Comparable(score.Details().Part)
 		isPart := score.Kind == backend.KindScore && key != ""
-		if !isPart || corrections.Voided(score.ID) || !corrections.Counts(score.UserID, userID) {
+		if !isPart || !corrections.Stands(score, userID) {
 			continue
 		}
 		if earlier := latest[key]; earlier == nil || timeOf(score).IsAfter(timeOf(earlier)) {

@@ -39,7 +39,7 @@ func BeforeFreeze(records []backend.Record, frozenAt int64) []backend.Record {
 func (f *Folder) Count(player *backend.Player, record *backend.Record, corrections *Corrections) {
 	isScore := record.Kind == backend.KindScore
 	switch {
-	case isScore && !corrections.Voided(record.ID) && corrections.Counts(record.UserID, player.UserID):
+	case isScore && corrections.Stands(record, player.UserID):
 		f.Add(player, corrections.Amended(record))
 	case record.UserID != player.UserID, corrections.Withdrawn(record.ID):
 	case isScore:

@@ -49,7 +49,7 @@ func (t *table) mayChangeBy(record *backend.Record) bool {
 	switch kind := record.Kind; {
 	case kind == backend.KindResult:
 		return record.ID == t.id
-	case kind == backend.KindErase:
+	case kind == backend.KindErase, record.ChangesBan():
 		return true
 	case t.endedAt != 0 && record.Seq > t.endedAt:
 		return false

@@ -108,13 +108,13 @@ func selectStretches(condition, importedAt string) string {
 const ownImportedAt = "CASE WHEN source = 'import' OR detail ->> 'cause' = 'sheet' THEN at ELSE 'epoch' END"
 
 // queueChanges marks the periods that some of one round's records change: those of the new scores, of the
-// scores that were voided, restored or amended, and of the players who were hidden, shown again or merged.
+// scores that were voided, restored or amended, and of the players who were hidden, banned, shown again or merged.
 func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *backend.Game, after, upTo int64) error {
 	facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: after, UpTo: upTo, Only: backend.Facts})
 	if err != nil {
 		return err
 	}
-	var scoreIDs, userIDs []string
+	var scoreIDs, userIDs, bannedIDs []string
 	correctedAt := backend.MillisOf(a.Clock()) // becomes the ImportedAt of the scores that the facts are about
 	for i := range facts {
 		switch fact := &facts[i]; {
@@ -124,6 +124,9 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 		case fact.Kind == backend.KindHide, fact.Kind == backend.KindUnhide, fact.Kind == backend.KindMerge:
 			userIDs = append(userIDs, fact.UserID)
 			correctedAt = min(correctedAt, importedAt(fact))
+		case fact.ChangesBan():
+			bannedIDs = append(bannedIDs, fact.UserID)
+			correctedAt = 0
 		case endsHolding(fact): // which changes the tables that something was held back from
 			batch.Queue(markChanged+" WHERE game = $1 AND round = $2 AND (held OR built_seq < changed_seq)", int64(game.Key), game.Round, upTo)
 		case slices.Contains(fact.Details().Fields, "ties"): // which changes all
@@ -131,7 +134,41 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 				int64(game.Key), game.Round, upTo, fact.At.Time())
 		}
 	}
-	if userIDs, err = a.withMerged(ctx, game, upTo, userIDs); err != nil {
+	if err := a.queueEarlierRounds(ctx, batch, game, bannedIDs); err != nil {
+		return err
+	}
+	return a.queuePeriods(ctx, batch, game, changes{after, upTo, scoreIDs, append(userIDs, bannedIDs...), correctedAt})
+}
+
+// queueEarlierRounds marks the periods that some players have scores in, in the rounds before a game's.
+func (a *Archive) queueEarlierRounds(ctx context.Context, batch *pgx.Batch, game *backend.Game, userIDs []string) error {
+	if len(userIDs) == 0 || game.Round == 1 {
+		return nil
+	}
+	rounds, err := lookup.Rounds(ctx, a.Store, backend.Head{Game: game})
+	if err != nil {
+		return err
+	}
+	for _, round := range rounds[:game.Round-1] {
+		if err := a.queuePeriods(ctx, batch, round.Game, changes{after: round.UpTo, upTo: round.UpTo, userIDs: userIDs}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changes picks the scores of one round that have changed: the new ones in a stretch of the log, some by their ids,
+// and all those of some players.
+type changes struct {
+	after, upTo       int64
+	scoreIDs, userIDs []string
+	correctedAt       backend.Millis
+}
+
+// queuePeriods marks the periods that some scores lie in.
+func (a *Archive) queuePeriods(ctx context.Context, batch *pgx.Batch, game *backend.Game, c changes) error {
+	userIDs, err := a.withMerged(ctx, game, c.upTo, slices.Clip(c.userIDs))
+	if err != nil {
 		return err
 	}
 	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
@@ -139,7 +176,7 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 		selectStretches("game = $1 AND seq > $2 AND seq <= $3", ownImportedAt)+" UNION ALL "+
 			selectStretches(inRound+"id = ANY($5)", "$8::timestamptz")+" UNION ALL "+
 			selectStretches(inRound+"user_id = ANY($6)", "$8::timestamptz"),
-		int64(game.Key), after, upTo, game.RoundStart, scoreIDs, userIDs, int64(game.Calendar.Grain()/time.Second), correctedAt.Time())
+		int64(game.Key), c.after, c.upTo, game.RoundStart, c.scoreIDs, userIDs, int64(game.Calendar.Grain()/time.Second), c.correctedAt.Time())
 	if err != nil {
 		return err
 	}
@@ -151,7 +188,7 @@ func (a *Archive) queueChanges(ctx context.Context, batch *pgx.Batch, game *back
 			SET first_seq = least(p.first_seq, $7), last_seq = greatest(p.last_seq, $8), changed_seq = greatest(p.changed_seq + 1, $9),
 				in_bulk = $10 AND (p.in_bulk OR p.checked_seq >= p.changed_seq)`,
 			int64(game.Key), game.Round, string(changed.Dimension), changed.Period.Label(), changed.Start, changed.End,
-			changed.first, changed.last, upTo, changed.inBulk)
+			changed.first, changed.last, c.upTo, changed.inBulk)
 	}
 	return nil
 }

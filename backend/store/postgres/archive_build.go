@@ -63,13 +63,13 @@ func (a *Archive) build(ctx context.Context, id int64) error {
 		if round.EndedAt == nil && game.FrozenAt != 0 {
 			frozenAt, period.LastSeq = game.FrozenAt, min(period.LastSeq, game.FrozenAt)
 		}
-		facts, err := a.Store.Read(ctx, backend.Selection{Game: game.Key, After: game.RoundStart, UpTo: round.UpTo, Only: backend.Facts})
+		facts, err := lookup.Facts(ctx, a.Store, round)
 		if err != nil {
 			return err
 		}
 		scores := stream(ctx, a.Store.reads, scanRecord, selectByPlayer("class = 1 AND submitted_at >= $4 AND submitted_at < $5"),
 			int64(game.Key), period.FirstSeq-1, period.LastSeq, span.Start, span.End)
-		corrections := ranking.CorrectionsOf(ranking.BeforeFreeze(game.Shown(facts), frozenAt))
+		corrections := ranking.CorrectionsOf(ranking.BeforeFreeze(facts, frozenAt))
 		players := ranking.FolderFor(game, span).Players(game.EachShown(scores), corrections)
 		digest := ranking.NewDigest(game, span.Period)
 		if err := stageStandings(ctx, tx, game, span.Period, digest.Adding(players)); err != nil {

@@ -1,0 +1,80 @@
+package people
+
+import (
+	"slices"
+
+	"ladder/backend"
+)
+
+// BanList reports whether the server bans an id. It is nil at a stage without users, where each game goes on with
+// the bans that its log has.
+type BanList func(userID string) bool
+
+// bannedAt returns the position at which a player's ban was last logged, or 0 if the log has them not banned.
+func (r *Register) bannedAt(userID string) int64 {
+	r.mu.RLock()
+	seq, found := r.bans[userID]
+	r.mu.RUnlock()
+	if !found && r.base != nil {
+		return r.base.bannedAt(userID)
+	}
+	return seq
+}
+
+func (r *Register) setBannedAt(userID string, seq int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.bans == nil {
+		r.bans = map[string]int64{}
+	}
+	if seq == 0 && r.base == nil {
+		delete(r.bans, userID)
+	} else {
+		r.bans[userID] = seq
+	}
+}
+
+// IsBanned reports whether the log has a player banned, from whichever round.
+func (r *Register) IsBanned(userID string) bool { return r.bannedAt(userID) != 0 }
+
+// mustBan reports whether a player is banned under their own id, or under the one that a sheet has for them.
+func (r *Register) mustBan(list BanList, userID string) bool {
+	if list == nil {
+		return r.IsBanned(userID)
+	}
+	member := r.Member(userID)
+	return list(userID) || member != nil && member.alias != "" && list(member.alias)
+}
+
+// IsBarred reports whether a ban keeps a player's scores off the boards: their own, or that of someone whom they
+// were merged into.
+func (r *Register) IsBarred(list BanList, userID string) bool {
+	mustBan := func(userID string) bool { return r.mustBan(list, userID) }
+	return mustBan(userID) || slices.ContainsFunc(r.Owners(userID), mustBan)
+}
+
+// AddBans adds the facts that a batch needs before any score of a player's, so that the log agrees with the list
+// about them and about those whom they were merged into. The register must be a draft, and learns of those facts.
+func (r *Register) AddBans(batch *backend.Batch, list BanList, player backend.Person) {
+	r.addBan(batch, list, player)
+	for _, userID := range r.Owners(player.UserID) {
+		if owner := r.Member(userID); owner != nil {
+			r.addBan(batch, list, owner.Person)
+		}
+	}
+}
+
+func (r *Register) addBan(batch *backend.Batch, list BanList, player backend.Person) {
+	fact := backend.Record{Kind: backend.KindBan, UserID: player.UserID, Name: player.Name}
+	switch loggedAt, mustBan := r.bannedAt(player.UserID), r.mustBan(list, player.UserID); {
+	case mustBan && loggedAt == 0:
+	case mustBan && loggedAt < batch.Game.RoundStart: // the fold sees only one round
+		fact.Detail = &backend.Detail{Cause: backend.CarriedOver}
+	case !mustBan && loggedAt != 0:
+		fact.Kind = backend.KindUnban
+	default:
+		return
+	}
+	batch.ChangePeople(fact)
+	r.Note(&batch.Records[len(batch.Records)-1])
+}
