@@ -2,6 +2,11 @@ package backend
 
 import "context"
 
+// ErrBanned refuses a score that a banned player sends themselves.
+var ErrBanned = Define(Forbidden, "banned",
+	"this player is banned, and may not submit scores", "该玩家已被封禁，不能提交成绩").
+	Plainly("this player has been banned, and cannot enter scores", "该玩家已被封禁，无法提交成绩")
+
 // User is a registered player, the same in every game.
 type User struct {
 	UserID string `json:"user_id"`
@@ -17,7 +22,7 @@ type UserEdit struct {
 	Region *string `json:"region_id"`
 }
 
-// Directory stores users.
+// Directory stores users and bans.
 type Directory interface {
 	// Lookup returns those of the users who are registered.
 	Lookup(ctx context.Context, userIDs []string) (map[string]User, error)
@@ -25,4 +30,8 @@ type Directory interface {
 	Save(ctx context.Context, userID, incarnation string, edit UserEdit) (User, error)
 	// Remove reports whether there was such a user.
 	Remove(ctx context.Context, userID string) (bool, error)
+	// IsBanned reports whether an id is banned. It need not be registered.
+	IsBanned(ctx context.Context, userID string) (bool, error)
+	// SetBanned stores a ban or lifts it, and reports whether that changed anything.
+	SetBanned(ctx context.Context, userID string, banned bool) (bool, error)
 }

@@ -12,10 +12,11 @@ import (
 )
 
 // admission settles, once, all that depends on the order of submissions: repeats, whom a name stands for,
-// the opening times, the attempt cap and the limit on a total. A submission that fails never fails its batch.
+// bans, the opening times, the attempt cap and the limit on a total. A submission that fails never fails its batch.
 type admission struct {
 	batch  *backend.Batch
 	people *people.Register // a draft, which learns of the batch's new players
+	bans   people.BanList
 
 	// Each look-up has its own error, since it fails only the submissions that need it.
 	logged    map[string]backend.Record // repeatable scores, by id
@@ -40,7 +41,7 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 	}
 	scores := scoresOf(jobs)
 	batch.Records = make([]backend.Record, 0, len(scores))
-	a := admission{batch: batch, people: register.Draft()}
+	a := admission{batch: batch, people: register.Draft(), bans: w.options.Bans}
 	a.logged, a.loggedErr = w.findLogged(scores)
 	for _, j := range jobs {
 		if j.err == nil {
@@ -70,11 +71,27 @@ func (a *admission) admit(sub *submission) error {
 	if err := a.applyUsers(sub); err != nil {
 		return err
 	}
+	if a.isFromBanned(sub) {
+		return backend.ErrBanned
+	}
 	if err := a.checkLimits(sub); err != nil {
 		return err
 	}
 	a.add(sub)
 	return nil
+}
+
+// isFromBanned reports whether a banned player sends a submission themselves. What a trusted caller sends for them
+// is logged, and shows only if the ban is lifted.
+func (a *admission) isFromBanned(sub *submission) bool {
+	if sub.Caller.IsTrusted() {
+		return false
+	}
+	// Where players go by name, the holder of a token may type any.
+	if sub.Caller.UserID != "" && a.people.IsBarred(a.bans, sub.Caller.UserID) {
+		return true
+	}
+	return slices.ContainsFunc(sub.scores, func(score backend.Record) bool { return a.people.IsBarred(a.bans, score.UserID) })
 }
 
 // asOwners returns each score as that of the player whose limits it counts against.
@@ -229,6 +246,7 @@ func (a *admission) add(sub *submission) {
 			sub.scores[i], sub.repeated = first, true
 			continue
 		}
+		a.people.AddBans(a.batch, a.bans, score.Person())
 		sub.scores[i] = a.batch.Add(score)
 		if score.ID != "" {
 			a.logged[score.ID] = sub.scores[i]

@@ -12,6 +12,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/follower"
 	"ladder/backend/lib/batch"
+	"ladder/backend/people"
 )
 
 // maxWaiting bounds the requests queued for one game's log. Past it they get a 503.
@@ -27,6 +28,8 @@ type Options struct {
 	Directory backend.Directory
 	// NoUsers, if set, may tell an append that there is nobody to look up.
 	NoUsers func() bool
+	// Bans must know, during an append, of every ban that was stored before it began.
+	Bans people.BanList
 	// Screen is told of each score that is logged as pending. It must not block. Without it, none is.
 	Screen func(pending *backend.Record)
 }
@@ -48,6 +51,9 @@ func New(options Options) *Service {
 	options.Followers.OnLostState(func(tracker *follower.Tracker) { s.writers.For(tracker).restoreSoon() })
 	return s
 }
+
+// Bans returns the list that a decision needs before it logs a score or a merge.
+func (s *Service) Bans() people.BanList { return s.options.Bans }
 
 // Close finishes the appends that are under way. Close the followers after it.
 func (s *Service) Close() error {

@@ -164,8 +164,14 @@ func counts(game *backend.Game, owner string, score *backend.Record, history []b
 	return score.Details().Part == "" || slices.ContainsFunc(standing, func(part ranking.PartResult) bool { return part.ID == score.ID })
 }
 
-// Hidden returns the players who are kept off the boards in this round, by name.
-func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, error) {
+// HiddenPlayer is someone whom the organiser has hidden.
+type HiddenPlayer struct {
+	backend.Person
+	Banned bool `json:"banned,omitempty"` // so showing them would not put them on a board
+}
+
+// Hidden returns the players whom the organiser keeps off the boards in this round, by name.
+func (s *Service) Hidden(ctx context.Context, gameID string) ([]HiddenPlayer, error) {
 	head, err := s.options.Followers.Head(ctx, gameID)
 	if err != nil {
 		return nil, err
@@ -174,5 +180,13 @@ func (s *Service) Hidden(ctx context.Context, gameID string) ([]backend.Person, 
 	if err != nil {
 		return nil, err
 	}
-	return corrections.HiddenPlayers(), nil
+	register, err := s.options.Followers.People(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	players := []HiddenPlayer{}
+	for _, person := range corrections.HiddenPlayers() {
+		players = append(players, HiddenPlayer{person, register.IsBanned(person.UserID)})
+	}
+	return players, nil
 }

@@ -92,6 +92,8 @@ func (im *importer) compare(ctx context.Context, players []sheetPlayer) ([]*comp
 }
 
 func (c *comparison) load(history []backend.Record, register *people.Register) {
+	// A backup has the scores of a banned player who was merged into this one. They must not pass for new ones.
+	history = slices.DeleteFunc(history, func(r backend.Record) bool { return r.Kind == backend.KindBan && r.UserID != c.userID })
 	c.history, c.corrections = history, ranking.CorrectionsOf(history)
 	for i := range history {
 		score := &history[i]

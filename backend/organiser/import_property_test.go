@@ -282,7 +282,7 @@ func TestThePreviewIsWhatTheTableBecomes(t *testing.T) {
 		hidden, _ := g.Organiser.Hidden(g.t.Context(), backend.QuizID)
 		for _, change := range report.Changes {
 			delete(want, change.UserID)
-			if change.Score != nil && !slices.ContainsFunc(hidden, func(p backend.Person) bool { return p.UserID == change.UserID }) {
+			if change.Score != nil && !slices.ContainsFunc(hidden, func(p organiser.HiddenPlayer) bool { return p.UserID == change.UserID }) {
 				want[change.UserID] = fmt.Sprintln(change.Name, change.Groups, *change.Score, change.TimeSpent)
 			}
 		}

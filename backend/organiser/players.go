@@ -17,6 +17,7 @@ import (
 type Player struct {
 	backend.Person
 	Hidden     bool                          `json:"hidden"`
+	Banned     bool                          `json:"banned,omitempty"`
 	OnRoster   bool                          `json:"on_roster"`
 	Namesake   bool                          `json:"namesake"` // someone else has the name too, where players go by name
 	MergedInto string                        `json:"merged_into,omitempty"`
@@ -62,6 +63,7 @@ func describe(game *backend.Game, folder *ranking.Folder, register *people.Regis
 		Person: personOf(folded, member, history), Hidden: ranking.CorrectionsOf(history).Hidden(userID), Parts: ranking.PartResults(game, userID, history, 0),
 		isKnown: len(history) > 0 || member != nil, isFolded: !folded.IsBlank(), public: folded.Groups,
 	}
+	player.Banned = register.IsBanned(userID)
 	if game.FrozenAt != 0 {
 		player.public = folder.Replay(userID, history, game.FrozenAt).Groups
 	}

@@ -138,6 +138,7 @@ func (s *Service) noteNewNames(ctx context.Context, head backend.Head, attempts 
 			attempt.MergedInto = player.UserID
 		}
 		attempt.Groups, attempt.Hidden = player.Groups, player.Hidden
+		attempt.Banned = player.Banned || register.IsBanned(attempt.UserID)
 	}
 	return err
 }

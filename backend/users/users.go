@@ -1,4 +1,4 @@
-// Package users registers, renames and erases players across all games.
+// Package users registers, renames, bans, exports and erases players across all games.
 package users
 
 import (
@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/follower"
 	"ladder/backend/intake"
-	"ladder/backend/lookup"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
@@ -35,9 +35,27 @@ type Service struct {
 	Followers *follower.Service
 	Log       Log
 	Directory backend.Directory
+	Holdings  Holdings
+	Archive   Archive
+	Clock     backend.Clock
 	Regions   []string // the ids that a user may be bound to
 	// Erasers remove what other capabilities hold of a user.
 	Erasers []func(ctx context.Context, userID string) error
+	// Sections add what other capabilities hold of a user to their export.
+	Sections []Section
+}
+
+// Profile is what is known of an id outside the games. A ban needs no registration.
+type Profile struct {
+	backend.User
+	Registered bool `json:"registered"`
+	Banned     bool `json:"banned"`
+}
+
+// Edit changes what it mentions of a profile.
+type Edit struct {
+	backend.UserEdit
+	Banned *bool `json:"banned"`
 }
 
 // SignUp registers a user under a new id.
@@ -45,55 +63,120 @@ func (s *Service) SignUp(ctx context.Context, edit backend.UserEdit) (backend.Us
 	if edit.Name == nil {
 		return backend.User{}, backend.ErrRequired.On("name")
 	}
+	edit, err := s.clean(edit)
+	if err != nil {
+		return backend.User{}, err
+	}
 	return s.save(ctx, "u_"+strings.ToLower(rand.Text()[:16]), edit)
 }
 
-func (s *Service) save(ctx context.Context, userID string, edit backend.UserEdit) (backend.User, error) {
-	if err := ranking.CheckUserID(userID); err != nil {
-		return backend.User{}, err
-	}
+func (s *Service) clean(edit backend.UserEdit) (backend.UserEdit, error) {
 	if edit.Name != nil {
 		name, err := ranking.CleanText("name", *edit.Name, ranking.MaxName)
 		if err != nil {
-			return backend.User{}, err
+			return edit, err
 		}
 		if name == "" {
-			return backend.User{}, backend.ErrRequired.On("name")
+			return edit, backend.ErrRequired.On("name")
 		}
 		edit.Name = &name
 	}
 	if region := edit.Region; region != nil && *region != "" && !slices.Contains(s.Regions, *region) {
-		return backend.User{}, backend.ErrNotOneOf.On("region_id", backend.List(s.Regions...), *region)
+		return edit, backend.ErrNotOneOf.On("region_id", backend.List(s.Regions...), *region)
 	}
+	return edit, nil
+}
+
+func (s *Service) save(ctx context.Context, userID string, edit backend.UserEdit) (backend.User, error) {
 	return s.Directory.Save(ctx, userID, rand.Text()[:8], edit)
 }
 
-// SetUser creates or updates a user. A new name or region shows on every board.
+// SetUser creates, updates or bans a user. An edit that only bans, or lifts a ban, registers nobody.
 // If it fails half way, repeating it finishes the job.
-func (s *Service) SetUser(ctx context.Context, userID string, edit backend.UserEdit) (backend.User, error) {
-	user, err := s.save(ctx, userID, edit)
-	if err != nil || edit == (backend.UserEdit{}) {
-		return user, err
+func (s *Service) SetUser(ctx context.Context, caller auth.Caller, userID string, edit Edit) (_ Profile, err error) {
+	if edit.Banned != nil && !caller.May(auth.Erase) {
+		return Profile{}, backend.ErrForbidden
+	}
+	if err := ranking.CheckUserID(userID); err != nil {
+		return Profile{}, err
+	}
+	if edit.UserEdit, err = s.clean(edit.UserEdit); err != nil {
+		return Profile{}, err
+	}
+	if err := s.checkReach(ctx, caller, userID, edit.UserEdit); err != nil {
+		return Profile{}, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	_, err = s.inEachGame(ctx, userID, func(gameID string) error {
-		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-			// Read again under the game's lock, so that of two racing edits the last fact has the last word.
-			latest, err := s.Directory.Lookup(ctx, []string{userID})
-			current, registered := latest[userID]
-			if !registered {
-				return err
-			}
-			register, err := s.Followers.People(ctx, batch.Head)
-			if err != nil {
-				return err
-			}
-			batch.Add(profileOf(batch.Game, register.Member(userID), current, edit.Name != nil))
-			return nil
-		})
+	if edit.Banned != nil {
+		if err := s.setBanned(ctx, userID, *edit.Banned); err != nil {
+			return Profile{}, err
+		}
+	}
+	if edit.Banned == nil || edit.UserEdit != (backend.UserEdit{}) {
+		if err := s.update(ctx, caller, userID, edit.UserEdit); err != nil {
+			return Profile{}, err
+		}
+	}
+	return s.profile(ctx, userID)
+}
+
+var errOtherGames = backend.Define(backend.Forbidden, "forbidden",
+	"this credential is limited to some games, and may not change the name or region of a user who also plays in another",
+	"该凭证仅限部分游戏，不能修改同时参加其他游戏的用户的名字或地区").
+	Plainly("this player is also in other games, so their name and region cannot be changed from here", "该玩家还参加了其他游戏，不能在这里修改名字和地区")
+
+// checkReach keeps a credential for some games from changing how a player shows in the others. That holds
+// for one who is not registered yet too, since their later scores there would take the user's name and region.
+func (s *Service) checkReach(ctx context.Context, caller auth.Caller, userID string, edit backend.UserEdit) error {
+	if caller.Games == nil {
+		return nil
+	}
+	profile, err := s.profile(ctx, userID)
+	if err != nil {
 		return err
+	}
+	renames := edit.Name != nil && *edit.Name != profile.Name
+	moves := edit.Region != nil && *edit.Region != profile.Region
+	if !renames && !moves {
+		return nil
+	}
+	gameIDs, err := s.gamesOf(ctx, userID)
+	if slices.ContainsFunc(gameIDs, func(gameID string) bool { return !caller.Covers(gameID) }) {
+		return errOtherGames
+	}
+	return err
+}
+
+// update saves a user, and shows a new name or region on the boards of each game that the caller covers.
+func (s *Service) update(ctx context.Context, caller auth.Caller, userID string, edit backend.UserEdit) error {
+	if _, err := s.save(ctx, userID, edit); err != nil || edit == (backend.UserEdit{}) {
+		return err
+	}
+	_, err := s.inEachGame(ctx, userID, func(gameID string) error {
+		if !caller.Covers(gameID) { // where a score may have given them another name
+			return nil
+		}
+		return s.logProfile(ctx, gameID, userID, edit.Name != nil)
 	})
-	return user, err
+	return err
+}
+
+func (s *Service) logProfile(ctx context.Context, gameID, userID string, renamed bool) error {
+	_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		// Read again under the game's lock, so that of two racing edits the last fact has the last word.
+		latest, err := s.Directory.Lookup(ctx, []string{userID})
+		current, registered := latest[userID]
+		if !registered {
+			return err
+		}
+		register, err := s.Followers.People(ctx, batch.Head)
+		if err != nil {
+			return err
+		}
+		batch.Add(profileOf(batch.Game, register.Member(userID), current, renamed))
+		return nil
+	})
+	return err
 }
 
 // profileOf takes the user as the game's register has them, or nil.
@@ -106,11 +189,19 @@ func profileOf(game *backend.Game, member *people.Member, user backend.User, ren
 	return fact
 }
 
-// inEachGame returns how many games mention the user.
-func (s *Service) inEachGame(ctx context.Context, userID string, do func(gameID string) error) (int, error) {
+func (s *Service) gamesOf(ctx context.Context, userID string) ([]string, error) {
 	gameIDs, err := s.Log.GamesOf(ctx, userID)
 	if err != nil {
-		return 0, fmt.Errorf("find the user's games: %w", err)
+		return nil, fmt.Errorf("find the user's games: %w", err)
+	}
+	return gameIDs, nil
+}
+
+// inEachGame returns how many games mention the user.
+func (s *Service) inEachGame(ctx context.Context, userID string, do func(gameID string) error) (int, error) {
+	gameIDs, err := s.gamesOf(ctx, userID)
+	if err != nil {
+		return 0, err
 	}
 	for _, gameID := range gameIDs {
 		if err := do(gameID); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
@@ -133,102 +224,27 @@ func (s *Service) User(ctx context.Context, userID string) (backend.User, error)
 	return user, err
 }
 
-// Erase removes a player, registered or not, from every game, period and round.
-// If it fails half way, repeating it finishes the job.
-func (s *Service) Erase(ctx context.Context, userID string) error {
+// Profile returns someone who is registered or banned, or fails with ErrUnknownUser.
+func (s *Service) Profile(ctx context.Context, userID string) (Profile, error) {
 	if err := ranking.CheckUserID(userID); err != nil {
-		return err
+		return Profile{}, err
 	}
-	ctx = context.WithoutCancel(ctx)
-	if err := s.runErasers(ctx, userID); err != nil {
-		return err
+	profile, err := s.profile(ctx, userID)
+	if err == nil && !profile.Registered && !profile.Banned {
+		err = backend.ErrUnknownUser
 	}
-	registered, err := s.Directory.Remove(ctx, userID) // before the scores, so that their token adds no more
-	if err != nil {
-		return fmt.Errorf("remove the user: %w", err)
-	}
-	games, err := s.inEachGame(ctx, userID, func(gameID string) error { return s.eraseFrom(ctx, gameID, userID) })
-	if err != nil {
-		return err
-	}
-	if !registered && games == 0 {
-		return backend.ErrUnknownUser
-	}
-	return s.runErasers(ctx, userID) // again, as anyone could follow them while they still had scores
+	return profile, err
 }
 
-func (s *Service) runErasers(ctx context.Context, userID string) error {
-	for _, erase := range s.Erasers {
-		if err := erase(ctx, userID); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// eraseFrom erases a player from one game, and everyone who was merged into them there.
-func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
-	head, err := s.Followers.Head(ctx, gameID)
+func (s *Service) profile(ctx context.Context, userID string) (profile Profile, _ error) {
+	users, err := s.Directory.Lookup(ctx, []string{userID})
 	if err != nil {
-		return err
+		return profile, fmt.Errorf("look up the user: %w", err)
 	}
-	register, err := s.Followers.People(ctx, head)
-	if err != nil {
-		return err
+	profile.User, profile.Registered = users[userID]
+	profile.UserID = userID
+	if profile.Banned, err = s.Directory.IsBanned(ctx, userID); err != nil {
+		return profile, fmt.Errorf("look up the ban: %w", err)
 	}
-	userID = register.Unalias(userID)
-	for _, each := range append(register.MergedInto(userID), userID) {
-		if err := s.eraseOne(ctx, gameID, each); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// eraseOne logs the erasure twice. The first fact takes the player off the boards, and is not blanked with
-// their scores, so that it still names them if that is interrupted. The second clears any rebuild that had
-// read those scores already, and is blanked last.
-func (s *Service) eraseOne(ctx context.Context, gameID, userID string) error {
-	for _, keptFacts := range []int64{1, 0} {
-		var fact backend.Record
-		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
-			if err := s.detach(ctx, batch, userID); err != nil {
-				return err
-			}
-			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		if err := s.Log.Scrub(ctx, fact.Game, userID, fact.Seq-keptFacts); err != nil {
-			return fmt.Errorf("blank the user's records: %w", err)
-		}
-	}
-	return nil
-}
-
-// detach takes a player off the roster and out of any merge, and has every instance read its register again.
-func (s *Service) detach(ctx context.Context, batch *backend.Batch, userID string) error {
-	register, err := s.Followers.People(ctx, batch.Head)
-	if err != nil {
-		return err
-	}
-	member := register.Member(userID)
-	if member == nil {
-		return nil
-	}
-	if member.OnRoster {
-		roster, err := lookup.Roster(ctx, s.Log, batch.Game)
-		if err != nil {
-			return err
-		}
-		batch.SetRoster(register.Present(roster, userID))
-	}
-	if member.MergedInto == "" {
-		batch.ChangePeople()
-	} else {
-		batch.ChangePeople(people.Unmerge(member.Person, member.MergedInto)...)
-	}
-	return nil
+	return profile, nil
 }

@@ -128,6 +128,8 @@ func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, call
 	var begin pgx.Batch
 	begin.Queue("BEGIN")
 	begin.Queue(statement, games).Query(collectInto(&rows, scanHead))
+	var bansStamp string
+	begin.Queue(selectBansStamp).QueryRow(into(&bansStamp))
 	if s.NoUsers() {
 		begin.Queue("SELECT FROM users ORDER BY user_id LIMIT 1").Query(func(result pgx.Rows) error {
 			if result.Next() {
@@ -136,8 +138,10 @@ func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, call
 			return nil
 		})
 	}
-	err = conn.SendBatch(ctx, &begin).Close()
-	return rows, err
+	if err := conn.SendBatch(ctx, &begin).Close(); err != nil {
+		return nil, err
+	}
+	return rows, s.bans.catchUp(ctx, conn, bansStamp)
 }
 
 // decideAll runs the first call of each locked game. They run side by side, as they may read the log. It

@@ -64,6 +64,7 @@ type Store struct {
 	reads, appends, writes, archiving *pgxpool.Pool
 	games                             sync.Map    // backend.GameKey → a backend.Head with its latest state
 	hasUsers                          atomic.Bool // once it has been true, it stays so
+	bans                              banCache
 
 	sharing *batch.Queue[*appendCall]
 	sharers atomic.Int64 // calls of AppendShared that are under way

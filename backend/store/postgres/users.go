@@ -62,7 +62,7 @@ type LocalDirectory struct {
 	recent     map[string]backend.User
 }
 
-// NewLocalDirectory reads which users exist.
+// NewLocalDirectory reads which users exist, and who is banned.
 func NewLocalDirectory(ctx context.Context, store *Store) (*LocalDirectory, error) {
 	d := &LocalDirectory{store: store}
 	return d, d.Reload(ctx)
@@ -78,6 +78,9 @@ func (d *LocalDirectory) Reload(ctx context.Context) error {
 	}
 	recent, err := d.store.selectUsers(ctx, longTimeout, "ORDER BY created_at DESC LIMIT $1", maxCachedUsers/2)
 	if err != nil {
+		return err
+	}
+	if err := d.store.loadBans(ctx); err != nil {
 		return err
 	}
 	d.mu.Lock()
