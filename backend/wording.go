@@ -141,6 +141,7 @@ var nouns = map[fieldName]Text{
 	"submitted_at":            {"time of submission", "提交时间"},
 	"status":                  {"status", "状态"},
 	"hidden":                  {"hidden mark", "隐藏标记"},
+	"banned":                  {"ban", "封禁"},
 	"metadata":                {"metadata", "附加数据"},
 	"mode":                    {"whether to add or to replace", "导入方式"},
 	"roster":                  {"the roster", "名单"},

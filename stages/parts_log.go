@@ -9,6 +9,7 @@ import (
 	"ladder/backend/events"
 	"ladder/backend/games"
 	"ladder/backend/lookup"
+	"ladder/backend/people"
 	"ladder/backend/results"
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
@@ -33,6 +34,7 @@ type stores struct {
 	events     events.Index
 	directory  backend.Directory
 	noUsers    func() bool
+	bans       people.BanList
 }
 
 // platformLog is the log again, with what many games and users need of it.
@@ -45,6 +47,7 @@ type platformLog interface {
 type archive interface {
 	boards.Archive
 	results.Archive
+	users.Archive
 	Sweep(context.Context) error
 }
 
@@ -89,7 +92,7 @@ func writeBehindPostgres(ctx context.Context, e *env) (stores, error) {
 		if err != nil {
 			return stores{}, err
 		}
-		s.directory = directory
+		s.directory, s.bans = directory, db.Store.KnownBanned
 	}
 	log.NoteProgress = db.NoteProgress
 	log.Reload = func(ctx context.Context) error {
@@ -119,6 +122,6 @@ func sharedPostgres(ctx context.Context, e *env) (stores, error) {
 	return stores{
 		log: store, sorter: store, db: store, databaseID: db.Info.ID, platform: store,
 		archive: &postgres.Archive{Store: store, Clock: e.clock}, events: &postgres.EventIndex{Store: store},
-		directory: store, noUsers: store.NoUsers, webhooks: postgres.Webhooks{Store: store},
+		directory: store, noUsers: store.NoUsers, bans: store.KnownBanned, webhooks: postgres.Webhooks{Store: store},
 	}, nil
 }

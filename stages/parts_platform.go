@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/games"
 	"ladder/backend/metrics"
 	"ladder/backend/social"
@@ -41,9 +42,13 @@ func registeredUsers(e *env, stores stores, core core, friends *social.Service) 
 	if friends != nil {
 		erasers = append(erasers, friends.Erase)
 	}
+	friendships := func(ctx context.Context, caller auth.Caller, userID string) (any, error) {
+		return social.FriendshipsOf(ctx, stores.db, userID, caller.May(auth.Erase))
+	}
 	return &users.Service{
 		Intake: core.intake, Followers: core.followers, Log: stores.platform, Directory: stores.directory,
-		Regions: e.config.Regions.IDs, Erasers: erasers,
+		Holdings: stores.db, Archive: stores.archive, Clock: e.clock, Regions: e.config.Regions.IDs, Erasers: erasers,
+		Sections: []users.Section{{Name: "friends", Read: friendships}},
 	}
 }
 

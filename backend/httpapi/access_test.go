@@ -59,6 +59,11 @@ func readers(c caller, isPrivate bool) bool {
 
 func writers(c caller, _ bool) bool { return !c.is("reader", "metrics") }
 
+// ownAccount leaves out the tokens that a game has minted for itself.
+func ownAccount(c caller, isPrivate bool) bool {
+	return erasers(c, isPrivate) || c.is("that player") && c.games == allGames
+}
+
 func inviteeOnly(c caller, _ bool) bool { return c.is("invitee") }
 
 var (

@@ -296,7 +296,10 @@ func (c *checker) lookBackAndLeave() {
 	assert.NotEmpty(c.t, c.ok("getHistory")["periods"])
 	c.fails("getUser", 401, "token_expired", asAnn)
 
+	c.ok("setUser", body(`{"banned": true}`))
+	c.ok("exportUser")
 	c.ok("eraseUser")
+	c.fails("exportUser", 404, "unknown_user")
 	c.fails("eraseUser", 404, "unknown_user")
 	c.ok("listChanges", with{"game_id": "arcade"})
 	c.ok("rotateKey")

@@ -133,6 +133,7 @@ func (a *api) routes() []Route {
 			player("GET /api/users/:user", a.forUser(a.user)),
 			player("PUT /api/users/:user", a.forUser(a.setUser)),
 			player("POST /api/users/:user/token", a.forUser(a.mintToken)),
+			player("GET /api/users/:user/export", a.forUser(a.exportUser)),
 			newRoute(auth.Erase, "DELETE /api/users/:user", a.erase),
 			admin("GET /api/admin/keys", a.serverKey),
 			admin("POST /api/admin/keys/:name/rotate", a.rotate).taking("seen"),

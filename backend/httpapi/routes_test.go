@@ -108,6 +108,7 @@ var rules = map[string]rule{
 	"GET /api/users/:user":                     thatPlayer,
 	"PUT /api/users/:user":                     thatPlayer,
 	"POST /api/users/:user/token":              thatPlayer,
+	"GET /api/users/:user/export":              ownAccount,
 	"DELETE /api/users/:user":                  erasers,
 
 	"GET /api/leaderboard/snapshot/:game/:dimension": readers,

@@ -6,6 +6,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
+	"ladder/backend/users"
 )
 
 // forUser runs a handler only if the caller may act for the user in the path.
@@ -59,15 +60,15 @@ func (a *api) signUp(r *request) (any, error) {
 }
 
 func (a *api) user(r *request) (any, error) {
-	return a.services.Users.User(r.ctx, r.param("user"))
+	return a.services.Users.Profile(r.ctx, r.param("user"))
 }
 
 func (a *api) setUser(r *request) (any, error) {
-	var edit backend.UserEdit
+	var edit users.Edit
 	if err := r.bind(smallBody, &edit); err != nil {
 		return nil, err
 	}
-	return a.services.Users.SetUser(r.ctx, r.param("user"), edit)
+	return a.services.Users.SetUser(r.ctx, r.caller, r.param("user"), edit)
 }
 
 func (a *api) mintToken(r *request) (any, error) {

@@ -16,6 +16,7 @@ components:
             status: { type: string, enum: [confirmed, voided, pending, suspicious, rejected, appealed], description: The last four are of scores that screening has not let through. }
             verdict: { type: string, enum: [rejected, appealed], description: "On a score that is `voided` because the admin rejected it after it had counted. Restoring it overrules that." }
             hidden: { type: boolean, description: Whether its player is., example: false }
+            banned: { type: boolean, description: "In a search, set if its player is banned." }
             source: { type: string, enum: [player, organiser, import] }
             current_name: { type: string, description: "In a search by `q` or `user_id`, if the player now has another name." }
             merged_into: { type: string, description: "In a search, the player whom it now counts for." }
@@ -163,7 +164,7 @@ paths:
                         at: { $ref: "#/components/schemas/Time" }
                         kind:
                           type: string
-                          enum: [create, settings, freeze, unfreeze, close, reopen, podium, reset, void, restore, entry, hide, unhide, erase, import, roster, edit, amend, merge, link, people]
+                          enum: [create, settings, freeze, unfreeze, close, reopen, podium, reset, void, restore, entry, hide, unhide, ban, unban, erase, import, roster, edit, amend, merge, link, people]
                           description: "`edit` renames or moves a player, `amend` corrects an attempt, and `people` renames a group."
                           example: void
                         user_id: { $ref: "#/components/schemas/UserID" }

@@ -20,6 +20,7 @@ components:
           required: [hidden, on_roster, namesake, score]
           properties:
             hidden: { type: boolean, example: false }
+            banned: { type: boolean, description: "Set if a ban keeps them off the boards, whatever `hidden` is." }
             on_roster: { type: boolean, example: true }
             namesake: { type: boolean, description: "Someone else has the name too, where players go by name.", example: false }
             merged_into: { type: string, description: The player whom their scores now count for. }
@@ -148,5 +149,5 @@ paths:
           description: Those hidden in this round.
           content:
             application/json:
-              schema: { type: object, required: [players], properties: { players: { type: array, items: { $ref: "#/components/schemas/Person" } } } }
+              schema: { type: object, required: [players], properties: { players: { type: array, items: { allOf: [{ $ref: "#/components/schemas/Person" }, { type: object, properties: { banned: { type: boolean } } }] } } } }
         "404": { $ref: "#/components/responses/UnknownGame" }

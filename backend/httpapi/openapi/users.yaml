@@ -7,6 +7,42 @@ components:
       properties:
         name: { $ref: "#/components/schemas/Name" }
         region_id: { type: string, description: "One of the configured `regions.ids`, or empty for none." }
+    UserExport:
+      type: object
+      required: [exported_at, user, friends, games]
+      properties:
+        exported_at: { type: string, format: date-time, example: "2027-01-15T04:00:00Z" }
+        user:
+          type: object
+          required: [user_id, name, registered, banned]
+          properties:
+            user_id: { $ref: "#/components/schemas/UserID" }
+            name: { $ref: "#/components/schemas/Name" }
+            region_id: { type: string, example: shanghai }
+            registered: { type: boolean, example: true }
+            banned: { type: boolean, example: false }
+            registered_at: { type: string, format: date-time, example: "2027-01-02T09:30:00Z" }
+            banned_at: { type: string, format: date-time }
+        friends:
+          type: object
+          required: [following, followers, other_followers]
+          properties:
+            following: { type: array, items: { $ref: "#/components/schemas/UserID" } }
+            followers: { type: array, description: A player gets only those whom they follow back., items: { $ref: "#/components/schemas/UserID" } }
+            other_followers: { type: integer, description: How many are left out of `followers`., example: 0 }
+        games:
+          type: array
+          items:
+            type: object
+            required: [game_id, game_name, user_id, roster, periods, changes, attempts]
+            properties:
+              game_id: { type: string, example: arcade }
+              game_name: { type: string, example: Arcade }
+              user_id: { $ref: "#/components/schemas/UserID" }
+              roster: { type: array, description: Their row in each roster that the game has had., items: { type: object, additionalProperties: true } }
+              periods: { type: array, description: Their rank and score in each period that has ended., items: { type: object, additionalProperties: true } }
+              changes: { type: array, description: "Renames, moves, merges, corrections, hiding and bans.", items: { type: object, additionalProperties: true } }
+              attempts: { type: array, description: "Those of every round, with their status, metadata, verdicts and appeals.", items: { type: object, additionalProperties: true } }
     Token:
       type: object
       required: [user_id, token, expires_at]
@@ -22,11 +58,13 @@ components:
         application/json:
           schema:
             type: object
-            required: [user_id, name]
+            required: [user_id, name, registered, banned]
             properties:
               user_id: { $ref: "#/components/schemas/UserID" }
               name: { $ref: "#/components/schemas/Name" }
               region_id: { type: string, example: shanghai }
+              registered: { type: boolean, description: "False for an id that is only banned, or whose ban has just been lifted.", example: true }
+              banned: { type: boolean, example: false }
     UnknownUser: { description: "`unknown_user`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
 paths:
@@ -46,13 +84,23 @@ paths:
   /api/users/{user_id}:
     put:
       operationId: setUser
-      summary: Create or change a user
-      description: A new name or region shows on every board. A player token may change only its own user.
+      summary: Create, change or ban a user
+      description: >-
+        A new name or region shows on every board. A player token may change only its own user. A credential that is limited to some
+        games may not change the name or region of a user who also plays in another. If it fails half way, repeat it.
       security: [{ playerToken: [] }, { serverKey: [] }, { adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/User" }]
       requestBody:
         required: true
-        content: { application/json: { schema: { $ref: "#/components/schemas/UserEdit" }, example: { name: Ann, region_id: shanghai } } }
+        content:
+          application/json:
+            schema:
+              allOf:
+                - { $ref: "#/components/schemas/UserEdit" }
+                - type: object
+                  properties:
+                    banned: { type: boolean, description: "Keeps the player off the boards of every game and round. It takes the admin token or the server key, and by itself registers nobody." }
+            example: { name: Ann, region_id: shanghai }
       responses: { "200": { $ref: "#/components/responses/User" } }
     get:
       operationId: getUser
@@ -63,7 +111,7 @@ paths:
     delete:
       operationId: eraseUser
       summary: Erase a player
-      description: Removes a player, registered or not, from every game, round and period, for good. Their tokens stop working.
+      description: Removes a player, registered or not, from every game, round and period, for good. Their tokens stop working, and a ban on their id ends.
       security: [{ serverKey: [] }, { adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/User" }]
       responses:
@@ -75,6 +123,19 @@ paths:
                 type: object
                 required: [user_id, erased]
                 properties: { user_id: { $ref: "#/components/schemas/UserID" }, erased: { type: boolean, example: true } }
+        "404": { $ref: "#/components/responses/UnknownUser" }
+
+  /api/users/{user_id}/export:
+    get:
+      operationId: exportUser
+      summary: Export all that is held on a player
+      description: The player need not be registered. A player token exports only its own user, and not if it is limited to some games.
+      security: [{ playerToken: [] }, { serverKey: [] }, { adminToken: [] }]
+      parameters: [{ $ref: "#/components/parameters/User" }]
+      responses:
+        "200":
+          description: One JSON file, sent as it is read. If reading fails on the way, the connection is broken.
+          content: { application/json: { schema: { $ref: "#/components/schemas/UserExport" } } }
         "404": { $ref: "#/components/responses/UnknownUser" }
 
   /api/users/{user_id}/token:
