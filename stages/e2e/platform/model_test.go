@@ -15,6 +15,7 @@ type model struct {
 
 	attempts   []attempt // in the order that they were sent
 	hidden     map[string]bool
+	banned     map[string]bool // shared by all games
 	mergedInto map[string]string
 	names      map[string]string
 	// teams has everyone's team. The public boards have others, while a freeze holds back the scores that moved them.
@@ -35,6 +36,11 @@ func (m *model) owner(user string) string {
 		user = m.mergedInto[user]
 	}
 	return user
+}
+
+// isBarred reports whether a user is banned, or anyone on the way to their owner.
+func (m *model) isBarred(user string) bool {
+	return user != "" && (m.banned[user] || m.isBarred(m.mergedInto[user]))
 }
 
 type attempt struct {
@@ -112,6 +118,9 @@ type standing struct {
 func (m *model) standings(dimension string, at time.Time, team string) []standing {
 	byUser := map[string][]attempt{}
 	for _, a := range m.attempts {
+		if m.isBarred(a.user) {
+			continue
+		}
 		a.user = m.owner(a.user)
 		isShown := !a.voided && !a.held && !m.hidden[a.user] && (team == "" || m.publicTeams[a.user] == team)
 		if isShown && m.periodOf(dimension, a.at) == m.periodOf(dimension, at) {

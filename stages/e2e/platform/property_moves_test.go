@@ -12,7 +12,7 @@ func (s *season) play(steps int) {
 	submit := func() { s.submit(1 + s.random.IntN(6)) }
 	for range steps {
 		pick(s, submit, submit, submit, s.toggleVoid, s.toggleVoid, s.toggleHidden, s.amend, s.amend,
-			s.move, s.rename, s.toggleMerge, s.toggleMerge, s.renameTeam, s.regroup, s.toggleFreeze)()
+			s.move, s.rename, s.toggleMerge, s.toggleMerge, s.renameTeam, s.regroup, s.toggleFreeze, s.toggleBan)()
 	}
 }
 
@@ -86,6 +86,13 @@ func (s *season) toggleHidden() {
 	user := s.anyOwner()
 	s.hidden[user] = !s.hidden[user]
 	s.hide(user, s.hidden[user])
+}
+
+// toggleBan keeps to a few players, so that the boards of all the games are not left half empty.
+func (s *season) toggleBan() {
+	user := pick(s, "p0", "p1", "p2")
+	s.banned[user] = !s.banned[user]
+	ban(s.client, user, s.banned[user])
 }
 
 // undoAtRandom undoes one change in three, and reports whether it did.

@@ -91,6 +91,7 @@ type season struct {
 func startSeasons(t *testing.T, s *server, seed uint64, fields object) (seasons []*season) {
 	zone, err := time.LoadLocation(seasonZone)
 	require.NoError(t, err)
+	banned := map[string]bool{}
 	for _, scoreType := range []string{"highest", "latest", "cumulative"} {
 		for _, order := range []string{"desc", "asc"} {
 			for _, ties := range []string{"earliest", "shared"} {
@@ -103,7 +104,7 @@ func startSeasons(t *testing.T, s *server, seed uint64, fields object) (seasons 
 					game: register(s.Client, scoreType+"-"+order+"-"+ties, everyDimension, rules, fields),
 					model: model{
 						scoreType: scoreType, order: order, ties: ties, zone: zone, groupScore: groupScore{By: "average"},
-						hidden: map[string]bool{}, mergedInto: map[string]string{}, names: map[string]string{},
+						hidden: map[string]bool{}, banned: banned, mergedInto: map[string]string{}, names: map[string]string{},
 						teams: map[string]string{}, publicTeams: map[string]string{},
 					},
 					t: t, random: rand.New(rand.NewPCG(seed, uint64(len(seasons)))), clock: s.Clock, starts: s.Clock.Now(),
