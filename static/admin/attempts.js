@@ -181,7 +181,13 @@ function Row({ desk, attempt, owner, correct }) {
             ${t(voided ? "restore" : "void")}
           <//>`
         }
-        <${HideSwitch} desk=${desk} person=${owner} hidden=${attempt.hidden} look="small quiet" />
+        <${HideSwitch}
+          desk=${desk}
+          person=${owner}
+          hidden=${attempt.hidden}
+          banned=${attempt.banned}
+          look="small quiet"
+        />
       </div>
     </li>
   `;

@@ -42,6 +42,8 @@ const KINDS = {
   entry: { en: "Entered {score} for {who}", zh: "为{who}录入成绩 {score}" },
   hide: { en: "Hid {who}", zh: "隐藏{who}" },
   unhide: { en: "Showed {who} again", zh: "恢复显示{who}" },
+  ban: { en: "Banned {who}", zh: "封禁{who}" },
+  unban: { en: "Lifted the ban on {who}", zh: "解除对{who}的封禁" },
   import: { en: "Imported {count} scores", one: "Imported 1 score", zh: "导入 {count} 条成绩" },
   edit: { en: "Changed {was} to {who}", zh: "将{was}改为{who}" },
   amend: {

@@ -12,7 +12,7 @@ import { GAME_ID, GAME_QUERY } from "./game.js";
 /** @import { Attempt, Change, FullGame, Invitation, Performance, Player, Round, Site, Standings, Undoable } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
-const FILE_TIMEOUT = 10 * 60_000;
+export const FILE_TIMEOUT = 10 * 60_000;
 
 /** @typedef {ReturnType<typeof adminClient>} AdminClient */
 /** @typedef {ReturnType<typeof gameClient>} GameClient */
@@ -255,7 +255,7 @@ function sheetOfNames(names, byName) {
 }
 
 /** @param {Response} response */
-async function namedFile(response) {
+export async function namedFile(response) {
   const disposition = response.headers.get("Content-Disposition") ?? "";
   const [, name = "ladder"] = /filename="?([^";]+)/.exec(disposition) ?? [];
   const content = await response.blob();

@@ -25,10 +25,23 @@ const t = translator({
     zh: "{name} 已在所有部门和轮次中禁用，可在“设置”中查看。",
   },
   didShow: { en: "{name} is shown again.", zh: "{name} 已恢复显示。" },
+  banned: { en: "Banned", zh: "已封禁" },
+  whyBanned: {
+    en: "They are off the boards of every game until the admin lifts the ban, on the Users page.",
+    zh: "在管理员于“用户”页面解除封禁之前，其不会出现在任何游戏的榜单上。",
+  },
 });
 
-/** @param {{desk: Desk, person: Person, hidden: boolean, look: string}} props */
-export function HideSwitch({ desk, person, hidden, look }) {
+export function BannedBadge() {
+  return html`<span class="badge bad" title=${t("whyBanned")}>${t("banned")}</span>`;
+}
+
+/**
+ * A banned player gets no switch, since neither way would change a board.
+ * @param {{desk: Desk, person: Person, hidden: boolean, banned?: boolean, look: string}} props
+ */
+export function HideSwitch({ desk, person, hidden, banned, look }) {
+  if (banned) return html`<${BannedBadge} />`;
   /** @param {Desk} present */
   const offer = (present) => html`<${BlockName} desk=${present} person=${person} />`;
   return html`
@@ -71,12 +84,12 @@ export function BlockName({ desk, person: { name } }) {
 export function HiddenPlayers({ desk }) {
   const hidden = useLoad(desk, desk.client.hidden, []);
 
-  /** @param {Person} person */
+  /** @param {Person & {banned?: boolean}} person */
   const row = (person) => html`
     <li key=${person.user_id}>
       <div class="grow"><${PlayerButton} desk=${desk} person=${person} /></div>
       <${BlockName} desk=${desk} person=${person} />
-      <${HideSwitch} desk=${desk} person=${person} hidden look="small" />
+      <${HideSwitch} desk=${desk} person=${person} hidden banned=${person.banned} look="small" />
     </li>
   `;
 

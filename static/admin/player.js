@@ -72,7 +72,13 @@ export function PlayerCard({ desk, player }) {
         <${DialogButton} label=${t("merge")} look="small">
           ${(/** @type {() => void} */ onClose) => html`<${Merge} ...${{ desk, player, onClose }} />`}
         <//>
-        <${HideSwitch} desk=${desk} person=${player} hidden=${player.hidden} look="small" />
+        <${HideSwitch}
+          desk=${desk}
+          person=${player}
+          hidden=${player.hidden}
+          banned=${player.banned}
+          look="small"
+        />
         ${player.hidden && html`<${BlockName} desk=${desk} person=${player} />`}
       </div>
       ${player.on_roster && html`<${PersonalLink} desk=${desk} person=${player} />`}

@@ -45,12 +45,13 @@
  * @property {"confirmed" | "voided"} status
  * @property {"rejected" | "appealed"} [verdict] that has voided it
  * @property {boolean} hidden
+ * @property {boolean} [banned]
  * @property {"player" | "organiser" | "import"} source
  */
 
 /**
  * Someone as the organiser sees them, with the figures that a freeze holds back.
- * @typedef {Person & {hidden: boolean, on_roster: boolean, namesake: boolean, merged_into?: string,
+ * @typedef {Person & {hidden: boolean, banned?: boolean, on_roster: boolean, namesake: boolean, merged_into?: string,
  *   score: number | null, parts?: Record<string, {id: string, score: number, time_spent?: number}>}} Player
  */
 
