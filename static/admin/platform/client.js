@@ -1,6 +1,7 @@
 // The requests of a server with many games.
 import { api, orNull } from "../../lib/api.js";
 import { contains } from "../../lib/search.js";
+import { FILE_TIMEOUT, namedFile } from "../client.js";
 import { seenQuery } from "../conflicts.js";
 
 /** @import { Query } from "../../lib/api.js" */
@@ -41,8 +42,12 @@ export function platform({ admin: { call, request }, game }) {
     rotate: (name, version) =>
       call(`/keys/${name}/rotate`, { method: "POST", query: seenQuery({ [name]: version }) }),
 
-    /** @type {(id: string) => Promise<Person | null>} */
-    registeredUser: (id) => orNull("unknown_user", request(user(id))),
+    /** @type {(id: string) => Promise<Person & {registered: boolean, banned: boolean} | null>} */
+    user: (id) => orNull("unknown_user", request(user(id))),
+    /** @type {(id: string, banned: boolean) => Promise<unknown>} */
+    setBanned: (id, banned) => request(user(id), { method: "PUT", body: { banned } }),
+    /** @type {(id: string) => Promise<File>} */
+    exportUser: (id) => request(`${user(id)}/export`, { timeout: FILE_TIMEOUT }, namedFile),
     /** @type {(id: string) => Promise<unknown>} */
     erase: (id) => request(user(id), { method: "DELETE" }),
   };
