@@ -44,6 +44,9 @@ const (
 	// KindErased is what is left of a record about an erased player.
 	KindErased RecordKind = "erased"
 
+	// KindImage holds a logo, which a state of the game names. It is no fact, so that readers of facts do not load it.
+	KindImage RecordKind = "image"
+
 	// Facts that carry the game's new state.
 	KindCreate    RecordKind = "create"
 	KindSettings  RecordKind = "settings"
@@ -77,6 +80,8 @@ func (k RecordKind) Class() Class {
 	case KindEvent:
 		return Events
 	case KindErased, KindProfile, KindPlacement, KindRecount, KindResult: // none of the organiser's doing
+		return 0
+	case KindImage:
 		return 0
 	default:
 		return Facts
@@ -144,6 +149,7 @@ type Detail struct {
 	Part     string    `json:"part,omitempty"`
 	Result   *Result   `json:"result,omitempty"`
 	Event    *Event    `json:"event,omitempty"`
+	Image    *Image    `json:"image,omitempty"`
 	// PendingAt is where a screened score for a part was first logged, which tells the later of two.
 	PendingAt int64 `json:"pending_at,omitempty"`
 	// Listed has the groups that the roster or the organiser gives a score's player. They hold unless the player is in others.
@@ -162,6 +168,12 @@ type Detail struct {
 	AllTimeOnly bool     `json:"all_time_only,omitempty"` // the score counts in no period
 	// Withdrawn marks the void by which an import is undone. Its score leaves no trace, not even a player's group.
 	Withdrawn bool `json:"withdrawn,omitempty"`
+}
+
+// Image is a picture, as it was uploaded.
+type Image struct {
+	MediaType string `json:"media_type"`
+	Content   []byte `json:"content"`
 }
 
 // Cause names the larger change that a fact about one player is a part of.
