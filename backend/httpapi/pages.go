@@ -30,16 +30,28 @@ var contentTypes = map[string]string{
 	".png":  "image/png",
 }
 
-// pages maps each page's URL to its file and the capability that it needs.
+// framing is the part of a page's policy that says who may show it in a frame.
+type framing string
+
+const (
+	ownSiteOnly framing = "; frame-ancestors 'self'"
+	// anySite is only for a page that can change nothing. It names no ancestors, because even * would
+	// leave out a host page that is a file or is sandboxed.
+	anySite framing = ""
+)
+
+// pages maps each page's URL to its file, the capability that it needs, and who may frame it.
 var pages = []struct {
 	url, file  string
 	capability backend.Capability
+	framing    framing
 }{
-	{"/", "player/index.html", backend.CanScore},
-	{"/projector", "projector/index.html", backend.CanOrganise},
-	{"/admin", "admin/index.html", backend.CanOrganise},
-	{"/internals", "internals/index.html", backend.CanOrganise},
-	{"/reference", "reference/index.html", backend.CanScore},
+	{"/", "player/index.html", backend.CanScore, ownSiteOnly},
+	{"/projector", "projector/index.html", backend.CanOrganise, ownSiteOnly},
+	{"/embed", "embed/index.html", backend.CanOrganise, anySite},
+	{"/admin", "admin/index.html", backend.CanOrganise, ownSiteOnly},
+	{"/internals", "internals/index.html", backend.CanOrganise, ownSiteOnly},
+	{"/reference", "reference/index.html", backend.CanScore, ownSiteOnly},
 }
 
 // A file's URL is /static/@VERSION/NAME. A page names the version, and only the page is revalidated.
@@ -57,7 +69,7 @@ func (a *api) mountPages(e *echo.Echo) {
 			get(page.url, a.laterStage(page.capability))
 			continue
 		}
-		handle := servePage(func() ([]byte, error) {
+		handle := servePage(page.framing, func() ([]byte, error) {
 			return static.Page(page.file, filesURL+versionMark+static.Version()+"/", a.services.Names)
 		})
 		get(page.url, handle)
@@ -66,7 +78,7 @@ func (a *api) mountPages(e *echo.Echo) {
 		}
 	}
 	if a.has(backend.CanOffline) {
-		get("/", servePage(static.OfflinePage))
+		get("/", servePage(ownSiteOnly, static.OfflinePage))
 	} else {
 		get(filesURL+"*", serveFile)
 		get("/client.js", serveClient)
@@ -74,14 +86,14 @@ func (a *api) mountPages(e *echo.Echo) {
 }
 
 // servePage assembles a page when it is first asked for, which keeps that out of the server's start.
-func servePage(assemble func() ([]byte, error)) echo.HandlerFunc {
+func servePage(framing framing, assemble func() ([]byte, error)) echo.HandlerFunc {
 	type page struct {
 		content      []byte
 		policy, etag string
 	}
 	assembled := sync.OnceValues(func() (page, error) {
 		content, err := assemble()
-		return page{content, policyFor(content), digest(content)}, err
+		return page{content, policyFor(content) + string(framing), digest(content)}, err
 	})
 	return func(c echo.Context) error {
 		p, err := assembled()
@@ -110,6 +122,8 @@ func serveFile(c echo.Context) error {
 	if err != nil || path.Ext(name) == ".html" {
 		return echo.ErrNotFound
 	}
+	// A sandboxed frame has an origin of its own, and could not load its modules. The files hold no data.
+	c.Response().Header().Set(echo.HeaderAccessControlAllowOrigin, "*")
 	return serveContent(c, name, content, static.Version(), caching)
 }
 
@@ -146,7 +160,7 @@ func policyFor(page []byte) string {
 	}
 	sources := strings.Join(allowed, " ")
 	return "default-src 'self'; script-src " + sources + "; style-src " + sources +
-		"; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+		"; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'"
 }
 
 func digest(content []byte) string {

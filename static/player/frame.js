@@ -1,3 +1,4 @@
+import { Logo, useAccent } from "../lib/brand.js";
 import { refresh } from "../lib/data.js";
 import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch } from "../lib/i18n.js";
@@ -12,11 +13,19 @@ import { t } from "./words.js";
 
 const live = can("live") ? await import("../lib/live/danmaku.js") : null;
 
-/** @param {{game: Game, isPast: boolean, children?: unknown}} props `isPast` is about the board on show */
-export function Masthead({ game, isPast, children }) {
+/**
+ * @param {object} props
+ * @param {Game} props.game as it was in the round on show
+ * @param {Game} props.current as it is now, with the logo and the accent that every round shows
+ * @param {boolean} props.isPast whether the board on show is
+ * @param {unknown} [props.children]
+ */
+export function Masthead({ game, current, isPast, children }) {
+  useAccent(current);
   return html`
     <header class="masthead">
       <div class="switches"><${ThemeSwitch} /><${LanguageSwitch} /></div>
+      <${Logo} game=${current} />
       <h1 class="neon">${game.game_name}</h1>
       ${game.description && html`<p class="muted">${game.description}</p>`}
       <div class="cluster">

@@ -1,4 +1,5 @@
 import { BoardTable } from "../lib/board.js";
+import { Logo, useAccent } from "../lib/brand.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
 import { takeLinkKey } from "../lib/credential.js";
 import { hurry, refresh } from "../lib/data.js";
@@ -32,6 +33,7 @@ function Projector() {
   const [idle, setIdle] = useState(false);
   useEffect(() => watchIdleness(setIdle), []);
   const { data: game, error } = useGame(id);
+  useAccent(game);
   const dimension = periods?.dimensionOf(game, asked.get("dimension")) ?? "alltime";
   useStream(game, dimension);
   const turn = useTurn(game);
@@ -42,6 +44,7 @@ function Projector() {
   return html`
     <main class=${classes("projector", idle && "idle")}>
       <header class="projector-head">
+        <${Logo} game=${game} />
         <h1 class="neon">${game?.game_name}</h1>
         <div class="projector-status">
           ${periods && html`<${periods.Period} table=${page} />`}
