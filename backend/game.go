@@ -132,6 +132,8 @@ type Settings struct {
 	Prizes      int        `json:"prizes"`
 	Tiers       []Tier     `json:"tiers"`
 	GroupScore  GroupScore `json:"group_score"`
+	Accent      string     `json:"accent"` // #rrggbb, or empty for Ladder's own colour
+	Logo        string     `json:"logo"`   // the version of its image, or empty for none
 	// BlockedNames are kept off the boards, in every department and round. Only the admin is shown them.
 	BlockedNames []string `json:"blocked_names,omitzero"`
 }

@@ -131,6 +131,7 @@ var nouns = map[fieldName]Text{
 	"parts":                   {"parts", "分项"},
 	"score_format":            {"the kind of score", "成绩格式"},
 	"blocked_names":           {"blocked names", "禁用的名字"},
+	"accent":                  {"the accent colour", "主题色"},
 	"merge_into":              {"the player to merge into", "并入的选手"},
 	"group_score.by":          {"the way groups are scored", "团体计分方式"},
 	"group_score.count":       {"the number of members who count", "计分人数"},

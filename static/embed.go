@@ -5,7 +5,7 @@ import "embed"
 
 // Files are the pages that talk to the server, with all that they load.
 //
-//go:embed admin internals lib player projector reference splash styles vendor
+//go:embed admin embed internals lib player projector reference splash styles vendor
 var Files embed.FS
 
 // OfflinePlayers is the script that the demo adds to the offline page.

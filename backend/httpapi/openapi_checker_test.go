@@ -148,6 +148,8 @@ func (c *checker) request(route *routers.Route, given with) (*openapi3filter.Req
 		if sheet := ref.Value.Content["text/csv"]; sheet != nil {
 			header.Set("Content-Type", "text/csv")
 			body = []byte(sheet.Example.(string))
+		} else if ref.Value.Content["application/octet-stream"] != nil {
+			header.Set("Content-Type", "application/octet-stream")
 		} else {
 			header.Set("Content-Type", "application/json")
 			body, _ = json.Marshal(ref.Value.Content["application/json"].Example) // it came from JSON

@@ -22,6 +22,7 @@ func (c *checker) playEverything() {
 		{backend.CanScore, c.playTheQuiz},
 		{backend.CanPush, c.watchTheQuiz},
 		{backend.CanOrganise, c.organise},
+		{backend.CanOrganise, c.changeTheLogo},
 		{backend.CanOrganise, c.readResults},
 		{backend.CanOrganise, c.sendWebhooks},
 		{backend.CanOrganise, c.handOutAKey},

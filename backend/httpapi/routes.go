@@ -65,6 +65,9 @@ func (a *api) routes() []Route {
 			scorekeeper("GET /api/admin/games/:game/standings", a.trueStandings).taking("top", "offset"),
 			scorekeeper("GET /api/admin/games/:game/groups/:kind", a.trueGroups).taking("top", "offset"),
 			cached("GET /api/games/:game/podium", a.podium),
+			public("GET /api/games/:game/logo", a.logo).taking("version"),
+			organising("PUT /api/admin/games/:game/logo", a.setLogo).taking("seen"),
+			organising("DELETE /api/admin/games/:game/logo", a.removeLogo).taking("seen"),
 			admin("GET /api/admin/internals", a.internals),
 			admin("GET /api/admin/events", a.events).taking("after", "limit"),
 

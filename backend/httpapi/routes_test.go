@@ -47,6 +47,10 @@ var rules = map[string]rule{
 	"POST /api/admin/games/:game/players/:user/link": organisers,
 	"POST /api/admin/games/:game/changes/:id/undo":   organisers,
 
+	"GET /api/games/:game/logo":          readers,
+	"PUT /api/admin/games/:game/logo":    organisers,
+	"DELETE /api/admin/games/:game/logo": organisers,
+
 	"GET /api/admin/addresses":                 anyConsole,
 	"GET /api/admin/events":                    adminOnly,
 	"GET /api/admin/internals":                 adminOnly,

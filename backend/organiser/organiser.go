@@ -40,6 +40,7 @@ type Service struct {
 	life    context.Context // outlasts the request that began a large import
 	stop    context.CancelFunc
 	leases  sync.Map // the holders of those that this instance is using
+	logos   logoCache
 }
 
 // New returns the organiser's tools for every game.

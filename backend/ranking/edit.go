@@ -31,6 +31,7 @@ const (
 type Edit struct {
 	Name         *string                      `json:"game_name"`
 	Description  *string                      `json:"description"`
+	Accent       *string                      `json:"accent"`
 	Departments  *[]string                    `json:"departments"`
 	Submit       *backend.Policy              `json:"submit"`
 	Visibility   *backend.Visibility          `json:"visibility"`
@@ -72,6 +73,7 @@ func (edit Edit) WithDefaultZone(zone string) Edit {
 func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Game, []string, error) {
 	e := editor{Game: *game}
 	e.settings(edit)
+	e.accent(edit.Accent)
 	e.rules(edit)
 	e.calendar(edit)
 	e.parts(edit.Parts)
@@ -90,6 +92,7 @@ func ApplyEdit(game *backend.Game, edit Edit, roundHasScores bool) (*backend.Gam
 	}{
 		{"game_name", game.Name, e.Name, false},
 		{"description", game.Description, e.Description, false},
+		{"accent", game.Accent, e.Accent, false},
 		{"departments", game.Departments, e.Departments, false},
 		{"submit", game.Submit, e.Submit, false},
 		{"visibility", game.Visibility, e.Visibility, false},

@@ -129,6 +129,9 @@ export function gameClient({ call }, onScreen) {
   return {
     configure,
     setPodium,
+    /** @type {(image: Blob) => Promise<FullGame>} */
+    setLogo: (image) => send("PUT", `${game}/logo`, seen("logo"), image),
+    removeLogo: () => send("DELETE", `${game}/logo`, seen("logo")),
     freeze: () => setState({ frozen: true }, "frozen"),
     // Whether this gives the winners away depends on the podium.
     unfreeze: () => setState({ frozen: false }, "frozen", "podium"),

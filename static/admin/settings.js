@@ -33,6 +33,8 @@ const LABELS = {
   game_id: { en: "Game ID", zh: "游戏 ID" },
   game_name: { en: "Title", zh: "名称" },
   description: { en: "Description", zh: "简介" },
+  accent: { en: "Accent colour", zh: "主题色" },
+  logo: { en: "Logo", zh: "标志" },
   departments: { en: "Departments", zh: "部门" },
   prizes: { en: "Number of prizes", zh: "获奖名额" },
   opens_at: { en: "Opening time", zh: "开始时间" },

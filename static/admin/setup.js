@@ -2,6 +2,8 @@
 import { translator } from "../lib/i18n.js";
 import { identifiesByName } from "../lib/rules.js";
 import { html } from "../lib/ui.js";
+import { Branding } from "./brand.js";
+import { Embedding } from "./embedding.js";
 import { Field, Form } from "./form.js";
 import { isQuiz } from "./game.js";
 import { RenameGroup } from "./groups.js";
@@ -46,6 +48,7 @@ const t = translator({
 const CODECS = {
   game_name: TEXT,
   description: TEXT,
+  accent: TEXT,
   departments: LINES,
   blocked_names: LINES,
   prizes: COUNT,
@@ -120,10 +123,12 @@ export function Setup({ desk }) {
           <//>
         </div>
         ${showsRules && rules}
+        <${Branding} desk=${desk} settings=${settings} />
         <${SaveBar} ...${settings} proposal=${showsProposal && zone.reminder} />
       <//>
       ${settings.dialog}
       <${Roster} desk=${desk} />
+      <${Embedding} desk=${desk} />
       ${!isQuiz(game) && html`<${Deletion} desk=${desk} />`}
     </div>
   `;

@@ -12,8 +12,11 @@ import { recall, remember } from "./storage.js";
 /** @type {Language | undefined} */
 let spoken;
 
+/** @type {(tag: string) => Language} */
+const languageOf = (tag) => (/^zh/i.test(tag) ? "zh" : "en");
+
 export function language() {
-  return (spoken ??= /^zh/i.test(recall("language") ?? navigator.language) ? "zh" : "en");
+  return (spoken ??= languageOf(recall("language") ?? navigator.language));
 }
 
 /** The page's language as a tag for `Intl`, `lang` and `Accept-Language`. */
@@ -21,10 +24,18 @@ export function locale() {
   return language() === "zh" ? "zh-CN" : "en";
 }
 
-export function switchLanguage() {
-  spoken = language() === "zh" ? "en" : "zh";
-  remember("language", spoken);
+/**
+ * Sets this page's language, and leaves the one that the browser remembers as it is.
+ * @param {string} tag such as "en" or "zh-CN"
+ */
+export function speak(tag) {
+  spoken = languageOf(tag);
   document.documentElement.lang = locale();
+}
+
+export function switchLanguage() {
+  speak(language() === "zh" ? "en" : "zh");
+  remember("language", spoken);
   dispatchEvent(new Event("languagechange"));
 }
 

@@ -5,6 +5,8 @@
  * @property {string} game_id
  * @property {string} game_name
  * @property {string} description
+ * @property {string} accent such as "#e4572e", or empty
+ * @property {string} logo its version, or empty
  * @property {"highest" | "latest" | "cumulative"} score_type
  * @property {"desc" | "asc"} order
  * @property {"earliest" | "shared"} ties

@@ -30,7 +30,7 @@ export function Page() {
   const isPast = Boolean(round);
   return html`
     <main class="player stack">
-      <${Masthead} game=${rules ?? game} isPast=${isPast}>
+      <${Masthead} game=${rules ?? game} current=${game} isPast=${isPast}>
         <${RoundPicker} current=${game} round=${round} />
       <//>
       <${StaleNotice} />

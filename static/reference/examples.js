@@ -53,13 +53,16 @@ export function curlFor(operation, origin) {
   }
   if (requestBody) {
     const [type, { example }] = Object.entries(requestBody.content)[0];
-    const body =
-      typeof example === "string"
-        ? example
-        : JSON.stringify(example, null, 1).replace(/\n */g, " ");
-    lines.push(`-H ${quoted(`Content-Type: ${type}`)}`, `-d ${quoted(body)}`);
+    lines.push(`-H ${quoted(`Content-Type: ${type}`)}`, bodyFlag(example));
   }
   return lines.join(" \\\n  ");
+}
+
+/** @param {unknown} example of a body. One that is not text, such as an image, has none. */
+function bodyFlag(example) {
+  if (example === undefined) return "--data-binary @FILE";
+  if (typeof example === "string") return `-d ${quoted(example)}`;
+  return `-d ${quoted(JSON.stringify(example, null, 1).replace(/\n */g, " "))}`;
 }
 
 /**

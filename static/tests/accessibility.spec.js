@@ -64,6 +64,7 @@ test.describe("v1", () => {
 test("the quiz's pages, and signing in", async ({ page, ladder }) => {
   await seed(ladder, ["Ann", 90], ["Bob", 80], ["Cy", 70], ["Di", 60]);
   await visit(page, { "/": ".board .name", "/projector": ".board .name", "/admin": "form" });
+  await visit(page, { "/embed": ".board .name", "/embed?groups=department": ".groups" });
   await ladder.admin("PUT", "/api/admin/games/quiz/state", { closed: true });
   await ladder.admin("PUT", "/api/admin/games/quiz/podium", { shown: true, revealed: 3 });
   await visit(page, { "/projector": ".winner", "/reference": "article" });

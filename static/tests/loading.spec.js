@@ -11,7 +11,7 @@ for (const stage of ["v2", "v4", "v6"]) {
     test.use({ stage });
 
     test("each page preloads exactly the modules that it starts with", async ({ openPage }) => {
-      for (const url of PAGES) {
+      for (const url of [...PAGES, "/embed"]) {
         const page = await openPage();
         const imported = new Set();
         let preloaded;

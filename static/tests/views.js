@@ -205,6 +205,20 @@ export const VIEWS = {
     shows: text("Second"),
   },
 
+  "an embedded board": {
+    url: "/embed?game=run&dimension=daily",
+    device: PHONE,
+    modules: ["embed/{main,tables}.js"],
+    ...raise(8),
+  },
+  "embedded departments": {
+    url: "/embed?groups=department&transparent",
+    device: WALL,
+    modules: [],
+    change: overtakeAnn,
+    shows: text("产品部"),
+  },
+
   overview: {
     ...tool("overview"),
     modules: ["admin/{main,loading,overview,performance}.js", "admin/platform/example.js"],
@@ -348,6 +362,7 @@ export const BLANK_TOOLS = ["register", "keys"];
 export const ELSEWHERE = {
   "lib/data.js": "this one",
   "admin/platform/keys.js": "admin-platform.spec.js",
+  "admin/embedding.js": "embed.spec.js",
   "player/part-field.js": "step-challenge.spec.js",
   "admin/{formats,reveal,unlinked}.js": "admin-people.spec.js",
   "player/receipts.js": "player-receipts.spec.js",

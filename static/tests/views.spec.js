@@ -8,7 +8,7 @@ import { startNetwork } from "./network.js";
 import { BLANK_TOOLS, ELSEWHERE, prepare, VIEWS } from "./views.js";
 
 const STATIC = path.join(import.meta.dirname, "..");
-const FOLDERS = ["admin", "internals", "lib", "player", "projector", "reference"];
+const FOLDERS = ["admin", "embed", "internals", "lib", "player", "projector", "reference"];
 const READS = /\buse(Data|Load|Game|Stats|Table|PeriodInfo|Profile|Standing)\(/;
 
 const light = (page) => page.locator(".freshness");

@@ -186,6 +186,7 @@ components:
       properties:
         game_name: { type: string, maxLength: 128, example: Arcade }
         description: { type: string, maxLength: 1000, example: "" }
+        accent: { type: string, pattern: "^(#[0-9a-fA-F]{6})?$", description: "The colour of the game's pages, or empty for Ladder's own.", example: "#e4572e" }
         score_type: { type: string, enum: [highest, latest, cumulative], description: "Keep a player's best attempt (the default), their last, or the sum. Locks with a round's first score.", example: highest }
         order: { type: string, enum: [desc, asc], description: "With `desc`, the default, more is better. Locks with a round's first score.", example: desc }
         ties: { type: string, enum: [earliest, shared], description: "Entries equal in score and time rank 1, 2, 3 (the default) or 1, 1, 3.", example: earliest }
@@ -255,6 +256,7 @@ components:
             round: { type: integer, minimum: 1, example: 1 }
             podium: { $ref: "#/components/schemas/Podium" }
             created_at: { $ref: "#/components/schemas/Time" }
+            logo: { type: string, description: "The version of the game's logo, or empty if it has none.", example: "" }
             has_scores: { type: boolean, description: "Only with the admin token. Whether any round has had a score.", example: false }
             rules_locked: { type: boolean, description: "Only with the admin token. Whether this round has a score, which locks its rules.", example: false }
             versions:

@@ -15,7 +15,8 @@ const PAINT_INTERVAL = 600;
  *
  * An event stream costs the server least, but takes one of the six connections that a browser allows
  * to a host. So a window that opens one tells the others, and any that had one moves to a WebSocket.
- * A private game always takes a WebSocket, since an `EventSource` cannot send a credential.
+ * A private game always takes a WebSocket, since an `EventSource` cannot send a credential. So does a
+ * frame, whose sandbox or lack of storage may keep it from hearing the others.
  * @param {string} gameId
  * @param {Query} query
  * @returns {() => void} ends it for good
@@ -31,7 +32,7 @@ export function follow(gameId, query) {
   let isHolder = false;
   let paintTimer = 0;
   let paintedAt = 0;
-  const windows = new BroadcastChannel("ladder.stream");
+  const windows = window.top === window ? new BroadcastChannel("ladder.stream") : null;
 
   /**
    * Neither kind of connection says why it failed, so the page keeps trying even if its game is gone.
@@ -40,10 +41,10 @@ export function follow(gameId, query) {
   function connect(asked, onData, onEnd) {
     if (feed.isLost) checkServer();
     const credential = credentialInUse();
-    isHolder = !hasCompany && !credential;
+    isHolder = windows !== null && !hasCompany && !credential;
     let source;
     if (isHolder) {
-      windows.postMessage("taken");
+      windows?.postMessage("taken");
       source = new EventSource(withQuery(`/api/games/${gameId}/leaderboard/live`, asked));
       source.onerror = () => onEnd(); // Its own retries have no back-off, and end at a 503.
     } else {
@@ -74,7 +75,7 @@ export function follow(gameId, query) {
     drop({ isLost: true });
     // The window that had the event stream may have closed. If not, it answers before the next try.
     hasCompany = false;
-    windows.postMessage("free?");
+    windows?.postMessage("free?");
   }
 
   /** @param {Feed} next */
@@ -105,12 +106,11 @@ export function follow(gameId, query) {
     stopWatching = ladder.watch(gameId, query, onUpdate, { from: lastTable, onMessage, connect });
   }
 
-  /** @param {MessageEvent} event */
-  windows.onmessage = ({ data }) => {
-    if (data === "free?" && isHolder) windows.postMessage("taken");
+  windows?.addEventListener("message", ({ data }) => {
+    if (data === "free?" && isHolder) windows?.postMessage("taken");
     if (data === "taken") hasCompany = true;
     if (data === "taken" && isHolder) restart();
-  };
+  });
   const wake = () => {
     hasCompany = false;
     restart();
@@ -119,7 +119,7 @@ export function follow(gameId, query) {
   wake();
   return () => {
     removeEventListener(WAKE, wake);
-    windows.close();
+    windows?.close();
     stopWatching?.();
     drop({});
   };

@@ -90,7 +90,7 @@ export function GamePage({ game, site }) {
   const centre = html`<${Centre} scene=${scene} own=${own} />`;
   return html`
     <main class="player stack">
-      <${Masthead} game=${scene.game} isPast=${isPast}>
+      <${Masthead} game=${scene.game} current=${game} isPast=${isPast}>
         <${RoundPicker} current=${game} round=${round} />
       <//>
       <${StaleNotice} />
