@@ -6,6 +6,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
+	"ladder/backend/recovery"
 	"ladder/backend/users"
 )
 
@@ -52,11 +53,17 @@ func (a *api) signUp(r *request) (any, error) {
 		return nil, err
 	}
 	r.status = http.StatusCreated
-	var scope auth.Scope
+	var asker auth.Caller // anyone but a server signs up as a stranger
 	if r.caller.May(auth.Serve) {
-		scope = r.caller.Scope()
+		asker = r.caller
 	}
-	return a.services.Keys.Mint(user, scope)
+	var reply signedIn
+	reply.Token, err = a.services.Keys.Mint(user, asker.Scope())
+	if err != nil || !mayHoldCode(asker) {
+		return reply, err
+	}
+	reply.wayBack, err = a.issueWayBack(r, user, recovery.Options{})
+	return reply, err
 }
 
 func (a *api) user(r *request) (any, error) {

@@ -78,7 +78,7 @@ paths:
         required: true
         content: { application/json: { schema: { allOf: [{ $ref: "#/components/schemas/UserEdit" }, { required: [name] }] }, example: { name: Dee } } }
       responses:
-        "201": { description: The new user's id and first token., content: { application/json: { schema: { $ref: "#/components/schemas/Token" } } } }
+        "201": { description: "The new user's id, first token and recovery code. A named server key gets no code.", content: { application/json: { schema: { $ref: "#/components/schemas/SignedIn" } } } }
         "403": { description: "`signup_closed`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
   /api/users/{user_id}:
