@@ -137,6 +137,7 @@ var nouns = map[fieldName]Text{
 	"group_score.count":       {"the number of members who count", "计分人数"},
 	"group_score.min_members": {"the least number of members", "最少人数"},
 	"region_id":               {"region", "地区"},
+	"recovery_code":           {"the recovery code", "恢复码"},
 	"score":                   {"score", "分数"},
 	"time_spent":              {"time spent", "用时"},
 	"submitted_at":            {"time of submission", "提交时间"},

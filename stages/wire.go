@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ladder/backend/httpapi"
+	"ladder/backend/recovery"
 	"ladder/backend/screening"
 )
 
@@ -79,6 +80,7 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 	}
 	if p.users != nil {
 		s.Users = p.users(e, stores, core, s.Friends)
+		s.Recovery = &recovery.Service{Store: stores.db}
 	}
 	if p.screening != nil {
 		s.Review = p.screening(e, stores, core, queue, s.Metrics)

@@ -211,6 +211,8 @@ func (c *checker) playAGame() {
 	c.ok("setUser", asServer)
 	asAnn := with{"as": c.ok("mintToken", asServer)["token"]}
 	c.ok("getUser", asAnn)
+	c.fails("recoverAccount", 401, "wrong_recovery_code")
+	c.ok("recoverAccount", body(`{"recovery_code": %q}`, c.ok("replaceRecoveryCode", asServer)["recovery_code"]))
 	c.fails("getUser", 403, "forbidden", asAnn, with{"user_id": c.ok("signUp")["user_id"]})
 
 	c.ok("submitScore", asAnn)

@@ -137,6 +137,8 @@ func (a *api) routes() []Route {
 			player("PUT /api/users/:user", a.forUser(a.setUser)),
 			player("POST /api/users/:user/token", a.forUser(a.mintToken)),
 			player("GET /api/users/:user/export", a.forUser(a.exportUser)),
+			player("POST /api/users/:user/recovery-code", a.forUser(a.replaceRecoveryCode)),
+			public("POST /api/recover", a.recoverAccount),
 			newRoute(auth.Erase, "DELETE /api/users/:user", a.erase),
 			admin("GET /api/admin/keys", a.serverKey),
 			admin("POST /api/admin/keys/:name/rotate", a.rotate).taking("seen"),

@@ -111,6 +111,8 @@ var rules = map[string]rule{
 	"POST /api/users":                          writers,
 	"GET /api/users/:user":                     thatPlayer,
 	"PUT /api/users/:user":                     thatPlayer,
+	"POST /api/users/:user/recovery-code":      ownAccount,
+	"POST /api/recover":                        writers,
 	"POST /api/users/:user/token":              thatPlayer,
 	"GET /api/users/:user/export":              ownAccount,
 	"DELETE /api/users/:user":                  erasers,

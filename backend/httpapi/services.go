@@ -13,6 +13,7 @@ import (
 	"ladder/backend/live"
 	"ladder/backend/metrics"
 	"ladder/backend/organiser"
+	"ladder/backend/recovery"
 	"ladder/backend/screening"
 	"ladder/backend/shards"
 	"ladder/backend/social"
@@ -41,6 +42,7 @@ type Services struct {
 
 	Registry *games.Registry
 	Users    *users.Service
+	Recovery *recovery.Service
 
 	Shards  *shards.Mover
 	Friends *social.Service
