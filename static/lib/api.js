@@ -12,7 +12,24 @@ export { ApiError, newSubmissionId, withQuery, withScore } from "./client.js";
 let accepted = null;
 
 /** The credential that the page's game needs, or null if it has needed none. */
-export const credentialInUse = () => heldCredentials().find((each) => each === accepted) ?? null;
+export function credentialInUse() {
+  const held = heldCredentials();
+  if (accepted === null || held.includes(accepted)) return accepted;
+  return held[0] ?? null; // A renewal has replaced it.
+}
+
+/** @typedef {(token: string, request: (token: string) => Promise<any>) => Promise<any>} TokenGuard */
+
+/** @type {TokenGuard} */
+let guard = (token, request) => request(token);
+
+/**
+ * Has each request that names a token go through a function, which may repeat it with a newer one.
+ * @param {TokenGuard} next
+ */
+export function guardTokens(next) {
+  guard = next;
+}
 
 /** Sends no credential until a private game asks for one, so that an old one never spoils a public page. */
 class PageClient extends Ladder {
@@ -21,7 +38,8 @@ class PageClient extends Ladder {
    * @param {RequestOptions} [options]
    */
   async request(path, options = {}) {
-    if (options.token) return super.request(path, options);
+    if (options.token)
+      return guard(options.token, (token) => super.request(path, { ...options, token }));
     const first = options.method ? null : credentialInUse();
     /** @type {unknown} */
     let refusal;

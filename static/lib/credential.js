@@ -32,11 +32,19 @@ export function takeLinkKey(onLater) {
   addEventListener("hashchange", () => take() && onLater());
 }
 
+/** The account's token that names this game. Failing that, one that puts its own games on the list. */
+function limitedToken() {
+  /** @type {{token: string, games: string[]}[]} */
+  const limited = recall("account")?.limited ?? [];
+  return (limited.find(({ games }) => games.includes(gameInAddress())) ?? limited[0])?.token;
+}
+
 /** @type {() => (string | null | undefined)[]} */
 let find = () => [
   recall("staff")?.token,
   inFragment("invitation") ?? recall(`invitation.${gameInAddress()}`),
   linkKey,
+  limitedToken(),
   recall("account")?.token,
 ];
 

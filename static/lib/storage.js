@@ -25,3 +25,13 @@ export function remember(key, value, area = "localStorage") {
     console.warn(`Could not remember ${key}`, error);
   }
 }
+
+/** @param {string} prefix of the keys in `localStorage` to forget */
+export function forgetAll(prefix) {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`ladder.${prefix}`));
+    for (const key of keys) localStorage.removeItem(key);
+  } catch (error) {
+    console.warn(`Could not forget ${prefix}`, error);
+  }
+}
