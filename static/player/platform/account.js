@@ -1,15 +1,21 @@
-import { api, ApiError, newSubmissionId } from "../../lib/api.js";
+import { api, guardTokens, newSubmissionId } from "../../lib/api.js";
 import { refresh, useData } from "../../lib/data.js";
 import { can, now } from "../../lib/server.js";
-import { recall, remember } from "../../lib/storage.js";
-import { useEffect, useState } from "../../lib/ui.js";
+import {
+  amend,
+  dropToken,
+  held,
+  heldBy,
+  hold,
+  inGame,
+  pathOf,
+  useHeld,
+  withGrant,
+} from "./account-store.js";
+import { isDeadToken, lacksCode, obtainCode, recoveryOf, withLiveToken } from "./recovery.js";
 
-/** @import { Game, Person, Standing } from "../../lib/types.js" */
-
-/**
- * A guest, on a server that takes no sign-ups, has no token.
- * @typedef {Person & {token?: string, expires_at?: string, region_id?: string}} User
- */
+/** @import { Game, Standing } from "../../lib/types.js" */
+/** @import { User } from "./account-store.js" */
 
 /** @typedef {ReturnType<typeof useAccount>} Account */
 
@@ -19,60 +25,51 @@ const LONGEST_RENEWAL = 3_600_000;
 const SHORTEST_RENEWAL = 500;
 const SIGN_UP_CHECK_INTERVAL = 120_000;
 
-/** @returns {User | null} */
-const stored = () => recall("account");
+guardTokens(withLiveToken);
 
-/** The player who has signed up in this browser, for all games and tabs. */
-export function useAccount() {
-  const [user, setUser] = useState(stored);
-  const [hasLapsed, setHasLapsed] = useState(false);
-  useEffect(() => {
-    const follow = () => setUser(stored());
-    addEventListener("storage", follow);
-    return () => removeEventListener("storage", follow);
-  }, []);
+/** @type {User | null} who was signed in on this tab until their token expired or was withdrawn */
+let lapsed = null;
+
+/**
+ * The player who is signed in on this browser, as one game sees them.
+ * @param {string} gameId
+ */
+export function useAccount(gameId) {
+  const stored = useHeld();
+  const user = inGame(stored, gameId);
 
   /** @param {User | null} next */
   function save(next) {
-    remember("account", next);
-    setUser(next);
-    setHasLapsed(false);
+    lapsed = null;
+    hold(next);
   }
 
   /**
-   * Takes in what the server says of a user, unless they have signed out meanwhile.
-   * @param {Partial<User>} news
-   */
-  const merge = (news) =>
-    setUser((before) => {
-      if (!before || before.user_id !== news.user_id) return before;
-      const after = { ...before, ...news };
-      remember("account", after);
-      return after;
-    });
-
-  /**
-   * Asks the server about the user, and signs them out if it no longer takes their token.
+   * Asks the server about the user, and drops their token if it is refused and no code can replace it.
    * @param {string} user_id
-   * @param {(path: string, token?: string) => Promise<Partial<User>>} ask
+   * @param {(path: string, token?: string) => Promise<(user: User) => Partial<User>>} ask
    */
   async function learn(user_id, ask) {
     try {
-      merge(await ask(pathOf({ user_id }), user?.token));
+      amend(user_id, await ask(pathOf({ user_id }), user?.token));
     } catch (error) {
-      if (!(error instanceof ApiError && error.status === 401)) throw error;
-      if (stored()?.user_id !== user_id) return;
-      save(null);
-      setHasLapsed(true);
+      if (!isDeadToken(error)) throw error;
+      if (!heldBy(user_id)) return;
+      dropToken(user?.token);
+      if (!held()) lapsed = user;
     }
   }
 
-  /** @param {string} user_id */
-  const renew = (user_id) =>
-    learn(user_id, (path, token) => api(`${path}/token`, { method: "POST", token }));
+  /** @type {(user_id: string, games?: string[]) => Promise<void>} */
+  const renew = (user_id, games) =>
+    learn(user_id, async (path, token) => {
+      const renewed = await api(`${path}/token`, { method: "POST", token });
+      return (before) => withGrant(before, { ...renewed, games });
+    });
   const halfLife = (Date.parse(user?.expires_at ?? "") - now()) / 2 || LONGEST_RENEWAL;
   const every = Math.min(Math.max(halfLife, SHORTEST_RENEWAL), LONGEST_RENEWAL);
-  useData(renew, user?.token ? [user.user_id] : null, { quiet: true, every });
+  useData(renew, user?.token ? [user.user_id, user.games] : null, { quiet: true, every });
+  useData(obtainCode, stored && lacksCode(stored) ? [stored.user_id] : null, { quiet: true });
 
   const server = useData(api, user?.token ? null : ["/api/capabilities"], {
     quiet: true,
@@ -84,26 +81,35 @@ export function useAccount() {
    * @returns {Promise<User>}
    */
   async function signUp(body) {
-    const created = { ...body, ...(await api("/api/users", { method: "POST", body })) };
+    const reply = await api("/api/users", { method: "POST", body });
+    const { user_id, token, expires_at } = reply;
+    const created = { ...body, user_id, token, expires_at, recovery: recoveryOf(reply) };
     save(created);
     return created;
   }
 
   return {
     user,
-    /** The token has expired or been withdrawn. */
-    hasLapsed,
+    lapsed: stored ? null : lapsed,
+    /** Who is signed in, but for other games only. */
+    elsewhere: user ? null : stored,
+    /** Whether the way back in is a recovery code. A guest has none, and a game's player has the game. */
+    isRecoverable: Boolean(stored?.recovery || (stored?.token && !stored.isFromGame)),
     /** @type {boolean | undefined} whether the server lets a newcomer sign up, once that is known */
     isSignUpOpen: server.data?.signup,
     signUp,
     /** @type {(user_id: string, version: unknown) => Promise<void>} */
     readDetails: (user_id) =>
-      learn(user_id, async (path, token) => ({ region_id: "", ...(await api(path, { token })) })),
+      learn(user_id, async (path, token) => {
+        const details = await api(path, { token });
+        return () => ({ region_id: "", ...details });
+      }),
     signOut: () => save(null),
     /** @param {{name?: string, region_id?: string}} body */
     async edit(body) {
       if (!user) return;
-      merge({ ...body, ...(await api(pathOf(user), { method: "PUT", body, token: user.token })) });
+      const details = await api(pathOf(user), { method: "PUT", body, token: user.token });
+      amend(user.user_id, () => ({ ...body, ...details }));
       await refresh();
     },
     /**
@@ -135,9 +141,4 @@ export function useDetails({ user, readDetails }, standing) {
   const version = [standing?.name, standing?.region];
   const every = can("friends") ? HEARTBEAT_INTERVAL : LONGEST_RENEWAL;
   useData(readDetails, user?.token ? [user.user_id, version] : null, { quiet: true, every });
-}
-
-/** @param {{user_id: string}} user */
-export function pathOf({ user_id }) {
-  return `/api/users/${encodeURIComponent(user_id)}`;
 }

@@ -11,7 +11,7 @@ const t = translator({
 
 /**
  * On a narrow screen, a button under the thumb for each sheet.
- * @param {{site: Site, sheets: NonNullable<Site["sheet"]>[]}} props
+ * @param {{site: Site, sheets: ("games" | "entry" | "me")[]}} props
  */
 export function Dock({ site, sheets }) {
   if (site.isWide) return null;

@@ -22,6 +22,7 @@ import { Sheet } from "./parts.js";
 import { usePeriod } from "./period-bar.js";
 import { PlayerCard, useProfile } from "./profile.js";
 import { useVisitor } from "./visitor.js";
+import { AccountNotices } from "./way-back.js";
 
 /** @import { Period } from "../../lib/game.js" */
 /** @import { DatedPeriod, Game, GroupKind, Person, Standing } from "../../lib/types.js" */
@@ -99,6 +100,7 @@ export function GamePage({ game, site }) {
         identity=${visitor.identity}
         ...${{ game, standing, isPast, onTaken, drawRejection, frame }}
       />
+      <${AccountNotices} scene=${scene} isRanked=${Boolean(standing)} />
       ${
         rules
           ? html`<${Results} key=${round} ...${{ scene, own }} standing=${overall ?? own.member} />`

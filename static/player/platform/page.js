@@ -1,17 +1,22 @@
 // The `games` capability: every game's boards, with the list of games and the personal centre.
 import { QUIZ, useGame } from "../../lib/game.js";
 import { translator, useLanguage } from "../../lib/i18n.js";
-import { html, useState } from "../../lib/ui.js";
+import { html, useRef, useState } from "../../lib/ui.js";
 import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
+import { useHeld } from "./account-store.js";
 import { useAddress } from "../address.js";
+import { Arrival } from "./arrival.js";
 import { Dock } from "./dock.js";
 import { regions } from "./extras.js";
 import { GamePage } from "./game.js";
 import { GameList } from "./games.js";
+import { useLink } from "./link.js";
 import { Sheet, useMedia } from "./parts.js";
+import { WayBack } from "./way-back.js";
 
 /** @import { Account } from "./account.js" */
+/** @import { SignInLink } from "./link.js" */
 /** @import { Places } from "./regions.js" */
 
 /**
@@ -20,8 +25,11 @@ import { Sheet, useMedia } from "./parts.js";
  * @property {Account} account
  * @property {Places | undefined} places
  * @property {boolean} isWide whether the game list and the personal centre fit beside the board
- * @property {"games" | "entry" | "me" | null} sheet the one that is open on a narrow screen
+ * @property {"games" | "entry" | "me" | "way-back" | null} sheet the one that is open
  * @property {(sheet: Site["sheet"]) => void} open
+ * @property {(link: SignInLink) => void} follow signs in as if that link had been opened
+ * @property {string | undefined} greeted the user whom a link has just signed in
+ * @property {() => void} endGreeting
  */
 
 const t = translator({
@@ -36,13 +44,43 @@ const t = translator({
 export function Page() {
   useLanguage();
   const id = useAddress().game || QUIZ;
+  const { link, setLink } = useLink();
+  const [greeted, greet] = useState(/** @type {string | undefined} */ (undefined));
+  const visit = useVisit();
+  if (link) {
+    /** @param {string} [userId] */
+    const onDone = (userId) => {
+      greet(userId);
+      setLink(null);
+    };
+    return html`<${Arrival} link=${link} gameId=${id} onDone=${onDone} />`;
+  }
+  const signIn = { follow: setLink, greeted, endGreeting: () => greet(undefined) };
+  return html`<${Platform} key=${visit} id=${id} signIn=${signIn} />`;
+}
+
+/**
+ * Counts the times that the page must start afresh, so that the next person sees nothing of the last: when
+ * another user signs in on any tab, and when one leaves who may have been let into a private game.
+ */
+function useVisit() {
+  const user = useHeld();
+  const visit = useRef({ user, count: 0 }).current;
+  const hasLeft = visit.user && visit.user.user_id !== user?.user_id;
+  if (hasLeft && (user || visit.user?.limited)) visit.count++;
+  visit.user = user;
+  return visit.count;
+}
+
+/** @param {{id: string, signIn: Pick<Site, "follow" | "greeted" | "endGreeting">}} props */
+function Platform({ id, signIn }) {
   const { data: game, error } = useGame(id);
-  const account = useAccount();
+  const account = useAccount(id);
   const places = regions?.usePlaces();
   const isWide = useMedia("(width >= 72rem)");
   const [sheet, open] = useState(/** @type {Site["sheet"]} */ (null));
 
-  const site = { account, places, isWide, sheet, open };
+  const site = { account, places, isWide, sheet, open, ...signIn };
   const onChoose = () => {
     open(null);
     scrollTo({ top: 0, behavior: "instant" });
@@ -62,6 +100,11 @@ export function Page() {
         !isWide &&
         sheet === "games" &&
         html`<${Sheet} title=${t("games")} onClose=${() => open(null)}>${list}<//>`
+      }
+      ${
+        sheet === "way-back" &&
+        account.user &&
+        html`<${WayBack} user=${account.user} gameId=${id} onClose=${() => open(null)} />`
       }
     </div>
   `;

@@ -94,6 +94,11 @@ export function LineForm({ label, button, onSubmit, initial, primary, field }) {
 
 /** @param {{id: string}} props */
 export function OwnId({ id }) {
+  return html`<${Copyable} label=${t("yourId")} text=${id} />`;
+}
+
+/** @param {{label: string, text: string, look?: string, onCopy?: () => void}} props */
+export function Copyable({ label, text, look, onCopy }) {
   const field = useId();
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [isCopied, setIsCopied] = useState(false);
@@ -104,9 +109,9 @@ export function OwnId({ id }) {
   };
   return html`
     <div class="field">
-      <label for=${field}>${t("yourId")}</label>
+      <label for=${field}>${label}</label>
       <div class="line">
-        <input id=${field} ref=${input} readonly value=${id} />
+        <input id=${field} ref=${input} class=${look} readonly value=${text} onCopy=${onCopy} />
         <button type="button" class="button" onClick=${copy}>
           ${t(isCopied ? "copied" : "copy")}
         </button>
