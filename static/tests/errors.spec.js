@@ -240,6 +240,8 @@ const STORY = {
     const appeal = notice.getByRole("textbox");
     await refuseLine(page, formOf(appeal), appeal);
 
+    const { user_id } = await page.evaluate(() => JSON.parse(localStorage["ladder.account"]));
+    await ladder.admin("POST", `/api/users/${user_id}/recovery-code`);
     await ladder.admin("POST", "/api/admin/keys/player_tokens/rotate");
     await appeal.fill("It was quick");
     await appeal.press("Enter");

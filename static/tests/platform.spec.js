@@ -170,10 +170,11 @@ test.describe("v4", () => {
       ).toEqual([]);
     });
 
-    await test.step("a withdrawn token is dropped, with a word", async () => {
+    await test.step("a withdrawn token and code are dropped, with a word", async () => {
+      await ladder.admin("POST", `/api/users/${(await accountOf(page)).user_id}/recovery-code`);
       await ladder.admin("POST", "/api/admin/keys/player_tokens/rotate");
       await page.reload();
-      await expect(centre(page).getByRole("alert")).toContainText("Sign up again");
+      await expect(centre(page).getByRole("alert")).toContainText("Your sign-in has expired");
     });
 
     await test.step("a personal link on a phone, and the projector", async () => {

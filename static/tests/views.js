@@ -365,6 +365,7 @@ export const ELSEWHERE = {
   "admin/embedding.js": "embed.spec.js",
   "player/part-field.js": "step-challenge.spec.js",
   "admin/{formats,reveal,unlinked}.js": "admin-people.spec.js",
+  "player/platform/{arrival,way-back}.js": "accounts.spec.js",
   "player/receipts.js": "player-receipts.spec.js",
   "player/{quiz,standings}.js": "player.spec.js and live.spec.js",
   "internals/{main,readings,screening,shards}.js": "internals.spec.js",
