@@ -45,10 +45,13 @@ func registeredUsers(e *env, stores stores, core core, friends *social.Service) 
 	friendships := func(ctx context.Context, caller auth.Caller, userID string) (any, error) {
 		return social.FriendshipsOf(ctx, stores.db, userID, caller.May(auth.Erase))
 	}
+	recoveryStatus := func(ctx context.Context, _ auth.Caller, userID string) (any, error) {
+		return stores.db.RecoveryStatus(ctx, userID)
+	}
 	return &users.Service{
 		Intake: core.intake, Followers: core.followers, Log: stores.platform, Directory: stores.directory,
 		Holdings: stores.db, Archive: stores.archive, Clock: e.clock, Regions: e.config.Regions.IDs, Erasers: erasers,
-		Sections: []users.Section{{Name: "friends", Read: friendships}},
+		Sections: []users.Section{{Name: "friends", Read: friendships}, {Name: "recovery", Read: recoveryStatus}},
 	}
 }
 

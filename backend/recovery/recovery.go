@@ -38,6 +38,12 @@ type Options struct {
 	RequestID    string `json:"request_id"`
 }
 
+// Status is what a user's export says of their code. It leaves out the hash, which is of no use to them.
+type Status struct {
+	HasCode       bool `json:"has_code"`
+	IsWorkAccount bool `json:"work_account"`
+}
+
 // Store keeps the hash of at most one code for each user, and drops it when the user is removed.
 type Store interface {
 	// SaveRecoveryCode fails with ErrHasCode if the options kept an earlier code, with ErrWorkAccount, or with

@@ -23,6 +23,9 @@ components:
             banned: { type: boolean, example: false }
             registered_at: { type: string, format: date-time, example: "2027-01-02T09:30:00Z" }
             banned_at: { type: string, format: date-time }
+        recovery:
+          type: object
+          properties: { has_code: { type: boolean, example: true }, work_account: { type: boolean, example: false } }
         friends:
           type: object
           required: [following, followers, other_followers]

@@ -56,3 +56,9 @@ func (s *Store) HolderOfRecoveryCode(ctx context.Context, hash []byte) (backend.
 	}
 	return backend.User{}, false, err
 }
+
+// RecoveryStatus is for a user's export.
+func (s *Store) RecoveryStatus(ctx context.Context, userID string) (codes.Status, error) {
+	return selectOne(ctx, s, callTimeout, pgx.RowToStructByPos[codes.Status],
+		"SELECT count(hash) > 0, count(*) > count(hash) FROM recovery_codes WHERE user_id = $1", userID)
+}

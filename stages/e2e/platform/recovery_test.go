@@ -75,7 +75,7 @@ func TestRecoveryCodesOnTwoInstances(t *testing.T) {
 				exchange(one, next).Has(`{"user_id": "ann"}`)
 				code = next
 			}
-			ann.Get(userPath("ann")).OK()
+			ann.Get(userPath("ann") + "/export").Has(`{"recovery": {"has_code": true, "work_account": false}}`)
 			newCode(one.Admin(), "nobody", nil).Fails(404, "unknown_user")
 		},
 		"erasure and reuse of the id": func(t *testing.T, one, other *client) {
@@ -156,6 +156,7 @@ func TestRecoveryCodesOnTwoInstances(t *testing.T) {
 			}
 			exchange(other, code).Fails(401, "wrong_recovery_code")
 			newCode(eve, "eve", nil).Fails(403, "work_account")
+			eve.Get(userPath("eve") + "/export").Has(`{"recovery": {"has_code": false, "work_account": true}}`)
 		},
 	} {
 		t.Run(name, func(t *testing.T) { test(t, first.For(t), second.For(t)) })
