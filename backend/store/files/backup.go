@@ -113,7 +113,7 @@ func (f *backedFile) backUp() error {
 
 // setAside keeps a damaged file, if there is one, under another name.
 func setAside(path string) error {
-	aside := path + ".damaged-" + time.Now().Format("20060102-150405.000")
+	aside := asidePath(path)
 	err := os.Rename(path, aside)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -121,4 +121,8 @@ func setAside(path string) error {
 		slog.Warn("set a damaged file aside", "file", aside)
 	}
 	return err
+}
+
+func asidePath(path string) string {
+	return path + ".damaged-" + time.Now().Format("20060102-150405.000")
 }
