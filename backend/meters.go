@@ -14,6 +14,10 @@ type Meters struct {
 	Unavailable atomic.Int64 // requests that were answered 500 or 503
 	Rollbacks   atomic.Int64 // times that a game's log was found to have lost records
 
+	InvalidCredentials   atomic.Int64 // requests whose credential is nobody's, or no longer anyone's
+	ExpiredCredentials   atomic.Int64 // requests with a token that has expired
+	ForbiddenCredentials atomic.Int64 // requests whose credential may not do what they ask
+
 	Watchers   atomic.Int64 // open streams
 	Deliveries atomic.Int64 // messages written to them
 	Dropped    atomic.Int64 // messages that a slow watcher was spared

@@ -65,6 +65,11 @@ func (s *Service) reportMeters(out scrape) {
 	out.counter("submissions_total", "Scores made durable.", float64(m.Submissions.Load()))
 	out.counter("requests_failed_total", "Requests that were answered 500 or 503.", float64(m.Unavailable.Load()))
 	out.counter("log_rollbacks_total", "Times that a game's log was found to have lost records.", float64(m.Rollbacks.Load()))
+	for reason, count := range map[string]int64{
+		"invalid": m.InvalidCredentials.Load(), "expired": m.ExpiredCredentials.Load(), "forbidden": m.ForbiddenCredentials.Load(),
+	} {
+		out.counter("credentials_failed_total", "Requests that were refused for their credential.", float64(count), "reason", reason)
+	}
 	out.gauge("intake_waiting", "Scores queued for the log.", float64(m.Waiting.Load()))
 	out.gauge("journal_backlog", "Records in the journal that PostgreSQL does not have yet.", float64(m.Backlog.Load()))
 	out.timer("log_appends", "batches appended to the log", &m.Appends)

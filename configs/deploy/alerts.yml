@@ -79,6 +79,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} turns watchers away. Raise live.max_connections, or add an instance."
 
+      # Expired tokens are left out: every returning player brings one.
+      - alert: LadderCredentialsFailing
+        expr: sum by (reason) (increase(ladder_credentials_failed_total{reason!="expired"}[10m])) > 100
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value | humanize }} requests in ten minutes had a credential that is {{ $labels.reason }}. The log has their routes and addresses."
+
       - alert: LadderOutOfFiles
         expr: process_open_fds{job="ladder"} / process_max_fds{job="ladder"} > 0.9
         for: 2m

@@ -1,0 +1,73 @@
+package trail_test
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"ladder/backend/auth"
+	"ladder/stages/e2e/stagetest"
+)
+
+// enter has a client enter a score for a player, and returns the score's id.
+func enter(c *client, gameID, userID, name string) string {
+	return c.Post("/api/admin/games/"+gameID+"/scores", object{"user_id": userID, "name": name, "score": 7}).OK().Text("id")
+}
+
+func TestTheTrailOutlivesAGameAndForgetsAPlayer(t *testing.T) {
+	atStages(t, []string{"v4", "v5"}, func(t *testing.T, s *stagetest.Server) {
+		admin := s.Admin()
+		register(admin, "gone")
+		admin.Delete("/api/admin/scores/" + enter(admin, "gone", "zelda-1", "Zelda")).OK()
+		enter(admin, "gone", "bo", "Bo")
+		admin.Delete(registry + "/gone").OK()
+		ofGone := func() []string {
+			return read(admin, "?game=gone").List("entries", "action", "user_name", "user_erased")
+		}
+		assert.Equal(t, []string{"game.delete - -", "score.enter Bo -", "score.void Zelda -", "score.enter Zelda -", "game.create - -"}, ofGone())
+
+		admin.Delete("/api/users/zelda-1").OK() // only the trail still knows her
+		assert.Equal(t, []string{"game.delete - -", "score.enter Bo -", "score.void - true", "score.enter - true", "game.create - -"}, ofGone())
+		admin.Delete("/api/users/zelda-1").Fails(404, "unknown_user")
+
+		register(admin, "run")
+		enter(admin, "run", "zelda-2", "Zelda")
+		enter(admin, "run", "zelda-3", "Zelda again")
+		admin.Put("/api/admin/games/run/players/zelda-3", object{"merge_into": "zelda-2"}).OK()
+		read(admin, "?limit=1").Has(`{"entries": [{"user_id": "zelda-3", "merge_into": "zelda-2"}]}`)
+		admin.Delete("/api/users/zelda-2").OK()
+		assert.Equal(t, []string{"admin token done", "admin token done"}, read(admin, "?action=user.erase").List("entries", "actor", "outcome"))
+		assert.NotRegexp(t, "(?i)zelda", string(read(admin, "").Body))
+
+		s.Flip("v2")
+		assert.Len(t, ofGone(), 5)
+		assert.NotRegexp(t, "(?i)zelda", string(read(admin, "").Body))
+	})
+}
+
+func TestAnAdminWhoErasesThemselvesIsForgottenAsAnActor(t *testing.T) {
+	atStages(t, []string{"v4", "v5"}, func(t *testing.T, s *stagetest.Server) {
+		zelda := signIn(t, s, auth.Caller{Role: auth.RoleAdmin, IsStaff: true, UserID: "zelda-1", Name: "Zelda"})
+		zelda.Post(quiz+"/reset", nil).OK()
+		read(s.Client, "?actor_id=zelda-1").Has(`{"entries": [{"actor": "Zelda", "actor_id": "zelda-1", "role": "admin"}]}`)
+
+		zelda.Delete("/api/users/zelda-1").OK()
+		trail := read(s.Client, "")
+		assert.Equal(t, []string{"erased user user.erase done", "erased user game.reset done"}, trail.List("entries", "actor", "action", "outcome"))
+		assert.NotRegexp(t, "(?i)zelda", string(trail.Body))
+	})
+}
+
+// signIn returns a client with the token that company sign-in would give someone.
+func signIn(t *testing.T, s *stagetest.Server, person auth.Caller) *client {
+	keys, err := auth.Open(auth.Options{
+		SecretsPath: filepath.Join(s.Dir(), "secrets.json"), KeysPath: filepath.Join(t.TempDir(), "keys.json"), Clock: s.Clock.Now,
+	})
+	require.NoError(t, err)
+	token, err := keys.MintStaff(person, time.Hour)
+	require.NoError(t, err)
+	return s.As(token.Token)
+}
