@@ -14,6 +14,7 @@ import (
 	"ladder/backend/store/files"
 	"ladder/backend/store/journal"
 	"ladder/backend/store/postgres"
+	"ladder/backend/trail"
 	"ladder/backend/users"
 	"ladder/backend/webhooks"
 	"ladder/stages/datadir"
@@ -32,6 +33,7 @@ type stores struct {
 	platform   platformLog
 	archive    archive
 	events     events.Index
+	trail      trail.Database // from auditTrail
 	directory  backend.Directory
 	noUsers    func() bool
 	bans       people.BanList

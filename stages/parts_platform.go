@@ -16,6 +16,7 @@ import (
 	"ladder/backend/metrics"
 	"ladder/backend/social"
 	"ladder/backend/store/redis"
+	"ladder/backend/trail"
 	"ladder/backend/users"
 )
 
@@ -51,7 +52,11 @@ func registeredUsers(e *env, stores stores, core core, friends *social.Service) 
 	return &users.Service{
 		Intake: core.intake, Followers: core.followers, Log: stores.platform, Directory: stores.directory,
 		Holdings: stores.db, Archive: stores.archive, Clock: e.clock, Regions: e.config.Regions.IDs, Erasers: erasers,
-		Sections: []users.Section{{Name: "friends", Read: friendships}, {Name: "recovery", Read: recoveryStatus}},
+		Sections: []users.Section{
+			{Name: "friends", Read: friendships}, {Name: "recovery", Read: recoveryStatus},
+			{Name: "audit_trail", Read: trail.ExportFrom(stores.trail)},
+		},
+		Forget: stores.trail.Forget,
 	}
 }
 

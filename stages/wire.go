@@ -43,6 +43,10 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 		Internals: func(ctx context.Context) any { return describeStores(ctx, e, stores, ranks) },
 	}
 	s.Webhooks = sendWebhooks(e, stores, s.Events)
+	s.Trail, stores.trail, err = auditTrail(e, stores)
+	if err != nil {
+		return served{}, err
+	}
 	if p.push != nil {
 		s.Live = p.push(e, core)
 	}

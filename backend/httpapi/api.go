@@ -41,12 +41,14 @@ type api struct {
 	options  Options
 	services Services
 	replies  replyCache
+	failures *failedCredentials
 	document func() ([]byte, error) // the OpenAPI document, built when it is first asked for
 }
 
 // New returns the handler of a whole stage.
 func New(options Options) http.Handler {
 	a := &api{options: options, services: options.Capabilities}
+	a.failures = newFailedCredentials(options.Meters)
 	a.document = sync.OnceValues(a.buildDocument)
 	e := echo.New()
 	e.HTTPErrorHandler = a.replyWithError

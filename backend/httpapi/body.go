@@ -45,7 +45,7 @@ func (r *request) bind(limit bodyLimit, target any) error {
 	if err != nil {
 		return err
 	}
-	return decodeBody(body, target)
+	return r.decodeBody(body, target)
 }
 
 // bindOptional is bind for a request that may have no body.
@@ -54,14 +54,15 @@ func (r *request) bindOptional(limit bodyLimit, target any) error {
 	if err != nil || len(body) == 0 {
 		return err
 	}
-	return decodeBody(body, target)
+	return r.decodeBody(body, target)
 }
 
-func decodeBody(body []byte, target any) error {
+func (r *request) decodeBody(body []byte, target any) error {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	if problem := decodeObject(body, target); problem != nil {
 		return problem
 	}
+	r.body = body
 	return nil
 }
 

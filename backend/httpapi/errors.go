@@ -90,6 +90,7 @@ var outageLog = rate.Sometimes{Interval: time.Second}
 
 func (a *api) replyWithError(err error, c echo.Context) {
 	known, status := classify(err)
+	a.failures.note(c, known)
 	callerLeft := c.Request().Context().Err() != nil
 	if status >= http.StatusInternalServerError && !callerLeft {
 		a.options.Meters.Unavailable.Add(1)

@@ -21,7 +21,7 @@ var openAPIFiles embed.FS
 // subjects names the files that hold operations, in the order in which the document presents them.
 var subjects = []string{
 	"games", "scores", "boards", "groups", "users", "recovery", "quiz", "streams", "contest", "logo", "players", "corrections", "sheets",
-	"regions", "friends", "screening", "shards", "results", "webhooks", "keys", "server",
+	"regions", "friends", "screening", "shards", "results", "webhooks", "keys", "trail", "server",
 }
 
 func (a *api) openAPI(*request) (any, error) {

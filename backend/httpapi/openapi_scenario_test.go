@@ -202,6 +202,7 @@ func (c *checker) handOutAKey() {
 	c.ok("configureGame", body(`{"visibility": "public"}`))
 	c.ok("revokeKey", with{"id": key["id"]})
 	c.fails("revokeKey", 404, "unknown_key")
+	c.ok("readAuditTrail")
 }
 
 func (c *checker) playAGame() {

@@ -24,10 +24,15 @@ type request struct {
 	gameID string // "" if the route is about no one game
 	query  query
 	status int // of the reply: 200, unless the handler changes it
+
+	// For the audit trail:
+	body       []byte // that bind has accepted
+	isCutShort bool   // the handler failed once its reply had begun, and has said so there
 }
 
 // serve adapts a route's handler to Echo.
 func (a *api) serve(route Route) echo.HandlerFunc {
+	route.handle = a.recorded(route)
 	handle := func(r *request) (any, error) {
 		if err := r.query.parse(route, r.echo.Request().URL.RawQuery); err != nil {
 			return nil, err

@@ -95,6 +95,7 @@ func (a *api) routes() []Route {
 			admin("POST /api/admin/api-keys", a.createKey),
 			admin("GET /api/admin/api-keys", a.listKeys),
 			admin("DELETE /api/admin/api-keys/:id", a.revokeKey),
+			admin("GET /api/admin/audit", a.auditTrail).taking("game", "actor", "key_id", "actor_id", "action", "user_id", "cursor", "limit"),
 
 			admin("POST /api/admin/webhooks", a.addWebhook),
 			admin("GET /api/admin/webhooks", a.webhooks),

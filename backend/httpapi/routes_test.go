@@ -76,6 +76,7 @@ var rules = map[string]rule{
 	"GET /api/admin/games/:game/roster":        organisers,
 
 	"POST /api/admin/api-keys":       adminOnly,
+	"GET /api/admin/audit":           adminOnly,
 	"GET /api/admin/api-keys":        adminOnly,
 	"DELETE /api/admin/api-keys/:id": adminOnly,
 

@@ -17,6 +17,7 @@ import (
 	"ladder/backend/screening"
 	"ladder/backend/shards"
 	"ladder/backend/social"
+	"ladder/backend/trail"
 	"ladder/backend/users"
 	"ladder/backend/webhooks"
 )
@@ -34,6 +35,7 @@ type Services struct {
 	Organiser *organiser.Service
 	Events    *events.Feed
 	Webhooks  *webhooks.Service
+	Trail     *trail.Service
 	// Internals describes the stage's stores, for someone who is learning how they work.
 	Internals func(context.Context) any
 

@@ -39,6 +39,7 @@ func (a *api) rearrange(r *request) (any, error) {
 	}
 	err := a.services.Shards.Rearrange(r.ctx, body, func(event shards.MoveEvent) { send(event) })
 	if err != nil && response.Committed {
+		r.isCutShort = true
 		known, _ := classify(err)
 		send(map[string]any{"type": "error", "error": bodyOf(known, r.language())})
 		return nil, nil

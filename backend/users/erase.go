@@ -32,7 +32,11 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err != nil {
 		return fmt.Errorf("remove the ban: %w", err)
 	}
-	if !registered && !banned && games == 0 {
+	inTrail, err := s.Forget(ctx, "", userID)
+	if err != nil {
+		return fmt.Errorf("take the user out of the audit trail: %w", err)
+	}
+	if !registered && !banned && !inTrail && games == 0 {
 		return backend.ErrUnknownUser
 	}
 	return s.runErasers(ctx, userID) // again, as anyone could follow them while they still had scores
@@ -59,6 +63,9 @@ func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
 	}
 	userID = register.Unalias(userID)
 	for _, each := range append(register.MergedInto(userID), userID) {
+		if _, err := s.Forget(ctx, gameID, each); err != nil { // first, while the register still has the merge
+			return fmt.Errorf("take the user out of the audit trail: %w", err)
+		}
 		if err := s.eraseOne(ctx, gameID, each); err != nil {
 			return err
 		}

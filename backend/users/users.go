@@ -43,6 +43,9 @@ type Service struct {
 	Erasers []func(ctx context.Context, userID string) error
 	// Sections add what other capabilities hold of a user to their export.
 	Sections []Section
+	// Forget takes a user out of the audit trail of one game, or of all if gameID is empty, and reports
+	// whether they were in it. It is no eraser, since it may be all that knows a player of a deleted game.
+	Forget func(ctx context.Context, gameID, userID string) (bool, error)
 }
 
 // Profile is what is known of an id outside the games. A ban needs no registration.

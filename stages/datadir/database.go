@@ -48,6 +48,9 @@ func (d *Dir) OpenDatabase(ctx context.Context, life *lifecycle.Group) (*Databas
 	if err := db.NoteProgress(ctx); err != nil {
 		return nil, err
 	}
+	if err := d.moveTrailToDatabase(ctx, db.Store); err != nil {
+		return nil, err
+	}
 	return db, d.removeWebhookFile()
 }
 

@@ -110,6 +110,9 @@ func (d *Dir) moveToFiles(ctx context.Context, life *lifecycle.Group, wal journa
 	if err := files.Replace(d.config.Data, wal, records); err != nil {
 		return err
 	}
+	if err := d.moveTrailToFile(ctx, db.Store); err != nil {
+		return err
+	}
 	if err := d.moveWebhooksToFile(ctx, db.Store); err != nil {
 		return err
 	}

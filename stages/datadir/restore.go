@@ -9,6 +9,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/lib/disk"
+	"ladder/backend/store/files"
 	"ladder/backend/store/local"
 	"ladder/backend/store/postgres"
 	"ladder/configs"
@@ -87,8 +88,10 @@ func (r RestoreOptions) database(ctx context.Context, life *lifecycle.Group, dir
 		if r.Dump == "" {
 			return nil, err
 		}
-		if err := r.setJournalAside(dir, suffix); err != nil {
-			return nil, err
+		for _, name := range []string{postgres.JournalFile, files.TrailName} {
+			if err := r.setFileAside(dir.File(name), suffix); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return db, db.claim(ctx, life)
@@ -122,15 +125,14 @@ func (r RestoreOptions) load(ctx context.Context, dir *Dir, suffix string) error
 	return err
 }
 
-// setJournalAside keeps the records of the directory's earlier contest out of another one's database.
-func (r RestoreOptions) setJournalAside(dir *Dir, suffix string) error {
-	path := dir.File(postgres.JournalFile)
+// setFileAside keeps what the directory's earlier contest had yet to store out of another one's database.
+func (r RestoreOptions) setFileAside(path, suffix string) error {
 	err := disk.Rename(path, path+suffix)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("set the journal aside: %w", err)
+		return fmt.Errorf("set %s aside: %w", path, err)
 	}
 	r.SetAside(path + suffix)
 	return nil

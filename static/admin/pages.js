@@ -28,6 +28,7 @@ const t = translator({
   register: { en: "New game", zh: "注册游戏" },
   keys: { en: "Keys", zh: "密钥" },
   webhooks: { en: "Webhooks", zh: "Webhook" },
+  trail: { en: "Audit trail", zh: "审计记录" },
   users: { en: "Users", zh: "用户" },
   monitor: { en: "Monitor", zh: "监控" },
   scale: { en: "Scale", zh: "负载" },
@@ -49,6 +50,7 @@ const Dashboard = lazy(async () => (await import("./platform/dashboard.js")).Das
 const Register = lazy(async () => (await import("./platform/register.js")).Register);
 const Keys = lazy(async () => (await import("./platform/keys.js")).Keys);
 const Webhooks = lazy(async () => (await import("./webhooks/page.js")).Webhooks);
+const Trail = lazy(async () => (await import("./trail/page.js")).Trail);
 const Users = lazy(async () => (await import("./platform/users.js")).Users);
 const Monitor = lazy(async () => (await import("./platform/monitor.js")).Monitor);
 const Checks = lazy(async () => (await import("./screening/checks.js")).Checks);
@@ -74,6 +76,7 @@ const PAGES = [
   // With one game there are no other pages about the server, so this one is listed with the game's.
   { name: "webhooks", scope: can("games") ? "server" : "game", view: Webhooks },
   { name: "users", scope: "server", needs: "users", view: Users },
+  { name: "trail", scope: can("games") ? "server" : "game", view: Trail },
   { name: "monitor", scope: "server", needs: "cluster", view: Monitor },
   { name: "scale", scope: "server", needs: "shards", view: Scale },
 ];

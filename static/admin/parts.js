@@ -32,6 +32,7 @@ const ICONS = {
   keys: "M4 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0M11 13l9-9M16 8l3 3",
   webhooks: "M21 3L3 10l7 4 4 7zM10 14L21 3",
   users: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c0-4 4-6 8-6s8 2 8 6",
+  trail: "M6 3h12v18H6zM9 8h6M9 12h6M9 16h3",
   monitor: "M3 12h4l3-7 4 14 3-7h4",
   checks: "M12 3l8 3v6c0 5-4 8-8 9-4-1-8-4-8-9V6zM9 12l2 2 4-4",
   review: "M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0M16 16l5 5",

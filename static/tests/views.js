@@ -336,6 +336,14 @@ export const VIEWS = {
     shows: text("webhook.test"),
     noRanks: true,
   },
+  trail: {
+    ...tool("trail"),
+    modules: ["admin/trail/page.js"],
+    change: (ladder) =>
+      ladder.admin("POST", "/api/admin/api-keys", { name: "Lobby wall", role: "reader" }),
+    shows: text("Lobby wall"),
+    noRanks: true,
+  },
   monitor: {
     ...tool("monitor"),
     modules: ["admin/platform/monitor.js"],

@@ -33,6 +33,7 @@ components:
             following: { type: array, items: { $ref: "#/components/schemas/UserID" } }
             followers: { type: array, description: A player gets only those whom they follow back., items: { $ref: "#/components/schemas/UserID" } }
             other_followers: { type: integer, description: How many are left out of `followers`., example: 0 }
+        audit_trail: { $ref: "#/components/schemas/AuditExport" }
         games:
           type: array
           items:
