@@ -6,11 +6,11 @@ components:
   schemas:
     AuditEntry:
       type: object
-      required: [id, at, actor, role, action, outcome]
+      required: [id, at, role, action, outcome]
       properties:
         id: { type: string, example: 0664d1f3a2b4c09f31be70d2 }
         at: { $ref: "#/components/schemas/Time" }
-        actor: { type: string, description: "The key's name, the name of the person signed in, `admin token`, `server key` or `erased user`.", example: Front desk }
+        actor: { type: string, description: "The key's name, the name of the person signed in, `admin token`, `server key` or `erased user`. Only a player's export leaves it out.", example: Front desk }
         role: { type: string, description: The actor's role at the time., example: scorekeeper }
         key_id: { type: string, description: "The actor's, if that is a named key.", example: 06ia4k1tq0m2c8e1f4g7h0jkd3u7m9b5 }
         actor_id: { type: string, description: "The actor's user id, if they were signed in.", example: u_8f3k2 }
@@ -30,6 +30,13 @@ components:
           description: What else the act was about. The fields depend on the action.
           additionalProperties: true
           example: { score_id: 06ia4k1tq0b2v5c8e1f4g7h0jkd3u7m9, score: 88 }
+    AuditExport:
+      type: object
+      description: A user's part of the trail, newest first. It names nobody else.
+      required: [done_to_them, done_by_them]
+      properties:
+        done_to_them: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } }
+        done_by_them: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } }
 
 paths:
   /api/admin/audit:

@@ -71,3 +71,20 @@ func signIn(t *testing.T, s *stagetest.Server, person auth.Caller) *client {
 	require.NoError(t, err)
 	return s.As(token.Token)
 }
+
+func TestABanAndAnExportAreActsUntilTheyNameNobody(t *testing.T) {
+	atStages(t, []string{"v4"}, func(t *testing.T, s *stagetest.Server) {
+		account := s.Post("/api/users", object{"name": "Zelda"})
+		userID := account.Text("user_id")
+		user := "/api/users/" + userID
+		s.Admin().Put(user, object{"banned": true}).OK()
+		s.Admin().Put(user, object{"banned": false}).OK()
+		s.Admin().Get(user + "/export").OK()
+		own := s.As(account.Text("token")).Get(user + "/export").OK()
+		assert.Equal(t, []string{"user.export -", "user.unban -", "user.ban -"}, own.List("audit_trail.done_to_them", "action", "actor"))
+
+		s.Admin().Delete(user).OK()
+		assert.Equal(t, []string{"user.erase done", "user.export done", "user.unban done", "user.ban done"}, acts(s.Client))
+		assert.NotRegexp(t, "Zelda|"+userID, string(read(s.Client, "").Body))
+	})
+}
