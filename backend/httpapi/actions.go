@@ -37,6 +37,8 @@ var actions = map[string]action{
 	"DELETE /api/admin/leaderboards/:game": act("game.delete"),
 	"PUT /api/admin/games/:game/state":     act("game.set_state", "fields", "frozen", "closed"),
 	"PUT /api/admin/games/:game/podium":    act("game.set_podium", "shown", "revealed"),
+	"PUT /api/admin/games/:game/logo":      act("game.set_logo"),
+	"DELETE /api/admin/games/:game/logo":   act("game.remove_logo"),
 	"POST /api/admin/games/:game/reset":    act("game.reset", "round"),
 	"GET /api/admin/games/:game/export":    act("game.export", "format", "round", "dimension", "date", "period", "department", "team", "groups"),
 
