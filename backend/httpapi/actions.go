@@ -60,9 +60,10 @@ var actions = map[string]action{
 	"PATCH /api/admin/games/:game/roster": act("roster.add"),
 	"GET /api/admin/games/:game/roster":   act("roster.read", "format").polled(),
 
-	"PUT /api/users/:user":        act("user.edit", playerFacts...).and("fields").or("banned", "user.ban", "user.unban").onlyFor(actsForOthers),
-	"GET /api/users/:user/export": act("user.export", "user as user_id").onlyFor(actsForOthers),
-	"DELETE /api/users/:user":     act("user.erase"),
+	"PUT /api/users/:user":                act("user.edit", playerFacts...).and("fields").or("banned", "user.ban", "user.unban").onlyFor(actsForOthers),
+	"GET /api/users/:user/export":         act("user.export", "user as user_id").onlyFor(actsForOthers),
+	"POST /api/users/:user/recovery-code": act("user.recovery_code", "user as user_id").onlyFor(actsForOthers),
+	"DELETE /api/users/:user":             act("user.erase"),
 
 	"POST /api/admin/api-keys":          act("key.create", "id as key_id", "name", "role", "games"),
 	"DELETE /api/admin/api-keys/:id":    act("key.revoke", "id as key_id", "name"),

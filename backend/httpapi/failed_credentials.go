@@ -10,6 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"ladder/backend"
+	"ladder/backend/recovery"
 )
 
 // The log takes this many failed credentials at once, and then one in each interval.
@@ -40,11 +41,13 @@ func newFailedCredentials(meters *backend.Meters) *failedCredentials {
 
 // note is told of every refusal. One that had no credential is no failure of one.
 func (f *failedCredentials) note(c echo.Context, refusal *backend.Error) {
-	if _, isGiven := credentialOf(c.Request()); !isGiven {
+	_, isInHeader := credentialOf(c.Request())
+	isInBody := refusal.Code == recovery.ErrWrongCode.Code
+	if !isInHeader && !isInBody {
 		return
 	}
 	switch refusal.Code {
-	case backend.ErrUnauthorized.Code:
+	case backend.ErrUnauthorized.Code, recovery.ErrWrongCode.Code:
 		f.meters.InvalidCredentials.Add(1)
 		f.invalid.write(c)
 	case backend.ErrTokenExpired.Code:

@@ -16,7 +16,8 @@ var (
 		English: "20 letters and digits, in five groups of four",
 		Chinese: " 20 个字母和数字，每组四个，共五组",
 	})
-	errWrongCode = backend.Define(backend.Unauthorized, "wrong_recovery_code",
+	// ErrWrongCode is a failed credential.
+	ErrWrongCode = backend.Define(backend.Unauthorized, "wrong_recovery_code",
 		"that recovery code is nobody's; it is mistyped, or has been replaced, or its user has been erased",
 		"该恢复码无效：输入有误、已被更换，或其用户已被删除").
 		Plainly("that code or link does not work; check it for a mistake, and use your newest one if you have replaced it",
@@ -87,7 +88,7 @@ func (s *Service) Holder(ctx context.Context, code Code) (backend.User, error) {
 		return backend.User{}, fmt.Errorf("look up the recovery code: %w", err)
 	}
 	if !found {
-		return backend.User{}, errWrongCode
+		return backend.User{}, ErrWrongCode
 	}
 	return holder, nil
 }

@@ -179,3 +179,16 @@ func TestAnExpiredTokenIsCountedApart(t *testing.T) {
 		assert.Zero(t, s.Metric(`ladder_credentials_failed_total{reason="invalid"}`))
 	})
 }
+
+func TestARecoveryCodeIsAnActOfAnAdminAndAWrongOneIsCounted(t *testing.T) {
+	atStages(t, []string{"v4"}, func(t *testing.T, s *stagetest.Server) {
+		account := s.Post("/api/users", object{"name": "Ann"})
+		path := "/api/users/" + account.Text("user_id") + "/recovery-code"
+		replaced := s.As(account.Text("token")).Post(path, nil).OK().Text("recovery_code")
+		s.Admin().Post(path, nil).OK()
+		assert.Equal(t, []string{"user.recovery_code " + account.Text("user_id") + " -"}, read(s.Client, "").List("entries", "action", "user_id", "details"))
+
+		s.Post("/api/recover", object{"recovery_code": replaced}).Fails(401, "wrong_recovery_code")
+		assert.EqualValues(t, 1, s.Metric(`ladder_credentials_failed_total{reason="invalid"}`))
+	})
+}
