@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ladder/backend/auth"
+	"ladder/backend/users"
 )
 
 // action says how the audit trail records a route.
@@ -15,8 +16,8 @@ type action struct {
 	// "SOURCE" or "SOURCE as NAME". SOURCE is a parameter, a field of the reply or the body, or "fields" for the
 	// names of the body's fields. A player's id and name must be kept as user_id and user_name.
 	facts []string
-	// isActFor is nil if the route is an act for every caller.
-	isActFor func(auth.Caller) bool
+	// isActFor is nil if the route is an act for every request.
+	isActFor func(*request) bool
 	isPolled bool
 	// flag is a field of the body that gives the act another name when it is true, and when it is false.
 	flag, ifTrue, ifFalse string
@@ -60,7 +61,7 @@ var actions = map[string]action{
 	"PATCH /api/admin/games/:game/roster": act("roster.add"),
 	"GET /api/admin/games/:game/roster":   act("roster.read", "format").polled(),
 
-	"PUT /api/users/:user":                act("user.edit", playerFacts...).and("fields").or("banned", "user.ban", "user.unban").onlyFor(actsForOthers),
+	"PUT /api/users/:user":                act("user.edit", playerFacts...).and("fields").or("banned", "user.ban", "user.unban").onlyFor(administersUser),
 	"GET /api/users/:user/export":         act("user.export", "user as user_id").onlyFor(actsForOthers),
 	"POST /api/users/:user/recovery-code": act("user.recovery_code", "user as user_id").onlyFor(actsForOthers),
 	"DELETE /api/users/:user":             act("user.erase"),
@@ -97,7 +98,7 @@ func (a action) or(flag, ifTrue, ifFalse string) action {
 }
 
 // onlyFor is for a route that players or game servers use too.
-func (a action) onlyFor(isActFor func(auth.Caller) bool) action {
+func (a action) onlyFor(isActFor func(*request) bool) action {
 	a.isActFor = isActFor
 	return a
 }
@@ -110,9 +111,18 @@ func (a action) polled() action {
 
 // keepsScore is true of scorekeepers and organisers, who could otherwise enter scores unrecorded through the
 // players' routes. An admin's credential may be a game server's, whose scores are no acts.
-func keepsScore(caller auth.Caller) bool { return caller.May(auth.Score) && !caller.May(auth.Serve) }
+func keepsScore(r *request) bool { return r.caller.May(auth.Score) && !r.caller.May(auth.Serve) }
 
-func actsForOthers(caller auth.Caller) bool { return caller.May(auth.Serve) }
+func actsForOthers(r *request) bool { return r.caller.May(auth.Serve) }
+
+// administersUser leaves out the names and regions that a game's server sets, which it may do at every sign-in.
+func administersUser(r *request) bool {
+	if r.caller.May(auth.Administer) {
+		return true
+	}
+	var edit users.Edit
+	return r.caller.May(auth.Erase) && r.bind(smallBody, &edit) == nil && edit.Banned != nil
+}
 
 // actionOf reports whether a route is an act. A write under /api/admin always is, even before it has a name.
 func actionOf(route Route) (action, bool) {

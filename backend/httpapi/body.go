@@ -25,7 +25,15 @@ var (
 	sheetBody = bodyLimit{100_000_000, "100 MB"}
 )
 
+// readBody gives the same answer each time that it is called.
 func (r *request) readBody(limit bodyLimit) ([]byte, error) {
+	if r.content == nil && r.contentErr == nil {
+		r.content, r.contentErr = r.receive(limit)
+	}
+	return r.content, r.contentErr
+}
+
+func (r *request) receive(limit bodyLimit) ([]byte, error) {
 	if r.echo.Request().ContentLength > limit.bytes {
 		return nil, errBodyTooLarge.With(limit.words)
 	}

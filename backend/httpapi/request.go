@@ -25,6 +25,9 @@ type request struct {
 	query  query
 	status int // of the reply: 200, unless the handler changes it
 
+	content    []byte // see readBody
+	contentErr error
+
 	// For the audit trail:
 	body       []byte // that bind has accepted
 	isCutShort bool   // the handler failed once its reply had begun, and has said so there

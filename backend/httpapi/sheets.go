@@ -26,7 +26,7 @@ const uploadTime = 10 * time.Minute
 func (r *request) readUpload() ([]byte, error) {
 	// This fails only where there is no connection to wait on.
 	_ = http.NewResponseController(r.echo.Response()).SetReadDeadline(time.Now().Add(uploadTime))
-	return r.readBody(sheetBody)
+	return r.receive(sheetBody) // and not readBody, so that it can be freed once it is parsed
 }
 
 // format returns the format that the query asks for. The first that is allowed is the default.

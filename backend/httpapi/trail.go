@@ -24,7 +24,7 @@ func (a *api) recorded(route Route) handler {
 	}
 	return func(r *request) (any, error) {
 		changesNothing := r.query.dryRun || r.echo.Request().Method == http.MethodHead
-		isExempt := action.isActFor != nil && !action.isActFor(r.caller)
+		isExempt := action.isActFor != nil && !action.isActFor(r)
 		if changesNothing || isExempt {
 			return route.handle(r)
 		}

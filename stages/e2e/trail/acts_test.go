@@ -64,6 +64,8 @@ func TestWhatIsNoAct(t *testing.T) {
 		user := "/api/users/" + account.Text("user_id")
 		s.As(account.Text("token")).Put(user, object{"name": "Anne"}).OK()
 		server.Post(user+"/token", nil).OK()
+		serverKey := s.As(s.App.Secrets()[auth.ServerKey])
+		serverKey.Put(user, object{"name": "Anna"}).OK()
 		server.Post("/api/games/run/scores?wait=true", object{"user_id": "bo", "score": 5}).OK()
 		desk.Post(quiz+"/reset", nil).Is(http.StatusForbidden)
 		s.Admin().Patch(stagetest.QuizSettings, object{"order": "sideways"}).Is(http.StatusBadRequest)
@@ -75,13 +77,13 @@ func TestWhatIsNoAct(t *testing.T) {
 		assert.Equal(t, before, acts(s.Client))
 
 		desk.Post("/api/games/run/scores?wait=true", object{"user_id": "bo", "score": 6}).OK()
-		server.Put(user, object{"name": "Anna"}).OK()
+		serverKey.Put(user, object{"banned": true}).OK()
 		s.Admin().Put("/api/admin/games/run/players/bo", `{"hidden": false, "HIDDEN": true}`).OK().Has(`{"hidden": true}`)
 		s.Admin().Post(registry+"/batch", `{"games": [{"game_id": "a1", "game_name": "A"}, {"game_id": "b1", "game_name": "B"}]}`).Is(http.StatusCreated)
 		read(s.Client, "?limit=4").Has(`{"entries": [
 			{"action": "game.create_many", "details": {"games": ["a1", "b1"]}},
 			{"action": "player.hide", "user_id": "bo"},
-			{"action": "user.edit", "actor": "Game", "user_name": "Anna", "details": {"fields": ["name"]}},
+			{"action": "user.ban", "actor": "server key", "user_name": "Anna"},
 			{"action": "score.enter", "actor": "Desk", "game_id": "run", "user_id": "bo", "details": {"score": 6}}
 		]}`)
 	})
