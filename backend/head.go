@@ -15,6 +15,8 @@ type Head struct {
 	// Until it gets there no player's sum can, so cumulative games need not look anyone up. It is 0 only
 	// while the round has no score.
 	Volume int64
+	// Charged is the sum of the charges of the round's records.
+	Charged Charge
 }
 
 // HasScores reports whether any round has had a score.
@@ -42,8 +44,10 @@ func (h *Head) Advance(r *Record) {
 	if r.Kind.HasVolume() {
 		h.Volume = max(1, AddVolume(h.Volume, r.Score))
 	}
+	h.Charged = h.Charged.Plus(r.Charge)
 	if r.Kind == KindReset {
 		h.Volume = 0
+		h.Charged = Charge{}
 	}
 	if state := r.Details().State; state != nil {
 		h.Game = state

@@ -129,6 +129,7 @@ type Record struct {
 	TimeSpent   int64  `json:"time_spent_ms,omitempty"` // 0 is absent
 	SubmittedAt Millis `json:"submitted_at,omitempty"`  // when a score counts as received
 	Source      Source `json:"source,omitempty"`
+	Charge      Charge `json:"charge,omitzero"`
 
 	Detail *Detail `json:"detail,omitempty"`
 }

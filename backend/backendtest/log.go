@@ -86,6 +86,7 @@ func logTakesAContest(l *logModel) {
 		full := scoreOf("u2", `100%_"李\`, 100)
 		full.TimeSpent, full.SubmittedAt, full.Source = ranking.MaxTimeSpent, 1, backend.FromImport
 		full.ID, full.Detail = l.game.RepeatableID("again"), &backend.Detail{Metadata: `{"z":1.50,"a":"\u0000"}`, Renames: true, Part: "第一轮"}
+		full.Charge = backend.Charge{Players: 1, Bytes: 1234}
 		joinEveryKind(&full.Groups)
 		batch.Add(full)
 	})

@@ -85,6 +85,7 @@ func changesPlayer(record *backend.Record) bool {
 func confirmation(pending *backend.Record, changes []*backend.Record) backend.Record {
 	score := *pending
 	score.Kind = backend.KindScore
+	score.Charge = backend.Charge{} // the pending record has it
 	score.Detail = nil
 	detail := pending.Details()
 	detail.Summary = nil

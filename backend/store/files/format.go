@@ -52,6 +52,7 @@ type score struct {
 	UserID         string          `json:"user_id"`
 	backend.Groups                 // the other kinds; the department comes first, and is written even if it is empty
 	Source         backend.Source  `json:"source"`
+	Charge         backend.Charge  `json:"charge,omitzero"`
 	LoggedAt       time.Time       `json:"logged_at,omitzero"` // where that is not SubmittedAt
 	Detail         *backend.Detail `json:"detail,omitempty"`
 	Checksum       *uint32         `json:"checksum"`
@@ -93,6 +94,7 @@ func scoreOf(record *backend.Record, game *backend.Game) *score {
 		Seq: record.Seq, ID: record.ID, UserID: record.UserID, Name: record.Name, Department: record.Department, Groups: record.Groups,
 		Score: json.Number(game.Points(record.Score).String()), Decimals: game.Decimals,
 		SubmittedAt: record.SubmittedAt.Time(), Source: record.Source, Detail: record.Detail, Checksum: new(scoreChecksum(record)),
+		Charge: record.Charge,
 	}
 	if record.TimeSpent != 0 {
 		element.TimeSpent = json.Number(backend.Seconds(record.TimeSpent).String())
@@ -144,6 +146,7 @@ func readScore(decoder *json.Decoder) (*backend.Record, error) {
 	record := &backend.Record{
 		Seq: s.Seq, ID: s.ID, Kind: backend.KindScore, UserID: s.UserID, Name: s.Name, Groups: s.Groups, Score: units,
 		At: backend.MillisOf(s.SubmittedAt), SubmittedAt: backend.MillisOf(s.SubmittedAt), Source: s.Source, Detail: s.Detail,
+		Charge: s.Charge,
 	}
 	record.Department = s.Department
 	if !s.LoggedAt.IsZero() {

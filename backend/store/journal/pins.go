@@ -14,11 +14,12 @@ var pinsBucket = []byte("pins/1")
 
 // pin is the stored form of a head.
 type pin struct {
-	Game   *backend.Game  `json:"state"`
-	Seq    int64          `json:"seq"`
-	At     backend.Millis `json:"at"`
-	Scores int64          `json:"scores"`
-	Volume int64          `json:"volume"`
+	Game    *backend.Game  `json:"state"`
+	Seq     int64          `json:"seq"`
+	At      backend.Millis `json:"at"`
+	Scores  int64          `json:"scores"`
+	Volume  int64          `json:"volume"`
+	Charged backend.Charge `json:"charged,omitzero"`
 }
 
 // Pin keeps each head in place of its game's earlier one.
@@ -29,7 +30,7 @@ func (f *File) Pin(heads []backend.Head) error {
 			return err
 		}
 		for _, head := range heads {
-			value, err := json.Marshal(pin{Game: head.Game, Seq: head.Seq, At: head.At, Scores: head.Scores, Volume: head.Volume})
+			value, err := json.Marshal(pin{Game: head.Game, Seq: head.Seq, At: head.At, Scores: head.Scores, Volume: head.Volume, Charged: head.Charged})
 			if err != nil {
 				return err
 			}
@@ -54,7 +55,7 @@ func (f *File) Pinned() (map[backend.GameKey]backend.Head, error) {
 			if err := json.Unmarshal(value, &p); err != nil {
 				return err
 			}
-			heads[p.Game.Key] = backend.Head{Game: p.Game, Seq: p.Seq, At: p.At, Scores: p.Scores, Volume: p.Volume}
+			heads[p.Game.Key] = backend.Head{Game: p.Game, Seq: p.Seq, At: p.At, Scores: p.Scores, Volume: p.Volume, Charged: p.Charged}
 			return nil
 		})
 	})

@@ -177,7 +177,7 @@ func (s *Store) decideAll(ctx context.Context, rows []headRow, calls []*appendCa
 }
 
 // moveHead is prepared under its name, so that it can follow a COPY without being planned each time.
-const moveHead = "UPDATE leaderboard_registry SET head = $2, head_at = $3, scores = $4, volume = $5 WHERE id = $1"
+const moveHead = "UPDATE leaderboard_registry SET head = $2, head_at = $3, scores = $4, volume = $5, charged_players = $6, charged_bytes = $7 WHERE id = $1"
 
 // commit writes the calls' records and their games' new heads, and ends the transaction.
 func commit(ctx context.Context, conn *pgx.Conn, calls []*appendCall) error {
@@ -189,8 +189,8 @@ func commit(ctx context.Context, conn *pgx.Conn, calls []*appendCall) error {
 		if head.Game != call.head.Game {
 			queueHead(&changes, head)
 		} else {
-			fmt.Fprintf(&moves, "EXECUTE move_head(%d, %d, '%s', %d, %d);",
-				call.game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume)
+			fmt.Fprintf(&moves, "EXECUTE move_head(%d, %d, '%s', %d, %d, %d, %d);",
+				call.game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume, head.Charged.Players, head.Charged.Bytes)
 		}
 		if records == nil {
 			records = slices.Clip(call.records) // an import is too large to copy

@@ -87,6 +87,8 @@ func (d *copyData) record(r *backend.Record) error {
 	d.timestamp(r.SubmittedAt)
 	d.bigint(r.Score)
 	d.bigint(r.TimeSpent)
+	d.bigint(r.Charge.Players)
+	d.bigint(r.Charge.Bytes)
 	for _, text := range [...]string{r.ID, string(r.Kind), string(r.Source), r.UserID, r.Name} {
 		d.text(text)
 	}

@@ -17,7 +17,7 @@ import (
 // the first, and a dump that is restored into the same server changes the second.
 const selectEpoch = `SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), pg_relation_filepath('leaderboard_registry'))`
 
-const selectHeads = "SELECT id, revision, head, head_at, scores, volume, (" + selectEpoch + ") FROM leaderboard_registry"
+const selectHeads = "SELECT id, revision, head, head_at, scores, volume, charged_players, charged_bytes, (" + selectEpoch + ") FROM leaderboard_registry"
 
 // headRow is a head whose game's state has yet to be looked up.
 type headRow struct {
@@ -29,7 +29,7 @@ type headRow struct {
 func scanHead(row pgx.CollectableRow) (headRow, error) {
 	var h headRow
 	var at time.Time
-	err := row.Scan((*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume, &h.Epoch)
+	err := row.Scan((*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume, &h.Charged.Players, &h.Charged.Bytes, &h.Epoch)
 	h.At = backend.MillisOf(at)
 	return h, err
 }
@@ -148,10 +148,10 @@ func queueHead(batch *pgx.Batch, head backend.Head) {
 	batch.Queue(`
 		UPDATE leaderboard_registry
 		SET head = $2, head_at = $3, revision = $4, scores = $5, volume = $6, game_name = $7, description = $8, score_type = $9,
-			shards = $10
+			shards = $10, charged_players = $11, charged_bytes = $12
 		WHERE id = $1`,
 		int64(game.Key), head.Seq, head.At.Time(), game.Revision, head.Scores, head.Volume,
-		game.Name, game.Description, string(game.ScoreType), game.Shards)
+		game.Name, game.Description, string(game.ScoreType), game.Shards, head.Charged.Players, head.Charged.Bytes)
 }
 
 // Create registers a game with its first record, or fails with ErrGameExists.

@@ -20,7 +20,7 @@ import (
 // pick records: 1 for scores, 2 for facts, 3 for the steps of screening and 4 for events.
 var (
 	recordColumns    = "detail, " + columnsButDetail
-	columnsButDetail = "game, seq, at, submitted_at, score, time_spent_ms, id, kind, source, user_id, name, " + groupColumns("")
+	columnsButDetail = "game, seq, at, submitted_at, score, time_spent_ms, charged_players, charged_bytes, id, kind, source, user_id, name, " + groupColumns("")
 )
 
 // groupColumns lists a column for each kind of group, each followed by a suffix. A column is named after
@@ -55,7 +55,7 @@ func scanRecordAfter(row pgx.CollectableRow, targets ...any) (backend.Record, er
 	var submittedAt pgtype.Timestamptz
 	var detail []byte
 	targets = append(targets, &detail, (*int64)(&r.Game), &r.Seq, &at, &submittedAt, &r.Score, &r.TimeSpent,
-		&r.ID, (*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name)
+		&r.Charge.Players, &r.Charge.Bytes, &r.ID, (*string)(&r.Kind), (*string)(&r.Source), &r.UserID, &r.Name)
 	err := scanWithGroups(row, &r.Groups, targets...)
 	r.At = backend.MillisOf(at)
 	if submittedAt.Valid {
