@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Kind is the class of an Error. The HTTP layer maps each to one status.
@@ -18,6 +19,7 @@ const (
 	Conflict
 	TooLarge
 	Unavailable
+	Limited
 )
 
 // Text is a message in both of the languages that the pages speak.
@@ -42,7 +44,9 @@ type Error struct {
 	Rows  []*Error // the bad rows of a sheet
 	// Reading says how a sheet was read, so that the caller can see what to choose otherwise.
 	Reading any
-	cause   error
+	// RetryAfter is how long the caller of a Limited request should wait.
+	RetryAfter time.Duration
+	cause      error
 
 	plain Text  // the format of the wording for people
 	args  []any // of that format
@@ -75,6 +79,13 @@ func (e *Error) At(line int) *Error {
 	placed := *e
 	placed.Line = line
 	return &placed
+}
+
+// After says how long to wait before the next try.
+func (e *Error) After(wait time.Duration) *Error {
+	timed := *e
+	timed.RetryAfter = wait
+	return &timed
 }
 
 // In places the error on one item of a list in a request.

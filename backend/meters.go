@@ -12,6 +12,7 @@ type Meters struct {
 	Backlog     atomic.Int64 // records in the journal that PostgreSQL does not have yet
 
 	Unavailable atomic.Int64 // requests that were answered 500 or 503
+	Limited     atomic.Int64 // requests that were answered 429
 	Rollbacks   atomic.Int64 // times that a game's log was found to have lost records
 
 	InvalidCredentials   atomic.Int64 // requests whose credential is nobody's, or no longer anyone's

@@ -33,6 +33,9 @@ type Config struct {
 	Regions   Regions   `koanf:"regions"`
 	Kafka     Kafka     `koanf:"kafka"`
 	Anticheat Anticheat `koanf:"anticheat"`
+	Limits    Limits    `koanf:"limits"`
+
+	TrustedProxies []string `koanf:"trusted_proxies"`
 
 	// StageGiven tells a stage that was asked for from the default one.
 	StageGiven bool `koanf:"-"`
@@ -97,6 +100,7 @@ func Default() Config {
 		Postgres:  Postgres{MaxBacklog: 5_000_000},
 		Kafka:     Kafka{Topic: "ladder.scores", Partitions: 4},
 		Anticheat: Anticheat{Enabled: true},
+		Limits:    defaultLimits,
 	}
 }
 

@@ -61,6 +61,8 @@ func TestAnUnknownKeyOrBadValueIsNamed(t *testing.T) {
 		"postgres: {max_backlog: 1.5}":     "postgres.max_backlog",
 		"live: {max_connections: true}":    "live.max_connections",
 		"live: {max_connections: -1}":      "live.max_connections",
+		"limits: {round_players: 0}":       "limits.round_players",
+		"trusted_proxies: [nginx]":         "trusted_proxies",
 		"kafka: {brokers: [kafka-1]}":      "kafka.brokers",
 		"kafka: {tls: {enabled: true}}":    "kafka.brokers",
 		"kafka: {topic: 'a b'}":            "kafka.topic",

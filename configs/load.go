@@ -62,6 +62,7 @@ func Load(sources Sources) (Config, error) {
 func check(config Config, keys, unused []string) error {
 	problems := config.problems()
 	maps.Copy(problems, config.Kafka.problems())
+	maps.Copy(problems, config.limitProblems())
 	for _, key := range keys {
 		if slices.ContainsFunc(unused, func(section string) bool { return strings.HasPrefix(key+".", section+".") }) {
 			problems[key] = unknownKey(key)

@@ -64,6 +64,7 @@ func (s *Service) reportMeters(out scrape) {
 	m := s.meters
 	out.counter("submissions_total", "Scores made durable.", float64(m.Submissions.Load()))
 	out.counter("requests_failed_total", "Requests that were answered 500 or 503.", float64(m.Unavailable.Load()))
+	out.counter("requests_limited_total", "Requests that were answered 429.", float64(m.Limited.Load()))
 	out.counter("log_rollbacks_total", "Times that a game's log was found to have lost records.", float64(m.Rollbacks.Load()))
 	for reason, count := range map[string]int64{
 		"invalid": m.InvalidCredentials.Load(), "expired": m.ExpiredCredentials.Load(), "forbidden": m.ForbiddenCredentials.Load(),
