@@ -27,6 +27,8 @@ type admission struct {
 
 	users    map[string]backend.User
 	usersErr error
+
+	entrants *entrants
 }
 
 func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
@@ -54,6 +56,7 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 	} else if ranking.MayOverflow(batch.Head, scores) {
 		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, a.asOwners(scores))
 	}
+	a.entrants = w.entrants.update(w.work, w.options.Log, batch.Head, register, jobs)
 	a.users, a.usersErr = w.findUsers(batch.Game, scores)
 	for _, j := range jobs {
 		if j.err == nil {
@@ -75,6 +78,9 @@ func (a *admission) admit(sub *submission) error {
 		return backend.ErrBanned
 	}
 	if err := a.checkLimits(sub); err != nil {
+		return err
+	}
+	if err := a.charge(sub); err != nil {
 		return err
 	}
 	a.add(sub)

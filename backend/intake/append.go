@@ -177,6 +177,9 @@ func (s *Service) CommitOn(ctx context.Context, tracker *follower.Tracker, decid
 	var records []backend.Record
 	j := &job{decide: func(batch *backend.Batch) error {
 		err := decide(batch)
+		if err == nil {
+			err = chargeFacts(ctx, batch)
+		}
 		records = batch.Records
 		return err
 	}}

@@ -72,6 +72,7 @@ type writer struct {
 	appends   *batch.Queue[*job]
 	inquiries *batch.Queue[*inquiry]
 	volumes   volumes
+	entrants  entrants
 }
 
 func (s *Service) newWriter(tracker *follower.Tracker) *writer {

@@ -7,6 +7,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/follower"
+	"ladder/backend/limits"
 	"ladder/backend/lookup"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
@@ -28,6 +29,7 @@ type Submission struct {
 // submission is a Submission on its way into the log.
 type submission struct {
 	Submission
+	sender   *limits.Sender   // nil if it is not limited
 	revision int64            // of the game that it was checked against
 	scores   []backend.Record // once admitted, as they stand in the log
 	people   *people.Register // as it was admitted under
@@ -44,7 +46,7 @@ func (sub *submission) waitsOnlyForRank() bool {
 // Submit returns a receipt for each draft, once all of them are durable.
 func (s *Service) Submit(ctx context.Context, request Submission) ([]Receipt, error) {
 	return withWriter(ctx, s, request.GameID, func(w *writer) ([]Receipt, error) {
-		sub := &submission{Submission: request}
+		sub := &submission{Submission: request, sender: limits.SenderOf(ctx)}
 		if err := w.check(ctx, w.tracker.Game(), sub); err != nil {
 			return nil, err
 		}
