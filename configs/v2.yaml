@@ -15,6 +15,16 @@ auth:
   # Unset, a token is generated once and kept in the data directory.
   # admin_token: a-long-random-string
 
+# Behind a proxy, its address or range. Only then is its X-Forwarded-For believed.
+trusted_proxies: []
+
+# What callers without a key may add: see docs/limits.md.
+limits:
+  enabled: true # false lifts them all
+  people_per_address: 10000
+  round_players: 100000
+  round_mb: 0 # 0 is 250 at v2, which keeps every score in memory, and 1000 from v3
+
 log:
   level: info # debug, info, warn or error
   format: text # or json

@@ -14,6 +14,10 @@ auth:
   # How long a player token lasts. One that is still valid can renew itself.
   token_lifetime: 720h
 
+limits:
+  # How many accounts people may make themselves.
+  accounts: 500000
+
 cors:
   # The sites whose pages may call the API from a browser; "*" is any.
   origins: []

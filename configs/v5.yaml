@@ -5,6 +5,10 @@ stage: v5
 # The address of nginx, for QR codes and personal links.
 # public_url: https://scores.example.com
 
+# The address that nginx connects from. Without it, everyone shares the limits of that one address.
+# Whoever can connect from here can claim any address, so list nothing but your proxies.
+trusted_proxies: [127.0.0.1]
+
 # Private servers serve just one instance. For more, set both URLs, the same on each.
 redis:
   # url: redis://:password@localhost:6379/0

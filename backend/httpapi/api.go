@@ -5,6 +5,7 @@
 package httpapi
 
 import (
+	"net"
 	"net/http"
 	"slices"
 	"sync"
@@ -35,6 +36,8 @@ type Options struct {
 	RegionMap []byte
 	// Origins are the sites whose scripts may read the API's replies.
 	Origins []string
+	// TrustedProxies are the peers whose X-Forwarded-For is believed.
+	TrustedProxies []*net.IPNet
 }
 
 type api struct {
@@ -52,6 +55,7 @@ func New(options Options) http.Handler {
 	a.document = sync.OnceValues(a.buildDocument)
 	e := echo.New()
 	e.HTTPErrorHandler = a.replyWithError
+	e.IPExtractor = addressExtractor(options.TrustedProxies)
 	e.Pre(keepPathEscaped)
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicAsError}))
 	if len(options.Origins) > 0 {

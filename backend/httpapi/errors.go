@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -55,6 +56,7 @@ var statuses = map[backend.Kind]int{
 	backend.Conflict:     http.StatusConflict,
 	backend.TooLarge:     http.StatusRequestEntityTooLarge,
 	backend.Unavailable:  http.StatusServiceUnavailable,
+	backend.Limited:      http.StatusTooManyRequests,
 }
 
 type errorBody struct {
@@ -109,6 +111,8 @@ func (a *api) replyWithError(err error, c echo.Context) {
 	switch status {
 	case http.StatusServiceUnavailable:
 		header.Set(echo.HeaderRetryAfter, "2")
+	case http.StatusTooManyRequests:
+		header.Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, int(known.RetryAfter.Seconds()))))
 	case http.StatusUnauthorized:
 		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
 	}

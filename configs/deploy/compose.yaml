@@ -15,6 +15,7 @@ x-ladder: &ladder
   environment:
     LADDER_STAGE: v6
     LADDER_PUBLIC_URL: ${PUBLIC_URL:-}
+    LADDER_TRUSTED_PROXIES: 127.0.0.1
     LADDER_AUTH__ADMIN_TOKEN: ${LADDER_ADMIN_TOKEN:?choose an admin token}
     LADDER_POSTGRES__URL: postgres://ladder:${POSTGRES_PASSWORD:?choose a password}@postgres/ladder?sslmode=disable
     LADDER_REDIS__URL: redis://redis-social
