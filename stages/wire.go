@@ -47,6 +47,7 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 	if err != nil {
 		return served{}, err
 	}
+	s.Limits = limitStrangers(e, stores, core)
 	if p.push != nil {
 		s.Live = p.push(e, core)
 	}

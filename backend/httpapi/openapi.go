@@ -21,7 +21,7 @@ var openAPIFiles embed.FS
 // subjects names the files that hold operations, in the order in which the document presents them.
 var subjects = []string{
 	"games", "scores", "boards", "groups", "users", "recovery", "quiz", "streams", "contest", "logo", "players", "corrections", "sheets",
-	"regions", "friends", "screening", "shards", "results", "webhooks", "keys", "trail", "server",
+	"regions", "friends", "screening", "shards", "limits", "results", "webhooks", "keys", "trail", "server",
 }
 
 func (a *api) openAPI(*request) (any, error) {
@@ -140,6 +140,7 @@ func addRefusals(operation *object, route Route) {
 		{"401", "Unauthorized", true},
 		{"403", "Forbidden", route.Needs != "" || route.findGame != nil},
 		{"413", "TooLarge", operation.get("requestBody") != nil},
+		{"429", "Limited", route.Needs == "" || route.Needs == auth.Play},
 		{"503", "Unavailable", true},
 	} {
 		if refusal.applies && responses.get(refusal.status) == nil {

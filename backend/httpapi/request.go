@@ -40,11 +40,12 @@ func (a *api) serve(route Route) echo.HandlerFunc {
 		if err := r.query.parse(route, r.echo.Request().URL.RawQuery); err != nil {
 			return nil, err
 		}
-		return route.handle(r)
+		return a.handleInTurn(route, r)
 	}
 	if route.isCached {
 		handle = a.withCache(handle) // so a reply from the cache costs no parsing
 	}
+	handle = a.limitingWrites(route, handle)
 	return func(c echo.Context) error {
 		caller, err := a.identify(c.Request())
 		if err != nil {
@@ -69,7 +70,7 @@ func (a *api) serve(route Route) echo.HandlerFunc {
 				return err
 			}
 		}
-		return reply(c, r.status, value)
+		return a.replyWithinLimits(r, value)
 	}
 }
 

@@ -68,6 +68,7 @@ var rules = map[string]rule{
 	"GET /api/admin/games/:game/players":       scorekeepers,
 	"GET /api/admin/games/:game/changes":       scorekeepers,
 	"GET /api/admin/games/:game/rounds":        scorekeepers,
+	"GET /api/admin/games/:game/limits":        scorekeepers,
 	"DELETE /api/admin/imports/:id":            organisers,
 	"POST /api/admin/games/:game/import":       organisers,
 	"GET /api/admin/games/:game/export":        organisers,

@@ -10,6 +10,7 @@ import (
 	"ladder/backend/follower"
 	"ladder/backend/games"
 	"ladder/backend/intake"
+	"ladder/backend/limits"
 	"ladder/backend/live"
 	"ladder/backend/metrics"
 	"ladder/backend/organiser"
@@ -36,6 +37,7 @@ type Services struct {
 	Events    *events.Feed
 	Webhooks  *webhooks.Service
 	Trail     *trail.Service
+	Limits    *limits.Service // nil while they are lifted
 	// Internals describes the stage's stores, for someone who is learning how they work.
 	Internals func(context.Context) any
 
