@@ -72,6 +72,8 @@ type Options struct {
 	Timing Timing
 
 	MaxStreams int
+	// MaxBacklog is how many bytes may wait for all slow peers together. 0 is the usual amount.
+	MaxBacklog int64
 	// Resumable allows ids and deltas, in the formats that have them.
 	Resumable bool
 }
@@ -88,6 +90,7 @@ type Hub struct {
 	lookups *rate.Limiter
 	// credentials counts the times that one may have stopped working.
 	credentials atomic.Int64
+	backlog     backlog
 
 	mu        sync.RWMutex
 	games     map[string]*watchedGame

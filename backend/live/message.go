@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unique"
 
@@ -16,6 +17,8 @@ import (
 type message struct {
 	data  []byte // JSON, as a WebSocket carries it
 	event []byte // as an event stream carries it
+
+	waitingFor atomic.Int32 // the streams that have yet to write it
 }
 
 var (

@@ -126,16 +126,23 @@ func (s *stream) enqueue(m *message) {
 		s.push(m)
 	default:
 		s.hub.options.Meters.Dropped.Add(int64(len(s.queue)))
-		s.queue, s.queuedBytes = nil, 0
+		s.dropQueue()
 		if s.subscriber != nil {
 			for _, m := range s.subscriber.currentState() {
 				s.push(m)
 			}
 		}
 	}
+	s.closeIfCostly(m)
+}
+
+func (s *stream) dropQueue() {
+	s.hub.backlog.release(s.queue...)
+	s.queue, s.queuedBytes = nil, 0
 }
 
 func (s *stream) push(m *message) {
+	s.hub.backlog.hold(m)
 	s.queue = append(s.queue, m)
 	s.queuedBytes += len(m.data)
 }
@@ -148,13 +155,16 @@ func (s *stream) countDelivery(m *message) {
 
 func (s *stream) startDraining(m *message, rest []byte) {
 	s.draining = true
+	s.hub.backlog.hold(m)
 	go s.drain(m, rest)
 }
 
 // drain writes the rest of a message, and then the queue.
 func (s *stream) drain(m *message, rest []byte) {
 	for {
-		if err := s.peer.write(rest, s.hub.options.Timing.WriteTimeout); err != nil {
+		err := s.peer.write(rest, s.hub.options.Timing.WriteTimeout)
+		s.hub.backlog.release(m)
+		if err != nil {
 			s.close()
 			return
 		}
@@ -204,7 +214,7 @@ func (s *stream) close() {
 	s.mu.Lock()
 	already := s.state == streamClosed
 	s.state = streamClosed
-	s.queue = nil
+	s.dropQueue()
 	s.mu.Unlock()
 	if already {
 		return
