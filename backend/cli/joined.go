@@ -32,6 +32,7 @@ func (l joiningListener) Accept() (net.Conn, error) {
 type joiningConn struct {
 	*net.TCPConn
 	patience time.Duration
+	header   headerMeter
 
 	mu       sync.Mutex
 	held     *[httpBufferSize]byte
@@ -83,6 +84,7 @@ func (c *joiningConn) CloseWrite() error {
 }
 
 func (c *joiningConn) Close() error {
+	c.header.follow(http.StateClosed) // the server does not say so of a stream
 	c.flush()
 	return c.TCPConn.Close()
 }
@@ -90,6 +92,7 @@ func (c *joiningConn) Close() error {
 // finishReply is a hook for http.Server.ConnState.
 func finishReply(conn net.Conn, state http.ConnState) {
 	c := conn.(*joiningConn)
+	c.header.follow(state)
 	switch state {
 	case http.StateIdle:
 		c.flush()
