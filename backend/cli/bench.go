@@ -14,6 +14,8 @@ import (
 	"ladder/configs"
 )
 
+const benchLimitsNote = "The load uses the admin token, so the limits on callers without a key do not apply."
+
 func benchCommand() *cobra.Command {
 	var options bench.Options
 	cmd := &cobra.Command{
@@ -21,7 +23,7 @@ func benchCommand() *cobra.Command {
 		Long: "Measure a deployment's rates, latency and push lag. On a running server of v4 or later\n" +
 			"it works in a temporary game, unscreened, and deletes it. Otherwise it starts a scratch instance\n" +
 			"of the stage on this machine, with private services.\n" +
-			"Real boards are never written to, but share the machines with the load.",
+			"Real boards are never written to, but share the machines with the load.\n" + benchLimitsNote,
 		RunE: configured(func(cmd *cobra.Command, config configs.Config, _ []string) error {
 			if options.Players < 1 || options.Connections < 1 || options.Watchers < 0 || options.Duration <= 0 {
 				return errors.New("--players, --connections and --duration must be above 0, and --watchers at least 0")
@@ -69,6 +71,7 @@ func measure(cmd *cobra.Command, c client.Client, options bench.Options) error {
 	defer bar.clear()
 	options.Progress = bar.show
 	const row = "%-14s %10s %9s %9s %9s %9s %7s\n"
+	fmt.Fprintln(out, benchLimitsNote)
 	fmt.Fprintf(out, "%s: %d players, %d connections, %s each\n\n", c.URL, options.Players, options.Connections, options.Duration)
 	var header sync.Once
 	var failures []error

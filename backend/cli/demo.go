@@ -33,6 +33,8 @@ func demoCommand() *cobra.Command {
 			return withScratch(given.Stage, func(config configs.Config) error {
 				config.PublicURL = given.PublicURL
 				config.Auth = given.Auth
+				config.Limits = given.Limits
+				config.TrustedProxies = given.TrustedProxies
 				config.Listen = demoListen
 				if given.Listen != configs.Default().Listen || cmd.Flag("listen").Changed {
 					config.Listen = given.Listen

@@ -66,6 +66,7 @@ func (c *Crowd) Hints(token string) []string {
 	}
 	hints := []string{
 		"This is a demo: its players are simulated, and its data goes when it stops. 演示模式：选手均为模拟，停止后数据即删除。",
+		"They are set up with the admin token, and play without a key, like any visitor. 模拟选手由管理令牌创建，之后与普通访客一样提交。",
 		"Under the hood 内部结构: " + link,
 	}
 	if c.stage.Can(backend.CanBefriend) {

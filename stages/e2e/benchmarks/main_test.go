@@ -36,6 +36,7 @@ type rig struct {
 
 func launch(b *testing.B, stage string, settings ...stagetest.Settings) rig {
 	b.ReportMetric(0, "ns/op") // each benchmark reports figures of its own
+	b.Log(stagetest.LoadHasKey)
 	return rig{b, stagetest.Launch(b, stage, settings...)}
 }
 

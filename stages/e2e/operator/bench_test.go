@@ -28,6 +28,7 @@ func TestBenchBeforeV4UsesAScratchInstance(t *testing.T) {
 	bench := p.Begin(smallBench()...)
 	report := passes(t, bench.Wait())
 	assert.Contains(t, report, "scratch instance of v2")
+	assert.Contains(t, report, "limits on callers without a key do not apply")
 	assertMeasured(t, report, "submit", "top 50", "own rank")
 	assertEmpty(t, bench.TempDir)
 	assert.Equal(t, before, standings(p.Client))
@@ -55,7 +56,7 @@ func TestBenchWorksInAGameOfItsOwnAndDeletesIt(t *testing.T) {
 
 			bench := s.Begin(smallBench("--url", s.URL(), "--duration", "1h")...)
 			backendtest.Until(t, "the game is there", func() bool { return len(games()) == 2 })
-			refuses(t, bench.Interrupt(), "^[^\n]*\n\nladder: the benchmark was interrupted\n$")
+			refuses(t, bench.Interrupt(), "^([^\n]+\n){2}\nladder: the benchmark was interrupted\n$")
 			assert.Equal(t, []string{"quiz"}, games())
 			assert.Equal(t, before, standings(s.Client))
 			redis := backendtest.DialRedis(t, s.Redis)

@@ -21,9 +21,11 @@ func TestSoakEveryViewAgreesWithAPlainModel(t *testing.T) {
 }
 
 func TestSoakFaultsUnderLoad(t *testing.T) {
+	t.Log(stagetest.LoadHasKey)
 	stagetest.EachStage(t, "v2", func(t *testing.T, stage string) { runFaults(t, stage, 10) })
 }
 
 func TestSoakFailoversUnderLoad(t *testing.T) {
+	t.Log(stagetest.LoadHasKey)
 	stagetest.EachStage(t, "v5", func(t *testing.T, stage string) { runFailovers(t, stage, 10) })
 }

@@ -29,6 +29,7 @@ func BenchmarkScreening(b *testing.B) {
 	for _, offered := range []int{5000, 10_000, 20_000} {
 		b.Run(fmt.Sprint(offered, "_a_second"), func(b *testing.B) {
 			p := stagetest.Launch(b, "v6", stagetest.Screened)
+			b.Log(stagetest.LoadHasKey)
 			g := register(p.Client, "bench")
 			pace := rate.NewLimiter(rate.Limit(offered/benchBatch), benchSenders)
 			var sent atomic.Int64
