@@ -100,9 +100,9 @@ export class ApiError extends Error {
     this.rows = rows.map((row) => new ApiError(status, row, language));
   }
 
-  /** Whether Ladder itself has said no. After any other error the answer is unknown. */
+  /** Whether Ladder itself has said no. A 429 only says "not now", and other errors leave the answer unknown. */
   get isRefusal() {
-    return this.status >= 400 && this.status < 500 && this.code !== "unexpected";
+    return this.status >= 400 && !mayPass(this) && this.code !== "unexpected";
   }
 
   get message() {
@@ -341,7 +341,7 @@ export class Ladder {
 const gamePath = (gameId) => `/api/games/${encodeURIComponent(gameId)}`;
 
 /**
- * Whether the same request may succeed later. Only a proxy answers 408 or 429.
+ * Whether the same request may succeed later. Only a proxy answers 408.
  * @param {ApiError} error
  */
 const mayPass = ({ status }) => status === 0 || status === 408 || status === 429 || status >= 500;
