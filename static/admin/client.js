@@ -220,6 +220,8 @@ export function gameClient({ call }, onScreen) {
     /** @type {(format: string) => Promise<File>} */
     exportRoster: (format) => fetchFile(`${game}/roster`, { format }),
 
+    /** @type {() => Promise<import("./limits.js").Limits>} */
+    limits: () => call(`${game}/limits`),
     /** @type {() => Promise<Performance>} */
     performance: () => call("/performance"),
   };

@@ -9,6 +9,7 @@ import { BoardChoice, ChosenBoard, useBoardChoice } from "./boards.js";
 import { isQuiz } from "./game.js";
 import { GroupsCard, useGroupKinds } from "./groups.js";
 import { Join } from "./join.js";
+import { LimitsNotice } from "./limits.js";
 import { lazy, Loaded, useLoad } from "./loading.js";
 import { Pager } from "./pager.js";
 import { Card, Figures } from "./parts.js";
@@ -74,6 +75,7 @@ export function Overview({ desk }) {
     <div class="columns">
       <${Summary} desk=${desk} total=${standings.shown?.total} />
       <div class="stack">
+        <${LimitsNotice} desk=${desk} />
         <${Card}
           title=${t("standings")}
           hint=${isCurrent && standings.shown?.total ? t("pick") : undefined}

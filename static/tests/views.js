@@ -221,7 +221,7 @@ export const VIEWS = {
 
   overview: {
     ...tool("overview"),
-    modules: ["admin/{main,loading,overview,performance}.js", "admin/platform/example.js"],
+    modules: ["admin/{main,limits,loading,overview,performance}.js", "admin/platform/example.js"],
     ...raise(5),
   },
   setup: {
