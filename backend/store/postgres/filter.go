@@ -34,6 +34,13 @@ func (f *filter) add(key string) {
 	f.bits.AddString(key)
 }
 
+// addIfNew reports whether a key was certainly never stored. Of two callers with one key, only one is told so.
+func (f *filter) addIfNew(key string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return !f.bits.TestAndAddString(key)
+}
+
 func (f *filter) mayHave(key string) bool {
 	f.mu.RLock()
 	defer f.mu.RUnlock()

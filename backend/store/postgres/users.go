@@ -132,15 +132,26 @@ func (d *LocalDirectory) forget(userID string) {
 
 // Save is Store.Save. It forgets the user first, since a write that fails may still have been committed.
 func (d *LocalDirectory) Save(ctx context.Context, userID, incarnation string, edit backend.UserEdit) (backend.User, error) {
-	d.writing.Lock()
-	defer d.writing.Unlock()
-	d.registered.add(userID)
+	defer d.lockToSave(userID)()
 	d.forget(userID)
 	user, err := d.store.Save(ctx, userID, incarnation, edit)
 	if err == nil {
 		d.remember(user)
 	}
 	return user, err
+}
+
+// lockToSave lets new users be saved side by side, as a look-up can cache nothing older of them. One at a time,
+// a crowd that signs up would wait for a commit each.
+func (d *LocalDirectory) lockToSave(userID string) (unlock func()) {
+	d.writing.RLock()
+	if d.registered.addIfNew(userID) {
+		return d.writing.RUnlock
+	}
+	d.writing.RUnlock()
+	d.writing.Lock()
+	d.registered.add(userID) // the filter may have been loaded again meanwhile
+	return d.writing.Unlock
 }
 
 // Remove is Store.Remove.
