@@ -12,14 +12,8 @@ import (
 	"ladder/backend/limits"
 )
 
-// Bodies and replies up to these sizes take no more than their connection does anyway.
-const (
-	largeBody  = 4 << 10
-	largeReply = 64 << 10
-)
-
-// longTable is more rows than a page asks for.
-const longTable = 100
+// largeBody is more than its connection takes anyway.
+const largeBody = 4 << 10
 
 // addressExtractor believes X-Forwarded-For only as far back as the configured proxies have written it. Echo
 // by itself would believe it from anyone.
@@ -101,41 +95,6 @@ func (a *api) vouchedFor(r *request) string {
 		return ""
 	}
 	return r.caller.UserID
-}
-
-// handleInTurn has limited callers make their long tables a few at a time. Each takes megabytes before its size is
-// known, and so before it can be refused.
-func (a *api) handleInTurn(route Route, r *request) (any, error) {
-	rows := max(r.query.page.Size, r.query.size, len(r.query.Values["user_id"]))
-	if rows <= longTable || route.isStream || !a.isLimited(r) {
-		return route.handle(r)
-	}
-	release, err := a.services.Limits.AwaitTurn(r.ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	value, err := route.handle(r)
-	if err != nil || value == nil {
-		return nil, err
-	}
-	return encode(value)
-}
-
-// replyWithinLimits counts a large reply for as long as its caller takes to read it. A write's is never large.
-func (a *api) replyWithinLimits(r *request, value any) error {
-	body, err := encode(value)
-	if err != nil {
-		return err
-	}
-	if len(body) > largeReply && a.isLimited(r) {
-		release, err := a.services.Limits.Hold(r.address(), len(body))
-		if err != nil {
-			return a.noteIfLimited(r, err)
-		}
-		defer release()
-	}
-	return reply(r.echo, r.status, body)
 }
 
 // limitingAccounts is for a handler that makes an account.

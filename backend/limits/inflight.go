@@ -13,10 +13,10 @@ const (
 	maxInFlightPerAddress = 32 << 20
 )
 
-// maxLongReads is how many long tables are made at once.
+// maxLongReads is how many long tables and histories are read at once.
 const maxLongReads = 8
 
-// AwaitTurn returns once a long table may be made. The turn lasts until release is called.
+// AwaitTurn returns once a long table or history may be read. The turn lasts until release is called.
 func (s *Service) AwaitTurn(ctx context.Context) (release func(), err error) {
 	if err := s.longReads.Acquire(ctx, 1); err != nil {
 		return nil, backend.ErrCatchingUp.Because(err)

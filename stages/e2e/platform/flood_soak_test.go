@@ -3,6 +3,8 @@
 package platform_test
 
 import (
+	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -35,12 +37,19 @@ var lift = flag.Bool("lift", false, "lift the limits in TestSoakAFloodFromOneAdd
 
 const floodConnections = 64
 
+// filler is 2,000 characters that PostgreSQL cannot compress.
+var filler = func() string {
+	noise := make([]byte, 1500)
+	_, _ = rand.Read(noise) // it never fails
+	return base64.StdEncoding.EncodeToString(noise)
+}()
+
 // floodScores are the scores that a flood sends, each for a player of that number.
 var floodScores = map[string]func(player int64) object{
 	"plain": func(player int64) object { return stagetest.Score(fmt.Sprint("p", player), stagetest.Tech, 50, 30) },
 	"bulky": func(player int64) object {
 		score := stagetest.Score(fmt.Sprint("p", player), stagetest.Tech, 50, 30)
-		score["metadata"] = object{"text": strings.Repeat("x", 2000)}
+		score["metadata"] = object{"text": filler}
 		return score
 	},
 }
@@ -217,7 +226,7 @@ func TestSoakTenThousandPeopleJoinFromOneAddressWithinAMinute(t *testing.T) {
 		}
 		return false, join(t, g)
 	})
-	t.Logf("they joined in %v, and peak memory was %d MB", time.Since(began), peakMB(t, p))
+	t.Logf("they joined in %v, with %.1f s of processor time and %d MB", time.Since(began), p.Metric("process_cpu_seconds_total"), peakMB(t, p))
 	assert.Less(t, time.Since(began), time.Minute)
 	g.read("").Has(`{"total": %d}`, people)
 	assert.Zero(t, p.Metric("ladder_requests_limited_total"))

@@ -245,6 +245,10 @@ func TestRepliesThatNobodyReadsAreRefusedToThatAddressAlone(t *testing.T) {
 	slow.Get(path).Fails(429, "rate_limited")
 	slow.Get(g.path("/leaderboard?top=1")).OK()
 	s.Get(path).OK()
+	account := makeAccount(slow).Is(201)
+	export := userPath(account.Text("user_id")) + "/export"
+	slow.As(account.Text("token")).Get(export).Fails(429, "rate_limited")
+	s.As(account.Text("token")).Get(export).OK()
 	for _, response := range unread {
 		response.Body.Close()
 	}
