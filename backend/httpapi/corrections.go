@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/intake"
 	"ladder/backend/organiser"
 )
@@ -39,6 +40,9 @@ func (a *api) voidScore(r *request) (any, error) {
 }
 
 func (a *api) restoreScore(r *request) (any, error) {
+	if !r.caller.May(auth.Organise) {
+		return a.services.Organiser.RestoreUnlessRejected(r.ctx, r.scoreID(), r.query.seen...)
+	}
 	return a.services.Organiser.SetVoided(r.ctx, r.scoreID(), false, r.query.seen...)
 }
 

@@ -55,12 +55,25 @@ func (s *Service) standingScore(ctx context.Context, batch *backend.Batch, score
 	return history, corrections, nil
 }
 
-// SetVoided voids or restores a score of the current round. Repeating it changes nothing.
-func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool, seen ...backend.Seen) (attempt ranking.Attempt, err error) {
+// SetVoided voids or restores a score of the current round. Repeating it changes nothing. Restoring a score
+// that the review has rejected overturns that verdict.
+func (s *Service) SetVoided(ctx context.Context, scoreID string, voided bool, seen ...backend.Seen) (ranking.Attempt, error) {
+	return s.setVoided(ctx, scoreID, voided, true, seen)
+}
+
+// RestoreUnlessRejected is for a caller who may not overturn a verdict.
+func (s *Service) RestoreUnlessRejected(ctx context.Context, scoreID string, seen ...backend.Seen) (ranking.Attempt, error) {
+	return s.setVoided(ctx, scoreID, false, false, seen)
+}
+
+func (s *Service) setVoided(ctx context.Context, scoreID string, voided, mayOverturn bool, seen []backend.Seen) (attempt ranking.Attempt, err error) {
 	err = s.onScore(ctx, scoreID, func(batch *backend.Batch) error {
 		history, corrections, err := s.standingScore(ctx, batch, scoreID, seen)
 		if err != nil {
 			return err
+		}
+		if history.Refused() && !mayOverturn {
+			return backend.ErrForbidden
 		}
 		score := history.Score
 		if corrections.Voided(score.ID) != voided {

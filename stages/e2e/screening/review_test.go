@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"ladder/backend/auth"
 	"ladder/backend/backendtest"
 	"ladder/stages/e2e/stagetest"
 )
@@ -124,6 +125,7 @@ func TestRestoringARejectedScoreClosesItsCase(t *testing.T) {
 	id := g.play("ada", 7).OK().Text("id")
 	rule(s.Client, id, "reject").OK()
 	appeal(s.Admin(), id).OK()
+	s.As(s.NewKey(auth.RoleScorekeeper)).Post("/api/admin/scores/"+id+"/restore", nil).Fails(403, "forbidden")
 	s.SetVoided(id, false)
 	g.board().Ranks("1 ada 7")
 	s.Admin().Get(review + "/suspicious").Has(`{"total": 0}`)
