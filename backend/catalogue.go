@@ -62,6 +62,9 @@ var (
 		"only the organiser or the game's server may enter scores", "只有组织者或游戏服务器可以录入成绩")
 	ErrRosterOnly = Define(Unauthorized, "roster_only",
 		"scores are taken only through a personal link from the organiser", "请使用组织者发给你的专属链接提交成绩")
+	ErrStaffNotOnRoster = Define(Forbidden, "not_on_roster",
+		"only people on the roster may enter scores, and this work account is not on it", "仅名单上的人可以提交成绩，该工作账号不在名单上").
+		Plainly("you are not on the roster of this contest; ask the organiser to add you", "你不在本场比赛的名单上，请联系组织者添加")
 	ErrNotOpen = Define(Conflict, "not_open",
 		"the contest has not opened yet", "比赛尚未开始")
 	ErrClosed = Define(Conflict, "closed",

@@ -154,8 +154,9 @@ type Detail struct {
 	// PendingAt is where a screened score for a part was first logged, which tells the later of two.
 	PendingAt int64 `json:"pending_at,omitempty"`
 	// Listed has the groups that the roster or the organiser gives a score's player. They hold unless the player is in others.
-	Listed Groups `json:"listed,omitzero"`
-	ByLink bool   `json:"by_link,omitempty"` // the score came through a personal link
+	Listed  Groups `json:"listed,omitzero"`
+	ByLink  bool   `json:"by_link,omitempty"`  // the score came through a personal link
+	ByStaff bool   `json:"by_staff,omitempty"` // its player was signed in with a work account
 
 	Other  string       `json:"other,omitempty"` // the other player of a merge
 	Link   string       `json:"link,omitempty"`  // what sets a player's new link apart from their first

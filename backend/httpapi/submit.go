@@ -69,7 +69,7 @@ func (a *api) submitBatch(r *request) (any, error) {
 	if len(body.Scores) > maxBatch {
 		return nil, backend.ErrTooMany.On("scores", maxBatch)
 	}
-	submission := intake.Submission{Wait: r.query.wait}
+	submission := intake.Submission{Wait: r.query.wait, ForOthers: true}
 	for i := range body.Scores {
 		draft, problem := body.Scores[i].draft()
 		if problem != nil {

@@ -28,6 +28,9 @@ func (a *api) mayActFor(r *request, userID string) error {
 	if r.caller.Role != auth.RolePlayer || r.caller.UserID != userID {
 		return refuse(r.caller)
 	}
+	if r.caller.IsStaff && r.caller.Incarnation == "" { // they signed in at a stage without users
+		return nil
+	}
 	user, err := a.services.Users.User(r.ctx, userID)
 	switch {
 	case errors.Is(err, backend.ErrUnknownUser):
@@ -74,6 +77,9 @@ func (a *api) setUser(r *request) (any, error) {
 	var edit users.Edit
 	if err := r.bind(smallBody, &edit); err != nil {
 		return nil, err
+	}
+	if r.caller.IsStaff && r.caller.UserID == r.param("user") && edit.Name != nil { // it is their work account's
+		return nil, backend.ErrForbidden
 	}
 	return a.services.Users.SetUser(r.ctx, r.caller, r.param("user"), edit)
 }

@@ -28,6 +28,8 @@ type admission struct {
 	users    map[string]backend.User
 	usersErr error
 
+	hasDirectory bool
+
 	entrants *entrants
 }
 
@@ -57,7 +59,8 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, a.asOwners(scores))
 	}
 	a.entrants = w.entrants.update(w.work, w.options.Log, batch.Head, register, jobs)
-	a.users, a.usersErr = w.findUsers(batch.Game, scores)
+	a.users, a.usersErr = w.findUsers(batch.Game, scores, enrolledStaffOf(jobs)...)
+	a.hasDirectory = w.options.Directory != nil
 	for _, j := range jobs {
 		if j.err == nil {
 			j.err = a.admit(j.submission)
@@ -133,25 +136,31 @@ func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
 // needsUsers reports whether a registered user can bear on a game's scores. Where players go by name, being
 // registered gives only a region.
 func (w *writer) needsUsers(game *backend.Game) bool {
-	if w.options.Directory == nil || w.options.NoUsers != nil && w.options.NoUsers() {
-		return false
-	}
 	return game.IdentifyBy == backend.ByID || len(w.options.Followers.Layout().Regions.IDs) > 0
 }
 
-func (w *writer) findUsers(game *backend.Game, scores []*backend.Record) (map[string]backend.User, error) {
-	if len(scores) == 0 || !w.needsUsers(game) {
+// findUsers looks up the players of some scores if the game needs that, and some other users in any case.
+func (w *writer) findUsers(game *backend.Game, scores []*backend.Record, userIDs ...string) (map[string]backend.User, error) {
+	if w.options.Directory == nil || w.options.NoUsers != nil && w.options.NoUsers() {
 		return nil, nil
 	}
-	userIDs := make([]string, len(scores))
-	for i, score := range scores {
-		userIDs[i] = score.UserID
+	if w.needsUsers(game) {
+		userIDs = slices.Grow(userIDs, len(scores))
+		for _, score := range scores {
+			userIDs = append(userIDs, score.UserID)
+		}
+	}
+	if len(userIDs) == 0 {
+		return nil, nil
 	}
 	return w.options.Directory.Lookup(w.work, userIDs)
 }
 
 // applyUsers keeps strangers from a registered user's id, and gives that user's scores their name and region.
 func (a *admission) applyUsers(sub *submission) error {
+	if err := a.confirmStaff(sub.Caller); err != nil {
+		return err
+	}
 	for i := range sub.scores {
 		score, caller := &sub.scores[i], sub.Caller
 		user, registered := a.users[score.UserID]

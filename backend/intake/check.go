@@ -49,9 +49,12 @@ func holdForScreening(score *backend.Record, summary *backend.Summary) {
 
 func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backend.Person, draft ranking.Draft) (backend.Record, *backend.Error) {
 	caller := sub.Caller
-	if invitee != nil {
+	switch {
+	case invitee != nil:
 		draft.UserID, draft.Name, draft.Groups = invitee.UserID, "", backend.Groups{} // the register has the rest
-	} else if isBoundToID(game, caller) {
+	case caller.IsStaff:
+		draft = asStaff(game, caller, draft)
+	case isBoundToID(game, caller):
 		draft.UserID = cmp.Or(draft.UserID, caller.UserID)
 		if draft.UserID != caller.UserID {
 			return backend.Record{}, backend.ErrForbidden
@@ -76,12 +79,19 @@ func (w *writer) checkDraft(game *backend.Game, sub *submission, invitee *backen
 		score.Detail = new(score.Details())
 		score.Detail.ByLink = true
 	}
+	if caller.IsStaff {
+		score.Detail = new(score.Details())
+		score.Detail.ByStaff, score.Detail.Renames = true, true
+	}
 	// The organiser, and so the roster, may name a department that is not on the list, as a sheet may.
 	if sub.ByOrganiser || invitee != nil {
 		return score, nil
 	}
 	if game.IdentifyBy == backend.ByName && ranking.IsBlocked(game, score.Name) {
 		return score, backend.ErrBlockedName.On("name")
+	}
+	if caller.IsStaff { // whose department is the company's to say
+		return score, nil
 	}
 	// A stranger's id is taken only if it is a known player's, or the one that their name would get anyway.
 	namesPlayer := score.UserID != "" && (sub.mayGiveID() || score.UserID != ranking.IDOfName(score.Name, ""))

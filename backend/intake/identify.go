@@ -23,6 +23,9 @@ func (a *admission) identify(sub *submission) error {
 			if problem := findByName(a.people, score, sub.mayGiveID()); problem != nil {
 				return sub.blame(problem, i)
 			}
+			if !sub.mayGiveID() && a.people.IsStaff(score.UserID) {
+				return backend.ErrRegisteredUser
+			}
 		}
 		a.people.Complete(score)
 		ranking.MoveIntoDay(game, score, a.batch.Now)
@@ -33,7 +36,7 @@ func (a *admission) identify(sub *submission) error {
 
 // mayGiveID reports whether the ids in a submission are to be believed, where players go by name.
 func (sub *submission) mayGiveID() bool {
-	return sub.Caller.IsTrusted() || sub.Caller.Invitation != ""
+	return sub.Caller.IsTrusted() || sub.Caller.IsStaff || sub.Caller.Invitation != ""
 }
 
 // findByName lets anyone give an id in order to say which of several namesakes they are, or that they are a

@@ -5,6 +5,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
+	"ladder/backend/people"
 )
 
 // permit applies the game's policy on who may enter scores. For a personal link it returns its owner.
@@ -17,13 +18,21 @@ func (w *writer) permit(ctx context.Context, game *backend.Game, caller auth.Cal
 	case caller.Invitation != "":
 		person, err := w.invitee(ctx, game, caller.Invitation)
 		return &person, err
+	case game.Submit == backend.RosterOnly && caller.IsStaff:
+		return nil, w.checkOnRoster(ctx, caller.UserID)
 	case game.Submit == backend.RosterOnly:
 		return nil, refuse(caller, backend.ErrRosterOnly)
-	case game.Submit == backend.PlayerOnly && caller.Role == auth.Anonymous:
+	case game.Submit == backend.PlayerOnly && !isSignedIn(game, caller):
 		return nil, refuse(caller, backend.ErrUnauthorized)
 	default:
 		return nil, nil
 	}
+}
+
+// isSignedIn reports whether a caller's credential says who they are in a game. A player token gives an id, and says
+// nothing of a name.
+func isSignedIn(game *backend.Game, caller auth.Caller) bool {
+	return caller.IsStaff || isBoundToID(game, caller)
 }
 
 // MayActFor fails unless the caller could submit a score for that player.
@@ -42,6 +51,8 @@ func (w *writer) mayActFor(ctx context.Context, caller auth.Caller, userID strin
 		return backend.ErrForbidden
 	case isBoundToID(game, caller) && caller.UserID != userID:
 		return backend.ErrForbidden
+	case game.IdentifyBy == backend.ByName && invitee == nil && !caller.IsTrusted():
+		return w.checkStaffBorder(ctx, caller, userID)
 	}
 	users, err := w.findUsers(game, []*backend.Record{{UserID: userID}})
 	if err != nil {
@@ -60,6 +71,7 @@ func isBoundToID(game *backend.Game, caller auth.Caller) bool {
 func checkIdentity(game *backend.Game, caller auth.Caller, user backend.User, registered bool) error {
 	switch {
 	case game.IdentifyBy == backend.ByName: // anyone may type any name there
+	case caller.IsStaff: // see confirmStaff
 	case caller.Role == auth.RolePlayer && (!registered || user.Incarnation != caller.Incarnation):
 		return backend.ErrUnauthorized
 	case caller.Role == auth.Anonymous && caller.Invitation == "" && registered:
@@ -76,27 +88,34 @@ func refuse(caller auth.Caller, reason *backend.Error) error {
 	return reason
 }
 
-// invitee returns the person whom a personal link was made for, as they are now. A link that this instance does
-// not know may just have been made on another.
+// invitee returns the person whom a personal link was made for, as they are now.
 func (w *writer) invitee(ctx context.Context, game *backend.Game, token string) (backend.Person, error) {
-	register, err := w.tracker.KnownPeople(ctx)
+	member, err := w.findMember(ctx, func(register *people.Register) *people.Member { return register.Invitee(game, token) })
 	if err != nil {
 		return backend.Person{}, err
-	}
-	member := register.Invitee(game, token)
-	if member == nil {
-		if _, err := w.tracker.Refresh(ctx); err != nil {
-			return backend.Person{}, err
-		}
-		if register, err = w.tracker.KnownPeople(ctx); err != nil {
-			return backend.Person{}, err
-		}
-		member = register.Invitee(game, token)
 	}
 	if member == nil {
 		return backend.Person{}, backend.ErrUnauthorized
 	}
 	return member.Person, nil
+}
+
+// findMember looks twice, since someone whom this instance does not know may just have joined the roster on another.
+func (w *writer) findMember(ctx context.Context, find func(*people.Register) *people.Member) (*people.Member, error) {
+	register, err := w.tracker.KnownPeople(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if member := find(register); member != nil {
+		return member, nil
+	}
+	if _, err := w.tracker.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	if register, err = w.tracker.KnownPeople(ctx); err != nil {
+		return nil, err
+	}
+	return find(register), nil
 }
 
 // Invitee returns the player whom a personal link's scores count for.

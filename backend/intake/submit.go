@@ -20,6 +20,8 @@ type Submission struct {
 	Caller auth.Caller
 	// ByOrganiser passes the opening times, the attempt cap and the roster.
 	ByOrganiser bool
+	// ForOthers says that the caller acts as a game's server, even if they could also play.
+	ForOthers bool
 	// Wait asks for the rank as well, if it comes within a few seconds.
 	Wait bool
 	// Seen refuses the scores unless the game is still as the caller saw it.
@@ -45,6 +47,7 @@ func (sub *submission) waitsOnlyForRank() bool {
 
 // Submit returns a receipt for each draft, once all of them are durable.
 func (s *Service) Submit(ctx context.Context, request Submission) ([]Receipt, error) {
+	request.Caller = request.actingCaller()
 	return withWriter(ctx, s, request.GameID, func(w *writer) ([]Receipt, error) {
 		sub := &submission{Submission: request, sender: limits.SenderOf(ctx)}
 		if err := w.check(ctx, w.tracker.Game(), sub); err != nil {

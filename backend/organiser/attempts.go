@@ -107,7 +107,7 @@ func (s *Service) readWithoutLink(ctx context.Context, game *backend.Game, selec
 			return nil, nil, fmt.Errorf("read the attempts: %w", err)
 		}
 		for i := range scores {
-			if scores[i].Source == backend.FromPlayer && !scores[i].Details().ByLink {
+			if scores[i].Source == backend.FromPlayer && !scores[i].Details().ByLink && !scores[i].Details().ByStaff {
 				typed = append(typed, scores[i])
 			}
 		}

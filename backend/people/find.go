@@ -95,7 +95,8 @@ func (r *Register) Complete(score *backend.Record) {
 		return
 	}
 	isTypedSpelling := !member.isLasting() && ranking.SameName(score.Name, member.Name)
-	if member.IsRenamed() || score.Name == "" || r.identity == backend.ByName && !isTypedSpelling {
+	bringsName := r.identity == backend.ByID || isTypedSpelling || score.Details().ByStaff
+	if member.IsRenamed() || score.Name == "" || !bringsName {
 		score.Name = member.Name
 	}
 	switch {

@@ -27,7 +27,7 @@ func (r *Register) Note(record *backend.Record) {
 	case backend.KindWithdraw:
 		r.noteWithdrawal(record)
 	case backend.KindReset:
-		r.changeEach(func(member *Member) { member.hasPlayed = false })
+		r.changeEach(func(member *Member) { member.hasPlayed, member.isStaff = false, false })
 		r.dropUnneeded()
 	case backend.KindBan:
 		r.setBannedAt(record.UserID, record.Seq)
@@ -60,6 +60,12 @@ func (r *Register) noteScore(score *backend.Record) {
 	member := r.memberOr(score.Person())
 	before := member
 	member.hasPlayed = true
+	if score.Details().ByStaff {
+		member.isStaff = true
+		if !member.isLasting() { // or an instance that reads only this round's scores would know them by another name
+			member.Name = score.Name
+		}
+	}
 	ranking.JoinGroups(&member.Person, score, backend.NamedKinds)
 	if member != before {
 		r.put(member)

@@ -22,6 +22,7 @@ type Member struct {
 	alias     string // the id that a sheet has for them
 	isEdited  bool   // there is a fact about them
 	hasPlayed bool   // in this round
+	isStaff   bool   // they have played in this round with a work account
 	isAlias   bool   // their id is only a sheet's for the one they were merged into
 	hasAlias  bool   // someone was merged into them
 	renames   int32  // by the organiser, less those that were undone

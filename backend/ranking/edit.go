@@ -158,11 +158,7 @@ func (e *editor) settings(edit Edit) {
 	if edit.BlockedNames != nil {
 		e.BlockedNames = orNil(e.names("blocked_names", *edit.BlockedNames, maxBlockedNames, MaxName))
 	}
-	policies := []backend.Policy{backend.OpenToAll, backend.ServerOnly, backend.RosterOnly}
-	if e.IdentifyBy == backend.ByID { // a token gives an id, and says nothing of a name
-		policies = append(policies, backend.PlayerOnly)
-	}
-	choose(e, "submit", &e.Submit, edit.Submit, policies...)
+	choose(e, "submit", &e.Submit, edit.Submit, backend.OpenToAll, backend.ServerOnly, backend.RosterOnly, backend.PlayerOnly)
 	choose(e, "visibility", &e.Visibility, edit.Visibility, backend.Public, backend.Unlisted, backend.Private)
 	if edit.MaxAttempts.Present {
 		e.count("max_attempts", &e.MaxAttempts, &edit.MaxAttempts.Value, maxAttempts)
