@@ -19,4 +19,6 @@ const (
 	CanLocate      Capability = "regions"
 	CanTier        Capability = "tiers"
 	CanShard       Capability = "shards"
+	// CanSignIn comes with the configuration, and not with a stage.
+	CanSignIn Capability = "company_sign_in"
 )

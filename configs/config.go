@@ -54,6 +54,7 @@ type Auth struct {
 	// SignUp lets anyone register as a user.
 	SignUp        bool          `koanf:"signup"`
 	TokenLifetime time.Duration `koanf:"token_lifetime"`
+	OIDC          OIDC          `koanf:"oidc"`
 }
 
 // Redis says where the ranks are kept from v3. With no URL, Ladder runs a private server.
@@ -95,7 +96,7 @@ func Default() Config {
 	return Config{
 		Stage: "v2", Listen: ":8080", Data: "./ladder-data", Timezone: "Asia/Shanghai",
 		Log:       Log{Level: "info", Format: "text"},
-		Auth:      Auth{SignUp: true, TokenLifetime: 30 * 24 * time.Hour},
+		Auth:      Auth{SignUp: true, TokenLifetime: 30 * 24 * time.Hour, OIDC: defaultOIDC()},
 		Regions:   Regions{IDs: slices.Clone(chineseDivisions)},
 		Postgres:  Postgres{MaxBacklog: 5_000_000},
 		Kafka:     Kafka{Topic: "ladder.scores", Partitions: 4},

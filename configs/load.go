@@ -63,6 +63,7 @@ func check(config Config, keys, unused []string) error {
 	problems := config.problems()
 	maps.Copy(problems, config.Kafka.problems())
 	maps.Copy(problems, config.limitProblems())
+	maps.Copy(problems, config.Auth.OIDC.problems())
 	for _, key := range keys {
 		if slices.ContainsFunc(unused, func(section string) bool { return strings.HasPrefix(key+".", section+".") }) {
 			problems[key] = unknownKey(key)

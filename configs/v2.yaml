@@ -14,6 +14,11 @@ timezone: Asia/Shanghai
 auth:
   # Unset, a token is generated once and kept in the data directory.
   # admin_token: a-long-random-string
+  # Lets staff sign in with their work accounts. See docs/sign-in.md.
+  # oidc:
+  #   issuer: https://login.example.com/realms/staff
+  #   client_id: ladder
+  #   client_secret: from-the-provider
 
 # Behind a proxy, its address or range. Only then is its X-Forwarded-For believed.
 trusted_proxies: []

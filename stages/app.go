@@ -68,9 +68,12 @@ func Start(ctx context.Context, config configs.Config, options Options) (_ *App,
 		}
 	}
 	built.services.Names = capabilities(config.Stage)
+	if built.services.SignIn != nil {
+		built.services.Names = append(built.services.Names, backend.CanSignIn)
+	}
 	handler := httpapi.New(httpapi.Options{
 		Stage: config.Stage, Capabilities: built.services, StageOf: FirstWith, Meters: e.meters, Clock: e.clock,
-		PublicURL: config.PublicURL, Addresses: options.Addresses, SignUp: config.Auth.SignUp, Origins: config.CORS.Origins,
+		PublicURL: config.PublicURL, Addresses: options.Addresses, SignUp: config.Auth.AllowsSignUp(), Origins: config.CORS.Origins,
 		Regions: layoutOf(config).Regions, RegionMap: built.regionMap, TrustedProxies: config.ProxyRanges(),
 	})
 	return &App{Handler: handler, Notes: e.life.Notes(), life: e.life, dir: e.dir}, nil

@@ -75,6 +75,7 @@ func New(options Options) http.Handler {
 		}
 	}
 	a.mountPages(e)
+	a.mountSignIn(e)
 	return e
 }
 

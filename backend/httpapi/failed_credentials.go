@@ -48,8 +48,7 @@ func (f *failedCredentials) note(c echo.Context, refusal *backend.Error) {
 	}
 	switch refusal.Code {
 	case backend.ErrUnauthorized.Code, recovery.ErrWrongCode.Code:
-		f.meters.InvalidCredentials.Add(1)
-		f.invalid.write(c)
+		f.noteInvalid(c)
 	case backend.ErrTokenExpired.Code:
 		f.meters.ExpiredCredentials.Add(1)
 		f.expired.write(c)
@@ -57,6 +56,11 @@ func (f *failedCredentials) note(c echo.Context, refusal *backend.Error) {
 		f.meters.ForbiddenCredentials.Add(1)
 		f.forbidden.write(c)
 	}
+}
+
+func (f *failedCredentials) noteInvalid(c echo.Context) {
+	f.meters.InvalidCredentials.Add(1)
+	f.invalid.write(c)
 }
 
 // write logs none of the caller's own text: the route is its pattern, and the address has been parsed.

@@ -17,6 +17,7 @@ import (
 	"ladder/backend/recovery"
 	"ladder/backend/screening"
 	"ladder/backend/shards"
+	"ladder/backend/signin"
 	"ladder/backend/social"
 	"ladder/backend/trail"
 	"ladder/backend/users"
@@ -30,6 +31,7 @@ type Services struct {
 
 	Auth      auth.Authenticator
 	Keys      *auth.Keys
+	SignIn    *signin.Service
 	Followers *follower.Service
 	Intake    *intake.Service
 	Boards    *boards.Service

@@ -25,10 +25,11 @@ func (a *api) readiness(r *request) (any, error) {
 
 func (a *api) capabilities(*request) (any, error) {
 	return map[string]any{
-		"stage":        a.options.Stage,
-		"capabilities": a.services.Names,
-		"signup":       a.options.SignUp && slices.Contains(a.services.Names, backend.CanKnowUsers),
-		"now":          a.now(),
+		"stage":           a.options.Stage,
+		"capabilities":    a.services.Names,
+		"signup":          a.options.SignUp && slices.Contains(a.services.Names, backend.CanKnowUsers),
+		"company_sign_in": a.has(backend.CanSignIn),
+		"now":             a.now(),
 	}, nil
 }
 

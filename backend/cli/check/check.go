@@ -28,6 +28,7 @@ func Run(ctx context.Context, config configs.Config, out io.Writer) error {
 	c.report("configuration", "stage "+config.Stage, nil)
 	if c.has(backend.CanScore) {
 		c.server(ctx)
+		c.signIn(ctx)
 	}
 	if c.failed {
 		return errors.New("the check failed")

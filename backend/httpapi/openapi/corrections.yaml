@@ -49,7 +49,7 @@ paths:
         - { $ref: "#/components/parameters/Contest" }
         - { name: user_id, in: query, schema: { $ref: "#/components/schemas/UserID" } }
         - { name: q, in: query, description: "Part of a user id, or of any name that the player has had in this round. If over 1000 players match, only the name in each attempt is searched.", schema: { type: string } }
-        - { name: without_link, in: query, description: Only the scores that players entered with no personal link., schema: { type: boolean, default: false } }
+        - { name: without_link, in: query, description: Only the scores that players entered with no personal link or work account., schema: { type: boolean, default: false } }
         - { name: limit, in: query, description: "100, or 1000 with `user_id`, unless given.", schema: { type: integer, minimum: 1, maximum: 1000 } }
         - { name: before, in: query, description: "The `next` of the last reply, to get older attempts.", schema: { type: integer, minimum: 0 } }
       responses:

@@ -28,14 +28,15 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [stage, capabilities, signup, now]
+                required: [stage, capabilities, signup, company_sign_in, now]
                 properties:
                   stage: { type: string, example: v2 }
                   capabilities:
                     type: array
-                    items: { type: string, enum: [offline, scores, organiser, live, metrics, games, periods, users, cluster, shards, regions, tiers, friends, anticheat] }
+                    items: { type: string, enum: [offline, scores, organiser, live, metrics, games, periods, users, cluster, shards, regions, tiers, friends, anticheat, company_sign_in] }
                     example: [scores, organiser]
-                  signup: { type: boolean, description: "Whether anyone may sign up: from v4, unless `auth.signup` is off.", example: false }
+                  signup: { type: boolean, description: "Whether anyone may sign up: from v4, unless `auth.signup` is off or staff sign in.", example: false }
+                  company_sign_in: { type: boolean, description: "Whether staff can sign in with a work account, at `/auth/sign-in`.", example: false }
                   now: { type: string, format: date-time, description: "The server's clock." }
 
   /api/openapi.json:

@@ -229,7 +229,7 @@ components:
             every: { type: string, description: "From `1m` to ten years, in `m`, `h`, `d`, `w` or `mo`. Days and longer follow the wall clock.", example: 6w }
           example: null
         visibility: { type: string, enum: [public, unlisted, private], description: "`unlisted` is left out of lists. `private` is read and played only with a credential for it.", example: public }
-        submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), player tokens, personal links, or anyone.", example: server }
+        submit: { type: string, enum: [server, player, roster, open], description: "Who may submit besides the server key and the admin: nobody (the default), signed-in players, the roster, or anyone.", example: server }
         max_attempts: { type: integer, nullable: true, minimum: 0, maximum: 1000000, description: For each player in a round. 0 is no cap., example: 0 }
         opens_at: { type: string, format: date-time, nullable: true, example: null }
         closes_at: { type: string, format: date-time, nullable: true, example: null }
