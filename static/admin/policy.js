@@ -1,6 +1,7 @@
 // Who may enter scores. A game of names speaks to an organiser, and a game of ids to a developer.
 import { translator } from "../lib/i18n.js";
 import { identifiesByName } from "../lib/rules.js";
+import { can } from "../lib/server.js";
 import { html } from "../lib/ui.js";
 import { Choices } from "./form.js";
 
@@ -26,6 +27,12 @@ const t = translator({
     en: "Each sends their own with a player token. For games with no server.",
     zh: "各自凭玩家令牌提交，适合没有服务器的游戏。",
   },
+  staff: { en: "Only staff who sign in", zh: "仅已登录的员工" },
+  staffShort: { en: "Staff", zh: "仅员工" },
+  staffHint: {
+    en: "Each plays under the name and department of their work account.",
+    zh: "各自以工作账号的姓名和部门参赛。",
+  },
   roster: { en: "Only people on the roster", zh: "仅名单上的人" },
   rosterShort: { en: "Roster", zh: "仅名单" },
   rosterHint: {
@@ -36,8 +43,11 @@ const t = translator({
 
 /** @typedef {"open" | "server" | "player" | "roster"} Submit */
 
-/** @type {(submit: Submit, byName: boolean) => Submit | "organiser"} */
-const wording = (submit, byName) => (byName && submit === "server" ? "organiser" : submit);
+/** @type {(submit: Submit, byName: boolean) => Submit | "organiser" | "staff"} */
+function wording(submit, byName) {
+  if (byName && submit === "player") return "staff";
+  return byName && submit === "server" ? "organiser" : submit;
+}
 
 /** @param {Game} game */
 export const shortPolicy = (game) => t(`${wording(game.submit, identifiesByName(game))}Short`);
@@ -45,7 +55,11 @@ export const shortPolicy = (game) => t(`${wording(game.submit, identifiesByName(
 /** @param {Bound & {byName: boolean}} props */
 export function Policy({ byName, ...field }) {
   /** @type {Submit[]} */
-  const policies = byName ? ["open", "server", "roster"] : ["server", "player", "open", "roster"];
+  const ofNames = can("company_sign_in")
+    ? ["open", "player", "server", "roster"]
+    : ["open", "server", "roster"];
+  /** @type {Submit[]} */
+  const policies = byName ? ofNames : ["server", "player", "open", "roster"];
   const choices = policies.map((value) => {
     const key = wording(value, byName);
     return { value, label: t(key), hint: t(`${key}Hint`) };

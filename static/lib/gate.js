@@ -1,7 +1,8 @@
 // What a page shows in place of a private game.
-import { api, withQuery } from "./api.js";
+import { api } from "./api.js";
 import { useData } from "./data.js";
 import { translator } from "./i18n.js";
+import { signInLink } from "./staff.js";
 import { html } from "./ui.js";
 
 const t = translator({
@@ -14,7 +15,7 @@ const t = translator({
     en: "Sign in, or open the link that the organiser gave you.",
     zh: "请登录，或打开组织者发给你的链接。",
   },
-  signIn: { en: "Sign in with your work account", zh: "用公司账号登录" },
+  signIn: { en: "Sign in with your work account", zh: "使用工作账号登录" },
 });
 
 /** @param {{code: string} | undefined} error */
@@ -22,12 +23,11 @@ export const isShutOut = (error) => error?.code === "private_game";
 
 export function Gate() {
   const server = useData(api, ["/api/capabilities"], { quiet: true }).data;
-  const signIn = withQuery("/auth/sign-in", { return_to: location.pathname + location.search });
   return html`
     <div class="gate">
       <h2 role="alert">${t("title")}</h2>
       <p class="muted">${t(server?.company_sign_in ? "needEither" : "needLink")}</p>
-      ${server?.company_sign_in && html`<a class="button primary" href=${signIn}>${t("signIn")}</a>`}
+      ${server?.company_sign_in && html`<a class="button primary" href=${signInLink()}>${t("signIn")}</a>`}
     </div>
   `;
 }

@@ -53,6 +53,7 @@ export function MyRank({ player, own: { standing, error }, game, round, onShow, 
 
 /** @param {{identity: Identity}} props */
 export function NotMe({ identity }) {
+  if (identity.staff) return null; // They sign out instead.
   return html`<${AskFirst}
     label=${t("notMe")}
     warning=${identity.invited && t("losesLink")}

@@ -9,10 +9,12 @@ import {
   takesTime,
   unusualRules,
 } from "../lib/rules.js";
+import { can } from "../lib/server.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { Field, TimeField } from "./fields.js";
 import { EnteredParts, PartField } from "./part-field.js";
 import { Receipts } from "./receipts.js";
+import { StaffBar } from "./staff.js";
 import { isInDoubt, useSubmission } from "./submission.js";
 import { t } from "./words.js";
 
@@ -48,19 +50,25 @@ export function Entry({
   const byName = identifiesByName(game);
   if (isPast) {
     const isStranger = byName && !identity.player;
-    return isStranger && html`<${Form} ...${{ game, identity, submission }} canSubmit=${false} />`;
+    return html`
+      <${StaffBar} identity=${identity} />
+      ${isStranger && html`<${Form} ...${{ game, identity, submission }} canSubmit=${false} />`}
+    `;
   }
   const obstacle = obstacleTo(game, identity);
-  const mayLookUp = byName && obstacle !== "upcoming" && !identity.player;
+  const needsSignIn = obstacle === "staffOnly";
+  const mayLookUp = byName && obstacle !== "upcoming" && !needsSignIn && !identity.player;
   // Where nobody enters a score, people come for the board, and the form would push it down.
   const offersLookUp = mayLookUp && game.submit === "server" && !wantsLookUp;
   const needsForm = !obstacle || (mayLookUp && !offersLookUp);
   // That a game sends its own scores is the usual thing, and needs no remark.
   const isRemarkable = obstacle && (byName || obstacle !== "organiserOnly");
   return html`
+    <${StaffBar} identity=${identity} isNeeded=${needsSignIn} />
     ${identity.isRefused && html`<p class="notice bad" role="alert">${t("badInvitation")}</p>`}
     ${
       isRemarkable &&
+      !needsSignIn &&
       html`<p class="notice cluster spread">
         <span>${t(obstacle)}</span>
         ${offersLookUp && html`<button type="button" class="button small" onClick=${() => setWantsLookUp(true)}>${t("findRank")}</button>`}
@@ -76,7 +84,7 @@ export function Entry({
               takesFocus=${wantsLookUp}
             />`,
           )
-        : html`<${Refusal} outcome=${submission.outcome} />`
+        : html`<${Refusal} outcome=${submission.outcome} identity=${identity} />`
     }
     <${Receipts}
       ...${{ game, drawRejection }}
@@ -98,9 +106,11 @@ export function obstacleTo(game, { invited, isLockedOut }) {
   if (status !== "open") return status;
   // A name is no way to sign in.
   const cannotSignIn = submit === "player" && identifiesByName(game) && !invited;
+  if ((cannotSignIn || isLockedOut) && can("company_sign_in")) return "staffOnly";
   if (submit === "server" || cannotSignIn) return "organiserOnly";
   if (isLockedOut) return "accountsOnly";
-  return submit === "roster" && !invited ? "rosterOnly" : null;
+  if (submit !== "roster" || invited) return null;
+  return can("company_sign_in") ? "rosterOrStaff" : "rosterOnly";
 }
 
 /** @param {{game: Game, identity: Identity, submission: Submission, canSubmit: boolean, takesFocus?: boolean}} props */
@@ -136,13 +146,13 @@ function Form({ game, identity, submission, canSubmit, takesFocus }) {
       </div>
       ${canSubmit && html`<${RulesHint} game=${game} />`}
       <div class=${classes("entry-fields", canSubmit && hasParts(game) && "with-part")}>
-        <${PlayerFields} ...${{ game, identity, submission, canSubmit }} />
+        ${!identity.staff && html`<${PlayerFields} ...${{ game, identity, submission, canSubmit }} />`}
         ${canSubmit && html`<${ResultFields} game=${game} submission=${submission} />`}
         <button class="button primary" aria-disabled=${Boolean(outcome.sending)}>
           ${t(canSubmit ? submitLabel(outcome) : "findRank")}
         </button>
       </div>
-      <${Refusal} outcome=${outcome} />
+      <${Refusal} outcome=${outcome} identity=${identity} />
       ${canSubmit && hasParts(game) && html`<${EnteredParts} ...${{ game, identity, submission }} />`}
     </form>
   `;
@@ -223,11 +233,12 @@ function ResultFields({ game, submission }) {
 
 /**
  * A refusal that belongs to no field.
- * @param {{outcome: Outcome}} props
+ * @param {{outcome: Outcome, identity: Identity}} props
  */
-function Refusal({ outcome }) {
+function Refusal({ outcome, identity }) {
   const { error } = outcome;
-  const isAtField = /^(name|department|part|score|time_spent)$/.test(error?.field ?? "");
+  const playerFields = identity.staff ? [] : ["name", "department"];
+  const isAtField = [...playerFields, "part", "score", "time_spent"].includes(error?.field ?? "");
   if (!error || isAtField || error.code === "ambiguous_player") return null;
   return html`
     <p class="notice bad" role="alert">

@@ -1,6 +1,7 @@
 import { api, orNull } from "../lib/api.js";
 import { useData, useFeed } from "../lib/data.js";
 import { QUIZ } from "../lib/game.js";
+import { loseSignIn, useStaff } from "../lib/staff.js";
 import { recall, remember } from "../lib/storage.js";
 import { useLayoutEffect, useState } from "../lib/ui.js";
 
@@ -9,13 +10,48 @@ import { useLayoutEffect, useState } from "../lib/ui.js";
 /** @typedef {{name: string, department?: string, user_id?: string}} Player */
 /** @typedef {ReturnType<typeof useIdentity>} Identity */
 
-const INVITATION_CHECK_INTERVAL = 600_000;
+/** How often the server is asked whether a link or a sign-in still holds. */
+const CHECK = { quiet: true, every: 600_000 };
 
 /**
- * Who is at this browser: the holder of a personal link, or else whoever last gave their name.
+ * Who is at this browser: the holder of a personal link, or else the person signed in with a work
+ * account, or else whoever last gave their name.
  * @param {string} gameId
  */
 export function useIdentity(gameId) {
+  const local = useLinkOrName(gameId);
+  const { staff } = useStaff();
+  useData(checkSignIn, staff && [staff.token], CHECK);
+  if (!staff || local.invited || local.isChecking) return { ...local, staff: null };
+
+  // A work account is like a personal link: the server knows whose a score is from its token.
+  const { user_id, name, department, token } = staff;
+  /** @type {Person} */
+  const person = { user_id, name, department };
+  return {
+    ...local,
+    staff: person,
+    player: person,
+    userId: user_id,
+    invited: person,
+    token,
+    become() {},
+    learn() {},
+    loseLink: loseSignIn,
+    vouch: /** @type {typeof local.vouch} */ (async () => ({ who: {}, token })),
+  };
+}
+
+/** @param {string} token */
+async function checkSignIn(token) {
+  await api("/api/me", { token }).catch((error) => {
+    if (error.status !== 401) throw error;
+    if (recall("staff")?.token === token) loseSignIn();
+  });
+}
+
+/** @param {string} gameId */
+function useLinkOrName(gameId) {
   const [named, setNamed] = useState(/** @type {() => Player | null} */ (() => recall("player")));
   const [token, setToken] = useState(() => takeInvitation(gameId));
   useLayoutEffect(() => {
@@ -29,8 +65,7 @@ export function useIdentity(gameId) {
     return () => ended.abort();
   }, []);
 
-  const options = { quiet: true, every: INVITATION_CHECK_INTERVAL };
-  const checked = useData(checkInvitation, token ? [gameId, token] : null, options).data;
+  const checked = useData(checkInvitation, token ? [gameId, token] : null, CHECK).data;
   const [news, setNews] = useState(/** @type {{of?: Person, details?: Player}} */ ({}));
   const [replacedToken, setReplacedToken] = useState(/** @type {string | null} */ (null));
   const holder = token === replacedToken ? undefined : (checked?.person ?? undefined);

@@ -140,7 +140,7 @@ export function useSubmission(game, identity, standing, onTaken) {
       setOutcome({ error });
       return refresh();
     }
-    if (identity.invited && error.code === "unauthorized") {
+    if (identity.invited && ["unauthorized", "token_expired"].includes(error.code)) {
       setOutcome({});
       return identity.loseLink();
     }

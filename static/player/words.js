@@ -22,6 +22,10 @@ export const t = translator({
     en: "To enter a score, open the personal link that the organiser sent you.",
     zh: "请打开组织者发给你的专属链接来提交成绩。",
   },
+  rosterOrStaff: {
+    en: "Only people on the roster may enter a score. Sign in, or open your personal link.",
+    zh: "仅名单上的人可以提交成绩。请登录，或打开你的专属链接。",
+  },
   accountsOnly: {
     en: "This game takes scores from signed-in players only, and nobody can sign up here.",
     zh: "这个游戏只接受已登录玩家的成绩，而本站未开放注册。",

@@ -8,6 +8,7 @@ import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
 import { partColumns } from "../lib/parts.js";
 import { unusualRules } from "../lib/rules.js";
+import { reloadForEachPerson } from "../lib/staff.js";
 import { can } from "../lib/server.js";
 import { ContestStatus, Freshness, StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
@@ -128,6 +129,7 @@ function Controls() {
 }
 
 takeLinkKey(refresh);
+reloadForEachPerson();
 // An address adapted from the admin link may still end in its token, in view of the whole hall.
 history.replaceState(null, "", location.pathname + location.search);
 hurry();

@@ -10,6 +10,7 @@ import { regions } from "./extras.js";
 import { LineForm, OwnId } from "./parts.js";
 import { Ranks } from "./profile.js";
 import { EnterCode, ShowWayBack } from "./way-back.js";
+import { WorkSettings } from "./work-account.js";
 
 /** @import { User } from "./account-store.js" */
 /** @import { Scene } from "./game.js" */
@@ -87,7 +88,7 @@ export function Centre({ scene, own }) {
       ${usesAccount && html`<${WhySignedOut} account=${account} />`}
       ${offersSignUp && html`<${SignUp} site=${site} />`}
       ${userId && html`<${Ranks} scene=${scene} userId=${userId} profile=${own} />`}
-      ${usesAccount && account.user && html`<${Settings} site=${site} user=${account.user} />`}
+      ${usesAccount && account.user && html`<${identity.staff ? WorkSettings : Settings} site=${site} user=${account.user} />`}
       ${usesAccount && !account.user?.token && !offersSignUp && html`<${EnterCode} site=${site} />`}
     </section>
     ${!identifiesByName(game) && html`<section class="card"><${LookUp} scene=${scene} /></section>`}

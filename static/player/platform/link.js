@@ -1,6 +1,7 @@
 // Links that sign a player in: `#recovery=CODE`, and `#token=TOKEN` from a game's server.
 import { api, ApiError } from "../../lib/api.js";
 import { language } from "../../lib/i18n.js";
+import { signOut as signOutStaff } from "../../lib/staff.js";
 import { forgetAll, recall, remember } from "../../lib/storage.js";
 import { useLayoutEffect, useState } from "../../lib/ui.js";
 import { hasWayBack, held, heldBy, hold, pathOf, withGrant } from "./account-store.js";
@@ -116,7 +117,7 @@ export function displacedBy({ person }, gameId) {
 
 /** Forgets every way, other than the account, in which the pages know the person at this browser. */
 export function forgetVisitor() {
-  remember("staff", null);
+  signOutStaff();
   remember("player", null);
   forgetAll("invitation.");
 }

@@ -14,6 +14,7 @@ import { GameList } from "./games.js";
 import { useLink } from "./link.js";
 import { Sheet, useMedia } from "./parts.js";
 import { WayBack } from "./way-back.js";
+import { useWorkAccount } from "./work-account.js";
 
 /** @import { Account } from "./account.js" */
 /** @import { SignInLink } from "./link.js" */
@@ -75,7 +76,7 @@ function useVisit() {
 /** @param {{id: string, signIn: Pick<Site, "follow" | "greeted" | "endGreeting">}} props */
 function Platform({ id, signIn }) {
   const { data: game, error } = useGame(id);
-  const account = useAccount(id);
+  const account = useWorkAccount(useAccount(id));
   const places = regions?.usePlaces();
   const isWide = useMedia("(width >= 72rem)");
   const [sheet, open] = useState(/** @type {Site["sheet"]} */ (null));

@@ -8,8 +8,8 @@ import { useIdentity, useStanding } from "../identity.js";
 /** @typedef {ReturnType<typeof useVisitor>} Visitor */
 
 /**
- * Who the visitor is in one game: the holder of a personal link, or else a name and department
- * where the game knows its players so, and their account anywhere else.
+ * Who the visitor is in one game: the holder of a personal link, or else their work account, or else
+ * a name and department where the game knows its players so, and their account anywhere else.
  * @param {Game} game
  * @param {Account} account
  * @param {number} [round] the past one on show
@@ -18,26 +18,28 @@ export function useVisitor(game, account, round) {
   const byName = identifiesByName(game);
   const local = useIdentity(game.game_id);
   const quiz = useStanding(byName ? local.player : null, round);
-  const usesAccount = !byName && !local.invited;
+  const holdsLink = local.invited && !local.staff;
+  const usesAccount = !byName && !holdsLink;
   const accountsMayScore = usesAccount && (game.submit === "open" || game.submit === "player");
 
   /** @type {Identity} */
-  const identity = byName
-    ? local
-    : {
-        ...local,
-        player: local.invited ?? account.user,
-        userId: (local.invited ?? account.user)?.user_id,
-        token: usesAccount ? account.user?.token : local.token,
-        isLockedOut: usesAccount && game.submit === "player" && account.isSignUpOpen === false,
-        become() {},
-        learn: usesAccount ? () => {} : local.learn,
-        async vouch({ name, department }) {
-          if (!usesAccount) return { who: {}, token: local.token };
-          const { who, token } = await account.vouch(name, game);
-          return { who: { ...who, department: department || undefined }, token };
-        },
-      };
+  const identity =
+    byName || local.staff
+      ? local
+      : {
+          ...local,
+          player: local.invited ?? account.user,
+          userId: (local.invited ?? account.user)?.user_id,
+          token: usesAccount ? account.user?.token : local.token,
+          isLockedOut: usesAccount && game.submit === "player" && account.isSignUpOpen === false,
+          become() {},
+          learn: usesAccount ? () => {} : local.learn,
+          async vouch({ name, department }) {
+            if (!usesAccount) return { who: {}, token: local.token };
+            const { who, token } = await account.vouch(name, game);
+            return { who: { ...who, department: department || undefined }, token };
+          },
+        };
   return {
     identity,
     usesAccount,
