@@ -112,11 +112,15 @@ func (a *api) replyWithError(err error, c echo.Context) {
 	case http.StatusServiceUnavailable:
 		header.Set(echo.HeaderRetryAfter, "2")
 	case http.StatusTooManyRequests:
-		header.Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, int(known.RetryAfter.Seconds()))))
+		setRetryAfter(c, known)
 	case http.StatusUnauthorized:
 		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
 	}
 	_ = reply(c, status, map[string]errorBody{"error": bodyOf(known, languageOf(c))})
+}
+
+func setRetryAfter(c echo.Context, refusal *backend.Error) {
+	c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(max(1, int(refusal.RetryAfter.Seconds()))))
 }
 
 // classify returns what the caller may be told of an error, and its status.

@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
 
+	"ladder/backend/limits"
 	"ladder/backend/signin"
 )
 
@@ -37,6 +38,9 @@ const (
 	arrivalSeconds = 120
 )
 
+// providerCallBytes is roughly what a connection to the provider takes.
+const providerCallBytes = 32 << 10
+
 func (a *api) mountSignIn(e *echo.Echo) {
 	e.GET(signInPath, a.signInStep(a.beginSignIn))
 	e.GET(callbackPath, a.signInStep(a.finishSignIn))
@@ -51,7 +55,7 @@ func (a *api) signInStep(step func(echo.Context) (string, error)) echo.HandlerFu
 		if a.services.SignIn == nil {
 			return showSignInFailure(c, signin.ErrOff, "/")
 		}
-		next, err := step(c)
+		next, err := a.stepWithinLimits(c, step)
 		if signin.IsUnproven(err) {
 			a.failures.noteInvalid(c)
 		}
@@ -61,6 +65,24 @@ func (a *api) signInStep(step func(echo.Context) (string, error)) echo.HandlerFu
 		}
 		return c.Redirect(http.StatusSeeOther, next)
 	}
+}
+
+// stepWithinLimits counts a step as a write from its address. Each may call the provider and wait for it, so a flood
+// would otherwise be passed on to the provider, and pile up here while that is slow.
+func (a *api) stepWithinLimits(c echo.Context, step func(echo.Context) (string, error)) (string, error) {
+	if a.services.Limits == nil {
+		return step(c)
+	}
+	address := limits.AddressOf(c.RealIP())
+	if _, err := a.services.Limits.Admit(address, ""); err != nil {
+		return "/", err
+	}
+	release, err := a.services.Limits.Hold(address, providerCallBytes)
+	if err != nil {
+		return "/", err
+	}
+	defer release()
+	return step(c)
 }
 
 func (a *api) beginSignIn(c echo.Context) (string, error) {

@@ -22,6 +22,9 @@ func showSignInFailure(c echo.Context, err error, returnTo string) error {
 	if status == http.StatusServiceUnavailable {
 		status = http.StatusFailedDependency // a proxy might replace a 5xx with its own page, or count this instance as down
 	}
+	if status == http.StatusTooManyRequests {
+		setRetryAfter(c, known)
+	}
 	view := struct {
 		Reason      backend.Text
 		Retry, Back string

@@ -201,6 +201,20 @@ func TestLadderServesWhileTheProviderIsDown(t *testing.T) {
 	staff.Post("/api/scores", object{"score": 80, "time_spent": 30}).OK()
 }
 
+func TestAFloodOfSignInsIsTurnedAway(t *testing.T) {
+	t.Parallel()
+	c := start(t, "v2", stagetest.Settings{"limits.people_per_address": "10"})
+	staff := c.signIn(ann())
+	var refusal *stagetest.Reply
+	backendtest.Until(t, "a callback is turned away", func() bool {
+		refusal = c.Get("/auth/callback?state=any&code=any")
+		return refusal.Status == http.StatusTooManyRequests
+	})
+	assert.NotEmpty(t, refusal.Header.Get("Retry-After"))
+	assert.Contains(t, string(refusal.Body), "Too many requests")
+	play(staff, 80).OK()
+}
+
 func TestWithoutAProviderThereIsNoSignIn(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v2")
