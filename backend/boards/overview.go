@@ -10,8 +10,9 @@ import (
 
 // Overview sums up a game's current boards.
 type Overview struct {
-	GameID string `json:"game_id"`
-	Name   string `json:"game_name"`
+	GameID     string             `json:"game_id"`
+	Name       string             `json:"game_name"`
+	Visibility backend.Visibility `json:"visibility"`
 	// Participants is nil while the game's boards cannot be read.
 	Participants     map[calendar.Dimension]int `json:"participants"`
 	SubmissionsToday int64                      `json:"submissions_today"`
@@ -19,8 +20,8 @@ type Overview struct {
 	Game             *backend.Game              `json:"-"`
 }
 
-// Overview returns a game's figures. It leaves GameID, Name and Game to the caller, who needs them even if
-// the boards cannot be read.
+// Overview returns a game's figures. It leaves GameID, Name, Visibility and Game to the caller, who needs them
+// even if the boards cannot be read.
 func (s *Service) Overview(ctx context.Context, gameID string) (Overview, error) {
 	return withReader(ctx, s, View{GameID: gameID}, func(r *reader) (Overview, error) {
 		now, dimensions := s.options.Clock(), s.layout.Dimensions(r.game)

@@ -68,6 +68,7 @@ func (r *Registry) Dashboard(ctx context.Context, picks func(gameID string) bool
 		game := games[i]
 		overviews[i], _ = r.Boards.Overview(ctx, game.ID) // one game's trouble must not hide the others
 		overviews[i].GameID, overviews[i].Name, overviews[i].Game = game.ID, game.Name, game
+		overviews[i].Visibility = game.Visibility
 	})
 	return overviews
 }

@@ -200,10 +200,11 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [game_id, game_name, participants, submissions_today, leader]
+                      required: [game_id, game_name, visibility, participants, submissions_today, leader]
                       properties:
                         game_id: { $ref: "#/components/schemas/GameID" }
                         game_name: { type: string, example: Arcade }
+                        visibility: { type: string, enum: [public, unlisted, private], example: public }
                         participants:
                           type: object
                           nullable: true

@@ -216,7 +216,7 @@ func TestTheDashboardSumsUpEveryGame(t *testing.T) {
 		for range 2 {
 			s.Admin().Get("/api/admin/dashboard").Has(`{"games": [
 				{"game_id": "quiz", "participants": {"alltime": 0}, "submissions_today": 0, "leader": null},
-				{"game_id": "race", "participants": {"daily": 1, "weekly": 2, "alltime": 3}, "submissions_today": 2, "leader": {"name": "A", "score": 90}}]}`)
+				{"game_id": "race", "visibility": "public", "participants": {"daily": 1, "weekly": 2, "alltime": 3}, "submissions_today": 2, "leader": {"name": "A", "score": 90}}]}`)
 			rebuild(t, s)
 		}
 		s.Admin().Get(registry).Has(`{"games": [{"participants": 0}, {"game_name": "The race", "participants": 3}]}`)
