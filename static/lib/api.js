@@ -31,6 +31,14 @@ export function guardTokens(next) {
   guard = next;
 }
 
+/**
+ * For a page that reads its game with a credential of its own, and so is never asked for one.
+ * @param {string | null} credential null if the game needs none
+ */
+export function setCredentialInUse(credential) {
+  accepted = credential;
+}
+
 /** Sends no credential until a private game asks for one, so that an old one never spoils a public page. */
 class PageClient extends Ladder {
   /**

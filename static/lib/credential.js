@@ -1,7 +1,8 @@
 // The credentials that a page may offer to a private game.
 import { recall, remember } from "./storage.js";
 
-const KEY_PREFIX = "lk_";
+/** Every named key starts with this. */
+export const KEY_PREFIX = "lk_";
 
 /** @param {string} name */
 const inFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
