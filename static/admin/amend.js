@@ -60,7 +60,7 @@ export function Correction({ desk, opened, onClose }) {
       throw error;
     });
     const text = t(reply.counts ? "done" : "outranked", wordsFor(reply.score));
-    return { text, undo: client.undoOf(reply) };
+    return { text, undo: desk.may("organise") ? client.undoOf(reply) : undefined };
   }
 
   const title = t("title", wordsFor(attempt.score));

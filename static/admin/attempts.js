@@ -21,6 +21,10 @@ const t = translator({
     en: "Correct a wrong score, or void one that should not count. Choose a name to rename, move or merge that player. All of it can be undone.",
     zh: "填错的成绩可以更正，不该计入的可以作废。点击姓名，可改名、调整部门或合并选手。所有操作都可撤销。",
   },
+  scoresHint: {
+    en: "Correct a wrong score, or void one that should not count. A voided score can be restored.",
+    zh: "填错的成绩可以更正，不该计入的可以作废。作废的成绩可以恢复。",
+  },
   find: { en: "Find a player", zh: "查找选手" },
   allOf: { en: "Attempts by {name}, oldest first", zh: "{name} 的提交记录，从早到晚" },
   everyone: { en: "Show everyone", zh: "查看所有人" },
@@ -33,7 +37,7 @@ const t = translator({
   rejected: { en: "Rejected", zh: "已驳回" },
   appealed: { en: "Appealed", zh: "已申诉" },
   hidden: { en: "Hidden", zh: "已隐藏" },
-  organiser: { en: "entered by you", zh: "由你录入" },
+  organiser: { en: "entered in the console", zh: "控制台录入" },
   corrected: { en: "corrected", zh: "已更正" },
   merged: { en: "from a merged player", zh: "来自被合并的选手" },
   import: { en: "imported", zh: "表格导入" },
@@ -87,7 +91,7 @@ export function Attempts({ desk }) {
   }
 
   return html`
-    <${Card} title=${t("title")} hint=${t("hint")}>
+    <${Card} title=${t("title")} hint=${t(desk.may("organise") ? "hint" : "scoresHint")}>
       ${
         player
           ? html`<div class="notice cluster spread">
@@ -135,6 +139,9 @@ function Row({ desk, attempt, owner, correct }) {
   const { status, verdict } = attempt;
   const voided = status === "voided";
   const hasCounted = voided || status === "confirmed";
+  const organises = desk.may("organise");
+  // To restore a rejected score is to overrule a review.
+  const mayToggle = hasCounted && (organises || !verdict);
   const score = formatScore(desk.game, attempt.score);
   const words = { name: nameOf(attempt), score };
   const question = {
@@ -164,12 +171,13 @@ function Row({ desk, attempt, owner, correct }) {
       <p class="hint">${details.filter(Boolean).join(" · ")}</p>
       <div class="cluster row-actions">
         ${
+          organises &&
           attempt.merged_into &&
           html`<${Unmerge} desk=${desk} userId=${attempt.user_id} owner=${attempt.merged_into} />`
         }
         ${status === "confirmed" && html`<button type="button" class="button small" onClick=${() => correct(attempt)}>${t("correct")}</button>`}
         ${
-          hasCounted &&
+          mayToggle &&
           html`<${Action}
             desk=${desk}
             look="small"
@@ -181,13 +189,7 @@ function Row({ desk, attempt, owner, correct }) {
             ${t(voided ? "restore" : "void")}
           <//>`
         }
-        <${HideSwitch}
-          desk=${desk}
-          person=${owner}
-          hidden=${attempt.hidden}
-          banned=${attempt.banned}
-          look="small quiet"
-        />
+        ${organises && html`<${HideSwitch} desk=${desk} person=${owner} hidden=${attempt.hidden} banned=${attempt.banned} look="small quiet" />`}
       </div>
     </li>
   `;

@@ -156,7 +156,7 @@ export function Changes({ desk }) {
       <time class="hint" datetime=${change.at}>${formatMoment(change.at)}</time>
       <div class="cluster">
         <p class="grow">${describe(change, desk.game)}</p>
-        ${change.undoable && !undone.has(change.id) && undo(change)}
+        ${desk.may("organise") && change.undoable && !undone.has(change.id) && undo(change)}
       </div>
     </li>
   `;

@@ -1,5 +1,6 @@
 // The console's connection to the server, and the requests of the organiser's tools.
 import { api, ApiError, withScore } from "../lib/api.js";
+import { KEY_PREFIX } from "../lib/credential.js";
 import { identifiesByName } from "../lib/rules.js";
 import { seenQuery } from "./conflicts.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
@@ -9,7 +10,7 @@ import { GAME_ID, GAME_QUERY } from "./game.js";
 /** @import { Versions } from "./conflicts.js" */
 /** @import { Cases } from "./screening/client.js" */
 /** @import { ImportResult, SendSheet, SheetReading } from "./sheets/types.js" */
-/** @import { Attempt, Change, FullGame, Invitation, Performance, Player, Round, Site, Standings, Undoable } from "./types.js" */
+/** @import { Attempt, Change, FullGame, Invitation, Me, Performance, Player, Round, Site, Standings, Undoable } from "./types.js" */
 
 /** A file may be 100 MB, and the hall's Wi-Fi slow. */
 export const FILE_TIMEOUT = 10 * 60_000;
@@ -25,6 +26,7 @@ export const FILE_TIMEOUT = 10 * 60_000;
  */
 export function adminClient(token, onRefused, onRotated) {
   let credential = Promise.resolve(token);
+  let latest = token;
 
   /**
    * @param {string} path
@@ -48,11 +50,15 @@ export function adminClient(token, onRefused, onRotated) {
   /** @type {typeof request} */
   const call = (path, options, read) => request(`/api/admin${path}`, options, read);
 
+  /** @param {Me} me */
+  const isAdminToken = (me) => !me.staff && !token.startsWith(KEY_PREFIX);
+
   /**
    * Replaces the admin token and returns the new one. Other requests wait for it.
    * @param {string} version of the token that is to be replaced
+   * @param {Me} me
    */
-  function rotateToken(version) {
+  function rotateToken(version, me) {
     const query = seenQuery({ admin_token: version });
     const before = credential;
     const rotated = before.then(async (token) => {
@@ -61,26 +67,38 @@ export function adminClient(token, onRefused, onRotated) {
         query,
         token,
       });
-      onRotated(value);
       return /** @type {string} */ (value);
     });
-    credential = rotated.catch(() => before);
+    /** @param {string} value */
+    function adopt(value) {
+      latest = value;
+      onRotated(value);
+      return value;
+    }
+    // An admin with a key or a work account of their own goes on under their own name.
+    if (isAdminToken(me)) credential = rotated.then(adopt, () => before);
     return rotated;
   }
 
   /** @returns {Promise<FullGame>} the one that the address names */
   const game = () => request(`/api/games/${encodeURIComponent(GAME_ID)}`);
 
-  /** @returns {Promise<Site>} which fails unless the token is the admin's */
+  /** @returns {Promise<Me>} */
+  const me = () => request("/api/me");
+
+  /** @returns {Promise<{games: Game[]}>} all that the credential may know of */
+  const games = () => request("/api/games");
+
+  /** @returns {Promise<Site>} */
   async function site() {
     const [{ urls }, { url }] = await Promise.all([
       call("/addresses"),
-      api("/api/join", { query: GAME_QUERY }),
+      request("/api/join", { query: GAME_QUERY }),
     ]);
     return { joinUrl: url, addresses: urls };
   }
 
-  return { request, call, rotateToken, game, site };
+  return { token: () => latest, request, call, isAdminToken, rotateToken, me, game, games, site };
 }
 
 /**

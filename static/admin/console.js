@@ -1,6 +1,5 @@
 // The frame round the tools: navigation, the contest's state, and what they share.
 import { translator } from "../lib/i18n.js";
-import { can } from "../lib/server.js";
 import { StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { html, useRef, useState } from "../lib/ui.js";
@@ -11,27 +10,23 @@ import { lazy } from "./loading.js";
 import { Masthead, Navigation } from "./navigation.js";
 import { pagesOf, titleOf, usePage } from "./pages.js";
 import { useTitle } from "./parts.js";
+import { may, roleName } from "./roles.js";
 
 /** @import { Person } from "../lib/types.js" */
-/** @import { AdminClient } from "./client.js" */
-/** @import { Desk, FullGame, Site } from "./types.js" */
+/** @import { Admitted, Desk, FullGame, Site } from "./types.js" */
 
 const t = translator({
   internals: { en: "Under the hood", zh: "内部结构" },
+  signedIn: { en: "Signed in as {name} · {role}", zh: "当前身份：{name} · {role}" },
+  byToken: { en: "Signed in with the admin token", zh: "当前身份：管理令牌" },
   signOut: { en: "Sign out", zh: "退出" },
 });
 
 const Notices = lazy(async () => (await import("./screening/notices.js")).Notices);
 
-/**
- * @param {object} props
- * @param {AdminClient} props.admin
- * @param {Site} props.site
- * @param {FullGame} props.game
- * @param {() => void} props.signOut
- */
-export function Console({ admin, site, game, signOut }) {
-  const pages = pagesOf(game);
+/** @param {Admitted & {site: Site, game: FullGame}} props */
+export function Console({ admin, me, site, game, signOut }) {
+  const pages = pagesOf(game, me);
   const page = usePage(pages);
   const [waiting, setWaiting] = useState(0);
   const [toast, say] = useState(partingToast);
@@ -43,6 +38,8 @@ export function Console({ admin, site, game, signOut }) {
   /** @type {Desk} */
   const desk = {
     admin,
+    me,
+    may: (permission) => may(me, permission),
     client: gameClient(admin, game),
     game,
     site,
@@ -59,7 +56,7 @@ export function Console({ admin, site, game, signOut }) {
   return html`
     <div class="console">
       <${Navigation} pages=${pages} page=${page} game=${game} waiting=${waiting} />
-      <${Masthead} desk=${desk} page=${page} />
+      <${Masthead} desk=${desk} pages=${pages} page=${page} />
       <main class="stack">
         <${StaleNotice} />
         ${pages
@@ -73,12 +70,15 @@ export function Console({ admin, site, game, signOut }) {
           )}
       </main>
       <footer class="cluster">
-        <a class="button quiet" href="/internals">${t("internals")}</a>
+        <p class="hint grow signed-in">
+          ${t(admin.isAdminToken(me) ? "byToken" : "signedIn", { name: me.name ?? "", role: roleName(me.role) })}
+        </p>
+        ${desk.may("administer") && html`<a class="button quiet" href="/internals">${t("internals")}</a>`}
         <${ThemeSwitch} />
         <button type="button" class="button quiet" onClick=${signOut}>${t("signOut")}</button>
       </footer>
       ${
-        can("anticheat") &&
+        pages.some(({ name }) => name === "review") &&
         html`<${Notices}
           desk=${desk}
           reviewing=${page.name === "review"}

@@ -14,6 +14,7 @@ import { Unlinked } from "./unlinked.js";
 export function Corrections({ desk: outer }) {
   /** @type {(id: string) => Promise<Player | null>} */
   const read = (id) => orNull("unknown_player", outer.client.player(id));
+  const organises = outer.may("organise");
   const { data: player } = useLoad(outer, read, outer.player && [outer.player.user_id]);
   // They may have been renamed since they were chosen.
   const desk = { ...outer, player: player ?? outer.player };
@@ -24,9 +25,9 @@ export function Corrections({ desk: outer }) {
         <${Attempts} desk=${desk} />
       </div>
       <div class="stack">
-        ${player && html`<${PlayerCard} key=${player.user_id} desk=${desk} player=${player} />`}
+        ${organises && player && html`<${PlayerCard} key=${player.user_id} desk=${desk} player=${player} />`}
         <${Entry} desk=${desk} />
-        <${HiddenPlayers} desk=${desk} />
+        ${organises && html`<${HiddenPlayers} desk=${desk} />`}
         <${Changes} desk=${desk} />
       </div>
     </div>

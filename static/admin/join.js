@@ -1,11 +1,14 @@
 // How players and the projector reach the contest.
 import { withQuery } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
+import { useImage } from "../lib/image.js";
 import { identifiesByName } from "../lib/rules.js";
 import { can } from "../lib/server.js";
 import { html } from "../lib/ui.js";
 import { GAME_QUERY } from "./game.js";
+import { linkWithKey, othersCanReach } from "./links.js";
 import { Card, Copyable, NewTabLink } from "./parts.js";
+import { useWallKey, WallLink, WhoGetsIn } from "./private-game.js";
 
 /** @import { Desk } from "./types.js" */
 
@@ -52,27 +55,33 @@ const t = translator({
   projectorAt: { en: "Projector", zh: "投影页" },
 });
 
-/** @param {string} address */
-const reachesPhones = (address) => !/^(127\.|localhost$|\[::1\]$)/.test(new URL(address).hostname);
-
 /** @param {{desk: Desk}} props */
 export function Join({ desk }) {
   const { joinUrl } = desk.site;
   const submit = /** @type {"open" | "server" | "roster"} */ (desk.game.submit);
   const hint = identifiesByName(desk.game) || submit === "roster" ? submit : "game";
-  const addresses = desk.site.addresses.filter(reachesPhones);
+  const addresses = desk.site.addresses.filter(othersCanReach);
   // `_of` only makes the browser fetch a new picture when the address changes.
-  const qrCode = withQuery("/api/join/qr.png", { ...GAME_QUERY, _of: joinUrl });
-  const projector = withQuery("/projector", GAME_QUERY);
-  const seasonProjector = withQuery("/projector", { ...GAME_QUERY, dimension: "season" });
+  const qrCode = useImage(withQuery("/api/join/qr.png", { ...GAME_QUERY, _of: joinUrl }));
+  const isPrivate = desk.game.visibility === "private";
+  const wall = useWallKey(desk);
+  const opensHere = !isPrivate || Boolean(wall.key);
+  const projector = linkWithKey("/projector", GAME_QUERY, wall.key);
+  const season = linkWithKey("/projector", { ...GAME_QUERY, dimension: "season" }, wall.key);
+  const links = html`
+    <${NewTabLink} class="button primary" href=${projector}>${t("projector")}<//>
+    ${can("periods") && desk.game.season && html`<${NewTabLink} class="button" href=${season}>${t("seasonProjector")}<//>`}
+    <${NewTabLink} class="button" href=${linkWithKey("/", GAME_QUERY, wall.key)}
+      >${t("playerPage")}<//
+    >
+  `;
   return html`
     <${Card} title=${t("title")} hint=${t(hint)}>
-      ${!reachesPhones(joinUrl) && html`<p class="notice warn">${t("noAddress")}</p>`}
+      ${!othersCanReach(joinUrl) && html`<p class="notice warn">${t("noAddress")}</p>`}
+      ${isPrivate && html`<${WhoGetsIn} />`}
       <img class="join-code" src=${qrCode} alt=${t("qr")} />
       <${Copyable} desk=${desk} label=${t("address")} text=${joinUrl} />
-      <${NewTabLink} class="button primary" href=${projector}>${t("projector")}<//>
-      ${can("periods") && desk.game.season && html`<${NewTabLink} class="button" href=${seasonProjector}>${t("seasonProjector")}<//>`}
-      <${NewTabLink} class="button" href=${withQuery("/", GAME_QUERY)}>${t("playerPage")}<//>
+      ${opensHere && links} ${isPrivate && html`<${WallLink} desk=${desk} wall=${wall} />`}
       <details>
         <summary>${t("trouble")}</summary>
         <ol class="numbered hint">
@@ -85,9 +94,7 @@ export function Join({ desk }) {
             (address) => html`
               <li>
                 <code class="grow">${address}</code>
-                <${NewTabLink} class="button small" href=${new URL(projector, address).href}>
-                  ${t("projectorAt")}
-                <//>
+                ${opensHere && html`<${NewTabLink} class="button small" href=${new URL(projector, address).href}>${t("projectorAt")}<//>`}
               </li>
             `,
           )}

@@ -1,13 +1,17 @@
+import { setCredentialInUse } from "../lib/api.js";
 import { useStream } from "../lib/game.js";
 import { translator, useLanguage } from "../lib/i18n.js";
 import { hurry, useData } from "../lib/data.js";
-import { html, render, useMemo } from "../lib/ui.js";
-import { adminClient } from "./client.js";
+import { html, render, useLayoutEffect } from "../lib/ui.js";
 import { Console } from "./console.js";
+import { Entrance } from "./entrance.js";
 import { GAME_ID } from "./game.js";
 import { Loaded } from "./loading.js";
-import { useSession } from "./session.js";
-import { Doorway, SignIn } from "./sign-in.js";
+import { OwnGames } from "./own-games.js";
+import { covers } from "./roles.js";
+import { Doorway } from "./sign-in.js";
+
+/** @import { Admitted } from "./types.js" */
 
 const t = translator({
   unknownGame: {
@@ -22,21 +26,25 @@ const ADDRESS_INTERVAL = 4000;
 
 function App() {
   useLanguage();
-  const session = useSession();
-  return session.token
-    ? html`<${SignedIn} key=${session.token} ...${session} />`
-    : html`<${SignIn} refused=${session.refused} signIn=${session.signIn} />`;
+  return html`<${Entrance} view=${SignedIn} />`;
 }
 
-/** @param {{token: string, refuse: () => void, renew: (token: string) => void, signOut: () => void}} props */
-function SignedIn({ token, refuse, renew, signOut }) {
-  const admin = useMemo(() => adminClient(token, refuse, renew), [token]);
+/** @param {Admitted} props */
+function SignedIn(props) {
+  return html`<${covers(props.me, GAME_ID) ? OpenGame : OwnGames} ...${props} />`;
+}
+
+/** @param {Admitted} props */
+function OpenGame(props) {
+  const { admin } = props;
   const site = useData(admin.site, [], { ofGame: false, every: ADDRESS_INTERVAL });
   const game = useData(admin.game, []);
+  const credential = game.data?.visibility === "private" ? admin.token() : null;
+  useLayoutEffect(() => setCredentialInUse(credential), [credential]);
   useStream(game.data);
 
   if (site.data && game.data) {
-    return html`<${Console} ...${{ admin, signOut }} site=${site.data} game=${game.data} />`;
+    return html`<${Console} ...${props} site=${site.data} game=${game.data} />`;
   }
   if (game.error?.code !== "unknown_game") {
     return html`<${Doorway}><${Loaded} reading=${{ error: site.error ?? game.error }} /><//>`;

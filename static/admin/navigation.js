@@ -49,10 +49,11 @@ export function Navigation({ pages, page, game, waiting }) {
   `;
 }
 
-/** @param {{desk: Desk, page: Page}} props */
-export function Masthead({ desk, page }) {
+/** @param {{desk: Desk, pages: Page[], page: Page}} props */
+export function Masthead({ desk, pages, page }) {
   const ofGame = page.scope === "game";
-  const manyGames = can("games");
+  const manyGames = can("games") && desk.me.games?.length !== 1;
+  const otherScope = pages.find(({ scope }) => scope !== page.scope);
   return html`
     <header class="masthead">
       <div class="title">
@@ -64,8 +65,8 @@ export function Masthead({ desk, page }) {
         <${Freshness} />
       </p>
       ${
-        manyGames &&
-        html`<a class="button quiet other-scope" href=${ofGame ? "#games" : "#overview"}>
+        otherScope &&
+        html`<a class="button quiet other-scope" href="#${otherScope.name}">
           ${t(ofGame ? "toServer" : "toGame")}
         </a>`
       }

@@ -18,7 +18,6 @@ import { StandingsTable } from "./standings.js";
 import { Schedule } from "./state.js";
 
 /** @import { Reading } from "../lib/data.js" */
-/** @import { Game } from "../lib/types.js" */
 /** @import { Desk, Standings } from "./types.js" */
 
 const t = translator({
@@ -45,6 +44,7 @@ const t = translator({
     zh: "核对排名规则：有成绩后即锁定",
   },
   stepSend: { en: "Send a first score with curl", zh: "用 curl 提交第一条成绩" },
+  stepEnter: { en: "Enter a first score", zh: "录入第一条成绩" },
   stepImport: { en: "Import any scores that you already have", zh: "导入已有的成绩（如有）" },
   stepMarks: { en: "Add the tables, and type in their marks", zh: "添加各桌，并录入得分" },
   stepJoin: { en: "Ask the players to scan the QR code", zh: "请选手扫描二维码" },
@@ -92,7 +92,7 @@ export function Overview({ desk }) {
       </div>
       <div class="stack">
         <${Join} desk=${desk} />
-        ${can("metrics") && html`<${Performance} desk=${desk} />`}
+        ${can("metrics") && desk.may("monitor") && html`<${Performance} desk=${desk} />`}
       </div>
     </div>
   `;
@@ -110,7 +110,7 @@ function TrueStandings({ desk, standings, turnTo }) {
   /** @param {Standings} board */
   const draw = (board) =>
     board.total === 0
-      ? html`<${FirstSteps} game=${game} />`
+      ? html`<${FirstSteps} desk=${desk} />`
       : html`
           <${StandingsTable} desk=${desk} entries=${board.entries} />
           <${Pager} ...${board} size=${PAGE_SIZE} turnTo=${turnTo} />
@@ -139,8 +139,8 @@ function Summary({ desk, total }) {
   `;
 }
 
-/** @param {{game: Game}} props */
-function FirstSteps({ game }) {
+/** @param {{desk: Desk}} props */
+function FirstSteps({ desk: { game, may } }) {
   /** @type {[step: Parameters<typeof t>[0], href?: string]} */
   const start = namedParts(game).length > 0 ? ["stepMarks", "#marks"] : ["stepJoin"];
   /** @type {[step: Parameters<typeof t>[0], href?: string][]} */
@@ -148,7 +148,7 @@ function FirstSteps({ game }) {
     ? [["stepSetup", "#setup"], ["stepProjector"], start]
     : [
         ["stepRules", "#ranking"],
-        ["stepSend", "#keys"],
+        may("administer") ? ["stepSend", "#keys"] : ["stepEnter", "#corrections"],
         ["stepImport", "#files"],
       ];
   return html`

@@ -8,10 +8,12 @@ import { Files } from "./files.js";
 import { Finish } from "./finish.js";
 import { lazy } from "./loading.js";
 import { Overview } from "./overview.js";
+import { may } from "./roles.js";
 import { Setup } from "./setup.js";
 
 /** @import { Game } from "../lib/types.js" */
 /** @import { IconName } from "./parts.js" */
+/** @import { Me, Permission } from "./types.js" */
 
 const t = translator({
   overview: { en: "Overview", zh: "总览" },
@@ -38,8 +40,9 @@ const t = translator({
  * @typedef {object} Page
  * @property {Parameters<typeof t>[0] & IconName} name also its fragment in the address
  * @property {"game" | "server"} scope what it is about
+ * @property {Permission} [permission] that it takes. A page that names none is for admins alone.
  * @property {string} [needs] a capability, without which it is neither listed nor loaded
- * @property {(game: Game) => boolean} [suits] whether a game has a use for it
+ * @property {(game: Game, me: Me) => boolean} [suits] whether there is a use for it
  * @property {Function} view a component that takes `desk`
  */
 
@@ -48,7 +51,7 @@ const Ranking = lazy(async () => (await import("./platform/ranking.js")).Ranking
 const History = lazy(async () => (await import("./platform/history.js")).History);
 const Dashboard = lazy(async () => (await import("./platform/dashboard.js")).Dashboard);
 const Register = lazy(async () => (await import("./platform/register.js")).Register);
-const Keys = lazy(async () => (await import("./platform/keys.js")).Keys);
+const Keys = lazy(async () => (await import("./keys/page.js")).Keys);
 const Webhooks = lazy(async () => (await import("./webhooks/page.js")).Webhooks);
 const Trail = lazy(async () => (await import("./trail/page.js")).Trail);
 const Users = lazy(async () => (await import("./platform/users.js")).Users);
@@ -57,24 +60,50 @@ const Checks = lazy(async () => (await import("./screening/checks.js")).Checks);
 const Review = lazy(async () => (await import("./screening/review.js")).Review);
 const Scale = lazy(async () => (await import("./scale/page.js")).Scale);
 
-/** @type {Page[]} */
-const PAGES = [
-  { name: "overview", scope: "game", view: Overview },
-  { name: "setup", scope: "game", view: Setup },
-  { name: "ranking", scope: "game", needs: "games", view: Ranking },
-  { name: "checks", scope: "game", needs: "anticheat", view: Checks },
-  { name: "marks", scope: "game", suits: (game) => namedParts(game).length > 0, view: Marks },
-  { name: "corrections", scope: "game", view: Corrections },
-  { name: "history", scope: "game", needs: "periods", view: History },
-  { name: "files", scope: "game", view: Files },
-  { name: "finish", scope: "game", view: Finish },
+/** @param {Game} game */
+const hasMarks = (game) => namedParts(game).length > 0;
 
-  { name: "games", scope: "server", needs: "games", view: Dashboard },
-  { name: "review", scope: "server", needs: "anticheat", view: Review },
+/** @type {Page["suits"]} a key for some games reviews one game at a time */
+const hasSomeGames = (_, me) => Boolean(me.games);
+
+/** @type {Page["suits"]} */
+const hasAllGames = (_, me) => !me.games;
+
+/** With one game there are no other pages about the server, so these are listed with the game's. */
+const SERVER_IF_ANY = can("games") ? "server" : "game";
+
+/** @type {Page[]} the first that someone may open is where they land */
+const PAGES = [
+  { name: "overview", scope: "game", permission: "organise", view: Overview },
+  { name: "setup", scope: "game", permission: "organise", view: Setup },
+  { name: "ranking", scope: "game", permission: "organise", needs: "games", view: Ranking },
+  { name: "checks", scope: "game", permission: "organise", needs: "anticheat", view: Checks },
+  {
+    name: "review",
+    scope: "game",
+    permission: "organise",
+    needs: "anticheat",
+    suits: hasSomeGames,
+    view: Review,
+  },
+  { name: "marks", scope: "game", permission: "score", suits: hasMarks, view: Marks },
+  { name: "corrections", scope: "game", permission: "score", view: Corrections },
+  { name: "history", scope: "game", permission: "organise", needs: "periods", view: History },
+  { name: "files", scope: "game", permission: "organise", view: Files },
+  { name: "finish", scope: "game", permission: "organise", view: Finish },
+
+  { name: "games", scope: "server", permission: "organise", needs: "games", view: Dashboard },
+  {
+    name: "review",
+    scope: "server",
+    permission: "organise",
+    needs: "anticheat",
+    suits: hasAllGames,
+    view: Review,
+  },
   { name: "register", scope: "server", needs: "games", view: Register },
-  { name: "keys", scope: "server", needs: "users", view: Keys },
-  // With one game there are no other pages about the server, so this one is listed with the game's.
-  { name: "webhooks", scope: can("games") ? "server" : "game", view: Webhooks },
+  { name: "keys", scope: SERVER_IF_ANY, view: Keys },
+  { name: "webhooks", scope: SERVER_IF_ANY, view: Webhooks },
   { name: "users", scope: "server", needs: "users", view: Users },
   { name: "trail", scope: can("games") ? "server" : "game", view: Trail },
   { name: "monitor", scope: "server", needs: "cluster", view: Monitor },
@@ -83,8 +112,11 @@ const PAGES = [
 
 const offered = PAGES.filter(({ needs }) => !needs || can(needs));
 
-/** @param {Game} game */
-export const pagesOf = (game) => offered.filter(({ suits }) => !suits || suits(game));
+/** @type {(game: Game, me: Me) => Page[]} */
+export const pagesOf = (game, me) =>
+  offered
+    .filter(({ permission = "administer" }) => may(me, permission))
+    .filter(({ suits }) => !suits || suits(game, me));
 
 /** @param {Pick<Page, "name">} page */
 export const titleOf = ({ name }) => t(name);

@@ -1,6 +1,10 @@
-// The admin token lives in sessionStorage: it outlasts a reload, and no other tab can read it.
+// The console's credential. A link's token lives in sessionStorage: it outlasts a reload, and no other
+// tab can read it. Without one, the console tries the work account that is signed in.
+import { loseSignIn, useStaff } from "../lib/staff.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useState } from "../lib/ui.js";
+
+/** @import { Me } from "./types.js" */
 
 const KEY = "admin-token";
 const LINK_MARK = "#token=";
@@ -15,22 +19,30 @@ function tokenIn(text) {
   return token && /^[ -~]+$/.test(token) ? token : null;
 }
 
-/** @typedef {{token: string | null, refused: boolean}} Session */
+/**
+ * Why the sign-in page is on show: a link or a work account's token was no good, or someone has no
+ * business here.
+ * @typedef {"link" | "staff" | Me} Refusal
+ */
+
+/** @typedef {{token: string | null, refusal?: Refusal}} Offer */
+
+/** @typedef {ReturnType<typeof useSession>} Session */
 
 /**
  * @param {string | null} token
- * @param {boolean} [refused] whether a token was offered and is no good
- * @returns {Session}
+ * @param {Refusal} [refusal]
+ * @returns {Offer}
  */
-function keep(token, refused = false) {
+function keep(token, refusal) {
   remember(KEY, token, "sessionStorage");
-  return { token, refused };
+  return { token, refusal };
 }
 
 /** @param {string} text */
 function offer(text) {
   const token = tokenIn(text);
-  return keep(token, !token);
+  return keep(token, token ? undefined : "link");
 }
 
 /** Takes the token, if there is one, out of the address bar and this history entry. */
@@ -41,16 +53,17 @@ function takeFromAddress() {
   return offer(hash);
 }
 
-const initial = takeFromAddress() ?? { token: recall(KEY, "sessionStorage"), refused: false };
+const initial = takeFromAddress() ?? { token: recall(KEY, "sessionStorage") };
 
 export function useSession() {
-  const [session, setSession] = useState(/** @type {Session} */ (initial));
+  const [{ token, refusal }, setOffer] = useState(/** @type {Offer} */ (initial));
+  const { staff, signOut: forgetStaff } = useStaff();
 
   // Opening the link in a tab that already shows the console loads nothing.
   useEffect(() => {
     const follow = () => {
       const offered = takeFromAddress();
-      if (offered) setSession(offered);
+      if (offered) setOffer(offered);
     };
     follow();
     addEventListener("hashchange", follow);
@@ -58,11 +71,22 @@ export function useSession() {
   }, []);
 
   return {
-    ...session,
-    signIn: (/** @type {string} */ text) => setSession(offer(text)),
+    // A refused link must not turn into somebody else's work account unnoticed.
+    token: token ?? (refusal ? undefined : staff?.token),
+    refusal,
+    signIn: (/** @type {string} */ text) => setOffer(offer(text)),
     /** Keeps a rotated token for the next reload. The open console already uses it. */
-    renew: (/** @type {string} */ token) => void keep(token),
-    signOut: () => setSession(keep(null)),
-    refuse: () => setSession(keep(null, true)),
+    renew: (/** @type {string} */ rotated) => void keep(rotated),
+    signOut() {
+      forgetStaff();
+      setOffer(keep(null));
+    },
+    /** The server does not accept the token. */
+    refuse() {
+      if (!token) loseSignIn();
+      setOffer(keep(null, token ? "link" : "staff"));
+    },
+    /** The token is good, but not for the console. A work account stays signed in to the other pages. */
+    turnAway: (/** @type {Me} */ me) => setOffer(keep(null, me)),
   };
 }

@@ -41,6 +41,7 @@ const LABELS = {
   closes_at: { en: "Closing time", zh: "结束时间" },
   max_attempts: { en: "Attempts for each player", zh: "每人可提交次数" },
   submit: { en: "Who may enter scores", zh: "谁可以录入成绩" },
+  visibility: { en: "Who can see it", zh: "谁可以查看" },
   score_type: { en: "Which attempt counts", zh: "按哪次成绩排名" },
   order: { en: "Who wins", zh: "获胜方式" },
   ties: { en: "When players are level", zh: "同分处理" },

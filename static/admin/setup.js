@@ -15,6 +15,7 @@ import { Roster } from "./roster.js";
 import { LockNotice, RULES, Rules, withOpenBounds } from "./rules.js";
 import { COUNT, LINES, MOMENT, SaveBar, TEXT, useSettings } from "./settings.js";
 import { changesTimes, ClosedByHand, LastDay, questionOnTimes, TimeField } from "./times.js";
+import { VisibilityChoice } from "./visibility.js";
 import { useZoneProposal } from "./zone.js";
 
 /** @import { Save } from "./settings.js" */
@@ -56,6 +57,7 @@ const CODECS = {
   closes_at: MOMENT,
   max_attempts: COUNT,
   submit: TEXT,
+  visibility: TEXT,
   ...RULES,
 };
 
@@ -105,6 +107,7 @@ export function Setup({ desk }) {
               placeholder="0"
               hint=${t("prizesHint")}
             />
+            <${VisibilityChoice} ...${bind("visibility")} />
           <//>
           <${Card} title=${t("entry")}>
             <${Policy} ...${bind("submit")} byName=${identifiesByName(game)} />
@@ -129,7 +132,7 @@ export function Setup({ desk }) {
       ${settings.dialog}
       <${Roster} desk=${desk} />
       <${Embedding} desk=${desk} />
-      ${!isQuiz(game) && html`<${Deletion} desk=${desk} />`}
+      ${!isQuiz(game) && desk.may("administer") && html`<${Deletion} desk=${desk} />`}
     </div>
   `;
 }

@@ -1,13 +1,19 @@
+import { api } from "../lib/api.js";
+import { useData } from "../lib/data.js";
 import { LanguageSwitch, translator } from "../lib/i18n.js";
-import { html, useState } from "../lib/ui.js";
+import { signInLink } from "../lib/staff.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { Field, Form } from "./form.js";
+import { keptMarks } from "./marks/kept.js";
 import { Brand, useTitle } from "./parts.js";
+
+/** @import { Refusal, Session } from "./session.js" */
 
 const t = translator({
   title: { en: "Organiser’s console", zh: "组织者控制台" },
   needLink: {
-    en: "This page is for the organiser, and opens with the admin link.",
-    zh: "本页面仅供组织者使用，需要通过管理链接进入。",
+    en: "This page opens with the admin link, or with a link that an admin has made for you. If you run Ladder yourself:",
+    zh: "本页面需要通过管理链接，或管理员发给你的链接进入。如果 Ladder 由你自己运行：",
   },
   findWindow: {
     en: "Find the window that opened when Ladder was started, or run “ladder link”.",
@@ -17,13 +23,29 @@ const t = translator({
   paste: { en: "Paste it below.", zh: "粘贴到下方。" },
   label: { en: "Admin link or token", zh: "管理链接或令牌" },
   ask: {
-    en: "If someone else runs Ladder, ask them for it.",
-    zh: "如果 Ladder 由别人运行，请向对方索取。",
+    en: "If someone else runs Ladder, ask them for a link of your own.",
+    zh: "如果 Ladder 由别人运行，请向对方索取你自己的链接。",
   },
   refused: {
-    en: "That link was not accepted. Copy it again, right to the end of the line.",
-    zh: "这个链接无效。请重新复制，注意一直复制到行尾。",
+    en: "That link was not accepted. Copy it again, right to the end of the line. If it worked before, it has been revoked or replaced: ask for a new one.",
+    zh: "这个链接无效。请重新复制，注意一直复制到行尾。如果之前可以用，说明它已被撤销或更换，请索取新的链接。",
   },
+  ended: { en: "Your sign-in has ended. Sign in again.", zh: "登录已失效，请重新登录。" },
+  wrongKey: {
+    en: "That key is valid, but it does not open the console. Ask an admin for a scorekeeper’s or an organiser’s link.",
+    zh: "这个密钥有效，但不能进入控制台。请向管理员索取记分员或组织者的链接。",
+  },
+  notAdmin: {
+    en: "You are signed in as {name}, and that work account does not open the console. Ask an admin for a link.",
+    zh: "你已登录为 {name}，但这个工作账号不能进入控制台。请向管理员索取链接。",
+  },
+  kept: {
+    en: "{count} marks that you typed are not saved. This browser keeps them, and Marks offers to save them once you are back in.",
+    one: "1 mark that you typed is not saved. This browser keeps it, and Marks offers to save it once you are back in.",
+    zh: "你录入的 {count} 个成绩尚未保存。浏览器已替你留着，重新进入后可在“记分”中保存。",
+  },
+  company: { en: "Sign in with your work account", zh: "使用工作账号登录" },
+  signOut: { en: "Sign out of the work account", zh: "退出工作账号" },
   signIn: { en: "Sign in", zh: "进入控制台" },
   player: { en: "Here to play? Go to the leaderboard", zh: "我是选手，去看排行榜" },
 });
@@ -46,18 +68,32 @@ export function Doorway({ children }) {
   `;
 }
 
-/** @param {{refused: boolean, signIn: (text: string) => void}} props */
-export function SignIn({ refused, signIn }) {
+/** @param {{session: Session}} props */
+export function SignIn({ session }) {
   const [text, setText] = useState("");
+  const hasCompanySignIn = useCompanySignIn();
+  // The console that has just closed puts its marks aside after this is first drawn.
+  const [count, setCount] = useState(0);
+  useEffect(() => setCount(keptMarks().length), []);
+  const { refusal } = session;
+  const isStaff = typeof refusal === "object" && refusal.staff;
+
+  const account = isStaff
+    ? html`<button type="button" class="button" onClick=${session.signOut}>${t("signOut")}</button>`
+    : html`<a class="button primary" href=${signInLink()}>${t("company")}</a>`;
+
   return html`
     <${Doorway}>
+      ${refusal && html`<p class="notice bad" role="alert">${explain(refusal)}</p>`}
+      ${count > 0 && html`<p class="notice warn">${t("kept", { count })}</p>`}
+      ${(hasCompanySignIn || isStaff) && account}
       <p class="muted">${t("needLink")}</p>
       <ol class="numbered">
         <li>${t("findWindow")}</li>
         <li>${t("findLink")}<code>http://…/admin#token=…</code></li>
         <li>${t("paste")}</li>
       </ol>
-      <${Form} onSubmit=${() => signIn(text)}>
+      <${Form} onSubmit=${() => session.signIn(text)}>
         <${Field}
           label=${t("label")}
           hint=${t("ask")}
@@ -65,11 +101,23 @@ export function SignIn({ refused, signIn }) {
           type="password"
           value=${text}
           onValue=${setText}
-          aria-invalid=${refused}
+          aria-invalid=${refusal === "link"}
         />
-        ${refused && html`<p class="notice bad" role="alert">${t("refused")}</p>`}
-        <button class="button primary">${t("signIn")}</button>
+        <button class=${classes("button", !hasCompanySignIn && "primary")}>${t("signIn")}</button>
       <//>
     <//>
   `;
+}
+
+/** @param {Refusal} refusal */
+function explain(refusal) {
+  if (refusal === "link") return t("refused");
+  if (refusal === "staff") return t("ended");
+  return refusal.staff ? t("notAdmin", { name: refusal.name ?? "" }) : t("wrongKey");
+}
+
+/** Whether people can sign in to this server with a work account. */
+export function useCompanySignIn() {
+  const { data } = useData(api, ["/api/capabilities"], { quiet: true });
+  return Boolean(data?.company_sign_in);
 }

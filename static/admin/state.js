@@ -3,6 +3,7 @@ import { formatMoment } from "../lib/format.js";
 import { translator } from "../lib/i18n.js";
 import { ContestStatus } from "../lib/status.js";
 import { html } from "../lib/ui.js";
+import { VisibilityBadge } from "./visibility.js";
 
 /** @import { Game } from "../lib/types.js" */
 
@@ -25,6 +26,7 @@ export function StateBadges({ game }) {
     <span class="hint">${t("round", { round: game.round })}</span>
     ${game.status === "open" && html`<span class="badge good">${t("openBadge")}</span>`}
     <${ContestStatus} game=${game} />
+    <${VisibilityBadge} game=${game} />
     ${game.podium.shown && html`<span class="badge good">${t("podiumBadge")}</span>`}
   `;
 }

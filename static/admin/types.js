@@ -5,14 +5,30 @@
 /** @import { Versions } from "./conflicts.js" */
 
 /**
- * A game as the admin's token shows it, with all its departments even under a freeze.
+ * A game as the console's credential shows it, with all its departments even under a freeze.
  * @typedef {Game & {has_scores: boolean, rules_locked: boolean, anticheat: Record<string, unknown>,
  *   blocked_names?: string[], partitions?: number, versions: Versions}} FullGame
  */
 
+/** @typedef {"read" | "play" | "serve" | "score" | "organise" | "monitor" | "erase" | "administer"} Permission */
+
+/**
+ * Whoever holds the console's credential.
+ * @typedef {object} Me
+ * @property {string} role
+ * @property {string} [name]
+ * @property {boolean} staff signed in with a work account
+ * @property {string[]} [games] if they are limited to some
+ * @property {Permission[]} permissions
+ */
+
+/** @typedef {{admin: AdminClient, me: Me, signOut: () => void}} Admitted */
+
 /**
  * @typedef {object} Desk
  * @property {AdminClient} admin
+ * @property {Me} me
+ * @property {(permission: Permission) => boolean} may
  * @property {GameClient} client
  * @property {FullGame} game
  * @property {Site} site

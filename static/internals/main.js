@@ -1,16 +1,17 @@
 // "Under the hood": the running stage's parts along the path of a score, with live figures.
-import { adminClient } from "../admin/client.js";
+import { Entrance } from "../admin/entrance.js";
 import { Loaded } from "../admin/loading.js";
 import { Brand, useTitle } from "../admin/parts.js";
-import { useSession } from "../admin/session.js";
-import { Doorway, SignIn } from "../admin/sign-in.js";
+import { may } from "../admin/roles.js";
+import { Doorway } from "../admin/sign-in.js";
 import { LanguageSwitch, translator, useLanguage } from "../lib/i18n.js";
 import { useData } from "../lib/data.js";
 import { ThemeSwitch } from "../lib/theme.js";
-import { classes, html, render, useMemo } from "../lib/ui.js";
+import { classes, html, render } from "../lib/ui.js";
 import { readPlan } from "./plan.js";
 import { useReadings } from "./readings.js";
 
+/** @import { Admitted } from "../admin/types.js" */
 /** @import { Plan } from "./plan.js" */
 /** @import { Readings } from "./readings.js" */
 
@@ -22,6 +23,7 @@ const t = translator({
   },
   stage: { en: "Stage {stage}", zh: "{stage} 阶段" },
   console: { en: "Console", zh: "控制台" },
+  adminsOnly: { en: "This page is for admins only.", zh: "本页面仅限管理员查看。" },
   log: { en: "The log is the truth", zh: "日志是唯一的事实" },
   logSize: { en: "{count} records", one: "1 record", zh: "{count} 条记录" },
   lost: {
@@ -32,15 +34,22 @@ const t = translator({
 
 function App() {
   useLanguage();
-  const session = useSession();
-  return session.token
-    ? html`<${Hood} key=${session.token} ...${session} />`
-    : html`<${SignIn} refused=${session.refused} signIn=${session.signIn} />`;
+  return html`<${Entrance} view=${SignedIn} />`;
 }
 
-/** @param {{token: string, refuse: () => void, renew: (token: string) => void}} props */
-function Hood({ token, refuse, renew }) {
-  const admin = useMemo(() => adminClient(token, refuse, renew), [token]);
+/** @param {Admitted} props */
+function SignedIn({ admin, me }) {
+  if (may(me, "administer")) return html`<${Hood} admin=${admin} />`;
+  return html`
+    <${Doorway}>
+      <p class="notice bad" role="alert">${t("adminsOnly")}</p>
+      <a class="button" href="/admin">${t("console")}</a>
+    <//>
+  `;
+}
+
+/** @param {Pick<Admitted, "admin">} props */
+function Hood({ admin }) {
   const planned = useData(readPlan, [], { ofGame: false });
   const measured = useReadings(admin, planned.data);
   if (!planned.data) return html`<${Doorway}><${Loaded} reading=${planned} /><//>`;

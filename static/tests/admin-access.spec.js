@@ -138,7 +138,7 @@ test("every page fits a phone, in Chinese and in English", async ({ ladder, open
     }
   }
 
-  await expect(tabs).toHaveText(["总览", "设置", "更正", "导入导出", "颁奖", "Webhook"]);
+  await expect(tabs).toHaveText(["总览", "设置", "更正", "导入导出", "颁奖", "密钥", "Webhook"]);
   await visitAll();
   await button(page, "English").click();
   await expect(tabs).toHaveText([
@@ -147,6 +147,7 @@ test("every page fits a phone, in Chinese and in English", async ({ ladder, open
     "Corrections",
     "Files",
     "Finish",
+    "Keys",
     "Webhooks",
   ]);
   await visitAll();

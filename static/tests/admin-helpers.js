@@ -132,3 +132,15 @@ export async function appealed(ladder, message) {
   const id = await run(ladder, "bot", 99, Array(10).fill(0.1));
   await ladder.admin("POST", `/api/scores/${id}/appeal`, { message });
 }
+
+/** Makes a named key, and returns it with its id. */
+export function makeKey(ladder, name, role, games) {
+  return ladder.admin("POST", "/api/admin/api-keys", { name, role, games });
+}
+
+/** Fails the test if the page is ever refused something that its role may not do. */
+export function forbidRefusals(page, faults) {
+  page.on("response", (reply) => {
+    if (reply.status() === 403) faults.push(`403 ${reply.request().method()} ${reply.url()}`);
+  });
+}

@@ -8,7 +8,7 @@
 //   isPast    it is of a period or round that is over, so it never says that it is live
 //   noRanks   it needs no board, so it can still be read without Redis
 
-import { button, card } from "./admin-helpers.js";
+import { button, card, makeKey } from "./admin-helpers.js";
 import { NOON_ZONE, PHONE, WALL } from "./harness.js";
 
 const GAMES = "/api/admin/leaderboards";
@@ -325,6 +325,13 @@ export const VIEWS = {
     shows: text("Vega"),
     noRanks: true,
   },
+  keys: {
+    ...tool("keys"),
+    modules: ["admin/keys/page.js"],
+    change: (ladder) => makeKey(ladder, "Lobby wall", "reader"),
+    shows: text("Lobby wall"),
+    noRanks: true,
+  },
   webhooks: {
     ...tool("webhooks"),
     modules: ["admin/webhooks/{page,deliveries}.js"],
@@ -364,13 +371,16 @@ export const VIEWS = {
 };
 
 /** Console pages that show nothing of the server's until it is asked for. */
-export const BLANK_TOOLS = ["register", "keys"];
+export const BLANK_TOOLS = ["register"];
 
 /** Modules that use the data layer, but for no view at v6. Each has the test that is named. */
 export const ELSEWHERE = {
   "lib/data.js": "this one",
-  "admin/platform/keys.js": "admin-platform.spec.js",
   "admin/embedding.js": "embed.spec.js",
+  "lib/{gate,image}.js": "private.spec.js",
+  "admin/keys/secrets.js": "admin-platform.spec.js",
+  "admin/{entrance,sign-in}.js": "admin-keys.spec.js",
+  "admin/{keys/games,own-games,private-game}.js": "admin-roles.spec.js",
   "player/part-field.js": "step-challenge.spec.js",
   "admin/{formats,reveal,unlinked}.js": "admin-people.spec.js",
   "player/platform/{arrival,way-back}.js": "accounts.spec.js",

@@ -4,9 +4,11 @@ import { parseScore, scoreAsTyped } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { explainConflict, isConflict } from "../conflicts.js";
 import { scoreWanted } from "../figures.js";
+import { keepMarks, takeKeptMarks } from "./kept.js";
 
 /** @import { ApiError } from "../../lib/api.js" */
-/** @import { Desk, Player } from "../types.js" */
+/** @import { Person } from "../../lib/types.js" */
+/** @import { Desk, FullGame, Player } from "../types.js" */
 
 const t = translator({
   changed: {
@@ -23,17 +25,21 @@ const RETRY_INTERVAL = 3000;
 
 /**
  * @typedef {object} Draft
- * @property {Player} player
+ * @property {Person} player
  * @property {string} part
  * @property {string} text
- * @property {"typing" | "saving" | "waiting" | "refused"} state `waiting` is for the network
+ * @property {"typing" | "saving" | "waiting" | "refused" | "kept"} state `waiting` is for the network, and
+ *   `kept` was typed in a console that has since closed
  * @property {string[]} expected the marks that it may replace: the one on screen, and its own earlier tries
  * @property {Desk} desk as it was when the typing began, so that a mark cannot land in a later round
  * @property {Map<string, string>} submissionIds by score, so that a retry cannot enter it twice
  * @property {() => string} [problem]
  */
 
-/** @type {(player: Player, part: string) => string} */
+/** @param {FullGame} game */
+const roundOf = ({ versions }) => `${versions.game} ${versions.round}`;
+
+/** @type {(player: Person, part: string) => string} */
 const keyOf = (player, part) => JSON.stringify([player.user_id, part]);
 
 /**
@@ -62,7 +68,7 @@ export class Drafts {
     return [...this.#drafts.values()];
   }
 
-  /** @type {(player: Player, part: string) => Draft | undefined} */
+  /** @type {(player: Person, part: string) => Draft | undefined} */
   of = (player, part) => this.#drafts.get(keyOf(player, part));
 
   /**
@@ -113,6 +119,32 @@ export class Drafts {
     };
     this.#drafts.set(keyOf(player, part), draft);
     this.#update(draft, { text, state: "typing" });
+  }
+
+  /** Hands the drafts to the browser to keep, and stops trying to save them. */
+  putAside() {
+    const marks = this.all.map(({ player, part, text, expected, desk }) => {
+      const { user_id, name, department, team } = player;
+      const round = roundOf(desk.game);
+      return { player: { user_id, name, department, team }, part, text, expected, round };
+    });
+    keepMarks(marks);
+    this.#drafts.clear();
+  }
+
+  /**
+   * Takes back what was put aside in this round. It is not saved unasked, since somebody else may have
+   * signed in, and it would go under their name.
+   * @param {Desk} desk
+   */
+  takeBack(desk) {
+    for (const { round, ...mark } of takeKeptMarks()) {
+      if (round !== roundOf(desk.game)) continue;
+      /** @type {Draft} */
+      const draft = { ...mark, desk, state: "kept", submissionIds: new Map() };
+      this.#drafts.set(keyOf(mark.player, mark.part), draft);
+    }
+    this.#redraw();
   }
 
   /** @param {Draft} draft */

@@ -74,7 +74,7 @@ function Cell({ desk, drafts, player, part }) {
   function press(event) {
     if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape" && draft) drafts.discard(draft);
-    if (event.key === "Enter") saveIf("typing", "waiting", "refused");
+    if (event.key === "Enter") saveIf("typing", "waiting", "refused", "kept");
     const target = neighbour(event);
     if (!target) return;
     event.preventDefault();

@@ -1,7 +1,7 @@
 // The scorekeeper's page, for a game whose parts have names.
 import { translator } from "../../lib/i18n.js";
 import { namedParts, requiresTime } from "../../lib/rules.js";
-import { classes, html, useEffect, useMemo, useState } from "../../lib/ui.js";
+import { classes, html, useEffect, useLayoutEffect, useMemo, useState } from "../../lib/ui.js";
 import { Field } from "../form.js";
 import { fullName } from "../game.js";
 import { Loaded, useLoad } from "../loading.js";
@@ -34,6 +34,10 @@ const t = translator({
     en: "Nobody is here yet. Add the tables or players, or upload a roster in Set-up.",
     zh: "还没有参赛者。请添加各桌或选手，或在“设置”中上传名单。",
   },
+  askOrganiser: {
+    en: "Nobody is here yet. Ask the organiser to add the tables or players.",
+    zh: "还没有参赛者，请让组织者添加各桌或选手。",
+  },
   noMatch: { en: "No name contains “{query}”.", zh: "没有名称包含“{query}”。" },
   saved: { en: "Every mark is saved", zh: "所有成绩均已保存" },
   typing: { en: "Press Enter to save", zh: "按回车保存" },
@@ -44,6 +48,13 @@ const t = translator({
     zh: "服务器没有响应，{count} 个成绩尚未保存。请不要关闭本页，它会自动重试。",
   },
   refused: { en: "Not saved: {who}, {part}.", zh: "未保存：{who}，{part}。" },
+  kept: {
+    en: "{count} marks were typed in this browser earlier, and are not saved.",
+    one: "1 mark was typed in this browser earlier, and is not saved.",
+    zh: "之前在本浏览器中录入的 {count} 个成绩尚未保存。",
+  },
+  saveKept: { en: "Save now", zh: "立即保存" },
+  discardKept: { en: "Discard", zh: "放弃" },
   discard: { en: "Discard mine", zh: "放弃我的修改" },
 });
 
@@ -63,7 +74,12 @@ export function Marks({ desk }) {
   const [firstPart, turnTo] = useState(0);
   const parts = namedParts(desk.game);
   const offset = firstPart < parts.length ? firstPart : 0;
+  const organises = desk.may("organise");
   useWarningOnLeaving(drafts.all.length > 0);
+  useLayoutEffect(() => {
+    drafts.takeBack(desk);
+    return () => drafts.putAside();
+  }, []);
 
   /**
    * @param {string} query
@@ -86,7 +102,8 @@ export function Marks({ desk }) {
   function draw({ players, more, query, listedAt }) {
     const rows = players.map((player) => drafts.newest(player, listedAt)).filter(hasRow);
     if (rows.length === 0) {
-      return html`<p class="empty">${query ? t("noMatch", { query }) : t("nobody")}</p>`;
+      const nobody = t(organises ? "nobody" : "askOrganiser");
+      return html`<p class="empty">${query ? t("noMatch", { query }) : nobody}</p>`;
     }
     return html`
       <${Pager} ...${{ offset, turnTo }} total=${parts.length} size=${COLUMNS} />
@@ -106,11 +123,11 @@ export function Marks({ desk }) {
         ${desk.game.frozen && html`<p class="notice">${t("frozen")}</p>`}
         <div class="marks-tools">
           <${Field} type="search" label=${t("find")} value=${typed} onValue=${setTyped} />
-          <${NameButtons} ...${{ desk, drafts }} isEmpty=${list.last?.players.length === 0} />
+          ${organises && html`<${NameButtons} ...${{ desk, drafts }} isEmpty=${list.last?.players.length === 0} />`}
         </div>
         <${Loaded} reading=${list} labels=${{ q: t("find") }}>${draw}<//>
       <//>
-      <${SaveState} drafts=${drafts} />
+      <${SaveState} desk=${desk} drafts=${drafts} />
     </div>
   `;
 }
@@ -125,15 +142,16 @@ function useWarningOnLeaving(hasUnsaved) {
   }, [hasUnsaved]);
 }
 
-/** @param {{drafts: Drafts}} props */
-function SaveState({ drafts }) {
+/** @param {{desk: Desk, drafts: Drafts}} props */
+function SaveState({ desk, drafts }) {
   const inState = (/** @type {Draft["state"]} */ state) =>
     drafts.all.filter((draft) => draft.state === state);
   const refused = inState("refused");
+  const kept = inState("kept");
   const state = /** @type {const} */ (["waiting", "saving", "typing"]).find(
     (each) => inState(each).length > 0,
   );
-  const hasProblem = refused.length > 0 || state === "waiting";
+  const hasProblem = refused.length > 0 || kept.length > 0 || state === "waiting";
 
   /** @param {Draft} draft */
   const problem = (draft) => html`
@@ -148,9 +166,21 @@ function SaveState({ drafts }) {
     </div>
   `;
 
+  const saveKept = () => kept.forEach((draft) => drafts.save(desk, draft));
+  const discardKept = () => kept.forEach((draft) => drafts.discard(draft));
+  const offer = html`
+    <div class="cluster" role="alert">
+      <p class="grow">${t("kept", { count: kept.length })}</p>
+      <button type="button" class="button small" onClick=${discardKept}>${t("discardKept")}</button>
+      <button type="button" class="button small primary" onClick=${saveKept}>
+        ${t("saveKept")}
+      </button>
+    </div>
+  `;
+
   return html`
     <div class=${classes("card save-bar marks-state", hasProblem && "unsaved")}>
-      ${refused.slice(0, MOST_PROBLEMS).map(problem)}
+      ${kept.length > 0 && offer} ${refused.slice(0, MOST_PROBLEMS).map(problem)}
       <p role="status">
         ${state ? t(state, { count: inState(state).length }) : !hasProblem && t("saved")}
       </p>

@@ -1,5 +1,5 @@
 // The requests of a server with many games.
-import { api, orNull } from "../../lib/api.js";
+import { orNull } from "../../lib/api.js";
 import { contains } from "../../lib/search.js";
 import { FILE_TIMEOUT, namedFile } from "../client.js";
 import { seenQuery } from "../conflicts.js";
@@ -14,6 +14,7 @@ import { seenQuery } from "../conflicts.js";
  * @typedef {object} GameSummary
  * @property {string} game_id
  * @property {string} game_name
+ * @property {Game["visibility"]} visibility
  * @property {Record<string, number> | null} participants by dimension
  * @property {number} submissions_today
  * @property {Entry | null} leader
@@ -34,7 +35,7 @@ export function platform({ admin: { call, request }, game }) {
     register: (settings) => call("/leaderboards", { method: "POST", body: settings }),
 
     /** @type {(query: Query) => Promise<{periods: PastPeriod[]}>} */
-    history: (query) => api(`${board}/history`, { query }),
+    history: (query) => request(`${board}/history`, { query }),
 
     /** @type {() => Promise<{server_key: string, versions: Versions}>} */
     keys: () => call("/keys"),
@@ -55,7 +56,8 @@ export function platform({ admin: { call, request }, game }) {
 
 /**
  * The games that have the text in their name or id.
- * @param {GameSummary[]} games
+ * @template {Pick<Game, "game_id" | "game_name">} T
+ * @param {T[]} games
  * @param {string} text
  */
 export function gamesMatching(games, text) {

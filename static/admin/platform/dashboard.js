@@ -9,6 +9,7 @@ import { addressOf, nameOf } from "../game.js";
 import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Pager } from "../pager.js";
 import { Card, Figures, Icon } from "../parts.js";
+import { VisibilityBadge } from "../visibility.js";
 import { gamesMatching, platform } from "./client.js";
 import { searching } from "./words.js";
 
@@ -59,15 +60,15 @@ export function Dashboard({ desk }) {
     ];
     return html`
       <section class="card" aria-label=${t("summary")}><${Figures} figures=${figures} /></section>
-      <${Games} games=${games} />
+      <${Games} desk=${desk} games=${games} />
     `;
   }
 
   return html`<div class="stack"><${Loaded} reading=${dashboard}>${draw}<//></div>`;
 }
 
-/** @param {{games: GameSummary[]}} props */
-function Games({ games }) {
+/** @param {{desk: Desk, games: GameSummary[]}} props */
+function Games({ desk, games }) {
   const [view, setView] = useState({ query: "", order: /** @type {Order} */ ("today"), offset: 0 });
   /** @param {keyof typeof view} part */
   const set = (part) => (/** @type {unknown} */ value) =>
@@ -84,7 +85,7 @@ function Games({ games }) {
   >`;
 
   return html`
-    <${Card} title=${t("games")} hint=${t("hint")} aside=${register}>
+    <${Card} title=${t("games")} hint=${t("hint")} aside=${desk.may("administer") && register}>
       <div class="filters">
         <${Field}
           type="search"
@@ -99,7 +100,7 @@ function Games({ games }) {
       </div>
       ${
         found.length > 0
-          ? html`<${Table} games=${found.slice(offset, offset + PAGE_SIZE)} />`
+          ? html`<${Table} desk=${desk} games=${found.slice(offset, offset + PAGE_SIZE)} />`
           : html`<p class="empty">${searching("noMatch")}</p>`
       }
       <${Pager} offset=${offset} total=${found.length} size=${PAGE_SIZE} turnTo=${set("offset")} />
@@ -107,21 +108,24 @@ function Games({ games }) {
   `;
 }
 
-/** @param {{games: GameSummary[]}} props */
-function Table({ games }) {
+/** @param {{desk: Desk, games: GameSummary[]}} props */
+function Table({ desk, games }) {
   const rulesOf = useScoreFormats(
+    desk,
     games.filter(({ leader }) => leader).map(({ game_id }) => game_id),
   );
   const headings = [...DIMENSIONS.map((dimension) => dimensionName(dimension)), t("today")];
 
   /** @param {GameSummary} game */
-  function row({ game_id, game_name, participants, submissions_today, leader }) {
+  function row(game) {
+    const { game_id, game_name, participants, submissions_today, leader } = game;
     const counts = [...DIMENSIONS.map((dimension) => participants?.[dimension]), submissions_today];
     return html`
       <tr key=${game_id}>
         <td>
           <a class="person" href=${addressOf(game_id, "overview")}>
             <bdi>${game_name}</bdi><code class="hint">${game_id}</code>
+            <${VisibilityBadge} game=${game} />
           </a>
         </td>
         ${counts.map((count, i) => html`<td class="number" data-label=${headings[i]}>${formatNumber(count)}</td>`)}

@@ -100,20 +100,22 @@ export function Example({ desk, serverKey }) {
   const { game } = desk;
   const base = `${location.origin}/api/games/${game.game_id}`;
   const header = "Authorization: Bearer";
+  const credential = `-H ${serverKey ? quoted(`${header} ${serverKey}`) : `"${header} $SERVER_KEY"`}`;
   const board = useLoad(desk, () => middleEntry(desk), []);
 
   /** @param {Entry} [middle] */
   const send = (middle) =>
     [
       `curl ${quoted(`${base}/scores?wait=true`)}`,
-      `-H ${serverKey ? quoted(`${header} ${serverKey}`) : `"${header} $SERVER_KEY"`}`,
+      credential,
       `-H 'Content-Type: application/json'`,
       `-d ${quoted(JSON.stringify(sampleAttempt(game, middle)))}`,
     ].join(" \\\n  ");
   /** @param {{middle?: Entry}} found */
   const command = ({ middle }) =>
     html`<${Copyable} desk=${desk} label=${t("send")} text=${send(middle)} />`;
-  const read = `curl ${quoted(`${base}/leaderboard?top=10`)}`;
+  const publicRead = `curl ${quoted(`${base}/leaderboard?top=10`)}`;
+  const read = game.visibility === "private" ? `${publicRead} ${credential}` : publicRead;
   const switcher = html`<${Switcher} desk=${desk} page="keys" labelled />`;
 
   return html`

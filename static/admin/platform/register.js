@@ -10,6 +10,7 @@ import { Presets } from "../presets.js";
 import { RULES, Rules } from "../rules.js";
 import { COUNT, MOMENT, TEXT, useSettings } from "../settings.js";
 import { LastDay, TimeField } from "../times.js";
+import { VisibilityChoice } from "../visibility.js";
 import { DEVICE_ZONE } from "../zone.js";
 import { CALENDAR, Calendar } from "./calendar.js";
 import { platform } from "./client.js";
@@ -46,6 +47,7 @@ const CODECS = {
   game_name: TEXT,
   description: TEXT,
   submit: TEXT,
+  visibility: TEXT,
   opens_at: MOMENT,
   closes_at: MOMENT,
   partitions: COUNT,
@@ -55,6 +57,7 @@ const CODECS = {
 
 const DEFAULTS = {
   submit: "server",
+  visibility: "public",
   score_type: "highest",
   order: "desc",
   ties: "earliest",
@@ -95,6 +98,7 @@ export function Register({ desk }) {
           />
           <${Field} ...${bind("game_name")} hint=${t("nameHint")} />
           <${Field} ...${bind("description")} hint=${t("optional")} />
+          <${VisibilityChoice} ...${bind("visibility")} />
           ${
             can("shards") &&
             html`<${Field}

@@ -13,10 +13,6 @@ import { searching } from "./words.js";
 
 const t = translator({
   switch: { en: "Switch game", zh: "切换游戏" },
-  more: {
-    en: "{count} more. Type to narrow the list.",
-    zh: "另有 {count} 个，输入关键字可缩小范围。",
-  },
   close: { en: "Close", zh: "关闭" },
 });
 
@@ -47,6 +43,12 @@ export function Switcher({ desk, page, labelled }) {
   `;
 }
 
+/**
+ * Choosing the game that is already open loads nothing, so the dialog would stay.
+ * @param {{currentTarget: HTMLElement}} event
+ */
+const closeDialog = ({ currentTarget }) => currentTarget.closest("dialog")?.close();
+
 /** @param {{desk: Desk, page: string}} props */
 function GameList({ desk, page }) {
   const [query, setQuery] = useState("");
@@ -59,6 +61,7 @@ function GameList({ desk, page }) {
       class="person"
       href=${addressOf(game_id, page)}
       aria-current=${game_id === desk.game.game_id}
+      onClick=${closeDialog}
     >
       <bdi>${game_name}</bdi><code class="hint">${game_id}</code>
     </a>
@@ -67,7 +70,7 @@ function GameList({ desk, page }) {
   const list = () => html`
     ${found.slice(0, SHOWN).map(link)}
     ${found.length === 0 && html`<p class="hint">${searching("noMatch")}</p>`}
-    ${found.length > SHOWN && html`<p class="hint">${t("more", { count: found.length - SHOWN })}</p>`}
+    ${found.length > SHOWN && html`<p class="hint">${searching("more", { count: found.length - SHOWN })}</p>`}
   `;
 
   return html`

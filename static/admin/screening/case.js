@@ -25,7 +25,7 @@ const t = translator({
   voided: { en: "Voided", zh: "已作废" },
   took: { en: "Took {time}", zh: "用时 {time}" },
   appeal: { en: "The player’s appeal, {time}", zh: "玩家的申诉，{time}" },
-  note: { en: "Note, for admins only", zh: "备注（仅管理员可见）" },
+  note: { en: "Note, which the player never sees", zh: "备注（玩家看不到）" },
   confirm: { en: "Confirm", zh: "通过" },
   reject: { en: "Reject", zh: "不通过" },
   confirmInstead: { en: "Confirm after all", zh: "改为通过" },
@@ -60,7 +60,7 @@ export function StatusBadge({ status }) {
 export function CaseFile({ desk, id, listed, notes, onNext }) {
   const fresh = useLoad(desk, screening(desk).find, [id], OF_SERVER);
   const score = fresh.data ?? listed;
-  const rulesOf = useScoreFormats(score ? [score.game_id] : []);
+  const rulesOf = useScoreFormats(desk, score ? [score.game_id] : []);
   if (!score) return html`<div class="case"><${Loaded} reading=${fresh} /></div>`;
   const rules = rulesOf(score.game_id);
   const { appeal, time_spent } = score;

@@ -39,12 +39,14 @@ import { seenQuery } from "../conflicts.js";
 /** @typedef {{partition: number, offset: number, value: string, problem: string, at: string}} Message */
 
 /** @param {import("../types.js").Desk} desk */
-export function screening({ admin }) {
+export function screening({ admin, me, game }) {
+  // A key for some games must say which of them it asks about.
+  const scope = { game: me.games && game.game_id };
   /** @type {typeof admin.call} */
   const call = (path, options) => admin.call(`/anticheat${path}`, options);
   return {
     /** @type {(query: Query) => Promise<Cases>} */
-    cases: (query) => call("/suspicious", { query }),
+    cases: (query) => call("/suspicious", { query: { ...query, ...scope } }),
     /** @type {(id: string) => Promise<Case>} */
     find: (id) => call(`/scores/${encodeURIComponent(id)}`),
     /** @type {(seen: Case, verdict: "confirm" | "reject", note: string) => Promise<Case>} */
@@ -53,7 +55,7 @@ export function screening({ admin }) {
       return call(`/scores/${id}/verdict`, { method: "PUT", query, body: { verdict, note } });
     },
     /** @type {() => Promise<Statistics>} */
-    statistics: () => call("/stats"),
+    statistics: () => call("/stats", { query: scope }),
     /** @type {() => Promise<{messages: Message[]}>} */
     setAside: () => call("/set-aside"),
     clearSetAside: () => call("/set-aside", { method: "DELETE" }),

@@ -38,7 +38,7 @@ export function Notices({ desk, reviewing, onWaiting }) {
   }, [data, reviewing]);
 
   const newest = data?.scores[0];
-  const rulesOf = useScoreFormats(newest ? [newest.game_id] : []);
+  const rulesOf = useScoreFormats(desk, newest ? [newest.game_id] : []);
   const isNews = newest && known && !reviewing && !known.includes(eventOf(newest));
 
   /** @param {Case} score */

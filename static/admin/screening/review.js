@@ -38,7 +38,7 @@ export function Review({ desk }) {
     <div class="stack">
       ${desk.active && html`<${Queue} desk=${desk} notes=${notes} />`}
       <${Statistics} desk=${desk} />
-      <${SetAside} desk=${desk} />
+      ${desk.may("administer") && html`<${SetAside} desk=${desk} />`}
     </div>
   `;
 }
@@ -77,7 +77,7 @@ function Queue({ desk, notes }) {
   }
   const found = useLoad(desk, load, [list, offset], OF_SERVER);
   const scores = found.shown?.list === list ? found.shown.scores : undefined;
-  const rulesOf = useScoreFormats(scores?.map(({ game_id }) => game_id) ?? []);
+  const rulesOf = useScoreFormats(desk, scores?.map(({ game_id }) => game_id) ?? []);
 
   useLayoutEffect(() => {
     if (!openId && scores?.length) open(scores[0].id);

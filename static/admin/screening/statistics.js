@@ -19,6 +19,10 @@ const t = translator({
     en: "The totals cover every game and instance. The stages and times are this instance’s, since it started.",
     zh: "总数涵盖所有游戏和实例；各道检查的数据和耗时来自本实例启动以来。",
   },
+  gameHint: {
+    en: "The totals cover this game. The stages and times are this instance’s, since it started.",
+    zh: "总数只涵盖本游戏；各道检查的数据和耗时来自本实例启动以来。",
+  },
   screened: { en: "Screened", zh: "已检查" },
   passRate: { en: "Passed", zh: "通过率" },
   held: { en: "Held", zh: "可疑" },
@@ -82,7 +86,7 @@ export function Statistics({ desk }) {
   `;
 
   return html`
-    <${Card} title=${t("title")} hint=${t("hint")} aside=${lag}>
+    <${Card} title=${t("title")} hint=${t(desk.me.games ? "gameHint" : "hint")} aside=${lag}>
       <${Loaded} reading=${measured}>${draw}<//>
     <//>
   `;

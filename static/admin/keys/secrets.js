@@ -1,12 +1,12 @@
-// The three credentials, and a first request to try. A secret is on screen only when asked for.
+// The server's own three credentials, and a first request to try. A secret is on screen only when asked for.
 import { refresh } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
 import { OF_SERVER, useLoad } from "../loading.js";
 import { Card, Copyable } from "../parts.js";
-import { platform } from "./client.js";
-import { Example } from "./example.js";
+import { platform } from "../platform/client.js";
+import { Example } from "../platform/example.js";
 
 /** @import { Versions } from "../conflicts.js" */
 /** @import { Desk } from "../types.js" */
@@ -36,8 +36,8 @@ const t = translator({
   player_tokensDone: { en: "Every player is signed out.", zh: "所有玩家令牌已失效。" },
   admin_token: { en: "Admin token", zh: "管理令牌" },
   admin_tokenHint: {
-    en: "Opens this console. Rotate it if the admin link may have leaked.",
-    zh: "用于进入本控制台。如果管理链接可能已泄露，请轮换。",
+    en: "Opens this console as an admin. Rotate it if the admin link may have leaked.",
+    zh: "用于以管理员身份进入本控制台。如果管理链接可能已泄露，请轮换。",
   },
   admin_tokenQuestion: { en: "Replace the admin token?", zh: "更换管理令牌？" },
   admin_tokenWarning: {
@@ -57,7 +57,7 @@ const t = translator({
 });
 
 /** @param {{desk: Desk}} props */
-export function Keys({ desk }) {
+export function Secrets({ desk }) {
   const client = platform(desk);
   const keys = useLoad(desk, client.keys, [], OF_SERVER).data;
   const [isShown, setShown] = useState(false);
@@ -75,7 +75,7 @@ export function Keys({ desk }) {
 
   /** @param {string} version */
   async function rotateAdminToken(version) {
-    const token = await desk.admin.rotateToken(version);
+    const token = await desk.admin.rotateToken(version, desk.me);
     setAdminLink(`${location.origin}/admin#${new URLSearchParams({ token })}`);
   }
 
