@@ -22,6 +22,10 @@ const t = translator({
     en: "This code shows the leaderboard. Only you can enter scores.",
     zh: "扫码可查看排行榜，成绩只能由你录入。",
   },
+  player: {
+    en: "Players scan this code, and sign in with their work account.",
+    zh: "选手扫码后，用工作账号登录即可参加。",
+  },
   roster: {
     en: "This code shows the leaderboard. Entering a score takes a personal link, from Set-up.",
     zh: "扫码可查看排行榜；录入成绩需使用专属链接，请到“设置”中获取。",
@@ -58,7 +62,7 @@ const t = translator({
 /** @param {{desk: Desk}} props */
 export function Join({ desk }) {
   const { joinUrl } = desk.site;
-  const submit = /** @type {"open" | "server" | "roster"} */ (desk.game.submit);
+  const submit = /** @type {"open" | "player" | "server" | "roster"} */ (desk.game.submit);
   const hint = identifiesByName(desk.game) || submit === "roster" ? submit : "game";
   const addresses = desk.site.addresses.filter(othersCanReach);
   // `_of` only makes the browser fetch a new picture when the address changes.
@@ -76,7 +80,7 @@ export function Join({ desk }) {
     >
   `;
   return html`
-    <${Card} title=${t("title")} hint=${t(hint)}>
+    <${Card} title=${t("title")} hint=${isPrivate ? undefined : t(hint)}>
       ${!othersCanReach(joinUrl) && html`<p class="notice warn">${t("noAddress")}</p>`}
       ${isPrivate && html`<${WhoGetsIn} />`}
       <img class="join-code" src=${qrCode} alt=${t("qr")} />

@@ -1,6 +1,7 @@
 // Who gets into a private game, and how its wall does. The console's own credential never goes in a
 // link, because anyone at the projector could then change the results.
 import { translator } from "../lib/i18n.js";
+import { can } from "../lib/server.js";
 import { recall, remember } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
 import { Action } from "./actions.js";
@@ -9,7 +10,6 @@ import { keyClient } from "./keys/client.js";
 import { linkWithKey } from "./links.js";
 import { useLoad } from "./loading.js";
 import { Copyable } from "./parts.js";
-import { useCompanySignIn } from "./sign-in.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { NewKey } from "./keys/client.js" */
@@ -83,7 +83,7 @@ export function useWallKey(desk) {
 }
 
 export function WhoGetsIn() {
-  return html`<p class="notice">${t(useCompanySignIn() ? "staff" : "links")}</p>`;
+  return html`<p class="notice">${t(can("company_sign_in") ? "staff" : "links")}</p>`;
 }
 
 /** @param {{desk: Desk, wall: ReturnType<typeof useWallKey>}} props */

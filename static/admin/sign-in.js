@@ -1,6 +1,5 @@
-import { api } from "../lib/api.js";
-import { useData } from "../lib/data.js";
 import { LanguageSwitch, translator } from "../lib/i18n.js";
+import { can } from "../lib/server.js";
 import { signInLink } from "../lib/staff.js";
 import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { Field, Form } from "./form.js";
@@ -71,7 +70,7 @@ export function Doorway({ children }) {
 /** @param {{session: Session}} props */
 export function SignIn({ session }) {
   const [text, setText] = useState("");
-  const hasCompanySignIn = useCompanySignIn();
+  const hasCompanySignIn = can("company_sign_in");
   // The console that has just closed puts its marks aside after this is first drawn.
   const [count, setCount] = useState(0);
   useEffect(() => setCount(keptMarks().length), []);
@@ -114,10 +113,4 @@ function explain(refusal) {
   if (refusal === "link") return t("refused");
   if (refusal === "staff") return t("ended");
   return refusal.staff ? t("notAdmin", { name: refusal.name ?? "" }) : t("wrongKey");
-}
-
-/** Whether people can sign in to this server with a work account. */
-export function useCompanySignIn() {
-  const { data } = useData(api, ["/api/capabilities"], { quiet: true });
-  return Boolean(data?.company_sign_in);
 }

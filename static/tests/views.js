@@ -379,7 +379,7 @@ export const ELSEWHERE = {
   "admin/embedding.js": "embed.spec.js",
   "lib/{gate,image}.js": "private.spec.js",
   "admin/keys/secrets.js": "admin-platform.spec.js",
-  "admin/{entrance,sign-in}.js": "admin-keys.spec.js",
+  "admin/entrance.js": "admin-keys.spec.js",
   "admin/{keys/games,own-games,private-game}.js": "admin-roles.spec.js",
   "player/part-field.js": "step-challenge.spec.js",
   "admin/{formats,reveal,unlinked}.js": "admin-people.spec.js",
