@@ -1,0 +1,55 @@
+// The console, for people who sign in with a work account.
+
+import { button, card, goTo, makeKey, SETTINGS } from "./admin-helpers.js";
+import { test as base, expect } from "./harness.js";
+import { startProvider } from "./provider.js";
+
+const PEOPLE = {
+  E1: { name: "Clerk", groups: ["staff"] },
+  E2: { name: "Manager", groups: ["ladder-admins"] },
+};
+
+const test = base.extend({
+  provider: async ({}, use) => {
+    const provider = await startProvider(PEOPLE);
+    await use(provider);
+    provider.close();
+  },
+  serverEnv: ({ provider }, use) => use(provider.env),
+});
+
+const signInLink = (page) => page.getByRole("link", { name: "Sign in with your work account" });
+
+async function signIn(page, number) {
+  await signInLink(page).click();
+  await page.getByLabel("Employee number").fill(number);
+  await button(page, "Continue").click();
+}
+
+test("a work account opens the console only for an admin", async ({ page, ladder, provider }) => {
+  provider.serve(ladder.url);
+  await ladder.admin("PATCH", SETTINGS, { visibility: "private", submit: "player" });
+
+  await page.goto("/admin#finish");
+  await signIn(page, "E1");
+  await expect(page.getByRole("alert")).toContainText("You are signed in as Clerk");
+  await button(page, "Sign out of the work account").click();
+
+  await signIn(page, "E2");
+  await expect(page.getByText("Signed in as Manager · Admin")).toBeVisible();
+  await expect(page).toHaveURL("/admin#finish");
+  await goTo(page, "Overview");
+  await expect(card(page, "Invite the players")).toContainText("with their work account");
+
+  // A link comes first, and its revocation does not hand its holder the work account unasked.
+  const { id, key } = await makeKey(ladder, "Door", "scorekeeper");
+  await page.goto(`/admin#token=${key}`);
+  await expect(page.getByText("Signed in as Door · Scorekeeper")).toBeVisible();
+  await ladder.admin("DELETE", `/api/admin/api-keys/${id}`);
+  await expect(page.getByRole("alert")).toContainText("revoked");
+
+  await page.reload();
+  await button(page, "Sign out").click();
+  await page.reload();
+  await expect(signInLink(page)).toBeVisible();
+});
