@@ -105,7 +105,7 @@ const PAGES = [
   { name: "keys", scope: SERVER_IF_ANY, view: Keys },
   { name: "webhooks", scope: SERVER_IF_ANY, view: Webhooks },
   { name: "users", scope: "server", needs: "users", view: Users },
-  { name: "trail", scope: can("games") ? "server" : "game", view: Trail },
+  { name: "trail", scope: SERVER_IF_ANY, view: Trail },
   { name: "monitor", scope: "server", needs: "cluster", view: Monitor },
   { name: "scale", scope: "server", needs: "shards", view: Scale },
 ];

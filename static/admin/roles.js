@@ -19,7 +19,8 @@ const nameOf = translator(NAMES);
 export const ROLES = /** @type {Role[]} */ (Object.keys(NAMES));
 
 /** @param {string} role */
-export const roleName = (role) => (role in NAMES ? nameOf(/** @type {Role} */ (role)) : role);
+export const roleName = (role) =>
+  Object.hasOwn(NAMES, role) ? nameOf(/** @type {Role} */ (role)) : role;
 
 /** @type {(me: Me, permission: Permission) => boolean} */
 export const may = (me, permission) => me.permissions.includes(permission);

@@ -138,7 +138,16 @@ test("every page fits a phone, in Chinese and in English", async ({ ladder, open
     }
   }
 
-  await expect(tabs).toHaveText(["总览", "设置", "更正", "导入导出", "颁奖", "密钥", "Webhook"]);
+  await expect(tabs).toHaveText([
+    "总览",
+    "设置",
+    "更正",
+    "导入导出",
+    "颁奖",
+    "密钥",
+    "Webhook",
+    "审计记录",
+  ]);
   await visitAll();
   await button(page, "English").click();
   await expect(tabs).toHaveText([
@@ -149,6 +158,7 @@ test("every page fits a phone, in Chinese and in English", async ({ ladder, open
     "Finish",
     "Keys",
     "Webhooks",
+    "Audit trail",
   ]);
   await visitAll();
 });

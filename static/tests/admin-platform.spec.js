@@ -37,7 +37,7 @@ test("a server with one contest loads none of the platform's code", async ({ pag
   page.on("request", (request) => requested.push(request.url()));
   await openConsole(page, ladder, "Set-up");
   await expect(card(page, "Personal links")).toContainText("once there is a roster");
-  await expect(page.getByRole("navigation").getByRole("link")).toHaveCount(7);
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveCount(8);
   expect(
     requested.filter((url) => /(platform|screening|scale)\/.*\.js|chart|uplot/.test(url)),
   ).toEqual([]);

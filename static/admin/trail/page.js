@@ -6,6 +6,7 @@ import { html, useState } from "../../lib/ui.js";
 import { Field, Form } from "../form.js";
 import { Loaded, OF_SERVER, useLoad } from "../loading.js";
 import { Card } from "../parts.js";
+import { roleName } from "../roles.js";
 import { ACTION_NAMES, actionLabel, actorLabel, subjectOf } from "./words.js";
 
 /** @import { Desk } from "../types.js" */
@@ -156,7 +157,7 @@ function Row({ entry, showActor }) {
       <time class="hint" datetime=${entry.at}>${formatMoment(entry.at)}</time>
       <div class="actor">
         <button type="button" onClick=${() => showActor(entry)}>${actorLabel(entry)}</button>
-        <p class="hint">${[entry.role, identity].filter(Boolean).join(" · ")}</p>
+        <p class="hint">${[roleName(entry.role), identity].filter(Boolean).join(" · ")}</p>
       </div>
       <div class="act">
         <p class="cluster">

@@ -2,6 +2,7 @@
 import { formatNumber } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { listOf } from "../parts.js";
+import { roleName } from "../roles.js";
 import { settingLabel } from "../settings.js";
 
 /**
@@ -147,6 +148,7 @@ export function subjectOf({ action, user_id, user_name, user_erased, merge_into,
   if (action === "game.configure" && Array.isArray(shown.fields)) {
     shown.fields = shown.fields.map(settingLabel);
   }
+  if (typeof shown.role === "string") shown.role = roleName(shown.role);
   const facts = [
     user_erased ? t("erased") : user_name,
     merge_into && t("mergedInto", { id: merge_into }),
