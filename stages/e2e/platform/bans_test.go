@@ -23,14 +23,14 @@ func firstAndLast(t *testing.T, test func(t *testing.T, s *server)) {
 	}
 }
 
-func ban(c *client, userID string, banned bool) *stagetest.Reply {
-	return c.Admin().Put(userPath(userID), object{"banned": banned}).OK().Has(`{"user_id": %q, "banned": %t}`, userID, banned)
+func ban(c *client, userID string, banned bool) {
+	c.Admin().Put(userPath(userID), object{"banned": banned}).OK().Has(`{"user_id": %q, "banned": %t}`, userID, banned)
 }
 
 func (g game) reset() { g.Admin().Post(g.adminPath("/reset"), nil).OK() }
 
-func (g game) merge(userID, into string) *stagetest.Reply {
-	return g.Admin().Put(g.adminPath("/players/"+userID), object{"merge_into": into}).OK()
+func (g game) merge(userID, into string) {
+	g.Admin().Put(g.adminPath("/players/"+userID), object{"merge_into": into}).OK()
 }
 
 func TestABanReachesEveryTableAndCanBeLifted(t *testing.T) {

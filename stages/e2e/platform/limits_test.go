@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -235,12 +236,12 @@ func TestRepliesThatNobodyReadsAreRefusedToThatAddressAlone(t *testing.T) {
 	}
 	// Each reply has 12 MB once it is escaped, which is more than the system buffers.
 	path, slow := g.path("/leaderboard?top=1000"), s.Forwarding("192.0.2.1")
-	var unread []*http.Response
+	var unread []io.Closer
 	for range 3 {
 		response, err := slow.Open(http.MethodGet, path, nil) //nolint:bodyclose // below
 		require.NoError(t, err)
 		require.Equal(t, http.StatusOK, response.StatusCode)
-		unread = append(unread, response)
+		unread = append(unread, response.Body)
 	}
 	slow.Get(path).Fails(429, "rate_limited")
 	slow.Get(g.path("/leaderboard?top=1")).OK()
@@ -249,8 +250,8 @@ func TestRepliesThatNobodyReadsAreRefusedToThatAddressAlone(t *testing.T) {
 	export := userPath(account.Text("user_id")) + "/export"
 	slow.As(account.Text("token")).Get(export).Fails(429, "rate_limited")
 	s.As(account.Text("token")).Get(export).OK()
-	for _, response := range unread {
-		response.Body.Close()
+	for _, body := range unread {
+		body.Close()
 	}
 	backendtest.Until(t, "the room is back", func() bool { return slow.Status(http.MethodGet, path) == http.StatusOK })
 }
