@@ -14,6 +14,10 @@ export const t = translator({
     en: "The contest has closed. Thank you for playing!",
     zh: "比赛已结束，感谢参与！",
   },
+  readerOnly: {
+    en: "Your link lets you see this leaderboard, but not enter a score.",
+    zh: "你的链接只能查看该排行榜，不能提交成绩。",
+  },
   organiserOnly: {
     en: "The organiser enters the scores in this contest.",
     zh: "本场比赛的成绩由组织者录入。",

@@ -39,6 +39,15 @@ for (const stage of ["v2", "v4"]) {
       await expect(page.getByText("Ann")).toHaveCount(0);
     });
 
+    test("a reader's link offers no form for a score", async ({ ladder, openPage }) => {
+      await configure(ladder, { visibility: "private" });
+      await enter(ladder, "Ann", 80);
+      const reader = await openPage(`/#token=${(await readerOf(ladder, ["quiz"])).key}`, PHONE);
+      await expect(names(reader)).toHaveText(["Ann"]);
+      await expect(reader.getByText("but not enter a score")).toBeVisible();
+      await expect(reader.locator("[name=score]")).toHaveCount(0);
+    });
+
     test("a personal link opens a private game, and another game's key does not", async ({
       ladder,
       openPage,
