@@ -51,6 +51,9 @@ func TestAPartitionedGameGivesEveryAnswerThatAWholeOneDoes(t *testing.T) {
 	assert.Equal(t, whole.play("p3", 200).Value("rank"), split.play("p3", 200).Value("rank"))
 
 	s.Clock.Advance(10 * day)
+	for _, g := range []game{whole, split} {
+		g.awaitFinal(t, "?dimension=daily&date=2027-01-15", 1)
+	}
 	same("&date=2027-01-15")
 	stored := func(g game) []string {
 		return column(t, databaseOf(t, s), `SELECT concat_ws(' ', rank, user_id, score) FROM leaderboard_snapshots
