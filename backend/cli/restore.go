@@ -49,5 +49,6 @@ func restore(cmd *cobra.Command, config configs.Config, args []string) error {
 	}
 	fmt.Fprintf(out, "Restored. Games: %d. Scores: %d. Start Ladder as usual; this directory runs stage %s.\n",
 		restored.Games, restored.Scores, restored.Stage)
+	fmt.Fprintln(out, "Repeat any erasure or ban that came after the copy, and make private again any game that was public in it.")
 	return nil
 }

@@ -25,8 +25,9 @@ const (
 // Names lists the store's files.
 var Names = []string{ScoresFile, ScoresFile + backupEnd, ContestFile, ContestFile + backupEnd}
 
-// contestFormat is the version of both files.
-const contestFormat = 1
+// contestFormat is the version of both files. Version 1 is read in the same way. A program that knows only that
+// one refuses version 2, where it would otherwise show a private game to everyone.
+const contestFormat = 2
 
 var errLaterFormat = errors.New("it was written by a later version of Ladder; use that version")
 
