@@ -30,10 +30,15 @@ type GameInfo struct {
 // Info returns what anyone may know of the game.
 func (g *Game) Info(now time.Time) GameInfo {
 	info := g.FullInfo(now)
-	info.Anticheat.Thresholds = nil
-	info.BlockedNames = nil
+	info.HideDefences()
 	info.Departments = slices.Clip(g.Departments[:len(g.Departments)-g.HeldDepartments])
 	return info
+}
+
+// HideDefences takes out what would help someone to get a false score or a rude name past the checks.
+func (info *GameInfo) HideDefences() {
+	info.Anticheat.Thresholds = nil
+	info.BlockedNames = nil
 }
 
 // FullInfo adds what only the admin may know.

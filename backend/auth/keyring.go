@@ -44,10 +44,11 @@ type Keyring struct {
 	listeners *listeners
 	inForce   atomic.Pointer[keySet]
 
-	mu       sync.Mutex // guards the three below, and is held while the keys are changed
-	vault    KeyVault   // nil at v2
-	version  string     // of the vault when it was last joined, or "" if it lacks a change
-	lastRead time.Time  // when the last refresh began
+	mu        sync.Mutex // guards the four below, and is held while the keys are changed
+	vault     KeyVault   // nil at v2
+	version   string     // of the vault when it was last joined, or "" if it lacks a change
+	lastRead  time.Time  // when the last refresh began
+	isUnsaved bool       // the file lacks a change, which the next refresh writes
 }
 
 // keySet is never modified once it is in force.
@@ -139,7 +140,9 @@ func (k *Keyring) Revoke(ctx context.Context, id string) (KeyInfo, error) {
 	}
 	key.Revoked = true
 	k.version = ""
-	return key.KeyInfo, cmp.Or(k.adopt(key), k.publish(ctx, key))
+	fileErr := k.adopt(key)
+	vaultErr := k.publish(ctx, key)
+	return key.KeyInfo, cmp.Or(fileErr, vaultErr)
 }
 
 // publish tells the other instances of a key. The lock must be held.
@@ -156,13 +159,15 @@ func (k *Keyring) publish(ctx context.Context, keys ...NamedKey) error {
 
 // adopt puts keys in force, even if the file cannot be written. The lock must be held.
 func (k *Keyring) adopt(keys ...NamedKey) error {
-	if len(keys) == 0 {
+	if len(keys) == 0 && !k.isUnsaved {
 		return nil
 	}
 	joined := k.inForce.Load().with(keys)
 	k.inForce.Store(joined)
 	k.listeners.changed.tell()
-	if err := disk.SaveJSON(k.path, keyFile{joined.all()}); err != nil {
+	err := disk.SaveJSON(k.path, keyFile{joined.all()})
+	k.isUnsaved = err != nil
+	if err != nil {
 		return backend.ErrStorage.Because(err)
 	}
 	return nil
@@ -200,7 +205,9 @@ func (k *Keyring) join(ctx context.Context) error {
 		return err
 	}
 	own := k.inForce.Load()
-	return cmp.Or(k.adopt(own.lacking(shared)...), k.publish(ctx, new(keySet).with(shared).lacking(own.all())...))
+	fileErr := k.adopt(own.lacking(shared)...)
+	vaultErr := k.publish(ctx, new(keySet).with(shared).lacking(own.all())...)
+	return cmp.Or(fileErr, vaultErr)
 }
 
 // identify asks the database only about a key that it has never seen, which another instance may just have made.

@@ -180,6 +180,12 @@ func (k *Keys) replace(ctx context.Context, name string, seen []backend.Seen) er
 	}
 }
 
+// The audit trail names the two secrets by these, so no named key may have them.
+const (
+	adminTokenName = "admin token"
+	serverKeyName  = "server key"
+)
+
 // Identify tells who holds a credential. It takes any invitation as it is, since only its game can check that.
 func (k *Keys) Identify(ctx context.Context, credential string) (Caller, error) {
 	secrets := k.Secrets()
@@ -188,9 +194,9 @@ func (k *Keys) Identify(ctx context.Context, credential string) (Caller, error) 
 	}
 	switch {
 	case is(AdminToken):
-		return Caller{Role: RoleAdmin, Name: "admin token"}, nil
+		return Caller{Role: RoleAdmin, Name: adminTokenName}, nil
 	case k.options.HasUsers && is(ServerKey):
-		return Caller{Role: RoleServerKey, Name: "server key"}, nil
+		return Caller{Role: RoleServerKey, Name: serverKeyName}, nil
 	case strings.HasPrefix(credential, KeyPrefix):
 		return k.Named.identify(ctx, credential)
 	case strings.HasPrefix(credential, backend.InvitationPrefix):

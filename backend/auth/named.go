@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 	"time"
 
 	"ladder/backend"
@@ -23,6 +24,8 @@ var (
 		"%s must name at least one game; leave it out for every game", "%s至少要有一个游戏；不限游戏时请省略")
 	errRoleHasAllGames = backend.Define(backend.Invalid, "invalid_value",
 		"%s cannot be given for the role %s, which is about the whole server", "%s不适用于 %s 角色，该角色针对整个服务器")
+	errReservedName = backend.Define(backend.Invalid, "invalid_value",
+		"%s cannot be %q, which the audit trail uses for a built-in credential", "%s不能是 %q，审计记录用它表示内置凭证")
 	errBadGameID = backend.Define(backend.Invalid, "invalid_value",
 		"%s holds %.64q, which cannot be a game's id", "%s中的 %.64q 不是有效的游戏 ID")
 )
@@ -70,6 +73,8 @@ func (g Grant) clean() (Grant, *backend.Error) {
 		return g, problem
 	case name == "":
 		return g, backend.ErrRequired.On("name")
+	case strings.EqualFold(name, adminTokenName), strings.EqualFold(name, serverKeyName):
+		return g, errReservedName.On("name", name)
 	case g.Role == Anonymous:
 		return g, backend.ErrRequired.On("role")
 	case !slices.Contains(KeyRoles, g.Role):

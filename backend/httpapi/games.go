@@ -9,13 +9,16 @@ import (
 	"ladder/backend/games"
 )
 
-// gameInfo returns what the caller may know of a game. Only those who run it are shown its screening
-// thresholds, and whether it has scores.
+// gameInfo returns what the caller may know of a game. Only those who run it are shown whether it has scores,
+// and only its organisers are shown its screening thresholds and blocked names.
 func (a *api) gameInfo(r *request, game *backend.Game) backend.GameInfo {
 	if !r.runs(game.ID) {
 		return game.Info(a.options.Clock())
 	}
 	info := game.FullInfo(a.options.Clock())
+	if !r.caller.May(auth.Organise) {
+		info.HideDefences()
+	}
 	head, _ := a.services.Followers.KnownHead(r.ctx, game.ID) // a game that is gone has no scores
 	info.HasScores = new(head.HasScores())
 	info.RulesLocked = new(head.RoundHasScores())

@@ -38,6 +38,9 @@ func (d *Dir) OpenDatabase(ctx context.Context, life *lifecycle.Group) (*Databas
 			return nil, err
 		}
 	}
+	if err := db.shareKeys(ctx, life); err != nil {
+		return nil, err
+	}
 	if err := db.Store.NoteStage(ctx, d.config.Stage); err != nil {
 		return nil, err
 	}
@@ -90,7 +93,7 @@ func (d *Dir) connect(ctx context.Context, life *lifecycle.Group) (db *Database,
 }
 
 // claim brings the schema up to date, and holds the database until life is closed. It then gives the
-// database the directory's secrets, if it has none, and any records that still wait in the journal.
+// database any records that still wait in the journal.
 func (db *Database) claim(ctx context.Context, life *lifecycle.Group) (err error) {
 	db.Info, err = db.Store.Prepare(ctx)
 	if err != nil {
@@ -102,12 +105,18 @@ func (db *Database) claim(ctx context.Context, life *lifecycle.Group) (err error
 	}
 	life.OnClose(db.Claim.Close)
 	life.Every(time.Second, "hold the database", db.Claim.Renew)
+	return db.recoverJournal(ctx)
+}
+
+// shareKeys joins the directory's credentials with the database's. It must wait until the database is accepted,
+// or a start that is refused would leave its keys working on another deployment.
+func (db *Database) shareKeys(ctx context.Context, life *lifecycle.Group) error {
 	life.OnClose(db.dir.Keys.Unshare)
 	if err := db.dir.Keys.Share(ctx, db.Store); err != nil {
 		return err
 	}
 	life.Every(db.dir.keysInterval(), "read the keys", db.dir.Keys.Refresh)
-	return db.recoverJournal(ctx)
+	return nil
 }
 
 // keysInterval lets a revoked key end on every instance within a second, even if Redis does not pass the news

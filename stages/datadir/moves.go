@@ -83,6 +83,9 @@ func (d *Dir) moveToFiles(ctx context.Context, life *lifecycle.Group, wal journa
 	if err != nil {
 		return fmt.Errorf("going back to v2 needs the quiz from PostgreSQL: %w", err)
 	}
+	if err := db.shareKeys(ctx, move); err != nil {
+		return err
+	}
 	heads, err := db.Store.Heads(ctx)
 	if err != nil {
 		return err

@@ -48,6 +48,9 @@ func Restore(ctx context.Context, r RestoreOptions) (_ Restored, err error) {
 	if err != nil {
 		return Restored{}, err
 	}
+	if err := db.shareKeys(ctx, life); err != nil {
+		return Restored{}, err
+	}
 	restored := Restored{Stage: r.ChooseStage(db.Info.Stage)}
 	if err := dir.update(func(state *State) { state.Stage = restored.Stage }); err != nil {
 		return Restored{}, err

@@ -40,6 +40,7 @@ func TestABadKeyIsRefusedWithItsCause(t *testing.T) {
 	for _, bad := range []struct{ body, code, field string }{
 		{`{"role": "reader"}`, "required", "name"},
 		{`{"name": "A\nB", "role": "reader"}`, "invalid_text", "name"},
+		{`{"name": "Admin Token", "role": "reader"}`, "invalid_value", "name"},
 		{`{"name": "A"}`, "required", "role"},
 		{`{"name": "A", "role": "server_key"}`, "invalid_value", "role"},
 		{`{"name": "A", "role": "reader", "games": []}`, "invalid_value", "games"},
@@ -71,6 +72,28 @@ func TestKeysAndRevocationsOutlastEveryChangeOfStage(t *testing.T) {
 		assert.ElementsMatch(t, []string{kept.id, last.id}, listed.List("keys", "id"))
 		assert.NotContains(t, string(listed.Body), "hash")
 	}
+}
+
+func TestARefusedStartLeavesNoKeyInTheDatabase(t *testing.T) {
+	t.Parallel()
+	production, trial := stagetest.Start(t, "v5"), stagetest.Start(t, "v2")
+	production.Play("Ann", 80, 30)
+	trial.Play("Bob", 90, 30)
+	key := makeKey(trial.Client, auth.RoleAdmin)
+	trial.Stop()
+	for _, name := range []string{"stage", "postgres.url", "redis.url"} {
+		trial.Settings[name] = production.Settings[name]
+	}
+	assert.ErrorContains(t, trial.TryStart(), "each hold a quiz")
+	assert.False(t, key.worksAt(production.Client))
+}
+
+func TestAScorekeeperIsNotShownWhatTheChecksLookFor(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v2")
+	s.Configure(object{"blocked_names": []string{"Ogre"}})
+	s.As(s.NewKey(auth.RoleOrganiser)).Get("/api/games/quiz").Has(`{"blocked_names": ["Ogre"]}`)
+	assert.NotContains(t, string(s.As(s.NewKey(auth.RoleScorekeeper)).Get("/api/games/quiz").OK().Body), "Ogre")
 }
 
 func TestAKeyStartsAndEndsOnEveryInstanceEvenWithoutRedis(t *testing.T) {
