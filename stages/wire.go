@@ -86,9 +86,9 @@ func (p plan) wire(ctx context.Context, e *env) (served, error) {
 	if p.users != nil {
 		s.Users = p.users(e, stores, core, s.Friends)
 		s.Recovery = &recovery.Service{Store: stores.db}
-		s.Auth = refuseErasedStaff(e, s.Auth, s.Users)
+		s.Auth = refuseErasedUsers(e, s.Auth, s.Users, s.Live)
 	}
-	s.SignIn = companySignIn(e, s.Users, s.Recovery)
+	s.SignIn = companySignIn(e, s.Users)
 	if p.screening != nil {
 		s.Review = p.screening(e, stores, core, queue, s.Metrics)
 	}

@@ -39,6 +39,9 @@ func (c Caller) Scope() Scope { return Scope{Games: c.Games, KeyID: c.KeyID} }
 // IsMemberOf reports whether the caller's credential opens a game that is private.
 func (c Caller) IsMemberOf(gameID string) bool { return c.IsStaff || c.hasKeyTo(gameID) }
 
+// OpensEveryGame reports whether no game is private to the caller.
+func (c Caller) OpensEveryGame() bool { return c.IsStaff || c.Games == nil && c.May(Read) }
+
 // hasKeyTo counts a player's token only if it names the game, since anyone can make an account.
 func (c Caller) hasKeyTo(gameID string) bool {
 	if c.Games == nil {

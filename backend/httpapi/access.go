@@ -110,7 +110,7 @@ func (a *api) streamPermit(r *request) func(context.Context) error {
 	return func(ctx context.Context) error {
 		var caller auth.Caller
 		if isGiven {
-			caller, _ = a.services.Keys.Identify(ctx, credential) // one that has ended leaves a stranger
+			caller, _ = a.services.Auth.Identify(ctx, credential) // one that has ended leaves a stranger
 		}
 		return a.checkVisible(ctx, caller, gameID)
 	}

@@ -3,7 +3,6 @@ package httpapi_test
 import (
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"ladder/backend/auth"
 	"ladder/backend/httpapi"
@@ -132,19 +130,11 @@ func playersOf(s *server) []caller {
 	}
 }
 
-// staffOf signs tokens as a sign-in does, with the server's own key.
-func staffOf(t *testing.T, s *server) []caller {
-	dir := t.TempDir()
-	keys, err := auth.Open(auth.Options{
-		SecretsPath: filepath.Join(dir, "secrets"), KeysPath: filepath.Join(dir, "keys"), Configured: s.App.Secrets(), Clock: s.Clock.Now,
-	})
-	require.NoError(t, err)
-	signIn := func(role auth.Role) *stagetest.Client {
-		token, err := keys.MintStaff(auth.Caller{Role: role, UserID: "E1", Name: "Ann"}, time.Hour)
-		require.NoError(t, err)
-		return s.As(token.Token)
+func staffOf(s *server) []caller {
+	return []caller{
+		{"staff", allGames, s.SignIn("E1", "Ann", auth.RolePlayer)},
+		{"admin", "of a work account", s.SignIn("E1", "Ann", auth.RoleAdmin)},
 	}
-	return []caller{{"staff", allGames, signIn(auth.RolePlayer)}, {"admin", "of a work account", signIn(auth.RoleAdmin)}}
 }
 
 var pathParameter = regexp.MustCompile(`:\w+`)
@@ -184,7 +174,7 @@ func TestEveryRouteKeepsItsRule(t *testing.T) {
 }
 
 func checkRules(t *testing.T, s *server, isPrivate bool) {
-	pathOf, callers := pathsIn(s), append(callersOf(s), staffOf(t, s)...)
+	pathOf, callers := pathsIn(s), append(callersOf(s), staffOf(s)...)
 	capabilities := s.Get("/api/capabilities").Value("capabilities").([]any)
 	for _, route := range erasesLast(httpapi.Routes()) {
 		path, name := pathOf(route), route.Method+" "+route.Path

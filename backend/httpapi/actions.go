@@ -46,6 +46,7 @@ var actions = map[string]action{
 	"POST /api/admin/games/:game/scores": act("score.enter", attemptFacts...),
 	"POST /api/games/:game/scores":       act("score.enter", attemptFacts...).onlyFor(keepsScore),
 	"POST /api/scores":                   act("score.enter", attemptFacts...).onlyFor(keepsScore),
+	"POST /api/games/:game/scores/batch": act("score.enter_many", "receipts.id as score_ids").onlyFor(isPerson),
 	"PATCH /api/admin/scores/:id":        act("score.amend", attemptFacts...),
 	"DELETE /api/admin/scores/:id":       act("score.void", attemptFacts...),
 	"POST /api/admin/scores/:id/restore": act("score.restore", attemptFacts...),
@@ -64,6 +65,7 @@ var actions = map[string]action{
 	"PUT /api/users/:user":                act("user.edit", playerFacts...).and("fields").or("banned", "user.ban", "user.unban").onlyFor(administersUser),
 	"GET /api/users/:user/export":         act("user.export", "user as user_id").onlyFor(actsForOthers),
 	"POST /api/users/:user/recovery-code": act("user.recovery_code", "user as user_id").onlyFor(actsForOthers),
+	"POST /api/users/:user/token":         act("user.token", "user as user_id", "games").onlyFor(isPerson),
 	"DELETE /api/users/:user":             act("user.erase"),
 
 	"POST /api/admin/api-keys":          act("key.create", "id as key_id", "name", "role", "games"),
@@ -112,6 +114,9 @@ func (a action) polled() action {
 // keepsScore is true of scorekeepers and organisers, who could otherwise enter scores unrecorded through the
 // players' routes. An admin's credential may be a game server's, whose scores are no acts.
 func keepsScore(r *request) bool { return r.caller.May(auth.Score) && !r.caller.May(auth.Serve) }
+
+// isPerson tells an admin who has signed in from a credential that may be a game server's.
+func isPerson(r *request) bool { return r.caller.IsStaff && r.caller.May(auth.Administer) }
 
 func actsForOthers(r *request) bool { return r.caller.May(auth.Serve) }
 

@@ -8,6 +8,9 @@ func (a *api) friends(r *request) (any, error) {
 }
 
 func (a *api) addFriend(r *request) (any, error) {
+	if err := a.services.Users.CheckFindable(r.ctx, r.caller, r.param("friend")); err != nil {
+		return nil, err
+	}
 	return a.services.Friends.Add(r.ctx, r.param("user"), r.param("friend"))
 }
 

@@ -45,10 +45,8 @@ func (a *api) replaceRecoveryCode(r *request) (any, error) {
 		return nil, backend.ErrForbidden
 	}
 	var options recovery.Options
-	if r.echo.Request().ContentLength != 0 {
-		if err := r.bind(smallBody, &options); err != nil {
-			return nil, err
-		}
+	if err := r.bindOptional(smallBody, &options); err != nil {
+		return nil, err
 	}
 	user, err := a.services.Users.User(r.ctx, r.param("user"))
 	if err != nil {

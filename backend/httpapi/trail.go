@@ -57,6 +57,9 @@ func (a *api) record(action action, r *request, handle handler) (any, error) {
 	}
 	entry.Action = action.nameFor(body)
 	action.note(&entry, parameters, reply, body)
+	if outcome == trail.Done {
+		a.namePlayer(r, &entry)
+	}
 	if err := a.services.Trail.End(entry, outcome); err != nil {
 		// The act has an entry all the same, and its reply may be the only copy of a new key.
 		slog.Warn("an entry of the audit trail keeps the outcome unknown", "id", entry.ID, "outcome", outcome, "error", err)
@@ -64,6 +67,17 @@ func (a *api) record(action action, r *request, handle handler) (any, error) {
 		a.services.Trail.Remember(entry)
 	}
 	return value, err
+}
+
+// namePlayer adds the player's name, if the request and its reply had only their id.
+func (a *api) namePlayer(r *request, entry *trail.Entry) {
+	if entry.UserName != "" || entry.UserID == "" || r.gameID == "" {
+		return
+	}
+	player, err := a.services.Organiser.Player(r.ctx, r.gameID, entry.UserID)
+	if err == nil { // otherwise the id must do
+		entry.Note("user_name", player.Name)
+	}
 }
 
 func outcomeOf(r *request, body facts, err error) trail.Outcome {

@@ -28,9 +28,6 @@ func (a *api) mayActFor(r *request, userID string) error {
 	if r.caller.Role != auth.RolePlayer || r.caller.UserID != userID {
 		return refuse(r.caller)
 	}
-	if r.caller.IsStaff && r.caller.Incarnation == "" { // they signed in at a stage without users
-		return nil
-	}
 	user, err := a.services.Users.User(r.ctx, userID)
 	switch {
 	case errors.Is(err, backend.ErrUnknownUser):
@@ -41,6 +38,25 @@ func (a *api) mayActFor(r *request, userID string) error {
 		return backend.ErrUnauthorized
 	}
 	return nil
+}
+
+// isOwnWorkAccount reports whether the user in the path is the person who is signed in. Even an admin may not
+// rename themselves, lift their own ban, outlast their sign-in, or erase their name from the audit trail.
+func (r *request) isOwnWorkAccount() bool {
+	return r.caller.IsStaff && r.caller.UserID == r.param("user")
+}
+
+// checkNoWorkAccount is for what a token may do only to an ordinary account. A server may mint one for
+// someone on the staff, and that must not rename them, or renew itself after they have left.
+func (a *api) checkNoWorkAccount(r *request) error {
+	if r.caller.May(auth.Serve) {
+		return nil
+	}
+	user, err := a.services.Users.User(r.ctx, r.caller.UserID)
+	if err == nil && user.IsWorkAccount {
+		return backend.ErrWorkAccount
+	}
+	return err
 }
 
 func (a *api) signUp(r *request) (any, error) {
@@ -78,13 +94,24 @@ func (a *api) setUser(r *request) (any, error) {
 	if err := r.bind(smallBody, &edit); err != nil {
 		return nil, err
 	}
-	if r.caller.IsStaff && r.caller.UserID == r.param("user") && edit.Name != nil { // it is their work account's
+	if r.isOwnWorkAccount() && (edit.Name != nil || edit.Banned != nil) {
 		return nil, backend.ErrForbidden
+	}
+	if edit.Name != nil {
+		if err := a.checkNoWorkAccount(r); err != nil {
+			return nil, err
+		}
 	}
 	return a.services.Users.SetUser(r.ctx, r.caller, r.param("user"), edit)
 }
 
 func (a *api) mintToken(r *request) (any, error) {
+	if r.isOwnWorkAccount() {
+		return nil, backend.ErrForbidden
+	}
+	if err := a.checkNoWorkAccount(r); err != nil {
+		return nil, err
+	}
 	scope, err := r.tokenScope()
 	if err != nil {
 		return nil, err
@@ -100,9 +127,6 @@ func (a *api) mintToken(r *request) (any, error) {
 // token read it when it is private, so only a caller who may read it can do that.
 func (r *request) tokenScope() (auth.Scope, error) {
 	scope := r.caller.Scope()
-	if r.caller.IsStaff && !r.caller.May(auth.Serve) { // or someone who has left the company could stay signed in
-		return scope, backend.ErrForbidden
-	}
 	var body struct {
 		Games []string `json:"games"`
 	}
@@ -125,6 +149,9 @@ func (r *request) tokenScope() (auth.Scope, error) {
 }
 
 func (a *api) erase(r *request) (any, error) {
+	if r.isOwnWorkAccount() {
+		return nil, backend.ErrForbidden
+	}
 	err := a.services.Users.Erase(r.ctx, r.param("user"))
 	return map[string]any{"user_id": r.param("user"), "erased": true}, err
 }

@@ -59,7 +59,7 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, a.asOwners(scores))
 	}
 	a.entrants = w.entrants.update(w.work, w.options.Log, batch.Head, register, jobs)
-	a.users, a.usersErr = w.findUsers(batch.Game, scores, enrolledStaffOf(jobs)...)
+	a.users, a.usersErr = w.findUsers(batch.Game, scores, staffOf(jobs)...)
 	a.hasDirectory = w.options.Directory != nil
 	for _, j := range jobs {
 		if j.err == nil {

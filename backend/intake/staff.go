@@ -42,13 +42,9 @@ func (w *writer) checkOnRoster(ctx context.Context, userID string) error {
 	return err
 }
 
-// isEnrolled reports whether a caller is on the staff, and became a user by signing in. A token from a stage without
-// users has nothing to be compared with.
-func isEnrolled(caller auth.Caller) bool { return caller.IsStaff && caller.Incarnation != "" }
-
-func enrolledStaffOf(jobs []*job) (userIDs []string) {
+func staffOf(jobs []*job) (userIDs []string) {
 	for _, j := range jobs {
-		if caller := j.submission.Caller; isEnrolled(caller) {
+		if caller := j.submission.Caller; caller.IsStaff {
 			userIDs = append(userIDs, caller.UserID)
 		}
 	}
@@ -59,11 +55,11 @@ func enrolledStaffOf(jobs []*job) (userIDs []string) {
 func (a *admission) confirmStaff(caller auth.Caller) error {
 	user, registered := a.users[caller.UserID]
 	switch {
-	case !a.hasDirectory || !isEnrolled(caller):
+	case !a.hasDirectory || !caller.IsStaff:
 		return nil
 	case !registered && a.usersErr != nil:
 		return a.usersErr
-	case user.Incarnation != caller.Incarnation:
+	case !registered || user.Incarnation != caller.Incarnation:
 		return backend.ErrUnauthorized
 	default:
 		return nil

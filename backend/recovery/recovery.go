@@ -24,13 +24,9 @@ var (
 			"该恢复码或链接无效；请检查是否有误，如已更换请使用最新的")
 )
 
-// The refusals to make a code.
-var (
-	ErrHasCode = backend.Define(backend.Conflict, "has_recovery_code",
-		"that user has a recovery code already", "该用户已有恢复码")
-	ErrWorkAccount = backend.Define(backend.Forbidden, "work_account",
-		"a work account has no recovery code, and signs in through its company", "工作账号没有恢复码，请通过公司登录")
-)
+// ErrHasCode refuses to replace a code that the options keep.
+var ErrHasCode = backend.Define(backend.Conflict, "has_recovery_code",
+	"that user has a recovery code already", "该用户已有恢复码")
 
 // Options say when a new code may take the place of an earlier one.
 type Options struct {
@@ -47,11 +43,9 @@ type Status struct {
 
 // Store keeps the hash of at most one code for each user, and drops it when the user is removed.
 type Store interface {
-	// SaveRecoveryCode fails with ErrHasCode if the options kept an earlier code, with ErrWorkAccount, or with
-	// ErrUnknownUser if that incarnation of the user is gone.
+	// SaveRecoveryCode fails with ErrHasCode if the options kept an earlier code, or with ErrUnknownUser if
+	// that incarnation of the user is gone.
 	SaveRecoveryCode(ctx context.Context, user backend.User, hash []byte, options Options) error
-	// MarkWorkAccount drops a user's code, and refuses them any other for as long as they exist.
-	MarkWorkAccount(ctx context.Context, userID string) error
 	// HolderOfRecoveryCode returns the code's user, or false if it is nobody's.
 	HolderOfRecoveryCode(ctx context.Context, hash []byte) (backend.User, bool, error)
 }
@@ -66,19 +60,14 @@ func (s *Service) Issue(ctx context.Context, user backend.User, options Options)
 	if err := ranking.CheckText("request_id", options.RequestID, maxRequestID); err != nil {
 		return "", err
 	}
+	if user.IsWorkAccount {
+		return "", backend.ErrWorkAccount
+	}
 	code := newCode()
 	if err := s.Store.SaveRecoveryCode(ctx, user, code.hash(), options); err != nil {
 		return "", fmt.Errorf("save the recovery code: %w", err)
 	}
 	return code, nil
-}
-
-// MarkWorkAccount makes the company's sign-in a user's only way in. A code would outlast their employment.
-func (s *Service) MarkWorkAccount(ctx context.Context, userID string) error {
-	if err := s.Store.MarkWorkAccount(ctx, userID); err != nil {
-		return fmt.Errorf("mark the work account: %w", err)
-	}
-	return nil
 }
 
 // Holder returns the user whose code this is.
@@ -88,6 +77,9 @@ func (s *Service) Holder(ctx context.Context, code Code) (backend.User, error) {
 		return backend.User{}, fmt.Errorf("look up the recovery code: %w", err)
 	}
 	if !found {
+		return backend.User{}, ErrWrongCode
+	}
+	if holder.IsWorkAccount { // the code is from before their first sign-in
 		return backend.User{}, ErrWrongCode
 	}
 	return holder, nil

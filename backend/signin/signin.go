@@ -15,7 +15,6 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/auth"
-	"ladder/backend/recovery"
 	"ladder/backend/users"
 )
 
@@ -31,9 +30,7 @@ type Options struct {
 
 	Keys  *auth.Keys
 	Clock backend.Clock
-	// Users and Recovery are nil at a stage without users.
-	Users    *users.Service
-	Recovery *recovery.Service
+	Users *users.Service // nil at a stage without users
 }
 
 // Service signs staff in. It first calls the provider when somebody signs in, so Ladder serves while that is down.

@@ -2,10 +2,10 @@ package signin_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"ladder/backend/backendtest"
 	"ladder/stages/e2e/stagetest"
 )
 
@@ -116,12 +116,12 @@ func TestStaffAreUsersOnceThereAreAny(t *testing.T) {
 	staff.Post("/api/users/E1/recovery-code", nil).Fails(403, "forbidden")
 	c.Admin().Post("/api/users/E1/recovery-code", nil).Fails(403, "work_account")
 	staff.Post(steps+"/scores?wait=true", object{"user_id": "E2", "name": "Champion", "department": "IT", "score": 9}).OK()
-	walk(early, 8).OK()
-	play(early, 60).OK()
+	walk(early, 9).Fails(401, "unauthorized") // no erasure could end that token
 	c.signIn(person("E1", "Ann Park", "Sales"))
-	c.signIn(person("E2", "Bo", "IT"))
-	walk(early, 7).OK()
-	early.Get("/api/users/E2").OK()
+	again := c.signIn(person("E2", "Bo", "IT"))
+	walk(again, 8).OK()
+	play(again, 60).OK().Has(`{"user_id": "E2"}`)
+	early.Get("/api/users/E2").Fails(401, "unauthorized")
 	c.shows(steps+"/leaderboard", "E1 Ann Park Sales 9", "E2 Bo IT 8")
 
 	admin := c.signIn(person("E3", "Cy", "IT", adminGroup))
@@ -152,12 +152,37 @@ func TestAnyInstanceFinishesASignInAndAnErasureEndsItOnAll(t *testing.T) {
 	here.Get("/api/admin/leaderboards").Fails(401, "unauthorized")
 	walk(there, 6).Fails(401, "unauthorized")
 	play(there, 6).Fails(401, "unauthorized")
-	c.Clock.Advance(30 * time.Second)
-	there.Get(steps+"/leaderboard").Fails(401, "unauthorized")
+	backendtest.Until(t, "the other instance knows", func() bool { return there.Get(steps+"/leaderboard").Status == 401 })
 
 	walk(c.signIn(person("E3", "Cy", "IT")), 1).OK()
 	here.Get("/api/me").Fails(401, "unauthorized")
 	c.shows(steps+"/leaderboard", "E3 Cy IT 1")
+}
+
+func TestAnAdminOnTheStaffIsAlwaysNamed(t *testing.T) {
+	t.Parallel()
+	c := start(t, "v4")
+	c.registerSteps(object{})
+	c.signIn(ann())
+	admin := c.signIn(person("E3", "Cy", "IT", adminGroup))
+	admin.Post("/api/users/E3/token", object{"games": []string{"steps"}}).Fails(403, "forbidden")
+	admin.Put("/api/users/E3", object{"banned": false}).Fails(403, "forbidden")
+	admin.Delete("/api/users/E3").Fails(403, "forbidden")
+
+	minted := c.As(admin.Post("/api/users/E1/token", nil).OK().Text("token"))
+	minted.Post("/api/users/E1/token", nil).Fails(403, "work_account")
+	admin.Post(steps+"/scores/batch", object{"scores": []object{{"user_id": "E1", "score": 1}}}).Is(202)
+	assert.Equal(t, []string{"score.enter_many Cy", "user.token Cy"}, c.Admin().Get("/api/admin/audit?actor_id=E3").List("entries", "action", "actor"))
+}
+
+func TestOnlyColleaguesFindStaffAsFriends(t *testing.T) {
+	t.Parallel()
+	c := start(t, "v6")
+	c.signIn(ann())
+	c.Admin().Put("/api/users/p1", object{"name": "Mei"}).OK()
+	outsider := c.As(c.Admin().Post("/api/users/p1/token", nil).OK().Text("token"))
+	outsider.Put("/api/users/p1/friends/E1", nil).Fails(404, "unknown_user")
+	c.signIn(person("E2", "Bo", "IT")).Put("/api/users/E2/friends/E1", nil).OK().Has(`{"name": "Ann Lee"}`)
 }
 
 func TestASheetsIDLeadsStaffToTheScoresThatTheyTyped(t *testing.T) {

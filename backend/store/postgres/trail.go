@@ -17,7 +17,7 @@ const trailColumns = `id, at, actor, role, key_id, actor_id, action, outcome, ga
 	user_id, user_name, user_erased, merge_into, details`
 
 // putEntry leaves the actor as it is, and a user who has been erased. Otherwise the end of an act would
-// bring back someone who was erased during it, as is an admin who erases themselves.
+// bring back someone who was erased during it.
 const putEntry = `
 	INSERT INTO audit_trail AS t (` + trailColumns + `) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 	ON CONFLICT (id) DO UPDATE SET

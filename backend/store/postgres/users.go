@@ -10,7 +10,7 @@ import (
 	"ladder/backend"
 )
 
-const userColumns = "user_id, name, region_id, incarnation"
+const userColumns = "user_id, name, region_id, incarnation, work_account"
 
 // selectUsers returns, by id, the users that the end of a query selects.
 func (s *Store) selectUsers(ctx context.Context, limit time.Duration, end string, arg any) (map[string]backend.User, error) {
@@ -31,10 +31,11 @@ func (s *Store) Lookup(ctx context.Context, userIDs []string) (map[string]backen
 func (s *Store) Save(ctx context.Context, userID, incarnation string, edit backend.UserEdit) (user backend.User, err error) {
 	var batch pgx.Batch
 	batch.Queue(`
-		INSERT INTO users VALUES ($1, coalesce($2, ''), coalesce($3, ''), $4)
-		ON CONFLICT (user_id) DO UPDATE SET name = coalesce($2, users.name), region_id = coalesce($3, users.region_id)
-		RETURNING `+userColumns, userID, edit.Name, edit.Region, incarnation,
-	).QueryRow(into(&user.UserID, &user.Name, &user.Region, &user.Incarnation))
+		INSERT INTO users (`+userColumns+`) VALUES ($1, coalesce($2, ''), coalesce($3, ''), $4, $5)
+		ON CONFLICT (user_id) DO UPDATE
+		SET name = coalesce($2, users.name), region_id = coalesce($3, users.region_id), work_account = users.work_account OR $5
+		RETURNING `+userColumns, userID, edit.Name, edit.Region, incarnation, edit.MakesWorkAccount,
+	).QueryRow(into(&user.UserID, &user.Name, &user.Region, &user.Incarnation, &user.IsWorkAccount))
 	err = s.execBatch(ctx, callTimeout, &batch)
 	return user, err
 }

@@ -97,6 +97,43 @@ func TestAStreamEndsWhenItsHolderIsNoLongerLetIn(t *testing.T) {
 	assertShutOut(t, player, "nobody")
 }
 
+func TestAnErasedPlayersTokenOpensNoPrivateGame(t *testing.T) {
+	t.Parallel()
+	a := stagetest.Start(t, "v5")
+	b := a.Sibling()
+	g := register(a.Client, "race", private)
+	g.play("bob", 20)
+	enrol(a.Client, "ann", "Ann")
+	token := a.Admin().Post(userPath("ann")+"/token", object{"games": []string{"race"}}).OK().Text("token")
+	g.via(a.As(token)).read("").OK()
+	stream := livetest.Open(t, http.DefaultClient, b.URL()+g.path("/leaderboard/live"), "Authorization", "Bearer "+token)
+	stream.AwaitRanks("1 bob 20")
+
+	a.Admin().Delete(userPath("ann")).OK()
+	g.via(a.As(token)).read("").Fails(401, "unauthorized")
+	assertShutOut(t, stream, "nobody")
+	g.via(b.As(token)).read("").Fails(401, "unauthorized")
+}
+
+func TestAPrivateGamesPlayerCannotBeFoundAsAFriend(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v6")
+	club, race := register(s.Client, "club", private), register(s.Client, "race")
+	players := enrolAll(s.Client, "ann", "bob", "newcomer", "stranger")
+	for _, userID := range []string{"ann", "bob", "E1042"} {
+		club.play(userID, 10)
+	}
+	race.play("bob", 10)
+	for _, hidden := range []string{"ann", "E1042", "E1043"} {
+		players["stranger"].Put(friendPath("stranger", hidden), nil).Fails(404, "unknown_user")
+	}
+	for _, known := range []string{"bob", "newcomer"} {
+		players["stranger"].Put(friendPath("stranger", known), nil).OK()
+	}
+	member := s.As(s.Admin().Post(userPath("bob")+"/token", object{"games": []string{"club"}}).OK().Text("token"))
+	member.Put(friendPath("bob", "ann"), nil).OK().Has(`{"name": "ANN"}`)
+}
+
 func TestAGameStaysPrivateWhenTheDatabaseGoesBack(t *testing.T) {
 	t.Parallel()
 	primary := backendtest.NewPrimary(t)

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"ladder/backend"
 	"ladder/backend/auth"
 	"ladder/backend/backendtest"
-	"ladder/backend/recovery"
 	"ladder/backend/store/postgres"
 	"ladder/stages/e2e/stagetest"
 )
@@ -151,11 +151,14 @@ func TestRecoveryCodesOnTwoInstances(t *testing.T) {
 			defer store.Close()
 			enrol(one, "fay", "Fay")
 			for _, id := range []string{"eve", "eve", "fay"} {
-				require.NoError(t, (&recovery.Service{Store: store}).MarkWorkAccount(t.Context(), id))
+				_, err := store.Save(t.Context(), id, "", backend.UserEdit{MakesWorkAccount: true})
+				require.NoError(t, err)
 				newCode(other.Admin(), id, nil).Fails(403, "work_account")
 			}
 			exchange(other, code).Fails(401, "wrong_recovery_code")
 			newCode(eve, "eve", nil).Fails(403, "work_account")
+			eve.Post(userPath("eve")+"/token", nil).Fails(403, "work_account")
+			eve.Put(userPath("eve"), object{"name": "Champion"}).Fails(403, "work_account")
 			eve.Get(userPath("eve") + "/export").Has(`{"recovery": {"has_code": false, "work_account": true}}`)
 		},
 	} {

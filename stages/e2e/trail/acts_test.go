@@ -49,6 +49,9 @@ func TestTheTrailSaysWhoVoidedWhat(t *testing.T) {
 		assert.Nil(t, last.Value("next"))
 		read(s.Client, "?limit=1").Has(`{"entries": [{"action": "key.revoke", "details": {"key_id": %q, "name": "Desk"}}]}`, deskID)
 		s.Admin().Get(audit+"?cursor=7").Fails(400, "invalid_value").Has(`{"error": {"field": "cursor"}}`)
+
+		s.Admin().Post(quiz+"/scores", object{"user_id": played.Text("user_id"), "score": 70, "time_spent": 30}).OK()
+		read(s.Client, "?limit=1").Has(`{"entries": [{"action": "score.enter", "user_name": "Mei"}]}`)
 	})
 }
 

@@ -1,12 +1,9 @@
 package trail_test
 
 import (
-	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"ladder/backend/auth"
 	"ladder/stages/e2e/stagetest"
@@ -48,28 +45,17 @@ func TestTheTrailOutlivesAGameAndForgetsAPlayer(t *testing.T) {
 	})
 }
 
-func TestAnAdminWhoErasesThemselvesIsForgottenAsAnActor(t *testing.T) {
+func TestAnErasedAdminIsForgottenAsAnActor(t *testing.T) {
 	atStages(t, []string{"v4", "v5"}, func(t *testing.T, s *stagetest.Server) {
-		zelda := signIn(t, s, auth.Caller{Role: auth.RoleAdmin, IsStaff: true, UserID: "zelda-1", Name: "Zelda"})
+		zelda := s.SignIn("zelda-1", "Zelda", auth.RoleAdmin)
 		zelda.Post(quiz+"/reset", nil).OK()
 		read(s.Client, "?actor_id=zelda-1").Has(`{"entries": [{"actor": "Zelda", "actor_id": "zelda-1", "role": "admin"}]}`)
 
-		zelda.Delete("/api/users/zelda-1").OK()
+		s.Admin().Delete("/api/users/zelda-1").OK()
 		trail := read(s.Client, "")
-		assert.Equal(t, []string{"erased user user.erase done", "erased user game.reset done"}, trail.List("entries", "actor", "action", "outcome"))
+		assert.Equal(t, []string{"admin token user.erase done", "erased user game.reset done", "admin token user.edit done"}, trail.List("entries", "actor", "action", "outcome"))
 		assert.NotRegexp(t, "(?i)zelda", string(trail.Body))
 	})
-}
-
-// signIn returns a client with the token that company sign-in would give someone.
-func signIn(t *testing.T, s *stagetest.Server, person auth.Caller) *client {
-	keys, err := auth.Open(auth.Options{
-		SecretsPath: filepath.Join(s.Dir(), "secrets.json"), KeysPath: filepath.Join(t.TempDir(), "keys.json"), Clock: s.Clock.Now,
-	})
-	require.NoError(t, err)
-	token, err := keys.MintStaff(person, time.Hour)
-	require.NoError(t, err)
-	return s.As(token.Token)
 }
 
 func TestABanAndAnExportAreActsUntilTheyNameNobody(t *testing.T) {

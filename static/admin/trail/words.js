@@ -25,6 +25,7 @@ import { settingLabel } from "../settings.js";
 
 const ACTIONS = {
   "score.enter": { en: "Entered a score", zh: "录入成绩" },
+  "score.enter_many": { en: "Entered several scores", zh: "批量录入成绩" },
   "score.amend": { en: "Corrected a score", zh: "更正成绩" },
   "score.void": { en: "Voided a score", zh: "作废成绩" },
   "score.restore": { en: "Restored a score", zh: "恢复成绩" },
@@ -54,6 +55,7 @@ const ACTIONS = {
   "user.unban": { en: "Lifted a ban", zh: "解除封禁" },
   "user.export": { en: "Exported a user’s data", zh: "导出用户数据" },
   "user.recovery_code": { en: "Made a user’s recovery code", zh: "生成用户恢复码" },
+  "user.token": { en: "Made a user’s token", zh: "生成用户令牌" },
   "user.erase": { en: "Erased a user", zh: "删除用户" },
   "key.create": { en: "Made a key", zh: "创建密钥" },
   "key.revoke": { en: "Revoked a key", zh: "吊销密钥" },
@@ -73,6 +75,7 @@ const ACTIONS = {
 /** The details that have words. Any other is shown under its name in the API. */
 const DETAILS = {
   score: { en: "Score: {value}", zh: "成绩：{value}" },
+  score_ids: { en: "Scores: {value}", zh: "成绩编号：{value}" },
   time_spent: { en: "Time: {value} s", zh: "用时：{value} 秒" },
   part: { en: "Part: {value}", zh: "环节：{value}" },
   group: { en: "Group: {value}", zh: "分组：{value}" },
