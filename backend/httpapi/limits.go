@@ -48,13 +48,13 @@ func (a *api) limitingWrites(route Route, handle handler) handler {
 }
 
 func (a *api) writeWithinLimits(r *request, handle handler) (any, error) {
-	address := r.address()
-	sender, err := a.services.Limits.Admit(address, a.vouchedFor(r))
+	address, person := r.address(), a.vouchedFor(r)
+	sender, err := a.services.Limits.Admit(address, person)
 	if err != nil {
 		return nil, err
 	}
 	if size := r.mostBodyBytes(); size > largeBody {
-		release, err := a.services.Limits.Hold(address, size)
+		release, err := a.services.Limits.Hold(limits.PartyOf(address, person), size)
 		if err != nil {
 			return nil, err
 		}
@@ -89,6 +89,9 @@ func (a *api) vouchedFor(r *request) string {
 			return ""
 		}
 		return r.gameID + "\n" + person.UserID
+	}
+	if r.caller.UserID == "" && r.caller.KeyID != "" { // a named key, such as a wall's
+		return "\n" + r.caller.KeyID // no user id has a line break
 	}
 	isIssued := r.caller.IsStaff || r.caller.KeyID != ""
 	if !isIssued && limits.IsSelfMade(r.caller.UserID) {

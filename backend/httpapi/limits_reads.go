@@ -1,5 +1,7 @@
 package httpapi
 
+import "ladder/backend/limits"
+
 // A read keeps nothing, but thousands of large ones at once would fill the memory all the same.
 
 const (
@@ -45,7 +47,7 @@ func (a *api) holding(r *request, bytes int, send func() error) error {
 	if !a.isLimited(r) {
 		return send()
 	}
-	release, err := a.services.Limits.Hold(r.address(), bytes)
+	release, err := a.services.Limits.Hold(limits.PartyOf(r.address(), a.vouchedFor(r)), bytes)
 	if err != nil {
 		return a.noteIfLimited(r, err)
 	}

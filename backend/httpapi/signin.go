@@ -77,7 +77,7 @@ func (a *api) stepWithinLimits(c echo.Context, step func(echo.Context) (string, 
 	if _, err := a.services.Limits.Admit(address, ""); err != nil {
 		return "/", err
 	}
-	release, err := a.services.Limits.Hold(address, providerCallBytes)
+	release, err := a.services.Limits.Hold(limits.PartyOf(address, ""), providerCallBytes)
 	if err != nil {
 		return "/", err
 	}

@@ -20,7 +20,7 @@ type Counter interface {
 func (s *Sender) AddAccount(ctx context.Context, create func() error) error {
 	service := s.service
 	return service.accounts.add(ctx, service.options.Clock(), errNoMoreAccounts, func() error {
-		signUps := service.buckets.get(bucketKey{activity: signingUp, address: s.address}, service.rates.joining)
+		signUps := service.buckets.get(bucketKey{activity: signingUp, party: Party{address: s.address}}, service.rates.joining)
 		if err := signUps.take(1, errJoiningTooFast); err != nil {
 			return err
 		}

@@ -7,10 +7,13 @@ import (
 	"ladder/backend"
 )
 
-// The memory that large bodies and replies may take while they travel. A slow peer holds it for long.
+// Large bodies and replies take memory while they travel, and a slow peer holds it for long.
 const (
-	maxInFlight           = 128 << 20
-	maxInFlightPerAddress = 32 << 20
+	// maxInFlight is how much of it strangers may take together.
+	maxInFlight = 128 << 20
+	// inFlightShares gives each party at most a quarter of what the others have left. Those who take all that they
+	// can therefore leave room for the next.
+	inFlightShares = 4
 )
 
 // maxLongReads is how many long tables and histories are read at once.
@@ -25,30 +28,33 @@ func (s *Service) AwaitTurn(ctx context.Context) (release func(), err error) {
 }
 
 type inFlight struct {
-	mu        sync.Mutex
-	total     int
-	byAddress map[Address]int
+	mu      sync.Mutex
+	total   int64
+	byParty map[Party]int64
 }
 
 // Hold sets memory aside for a body or a reply until release is called, or refuses it.
-func (s *Service) Hold(address Address, bytes int) (release func(), err error) {
-	f := &s.inFlight
+func (s *Service) Hold(party Party, size int) (release func(), err error) {
+	f, bytes := &s.inFlight, int64(size)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.total >= maxInFlight || f.byAddress[address] >= maxInFlightPerAddress {
+	held := f.byParty[party]
+	heldByOthers := f.total - held
+	share := (party.ceiling(maxInFlight) - heldByOthers) / inFlightShares
+	if held+bytes > share {
 		return nil, errBusy
 	}
 	f.total += bytes
-	f.byAddress[address] += bytes
-	return func() { f.release(address, bytes) }, nil
+	f.byParty[party] += bytes
+	return func() { f.release(party, bytes) }, nil
 }
 
-func (f *inFlight) release(address Address, bytes int) {
+func (f *inFlight) release(party Party, bytes int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.total -= bytes
-	f.byAddress[address] -= bytes
-	if f.byAddress[address] == 0 {
-		delete(f.byAddress, address)
+	f.byParty[party] -= bytes
+	if f.byParty[party] == 0 {
+		delete(f.byParty, party)
 	}
 }

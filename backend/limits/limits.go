@@ -51,7 +51,7 @@ func New(options Options) *Service {
 		options:   options,
 		rates:     ratesFor(options.PeoplePerAddress),
 		buckets:   buckets{table: newCache[bucketKey, *bucket](maxBuckets), clock: options.Clock},
-		inFlight:  inFlight{byAddress: map[Address]int{}},
+		inFlight:  inFlight{byParty: map[Party]int64{}},
 		longReads: semaphore.NewWeighted(maxLongReads),
 		refusals:  newCache[string, *refusalCount](maxRefusedGames),
 	}

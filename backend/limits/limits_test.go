@@ -28,6 +28,7 @@ type rig struct {
 	head     backend.Head
 	played   map[int]bool
 	accounts int64
+	releases []func()
 }
 
 func newRig() *rig {
@@ -168,26 +169,53 @@ func TestTheTablesDoNotGrowWithTheCallers(t *testing.T) {
 	assert.Equal(t, maxRefusedGames, r.refusals.Len())
 }
 
+// holdAll has a party take room in pieces of one size until it is refused. It returns how much the party got.
+func (r *rig) holdAll(party Party, size int) (bytes int) {
+	for {
+		release, err := r.Hold(party, size)
+		if err != nil {
+			return bytes
+		}
+		r.releases = append(r.releases, release)
+		bytes += size
+	}
+}
+
+func strangersAt(n int) Party { return PartyOf(AddressOf(fmt.Sprintf("2001:db8:%x::", n)), "") }
+
 func TestOneAddressCannotHoldAllTheRoomForLargeRequests(t *testing.T) {
 	r := newRig()
-	var releases []func()
-	holdAll := func(address Address) (megabytes int) {
-		for ; ; megabytes++ {
-			release, err := r.Hold(address, 1<<20)
-			if err != nil {
-				return megabytes
-			}
-			releases = append(releases, release)
-		}
+	for n, want := range []int{32, 24, 18, 13, 10} {
+		assert.Equal(t, want<<20, r.holdAll(strangersAt(n), 1<<20))
 	}
-	for n, want := range []int{32, 32, 32, 32, 0} {
-		assert.Equal(t, want, holdAll(AddressOf(fmt.Sprint("192.0.2.", n))))
-	}
-	for _, release := range releases {
+	for _, release := range r.releases {
 		release()
 	}
-	assert.Empty(t, r.inFlight.byAddress)
-	assert.Equal(t, 32, holdAll(venue))
+	assert.Empty(t, r.inFlight.byParty)
+	assert.Equal(t, 32<<20, r.holdAll(PartyOf(venue, ""), 1<<20))
+}
+
+func TestTwentyAddressesLeaveRoomForAnotherWhateverSizesTheyHold(t *testing.T) {
+	for _, size := range []int{5 << 10, 64 << 10, 8 << 20, 31 << 20, maxInFlight} {
+		r := newRig()
+		for n := range 20 {
+			r.holdAll(strangersAt(n), size)
+		}
+		assert.Positive(t, r.holdAll(PartyOf(venue, ""), 64<<10), "after pieces of %d bytes", size)
+	}
+}
+
+func TestStrangersCannotTakeTheRoomOfThoseWhoAreVouchedFor(t *testing.T) {
+	r := newRig()
+	for n := range 1000 {
+		r.holdAll(strangersAt(n), 5<<10)
+	}
+	assert.LessOrEqual(t, r.inFlight.total, int64(128<<20))
+	assert.Equal(t, 16<<20, r.holdAll(PartyOf(strangersAt(0).address, "mei"), 1<<20))
+	for n := range 1000 {
+		r.holdAll(PartyOf(venue, fmt.Sprint(n)), 5<<10)
+	}
+	assert.LessOrEqual(t, r.inFlight.total, int64(192<<20))
 }
 
 func TestOpenGamesShareACeiling(t *testing.T) {

@@ -45,11 +45,9 @@ const (
 	signingUp
 )
 
-// bucketKey has either an address or a person.
 type bucketKey struct {
 	activity activity
-	address  Address
-	person   string
+	party    Party
 	game     backend.GameKey
 	round    int
 }

@@ -48,9 +48,7 @@ func sizeOf(text string) int {
 // Spend lets the sender add a charge to the round at a head, or refuses it.
 func (s *Sender) Spend(head backend.Head, charge backend.Charge) error {
 	ceiling := s.service.options.Round
-	if !s.IsStranger() { // strangers cannot use this room up, so the organiser's own people play on after a flood
-		ceiling.Bytes += ceiling.Bytes / 2
-	}
+	ceiling.Bytes = s.party.ceiling(ceiling.Bytes)
 	after := head.Charged.Plus(charge)
 	switch {
 	case head.Charged.Bytes >= ceiling.Bytes:
@@ -61,7 +59,7 @@ func (s *Sender) Spend(head backend.Head, charge backend.Charge) error {
 		return errServerFull
 	}
 	if charge.Players > 0 {
-		key := bucketKey{activity: joiningRound, address: s.address, game: head.Game.Key, round: head.Game.Round}
+		key := bucketKey{activity: joiningRound, party: s.party, game: head.Game.Key, round: head.Game.Round}
 		if err := s.service.buckets.get(key, s.service.rates.joining).take(int(charge.Players), errJoiningTooFast); err != nil {
 			return err
 		}

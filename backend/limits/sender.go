@@ -22,21 +22,19 @@ func IsSelfMade(userID string) bool {
 type Sender struct {
 	service *Service
 	address Address
-	person  string
+	party   Party
 	writes  *bucket
 }
 
-// Admit lets a write begin, or refuses it before its body has been read.
-//
-// person names someone whom the organiser, the company or a game's server vouches for, and is empty for a
-// stranger. Such a person has a rate of their own, so that a flood from their network does not stop them.
+// Admit lets a write begin, or refuses it before its body has been read. See PartyOf for person.
 func (s *Service) Admit(address Address, person string) (*Sender, error) {
-	sender := &Sender{service: s, address: address, person: person}
-	if person == "" {
-		sender.writes = s.buckets.get(bucketKey{activity: writing, address: address}, s.rates.addressWrites)
-	} else {
-		sender.writes = s.buckets.get(bucketKey{activity: writing, person: person}, s.rates.personWrites)
+	party := PartyOf(address, person)
+	rate := s.rates.personWrites
+	if party.isStranger() {
+		rate = s.rates.addressWrites
 	}
+	writes := s.buckets.get(bucketKey{activity: writing, party: party}, rate)
+	sender := &Sender{service: s, address: address, party: party, writes: writes}
 	if err := sender.writes.take(requestBytes, errTooFast); err != nil {
 		return nil, err
 	}
@@ -44,7 +42,7 @@ func (s *Service) Admit(address Address, person string) (*Sender, error) {
 }
 
 // IsStranger reports whether nobody vouches for the sender.
-func (s *Sender) IsStranger() bool { return s.person == "" }
+func (s *Sender) IsStranger() bool { return s.party.isStranger() }
 
 type senderKey struct{}
 

@@ -38,6 +38,20 @@ func useUpWrites(c *client) (writes int) {
 	return writes
 }
 
+// stallBody announces the largest body and never sends it. It returns the server's first status line.
+func stallBody(t *testing.T, s *server, address string) string {
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", addressOf(s.Client))
+	require.NoError(t, err)
+	t.Cleanup(func() { conn.Close() })
+	fmt.Fprintf(conn, "POST /api/scores HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: %s\r\nExpect: 100-continue\r\nContent-Length: 65536\r\n\r\n", address)
+	status, err := bufio.NewReader(conn).ReadString('\n')
+	require.NoError(t, err)
+	return status
+}
+
+// bulkyMetadata is nearly as much as a score may carry.
+var bulkyMetadata = object{"metadata": object{"text": strings.Repeat("x", ranking.MaxMetadata-20)}}
+
 func TestAnAddressThatWritesTooFastWaitsAndHoldsNobodyElseUp(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v2", onePerAddress, stagetest.BehindProxy)
@@ -52,13 +66,7 @@ func TestAnAddressThatWritesTooFastWaitsAndHoldsNobodyElseUp(t *testing.T) {
 	enter(s.Forwarding("192.0.2.9, 2001:db8::1"), "A").Fails(429, "rate_limited")
 	enter(flooder.As("inv_madeup"), "A").Fails(429, "rate_limited")
 
-	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", addressOf(s.Client))
-	require.NoError(t, err)
-	defer conn.Close()
-	fmt.Fprint(conn, "POST /api/scores HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: 2001:db8::1\r\nExpect: 100-continue\r\nContent-Length: 60000\r\n\r\n")
-	status, err := bufio.NewReader(conn).ReadString('\n')
-	require.NoError(t, err)
-	assert.Contains(t, status, "429", "the body is not asked for")
+	assert.Contains(t, stallBody(t, s, "2001:db8::1"), "429", "the body is not asked for")
 
 	enter(s.Forwarding("2001:db8:0:1::1"), "B").OK()
 	enter(flooder.As(s.NewKey("scorekeeper")), "C").OK()
@@ -116,9 +124,8 @@ func TestARoundsCeilingsHoldAcrossAddressesRestartsAndStages(t *testing.T) {
 	enter(s.Client, "B").OK()
 	assert.Contains(t, enter(s.Forwarding("192.0.2.1"), "C").Fails(429, "round_full").Text("error.wording.en"), "players")
 
-	bulky := object{"metadata": object{"text": strings.Repeat("x", ranking.MaxMetadata-20)}}
 	taken := 0
-	for enter(s.Forwarding(fmt.Sprint("192.0.2.", taken%200)), "B", bulky).Status == http.StatusOK {
+	for enter(s.Forwarding(fmt.Sprint("192.0.2.", taken%200)), "B", bulkyMetadata).Status == http.StatusOK {
 		taken++
 	}
 	assert.InDelta(t, 1_000_000/2270, taken, 5)
@@ -168,7 +175,7 @@ func TestATokenFromAServerCannotFillTheDiskEither(t *testing.T) {
 	t.Parallel()
 	s := stagetest.Start(t, "v4", settings{"limits.round_mb": "1"})
 	g := register(s.Client, "race", object{"submit": "player"})
-	bulky := object{"metadata": object{"text": strings.Repeat("x", ranking.MaxMetadata-20)}, "score": 1}
+	bulky := merged(bulkyMetadata, object{"score": 1})
 	sendAll := func(c *client) *stagetest.Reply {
 		for {
 			if reply := c.Post(g.path("/scores"), bulky); reply.Status != http.StatusAccepted {
@@ -234,8 +241,8 @@ func TestRepliesThatNobodyReadsAreRefusedToThatAddressAlone(t *testing.T) {
 		}
 		g.Admin().Post(g.path("/scores/batch?wait=true"), strings.ReplaceAll(mustJSON(t, object{"scores": scores}), `\u003c`, "<")).OK()
 	}
-	// Each reply has 12 MB once it is escaped, which is more than the system buffers.
-	path, slow := g.path("/leaderboard?top=1000"), s.Forwarding("192.0.2.1")
+	// Each reply has 11 MB once it is escaped, which is more than the system buffers. Three fill an address's share.
+	path, slow := g.path("/leaderboard?top=900"), s.Forwarding("192.0.2.1")
 	var unread []io.Closer
 	for range 3 {
 		response, err := slow.Open(http.MethodGet, path, nil) //nolint:bodyclose // below
@@ -254,6 +261,37 @@ func TestRepliesThatNobodyReadsAreRefusedToThatAddressAlone(t *testing.T) {
 		body.Close()
 	}
 	backendtest.Until(t, "the room is back", func() bool { return slow.Status(http.MethodGet, path) == http.StatusOK })
+}
+
+func TestStalledBodiesFromAFewAddressesShutNobodyElseOut(t *testing.T) {
+	t.Parallel()
+	provider := backendtest.NewProvider(t, time.Now)
+	s := stagetest.Start(t, "v4", stagetest.BehindProxy, settings{
+		"auth.oidc.issuer": provider.URL, "auth.oidc.client_id": backendtest.ClientID, "auth.oidc.client_secret": backendtest.ClientSecret,
+	})
+	g := register(s.Client, "race")
+	var scores []object
+	for n := range 50 {
+		scores = append(scores, merged(bulkyMetadata, object{"user_id": fmt.Sprint(n), "score": 1}))
+	}
+	g.batch(scores...).OK()
+	board := g.path("/leaderboard?top=50")
+
+	for n := range 4 {
+		for status := ""; !strings.Contains(status, "429"); {
+			status = stallBody(t, s, fmt.Sprint("192.0.2.", n))
+		}
+	}
+	flooder, bystander := s.Forwarding("192.0.2.0"), s.Forwarding("198.51.100.1")
+	flooder.Get(board).Fails(429, "rate_limited")
+	assert.Equal(t, http.StatusOK, bystander.Status(http.MethodGet, board))
+	assert.Equal(t, http.StatusOK, flooder.As(s.NewKey("reader", "race")).Status(http.MethodGet, board))
+	assert.Equal(t, http.StatusOK, enrol(flooder, "ann", "Ann").Status(http.MethodGet, board))
+
+	signIn, err := bystander.Open(http.MethodGet, "/auth/sign-in", nil)
+	require.NoError(t, err)
+	defer signIn.Body.Close()
+	assert.Contains(t, signIn.Request.URL.String(), provider.URL, "the browser is sent on to the provider")
 }
 
 func mustJSON(t *testing.T, value any) string {
