@@ -234,3 +234,20 @@ func TestOpenGamesShareACeiling(t *testing.T) {
 	r.AddUp(heads)
 	require.NoError(t, r.play(venue, 1, ""))
 }
+
+func TestAnApprovedWriteGoesThroughThoughItsRoundHasFilledSince(t *testing.T) {
+	r := newRig()
+	full := backend.Head{Game: r.head.Game, Charged: r.options.Round}
+	rename := backend.Charge{Bytes: requestBytes}
+	sender, err := r.Admit(venue, "")
+	require.NoError(t, err)
+	require.ErrorIs(t, sender.Approve([]backend.Head{r.head, full}), errNoMoreScores)
+	require.ErrorIs(t, sender.Spend(full, rename), errNoMoreScores)
+
+	require.NoError(t, sender.Approve([]backend.Head{r.head}))
+	require.NoError(t, sender.Spend(full, rename))
+
+	next, err := r.Admit(venue, "")
+	require.NoError(t, err)
+	require.ErrorIs(t, next.Spend(full, rename), errNoMoreScores)
+}

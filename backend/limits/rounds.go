@@ -45,8 +45,8 @@ func sizeOf(text string) int {
 	return size
 }
 
-// Spend lets the sender add a charge to the round at a head, or refuses it.
-func (s *Sender) Spend(head backend.Head, charge backend.Charge) error {
+// checkCeilings fails if the round at a head, or the server, has no room for a charge.
+func (s *Sender) checkCeilings(head backend.Head, charge backend.Charge) error {
 	ceiling := s.service.options.Round
 	ceiling.Bytes = s.party.ceiling(ceiling.Bytes)
 	after := head.Charged.Plus(charge)
@@ -57,6 +57,30 @@ func (s *Sender) Spend(head backend.Head, charge backend.Charge) error {
 		return errNoMorePlayers
 	case s.service.openBytes.Load() >= fullRounds*ceiling.Bytes:
 		return errServerFull
+	default:
+		return nil
+	}
+}
+
+// Approve is for a write that adds to several rounds, and must not be refused half way. It fails if any of them is
+// full. Otherwise Spend still counts what the write adds, but no longer refuses it at a ceiling. A round can thus
+// pass its ceiling only by the writes that were under way when it filled.
+func (s *Sender) Approve(heads []backend.Head) error {
+	for _, head := range heads {
+		if err := s.checkCeilings(head, backend.Charge{}); err != nil {
+			return err
+		}
+	}
+	s.isApproved = true
+	return nil
+}
+
+// Spend lets the sender add a charge to the round at a head, or refuses it.
+func (s *Sender) Spend(head backend.Head, charge backend.Charge) error {
+	if !s.isApproved {
+		if err := s.checkCeilings(head, charge); err != nil {
+			return err
+		}
 	}
 	if charge.Players > 0 {
 		key := bucketKey{activity: joiningRound, party: s.party, game: head.Game.Key, round: head.Game.Round}

@@ -24,6 +24,8 @@ type Sender struct {
 	address Address
 	party   Party
 	writes  *bucket
+
+	isApproved bool // see Approve
 }
 
 // Admit lets a write begin, or refuses it before its body has been read. See PartyOf for person.

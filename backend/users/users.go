@@ -13,6 +13,7 @@ import (
 	"ladder/backend/auth"
 	"ladder/backend/follower"
 	"ladder/backend/intake"
+	"ladder/backend/limits"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
@@ -109,6 +110,9 @@ func (s *Service) SetUser(ctx context.Context, caller auth.Caller, userID string
 	if err := s.checkReach(ctx, caller, userID, edit.UserEdit); err != nil {
 		return Profile{}, err
 	}
+	if err := s.checkRoom(ctx, caller, userID, edit.UserEdit); err != nil {
+		return Profile{}, err
+	}
 	ctx = context.WithoutCancel(ctx)
 	if edit.Banned != nil {
 		if err := s.setBanned(ctx, userID, *edit.Banned); err != nil {
@@ -150,16 +154,45 @@ func (s *Service) checkReach(ctx context.Context, caller auth.Caller, userID str
 	return err
 }
 
+// checkRoom asks the limits about all of an edit's games before anything is stored. If each game judged it in turn,
+// a full one would refuse a name that the others already show.
+func (s *Service) checkRoom(ctx context.Context, caller auth.Caller, userID string, edit backend.UserEdit) error {
+	sender := limits.SenderOf(ctx)
+	if sender == nil || edit == (backend.UserEdit{}) {
+		return nil
+	}
+	var heads []backend.Head
+	err := s.inCoveredGames(ctx, caller, userID, func(gameID string) error {
+		head, err := s.Followers.Head(ctx, gameID)
+		if err != nil {
+			return fmt.Errorf("see how full %s is: %w", gameID, err)
+		}
+		heads = append(heads, head)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return sender.Approve(heads)
+}
+
 // update saves a user, and shows a new name or region on the boards of each game that the caller covers.
 func (s *Service) update(ctx context.Context, caller auth.Caller, userID string, edit backend.UserEdit) error {
 	if _, err := s.save(ctx, userID, edit); err != nil || edit == (backend.UserEdit{}) {
 		return err
 	}
+	return s.inCoveredGames(ctx, caller, userID, func(gameID string) error {
+		return s.logProfile(ctx, gameID, userID, edit.Name != nil)
+	})
+}
+
+// inCoveredGames leaves out the user's games that are not the caller's, where a score may have given them another name.
+func (s *Service) inCoveredGames(ctx context.Context, caller auth.Caller, userID string, do func(gameID string) error) error {
 	_, err := s.inEachGame(ctx, userID, func(gameID string) error {
-		if !caller.Covers(gameID) { // where a score may have given them another name
+		if !caller.Covers(gameID) {
 			return nil
 		}
-		return s.logProfile(ctx, gameID, userID, edit.Name != nil)
+		return do(gameID)
 	})
 	return err
 }

@@ -294,6 +294,34 @@ func TestStalledBodiesFromAFewAddressesShutNobodyElseOut(t *testing.T) {
 	assert.Contains(t, signIn.Request.URL.String(), provider.URL, "the browser is sent on to the provider")
 }
 
+func TestARenameReachesEveryGameOrChangesNothing(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v4", settings{"limits.round_mb": "1"})
+	open := object{"submit": "open"}
+	roomy, full := register(s.Client, "g1", open), register(s.Client, "g2", open)
+	account := s.Post("/api/users", object{"name": "Old"}).Is(201)
+	player, profile := s.As(account.Text("token")), userPath(account.Text("user_id"))
+	roomy.via(player).send("", 9).OK()
+	full.via(player).send("", 9).OK()
+	isNamedEverywhere := func(name string) {
+		t.Helper()
+		player.Get(profile).Has(`{"name": %q}`, name)
+		roomy.read("?top=1").Has(`{"entries": [{"name": %q}]}`, name)
+		full.read("?top=1").Has(`{"entries": [{"name": %q}]}`, name)
+	}
+
+	for full.send("filler", 1, bulkyMetadata).Status == http.StatusOK {
+		continue
+	}
+	player.Put(profile, object{"name": "New"}).Fails(429, "round_full")
+	isNamedEverywhere("Old")
+
+	full.reset()
+	full.via(player).send("", 9).OK()
+	player.Put(profile, object{"name": "New"}).OK()
+	isNamedEverywhere("New")
+}
+
 func mustJSON(t *testing.T, value any) string {
 	encoded, err := json.Marshal(value)
 	require.NoError(t, err)
