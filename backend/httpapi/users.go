@@ -67,7 +67,7 @@ func (a *api) signUp(r *request) (any, error) {
 	if err := r.bind(smallBody, &edit); err != nil {
 		return nil, err
 	}
-	user, err := a.services.Users.SignUp(r.ctx, edit)
+	user, err := a.services.Users.SignUp(r.ctx, r.caller, edit)
 	if err != nil {
 		return nil, err
 	}

@@ -1,22 +1,6 @@
 package limits
 
-import (
-	"context"
-	"strings"
-)
-
-// Self-made accounts are told by their ids. A game's server chooses its players' own.
-const (
-	signUpPrefix   = "u_"
-	signUpIDLength = 18
-	// SignUpIDsLike matches the same ids in SQL.
-	SignUpIDsLike = `u\_________________`
-)
-
-// IsSelfMade reports whether a user id is of the kind that signing up gives.
-func IsSelfMade(userID string) bool {
-	return len(userID) == signUpIDLength && strings.HasPrefix(userID, signUpPrefix)
-}
+import "context"
 
 // Sender is the maker of one write that is limited.
 type Sender struct {

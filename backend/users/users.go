@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ladder/backend"
 	"ladder/backend/auth"
@@ -62,8 +61,8 @@ type Edit struct {
 	Banned *bool `json:"banned"`
 }
 
-// SignUp registers a user under a new id.
-func (s *Service) SignUp(ctx context.Context, edit backend.UserEdit) (backend.User, error) {
+// SignUp registers a user under a new id. The account is self-made unless the caller may act for any player.
+func (s *Service) SignUp(ctx context.Context, caller auth.Caller, edit backend.UserEdit) (backend.User, error) {
 	if edit.Name == nil {
 		return backend.User{}, backend.ErrRequired.On("name")
 	}
@@ -71,7 +70,8 @@ func (s *Service) SignUp(ctx context.Context, edit backend.UserEdit) (backend.Us
 	if err != nil {
 		return backend.User{}, err
 	}
-	return s.save(ctx, "u_"+strings.ToLower(rand.Text()[:16]), edit)
+	isSelfMade := !caller.May(auth.Serve)
+	return s.save(ctx, limits.NewUserID(isSelfMade), edit)
 }
 
 func (s *Service) clean(edit backend.UserEdit) (backend.UserEdit, error) {

@@ -8,12 +8,18 @@ import (
 	"ladder/backend/limits"
 )
 
-// CountAccounts counts the accounts that were made by signing up.
+// CountAccounts counts the accounts that strangers made by signing up.
 func (s *Store) CountAccounts(ctx context.Context) (int64, error) {
-	return selectOne(ctx, s, longTimeout, pgx.RowTo[int64], "SELECT count(*) FROM users WHERE user_id LIKE $1", limits.SignUpIDsLike)
+	return s.countSelfMade(ctx, "users")
 }
 
-// CountFriendships counts those of the accounts that were made by signing up.
+// CountFriendships counts the friendships of those accounts.
 func (s *Store) CountFriendships(ctx context.Context) (int64, error) {
-	return selectOne(ctx, s, longTimeout, pgx.RowTo[int64], "SELECT count(*) FROM friendships WHERE user_id LIKE $1", limits.SignUpIDsLike)
+	return s.countSelfMade(ctx, "friendships")
+}
+
+// countSelfMade counts the rows of a table whose user_id passes limits.IsSelfMade.
+func (s *Store) countSelfMade(ctx context.Context, table string) (int64, error) {
+	query := "SELECT count(*) FROM " + table + " WHERE starts_with(user_id, $1) AND octet_length(user_id) = $2"
+	return selectOne(ctx, s, longTimeout, pgx.RowTo[int64], query, limits.SelfMadePrefix, limits.SelfMadeLength)
 }

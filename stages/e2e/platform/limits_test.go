@@ -322,6 +322,19 @@ func TestARenameReachesEveryGameOrChangesNothing(t *testing.T) {
 	isNamedEverywhere("New")
 }
 
+func TestAccountsThatAServerMakesAreNotSelfMade(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v4", settings{"limits.accounts": "1", "limits.round_players": "1"})
+	g := register(s.Client, "race", object{"submit": "open"})
+	g.send("stranger", 1).OK()
+	for _, key := range []string{s.AdminToken(), serverKey(s.Client), s.NewKey("server", "race")} {
+		account := makeAccount(s.As(key)).Is(201)
+		assert.Equal(t, http.StatusOK, g.via(s.As(account.Text("token"))).send("", 1).Status, "the ceiling on players is for strangers")
+	}
+	s.Admin().Get(quizLimits).Has(`{"accounts": {"used": 0}}`)
+	makeAccount(s.Client).Is(201)
+}
+
 func mustJSON(t *testing.T, value any) string {
 	encoded, err := json.Marshal(value)
 	require.NoError(t, err)
