@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ladder/backend"
+	"ladder/backend/auth"
 	"ladder/backend/limits"
 )
 
@@ -30,8 +31,17 @@ func addressExtractor(proxies []*net.IPNet) echo.IPExtractor {
 
 func (r *request) address() limits.Address { return limits.AddressOf(r.echo.RealIP()) }
 
-// isLimited reports whether the limits apply to a request's caller.
-func (a *api) isLimited(r *request) bool { return a.services.Limits != nil && !r.caller.IsTrusted() }
+// isLimited reports whether the limits apply to a request.
+func (a *api) isLimited(r *request) bool { return a.services.Limits != nil && !r.isExempt() }
+
+// isExempt reports whether the caller does what their role is for: keeping the scores of one of their games, or
+// acting for players outside any game, as in making their accounts.
+func (r *request) isExempt() bool {
+	if r.gameID == "" {
+		return r.caller.May(auth.Serve)
+	}
+	return r.caller.IsTrusted() && r.caller.Covers(r.gameID)
+}
 
 // limitingWrites takes every route that is not a GET for a write, so that a new one is limited unasked.
 func (a *api) limitingWrites(route Route, handle handler) handler {

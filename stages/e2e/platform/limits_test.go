@@ -335,6 +335,20 @@ func TestAccountsThatAServerMakesAreNotSelfMade(t *testing.T) {
 	makeAccount(s.Client).Is(201)
 }
 
+func TestAKeyForKeepingScoresSignsUpAsAStrangerDoes(t *testing.T) {
+	t.Parallel()
+	s := stagetest.Start(t, "v4", onePerAddress, settings{"limits.accounts": "3"}, stagetest.BehindProxy)
+	scorekeeper, organiser := s.As(s.NewKey("scorekeeper", "quiz")), s.As(s.NewKey("organiser"))
+	makeAccount(scorekeeper).Is(201)
+	makeAccount(organiser).Is(201)
+	makeAccount(scorekeeper).Fails(429, "rate_limited")
+	makeAccount(organiser.Forwarding("192.0.2.1")).Is(201)
+	makeAccount(organiser.Forwarding("192.0.2.2")).Fails(429, "server_full")
+
+	enter(scorekeeper, "A").OK()
+	s.Admin().Get(quizLimits).Has(`{"round_bytes": {"used": 0}}`)
+}
+
 func mustJSON(t *testing.T, value any) string {
 	encoded, err := json.Marshal(value)
 	require.NoError(t, err)
