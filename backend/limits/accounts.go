@@ -12,8 +12,8 @@ import (
 
 // Counter counts what self-made accounts have stored.
 type Counter interface {
-	CountAccounts(context.Context) (int64, error)
-	CountFriendships(context.Context) (int64, error)
+	CountSelfMadeAccounts(context.Context) (int64, error)
+	CountSelfMadeFriendships(context.Context) (int64, error)
 }
 
 // AddAccount runs create, unless the sender's address or the server has had too many accounts.
@@ -37,11 +37,11 @@ func (s *Sender) AddFriendship(ctx context.Context, create func() error) error {
 	return s.service.friendships.add(ctx, s.service.options.Clock(), errNoMoreFriendships, create)
 }
 
-// censusLifetime is how long it may take to learn of rows that were deleted, or that other instances added.
-const censusLifetime = 10 * time.Second
+// recountInterval is how long it may take to learn of rows that were deleted, or that other instances added.
+const recountInterval = 10 * time.Second
 
-// census keeps a number of rows under a ceiling. Between two counts it goes by what this instance has added.
-type census struct {
+// rowLimit keeps a number of rows under a ceiling. Between two counts it goes by what this instance has added.
+type rowLimit struct {
 	count   func(context.Context) (int64, error)
 	ceiling int64
 	rows    atomic.Int64
@@ -50,35 +50,35 @@ type census struct {
 	countedAt time.Time
 }
 
-func (c *census) add(ctx context.Context, now time.Time, full *backend.Error, create func() error) error {
-	if err := c.refresh(ctx, now); err != nil {
+func (l *rowLimit) add(ctx context.Context, now time.Time, full *backend.Error, create func() error) error {
+	if err := l.refresh(ctx, now); err != nil {
 		return err
 	}
-	if c.rows.Load() >= c.ceiling {
+	if l.rows.Load() >= l.ceiling {
 		return full
 	}
 	if err := create(); err != nil {
 		return err
 	}
-	c.rows.Add(1)
+	l.rows.Add(1)
 	return nil
 }
 
 // refresh counts the rows again if that is due. While one caller does so, the others go by the last figure, or
 // they would queue behind a database that does not answer.
-func (c *census) refresh(ctx context.Context, now time.Time) error {
-	if !c.counting.TryLock() {
+func (l *rowLimit) refresh(ctx context.Context, now time.Time) error {
+	if !l.counting.TryLock() {
 		return nil
 	}
-	defer c.counting.Unlock()
-	if now.Sub(c.countedAt).Abs() < censusLifetime {
+	defer l.counting.Unlock()
+	if now.Sub(l.countedAt).Abs() < recountInterval {
 		return nil
 	}
-	rows, err := c.count(context.WithoutCancel(ctx)) // or callers who hang up would keep it from ever finishing
+	rows, err := l.count(context.WithoutCancel(ctx)) // or callers who hang up would keep it from ever finishing
 	if err != nil {
 		return fmt.Errorf("count what self-made accounts hold: %w", err)
 	}
-	c.rows.Store(rows)
-	c.countedAt = now
+	l.rows.Store(rows)
+	l.countedAt = now
 	return nil
 }

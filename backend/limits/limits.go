@@ -38,8 +38,8 @@ type Service struct {
 	buckets buckets
 
 	openBytes   atomic.Int64 // charged to the current rounds of the games that are not closed
-	accounts    census
-	friendships census
+	accounts    rowLimit
+	friendships rowLimit
 	inFlight    inFlight
 	longReads   *semaphore.Weighted
 	refusals    *lru.Cache[string, *refusalCount] // by game
@@ -56,8 +56,8 @@ func New(options Options) *Service {
 		refusals:  newCache[string, *refusalCount](maxRefusedGames),
 	}
 	if options.Counter != nil {
-		s.accounts = census{count: options.Counter.CountAccounts, ceiling: options.Accounts}
-		s.friendships = census{count: options.Counter.CountFriendships, ceiling: options.Accounts * friendshipsPerAccount}
+		s.accounts = rowLimit{count: options.Counter.CountSelfMadeAccounts, ceiling: options.Accounts}
+		s.friendships = rowLimit{count: options.Counter.CountSelfMadeFriendships, ceiling: options.Accounts * friendshipsPerAccount}
 	}
 	return s
 }

@@ -41,8 +41,8 @@ func newRig() *rig {
 	return r
 }
 
-func (r *rig) CountAccounts(context.Context) (int64, error)    { return r.accounts, nil }
-func (r *rig) CountFriendships(context.Context) (int64, error) { return 0, nil }
+func (r *rig) CountSelfMadeAccounts(context.Context) (int64, error)    { return r.accounts, nil }
+func (r *rig) CountSelfMadeFriendships(context.Context) (int64, error) { return 0, nil }
 
 func (r *rig) signUp(address Address) error {
 	sender, err := r.Admit(address, "")

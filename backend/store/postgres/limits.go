@@ -8,13 +8,13 @@ import (
 	"ladder/backend/limits"
 )
 
-// CountAccounts counts the accounts that strangers made by signing up.
-func (s *Store) CountAccounts(ctx context.Context) (int64, error) {
+// CountSelfMadeAccounts counts the accounts that strangers made by signing up.
+func (s *Store) CountSelfMadeAccounts(ctx context.Context) (int64, error) {
 	return s.countSelfMade(ctx, "users")
 }
 
-// CountFriendships counts the friendships of those accounts.
-func (s *Store) CountFriendships(ctx context.Context) (int64, error) {
+// CountSelfMadeFriendships counts the friendships of those accounts.
+func (s *Store) CountSelfMadeFriendships(ctx context.Context) (int64, error) {
 	return s.countSelfMade(ctx, "friendships")
 }
 
