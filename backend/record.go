@@ -30,6 +30,7 @@ const (
 	KindMerge  RecordKind = "merge"  // their scores are now Detail.Other's, or their own again if that is empty
 	KindAbsorb RecordKind = "absorb" // the other side of a merge, by which the owner's history finds Detail.Other's
 	KindLink   RecordKind = "link"   // their personal link is replaced
+	KindStaff  RecordKind = "staff"  // they have played with a work account in an earlier round
 
 	// A ban hides a player in every round, earlier ones too, whatever the organiser does. These follow a KindPeople.
 	KindBan   RecordKind = "ban"

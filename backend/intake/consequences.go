@@ -20,5 +20,11 @@ func (w *writer) addConsequences(batch *backend.Batch, head backend.Head) error 
 	if moves := register.Moves(records); len(moves) > 0 {
 		batch.ChangePeople(moves...)
 	}
+	if batch.Game.RoundStart == head.Game.RoundStart {
+		return nil
+	}
+	if facts := register.StaffFacts(); len(facts) > 0 {
+		batch.ChangePeople(facts...)
+	}
 	return nil
 }

@@ -18,7 +18,7 @@ func (r *Register) Note(record *backend.Record) {
 	case backend.KindLink:
 		r.noteFact(record)
 		r.forgetLinks()
-	case backend.KindEdit, backend.KindMerge, backend.KindAbsorb:
+	case backend.KindEdit, backend.KindMerge, backend.KindAbsorb, backend.KindStaff:
 		r.noteFact(record)
 	case backend.KindRestore:
 		if member := r.Member(record.UserID); member == nil || !member.hasPlayed { // their import had been undone
@@ -27,7 +27,7 @@ func (r *Register) Note(record *backend.Record) {
 	case backend.KindWithdraw:
 		r.noteWithdrawal(record)
 	case backend.KindReset:
-		r.changeEach(func(member *Member) { member.hasPlayed, member.isStaff = false, false })
+		r.changeEach(func(member *Member) { member.hasPlayed = false })
 		r.dropUnneeded()
 	case backend.KindBan:
 		r.setBannedAt(record.UserID, record.Seq)
@@ -120,6 +120,8 @@ func (r *Register) noteFact(fact *backend.Record) {
 		}
 	case backend.KindLink:
 		member.Link = detail.Link
+	case backend.KindStaff:
+		member.isStaff, member.hasStaffFact = true, true
 	}
 	r.put(member)
 }

@@ -19,15 +19,16 @@ type Member struct {
 	Link       string // see backend.Detail
 	OnRoster   bool
 
-	alias     string // the id that a sheet has for them
-	isEdited  bool   // there is a fact about them
-	hasPlayed bool   // in this round
-	isStaff   bool   // they have played in this round with a work account
-	isAlias   bool   // their id is only a sheet's for the one they were merged into
-	hasAlias  bool   // someone was merged into them
-	renames   int32  // by the organiser, less those that were undone
-	mergedAt  int64  // the position at which their merge was last logged
-	former    *former
+	alias        string // the id that a sheet has for them
+	isEdited     bool   // there is a fact about them
+	hasPlayed    bool   // in this round
+	isStaff      bool   // they have played with a work account
+	hasStaffFact bool   // a fact says so, and not only this round's scores
+	isAlias      bool   // their id is only a sheet's for the one they were merged into
+	hasAlias     bool   // someone was merged into them
+	renames      int32  // by the organiser, less those that were undone
+	mergedAt     int64  // the position at which their merge was last logged
+	former       *former
 }
 
 // former lists what a member has been called, and what their department was called before it was renamed.

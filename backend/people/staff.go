@@ -1,9 +1,20 @@
 package people
 
-// IsStaff reports whether a player, or the one they were merged into, has played this round with a work account.
-// It knows that only where players go by name.
+import "ladder/backend"
+
+// IsStaff reports whether a player, or the one they were merged into, has played with a work account. It knows
+// that only where players go by name, and for as long as they are in the register.
 func (r *Register) IsStaff(userID string) bool {
 	return r.findAmongOwners(userID, func(member *Member) bool { return member.isStaff }) != nil
+}
+
+// StaffFacts returns the facts that must follow a reset, one for each member of staff whom the register keeps and
+// has no such fact about. An instance that starts later does not read the scores that showed their work account.
+func (r *Register) StaffFacts() (facts []backend.Record) {
+	for _, member := range r.Members(func(m *Member) bool { return m.isStaff && m.isLasting() && !m.hasStaffFact }) {
+		facts = append(facts, member.About(backend.KindStaff, &backend.Detail{Cause: backend.CarriedOver}))
+	}
+	return facts
 }
 
 // OnRoster returns the person on the roster whom an id stands for, or nil.

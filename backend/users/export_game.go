@@ -70,7 +70,7 @@ func (g *playedGame) readRecords(ctx context.Context, log backend.Log, askedID s
 			if !screened[record.ID] {
 				g.attemptIDs = append(g.attemptIDs, record.ID)
 			}
-		case backend.KindVerdict, backend.KindEntry, backend.KindRecount: // the attempts say all that these do
+		case backend.KindVerdict, backend.KindEntry, backend.KindRecount, backend.KindStaff: // the attempts say all that these do
 		default:
 			g.changes = append(g.changes, *record)
 			if target := record.Details().Target; target != "" {
