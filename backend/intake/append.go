@@ -101,14 +101,23 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 func (w *writer) fill(batch *backend.Batch, jobs []*job) (err error) {
 	head := batch.Head
 	if jobs[0].isDecision() {
-		err = jobs[0].decide(batch)
+		err = w.decide(batch, jobs[0])
 	} else {
-		err = w.admit(batch, jobs)
+		err = w.admit(batch, jobs) // which logs a ban before the score that needs it
 	}
 	if err != nil {
 		return err
 	}
 	return w.addConsequences(batch, head)
+}
+
+// decide adds a decision's records to a batch, and then the bans that they need.
+func (w *writer) decide(batch *backend.Batch, j *job) error {
+	head := batch.Head
+	if err := j.decide(batch); err != nil {
+		return err
+	}
+	return w.addBans(batch, head)
 }
 
 // finish hands a stored batch to the followers and answers its jobs, or else fails them with err.

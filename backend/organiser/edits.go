@@ -46,11 +46,6 @@ func (s *Service) EditPlayer(ctx context.Context, gameID, userID string, edit Pl
 		if err != nil {
 			return err
 		}
-		if after.MergedInto != before.MergedInto {
-			if err := s.addOwnersBan(ctx, batch, after.MergedInto); err != nil {
-				return err
-			}
-		}
 		edited = EditedPlayer{Change: changePeople(batch, facts)}
 		if edit.Hidden != nil && *edit.Hidden != before.Hidden {
 			if *edit.Hidden && after.MergedInto != "" {
@@ -63,23 +58,6 @@ func (s *Service) EditPlayer(ctx context.Context, gameID, userID string, edit Pl
 		return nil
 	})
 	return edited, err
-}
-
-// addOwnersBan starts a batch with the ban of someone who is to get another's scores, if this round lacks it.
-func (s *Service) addOwnersBan(ctx context.Context, batch *backend.Batch, ownerID string) error {
-	if ownerID == "" {
-		return nil
-	}
-	register, err := s.options.Followers.People(ctx, batch.Head)
-	if err != nil {
-		return err
-	}
-	owner, err := s.player(ctx, batch.Head, ownerID)
-	if err != nil {
-		return err
-	}
-	register.Draft().AddBans(batch, s.options.Intake.Bans(), owner.Person)
-	return nil
 }
 
 // changePeople adds facts to a batch, if there are any, and returns the id of the first.

@@ -266,12 +266,10 @@ func (im *importer) addScores(ctx context.Context, batch *backend.Batch, rows []
 		}
 	}
 	batch.Records = slices.Grow(batch.Records, len(rows))
-	register := im.register.Draft()
 	for _, row := range rows {
 		score, user := row.score, users[row.score.UserID]
 		score.Name, score.Region = cmp.Or(score.Name, user.Name), user.Region
 		setGroups(&score, im.groups[score.UserID])
-		register.AddBans(batch, im.service.options.Intake.Bans(), score.Person())
 		addScore(batch, score, row.sheet.Voided)
 	}
 	return nil

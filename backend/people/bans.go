@@ -53,9 +53,13 @@ func (r *Register) IsBarred(list BanList, userID string) bool {
 	return mustBan(userID) || slices.ContainsFunc(r.Owners(userID), mustBan)
 }
 
-// AddBans adds the facts that a batch needs before any score of a player's, so that the log agrees with the list
-// about them and about those whom they were merged into. The register must be a draft, and learns of those facts.
+// AddBans adds the facts that make the log agree with the list about a player, and about those whom they were
+// merged into. The register must be a draft, and learns of those facts.
 func (r *Register) AddBans(batch *backend.Batch, list BanList, player backend.Person) {
+	player.UserID = r.Unalias(player.UserID)
+	if member := r.Member(player.UserID); member != nil {
+		player = member.Person
+	}
 	r.addBan(batch, list, player)
 	for _, userID := range r.Owners(player.UserID) {
 		if owner := r.Member(userID); owner != nil {
@@ -65,13 +69,16 @@ func (r *Register) AddBans(batch *backend.Batch, list BanList, player backend.Pe
 }
 
 func (r *Register) addBan(batch *backend.Batch, list BanList, player backend.Person) {
-	fact := backend.Record{Kind: backend.KindBan, UserID: player.UserID, Name: player.Name}
-	switch loggedAt, mustBan := r.bannedAt(player.UserID), r.mustBan(list, player.UserID); {
+	mustBan := r.mustBan(list, player.UserID)
+	loggedAt := r.bannedAt(player.UserID)
+	var fact backend.Record
+	switch {
 	case mustBan && loggedAt == 0:
+		fact = player.About(backend.KindBan, nil)
 	case mustBan && loggedAt < batch.Game.RoundStart: // the fold sees only one round
-		fact.Detail = &backend.Detail{Cause: backend.CarriedOver}
+		fact = player.About(backend.KindBan, &backend.Detail{Cause: backend.CarriedOver})
 	case !mustBan && loggedAt != 0:
-		fact.Kind = backend.KindUnban
+		fact = player.About(backend.KindUnban, nil)
 	default:
 		return
 	}

@@ -28,11 +28,7 @@ func (s *Service) logBan(ctx context.Context, gameID, userID string) error {
 		if err != nil {
 			return err
 		}
-		player := backend.Person{UserID: register.Unalias(userID), Name: name}
-		if member := register.Member(player.UserID); member != nil {
-			player = member.Person
-		}
-		register.Draft().AddBans(batch, s.Intake.Bans(), player)
+		register.Draft().AddBans(batch, s.Intake.Bans(), backend.Person{UserID: userID, Name: name})
 		return nil
 	})
 	return err

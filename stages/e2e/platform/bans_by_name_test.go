@@ -1,0 +1,32 @@
+package platform_test
+
+import (
+	"testing"
+
+	"ladder/stages/e2e/stagetest"
+)
+
+// tie uploads a roster that gives an id to a player whom the quiz knows by name.
+func tie(s *server, userID, name string) {
+	s.Admin().Put(stagetest.QuizAdmin+"/roster", "user_id,name,department\n"+userID+","+name+","+stagetest.Tech+"\n").OK()
+}
+
+// tieByImport is tie for an import, and returns its id.
+func tieByImport(s *server, userID, name string) string {
+	return s.Import("user_id,name,department,score,time_spent\n" + userID + "," + name + "," + stagetest.Tech + ",10,5\n").OK().Text("id")
+}
+
+func TestASheetThatGivesAPlayerABannedIDBansThem(t *testing.T) {
+	firstAndLast(t, func(_ *testing.T, s *server) {
+		for name, userID := range map[string]string{"Yan": "E1", "Zed": "E2"} {
+			s.Play(name, 80, 1)
+			ban(s.Client, userID, true)
+		}
+		tie(s, "E1", "Yan")
+		s.Board().Ranks("1 Zed 80")
+		tieByImport(s, "E2", "Zed")
+		s.Board().Ranks()
+		ban(s.Client, "E1", false)
+		s.Board().Ranks("1 Yan 80")
+	})
+}
