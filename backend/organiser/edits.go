@@ -113,16 +113,22 @@ func (edit PlayerEdit) applyTo(game *backend.Game, person backend.Person) (_ bac
 
 var errSelfMerge = backend.ErrBadValue.On("merge_into", backend.Text{English: "another player", Chinese: "另一位选手"})
 
+var errBannedAlias = backend.Define(backend.Forbidden, "banned",
+	"the id %q is banned, and stays with its player until an admin lifts the ban", "编号 %q 已被封禁，管理员解除封禁前不能与该选手分开")
+
 // merge returns the facts that merge a player into another, or with no other undo their merge.
 func (s *Service) merge(ctx context.Context, head backend.Head, player *Player, into string) ([]backend.Record, error) {
-	if into == "" {
-		facts := people.Unmerge(player.Person, player.MergedInto)
-		player.MergedInto = ""
-		return facts, nil
-	}
 	register, err := s.options.Followers.People(ctx, head)
 	if err != nil {
 		return nil, err
+	}
+	if into == "" {
+		if register.IsBannedAlias(s.options.Intake.Bans(), player.UserID) {
+			return nil, errBannedAlias.With(player.UserID)
+		}
+		facts := people.Unmerge(player.Person, player.MergedInto)
+		player.MergedInto = ""
+		return facts, nil
 	}
 	owner, err := s.player(ctx, head, register.Owner(into))
 	switch {

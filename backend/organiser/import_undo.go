@@ -169,6 +169,7 @@ func (u *undoer) undoFor(ctx context.Context, batch *backend.Batch, began backen
 	for _, userID := range userIDs {
 		history := histories[userID]
 		r := &reversal{undoer: u, game: game, history: history, corrections: ranking.CorrectionsOf(history), member: register.Member(userID)}
+		r.isBannedAlias = register.IsBannedAlias(u.service.options.Intake.Bans(), userID)
 		r.person = personOf(folder.Replay(userID, history, 0), r.member, history)
 		facts = append(facts, r.facts(userID)...)
 	}
@@ -184,6 +185,8 @@ type reversal struct {
 	corrections *ranking.Corrections
 	person      backend.Person // as the boards have them
 	member      *people.Member // as the register has them, or nil
+
+	isBannedAlias bool
 }
 
 func (r *reversal) facts(userID string) (facts []backend.Record) {
@@ -253,9 +256,11 @@ func (r *reversal) opposites(record *backend.Record, scores map[string]*backend.
 	return []backend.Record{fact}
 }
 
-// mayDropID reports whether an id that the sheet gave to a known player is still theirs, and no later roster can rest on it.
+// mayDropID reports whether an id that the sheet gave to a known player is still theirs, and neither a later roster
+// nor a ban can rest on it.
 func (r *reversal) mayDropID(merge *backend.Record) bool {
-	return merge.Detail.Cause == backend.SheetRead && r.member != nil && r.member.MergedInto == merge.Detail.Other && r.game.RosterAt < merge.Seq
+	isStillTheirs := merge.Detail.Cause == backend.SheetRead && r.member != nil && r.member.MergedInto == merge.Detail.Other
+	return isStillTheirs && r.game.RosterAt < merge.Seq && !r.isBannedAlias
 }
 
 func reverted(edit *backend.Record, present backend.Person) []backend.Record {

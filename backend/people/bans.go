@@ -53,6 +53,20 @@ func (r *Register) IsBarred(list BanList, userID string) bool {
 	return mustBan(userID) || slices.ContainsFunc(r.Owners(userID), mustBan)
 }
 
+// IsBannedAlias reports whether an id is a sheet's for another player, and bans them. Taking it from them would lift
+// their ban. Without a list, any ban of theirs may be for that id.
+func (r *Register) IsBannedAlias(list BanList, userID string) bool {
+	player := r.Unalias(userID)
+	switch {
+	case player == userID:
+		return false
+	case list == nil:
+		return r.IsBanned(player)
+	default:
+		return list(userID)
+	}
+}
+
 // AddBans adds the facts that make the log agree with the list about a player, and about those whom they were
 // merged into. The register must be a draft, and learns of those facts.
 func (r *Register) AddBans(batch *backend.Batch, list BanList, player backend.Person) {

@@ -83,11 +83,20 @@ func (r *Register) noteWithdrawal(fact *backend.Record) {
 	r.store(&member)
 	if owner != nil {
 		without := *owner
-		without.hasAlias, without.alias = false, ""
+		without.hasAlias = false
 		r.store(&without)
 	}
 	if owner != nil || !member.isLasting() {
 		r.remove(&member)
+	}
+}
+
+// dropAlias takes a member's id from the player whom a sheet gave it to, if there is one.
+func (r *Register) dropAlias(member *Member) {
+	if owner := r.Member(member.MergedInto); owner != nil && owner.alias == member.UserID {
+		without := *owner
+		without.alias = ""
+		r.store(&without)
 	}
 }
 
@@ -112,6 +121,7 @@ func (r *Register) noteFact(fact *backend.Record) {
 	case backend.KindEdit:
 		noteEdit(&member, fact)
 	case backend.KindMerge:
+		r.dropAlias(&member)
 		member.MergedInto, member.mergedAt, member.isAlias = detail.Other, fact.Seq, detail.Cause == backend.SheetRead
 	case backend.KindAbsorb:
 		member.hasAlias = true

@@ -16,6 +16,14 @@ func tieByImport(s *server, userID, name string) string {
 	return s.Import("user_id,name,department,score,time_spent\n" + userID + "," + name + "," + stagetest.Tech + ",10,5\n").OK().Text("id")
 }
 
+func untie(s *server, userID string) *stagetest.Reply {
+	return s.Admin().Put(stagetest.QuizAdmin+"/players/"+userID, object{"merge_into": ""})
+}
+
+func assertBanned(s *server, name string) {
+	s.Post("/api/scores", stagetest.Score(name, stagetest.Tech, 1, 1)).Fails(403, "banned")
+}
+
 func TestASheetThatGivesAPlayerABannedIDBansThem(t *testing.T) {
 	firstAndLast(t, func(_ *testing.T, s *server) {
 		for name, userID := range map[string]string{"Yan": "E1", "Zed": "E2"} {
@@ -28,5 +36,26 @@ func TestASheetThatGivesAPlayerABannedIDBansThem(t *testing.T) {
 		s.Board().Ranks()
 		ban(s.Client, "E1", false)
 		s.Board().Ranks("1 Yan 80")
+	})
+}
+
+func TestAnOrganiserCannotLiftABanByTakingAnIDAway(t *testing.T) {
+	firstAndLast(t, func(_ *testing.T, s *server) {
+		shownID := s.Play("Vee", 80, 1).Text("user_id")
+		importID := tieByImport(s, "E59", "Vee")
+		ban(s.Client, "E59", true)
+		s.Admin().Delete("/api/admin/imports/" + importID).OK()
+		assertBanned(s, "Vee")
+		untie(s, "E59").Fails(403, "banned")
+		s.Restart()
+		assertBanned(s, "Vee")
+		s.Board().Ranks()
+
+		ban(s.Client, "E59", false)
+		s.Board().Ranks("1 Vee 80")
+		untie(s, "E59").OK()
+		ban(s.Client, "E59", true)
+		s.Post("/api/scores", merged(stagetest.Score("Vee", stagetest.Tech, 81, 1), object{"user_id": shownID})).OK()
+		s.Board().Ranks("1 Vee 81")
 	})
 }
