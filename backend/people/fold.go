@@ -30,9 +30,9 @@ func (r *Register) Note(record *backend.Record) {
 		r.changeEach(func(member *Member) { member.hasPlayed = false })
 		r.dropUnneeded()
 	case backend.KindBan:
-		r.setBannedAt(record.UserID, record.Seq)
+		r.noteBan(record)
 	case backend.KindUnban:
-		r.setBannedAt(record.UserID, 0)
+		r.noteUnban(record)
 	case backend.KindErase:
 		r.setBannedAt(record.UserID, 0)
 		if member := r.Member(record.UserID); member != nil {
@@ -69,6 +69,30 @@ func (r *Register) noteScore(score *backend.Record) {
 	ranking.JoinGroups(&member.Person, score, backend.NamedKinds)
 	if member != before {
 		r.put(member)
+	}
+}
+
+// noteBan keeps a player who goes by name in the register, or in a later round their name could lead to a new id.
+func (r *Register) noteBan(fact *backend.Record) {
+	r.setBannedAt(fact.UserID, fact.Seq)
+	member := r.memberOr(fact.Person())
+	if r.identity == backend.ByName && member.Name != "" {
+		member.isBanned = true
+		r.put(member)
+	}
+}
+
+func (r *Register) noteUnban(fact *backend.Record) {
+	r.setBannedAt(fact.UserID, 0)
+	stored := r.Member(fact.UserID)
+	if stored == nil {
+		return
+	}
+	member := *stored
+	member.isBanned = false
+	r.store(&member)
+	if member.isUnneeded() {
+		r.remove(&member)
 	}
 }
 
@@ -175,7 +199,7 @@ func (r *Register) changeEach(change func(*Member)) {
 }
 
 func (r *Register) dropUnneeded() {
-	for _, member := range r.Members(func(m *Member) bool { return !m.isLasting() && !m.hasPlayed }) {
+	for _, member := range r.Members((*Member).isUnneeded) {
 		r.remove(member)
 	}
 }

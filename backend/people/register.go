@@ -24,6 +24,7 @@ type Member struct {
 	hasPlayed    bool   // in this round
 	isStaff      bool   // they have played with a work account
 	hasStaffFact bool   // a fact says so, and not only this round's scores
+	isBanned     bool   // the log has them so
 	isAlias      bool   // their id is only a sheet's for the one they were merged into
 	hasAlias     bool   // someone was merged into them
 	renames      int32  // by the organiser, less those that were undone
@@ -52,11 +53,14 @@ func isAmong(names []string, name string) bool {
 	return found
 }
 
+// isUnneeded reports whether nothing keeps a member in the register.
+func (m *Member) isUnneeded() bool { return !m.isLasting() && !m.hasPlayed }
+
 // isLasting reports whether a member is known by more than this round's scores.
-func (m *Member) isLasting() bool { return m.OnRoster || m.isEdited }
+func (m *Member) isLasting() bool { return m.OnRoster || m.isEdited || m.isBanned }
 
 // Register holds everyone on a game's roster, and everyone whom the organiser has changed. Where players go by
-// name it also holds everyone who has a score in the round. It is safe for concurrent use.
+// name it also holds everyone who has a score in the round, or is banned. It is safe for concurrent use.
 type Register struct {
 	identity backend.Identity
 	base     *Register // of a draft

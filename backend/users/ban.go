@@ -19,7 +19,7 @@ func (s *Service) setBanned(ctx context.Context, userID string, banned bool) err
 
 // logBan goes by the list as it is under the game's lock, so a ban and its lifting may race, and a repeat adds nothing.
 func (s *Service) logBan(ctx context.Context, gameID, userID string) error {
-	name, err := s.lastName(ctx, gameID, userID)
+	player, err := s.lastSeen(ctx, gameID, userID)
 	if err != nil {
 		return err
 	}
@@ -28,24 +28,25 @@ func (s *Service) logBan(ctx context.Context, gameID, userID string) error {
 		if err != nil {
 			return err
 		}
-		register.Draft().AddBans(batch, s.Intake.Bans(), backend.Person{UserID: userID, Name: name})
+		register.Draft().AddBans(batch, s.Intake.Bans(), player)
 		return nil
 	})
 	return err
 }
 
-// lastName returns the name on a player's last score, by which the organiser's list of changes can call them.
-func (s *Service) lastName(ctx context.Context, gameID, userID string) (string, error) {
+// lastSeen returns a player as their last score has them, in any round. By that name the organiser's list of changes
+// calls them, and a game whose players go by name knows them again.
+func (s *Service) lastSeen(ctx context.Context, gameID, userID string) (backend.Person, error) {
 	game, err := s.Followers.Game(ctx, gameID)
 	if err != nil {
-		return "", err
+		return backend.Person{}, err
 	}
 	scores, err := s.Log.Read(ctx, backend.Selection{Game: game.Key, Users: []string{userID}, Only: backend.Scores, NewestFirst: true, Limit: 1})
 	if err != nil {
-		return "", fmt.Errorf("read the player's last score: %w", err)
+		return backend.Person{}, fmt.Errorf("read the player's last score: %w", err)
 	}
 	if len(scores) == 0 {
-		return "", nil
+		return backend.Person{UserID: userID}, nil
 	}
-	return scores[0].Name, nil
+	return scores[0].Person(), nil
 }

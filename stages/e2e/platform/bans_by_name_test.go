@@ -3,6 +3,8 @@ package platform_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"ladder/stages/e2e/stagetest"
 )
 
@@ -57,5 +59,28 @@ func TestAnOrganiserCannotLiftABanByTakingAnIDAway(t *testing.T) {
 		ban(s.Client, "E59", true)
 		s.Post("/api/scores", merged(stagetest.Score("Vee", stagetest.Tech, 81, 1), object{"user_id": shownID})).OK()
 		s.Board().Ranks("1 Vee 81")
+	})
+}
+
+func TestABanOfAPlayerWhoGoesByNameOutlastsTheRound(t *testing.T) {
+	firstAndLast(t, func(t *testing.T, s *server) {
+		quiz, userIDs := game{s.Client, "quiz"}, map[string]string{}
+		s.Configure(object{"departments": []string{}})
+		for _, name := range []string{"Ogre", "Troll"} {
+			userIDs[name] = s.Post("/api/scores", object{"name": name, "score": 80, "time_spent": 1}).OK().Text("user_id")
+			s.Play(name, 81, 1).Has(`{"user_id": %q}`, userIDs[name])
+		}
+		ban(s.Client, userIDs["Ogre"], true)
+		quiz.reset()
+		ban(s.Client, userIDs["Troll"], true) // whom the new round has not seen
+		for range 2 {
+			assertBanned(s, "Ogre")
+			assertBanned(s, "Troll")
+			s.Post("/api/scores", stagetest.Score("Ogre", stagetest.Market, 5, 1)).OK()
+			s.Restart()
+		}
+
+		ban(s.Client, userIDs["Troll"], false)
+		assert.NotEqual(t, userIDs["Troll"], s.Play("Troll", 1, 1).Text("user_id"), "only the ban kept them from an earlier round")
 	})
 }
