@@ -1,6 +1,11 @@
 package people
 
-import "ladder/backend"
+import (
+	"slices"
+
+	"ladder/backend"
+	"ladder/backend/ranking"
+)
 
 // IsStaff reports whether a player, or the one they were merged into, has played with a work account. It knows
 // that only where players go by name, and for as long as they are in the register.
@@ -15,6 +20,17 @@ func (r *Register) StaffFacts() (facts []backend.Record) {
 		facts = append(facts, member.About(backend.KindStaff, &backend.Detail{Cause: backend.CarriedOver}))
 	}
 	return facts
+}
+
+// AccountsOf returns, sorted, the ids that other games may have for a player who is shown under an id made from their
+// name: the one that a sheet gave them, and those of any work accounts that were merged into them.
+func (r *Register) AccountsOf(userID string) []string {
+	accounts := slices.DeleteFunc(r.MergedInto(userID), func(merged string) bool {
+		member := r.Member(merged)
+		return member == nil || ranking.IsIDOfName(merged) || !member.isAlias && !member.isStaff
+	})
+	slices.Sort(accounts)
+	return accounts
 }
 
 // OnRoster returns the person on the roster whom an id stands for, or nil.

@@ -33,3 +33,17 @@ func TestAStrangerCannotScoreAsStaffInALaterRound(t *testing.T) {
 	play(moved, 71).OK()
 	assert.NotContains(t, c.Admin().Get(stagetest.QuizAdmin+"/changes").OK().List("changes", "kind"), "staff")
 }
+
+func TestANameThatStaffWereMergedIntoLeadsToTheirAccount(t *testing.T) {
+	t.Parallel()
+	c := start(t, "v4")
+	shownID := c.Play("Bobby", 10, 30).Text("user_id")
+	play(c.signIn(person("E3", "Bo", stagetest.Tech)), 70).OK()
+	c.Admin().Put(stagetest.QuizAdmin+"/players/E3", object{"merge_into": shownID}).OK()
+	c.Admin().Post(stagetest.QuizAdmin+"/reset", nil).OK()
+	c.Admin().Get("/api/users/" + shownID + "/export").OK().Has(`{"other_user_ids": ["E3"]}`)
+	c.Admin().Put("/api/users/"+shownID, object{"banned": true}).Fails(409, "merged")
+	c.Admin().Delete("/api/users/"+shownID).Fails(409, "merged")
+	c.Admin().Delete("/api/users/E3").OK()
+	c.Admin().Delete("/api/users/" + shownID).OK()
+}

@@ -10,6 +10,9 @@ import (
 // setBanned changes the server's list, and then has each game that knows the player log the change. Any other game
 // logs a ban with the player's first score there.
 func (s *Service) setBanned(ctx context.Context, userID string, banned bool) error {
+	if err := s.checkBanIsWhole(ctx, userID, banned); err != nil {
+		return err
+	}
 	if _, err := s.Directory.SetBanned(ctx, userID, banned); err != nil {
 		return fmt.Errorf("store the ban: %w", err)
 	}

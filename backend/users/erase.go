@@ -16,6 +16,9 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err := ranking.CheckUserID(userID); err != nil {
 		return err
 	}
+	if err := s.checkErasureIsWhole(ctx, userID); err != nil {
+		return err
+	}
 	ctx = context.WithoutCancel(ctx)
 	if err := s.runErasers(ctx, userID); err != nil {
 		return err
@@ -53,11 +56,7 @@ func (s *Service) runErasers(ctx context.Context, userID string) error {
 
 // eraseFrom erases a player from one game, and everyone who was merged into them there.
 func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
-	head, err := s.Followers.Head(ctx, gameID)
-	if err != nil {
-		return err
-	}
-	register, err := s.Followers.People(ctx, head)
+	_, register, err := s.registerOf(ctx, gameID)
 	if err != nil {
 		return err
 	}

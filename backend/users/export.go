@@ -84,6 +84,10 @@ func (s *Service) Export(ctx context.Context, caller auth.Caller, userID string,
 		return backend.ErrUnknownUser
 	}
 	slices.Sort(gameIDs)
+	accounts, err := s.tiedAccounts(ctx, userID)
+	if err != nil {
+		return err
+	}
 
 	e := &export{service: s, caller: caller, userID: userID, document: newDocument(w)}
 	err = e.document.object(func() error {
@@ -92,6 +96,7 @@ func (s *Service) Export(ctx context.Context, caller auth.Caller, userID string,
 			Profile
 			Dates
 		}{profile, dates})
+		e.writeAccounts(accounts)
 		if err := e.writeSections(ctx); err != nil {
 			return err
 		}
@@ -109,6 +114,18 @@ type export struct {
 	caller   auth.Caller
 	userID   string
 	document *document
+}
+
+// writeAccounts names the accounts that are tied to the player. What those hold is left to their own exports, since
+// an organiser may have tied someone else's.
+func (e *export) writeAccounts(accounts []tiedAccount) {
+	var userIDs []string
+	for _, account := range accounts {
+		userIDs = append(userIDs, account.userID)
+	}
+	if len(userIDs) > 0 {
+		e.document.field("other_user_ids", userIDs)
+	}
 }
 
 func (e *export) writeSections(ctx context.Context) error {

@@ -29,11 +29,7 @@ type playedGame struct {
 
 func (e *export) readGame(ctx context.Context, gameID string) (*playedGame, error) {
 	s := e.service
-	head, err := s.Followers.Head(ctx, gameID)
-	if err != nil {
-		return nil, err
-	}
-	register, err := s.Followers.People(ctx, head)
+	head, register, err := s.registerOf(ctx, gameID)
 	if err != nil {
 		return nil, err
 	}

@@ -84,3 +84,36 @@ func TestABanOfAPlayerWhoGoesByNameOutlastsTheRound(t *testing.T) {
 		assert.NotEqual(t, userIDs["Troll"], s.Play("Troll", 1, 1).Text("user_id"), "only the ban kept them from an earlier round")
 	})
 }
+
+func TestTheIDOnABoardLeadsToThePlayersAccount(t *testing.T) {
+	firstAndLast(t, func(t *testing.T, s *server) {
+		shownID, other := s.Play("Xu", 80, 1).Text("user_id"), register(s.Client, "other")
+		enrol(s.Client, "E57", "Xu")
+		other.play("E57", 1)
+		tie(s, "E57", "Xu")
+		isRefused := func(reply *stagetest.Reply) {
+			t.Helper()
+			assert.Contains(t, string(reply.Fails(409, "merged").Body), "E57")
+		}
+
+		s.Admin().Get(userPath(shownID) + "/export").OK().Has(`{"other_user_ids": ["E57"]}`)
+		isRefused(s.Admin().Put(userPath(shownID), object{"banned": true}))
+		isRefused(s.Admin().Delete(userPath(shownID)))
+		s.Board().Ranks("1 Xu 80")
+		other.read("").Has(`{"total": 1}`)
+
+		ban(s.Client, "E57", true)
+		s.Board().Ranks()
+		ban(s.Client, shownID, true)
+		isRefused(s.Admin().Put(userPath(shownID), object{"banned": false}))
+		s.Admin().Delete(userPath("E57")).OK()
+		s.Admin().Delete(userPath(shownID)).OK()
+		other.read("").Ranks()
+		assert.Empty(t, column(t, databaseOf(t, s), "SELECT kind FROM records WHERE user_id IN ('E57', $1)", shownID))
+
+		shownID = s.Play("Wu", 70, 1).Text("user_id")
+		tie(s, "E58", "Wu") // an id that only the quiz knows, so the erasure misses nothing
+		s.Admin().Delete(userPath(shownID)).OK()
+		s.Board().Ranks()
+	})
+}
