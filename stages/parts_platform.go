@@ -56,7 +56,7 @@ func registeredUsers(e *env, stores stores, core core, friends *social.Service) 
 			{Name: "friends", Read: friendships}, {Name: "recovery", Read: recoveryStatus},
 			{Name: "audit_trail", Read: trail.ExportFrom(stores.trail)},
 		},
-		Forget: stores.trail.Forget,
+		Forget: stores.trail.Forget, IsInTrail: trail.NamesIn(stores.trail),
 	}
 }
 

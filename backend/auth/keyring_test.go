@@ -67,6 +67,24 @@ func TestAKnownKeyIsCheckedWithoutARoundTrip(t *testing.T) {
 	assert.Zero(t, vault.trips)
 }
 
+func TestARevocationReachesTheFileOnceItCanBeWritten(t *testing.T) {
+	keyring := openKeys(t).Named
+	keyring.share(&countingVault{})
+	info, _, err := keyring.Create(t.Context(), Grant{Name: "Wall", Role: RoleReader})
+	require.NoError(t, err)
+
+	path := keyring.path
+	keyring.path = filepath.Join(path, "not a directory")
+	_, err = keyring.Revoke(t.Context(), info.ID)
+	require.ErrorIs(t, err, backend.ErrStorage)
+	keyring.path = path
+	require.NoError(t, keyring.refresh(t.Context()))
+
+	reopened, err := openKeyring(path, time.Now, &listeners{})
+	require.NoError(t, err)
+	assert.True(t, reopened.isRevoked(info.ID))
+}
+
 func TestOnlyAKeysHashIsStored(t *testing.T) {
 	keys := openKeys(t)
 	_, credential, err := keys.Named.Create(t.Context(), Grant{Name: "Lobby", Role: RoleReader})

@@ -36,6 +36,15 @@ func ExportFrom(store Store) func(ctx context.Context, _ auth.Caller, userID str
 	}
 }
 
+// NamesIn returns a function that reports whether an act has been done to a user. One that is still under way
+// does not count, as it may be the request that asks.
+func NamesIn(store Store) func(ctx context.Context, userID string) (bool, error) {
+	return func(ctx context.Context, userID string) (found bool, err error) {
+		err = Scan(ctx, store, Filter{UserID: userID}, func(e Entry) { found = found || e.Outcome == Done })
+		return found, err
+	}
+}
+
 // Scan visits all the entries that a filter picks, newest first.
 func Scan(ctx context.Context, store Store, filter Filter, visit func(Entry)) error {
 	filter.Limit = scanChunk

@@ -7,7 +7,7 @@ tag:
 components:
   responses:
     Limited:
-      description: "Only without a key. `rate_limited`: try again after `Retry-After`. `round_full`, `server_full`: the organiser must make room."
+      description: "Only without a key, or with one that is used outside its role. `rate_limited`: try again after `Retry-After`. `round_full`, `server_full`: the organiser must make room."
       headers: { Retry-After: { description: Seconds., required: true, schema: { type: integer } } }
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
   schemas:

@@ -23,6 +23,7 @@ components:
             banned: { type: boolean, example: false }
             registered_at: { type: string, format: date-time, example: "2027-01-02T09:30:00Z" }
             banned_at: { type: string, format: date-time }
+        other_user_ids: { type: array, description: Ids that are tied to this player. Each has an export of its own., items: { $ref: "#/components/schemas/UserID" } }
         recovery:
           type: object
           properties: { has_code: { type: boolean, example: true }, work_account: { type: boolean, example: false } }
@@ -69,6 +70,9 @@ components:
               region_id: { type: string, example: shanghai }
               registered: { type: boolean, description: "False for an id that is only banned, or whose ban has just been lifted.", example: true }
               banned: { type: boolean, example: false }
+    TiedAccount:
+      description: "`merged`: a sheet or a merge has tied another id to this player. Ban or erase that id first."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     UnknownUser: { description: "`unknown_user`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
 
 paths:
@@ -91,7 +95,7 @@ paths:
       summary: Create, change or ban a user
       description: >-
         A new name or region shows on every board. A player token may change only its own user. A credential that is limited to some
-        games may not change the name or region of a user who also plays in another. If it fails half way, repeat it.
+        games may not register, rename or move a user who also plays in another. If it fails half way, repeat it.
       security: [{ playerToken: [] }, { serverKey: [] }, { adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/User" }]
       requestBody:
@@ -105,7 +109,7 @@ paths:
                   properties:
                     banned: { type: boolean, description: "Keeps the player off the boards of every game and round. It takes the admin token or the server key, and by itself registers nobody." }
             example: { name: Ann, region_id: shanghai }
-      responses: { "200": { $ref: "#/components/responses/User" } }
+      responses: { "200": { $ref: "#/components/responses/User" }, "409": { $ref: "#/components/responses/TiedAccount" } }
     get:
       operationId: getUser
       summary: Read a user
@@ -128,6 +132,7 @@ paths:
                 required: [user_id, erased]
                 properties: { user_id: { $ref: "#/components/schemas/UserID" }, erased: { type: boolean, example: true } }
         "404": { $ref: "#/components/responses/UnknownUser" }
+        "409": { $ref: "#/components/responses/TiedAccount" }
 
   /api/users/{user_id}/export:
     get:

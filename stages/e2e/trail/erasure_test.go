@@ -26,7 +26,10 @@ func TestTheTrailOutlivesAGameAndForgetsAPlayer(t *testing.T) {
 		}
 		assert.Equal(t, []string{"game.delete - -", "score.enter Bo -", "score.void Zelda -", "score.enter Zelda -", "game.create - -"}, ofGone())
 
-		admin.Delete("/api/users/zelda-1").OK() // only the trail still knows her
+		// Only the trail still knows her.
+		admin.Get("/api/users/zelda-1/export").OK().Has(`{"games": []}`)
+		admin.Delete("/api/users/zelda-1").OK()
+		admin.Get("/api/users/zelda-1/export").Fails(404, "unknown_user")
 		assert.Equal(t, []string{"game.delete - -", "score.enter Bo -", "score.void - true", "score.enter - true", "game.create - -"}, ofGone())
 		admin.Delete("/api/users/zelda-1").Fails(404, "unknown_user")
 
