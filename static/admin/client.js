@@ -1,6 +1,6 @@
 // The console's connection to the server, and the requests of the organiser's tools.
 import { api, ApiError, withScore } from "../lib/api.js";
-import { KEY_PREFIX } from "../lib/credential.js";
+import { keyIn } from "../lib/fragment.js";
 import { identifiesByName } from "../lib/rules.js";
 import { seenQuery } from "./conflicts.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
@@ -51,7 +51,7 @@ export function adminClient(token, onRefused, onRotated) {
   const call = (path, options, read) => request(`/api/admin${path}`, options, read);
 
   /** @param {Me} me */
-  const isAdminToken = (me) => !me.staff && !token.startsWith(KEY_PREFIX);
+  const isAdminToken = (me) => !me.staff && !keyIn(token);
 
   /**
    * Replaces the admin token and returns the new one. Other requests wait for it.

@@ -1,11 +1,13 @@
 // What to paste into a web site or into OBS, to show the game's board there.
-import { api, withQuery } from "../lib/api.js";
+import { api } from "../lib/api.js";
+import { keyIn } from "../lib/fragment.js";
 import { GROUP_KINDS, kindTitle } from "../lib/groups.js";
 import { translator } from "../lib/i18n.js";
 import { dimensionName, dimensionOf } from "../lib/periods.js";
 import { can } from "../lib/server.js";
 import { html, useState } from "../lib/ui.js";
 import { Field } from "./form.js";
+import { linkWithKey } from "./links.js";
 import { useLoad } from "./loading.js";
 import { Card, Copyable, NewTabLink } from "./parts.js";
 
@@ -63,9 +65,8 @@ export function Embedding({ desk }) {
     top: choices.top,
     theme: choices.theme,
   };
-  const fragment = key ? `#token=${key}` : "";
-  const path = withQuery("/embed", query) + fragment;
-  const overlayPath = withQuery("/embed", { ...query, transparent: true }) + fragment;
+  const path = linkWithKey("/embed", query, key);
+  const overlayPath = linkWithKey("/embed", { ...query, transparent: true }, key);
   /** @param {string} path */
   const published = (path) => new URL(path, desk.site.joinUrl).href;
 
@@ -116,7 +117,7 @@ export function Embedding({ desk }) {
  * @returns {{key?: string, problem?: string}}
  */
 function useReaderKey(desk, link) {
-  const [key] = /lk_[\w-]+/.exec(link) ?? [];
+  const key = keyIn(link.trim());
   /** @type {(token: string) => Promise<{role: string, games?: string[]}>} */
   const identify = (token) => api("/api/me", { token });
   const { data: holder, error } = useLoad(desk, identify, key ? [key] : null, { quiet: true });

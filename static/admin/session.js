@@ -1,5 +1,6 @@
 // The console's credential. A link's token lives in sessionStorage: it outlasts a reload, and no other
 // tab can read it. Without one, the console tries the work account that is signed in.
+import { clearFragment, tokenIn } from "../lib/fragment.js";
 import { loseSignIn, useStaff } from "../lib/staff.js";
 import { recall, remember } from "../lib/storage.js";
 import { useEffect, useState } from "../lib/ui.js";
@@ -7,17 +8,6 @@ import { useEffect, useState } from "../lib/ui.js";
 /** @import { Me } from "./types.js" */
 
 const KEY = "admin-token";
-const LINK_MARK = "#token=";
-
-/**
- * @param {string} text the admin link, or the token alone
- * @returns {string | null} null unless it could be sent in a header
- */
-function tokenIn(text) {
-  const [bare, fragment] = text.trim().split(LINK_MARK);
-  const token = fragment ? new URLSearchParams(`token=${fragment}`).get("token") : bare;
-  return token && /^[ -~]+$/.test(token) ? token : null;
-}
 
 /**
  * Why the sign-in page is on show: a link or a work account's token was no good, or someone has no
@@ -39,17 +29,18 @@ function keep(token, refusal) {
   return { token, refusal };
 }
 
-/** @param {string} text */
+/** @param {string} text the admin link, or the token alone */
 function offer(text) {
-  const token = tokenIn(text);
-  return keep(token, token ? undefined : "link");
+  const token = tokenIn(text) ?? text;
+  const fitsInHeader = /^[ -~]+$/.test(token);
+  return fitsInHeader ? keep(token) : keep(null, "link");
 }
 
-/** Takes the token, if there is one, out of the address bar and this history entry. */
+/** Takes the token, if there is one, out of the address bar. */
 function takeFromAddress() {
-  const { hash, pathname, search } = location;
-  if (!hash.startsWith(LINK_MARK)) return null;
-  history.replaceState(null, "", pathname + search);
+  const { hash } = location;
+  if (tokenIn(hash) === null) return null;
+  clearFragment();
   return offer(hash);
 }
 
@@ -74,7 +65,7 @@ export function useSession() {
     // A refused link must not turn into somebody else's work account unnoticed.
     token: token ?? (refusal ? undefined : staff?.token),
     refusal,
-    signIn: (/** @type {string} */ text) => setOffer(offer(text)),
+    signIn: (/** @type {string} */ text) => setOffer(offer(text.trim())),
     /** Keeps a rotated token for the next reload. The open console already uses it. */
     renew: (/** @type {string} */ rotated) => void keep(rotated),
     signOut() {

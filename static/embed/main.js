@@ -1,7 +1,8 @@
 // A board for other sites' frames and for OBS. It has no controls, and goes by its address alone.
 import { useAccent } from "../lib/brand.js";
-import { keyInAddress, offerOnly } from "../lib/credential.js";
+import { offerOnly } from "../lib/credential.js";
 import { hurry, useData } from "../lib/data.js";
+import { keyIn } from "../lib/fragment.js";
 import { readRules, useGame, useStream } from "../lib/game.js";
 import { speak } from "../lib/language.js";
 import { dimensionOf } from "../lib/periods.js";
@@ -43,7 +44,7 @@ function applyTheme() {
 
 // Any site may frame this page, so it must not show what only the browser's owner may see. The key stays
 // in the address, which OBS loads again and again.
-offerOnly(keyInAddress);
+offerOnly(() => keyIn(location.hash));
 addEventListener("hashchange", () => location.reload());
 applyTheme();
 speak(asked.lang ?? navigator.language);

@@ -1,16 +1,10 @@
 // The credentials that a page may offer to a private game.
+import { grantFor, held } from "./account-store.js";
+import { clearFragment, fieldIn, keyIn } from "./fragment.js";
+import { currentStaff } from "./staff.js";
 import { recall, remember } from "./storage.js";
 
-/** Every named key starts with this. */
-export const KEY_PREFIX = "lk_";
-
-/** @param {string} name */
-const inFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
-
 const gameInAddress = () => new URLSearchParams(location.search).get("game") || "quiz";
-
-/** The named key in the address, less anything that a chat program has glued to it. */
-export const keyInAddress = () => inFragment("token")?.match(`^${KEY_PREFIX}[A-Z2-7]+`)?.[0];
 
 /** @type {string | undefined} */
 let linkKey;
@@ -22,11 +16,11 @@ let linkKey;
  */
 export function takeLinkKey(onLater) {
   const take = () => {
-    const key = keyInAddress();
+    const key = keyIn(location.hash);
     if (!key) return false;
     linkKey = key;
     remember("key", key, "sessionStorage");
-    history.replaceState(null, "", location.pathname + location.search);
+    clearFragment();
     return true;
   };
   if (!take()) linkKey = recall("key", "sessionStorage");
@@ -35,18 +29,17 @@ export function takeLinkKey(onLater) {
 
 /** The account's token that names this game. Failing that, one that puts its own games on the list. */
 function limitedToken() {
-  /** @type {{token: string, games: string[]}[]} */
-  const limited = recall("account")?.limited ?? [];
-  return (limited.find(({ games }) => games.includes(gameInAddress())) ?? limited[0])?.token;
+  const account = held();
+  return (grantFor(account, gameInAddress()) ?? account?.limited?.[0])?.token;
 }
 
 /** @type {() => (string | null | undefined)[]} */
 let find = () => [
-  recall("staff")?.token,
-  inFragment("invitation") ?? recall(`invitation.${gameInAddress()}`),
+  currentStaff()?.token,
+  fieldIn(location.hash, "invitation") ?? recall(`invitation.${gameInAddress()}`),
   linkKey,
   limitedToken(),
-  recall("account")?.token,
+  held()?.token,
 ];
 
 /**

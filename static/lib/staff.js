@@ -21,8 +21,8 @@ const SIGNED_OUT_SECONDS = 30 * 86_400;
 /** One timer for the whole lifetime would run late by as long as the device had slept. */
 const EXPIRY_CHECK_INTERVAL = 10_000;
 
-/** @returns {Staff | null} */
-const stored = () => recall("staff");
+/** @returns {Staff | null} who is signed in, if anyone */
+export const currentStaff = () => recall("staff");
 
 /** @type {(name: string, seconds: number) => void} */
 function setCookie(name, seconds) {
@@ -36,7 +36,7 @@ function forget() {
 
 /** Leaves the browser to the next person, whom the provider will ask who they are. */
 export function signOut() {
-  if (!stored()) return;
+  if (!currentStaff()) return;
   setCookie(SIGNED_OUT_COOKIE, SIGNED_OUT_SECONDS);
   forget();
 }
@@ -58,11 +58,12 @@ export function signInLink() {
   return `/auth/sign-in?${new URLSearchParams({ return_to })}`;
 }
 
-/** Who is signed in, if anyone. */
+/** Returns who is signed in, and redraws the component when any tab changes that. */
 export function useStaff() {
-  const [staff, setStaff] = useState(stored);
+  const [staff, setStaff] = useState(currentStaff);
   useLayoutEffect(() => {
-    const follow = () => setStaff((shown) => (shown?.token === stored()?.token ? shown : stored()));
+    const follow = () =>
+      setStaff((shown) => (shown?.token === currentStaff()?.token ? shown : currentStaff()));
     addEventListener("storage", follow);
     return () => removeEventListener("storage", follow);
   }, []);
@@ -71,9 +72,9 @@ export function useStaff() {
 
 /** Has the page start afresh for each person, so that nothing of a private game stays on it. */
 export function reloadForEachPerson() {
-  const first = stored()?.user_id;
+  const first = currentStaff()?.user_id;
   addEventListener("storage", () => {
-    if (stored()?.user_id !== first) location.reload();
+    if (currentStaff()?.user_id !== first) location.reload();
   });
 }
 
@@ -95,7 +96,7 @@ function takeSignIn() {
 }
 
 function checkExpiry() {
-  const staff = stored();
+  const staff = currentStaff();
   if (staff && Date.parse(staff.expires_at) <= Date.now()) loseSignIn();
 }
 

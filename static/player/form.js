@@ -1,6 +1,6 @@
 import { credentialInUse } from "../lib/api.js";
 import { ignoreComposingEnter } from "../lib/browser.js";
-import { KEY_PREFIX } from "../lib/credential.js";
+import { keyIn } from "../lib/fragment.js";
 import {
   hasDepartments,
   hasParts,
@@ -111,7 +111,7 @@ export function obstacleTo(game, { invited, isLockedOut }) {
   if ((cannotSignIn || isLockedOut) && can("company_sign_in")) return "staffOnly";
   if (submit === "server" || cannotSignIn) return "organiserOnly";
   if (isLockedOut) return "accountsOnly";
-  if (!invited && credentialInUse()?.startsWith(KEY_PREFIX)) return "readerOnly";
+  if (!invited && keyIn(credentialInUse() ?? "")) return "readerOnly";
   if (submit !== "roster" || invited) return null;
   return can("company_sign_in") ? "rosterOrStaff" : "rosterOnly";
 }

@@ -1,7 +1,8 @@
 import { api, orNull } from "../lib/api.js";
 import { useData, useFeed } from "../lib/data.js";
+import { clearFragment, fieldIn } from "../lib/fragment.js";
 import { QUIZ } from "../lib/game.js";
-import { loseSignIn, useStaff } from "../lib/staff.js";
+import { currentStaff, loseSignIn, useStaff } from "../lib/staff.js";
 import { recall, remember } from "../lib/storage.js";
 import { useLayoutEffect, useState } from "../lib/ui.js";
 
@@ -46,7 +47,7 @@ export function useIdentity(gameId) {
 async function checkSignIn(token) {
   await api("/api/me", { token }).catch((error) => {
     if (error.status !== 401) throw error;
-    if (recall("staff")?.token === token) loseSignIn();
+    if (currentStaff()?.token === token) loseSignIn();
   });
 }
 
@@ -154,10 +155,10 @@ export function personOf({ player }) {
  * @returns {string | null}
  */
 function takeInvitation(gameId) {
-  const token = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  const token = fieldIn(location.hash, "invitation");
   if (!token) return recall(`invitation.${gameId}`);
   remember(`invitation.${gameId}`, token);
-  history.replaceState(null, "", location.pathname + location.search);
+  clearFragment();
   return token;
 }
 

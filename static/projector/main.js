@@ -3,6 +3,7 @@ import { Logo, useAccent } from "../lib/brand.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
 import { takeLinkKey } from "../lib/credential.js";
 import { hurry, refresh } from "../lib/data.js";
+import { clearFragment } from "../lib/fragment.js";
 import { QUIZ, useGame, useStream } from "../lib/game.js";
 import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
@@ -131,7 +132,7 @@ function Controls() {
 takeLinkKey(refresh);
 reloadForEachPerson();
 // An address adapted from the admin link may still end in its token, in view of the whole hall.
-history.replaceState(null, "", location.pathname + location.search);
+clearFragment();
 hurry();
 keepAwake();
 document.addEventListener("visibilitychange", keepAwake);

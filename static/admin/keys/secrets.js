@@ -3,6 +3,7 @@ import { refresh } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
+import { linkWithKey } from "../links.js";
 import { OF_SERVER, useLoad } from "../loading.js";
 import { Card, Copyable } from "../parts.js";
 import { platform } from "../platform/client.js";
@@ -76,7 +77,7 @@ export function Secrets({ desk }) {
   /** @param {string} version */
   async function rotateAdminToken(version) {
     const token = await desk.admin.rotateToken(version, desk.me);
-    setAdminLink(`${location.origin}/admin#${new URLSearchParams({ token })}`);
+    setAdminLink(location.origin + linkWithKey("/admin", {}, token));
   }
 
   return html`

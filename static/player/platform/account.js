@@ -11,11 +11,11 @@ import {
   pathOf,
   useHeld,
   withGrant,
-} from "./account-store.js";
+} from "../../lib/account-store.js";
 import { isDeadToken, lacksCode, obtainCode, recoveryOf, withLiveToken } from "./recovery.js";
 
 /** @import { Game, Standing } from "../../lib/types.js" */
-/** @import { User } from "./account-store.js" */
+/** @import { User } from "../../lib/account-store.js" */
 
 /** @typedef {ReturnType<typeof useAccount>} Account */
 

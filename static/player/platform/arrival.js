@@ -3,7 +3,7 @@ import { useData } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useLayoutEffect } from "../../lib/ui.js";
 import { Waiting } from "../frame.js";
-import { useHeld } from "./account-store.js";
+import { useHeld } from "../../lib/account-store.js";
 import { displacedBy, forgetVisitor, identify, signIn } from "./link.js";
 
 /** @import { ApiError } from "../../lib/api.js" */

@@ -5,14 +5,14 @@ import { identifiesByName } from "../../lib/rules.js";
 import { html, useState } from "../../lib/ui.js";
 import { AskFirst } from "../ask.js";
 import { NotMe } from "../cards.js";
-import { hasWayBack } from "./account-store.js";
+import { hasWayBack } from "../../lib/account-store.js";
 import { regions } from "./extras.js";
 import { LineForm, OwnId } from "./parts.js";
 import { Ranks } from "./profile.js";
 import { EnterCode, ShowWayBack } from "./way-back.js";
 import { WorkSettings } from "./work-account.js";
 
-/** @import { User } from "./account-store.js" */
+/** @import { User } from "../../lib/account-store.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Site } from "./page.js" */
 /** @import { Profile } from "./profile.js" */

@@ -5,12 +5,12 @@ import { formatNumber, formatScore } from "../../lib/format.js";
 import { translator } from "../../lib/i18n.js";
 import { refresh, useData } from "../../lib/data.js";
 import { classes, html, useMemo, useState } from "../../lib/ui.js";
-import { pathOf } from "./account-store.js";
+import { pathOf } from "../../lib/account-store.js";
 import { LineForm, OwnId, useAction } from "./parts.js";
 
 /** @import { Page } from "../../lib/game.js" */
 /** @import { Entry, Game, Person } from "../../lib/types.js" */
-/** @import { User } from "./account-store.js" */
+/** @import { User } from "../../lib/account-store.js" */
 /** @import { Scene } from "./game.js" */
 
 /** @typedef {Person & {mutual: boolean, online?: boolean}} Friend */

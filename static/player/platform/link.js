@@ -1,13 +1,14 @@
 // Links that sign a player in: `#recovery=CODE`, and `#token=TOKEN` from a game's server.
 import { api, ApiError } from "../../lib/api.js";
+import { clearFragment, fieldIn, keyIn, tokenIn } from "../../lib/fragment.js";
 import { language } from "../../lib/i18n.js";
-import { signOut as signOutStaff } from "../../lib/staff.js";
+import { currentStaff, signOut as signOutStaff } from "../../lib/staff.js";
 import { forgetAll, recall, remember } from "../../lib/storage.js";
 import { useLayoutEffect, useState } from "../../lib/ui.js";
-import { hasWayBack, held, heldBy, hold, pathOf, withGrant } from "./account-store.js";
+import { hasWayBack, held, heldBy, hold, pathOf, withGrant } from "../../lib/account-store.js";
 import { exchange, recoveryOf } from "./recovery.js";
 
-/** @import { Grant, Recovery } from "./account-store.js" */
+/** @import { Grant, Recovery } from "../../lib/account-store.js" */
 
 /** @typedef {{code: string} | {token: string}} SignInLink */
 
@@ -22,8 +23,6 @@ import { exchange, recoveryOf } from "./recovery.js";
 // Both have a fixed end, so whatever a chat program has glued on is left behind.
 const CODE = /^[a-z0-9]{4}(-[a-z0-9]{4}){4}/i;
 const TOKEN = /^[\w-]+\.[\w-]+\.[\w-]{43}/;
-/** Such a token is a named key, which credential.js takes. */
-const KEY_PREFIX = "lk_";
 
 const NOT_A_PLAYER = {
   code: "unauthorized",
@@ -31,15 +30,14 @@ const NOT_A_PLAYER = {
 };
 
 /**
- * @param {string} fragment without its `#`
+ * @param {string} address or just its fragment
  * @returns {SignInLink | null}
  */
-function linkIn(fragment) {
-  const fields = new URLSearchParams(fragment);
-  const code = fields.get("recovery");
+function linkIn(address) {
+  const code = fieldIn(address, "recovery");
   if (code !== null) return { code: CODE.exec(code)?.[0] ?? code };
-  const token = fields.get("token");
-  if (token === null || token.startsWith(KEY_PREFIX)) return null;
+  const token = tokenIn(address);
+  if (token === null || keyIn(token)) return null; // credential.js takes a named key.
   // A header cannot carry every character.
   return { token: TOKEN.exec(token)?.[0] ?? encodeURIComponent(token) };
 }
@@ -49,7 +47,7 @@ function linkIn(fragment) {
  * @param {string} text
  */
 export function codeIn(text) {
-  const link = linkIn(text.split("#")[1] ?? "");
+  const link = linkIn(text);
   return link && "code" in link ? link.code : text;
 }
 
@@ -58,8 +56,8 @@ export function codeIn(text) {
  * @returns {SignInLink | null}
  */
 function takeLink() {
-  const link = linkIn(location.hash.slice(1));
-  if (link) history.replaceState(null, "", location.pathname + location.search);
+  const link = linkIn(location.hash);
+  if (link) clearFragment();
   return link;
 }
 
@@ -106,7 +104,7 @@ export async function identify(link) {
  */
 export function displacedBy({ person }, gameId) {
   const user = held();
-  const staff = recall("staff");
+  const staff = currentStaff();
   const isAnother = user && user.user_id !== person.user_id;
   if (isAnother) {
     return { name: user.name, isAtRisk: !hasWayBack(user), canSave: Boolean(user.token) };

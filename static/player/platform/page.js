@@ -4,7 +4,7 @@ import { translator, useLanguage } from "../../lib/i18n.js";
 import { html, useRef, useState } from "../../lib/ui.js";
 import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
-import { useHeld } from "./account-store.js";
+import { useHeld } from "../../lib/account-store.js";
 import { useAddress } from "../address.js";
 import { Arrival } from "./arrival.js";
 import { Dock } from "./dock.js";

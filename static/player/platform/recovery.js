@@ -1,8 +1,8 @@
 // The account's recovery code: getting it, checking it, and replacing a dead token with it.
 import { api, ApiError, newSubmissionId, orNull } from "../../lib/api.js";
-import { amend, held, heldBy, pathOf } from "./account-store.js";
+import { amend, held, heldBy, pathOf } from "../../lib/account-store.js";
 
-/** @import { Recovery, User } from "./account-store.js" */
+/** @import { Recovery, User } from "../../lib/account-store.js" */
 
 /**
  * @typedef {object} SignedIn

@@ -4,12 +4,12 @@ import { translator } from "../../lib/i18n.js";
 import { html, useState } from "../../lib/ui.js";
 import { AskFirst } from "../ask.js";
 import { Pending } from "../frame.js";
-import { amend } from "./account-store.js";
+import { amend } from "../../lib/account-store.js";
 import { codeIn } from "./link.js";
 import { Copyable, LineForm, Sheet, useAction } from "./parts.js";
 import { exchange, markSaved, renewByCode, replaceCode } from "./recovery.js";
 
-/** @import { Recovery, User } from "./account-store.js" */
+/** @import { Recovery, User } from "../../lib/account-store.js" */
 /** @import { Scene } from "./game.js" */
 /** @import { Site } from "./page.js" */
 

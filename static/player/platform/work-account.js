@@ -3,7 +3,7 @@ import { refresh } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { useStaff } from "../../lib/staff.js";
 import { html, useState } from "../../lib/ui.js";
-import { pathOf } from "./account-store.js";
+import { pathOf } from "../../lib/account-store.js";
 import { regions } from "./extras.js";
 import { OwnId } from "./parts.js";
 

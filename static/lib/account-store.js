@@ -1,8 +1,8 @@
 // The one account that this browser holds, for all games and tabs.
-import { recall, remember } from "../../lib/storage.js";
-import { useLayoutEffect, useState } from "../../lib/ui.js";
+import { recall, remember } from "./storage.js";
+import { useLayoutEffect, useState } from "./ui.js";
 
-/** @import { Person } from "../../lib/types.js" */
+/** @import { Person } from "./types.js" */
 
 /**
  * A token, with the games that it is limited to if it is.
@@ -96,6 +96,15 @@ export function withGrant({ limited = [] }, { token, expires_at, games }) {
 }
 
 /**
+ * The account's token that names a game, if it has one.
+ * @param {User | null} user
+ * @param {string} gameId
+ */
+export function grantFor(user, gameId) {
+  return user?.limited?.find(({ games }) => games?.includes(gameId));
+}
+
+/**
  * The account as one game sees it, or null if its tokens are all for other games. A token that names the
  * game comes first, since only that opens a private one.
  * @param {User | null} user
@@ -104,7 +113,7 @@ export function withGrant({ limited = [] }, { token, expires_at, games }) {
  */
 export function inGame(user, gameId) {
   if (!user?.limited?.length) return user;
-  const grant = user.limited.find(({ games }) => games?.includes(gameId));
+  const grant = grantFor(user, gameId);
   if (grant) return { ...user, ...grant };
   return user.token ? user : null;
 }
