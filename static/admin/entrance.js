@@ -3,15 +3,12 @@ import { offerOnly } from "../lib/credential.js";
 import { useData } from "../lib/data.js";
 import { html, useLayoutEffect, useMemo } from "../lib/ui.js";
 import { adminClient } from "./client.js";
-import { Loaded } from "./loading.js";
+import { Loaded, NOW_AND_THEN } from "./loading.js";
 import { may } from "./roles.js";
 import { useSession } from "./session.js";
 import { Doorway, SignIn } from "./sign-in.js";
 
 /** @import { Session } from "./session.js" */
-
-/** A page that reads nothing else must still learn that its key has been revoked. */
-const WATCHING = { ofGame: false, every: 4000 };
 
 /** @param {{view: Function}} props `view` is a component that takes `admin`, `me` and `signOut` */
 export function Entrance({ view }) {
@@ -29,7 +26,8 @@ function Identified({ token, session, view }) {
     offerOnly(admin.token);
     return () => offerOnly(() => null);
   }, []);
-  const reading = useData(admin.me, [], WATCHING);
+  // A page that reads nothing else must still learn that its key has been revoked.
+  const reading = useData(admin.me, [], NOW_AND_THEN);
   const me = reading.data;
   // Every role that has a page in the console may enter scores.
   const isAdmitted = me && may(me, "score");

@@ -18,6 +18,9 @@ const t = translator({
 /** For what no change to the game announces: other games, and the server's own figures. */
 export const OF_SERVER = { ofGame: false, every: 1500 };
 
+/** For what changes unannounced but rarely, such as a key that another admin revokes. */
+export const NOW_AND_THEN = { ofGame: false, every: 3000 };
+
 /** For what is long, and seldom changes other than from this page. */
 export const SELDOM = { ofGame: false, every: 60_000 };
 

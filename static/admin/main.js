@@ -6,7 +6,7 @@ import { html, render, useLayoutEffect } from "../lib/ui.js";
 import { Console } from "./console.js";
 import { Entrance } from "./entrance.js";
 import { GAME_ID } from "./game.js";
-import { Loaded } from "./loading.js";
+import { Loaded, NOW_AND_THEN } from "./loading.js";
 import { OwnGames } from "./own-games.js";
 import { covers } from "./roles.js";
 import { Doorway } from "./sign-in.js";
@@ -21,9 +21,6 @@ const t = translator({
   firstGame: { en: "Open the main contest", zh: "打开默认比赛" },
 });
 
-/** A laptop may change networks, and then the QR code must change. */
-const ADDRESS_INTERVAL = 4000;
-
 function App() {
   useLanguage();
   return html`<${Entrance} view=${SignedIn} />`;
@@ -37,7 +34,8 @@ function SignedIn(props) {
 /** @param {Admitted} props */
 function OpenGame(props) {
   const { admin } = props;
-  const site = useData(admin.site, [], { ofGame: false, every: ADDRESS_INTERVAL });
+  // A laptop may change networks, and then the QR code must change.
+  const site = useData(admin.site, [], NOW_AND_THEN);
   const game = useData(admin.game, []);
   const credential = game.data?.visibility === "private" ? admin.token() : null;
   useLayoutEffect(() => setCredentialInUse(credential), [credential]);

@@ -8,7 +8,7 @@ import { Action } from "./actions.js";
 import { GAME_ID, GAME_QUERY } from "./game.js";
 import { keyClient } from "./keys/client.js";
 import { linkWithKey } from "./links.js";
-import { useLoad } from "./loading.js";
+import { NOW_AND_THEN, useLoad } from "./loading.js";
 import { Copyable } from "./parts.js";
 
 /** @import { ApiError } from "../lib/api.js" */
@@ -45,8 +45,6 @@ const t = translator({
 /** In sessionStorage, so that a reload does not call for another key. */
 const STORED = `wall-key.${GAME_ID}`;
 
-const FOLLOWING = { ofGame: false, every: 4000 };
-
 /**
  * The reader's key that this tab has made for the game's wall, for as long as it is not revoked.
  * @param {Desk} desk
@@ -64,7 +62,7 @@ export function useWallKey(desk) {
     desk,
     exists,
     isWanted && made ? [made.id] : null,
-    FOLLOWING,
+    NOW_AND_THEN,
   );
 
   async function make() {

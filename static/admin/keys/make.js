@@ -60,7 +60,7 @@ const t = translator({
 });
 
 /** These are about the whole server, so they take no games. */
-const OF_SERVER = ["admin", "metrics"];
+const ROLES_WITHOUT_GAMES = ["admin", "metrics"];
 
 /** A server that measures nothing has no use for a monitor's key. */
 const OFFERED = ROLES.filter((role) => role !== "metrics" || can("metrics"));
@@ -70,7 +70,7 @@ export function MakeKey({ desk, make }) {
   const blank = { name: "", role: OFFERED[0], games: desk.game.game_id };
   const form = useForm(desk, ["name", "role", "games"], (field) => blank[field]);
   const role = /** @type {Role} */ (form.text("role"));
-  const takesGames = !OF_SERVER.includes(role);
+  const takesGames = !ROLES_WITHOUT_GAMES.includes(role);
 
   function submit() {
     const name = form.text("name").trim();

@@ -1,7 +1,7 @@
 // The Keys page: a key of their own for each colleague, screen and program.
 import { can } from "../../lib/server.js";
 import { html, useState } from "../../lib/ui.js";
-import { lazy, useLoad } from "../loading.js";
+import { lazy, NOW_AND_THEN, useLoad } from "../loading.js";
 import { keyClient } from "./client.js";
 import { Handover } from "./handover.js";
 import { KeyList } from "./list.js";
@@ -11,15 +11,12 @@ import { MakeKey } from "./make.js";
 /** @import { Desk } from "../types.js" */
 /** @import { KeySettings, NamedKey, NewKey } from "./client.js" */
 
-/** Another admin may make or revoke a key. */
-const FOLLOWING = { ofGame: false, every: 3000 };
-
 const Secrets = lazy(async () => (await import("./secrets.js")).Secrets);
 
 /** @param {{desk: Desk}} props */
 export function Keys({ desk }) {
   const client = keyClient(desk);
-  const list = useLoad(desk, client.list, [], FOLLOWING);
+  const list = useLoad(desk, client.list, [], NOW_AND_THEN);
   const [made, setMade] = useState(/** @type {NewKey | null} */ (null));
   // A request that got no answer may still have made a key, which nobody then holds.
   const [unanswered, setUnanswered] = useState(/** @type {string[]} */ ([]));

@@ -9,9 +9,6 @@ import { displacedBy, forgetVisitor, identify, signIn } from "./link.js";
 /** @import { ApiError } from "../../lib/api.js" */
 /** @import { SignInLink } from "./link.js" */
 
-/** The link may be good, so it is kept for another try. */
-const TOO_MANY_REQUESTS = 429;
-
 const t = translator({
   refused: { en: "This link does not sign you in", zh: "此链接无法登录" },
   expired: {
@@ -71,7 +68,7 @@ export function Arrival({ link, gameId, onDone }) {
     if (!displaced) enter();
   }, [newcomer]);
 
-  if (error?.isRefusal && error.status !== TOO_MANY_REQUESTS) {
+  if (error?.isRefusal) {
     return html`
       <main class="waiting arrival">
         <h2>${t("refused")}</h2>
