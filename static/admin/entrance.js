@@ -1,5 +1,5 @@
 // What stands before the console and "Under the hood": who is this, and may they come in?
-import { offerOnly } from "../lib/credential.js";
+import { forgetReaderKeys, offerOnly } from "../lib/credential.js";
 import { useData } from "../lib/data.js";
 import { html, useLayoutEffect, useMemo } from "../lib/ui.js";
 import { adminClient } from "./client.js";
@@ -14,6 +14,11 @@ import { Doorway, SignIn } from "./sign-in.js";
 export function Entrance({ view }) {
   const session = useSession();
   const { token } = session;
+  // The wall's key belongs to whoever made it, and goes when they do.
+  useLayoutEffect(() => {
+    if (!token) forgetReaderKeys();
+    return forgetReaderKeys;
+  }, [token]);
   if (!token) return html`<${SignIn} session=${session} />`;
   return html`<${Identified} key=${token} ...${{ token, session, view }} />`;
 }

@@ -72,12 +72,12 @@ export function Join({ desk }) {
   const opensHere = !isPrivate || Boolean(wall.key);
   const projector = linkWithKey("/projector", GAME_QUERY, wall.key);
   const season = linkWithKey("/projector", { ...GAME_QUERY, dimension: "season" }, wall.key);
+  // A work account opens the player's page by itself.
+  const playerPage = linkWithKey("/", GAME_QUERY, desk.me.staff ? undefined : wall.key);
   const links = html`
     <${NewTabLink} class="button primary" href=${projector}>${t("projector")}<//>
     ${can("periods") && desk.game.season && html`<${NewTabLink} class="button" href=${season}>${t("seasonProjector")}<//>`}
-    <${NewTabLink} class="button" href=${linkWithKey("/", GAME_QUERY, wall.key)}
-      >${t("playerPage")}<//
-    >
+    <${NewTabLink} class="button" href=${playerPage}>${t("playerPage")}<//>
   `;
   return html`
     <${Card} title=${t("title")} hint=${isPrivate ? undefined : t(hint)}>

@@ -1,5 +1,6 @@
 // Who gets into a private game, and how its wall does. The console's own credential never goes in a
 // link, because anyone at the projector could then change the results.
+import { READER_KEYS } from "../lib/credential.js";
 import { translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
 import { recall, remember } from "../lib/storage.js";
@@ -43,7 +44,7 @@ const t = translator({
 });
 
 /** In sessionStorage, so that a reload does not call for another key. */
-const STORED = `wall-key.${GAME_ID}`;
+const STORED = `${READER_KEYS}wall.${GAME_ID}`;
 
 /**
  * The reader's key that this tab has made for the game's wall, for as long as it is not revoked.

@@ -2,12 +2,16 @@
 import { grantFor, held } from "./account-store.js";
 import { clearFragment, fieldIn, keyIn } from "./fragment.js";
 import { currentStaff } from "./staff.js";
-import { recall, remember } from "./storage.js";
+import { forgetAll, recall, remember } from "./storage.js";
 
 const gameInAddress = () => new URLSearchParams(location.search).get("game") || "quiz";
 
-/** @type {string | undefined} */
-let linkKey;
+/** Every reader's key that a tab keeps in sessionStorage has a name that starts so. */
+export const READER_KEYS = "reader-key.";
+const LINK_KEY = `${READER_KEYS}link`;
+
+/** @type {string | null} the reader's key that this tab was opened with */
+export let linkKey = null;
 
 /**
  * Moves a reader's key out of the address bar, which a whole hall may see. Only this tab keeps it.
@@ -19,12 +23,18 @@ export function takeLinkKey(onLater) {
     const key = keyIn(location.hash);
     if (!key) return false;
     linkKey = key;
-    remember("key", key, "sessionStorage");
+    remember(LINK_KEY, key, "sessionStorage");
     clearFragment();
     return true;
   };
-  if (!take()) linkKey = recall("key", "sessionStorage");
+  if (!take()) linkKey = recall(LINK_KEY, "sessionStorage");
   addEventListener("hashchange", () => take() && onLater());
+}
+
+/** Leaves this tab to the next person, with no reader's key in it. */
+export function forgetReaderKeys() {
+  linkKey = null;
+  forgetAll(READER_KEYS, "sessionStorage");
 }
 
 /** The account's token that names this game. Failing that, one that puts its own games on the list. */

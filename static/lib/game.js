@@ -1,8 +1,8 @@
 // The reads of a game that several pages make, each taken from the stream where that has it.
 import { api, ladder } from "./api.js";
-import { useData, useFeed } from "./data.js";
+import { setFeed, useData, useFeed } from "./data.js";
 import { can } from "./server.js";
-import { useEffect, useLayoutEffect } from "./ui.js";
+import { useLayoutEffect } from "./ui.js";
 
 /** @import { Reading } from "./data.js" */
 /** @import { Dimension, Entry, Game, GroupKind, GroupPage, PeriodInfo, Person, Stats, Table } from "./types.js" */
@@ -33,6 +33,9 @@ const stream = can("live") ? import("./live/stream.js") : null;
 
 export const QUIZ = "quiz";
 
+/** The window's title while no game can be read. */
+const SITE_TITLE = document.title;
+
 /** How many entries the stream carries. */
 const STREAMED = 50;
 
@@ -50,7 +53,10 @@ export function useStream(game, dimension, userId) {
   const query = { dimension, top: STREAMED, user_id: userId };
   useLayoutEffect(() => {
     const following = id ? stream?.then(({ follow }) => follow(id, query)) : null;
-    return () => void following?.then((stop) => stop());
+    return () => {
+      if (following) setFeed({}); // At once, or the view that replaces this one would show its table.
+      following?.then((stop) => stop());
+    };
   }, [id, dimension, userId]);
 }
 
@@ -74,7 +80,7 @@ export function useGame(id) {
   const path = `/api/games/${encodeURIComponent(id)}`;
   const game = useData(api, [path], { pushed: usePushed(id)?.game });
   const name = game.data?.game_name;
-  useEffect(() => void (name && (document.title = name)), [name]);
+  useLayoutEffect(() => void (document.title = name ?? SITE_TITLE), [name]);
   return game;
 }
 

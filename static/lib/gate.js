@@ -1,8 +1,7 @@
 // What a page shows in place of a private game.
-import { api } from "./api.js";
-import { useData } from "./data.js";
 import { translator } from "./i18n.js";
-import { signInLink } from "./staff.js";
+import { can } from "./server.js";
+import { LapseNotice, SignInButton } from "./sign-in.js";
 import { html } from "./ui.js";
 
 const t = translator({
@@ -15,19 +14,24 @@ const t = translator({
     en: "Sign in, or open the link that the organiser gave you.",
     zh: "请登录，或打开组织者发给你的链接。",
   },
-  signIn: { en: "Sign in with your work account", zh: "使用工作账号登录" },
 });
 
 /** @param {{code: string} | undefined} error */
 export const isShutOut = (error) => error?.code === "private_game";
 
-export function Gate() {
-  const server = useData(api, ["/api/capabilities"], { quiet: true }).data;
+/**
+ * @param {object} props
+ * @param {boolean} [props.onlyByLink] the page would not use a work account
+ * @param {unknown} [props.children] what to add if a sign-in has run out
+ */
+export function Gate({ onlyByLink, children }) {
+  const offersSignIn = can("company_sign_in") && !onlyByLink;
   return html`
     <div class="gate">
       <h2 role="alert">${t("title")}</h2>
-      <p class="muted">${t(server?.company_sign_in ? "needEither" : "needLink")}</p>
-      ${server?.company_sign_in && html`<a class="button primary" href=${signInLink()}>${t("signIn")}</a>`}
+      ${offersSignIn && html`<${LapseNotice}>${children}<//>`}
+      <p class="muted">${t(offersSignIn ? "needEither" : "needLink")}</p>
+      ${offersSignIn && html`<${SignInButton} />`}
     </div>
   `;
 }

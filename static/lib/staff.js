@@ -43,12 +43,12 @@ export function signOut() {
 
 /** Takes in that the sign-in has run out, or that the server no longer accepts it. */
 export function loseSignIn() {
-  remember("staff-lapsed", true, "sessionStorage");
+  remember("staff-lapsed", true);
   forget();
 }
 
-/** Whether this tab's last sign-in ended by itself. */
-export const hasLapsed = () => Boolean(recall("staff-lapsed", "sessionStorage"));
+/** Whether this browser's last sign-in ended by itself. */
+export const hasLapsed = () => Boolean(recall("staff-lapsed"));
 
 /** Where to go to sign in, and then come back to what is on show. */
 export function signInLink() {
@@ -70,14 +70,6 @@ export function useStaff() {
   return { staff, signOut };
 }
 
-/** Has the page start afresh for each person, so that nothing of a private game stays on it. */
-export function reloadForEachPerson() {
-  const first = currentStaff()?.user_id;
-  addEventListener("storage", () => {
-    if (currentStaff()?.user_id !== first) location.reload();
-  });
-}
-
 /** Moves a new sign-in out of the address bar, from where it would be shared by accident. */
 function takeSignIn() {
   if (!location.hash.startsWith(MARK)) return;
@@ -91,7 +83,7 @@ function takeSignIn() {
   setCookie(SIGNED_OUT_COOKIE, 0);
   const expires_at = new Date(Date.now() + 1000 * Number(expires_in)).toISOString();
   remember("staff", { token, expires_at, ...person });
-  remember("staff-lapsed", null, "sessionStorage");
+  remember("staff-lapsed", null);
   remember("player", null); // A name that they typed before would come back after they sign out.
 }
 

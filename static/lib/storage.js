@@ -26,11 +26,14 @@ export function remember(key, value, area = "localStorage") {
   }
 }
 
-/** @param {string} prefix of the keys in `localStorage` to forget */
-export function forgetAll(prefix) {
+/**
+ * @param {string} prefix of the keys to forget
+ * @param {"localStorage" | "sessionStorage"} [area]
+ */
+export function forgetAll(prefix, area = "localStorage") {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`ladder.${prefix}`));
-    for (const key of keys) localStorage.removeItem(key);
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(`ladder.${prefix}`));
+    for (const key of keys) window[area].removeItem(key);
   } catch (error) {
     console.warn(`Could not forget ${prefix}`, error);
   }

@@ -21,6 +21,19 @@ import { personOf } from "./identity.js";
 
 /** @typedef {Partial<Fields> & {by?: string | null}} Draft `by` is the player who typed it, if known */
 
+/** @param {string} gameId */
+const keyOf = (gameId) => `draft.${gameId}`;
+
+/**
+ * Whether this tab keeps a score that was typed and not sent.
+ * @param {string} gameId
+ */
+export function hasTypedScore(gameId) {
+  /** @type {Draft | null} */
+  const draft = recall(keyOf(gameId), "sessionStorage");
+  return Boolean(draft?.score || draft?.score_minutes);
+}
+
 /**
  * The text in the form, which outlives a reload of the tab but not a change of player.
  * @param {Game} game
@@ -30,7 +43,7 @@ import { personOf } from "./identity.js";
 export function useDraft(game, identity, rankedIn) {
   const { game_id, departments } = game;
   const { player, invited } = identity;
-  const key = `draft.${game_id}`;
+  const key = keyOf(game_id);
   const person = personOf(identity);
   const [draft, setDraft] = useState(
     /** @type {() => Draft} */ (() => recall(key, "sessionStorage") ?? {}),

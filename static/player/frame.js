@@ -3,9 +3,11 @@ import { refresh } from "../lib/data.js";
 import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
+import { LapseNotice } from "../lib/sign-in.js";
 import { ContestStatus, Freshness } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { html } from "../lib/ui.js";
+import { hasTypedScore } from "./draft.js";
 import { t } from "./words.js";
 
 /** @import { ApiError } from "../lib/api.js" */
@@ -46,15 +48,18 @@ export function Pending({ error }) {
   return html`<p class="empty" role="status">${error?.message ?? t("loading")}</p>`;
 }
 
-/** @param {{error?: ApiError}} props */
-export function Waiting({ error }) {
-  if (isShutOut(error)) return html`<main class="waiting"><${Gate} /><${LanguageSwitch} /></main>`;
+/** @param {{gameId: string, error?: ApiError}} props */
+export function Waiting({ gameId, error }) {
+  const kept = hasTypedScore(gameId) && t("scoreKept");
+  if (isShutOut(error))
+    return html`<main class="waiting"><${Gate}>${kept}<//><${LanguageSwitch} /></main>`;
   if (!error)
     return html`<main class="waiting"><p class="muted" role="status">${t("loading")}</p></main>`;
   return html`
     <main class="waiting">
       <h2>${t("failed")}</h2>
       <p class="muted" role="alert">${error.message}</p>
+      <${LapseNotice}>${kept}<//>
       <button type="button" class="button primary" onClick=${refresh}>${t("retry")}</button>
     </main>
   `;

@@ -1,10 +1,8 @@
 import { takeLinkKey } from "../lib/credential.js";
 import { refresh } from "../lib/data.js";
 import { can } from "../lib/server.js";
-import { reloadForEachPerson } from "../lib/staff.js";
 import { html, render } from "../lib/ui.js";
 
 takeLinkKey(refresh);
-reloadForEachPerson();
 const { Page } = await (can("games") ? import("./platform/page.js") : import("./quiz.js"));
 render(html`<${Page} />`, document.body);

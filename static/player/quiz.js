@@ -2,6 +2,7 @@ import { QUIZ, useGame, useStats, useStream } from "../lib/game.js";
 import { useLanguage } from "../lib/i18n.js";
 import { StaleNotice } from "../lib/status.js";
 import { html } from "../lib/ui.js";
+import { useVisit } from "../lib/visit.js";
 import { useAddress } from "./address.js";
 import { MyRank, Statistics } from "./cards.js";
 import { Entry } from "./form.js";
@@ -16,6 +17,10 @@ import { Standings, usePagedBoard } from "./standings.js";
 
 /** The whole page, on a server whose only game is the quiz. */
 export function Page() {
+  return html`<${Quiz} key=${useVisit()} />`;
+}
+
+function Quiz() {
   useLanguage();
   useAddress();
   const { data: game, error } = useGame(QUIZ);
@@ -26,7 +31,7 @@ export function Page() {
   useCurrentDetails(identity, standing);
   useStream(game, "alltime", standing?.user_id);
 
-  if (!game) return html`<${Waiting} error=${error} />`;
+  if (!game) return html`<${Waiting} gameId=${QUIZ} error=${error} />`;
   const isPast = Boolean(round);
   return html`
     <main class="player stack">

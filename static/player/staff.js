@@ -1,19 +1,18 @@
 // Company sign-in on the player's page.
 import { translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
-import { hasLapsed, signInLink, signOut } from "../lib/staff.js";
+import { lapsedText, SignInButton } from "../lib/sign-in.js";
+import { hasLapsed, signOut } from "../lib/staff.js";
 import { html } from "../lib/ui.js";
 
 /** @import { Identity } from "./identity.js" */
 
 const t = translator({
-  signIn: { en: "Sign in with your work account", zh: "使用工作账号登录" },
   invitation: {
     en: "Play under your own name and department.",
     zh: "登录后以你的真实姓名和部门参赛。",
   },
   needed: { en: "Sign in to enter a score.", zh: "请先登录，再提交成绩。" },
-  lapsed: { en: "Your sign-in has expired.", zh: "登录已过期。" },
   signedIn: { en: "Signed in as", zh: "已登录：" },
   signOut: { en: "Sign out", zh: "退出登录" },
 });
@@ -35,7 +34,7 @@ export function StaffBar({ identity: { staff, invited }, isNeeded }) {
   if (invited || !can("company_sign_in")) return null;
   const reason = isNeeded ? "needed" : "invitation";
   return html`<p class="notice cluster spread">
-    <span>${t(hasLapsed() ? "lapsed" : reason)}</span>
-    <a class="button primary" href=${signInLink()}>${t("signIn")}</a>
+    <span>${hasLapsed() ? lapsedText() : t(reason)}</span>
+    <${SignInButton} />
   </p>`;
 }

@@ -14,6 +14,10 @@ export const t = translator({
     en: "The contest has closed. Thank you for playing!",
     zh: "比赛已结束，感谢参与！",
   },
+  scoreKept: {
+    en: "The score that you typed is kept in this tab until you sign in again.",
+    zh: "你填写的成绩已保留在此标签页，重新登录后即可提交。",
+  },
   readerOnly: {
     en: "Your link lets you see this leaderboard, but not enter a score.",
     zh: "你的链接只能查看该排行榜，不能提交成绩。",

@@ -1,19 +1,19 @@
 import { BoardTable } from "../lib/board.js";
 import { Logo, useAccent } from "../lib/brand.js";
 import { keepAwake, toggleFullScreen, watchIdleness } from "../lib/browser.js";
-import { takeLinkKey } from "../lib/credential.js";
-import { hurry, refresh } from "../lib/data.js";
+import { linkKey, offerOnly, takeLinkKey } from "../lib/credential.js";
+import { hurry } from "../lib/data.js";
 import { clearFragment } from "../lib/fragment.js";
 import { QUIZ, useGame, useStream } from "../lib/game.js";
 import { Gate, isShutOut } from "../lib/gate.js";
 import { LanguageSwitch, useLanguage } from "../lib/i18n.js";
 import { partColumns } from "../lib/parts.js";
 import { unusualRules } from "../lib/rules.js";
-import { reloadForEachPerson } from "../lib/staff.js";
 import { can } from "../lib/server.js";
 import { ContestStatus, Freshness, StaleNotice } from "../lib/status.js";
 import { ThemeSwitch } from "../lib/theme.js";
 import { classes, html, render, useEffect, useState } from "../lib/ui.js";
+import { useVisit } from "../lib/visit.js";
 import { ROWS, useTour, useTurn } from "./paging.js";
 import { Podium } from "./podium.js";
 import { Groups, Join } from "./side.js";
@@ -29,6 +29,11 @@ const live = can("live") ? await import("../lib/live/danmaku.js") : null;
 
 const asked = new URLSearchParams(location.search);
 const id = asked.get("game") || QUIZ;
+
+/** Without a reader's link, the wall shows what the person at this browser may see. */
+function VisitorsProjector() {
+  return html`<${Projector} key=${useVisit()} />`;
+}
 
 function Projector() {
   useLanguage();
@@ -73,7 +78,8 @@ function Projector() {
 
 /** @param {{error?: ApiError}} props */
 function Waiting({ error }) {
-  if (isShutOut(error)) return html`<div class="projector-main"><${Gate} /></div>`;
+  if (isShutOut(error))
+    return html`<div class="projector-main"><${Gate} onlyByLink=${Boolean(linkKey)} /></div>`;
   const reason = error?.code === "unknown_game" ? "unknownGame" : error ? "failed" : "loading";
   return html`<div class="projector-main">
     <p class="empty" role="status">${t(reason, { id })}</p>
@@ -129,11 +135,16 @@ function Controls() {
   `;
 }
 
-takeLinkKey(refresh);
-reloadForEachPerson();
+/** A wall with a reader's link runs on that key alone, whoever signs in or out in this browser. */
+function draw() {
+  if (linkKey) offerOnly(() => linkKey);
+  render(html`<${linkKey ? Projector : VisitorsProjector} key=${linkKey} />`, document.body);
+}
+
+takeLinkKey(draw);
 // An address adapted from the admin link may still end in its token, in view of the whole hall.
 clearFragment();
 hurry();
 keepAwake();
 document.addEventListener("visibilitychange", keepAwake);
-render(html`<${Projector} />`, document.body);
+draw();

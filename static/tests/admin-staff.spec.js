@@ -1,6 +1,7 @@
 // The console, for people who sign in with a work account.
 
-import { button, card, goTo, makeKey, SETTINGS } from "./admin-helpers.js";
+import { button, card, goTo, makeKey, press, SETTINGS } from "./admin-helpers.js";
+import { names } from "./audience.js";
 import { test as base, expect } from "./harness.js";
 import { startProvider } from "./provider.js";
 
@@ -26,7 +27,12 @@ async function signIn(page, number) {
   await button(page, "Continue").click();
 }
 
-test("a work account opens the console only for an admin", async ({ page, ladder, provider }) => {
+test("a work account opens the console only for an admin", async ({
+  page,
+  context,
+  ladder,
+  provider,
+}) => {
   provider.serve(ladder.url);
   await ladder.admin("PATCH", SETTINGS, { visibility: "private", submit: "player" });
 
@@ -40,6 +46,40 @@ test("a work account opens the console only for an admin", async ({ page, ladder
   await expect(page).toHaveURL("/admin#finish");
   await goTo(page, "Overview");
   await expect(card(page, "Invite the players")).toContainText("with their work account");
+
+  await test.step("a wall runs on its reader's key alone, and the key goes at sign-out", async () => {
+    await ladder.admin("POST", "/api/admin/games/quiz/scores", {
+      name: "Ann",
+      score: 8,
+      time_spent: 9,
+    });
+    await press(page, "Make a link for the projector", "The link is ready");
+    const address = (name) => page.getByRole("link", { name }).getAttribute("href");
+    expect(await address("Open the player’s page")).not.toContain("token");
+    const link = await address("Open the projector");
+    const [wall, player] = [await context.newPage(), await context.newPage()];
+    await wall.goto(link);
+    await player.goto(link.replace("/projector", "/"));
+    for (const tab of [wall, player]) await expect(names(tab)).toHaveText(["Ann"]);
+    const board = await wall.locator(".board").elementHandle();
+
+    await button(player, "Sign out").click();
+    for (const tab of [page, player]) {
+      await expect(signInLink(tab)).toBeVisible();
+      await expect(tab.getByText("Ann")).toHaveCount(0);
+      await expect
+        .poll(() => tab.evaluate(() => JSON.stringify(sessionStorage)))
+        .not.toContain("lk_");
+    }
+    await signIn(page, "E2");
+    await expect(page.getByText("Signed in as Manager · Admin")).toBeVisible();
+    expect(await board.evaluate((element) => element.isConnected)).toBe(true);
+
+    const { keys } = await ladder.admin("GET", "/api/admin/api-keys");
+    await ladder.admin("DELETE", `/api/admin/api-keys/${keys[0].id}`);
+    await expect(wall.getByText("Open the link that the organiser gave you")).toBeVisible();
+    await expect(signInLink(wall)).toHaveCount(0);
+  });
 
   // A link comes first, and its revocation does not hand its holder the work account unasked.
   const { id, key } = await makeKey(ladder, "Door", "scorekeeper");

@@ -103,6 +103,7 @@ test("staff play a private quiz under their real names, and an outsider sees not
   for (const tab of [page, otherTab, wall]) {
     await expect(signInLink(tab)).toBeVisible();
     await expect(tab.locator("body")).not.toContainText("Ann Lee");
+    await expect(tab).toHaveTitle("Ladder");
   }
   await signIn(page, "E3");
   await expect(signedInAs(page)).toContainText("王芳");
@@ -173,6 +174,23 @@ test("a sign-in that runs out keeps what was typed, and the next one brings a ne
   await play(page, 75);
   await expect(card(page, "My rank")).toContainText("75");
   expect(await standings(ladder)).toEqual(["E1 Ann Park Support 75"]);
+
+  await test.step("in a private game, and with no network", async () => {
+    const lapse = page.getByText(/Your sign-in has expired. The score that you typed is kept/);
+    await ladder.admin("PATCH", SETTINGS, { visibility: "private" });
+    await page.reload();
+    await page.getByLabel("Score", { exact: true }).fill("85");
+    await page.context().setOffline(true);
+    await page.clock.fastForward("12:01:00");
+    await expect(lapse).toBeVisible();
+    await expect(page.locator("body")).not.toContainText("Ann Park");
+
+    await page.context().setOffline(false);
+    await expect(page.getByText("This leaderboard is private")).toBeVisible();
+    await expect(lapse).toBeVisible();
+    await signInLink(page).click();
+    await expect(page.getByLabel("Score", { exact: true })).toHaveValue("85");
+  });
 });
 
 test.describe("with many games", () => {
@@ -201,6 +219,15 @@ test.describe("with many games", () => {
     await expect
       .poll(async () => (await ladder.admin("GET", "/api/users/E1/friends")).total)
       .toBe(1);
+
+    // The table that the stream brought goes with the sign-in, though no read can be refused.
+    await expect(page.locator(".freshness")).toContainText("Live");
+    await page.context().setOffline(true);
+    await button(page, "Sign out").click();
+    await expect(page.locator("body")).not.toContainText(/王芳|Steps/);
+    await page.context().setOffline(false);
+    await signIn(page, "E1");
+    await expect(signedInAs(page)).toContainText("Ann Lee");
 
     await ladder.admin("DELETE", "/api/users/E1");
     await page.reload();

@@ -377,7 +377,7 @@ export const BLANK_TOOLS = ["register"];
 export const ELSEWHERE = {
   "lib/data.js": "this one",
   "admin/embedding.js": "embed.spec.js",
-  "lib/{gate,image}.js": "private.spec.js",
+  "lib/image.js": "private.spec.js",
   "admin/keys/secrets.js": "admin-platform.spec.js",
   "admin/entrance.js": "admin-keys.spec.js",
   "admin/{keys/games,own-games,private-game}.js": "admin-roles.spec.js",

@@ -77,7 +77,7 @@ export function Arrival({ link, gameId, onDone }) {
       </main>
     `;
   }
-  if (!newcomer) return html`<${Waiting} error=${error} />`;
+  if (!newcomer) return html`<${Waiting} gameId=${gameId} error=${error} />`;
 
   const { name = "", isAtRisk, canSave } = displaced ?? {};
   return html`

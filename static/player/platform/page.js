@@ -1,10 +1,10 @@
 // The `games` capability: every game's boards, with the list of games and the personal centre.
 import { QUIZ, useGame } from "../../lib/game.js";
 import { translator, useLanguage } from "../../lib/i18n.js";
-import { html, useRef, useState } from "../../lib/ui.js";
+import { html, useState } from "../../lib/ui.js";
+import { useVisit } from "../../lib/visit.js";
 import { Waiting } from "../frame.js";
 import { useAccount } from "./account.js";
-import { useHeld } from "../../lib/account-store.js";
 import { useAddress } from "../address.js";
 import { Arrival } from "./arrival.js";
 import { Dock } from "./dock.js";
@@ -60,19 +60,6 @@ export function Page() {
   return html`<${Platform} key=${visit} id=${id} signIn=${signIn} />`;
 }
 
-/**
- * Counts the times that the page must start afresh, so that the next person sees nothing of the last: when
- * another user signs in on any tab, and when one leaves who may have been let into a private game.
- */
-function useVisit() {
-  const user = useHeld();
-  const visit = useRef({ user, count: 0 }).current;
-  const hasLeft = visit.user && visit.user.user_id !== user?.user_id;
-  if (hasLeft && (user || visit.user?.limited)) visit.count++;
-  visit.user = user;
-  return visit.count;
-}
-
 /** @param {{id: string, signIn: Pick<Site, "follow" | "greeted" | "endGreeting">}} props */
 function Platform({ id, signIn }) {
   const { data: game, error } = useGame(id);
@@ -96,7 +83,7 @@ function Platform({ id, signIn }) {
           ${list}
         </aside>`
       }
-      ${game ? html`<${GamePage} key=${id} game=${game} site=${site} />` : html`${error?.code === "unknown_game" ? html`<${Unknown} id=${id} />` : html`<${Waiting} error=${error} />`}<${Dock} site=${site} sheets=${["games"]} />`}
+      ${game ? html`<${GamePage} key=${id} game=${game} site=${site} />` : html`${error?.code === "unknown_game" ? html`<${Unknown} id=${id} />` : html`<${Waiting} gameId=${id} error=${error} />`}<${Dock} site=${site} sheets=${["games"]} />`}
       ${
         !isWide &&
         sheet === "games" &&
