@@ -1,5 +1,5 @@
 // The console's credential. A link's token lives in sessionStorage: it outlasts a reload, and no other
-// tab can read it. Without one, the console tries the work account that is signed in.
+// tab can read it. A tab that has had no link tries the work account that is signed in.
 import { clearFragment, tokenIn } from "../lib/fragment.js";
 import { loseSignIn, useStaff } from "../lib/staff.js";
 import { recall, remember } from "../lib/storage.js";
@@ -8,11 +8,15 @@ import { useEffect, useState } from "../lib/ui.js";
 /** @import { Me } from "./types.js" */
 
 const KEY = "admin-token";
+/**
+ * Takes the place of a link's token that was refused or signed out. The tab then stays at the sign-in
+ * page, even after a reload, and does not turn into somebody else's work account unnoticed.
+ */
+const ENDED = "";
 
 /**
- * Why the sign-in page is on show: a link or a work account's token was no good, or someone has no
- * business here.
- * @typedef {"link" | "staff" | Me} Refusal
+ * Why the sign-in page is on show: a link was no good, or someone has no business here.
+ * @typedef {"link" | Me} Refusal
  */
 
 /** @typedef {{token: string | null, refusal?: Refusal}} Offer */
@@ -33,7 +37,7 @@ function keep(token, refusal) {
 function offer(text) {
   const token = tokenIn(text) ?? text;
   const fitsInHeader = /^[ -~]+$/.test(token);
-  return fitsInHeader ? keep(token) : keep(null, "link");
+  return fitsInHeader ? keep(token) : keep(ENDED, "link");
 }
 
 /** Takes the token, if there is one, out of the address bar. */
@@ -61,23 +65,26 @@ export function useSession() {
     return () => removeEventListener("hashchange", follow);
   }, []);
 
+  const usesLink = token !== null;
+  /** @param {Refusal} [reason] */
+  const end = (reason) => setOffer(keep(usesLink ? ENDED : null, reason));
+
   return {
-    // A refused link must not turn into somebody else's work account unnoticed.
-    token: token ?? (refusal ? undefined : staff?.token),
+    token: usesLink || refusal ? token : staff?.token,
     refusal,
     signIn: (/** @type {string} */ text) => setOffer(offer(text.trim())),
     /** Keeps a rotated token for the next reload. The open console already uses it. */
     renew: (/** @type {string} */ rotated) => void keep(rotated),
+    /** Has the tab use the work account from its next load, as when it is back from the provider. */
+    chooseWorkAccount: () => void keep(null),
+    /** Ends the link or the work account, whichever the console has used, and leaves the other. */
     signOut() {
-      forgetStaff();
-      setOffer(keep(null));
+      if (!usesLink) forgetStaff();
+      end();
     },
     /** The server does not accept the token. */
-    refuse() {
-      if (!token) loseSignIn();
-      setOffer(keep(null, token ? "link" : "staff"));
-    },
+    refuse: () => (usesLink ? end("link") : loseSignIn()),
     /** The token is good, but not for the console. A work account stays signed in to the other pages. */
-    turnAway: (/** @type {Me} */ me) => setOffer(keep(null, me)),
+    turnAway: end,
   };
 }

@@ -1,6 +1,6 @@
 import { LanguageSwitch, translator } from "../lib/i18n.js";
 import { can } from "../lib/server.js";
-import { signInLink } from "../lib/staff.js";
+import { LapseNotice, SignInButton } from "../lib/sign-in.js";
 import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { Field, Form } from "./form.js";
 import { keptMarks } from "./marks/kept.js";
@@ -29,7 +29,6 @@ const t = translator({
     en: "That link was not accepted. Copy it again, right to the end of the line. If it worked before, it has been revoked or replaced: ask for a new one.",
     zh: "这个链接无效。请重新复制，注意一直复制到行尾。如果之前可以用，说明它已被撤销或更换，请索取新的链接。",
   },
-  ended: { en: "Your sign-in has ended. Sign in again.", zh: "登录已失效，请重新登录。" },
   wrongKey: {
     en: "That key is valid, but it does not open the console. Ask an admin for a scorekeeper’s or an organiser’s link.",
     zh: "这个密钥有效，但不能进入控制台。请向管理员索取记分员或组织者的链接。",
@@ -43,7 +42,6 @@ const t = translator({
     one: "1 mark that you typed is not saved. This browser keeps it, and Marks offers to save it once you are back in.",
     zh: "你录入的 {count} 个成绩尚未保存。浏览器已替你留着，重新进入后可在“记分”中保存。",
   },
-  company: { en: "Sign in with your work account", zh: "使用工作账号登录" },
   signOut: { en: "Sign out of the work account", zh: "退出工作账号" },
   signIn: { en: "Sign in", zh: "进入控制台" },
   player: { en: "Here to play? Go to the leaderboard", zh: "我是选手，去看排行榜" },
@@ -79,11 +77,11 @@ export function SignIn({ session }) {
 
   const account = isStaff
     ? html`<button type="button" class="button" onClick=${session.signOut}>${t("signOut")}</button>`
-    : html`<a class="button primary" href=${signInLink()}>${t("company")}</a>`;
+    : html`<${SignInButton} onClick=${session.chooseWorkAccount} />`;
 
   return html`
     <${Doorway}>
-      ${refusal && html`<p class="notice bad" role="alert">${explain(refusal)}</p>`}
+      ${refusal ? html`<p class="notice bad" role="alert">${explain(refusal)}</p>` : html`<${LapseNotice} />`}
       ${count > 0 && html`<p class="notice warn">${t("kept", { count })}</p>`}
       ${(hasCompanySignIn || isStaff) && account}
       <p class="muted">${t("needLink")}</p>
@@ -111,6 +109,5 @@ export function SignIn({ session }) {
 /** @param {Refusal} refusal */
 function explain(refusal) {
   if (refusal === "link") return t("refused");
-  if (refusal === "staff") return t("ended");
   return refusal.staff ? t("notAdmin", { name: refusal.name ?? "" }) : t("wrongKey");
 }

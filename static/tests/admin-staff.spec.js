@@ -89,7 +89,20 @@ test("a work account opens the console only for an admin", async ({
   await expect(page.getByRole("alert")).toContainText("revoked");
 
   await page.reload();
+  await expect(signInLink(page)).toBeVisible();
+
+  // Signing out of a link leaves the work account signed in, for other tabs and for whoever asks.
+  await page.goto(ladder.adminUrl);
   await button(page, "Sign out").click();
+  await expect(signInLink(page)).toBeVisible();
+  const other = await context.newPage();
+  await other.goto("/");
+  await expect(other.locator(".staff-bar")).toContainText("Manager");
+  await signInLink(page).click();
+  await expect(page.getByText("Signed in as Manager · Admin")).toBeVisible();
+
+  await button(page, "Sign out").click();
+  await expect(signInLink(other)).toBeVisible();
   await page.reload();
   await expect(signInLink(page)).toBeVisible();
 });
