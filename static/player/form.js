@@ -1,6 +1,4 @@
-import { credentialInUse } from "../lib/api.js";
 import { ignoreComposingEnter } from "../lib/browser.js";
-import { keyIn } from "../lib/fragment.js";
 import {
   hasDepartments,
   hasParts,
@@ -14,6 +12,7 @@ import {
 import { can } from "../lib/server.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { Field, TimeField } from "./fields.js";
+import { mayOnlyRead } from "./identity.js";
 import { EnteredParts, PartField } from "./part-field.js";
 import { Receipts } from "./receipts.js";
 import { StaffBar } from "./staff.js";
@@ -103,15 +102,16 @@ export function Entry({
  * @param {Game} game
  * @param {Identity} identity
  */
-export function obstacleTo(game, { invited, isLockedOut }) {
+export function obstacleTo(game, identity) {
+  const { invited, isLockedOut } = identity;
   const { status, submit } = game;
   if (status !== "open") return status;
   // A name is no way to sign in.
   const cannotSignIn = submit === "player" && identifiesByName(game) && !invited;
   if ((cannotSignIn || isLockedOut) && can("company_sign_in")) return "staffOnly";
   if (submit === "server" || cannotSignIn) return "organiserOnly";
+  if (mayOnlyRead(game, identity)) return "readerOnly";
   if (isLockedOut) return "accountsOnly";
-  if (!invited && keyIn(credentialInUse() ?? "")) return "readerOnly";
   if (submit !== "roster" || invited) return null;
   return can("company_sign_in") ? "rosterOrStaff" : "rosterOnly";
 }

@@ -1,3 +1,4 @@
+import { grantFor, held } from "../lib/account-store.js";
 import { api, orNull } from "../lib/api.js";
 import { useData, useFeed } from "../lib/data.js";
 import { clearFragment, fieldIn } from "../lib/fragment.js";
@@ -6,7 +7,7 @@ import { currentStaff, loseSignIn, useStaff } from "../lib/staff.js";
 import { recall, remember } from "../lib/storage.js";
 import { useLayoutEffect, useState } from "../lib/ui.js";
 
-/** @import { Entry, Person, Standing } from "../lib/types.js" */
+/** @import { Entry, Game, Person, Standing } from "../lib/types.js" */
 
 /** @typedef {{name: string, department?: string, user_id?: string}} Player */
 /** @typedef {ReturnType<typeof useIdentity>} Identity */
@@ -139,6 +140,16 @@ export function useCurrentDetails({ player, learn }, standing) {
   useLayoutEffect(() => {
     if (standing && !isCurrent) learn(standing);
   }, [isCurrent, standing?.user_id, standing?.name, standing?.department]);
+}
+
+/**
+ * Whether the visitor has nothing to play a private game with. That takes a personal link, a work account
+ * or a token that names the game. An account that they made on the site would not do.
+ * @param {Game} game
+ * @param {Identity} identity
+ */
+export function mayOnlyRead(game, { invited }) {
+  return game.visibility === "private" && !invited && !grantFor(held(), game.game_id);
 }
 
 /**

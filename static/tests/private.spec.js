@@ -73,6 +73,34 @@ for (const stage of ["v2", "v4"]) {
 test.describe("with many games", () => {
   test.use({ stage: "v4", ...WALL });
 
+  for (const signup of [true, false]) {
+    test.describe(`and sign-up ${signup ? "open" : "closed"}`, () => {
+      test.use({ serverEnv: { LADDER_AUTH__SIGNUP: String(signup) } });
+
+      test("a reader is offered no form and no account", async ({ page, ladder }) => {
+        expect((await ladder.get("/api/capabilities")).signup).toBe(signup);
+        const { key } = await readerOf(ladder, ["open", "player"]);
+        for (const submit of ["open", "player"]) {
+          const game = { game_id: submit, game_name: submit, visibility: "private", submit };
+          await ladder.admin("POST", "/api/admin/leaderboards", game);
+          await page.goto(`/?game=${submit}#token=${key}`);
+          await expect(page.getByText("but not enter a score")).toBeVisible();
+          await expect(page.getByText("Pick any player on the board")).toBeVisible();
+          await expect(page.locator("[name=score]")).toHaveCount(0);
+          await expect(page.getByRole("button", { name: "Sign up" })).toHaveCount(0);
+        }
+
+        // A token that names the game lets the same visitor play.
+        await ladder.admin("PUT", "/api/users/mei", { name: "Mei" });
+        const { token } = await ladder.admin("POST", "/api/users/mei/token", { games: ["player"] });
+        await page.goto(`/?game=player#token=${token}`);
+        await page.locator("[name=score]").fill("7");
+        await page.keyboard.press("Enter");
+        await expect(names(page)).toHaveText(["Mei"]);
+      });
+    });
+  }
+
   test("the list has only what the visitor may know of", async ({ page, ladder }) => {
     for (const visibility of ["unlisted", "private"]) {
       await ladder.admin("POST", "/api/admin/leaderboards", {

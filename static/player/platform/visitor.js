@@ -1,5 +1,5 @@
 import { identifiesByName } from "../../lib/rules.js";
-import { useIdentity, useStanding } from "../identity.js";
+import { mayOnlyRead, useIdentity, useStanding } from "../identity.js";
 
 /** @import { Game } from "../../lib/types.js" */
 /** @import { Identity } from "../identity.js" */
@@ -20,7 +20,8 @@ export function useVisitor(game, account, round) {
   const quiz = useStanding(byName ? local.player : null, round);
   const holdsLink = local.invited && !local.staff;
   const usesAccount = !byName && !holdsLink;
-  const accountsMayScore = usesAccount && (game.submit === "open" || game.submit === "player");
+  const takesAccounts = game.submit === "open" || game.submit === "player";
+  const accountsMayScore = usesAccount && takesAccounts && !mayOnlyRead(game, local);
 
   /** @type {Identity} */
   const identity =
