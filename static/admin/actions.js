@@ -80,10 +80,13 @@ export function complain(desk, error) {
  * @typedef {{title: string, text: string, answer: string, word?: string}} Question
  */
 
+/** @typedef {{question?: Question | false, start: () => void}} Press */
+
 /**
  * @param {object} props
  * @param {Desk} props.desk
- * @param {() => Promise<any>} props.run
+ * @param {(prepared?: any) => Promise<any>} props.run
+ * @param {() => Promise<unknown>} [props.prepare] reads what `run` depends on, at the press and before the question
  * @param {string} [props.done] what to say afterwards
  * @param {(reply: any) => Promise<unknown>} [props.undo] offered with `done`, unless the reply names a change to undo
  * @param {Toast["offer"]} [props.offer]
@@ -94,16 +97,16 @@ export function complain(desk, error) {
  * @param {unknown} props.children
  */
 export function Action(props) {
-  const { desk, run, done, undo, offer, confirm, caution, disabled, look, children } = props;
+  const { desk, run, prepare, done, undo, offer, confirm, caution } = props;
+  const { disabled, look, children } = props;
   const { busy, perform, wasUnanswered } = useAction(desk);
   const { ask, dialog } = useQuestion(caution);
-  const lastPress = useRef(
-    /** @type {{question?: Question | false, start: () => void} | null} */ (null),
-  );
+  const lastPress = useRef(/** @type {Press | null} */ (null));
 
-  const start = () =>
+  /** @param {unknown} [prepared] */
+  const start = (prepared) =>
     perform(async () => {
-      const reply = await run();
+      const reply = await run(prepared);
       if (!done) return undefined;
       return {
         text: done,
@@ -119,10 +122,28 @@ export function Action(props) {
     // If the last press got no answer, the page may have moved on because it did arrive. So the same press
     // is made again, which the server can refuse. A new one would do the thing twice.
     const repeats = confirm && lastPress.current?.question && wasUnanswered();
-    const press = (repeats && lastPress.current) || { question: confirm, start };
+    if (repeats && lastPress.current) follow(lastPress.current);
+    else if (prepare) followPrepared(prepare);
+    else follow({ question: confirm, start: () => start() });
+  }
+
+  /** @param {Press} press */
+  function follow(press) {
     lastPress.current = press;
     if (press.question) ask(press.question, press.start);
     else press.start();
+  }
+
+  /** @param {() => Promise<unknown>} read */
+  async function followPrepared(read) {
+    const page = location.hash;
+    try {
+      const prepared = await read();
+      // A question on a page that has been left would block the next one unseen.
+      if (location.hash === page) follow({ question: confirm, start: () => start(prepared) });
+    } catch (error) {
+      complain(desk, /** @type {Error} */ (error));
+    }
   }
 
   // aria-disabled, because a disabled button drops the keyboard's focus.

@@ -53,6 +53,7 @@ const t = translator({
     en: "The links appear here once there is a roster.",
     zh: "导入名单后，链接会显示在这里。",
   },
+  show: { en: "Show the links", zh: "显示链接" },
   nobodyCan: {
     en: "Only people on the roster may enter scores, and it is empty: no player can take part.",
     zh: "当前仅名单上的人可以录入成绩，但名单是空的，所有选手都无法参加。",
@@ -93,7 +94,11 @@ function useRoster(desk) {
 
 /** @param {{desk: Desk}} props */
 export function Roster({ desk }) {
-  const roster = useRoster(desk);
+  const { submit, versions } = desk.game;
+  const [isAskedFor, setAskedFor] = useState(false);
+  const [firstVersion] = useState(versions.roster);
+  // The audit trail records each reading of the links, and most contests have no use for them.
+  const showsLinks = isAskedFor || submit === "roster" || versions.roster !== firstVersion;
 
   /** @param {People} sheet */
   const preview = ({ people }) => html`
@@ -106,7 +111,7 @@ export function Roster({ desk }) {
       people.length > PREVIEW_ROWS &&
       html`<p class="hint">${t("firstRows", { count: PREVIEW_ROWS })}</p>`
     }
-    ${Boolean(roster.data?.people.length) && html`<p class="notice warn">${t("replaces")}</p>`}
+    <${ReplacementWarning} desk=${desk} />
   `;
 
   /** @type {Purpose<People & SheetReading>} */
@@ -123,23 +128,33 @@ export function Roster({ desk }) {
     done: ({ people }) => ({ text: t("done", { count: people.length }) }),
   };
 
-  /** @param {People} current */
-  function links({ people }) {
-    if (people.length) return html`<${Links} desk=${desk} people=${people} />`;
-    if (desk.game.submit === "roster") return html`<p class="notice warn">${t("nobodyCan")}</p>`;
-    return html`<p class="empty">${t("none")}</p>`;
-  }
-
   return html`
     <div class="columns even">
       <${Card} title=${t("title")} hint=${t(identifiesByName(desk.game) ? "hint" : "gameHint")}>
         <${SheetUpload} desk=${desk} purpose=${purpose} />
       <//>
       <${Card} title=${t("links")} hint=${t("linksHint")}>
-        <${Loaded} reading=${roster}>${links}<//>
+        ${showsLinks ? html`<${LoadedLinks} desk=${desk} />` : html`<div><button type="button" class="button" onClick=${() => setAskedFor(true)}>${t("show")}</button></div>`}
       <//>
     </div>
   `;
+}
+
+/** @param {{desk: Desk}} props */
+function ReplacementWarning({ desk }) {
+  const hasRoster = Boolean(useRoster(desk).data?.people.length);
+  return hasRoster && html`<p class="notice warn">${t("replaces")}</p>`;
+}
+
+/** @param {{desk: Desk}} props */
+function LoadedLinks({ desk }) {
+  /** @param {People} current */
+  function draw({ people }) {
+    if (people.length) return html`<${Links} desk=${desk} people=${people} />`;
+    if (desk.game.submit === "roster") return html`<p class="notice warn">${t("nobodyCan")}</p>`;
+    return html`<p class="empty">${t("none")}</p>`;
+  }
+  return html`<${Loaded} reading=${useRoster(desk)}>${draw}<//>`;
 }
 
 /** @param {{desk: Desk, people: Invitation[]}} props */

@@ -36,6 +36,7 @@ test("a server with one contest loads none of the platform's code", async ({ pag
   const requested = [];
   page.on("request", (request) => requested.push(request.url()));
   await openConsole(page, ladder, "Set-up");
+  await button(page, "Show the links").click();
   await expect(card(page, "Personal links")).toContainText("once there is a roster");
   await expect(page.getByRole("navigation").getByRole("link")).toHaveCount(8);
   expect(
@@ -167,6 +168,7 @@ const LIFE = {
     const rotate = button(card(page, "Server key"), "Rotate…");
     const shown = page.getByRole("textbox", { name: "Server key" });
     await rotate.click();
+    await expect(dialog(page)).toBeVisible();
     const { value } = await ladder.admin("POST", "/api/admin/keys/server_key/rotate");
     await press(page, "Rotate now", OVERTAKEN);
     await expect(shown).toHaveValue(value);

@@ -89,6 +89,10 @@ const STORY = {
   async "every page of its console works, with its stream, code and files"({ admin, ladder }) {
     await admin.reload();
     expect(await visitAll(admin)).toEqual(expect.arrayContaining([...OF_GAME, "keys", "scale"]));
+    // Paging through the console reads nothing that the audit trail records.
+    const trail = JSON.stringify(await ladder.admin("GET", "/api/admin/audit"));
+    expect(trail).toContain("key.");
+    expect(trail).not.toMatch(/(secret|roster)\.read/);
     await goTo(admin, "Files");
     expect((await download(admin, card(admin, "Export"), "CSV")).text).toContain("ada");
     await goTo(admin, "Overview");

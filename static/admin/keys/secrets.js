@@ -1,5 +1,4 @@
 // The server's own three credentials, and a first request to try. A secret is on screen only when asked for.
-import { refresh } from "../../lib/data.js";
 import { translator } from "../../lib/i18n.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Action } from "../actions.js";
@@ -9,7 +8,6 @@ import { Card, Copyable } from "../parts.js";
 import { platform } from "../platform/client.js";
 import { Example } from "../platform/example.js";
 
-/** @import { Versions } from "../conflicts.js" */
 /** @import { Desk } from "../types.js" */
 
 const t = translator({
@@ -60,17 +58,16 @@ const t = translator({
 /** @param {{desk: Desk}} props */
 export function Secrets({ desk }) {
   const client = platform(desk);
-  const keys = useLoad(desk, client.keys, [], OF_SERVER).data;
   const [isShown, setShown] = useState(false);
   const [adminLink, setAdminLink] = useState("");
   useEffect(() => setShown(false), [desk.active]);
-  const serverKey = (isShown && keys?.server_key) || "";
-  const props = { desk, versions: keys?.versions };
+  // The audit trail records each reading of the key, so it is read only when the admin asks.
+  const serverKey =
+    useLoad(desk, client.keys, isShown ? [] : null, OF_SERVER).data?.server_key ?? "";
 
   /** @param {string} version */
   async function rotateServerKey(version) {
     await client.rotate("server_key", version);
-    await refresh(); // First, or the old key would be shown for a moment.
     setShown(true);
   }
 
@@ -83,18 +80,18 @@ export function Secrets({ desk }) {
   return html`
     <div class="columns keys">
       <div class="stack">
-        <${Key} ...${props} name="server_key" rotate=${rotateServerKey}>
+        <${Key} desk=${desk} name="server_key" rotate=${rotateServerKey}>
           ${serverKey && html`<${Copyable} desk=${desk} label=${t("server_key")} text=${serverKey} />`}
           <button type="button" class="button" onClick=${() => setShown(!isShown)}>
             ${t(isShown ? "hide" : "show")}
           </button>
         <//>
         <${Key}
-          ...${props}
+          desk=${desk}
           name="player_tokens"
           rotate=${(/** @type {string} */ version) => client.rotate("player_tokens", version)}
         />
-        <${Key} ...${props} name="admin_token" rotate=${rotateAdminToken}>
+        <${Key} desk=${desk} name="admin_token" rotate=${rotateAdminToken}>
           ${
             adminLink &&
             html`
@@ -113,19 +110,19 @@ export function Secrets({ desk }) {
  * @param {object} props
  * @param {Desk} props.desk
  * @param {"server_key" | "player_tokens" | "admin_token"} props.name
- * @param {Versions} [props.versions] of all the keys, once they are known
  * @param {(version: string) => Promise<unknown>} props.rotate
  * @param {unknown} props.children
  */
-function Key({ desk, name, versions, rotate, children }) {
+function Key({ desk, name, rotate, children }) {
   const question = { title: t(`${name}Question`), text: t(`${name}Warning`), answer: t("answer") };
+  const readVersion = async () => (await platform(desk).keys()).versions[name];
   const button = html`
     <${Action}
       desk=${desk}
       look="small"
-      disabled=${!versions}
       confirm=${question}
-      run=${() => versions && rotate(versions[name])}
+      prepare=${readVersion}
+      run=${rotate}
       done=${t(`${name}Done`)}
       >${t("rotate")}<//
     >
