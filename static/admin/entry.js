@@ -5,11 +5,12 @@ import { formatScore } from "../lib/format.js";
 import { kindName } from "../lib/groups.js";
 import { translator } from "../lib/i18n.js";
 import { hasParts, identifiesByName, namedParts } from "../lib/rules.js";
-import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { useClientAsSeen } from "./conflicts.js";
 import { FigureFields, FIGURES, readFigures } from "./figures.js";
 import { Field, Form, useForm } from "./form.js";
 import { nameOf } from "./game.js";
+import { useGroupNames } from "./groups.js";
 import { Card } from "./parts.js";
 import { PersonField } from "./picker.js";
 
@@ -118,11 +119,7 @@ export function Entry({ desk }) {
   const optional = { placeholder: t("optional") };
   const newFields = html`
     ${!byName && html`<${Field} ...${form.bind("name")} ...${optional} label=${t("name")} />`}
-    <${ListedField}
-      ...${form.bind("department")}
-      label=${kindName("department")}
-      list=${game.departments}
-    />
+    <${DepartmentField} ...${form.bind("department")} desk=${desk} />
   `;
 
   return html`
@@ -167,9 +164,20 @@ function PartField({ game, ...field }) {
   return list.length > 0 && html`<${ListedField} ...${field} label=${t("round")} list=${list} />`;
 }
 
-/** @param {{list: string[], value: string}} props with no list, any text will do */
+/** @param {{desk: Desk, value: string}} props a game with no list of departments takes any text */
+function DepartmentField({ desk, ...bound }) {
+  const id = useId();
+  const names = useGroupNames(desk, "department");
+  const field = { ...bound, label: kindName("department") };
+  if (desk.game.departments.length > 0) return html`<${ListedField} ...${field} list=${names} />`;
+  return html`
+    <${Field} ...${field} placeholder=${t("optional")} list=${id} />
+    <datalist id=${id}>${names.map((name) => html`<option value=${name} />`)}</datalist>
+  `;
+}
+
+/** @param {{list: string[], value: string}} props */
 function ListedField({ list, ...field }) {
-  if (list.length === 0) return html`<${Field} ...${field} placeholder=${t("optional")} />`;
   const choices = new Set(["", ...list, field.value]);
   return html`
     <${Field} as="select" ...${field}>

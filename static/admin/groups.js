@@ -90,14 +90,24 @@ export function RenameGroup(props) {
   <//>`;
 }
 
+/**
+ * The names on the game's list, and then the others that are on the board. Staff bring their own.
+ * @param {Desk} desk
+ * @param {GroupKind} kind
+ */
+export function useGroupNames(desk, kind) {
+  const { data: table } = useLoad(desk, desk.client.groups, [kind, { top: MOST_SUGGESTED }]);
+  const listed = kind === "department" ? desk.game.departments : [];
+  const inUse = table?.entries.map(({ name }) => name) ?? [];
+  return [...new Set([...listed, ...inUse])];
+}
+
 /** @param {RenameProps & {onClose: () => void}} props */
 function Renaming({ desk, kind, onClose }) {
   const list = useId();
   const [from, setFrom] = useState("");
   const [to, setTo] = useState("");
-  const { data: table } = useLoad(desk, desk.client.groups, [kind, { top: MOST_SUGGESTED }]);
-  const listed = kind === "department" ? desk.game.departments : [];
-  const names = new Set([...listed, ...(table?.entries.map(({ name }) => name) ?? [])]);
+  const names = useGroupNames(desk, kind);
 
   async function run() {
     if (!from.trim() || !to.trim()) throw new Objection(t("wanted"));
@@ -106,12 +116,12 @@ function Renaming({ desk, kind, onClose }) {
     return { text, undo: desk.client.undoOf(reply) };
   }
 
-  const answer = t(to !== from && names.has(to.trim()) ? "merge" : "rename");
+  const answer = t(to !== from && names.includes(to.trim()) ? "merge" : "rename");
   return html`
     <${FormDialog} ...${{ desk, answer, run, onClose }} title=${t(kind)}>
       <${Field} label=${kindName(kind)} list=${list} value=${from} onValue=${setFrom} />
       <${Field} label=${t("to")} hint=${t("toHint")} list=${list} value=${to} onValue=${setTo} />
-      <datalist id=${list}>${[...names].map((name) => html`<option value=${name} />`)}</datalist>
+      <datalist id=${list}>${names.map((name) => html`<option value=${name} />`)}</datalist>
     <//>
   `;
 }

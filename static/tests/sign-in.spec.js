@@ -1,6 +1,15 @@
 // Company sign-in, against a real provider.
 
-import { button, card, GAME, goTo, SETTINGS } from "./admin-helpers.js";
+import {
+  button,
+  card,
+  GAME,
+  goTo,
+  makeKey,
+  pickNewPlayer,
+  press,
+  SETTINGS,
+} from "./admin-helpers.js";
 import { test as base, expect, PHONE } from "./harness.js";
 import { startProvider } from "./provider.js";
 
@@ -80,6 +89,16 @@ test("staff play a private quiz under their real names, and an outsider sees not
     "E1 Ann Lee Sales 80",
     "E2 Ann Lee Sales 70",
   ]);
+
+  // A department that staff have brought is offered for a new player, though it is not on the list.
+  const { key } = await makeKey(ladder, "Door", "scorekeeper");
+  await admin.goto(`/admin#token=${key}`);
+  const entry = card(admin, "Enter a score for someone");
+  await pickNewPlayer(entry, "Bo");
+  await entry.getByLabel("Department").selectOption("法务部");
+  await entry.getByLabel("Score", { exact: true }).fill("10");
+  await press(admin, "Add the score", "Entered 10 for Bo");
+  expect((await standings(ladder)).at(-1)).toContain("Bo 法务部 10");
 
   await namesake.goto("/admin");
   await expect(button(namesake, "Sign out of the work account")).toBeVisible();
