@@ -45,7 +45,7 @@ const t = translator({
 
 /** @type {(submit: Submit, byName: boolean) => Submit | "organiser" | "staff"} */
 function wording(submit, byName) {
-  if (byName && submit === "player") return "staff";
+  if (submit === "player" && (byName || can("company_sign_in"))) return "staff";
   return byName && submit === "server" ? "organiser" : submit;
 }
 

@@ -15,7 +15,7 @@ export const t = translator({
   credentials: { en: "Credentials", zh: "凭证" },
   namedKey: { en: "Named key", zh: "命名密钥" },
   none: { en: "No credential", zh: "无需凭证" },
-  adminToken: { en: "Admin token", zh: "管理员令牌" },
+  adminToken: { en: "Admin token", zh: "管理令牌" },
   serverKey: { en: "Server key", zh: "服务器密钥" },
   playerToken: { en: "Player token", zh: "玩家令牌" },
   invitation: { en: "Personal link", zh: "专属链接" },

@@ -101,7 +101,7 @@ test.describe("with many games", () => {
     });
   }
 
-  test("the list has only what the visitor may know of", async ({ page, ladder }) => {
+  test("the list has only what the visitor may know of", async ({ page, ladder, openPage }) => {
     for (const visibility of ["unlisted", "private"]) {
       await ladder.admin("POST", "/api/admin/leaderboards", {
         game_id: visibility,
@@ -116,5 +116,9 @@ test.describe("with many games", () => {
     await expect(listed).toHaveText(["The unlisted one", /Quiz/]);
     await page.goto(`/?game=private#token=${(await readerOf(ladder, ["private"])).key}`);
     await expect(listed).toHaveText([/Quiz/, "The private one"]);
+
+    await configure(ladder, { visibility: "private" });
+    const outsider = await openPage("/", WALL);
+    await expect(outsider.locator("nav.games")).toHaveText("There are no public games.");
   });
 });

@@ -6,6 +6,7 @@ import {
   GAME,
   goTo,
   makeKey,
+  openConsole,
   pickNewPlayer,
   press,
   SETTINGS,
@@ -97,6 +98,7 @@ test("staff play a private quiz under their real names, and an outsider sees not
   await pickNewPlayer(entry, "Bo");
   await entry.getByLabel("Department").selectOption("法务部");
   await entry.getByLabel("Score", { exact: true }).fill("10");
+  await entry.getByLabel(/\(seconds\)/).fill("30");
   await press(admin, "Add the score", "Entered 10 for Bo");
   expect((await standings(ladder)).at(-1)).toContain("Bo 法务部 10");
 
@@ -239,6 +241,8 @@ test.describe("with many games", () => {
       .poll(async () => (await ladder.admin("GET", "/api/users/E1/friends")).total)
       .toBe(1);
 
+    await page.keyboard.press("Escape");
+
     // The table that the stream brought goes with the sign-in, though no read can be refused.
     await expect(page.locator(".freshness")).toContainText("Live");
     await page.context().setOffline(true);
@@ -252,6 +256,11 @@ test.describe("with many games", () => {
     await page.reload();
     await expect(signInLink(page)).toBeVisible();
     await expect(page.locator("body")).not.toContainText("王芳");
+
+    const admin = await page.context().newPage();
+    await openConsole(admin, ladder, "New game");
+    await expect(admin.getByRole("radio", { name: /Only staff who sign in/ })).toBeVisible();
+    await admin.close();
 
     // A site account's link signs the work account out.
     await signInLink(page).click();

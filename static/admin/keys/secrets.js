@@ -29,8 +29,12 @@ const t = translator({
   },
   player_tokensQuestion: { en: "Sign every player out?", zh: "让所有玩家令牌失效？" },
   player_tokensWarning: {
-    en: "Every player token stops working. Scores stay, but a player gets back in only with a new token from your server.",
-    zh: "所有玩家令牌立即失效。成绩会保留，但玩家必须从你的服务器获取新令牌才能再次登录。",
+    en: "Every player token and every sign-in with a work account stops working. Scores stay. Players get back in with their recovery code, their work account or a new token from your server.",
+    zh: "所有玩家令牌和工作账号的登录立即失效，成绩会保留。玩家可凭恢复码、工作账号或你的服务器签发的新令牌重新登录。",
+  },
+  ownSignIn: {
+    en: "This signs you out too, since you use a work account.",
+    zh: "你正在使用工作账号，因此也会被退出登录。",
   },
   player_tokensDone: { en: "Every player is signed out.", zh: "所有玩家令牌已失效。" },
   admin_token: { en: "Admin token", zh: "管理令牌" },
@@ -115,12 +119,14 @@ export function Secrets({ desk }) {
  */
 function Key({ desk, name, rotate, children }) {
   const question = { title: t(`${name}Question`), text: t(`${name}Warning`), answer: t("answer") };
+  const endsOwnSignIn = name === "player_tokens" && desk.me.staff;
   const readVersion = async () => (await platform(desk).keys()).versions[name];
   const button = html`
     <${Action}
       desk=${desk}
       look="small"
       confirm=${question}
+      caution=${endsOwnSignIn && html`<p class="notice warn">${t("ownSignIn")}</p>`}
       prepare=${readVersion}
       run=${rotate}
       done=${t(`${name}Done`)}

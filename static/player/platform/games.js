@@ -11,6 +11,7 @@ const t = translator({
   games: { en: "Games", zh: "游戏" },
   search: { en: "Search {count} games", zh: "搜索 {count} 个游戏" },
   none: { en: "No game has that name.", zh: "没有找到这个游戏。" },
+  noneVisible: { en: "There are no public games.", zh: "没有公开的游戏。" },
   more: { en: "Show more ({count} left)", zh: "显示更多（还有 {count} 个）" },
   closed: { en: "Closed", zh: "已结束" },
   upcoming: { en: "Soon", zh: "未开始" },
@@ -70,7 +71,7 @@ export function GameList({ current, game, onChoose }) {
           <//>
         `,
       )}
-      ${found.length === 0 && html`<p class="hint">${list ? t("none") : error?.message}</p>`}
+      ${found.length === 0 && html`<p class="hint">${list ? t(search ? "none" : "noneVisible") : error?.message}</p>`}
       ${
         found.length > shown.length &&
         html`<button
