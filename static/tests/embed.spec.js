@@ -188,7 +188,7 @@ test("a private game takes a reader's link, and nothing that the browser holds",
 
   await page.evaluate((token) => {
     localStorage["ladder.staff"] = localStorage["ladder.account"] = JSON.stringify({ token });
-    sessionStorage["ladder.key"] = JSON.stringify(token);
+    sessionStorage["ladder.reader-key.link"] = JSON.stringify(token);
   }, reader.key);
   const [linked, bare] = await host(markup, frameOf(ladder, "/embed"));
   await expect(page.locator("iframe").first()).toHaveAttribute("title", `A "quiz" <&>`);
