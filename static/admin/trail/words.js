@@ -58,7 +58,7 @@ const ACTIONS = {
   "user.token": { en: "Made a user’s token", zh: "生成用户令牌" },
   "user.erase": { en: "Erased a user", zh: "删除用户" },
   "key.create": { en: "Made a key", zh: "创建密钥" },
-  "key.revoke": { en: "Revoked a key", zh: "吊销密钥" },
+  "key.revoke": { en: "Revoked a key", zh: "撤销密钥" },
   "secret.read": { en: "Read the server key", zh: "查看服务器密钥" },
   "secret.rotate": { en: "Replaced a secret", zh: "轮换密钥" },
   "webhook.create": { en: "Added a webhook", zh: "添加 Webhook" },
@@ -107,7 +107,7 @@ const t = translator({
   more: { en: "{count} more", zh: "另外 {count} 个" },
   mergedInto: { en: "Merged into {id}", zh: "并入 {id}" },
   erased: { en: "An erased user", zh: "已删除的用户" },
-  adminToken: { en: "Admin token", zh: "管理员令牌" },
+  adminToken: { en: "Admin token", zh: "管理令牌" },
   serverKey: { en: "Server key", zh: "服务器密钥" },
 });
 
