@@ -13,8 +13,8 @@ const repeatWindow = 10 * time.Minute
 // repeats holds when each recent read was recorded.
 type repeats map[string]time.Time
 
-// likeness is the same for two entries of one actor that read the same thing.
-func likeness(e Entry) string {
+// repeatKey is the same for two entries of one actor that read the same thing.
+func repeatKey(e Entry) string {
 	return fmt.Sprintf("%q %q %q %q %q %q %q", e.Role, e.KeyID, e.ActorID, e.Action, e.GameID, e.UserID, e.Details)
 }
 
@@ -22,7 +22,7 @@ func likeness(e Entry) string {
 func (s *Service) IsRepeat(entry Entry) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at, found := s.repeats[likeness(entry)]
+	at, found := s.repeats[repeatKey(entry)]
 	return found && s.clock().Sub(at) < repeatWindow
 }
 
@@ -31,5 +31,5 @@ func (s *Service) Remember(entry Entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	maps.DeleteFunc(s.repeats, func(_ string, at time.Time) bool { return entry.At.Sub(at) >= repeatWindow })
-	s.repeats[likeness(entry)] = entry.At
+	s.repeats[repeatKey(entry)] = entry.At
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"sync"
@@ -53,7 +54,9 @@ func (s *Service) Begin(entry *Entry) error {
 	entry.At = backend.MillisOf(now).Time()
 	entry.Actor = clean(entry.Actor)
 	entry.Outcome = Unknown
-	return s.put(*entry)
+	begun := *entry
+	begun.Details = maps.Clone(entry.Details) // the store may keep them, while the caller goes on adding to its own
+	return s.put(begun)
 }
 
 // End stores what became of an act. If that fails, the entry stays as Begin left it.
