@@ -25,7 +25,7 @@ var (
 	errRoleHasAllGames = backend.Define(backend.Invalid, "invalid_value",
 		"%s cannot be given for the role %s, which is about the whole server", "%s不适用于 %s 角色，该角色针对整个服务器")
 	errReservedName = backend.Define(backend.Invalid, "invalid_value",
-		"%s cannot be %q, which the audit trail uses for a built-in credential", "%s不能是 %q，审计记录用它表示内置凭证")
+		"%s cannot be %q, which already has a meaning in the audit trail", "%s不能是 %q，它在审计记录中已有其他含义")
 	errBadGameID = backend.Define(backend.Invalid, "invalid_value",
 		"%s holds %.64q, which cannot be a game's id", "%s中的 %.64q 不是有效的游戏 ID")
 )

@@ -130,8 +130,8 @@ func (s *Service) SetUser(ctx context.Context, caller auth.Caller, userID string
 }
 
 var errOtherGames = backend.Define(backend.Forbidden, "forbidden",
-	"this credential is limited to some games, and may not register, rename or move a user who also plays in another",
-	"该凭证仅限部分游戏，不能注册同时参加其他游戏的用户，也不能修改其名字或地区").
+	"this credential is limited to some games, and may not change the name or region of a user who also plays in another",
+	"该凭证仅限部分游戏，不能修改同时参加其他游戏的用户的名字或地区").
 	Plainly("this player is also in other games, so their name and region cannot be changed from here", "该玩家还参加了其他游戏，不能在这里修改名字和地区")
 
 // checkReach keeps a credential for some games from changing how a player shows in the others. That holds
@@ -146,8 +146,7 @@ func (s *Service) checkReach(ctx context.Context, caller auth.Caller, userID str
 	}
 	renames := edit.Name != nil && *edit.Name != profile.Name
 	moves := edit.Region != nil && *edit.Region != profile.Region
-	registers := !profile.Registered // after which the id's scores need a token
-	if !renames && !moves && !registers {
+	if !renames && !moves {
 		return nil
 	}
 	gameIDs, err := s.gamesOf(ctx, userID)

@@ -95,7 +95,7 @@ paths:
       summary: Create, change or ban a user
       description: >-
         A new name or region shows on every board. A player token may change only its own user. A credential that is limited to some
-        games may not register, rename or move a user who also plays in another. If it fails half way, repeat it.
+        games may not change the name or region of a user who also plays in another. If it fails half way, repeat it.
       security: [{ playerToken: [] }, { serverKey: [] }, { adminToken: [] }]
       parameters: [{ $ref: "#/components/parameters/User" }]
       requestBody:

@@ -131,8 +131,6 @@ func TestAServersKeyReachesOnlyItsOwnGames(t *testing.T) {
 	server := s.As(key.credential)
 	server.Put(userPath("ann"), object{"name": "Ann"}).OK()
 	server.Post(userPath("ann")+"/token", object{"games": []string{"chess"}}).Fails(403, "forbidden")
-	chess.play("guest", 1)
-	server.Put(userPath("guest"), object{}).Fails(403, "forbidden")
 	minted := s.As(server.Post(userPath("ann")+"/token", nil).OK().Text("token"))
 	renewed := s.As(minted.Post(userPath("ann")+"/token", nil).OK().Text("token"))
 	for _, c := range []*client{server, minted, renewed} {
