@@ -31,6 +31,9 @@ const (
 	// longTimeout bounds a statement whose size cannot be told beforehand.
 	longTimeout = time.Minute
 	poolSize    = 8
+	// pingAfter is how long a connection may be idle and still be trusted. It is less than the quickest restart or
+	// failover takes, after which each old connection would otherwise fail one request.
+	pingAfter = 100 * time.Millisecond
 )
 
 // sessionSettings make a commit mean durable, free the locks of an instance that has hung, and
@@ -81,6 +84,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, callTimeout)
 	config.ConnConfig.RuntimeParams["application_name"] = cmp.Or(config.ConnConfig.RuntimeParams["application_name"], "ladder")
+	config.ShouldPing = func(_ context.Context, conn pgxpool.ShouldPingParams) bool { return conn.IdleDuration > pingAfter }
 	if err := checkFitness(ctx, config.ConnConfig); err != nil {
 		return nil, err
 	}
