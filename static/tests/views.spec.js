@@ -51,7 +51,7 @@ function redisProcesses(ladder) {
 }
 
 test("every view follows a change, and says when it cannot", async ({ ladder, context }) => {
-  test.slow();
+  test.setTimeout(480_000); // It drives dozens of windows. Each expectation keeps its own limit.
   const stored = await prepare(ladder);
   const network = await startNetwork(ladder.url);
   await context.clock.install();
