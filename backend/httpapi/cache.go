@@ -68,9 +68,8 @@ func (c *replyCache) entry(key replyKey, version follower.Version, now time.Time
 		}
 		c.bytes -= old.size
 	}
-	if c.entries == nil || c.bytes > maxCachedBytes {
+	if c.entries == nil {
 		c.entries = map[replyKey]*cachedReply{}
-		c.bytes = 0
 	}
 	entry := &cachedReply{version: version, expires: now.Add(replyLifetime)}
 	entry.body = sync.OnceValues(func() (json.RawMessage, error) {
@@ -84,6 +83,9 @@ func (c *replyCache) entry(key replyKey, version follower.Version, now time.Time
 		default:
 			entry.size = len(body) + len(key.query) + entryOverhead
 			c.bytes += entry.size
+		}
+		if c.bytes > maxCachedBytes { // checked here, since many replies may be asked for before any has a size
+			c.entries, c.bytes = nil, 0
 		}
 		return body, err
 	})
