@@ -46,9 +46,8 @@ func (r *request) isOwnWorkAccount() bool {
 	return r.caller.IsStaff && r.caller.UserID == r.param("user")
 }
 
-// checkNoWorkAccount is for what a token may do only to an ordinary account. A server may mint one for
-// someone on the staff, and that must not rename them, or renew itself after they have left.
-func (a *api) checkNoWorkAccount(r *request) error {
+// checkMayRename keeps a token that a server has minted for someone on the staff from renaming them.
+func (a *api) checkMayRename(r *request) error {
 	if r.caller.May(auth.Serve) {
 		return nil
 	}
@@ -98,7 +97,7 @@ func (a *api) setUser(r *request) (any, error) {
 		return nil, backend.ErrForbidden
 	}
 	if edit.Name != nil {
-		if err := a.checkNoWorkAccount(r); err != nil {
+		if err := a.checkMayRename(r); err != nil {
 			return nil, err
 		}
 	}
@@ -109,9 +108,6 @@ func (a *api) mintToken(r *request) (any, error) {
 	if r.isOwnWorkAccount() {
 		return nil, backend.ErrForbidden
 	}
-	if err := a.checkNoWorkAccount(r); err != nil {
-		return nil, err
-	}
 	scope, err := r.tokenScope()
 	if err != nil {
 		return nil, err
@@ -119,6 +115,9 @@ func (a *api) mintToken(r *request) (any, error) {
 	user, err := a.services.Users.User(r.ctx, r.param("user"))
 	if err != nil {
 		return nil, err
+	}
+	if user.IsWorkAccount && !r.caller.May(auth.Serve) { // or a server's token would renew itself after they have left
+		return nil, backend.ErrWorkAccount
 	}
 	return a.services.Keys.Mint(user, scope)
 }

@@ -80,12 +80,14 @@ func (s *Service) Export(ctx context.Context, caller auth.Caller, userID string,
 	if err != nil {
 		return err
 	}
-	inTrail, err := s.IsInTrail(ctx, userID)
-	if err != nil {
-		return err
-	}
-	if !profile.Registered && !profile.Banned && !inTrail && len(gameIDs) == 0 {
-		return backend.ErrUnknownUser
+	if !profile.Registered && !profile.Banned && len(gameIDs) == 0 {
+		inTrail, err := s.IsInTrail(ctx, userID)
+		if err != nil {
+			return err
+		}
+		if !inTrail {
+			return backend.ErrUnknownUser
+		}
 	}
 	slices.Sort(gameIDs)
 	accounts, err := s.tiedAccounts(ctx, userID)
