@@ -112,7 +112,7 @@ func (c *checker) organise() {
 	c.fails("submitQuizScore", 409, "closed", asStranger)
 	for _, id := range []string{
 		"setPodium", "getPodium", "listAttempts", "findPlayers", "listHidden", "getJoinAddress", "getJoinCode", "listAddresses",
-		"getInternals", "startRound", "listRounds", "getLimits", "listChanges",
+		"getInternals", "getRuntimeProfile", "startRound", "listRounds", "getLimits", "listChanges",
 	} {
 		c.ok(id)
 	}

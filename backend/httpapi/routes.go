@@ -70,6 +70,7 @@ func (a *api) routes() []Route {
 			organising("PUT /api/admin/games/:game/logo", a.setLogo).taking("seen"),
 			organising("DELETE /api/admin/games/:game/logo", a.removeLogo).taking("seen"),
 			admin("GET /api/admin/internals", a.internals),
+			admin("GET /api/admin/pprof/:profile", runtimeProfile).taking("seconds"),
 			admin("GET /api/admin/events", a.events).taking("after", "limit"),
 
 			scorekeeper("GET /api/admin/games/:game/scores", a.attempts).taking("user_id", "q", "without_link", "limit", "before"),

@@ -54,6 +54,7 @@ var rules = map[string]rule{
 	"GET /api/admin/addresses":                 anyConsole,
 	"GET /api/admin/events":                    adminOnly,
 	"GET /api/admin/internals":                 adminOnly,
+	"GET /api/admin/pprof/:profile":            adminOnly,
 	"PATCH /api/admin/leaderboards/:game":      organisers,
 	"PUT /api/admin/games/:game/state":         organisers,
 	"PUT /api/admin/games/:game/podium":        organisers,

@@ -103,3 +103,25 @@ paths:
         "200":
           description: What the "under the hood" page draws. Its fields differ by stage, and may change.
           content: { application/json: { schema: { type: object, additionalProperties: true, example: { submissions: 40, appends: 12 } } } }
+
+  /api/admin/pprof/{profile}:
+    get:
+      operationId: getRuntimeProfile
+      summary: Profile this instance
+      security: [{ adminToken: [] }]
+      parameters:
+        - name: profile
+          in: path
+          required: true
+          description: "`profile` is the use of the CPU."
+          schema: { type: string, enum: [profile, heap, allocs, goroutine, trace] }
+          example: heap
+        - name: seconds
+          in: query
+          description: How long to watch. Without it, `profile` takes 30 seconds, `trace` takes one, and the others answer at once.
+          schema: { type: integer, minimum: 1 }
+      responses:
+        "200":
+          description: A file for `go tool pprof`, or for `go tool trace`.
+          content: { application/octet-stream: { schema: { type: string, format: binary } } }
+        "404": { description: "`not_found`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
