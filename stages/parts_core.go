@@ -47,7 +47,7 @@ func sharedQuiz(ctx context.Context, e *env, stores stores, ranks ranks, queue s
 	e.life.OnClose(c.followers.Close)
 	c.intake = intake.New(intake.Options{
 		Log: stores.log, Followers: c.followers, Clock: e.clock, Meters: e.meters,
-		Directory: stores.directory, NoUsers: stores.noUsers, Bans: stores.bans, Screen: screen,
+		Directory: stores.directory, Bans: stores.bans, Screen: screen,
 	})
 	e.life.OnClose(c.intake.Close)
 	c.boards = boards.New(boards.Options{

@@ -35,7 +35,6 @@ type stores struct {
 	events     events.Index
 	trail      trail.Database // from auditTrail
 	directory  backend.Directory
-	noUsers    func() bool
 	bans       people.BanList
 }
 
@@ -124,6 +123,6 @@ func sharedPostgres(ctx context.Context, e *env) (stores, error) {
 	return stores{
 		log: store, sorter: store, db: store, databaseID: db.Info.ID, platform: store,
 		archive: &postgres.Archive{Store: store, Clock: e.clock}, events: &postgres.EventIndex{Store: store},
-		directory: store, noUsers: store.NoUsers, bans: store.KnownBanned, webhooks: postgres.Webhooks{Store: store},
+		directory: store, bans: store.KnownBanned, webhooks: postgres.Webhooks{Store: store},
 	}, nil
 }

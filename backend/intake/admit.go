@@ -33,7 +33,7 @@ type admission struct {
 	entrants *entrants
 }
 
-func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
+func (w *writer) admit(batch *backend.Batch, jobs []*job, ahead *backend.ScoreAppend) error {
 	register, err := w.tracker.People(w.work, batch.Head)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 	scores := scoresOf(jobs)
 	batch.Records = make([]backend.Record, 0, len(scores))
 	a := admission{batch: batch, people: register.Draft(), bans: w.options.Bans}
-	a.logged, a.loggedErr = w.findLogged(scores)
+	a.logged, a.loggedErr = w.findLogged(repeatableIDs(scores), ahead)
 	for _, j := range jobs {
 		if j.err == nil {
 			j.err = a.identify(j.submission)
@@ -59,7 +59,7 @@ func (w *writer) admit(batch *backend.Batch, jobs []*job) error {
 		a.usage, a.usageErr = w.volumes.usageOf(w.work, w.options.Log, batch.Head, a.asOwners(scores))
 	}
 	a.entrants = w.entrants.update(w.work, w.options.Log, batch.Head, register, jobs)
-	a.users, a.usersErr = w.findUsers(batch.Game, scores, staffOf(jobs)...)
+	a.users, a.usersErr = w.findUsers(w.usersNeeded(batch.Game, jobs), ahead)
 	a.hasDirectory = w.options.Directory != nil
 	for _, j := range jobs {
 		if j.err == nil {
@@ -125,37 +125,6 @@ func scoresOf(jobs []*job) []*backend.Record {
 	return scores
 }
 
-// fewScores are as many as other games may be kept waiting for.
-const fewScores = 100
-
-// admitsQuickly rules out large batches, and reading players' histories, which may be of any length.
-func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
-	return len(scores) <= fewScores && head.Game.MaxAttempts == 0 && !ranking.MayOverflow(head, scores)
-}
-
-// needsUsers reports whether a registered user can bear on a game's scores. Where players go by name, being
-// registered gives only a region.
-func (w *writer) needsUsers(game *backend.Game) bool {
-	return game.IdentifyBy == backend.ByID || len(w.options.Followers.Layout().Regions.IDs) > 0
-}
-
-// findUsers looks up the players of some scores if the game needs that, and some other users in any case.
-func (w *writer) findUsers(game *backend.Game, scores []*backend.Record, userIDs ...string) (map[string]backend.User, error) {
-	if w.options.Directory == nil || w.options.NoUsers != nil && w.options.NoUsers() {
-		return nil, nil
-	}
-	if w.needsUsers(game) {
-		userIDs = slices.Grow(userIDs, len(scores))
-		for _, score := range scores {
-			userIDs = append(userIDs, score.UserID)
-		}
-	}
-	if len(userIDs) == 0 {
-		return nil, nil
-	}
-	return w.options.Directory.Lookup(w.work, userIDs)
-}
-
 // applyUsers keeps strangers from a registered user's id, and gives that user's scores their name and region.
 func (a *admission) applyUsers(sub *submission) error {
 	if err := a.confirmStaff(sub.Caller); err != nil {
@@ -179,24 +148,6 @@ func (a *admission) applyUsers(sub *submission) error {
 		}
 	}
 	return nil
-}
-
-func (w *writer) findLogged(scores []*backend.Record) (map[string]backend.Record, error) {
-	var ids []string
-	for _, score := range scores {
-		if score.ID != "" {
-			ids = append(ids, score.ID)
-		}
-	}
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	records, err := w.options.Log.Read(w.work, backend.Selection{Game: w.key, IDs: ids})
-	logged := make(map[string]backend.Record, len(ids))
-	for _, record := range slices.Backward(records) { // the first with each id is the submission itself
-		logged[record.ID] = record
-	}
-	return logged, err
 }
 
 // checkLimits decides whether all of a submission's scores may join the batch.

@@ -10,10 +10,9 @@ import (
 	"ladder/backend/follower"
 )
 
-// SharingLog is a Log in which several games can share the cost of a commit.
-type SharingLog interface {
-	// AppendShared is Append for a decide that is quick, since other games wait for it.
-	AppendShared(ctx context.Context, game backend.GameKey, decide backend.Decide) error
+// RemoteLog is a Log that can save submissions some round trips and commits.
+type RemoteLog interface {
+	AppendScores(ctx context.Context, scores *backend.ScoreAppend) error
 }
 
 // job is one request in a game's queue: either a submission or a decision.
@@ -73,20 +72,23 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 		// This reads most of what the register lacks before the game is locked. admit reports any failure.
 		_, _ = w.tracker.People(w.work, known)
 	}
-	write := w.options.Log.Append
-	if log, ok := w.options.Log.(SharingLog); ok && !jobs[0].isDecision() && admitsQuickly(known, scoresOf(jobs)) {
-		write = log.AppendShared
-	}
-	err = write(w.work, w.key, func(head backend.Head) ([]backend.Record, error) {
+	ahead := &backend.ScoreAppend{Game: w.key}
+	ahead.Decide = func(head backend.Head) ([]backend.Record, error) {
 		batch = backend.NewBatch(head, w.options.Clock())
 		if !head.Continues(known) {
 			return nil, backend.ErrCatchingUp.Because(follower.ErrReplaced)
 		}
-		if err := w.fill(batch, jobs); err != nil {
+		if err := w.fill(batch, jobs, ahead); err != nil {
 			return nil, err
 		}
 		return batch.Records, nil
-	})
+	}
+	if log, isRemote := w.options.Log.(RemoteLog); isRemote && !jobs[0].isDecision() {
+		w.planAppend(ahead, known, jobs)
+		err = log.AppendScores(w.work, ahead)
+	} else {
+		err = w.options.Log.Append(w.work, w.key, ahead.Decide)
+	}
 	if errors.Is(err, follower.ErrReplaced) {
 		return nil, w.tracker.Replace(w.work, batch.Head)
 	}
@@ -98,12 +100,12 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 }
 
 // fill adds the jobs' records to a batch.
-func (w *writer) fill(batch *backend.Batch, jobs []*job) (err error) {
+func (w *writer) fill(batch *backend.Batch, jobs []*job, ahead *backend.ScoreAppend) (err error) {
 	head := batch.Head
 	if jobs[0].isDecision() {
 		err = w.decide(batch, jobs[0])
 	} else {
-		err = w.admit(batch, jobs) // which logs a ban before the score that needs it
+		err = w.admit(batch, jobs, ahead) // which logs a ban before the score that needs it
 	}
 	if err != nil {
 		return err

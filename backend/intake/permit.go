@@ -54,7 +54,10 @@ func (w *writer) mayActFor(ctx context.Context, caller auth.Caller, userID strin
 	case game.IdentifyBy == backend.ByName && invitee == nil && !caller.IsTrusted():
 		return w.checkStaffBorder(ctx, caller, userID)
 	}
-	users, err := w.findUsers(game, []*backend.Record{{UserID: userID}})
+	if !w.needsUsers(game) {
+		return checkIdentity(game, caller, backend.User{}, false)
+	}
+	users, err := w.options.Directory.Lookup(w.work, []string{userID})
 	if err != nil {
 		return err
 	}

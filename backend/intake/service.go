@@ -26,8 +26,6 @@ type Options struct {
 	Meters    *backend.Meters
 	// Directory knows the registered users, at the stages that have any.
 	Directory backend.Directory
-	// NoUsers, if set, may tell an append that there is nobody to look up.
-	NoUsers func() bool
 	// Bans must know, during an append, of every ban that was stored before it began.
 	Bans people.BanList
 	// Screen is told of each score that is logged as pending. It must not block. Without it, none is.

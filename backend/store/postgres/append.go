@@ -17,20 +17,18 @@ import (
 )
 
 const (
-	lockOrWait = selectHeads + " WHERE id = ANY($1) FOR NO KEY UPDATE"
-	lockOrSkip = lockOrWait + " SKIP LOCKED"
 	// maxSharing bounds the games that wait for a shared commit.
 	maxSharing = 10_000
 	// sharingPatience is how long a game waits for a shared commit to begin.
 	sharingPatience = time.Second
+	pingInterval    = time.Second
 )
 
 // appendCall is one append to one game.
 type appendCall struct {
-	game   backend.GameKey
-	decide backend.Decide
-	done   chan struct{} // closed when its shared commit has ended
-	taken  atomic.Bool   // set by whoever is first: a shared commit, or the caller who gives up waiting for one
+	*backend.ScoreAppend
+	done  chan struct{} // closed when its shared commit has ended
+	taken atomic.Bool   // set by whoever is first: a shared commit, or the caller who gives up waiting for one
 
 	locked  bool         // its game's row was found and locked
 	head    backend.Head // before the append
@@ -40,7 +38,11 @@ type appendCall struct {
 
 // Append commits what decide returns, while it holds the lock on the game's row.
 func (s *Store) Append(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
-	call := &appendCall{game: game, decide: decide}
+	return s.appendAlone(ctx, &backend.ScoreAppend{Game: game, Decide: decide})
+}
+
+func (s *Store) appendAlone(ctx context.Context, scores *backend.ScoreAppend) error {
+	call := &appendCall{ScoreAppend: scores}
 	s.appendAll(ctx, lockOrWait, call)
 	if call.err == nil && !call.locked {
 		return backend.ErrUnknownGame
@@ -48,15 +50,18 @@ func (s *Store) Append(ctx context.Context, game backend.GameKey, decide backend
 	return call.err
 }
 
-// AppendShared is Append in one commit with other games' appends, so decide must be quick. A game that is
-// locked elsewhere is left out and appends by itself, so that it holds up no other.
-func (s *Store) AppendShared(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
+// AppendScores is Append with its look-ups. If it is quick, it shares a commit with other games' appends. A game
+// that is locked elsewhere is left out and appends by itself, so that it holds up no other.
+func (s *Store) AppendScores(ctx context.Context, scores *backend.ScoreAppend) error {
+	if !scores.IsQuick {
+		return s.appendAlone(ctx, scores)
+	}
 	alone := s.sharers.Add(1) == 1
 	defer s.sharers.Add(-1)
 	if alone {
-		return s.Append(ctx, game, decide)
+		return s.appendAlone(ctx, scores)
 	}
-	call := &appendCall{game: game, decide: decide, done: make(chan struct{})}
+	call := &appendCall{ScoreAppend: scores, done: make(chan struct{})}
 	if !s.sharing.Add(call) {
 		return backend.ErrOverloaded
 	}
@@ -71,7 +76,7 @@ func (s *Store) AppendShared(ctx context.Context, game backend.GameKey, decide b
 	if call.locked || call.err != nil {
 		return call.err
 	}
-	return s.Append(ctx, game, decide)
+	return s.appendAlone(ctx, scores)
 }
 
 // take reports whether the caller is the first to take the call.
@@ -119,37 +124,12 @@ func fail(calls []*appendCall, err error) {
 	}
 }
 
-// lock begins the transaction, and returns the heads of the games that it has locked.
-func (s *Store) lock(ctx context.Context, conn *pgx.Conn, statement string, calls []*appendCall) (rows []headRow, err error) {
-	games := make([]int64, len(calls))
-	for i, call := range calls {
-		games[i] = int64(call.game)
-	}
-	var begin pgx.Batch
-	begin.Queue("BEGIN")
-	begin.Queue(statement, games).Query(collectInto(&rows, scanHead))
-	var bansStamp string
-	begin.Queue(selectBansStamp).QueryRow(into(&bansStamp))
-	if s.NoUsers() {
-		begin.Queue("SELECT FROM users ORDER BY user_id LIMIT 1").Query(func(result pgx.Rows) error {
-			if result.Next() {
-				s.hasUsers.Store(true)
-			}
-			return nil
-		})
-	}
-	if err := conn.SendBatch(ctx, &begin).Close(); err != nil {
-		return nil, err
-	}
-	return rows, s.bans.catchUp(ctx, conn, bansStamp)
-}
-
 // decideAll runs the first call of each locked game. They run side by side, as they may read the log. It
 // returns the calls that have something to write.
 func (s *Store) decideAll(ctx context.Context, rows []headRow, calls []*appendCall) (writers []*appendCall) {
 	byGame := make(map[backend.GameKey]*appendCall, len(calls))
 	for _, call := range calls {
-		byGame[call.game] = cmp.Or(byGame[call.game], call)
+		byGame[call.Game] = cmp.Or(byGame[call.Game], call)
 	}
 	var others sync.WaitGroup
 	for i, row := range rows {
@@ -158,7 +138,7 @@ func (s *Store) decideAll(ctx context.Context, rows []headRow, calls []*appendCa
 			call.locked = true
 			call.head, call.err = s.withState(ctx, row)
 			if call.err == nil {
-				call.records, call.err = call.decide(call.head)
+				call.records, call.err = call.Decide(call.head)
 			}
 		}
 		if i < len(rows)-1 {
@@ -190,7 +170,7 @@ func commit(ctx context.Context, conn *pgx.Conn, calls []*appendCall) error {
 			queueHead(&changes, head)
 		} else {
 			fmt.Fprintf(&moves, "EXECUTE move_head(%d, %d, '%s', %d, %d, %d, %d);",
-				call.game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume, head.Charged.Players, head.Charged.Bytes)
+				call.Game, head.Seq, head.At.Time().Format(time.RFC3339Nano), head.Scores, head.Volume, head.Charged.Players, head.Charged.Bytes)
 		}
 		if records == nil {
 			records = slices.Clip(call.records) // an import is too large to copy
@@ -217,17 +197,14 @@ func commit(ctx context.Context, conn *pgx.Conn, calls []*appendCall) error {
 	return conn.SendBatch(ctx, &changes).Close()
 }
 
-// NoUsers reports whether nobody was registered when an append last took its lock. During an append it
-// spares a look-up in deployments whose players are all their game servers' own.
-func (s *Store) NoUsers() bool { return !s.hasUsers.Load() }
-
 // keepAlive shows the server that a transaction which is idle, as during a large import, has not hung.
 // stop lets a ping finish, since cancelling one would close the connection.
 func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {
 	idle, endIdle := context.WithCancel(context.Background())
-	var pinger sync.WaitGroup
-	pinger.Go(func() {
-		for batch.Sleep(idle, time.Second) {
+	ended := make(chan struct{})
+	pinger := time.AfterFunc(pingInterval, func() { // so the usual, short append starts no goroutine
+		defer close(ended)
+		for isIdle := true; isIdle; isIdle = batch.Sleep(idle, pingInterval) {
 			pinging, cancel := context.WithTimeout(ctx, callTimeout)
 			_, _ = conn.Exec(pinging, "SELECT") // the write that follows reports a lost connection
 			cancel()
@@ -235,6 +212,8 @@ func keepAlive(ctx context.Context, conn *pgx.Conn) (stop func()) {
 	})
 	return func() {
 		endIdle()
-		pinger.Wait()
+		if !pinger.Stop() {
+			<-ended
+		}
 	}
 }

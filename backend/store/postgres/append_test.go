@@ -32,6 +32,10 @@ func scoreItsPlace(head backend.Head) ([]backend.Record, error) {
 	return batch.Records, nil
 }
 
+func appendQuickly(t *testing.T, store *postgres.Store, game backend.GameKey, decide backend.Decide) error {
+	return store.AppendScores(t.Context(), &backend.ScoreAppend{Game: game, Decide: decide, IsQuick: true})
+}
+
 func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
 	t.Parallel()
 	const games, writers, repeats = 6, 24, 10
@@ -47,9 +51,9 @@ func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
 		group.Go(func() error {
 			store, game := instances[writer/games%2], keys[writer%games]
 			for range repeats {
-				assert.ErrorIs(t, store.AppendShared(t.Context(), game, refuse), refusal)
-				assert.ErrorIs(t, store.AppendShared(t.Context(), 404, scoreItsPlace), backend.ErrUnknownGame)
-				if err := store.AppendShared(t.Context(), game, scoreItsPlace); err != nil {
+				assert.ErrorIs(t, appendQuickly(t, store, game, refuse), refusal)
+				assert.ErrorIs(t, appendQuickly(t, store, 404, scoreItsPlace), backend.ErrUnknownGame)
+				if err := appendQuickly(t, store, game, scoreItsPlace); err != nil {
 					return err
 				}
 			}
@@ -80,8 +84,8 @@ func TestALockedGameHoldsUpNoOther(t *testing.T) {
 	var waiters errgroup.Group
 	require.NoError(t, store.Append(t.Context(), keys[0], func(head backend.Head) ([]backend.Record, error) {
 		for range 3 {
-			waiters.Go(func() error { return store.AppendShared(t.Context(), keys[0], scoreItsPlace) })
-			require.NoError(t, store.AppendShared(t.Context(), keys[1], scoreItsPlace))
+			waiters.Go(func() error { return appendQuickly(t, store, keys[0], scoreItsPlace) })
+			require.NoError(t, appendQuickly(t, store, keys[1], scoreItsPlace))
 		}
 		return scoreItsPlace(head)
 	}))
@@ -98,7 +102,7 @@ func TestAGameLeavesAStalledSharedCommitAndCountsOnce(t *testing.T) {
 	// Each game's append lasts until the next has ended. The second is shared, and the third queues behind it.
 	var appendFrom func(i int) error
 	appendFrom = func(i int) error {
-		return store.AppendShared(t.Context(), keys[i], func(head backend.Head) ([]backend.Record, error) {
+		return appendQuickly(t, store, keys[i], func(head backend.Head) ([]backend.Record, error) {
 			if i+1 < len(keys) {
 				assert.NoError(t, appendFrom(i+1))
 			}

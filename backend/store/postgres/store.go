@@ -65,12 +65,11 @@ type Store struct {
 	// Writers read while they hold a connection, so one pool could run out and deadlock; and long builds
 	// of the archive must not keep appends waiting.
 	reads, appends, writes, archiving *pgxpool.Pool
-	games                             sync.Map    // backend.GameKey → a backend.Head with its latest state
-	hasUsers                          atomic.Bool // once it has been true, it stays so
+	games                             sync.Map // backend.GameKey → a backend.Head with its latest state
 	bans                              banCache
 
 	sharing *batch.Queue[*appendCall]
-	sharers atomic.Int64 // calls of AppendShared that are under way
+	sharers atomic.Int64 // quick appends that are under way
 }
 
 // Connect opens the database without changing it. It refuses one that can never work.

@@ -10,21 +10,28 @@ import (
 	"ladder/backend"
 )
 
-const userColumns = "user_id, name, region_id, incarnation, work_account"
+const (
+	userColumns       = "user_id, name, region_id, incarnation, work_account"
+	selectUsersByID   = "SELECT " + userColumns + " FROM users WHERE user_id = ANY($1)"
+	selectNewestUsers = "SELECT " + userColumns + " FROM users ORDER BY created_at DESC LIMIT $1"
+)
 
-// selectUsers returns, by id, the users that the end of a query selects.
-func (s *Store) selectUsers(ctx context.Context, limit time.Duration, end string, arg any) (map[string]backend.User, error) {
-	found, err := selectAll(ctx, s, limit, pgx.RowToStructByPos[backend.User], "SELECT "+userColumns+" FROM users "+end, arg)
-	users := make(map[string]backend.User, len(found))
-	for _, user := range found {
+func (s *Store) selectUsers(ctx context.Context, limit time.Duration, sql string, arg any) (map[string]backend.User, error) {
+	found, err := selectAll(ctx, s, limit, pgx.RowToStructByPos[backend.User], sql, arg)
+	return usersByID(found), err
+}
+
+func usersByID(list []backend.User) map[string]backend.User {
+	users := make(map[string]backend.User, len(list))
+	for _, user := range list {
 		users[user.UserID] = user
 	}
-	return users, err
+	return users
 }
 
 // Lookup returns those of the users who are registered.
 func (s *Store) Lookup(ctx context.Context, userIDs []string) (map[string]backend.User, error) {
-	return s.selectUsers(ctx, callTimeout, "WHERE user_id = ANY($1)", userIDs)
+	return s.selectUsers(ctx, callTimeout, selectUsersByID, userIDs)
 }
 
 // Save makes an edit, to a new user with the given incarnation if there is none yet.
@@ -77,7 +84,7 @@ func (d *LocalDirectory) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	recent, err := d.store.selectUsers(ctx, longTimeout, "ORDER BY created_at DESC LIMIT $1", maxCachedUsers/2)
+	recent, err := d.store.selectUsers(ctx, longTimeout, selectNewestUsers, maxCachedUsers/2)
 	if err != nil {
 		return err
 	}
