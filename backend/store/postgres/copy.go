@@ -1,20 +1,22 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
-	"io"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"ladder/backend"
 	"ladder/backend/ranking"
 )
 
-// Records are encoded here rather than by pgx's CopyFrom, which allows no statement after the COPY and so
-// would cost each append another round trip.
+// Records are encoded and sent here rather than by pgx's CopyFrom, which allows no statement after the COPY and
+// so would cost each append another round trip.
 const (
 	copyHeader  = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
 	copyTrailer = "\xff\xff"
@@ -28,40 +30,64 @@ var (
 	copyColumnCount = uint16(1 + strings.Count(copyColumns, ","))
 )
 
+// copyChunk is how many bytes are sent at a time. Encoding all of a large import beforehand would leave its
+// transaction idle for longer than the server allows.
+const copyChunk = 64 << 10
+
 // copyRecords writes rows by COPY, and then runs any further statements. Records were validated when they
 // were submitted, so none can make the others fail.
 func copyRecords(ctx context.Context, conn *pgx.Conn, records []backend.Record, then string) error {
-	header := append(make(copyData, 0, min(64+256*len(records), 128<<10)), copyHeader...)
-	source := &copySource{records: records, unsent: header}
-	_, err := conn.PgConn().CopyFrom(ctx, source, "COPY records ("+copyColumns+") FROM STDIN BINARY;"+then)
-	return err
+	server := conn.PgConn()
+	stop := context.AfterFunc(ctx, func() { _ = server.Conn().Close() }) // which ends a write that hangs
+	err := sendCopy(server.Frontend(), records, then)
+	if err == nil {
+		err = awaitReady(server)
+	}
+	if isInTime := stop(); !isInTime || err != nil {
+		_ = server.Close(ctx) // it may be in the middle of the COPY
+	}
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return nil
 }
 
-// copySource encodes records as they are sent. Encoding a large import beforehand would leave its
-// transaction idle for longer than the server allows.
-type copySource struct {
-	records []backend.Record
-	unsent  copyData
-	ended   bool
-}
-
-func (s *copySource) Read(p []byte) (int, error) {
-	for len(s.records) > 0 && len(s.unsent) < len(p) {
-		if err := s.unsent.record(&s.records[0]); err != nil {
-			return 0, err
+// sendCopy sends a usual batch in one write, so that the server wakes only once.
+func sendCopy(wire *pgproto3.Frontend, records []backend.Record, then string) error {
+	wire.SendQuery(&pgproto3.Query{String: "COPY records (" + copyColumns + ") FROM STDIN BINARY;" + then})
+	data := append(make(copyData, 0, min(256*len(records), copyChunk)+1024), copyHeader...)
+	for i := range records {
+		if err := data.record(&records[i]); err != nil {
+			return err
 		}
-		s.records = s.records[1:]
+		if len(data) < copyChunk {
+			continue
+		}
+		wire.Send(&pgproto3.CopyData{Data: data})
+		if err := wire.Flush(); err != nil {
+			return err
+		}
+		data = data[:0]
 	}
-	if len(s.records) == 0 && !s.ended {
-		s.unsent = append(s.unsent, copyTrailer...)
-		s.ended = true
+	wire.Send(&pgproto3.CopyData{Data: append(data, copyTrailer...)})
+	wire.Send(&pgproto3.CopyDone{})
+	return wire.Flush()
+}
+
+// awaitReady reads the replies to a query, up to the first that is an error.
+func awaitReady(server *pgconn.PgConn) error {
+	for {
+		message, err := server.ReceiveMessage(context.Background()) // the caller ends the wait
+		if err != nil {
+			return err
+		}
+		switch message := message.(type) {
+		case *pgproto3.ErrorResponse:
+			return pgconn.ErrorResponseToPgError(message)
+		case *pgproto3.ReadyForQuery:
+			return nil
+		}
 	}
-	if len(s.unsent) == 0 {
-		return 0, io.EOF
-	}
-	n := copy(p, s.unsent)
-	s.unsent = append(s.unsent[:0], s.unsent[n:]...)
-	return n, nil
 }
 
 // copyData is rows in COPY's binary format: a count of fields, then each field's length and bytes.
