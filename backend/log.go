@@ -23,20 +23,6 @@ type Log interface {
 // Decide returns the records that are to follow a head.
 type Decide = func(Head) ([]Record, error)
 
-// ScoreAppend is an append of submissions, with the look-ups that it will need. A log that is a round trip
-// away makes those as it locks the game.
-type ScoreAppend struct {
-	Game   GameKey
-	Decide Decide
-	// IsQuick lets it share a commit with other games, which then wait for its Decide.
-	IsQuick bool
-
-	UserIDs, RecordIDs []string
-	// These are set before Decide is called, and are as current as its head. They may hold more than was asked for.
-	Users   map[string]User
-	Records []Record // of the game, in order
-}
-
 // Selection picks records from a Log. A zero field selects everything.
 type Selection struct {
 	Game         GameKey // may be 0 only together with IDs

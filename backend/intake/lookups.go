@@ -14,11 +14,15 @@ import (
 // fewScores are as many as other games may be kept waiting for.
 const fewScores = 100
 
+// admitsQuickly rules out large batches, and reading players' histories, which may be of any length.
+func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
+	return len(scores) <= fewScores && head.Game.MaxAttempts == 0 && !ranking.MayOverflow(head, scores)
+}
+
 // planAppend says what admitting some submissions will need, going by the last head that is known.
 func (w *writer) planAppend(ahead *backend.ScoreAppend, known backend.Head, jobs []*job) {
 	scores := scoresOf(jobs)
-	readsHistories := known.Game.MaxAttempts > 0 || ranking.MayOverflow(known, scores) // which may be of any length
-	ahead.IsQuick = len(scores) <= fewScores && !readsHistories
+	ahead.IsQuick = admitsQuickly(known, scores)
 	ahead.RecordIDs = repeatableIDs(scores)
 	ahead.UserIDs = w.usersNeeded(known.Game, jobs)
 }

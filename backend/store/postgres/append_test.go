@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -11,6 +12,7 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
+	"ladder/backend/lib/batch"
 	"ladder/backend/ranking"
 	"ladder/backend/store/postgres"
 )
@@ -117,4 +119,67 @@ func TestAGameLeavesAStalledSharedCommitAndCountsOnce(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, scores, head.Scores, id)
 	}
+}
+
+// An erasure or a repeat may be committed while an append waits for its game.
+func TestAnAppendsLookUpsSeeAllThatCameBeforeItsLock(t *testing.T) {
+	t.Parallel()
+	url := backendtest.NewDatabase(t)
+	store, other := open(t, url), open(t, url)
+	keys := createGames(t, store, 2)
+	for _, userID := range []string{"stays", "leaves"} {
+		_, err := store.Save(t.Context(), userID, "first", backend.UserEdit{Name: new(userID)})
+		require.NoError(t, err)
+	}
+	addRepeatable := func(head backend.Head) ([]backend.Record, error) {
+		batch := backend.NewBatch(head, backendtest.Epoch)
+		batch.Add(backend.Record{ID: "xsame", Kind: backend.KindPending, UserID: "stays"})
+		batch.Add(backend.Record{ID: "xsame", Kind: backend.KindScore, UserID: "stays"})
+		return batch.Records, nil
+	}
+	require.NoError(t, store.Append(t.Context(), keys[1], addRepeatable))
+
+	scores := &backend.ScoreAppend{
+		Game: keys[0], Decide: scoreItsPlace, UserIDs: []string{"stays", "leaves", "stranger"}, RecordIDs: []string{"xsame", "xnew"},
+	}
+	var waiting errgroup.Group
+	watcher := backendtest.Connect(t, url)
+	require.NoError(t, other.Append(t.Context(), keys[0], func(head backend.Head) ([]backend.Record, error) {
+		waiting.Go(func() error { return store.AppendScores(t.Context(), scores) })
+		require.NoError(t, batch.Poll(t.Context(), 10*time.Millisecond, func() (isWaiting bool, err error) {
+			const query = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock')"
+			err = watcher.QueryRow(t.Context(), query).Scan(&isWaiting)
+			return isWaiting, err
+		}))
+		_, err := other.Remove(t.Context(), "leaves")
+		require.NoError(t, err)
+		return addRepeatable(head)
+	}))
+	require.NoError(t, waiting.Wait())
+
+	assert.Equal(t, map[string]backend.User{"stays": {UserID: "stays", Name: "stays", Incarnation: "first"}}, scores.Users)
+	own, err := store.Read(t.Context(), backend.Selection{Game: keys[0], IDs: []string{"xsame"}})
+	require.NoError(t, err)
+	require.Len(t, own, 2)
+	assert.Equal(t, own, scores.Records)
+}
+
+func TestAFailedCopyStoresNothingAndLeavesTheStoreUsable(t *testing.T) {
+	t.Parallel()
+	store := open(t, backendtest.NewDatabase(t))
+	game := createGames(t, store, 1)[0]
+	for _, size := range []int{1, 5000} { // the larger is still being sent when the server refuses it
+		err := store.Append(t.Context(), game, func(head backend.Head) ([]backend.Record, error) {
+			batch := backend.NewBatch(head, backendtest.Epoch)
+			for range size {
+				batch.Add(backend.Record{Kind: backend.KindScore, UserID: "not text: \xff"})
+			}
+			return batch.Records, nil
+		})
+		require.ErrorIs(t, err, backend.ErrStorage)
+		require.NoError(t, store.Append(t.Context(), game, scoreItsPlace))
+	}
+	head, err := store.Head(t.Context(), "game-0")
+	require.NoError(t, err)
+	assert.EqualValues(t, 2, head.Scores)
 }
