@@ -69,13 +69,13 @@ func (a *api) submitBatch(r *request) (any, error) {
 	if len(body.Scores) > maxBatch {
 		return nil, backend.ErrTooMany.On("scores", maxBatch)
 	}
-	submission := intake.Submission{Wait: r.query.wait, ForOthers: true}
+	submission := intake.Submission{Wait: r.query.wait, ForOthers: true, Drafts: make([]ranking.Draft, len(body.Scores))}
 	for i := range body.Scores {
 		draft, problem := body.Scores[i].draft()
 		if problem != nil {
 			return nil, problem.In("scores", i)
 		}
-		submission.Drafts = append(submission.Drafts, draft)
+		submission.Drafts[i] = draft
 	}
 	receipts, err := a.submit(r, submission)
 	return list("receipts", receipts), err

@@ -21,6 +21,7 @@ import (
 
 	"ladder/backend/backendtest"
 	"ladder/backend/cli/client"
+	"ladder/backend/lib/batch"
 	"ladder/stages/e2e/stagetest"
 )
 
@@ -115,7 +116,7 @@ func (r rig) sample(count int, path func() string) *timings {
 }
 
 // load calls do on many connections, at most so often a second in all, until ctx ends. It returns the
-// rate that it reached.
+// rate at which it began them, which falls short of the offer if the replies hold the connections up.
 func load(ctx context.Context, b *testing.B, connections int, perSecond float64, do func() error) (float64, *timings) {
 	started := time.Now()
 	var times timings
@@ -123,7 +124,10 @@ func load(ctx context.Context, b *testing.B, connections int, perSecond float64,
 	for worker := range connections {
 		workers.Go(func() {
 			for turn := worker; ctx.Err() == nil; turn += connections {
-				time.Sleep(time.Until(started.Add(time.Duration(float64(turn) / perSecond * float64(time.Second)))))
+				due := started.Add(time.Duration(float64(turn) / perSecond * float64(time.Second)))
+				if wait := time.Until(due); wait > 0 && !batch.Sleep(ctx, wait) {
+					return
+				}
 				sent := time.Now()
 				if err := do(); err != nil {
 					b.Error(err)
@@ -133,8 +137,10 @@ func load(ctx context.Context, b *testing.B, connections int, perSecond float64,
 			}
 		})
 	}
+	<-ctx.Done()
+	offeredFor := time.Since(started)
 	workers.Wait()
-	return float64(len(times.times)) / time.Since(started).Seconds(), &times
+	return float64(len(times.times)) / offeredFor.Seconds(), &times
 }
 
 func lasting(b *testing.B, d time.Duration) context.Context {

@@ -23,8 +23,8 @@ const (
 	benchLength  = 10 * time.Second
 )
 
-// BenchmarkScreening offers the real program scores with summaries at a steady rate, in batches. The
-// rate that it reports runs until the last verdict, so it falls short of the offer if a backlog grows.
+// BenchmarkScreening offers the real program scores with summaries at a steady rate, in batches. Screening
+// keeps up if all that is offered is taken, and the last verdict comes soon after the last score.
 func BenchmarkScreening(b *testing.B) {
 	for _, offered := range []int{5000, 10_000, 20_000} {
 		b.Run(fmt.Sprint(offered, "_a_second"), func(b *testing.B) {
@@ -34,9 +34,12 @@ func BenchmarkScreening(b *testing.B) {
 			pace := rate.NewLimiter(rate.Limit(offered/benchBatch), benchSenders)
 			var sent atomic.Int64
 			var worstLag int64
+			var draining time.Duration
 			for b.Loop() {
 				worstLag = max(worstLag, offer(b, g, pace, &sent))
+				ended := time.Now()
 				awaitIdle(b, p.Client)
+				draining = max(draining, time.Since(ended))
 			}
 			var figures struct {
 				Screened int64   `json:"screened"`
@@ -45,6 +48,8 @@ func BenchmarkScreening(b *testing.B) {
 			stats(p.Client).Into(&figures)
 			require.Equal(b, sent.Load(), figures.Screened)
 			b.ReportMetric(float64(figures.Screened)/b.Elapsed().Seconds(), "screened/s")
+			b.ReportMetric(float64(sent.Load())/benchLength.Seconds()/float64(b.N), "taken/s")
+			b.ReportMetric(draining.Seconds()*1000, "drain-ms")
 			b.ReportMetric(float64(worstLag), "max-lag")
 			b.ReportMetric(figures.Latency, "mean-verdict-ms")
 		})
@@ -75,7 +80,7 @@ func offer(b *testing.B, g game, pace *rate.Limiter, sent *atomic.Int64) (worstL
 			return nil
 		})
 	}
-	for second := time.Tick(time.Second); time.Now().Before(deadline); <-second {
+	for second := time.Tick(time.Second); time.Until(deadline) > time.Second; <-second {
 		var figures struct {
 			Lag int64 `json:"consumer_lag"`
 		}
