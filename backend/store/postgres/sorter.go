@@ -92,7 +92,7 @@ func scanStaged(row pgx.CollectableRow, period calendar.Period) (backend.Player,
 func stageStandings(ctx context.Context, tx pgx.Tx, game *backend.Game, period calendar.Period, players iter.Seq2[*backend.Player, error]) error {
 	_, err := tx.Exec(ctx, `
 		CREATE TEMPORARY TABLE IF NOT EXISTS staged_standings (
-			score bigint, tie text COLLATE "C", rest text COLLATE "C", time_spent_ms bigint, reached_at timestamptz,
+			score bigint, tie bytea, rest bytea, time_spent_ms bigint, reached_at timestamptz,
 			seq bigint, user_id text, name text, metadata text, parts json, `+groupColumns(" text")+`
 		) ON COMMIT DELETE ROWS`)
 	if err != nil {
@@ -107,7 +107,7 @@ func stageStandings(ctx context.Context, tx pgx.Tx, game *backend.Game, period c
 			return nil, err
 		}
 		entry := player.Entry(period)
-		member := ranking.KeyOf(game.Order, "", entry).Member
+		member := ranking.AppendTieBreak(nil, game.Order, entry)
 		var parts any // only those on a list are ever shown
 		if len(game.Parts.Names) > 0 {
 			parts = player.Parts
