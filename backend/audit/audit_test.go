@@ -28,7 +28,7 @@ const editing = `
 	end
 	local function best(prefix, board)
 		local row = redis.call('ZREVRANGE', prefix .. board, 0, 0, 'WITHSCORES')
-		return row[1], row[2], string.sub(row[1], 25)
+		return row[1], row[2], string.sub(row[1], 19)
 	end
 	local function drop(prefix, board)
 		redis.call('ZPOPMIN', prefix .. board)
@@ -75,11 +75,11 @@ func TestAnEditToAnyKindOfBoardIsFound(t *testing.T) {
 		{"quiz", `drop(quiz, 'dept:技术部:alltime')`, "missing from the board dept:技术部:alltime"},
 		{"quiz", `add(quiz, 'dept:市场部:alltime', best(quiz, 'global:alltime'))`, "does not belong on the board dept:市场部"},
 		{"quiz", `local _, _, id = best(quiz, 'groups:department:alltime')
-			redis.call('HSET', quiz .. 'tallies', id, (string.gsub(redis.call('HGET', quiz .. 'tallies', id), '\n\4', '\n\6')))`, "count, sum or place of the department"},
+			redis.call('HSET', quiz .. 'tallies', id, (string.gsub(redis.call('HGET', quiz .. 'tallies', id), '^(' .. string.rep('.', 19) .. ')\4', '%1\6')))`, "count, sum or place of the department"},
 		{"quiz", `rewrite(quiz, '"low":240', '"low":241')`, "the count or sum of all players"},
 		{"quiz", `drop(quiz, 'groups:department:alltime')`, "a department is missing"},
 		{"quiz", `local _, score, id = best(quiz, 'global:alltime')
-			add(quiz, 'global:alltime', string.rep('0', 24) .. id, score)`, "is there twice"},
+			add(quiz, 'global:alltime', string.rep('0', 18) .. id, score)`, "is there twice"},
 		{"quiz", `local _, _, id = best(quiz, 'global:alltime')
 			redis.call('HSET', quiz .. 'players', id, (string.gsub(redis.call('HGET', quiz .. 'players', id), '\6Ann', '\6Zoe')))`, "the name"},
 		{"quiz", `local _, _, id = best(quiz, 'global:alltime')

@@ -60,11 +60,11 @@ func GroupKey(game *backend.Game, tallyID string, total *backend.GroupTotal) bac
 	if game.Order == backend.Ascending {
 		members = ^members
 	}
-	var raw [groupScoreBytes + 4]byte
+	var raw [TieBreakLength]byte
 	score.Add(score, zeroScore).FillBytes(raw[:groupScoreBytes])
 	binary.BigEndian.PutUint32(raw[groupScoreBytes:], members)
 
-	key := backend.Key{Score: int64(min(max(rough, -backend.MaxScore), backend.MaxScore)), Member: sortable.EncodeToString(raw[:]) + tallyID}
+	key := backend.Key{Score: int64(min(max(rough, -backend.MaxScore), backend.MaxScore)), Member: string(raw[:]) + tallyID}
 	if !isRanked(game.GroupScore, total) {
 		key.Score = -Top(game.Order).Score
 	}

@@ -4,27 +4,25 @@ package ranking
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/binary"
 	"strings"
 
 	"ladder/backend"
 )
 
-// A member is a tie-break followed by the user id. The tie-break is three 48-bit numbers: time spent,
-// time reached and position in the log.
+// A member is a tie-break followed by the user id. The tie-break is three big-endian numbers of six bytes:
+// time spent, time reached and position in the log. So a member is not text, and may hold any byte.
 const (
-	TieBreakLength = 24
+	TieBreakLength = 18
 	// TiePrefixLength is the part of a member that holds the time spent. Entries with equal scores
 	// and equal prefixes are the ones that may share a rank.
-	TiePrefixLength = 8
+	TiePrefixLength = 6
 
 	slowest = 1<<48 - 1
 )
 
-// sortable is base 64 with its digits in byte order, so that text sorts as the numbers do.
-var sortable = base64.NewEncoding("-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz").
-	WithPadding(base64.NoPadding)
+// afterAll sorts after whatever follows the prefix in a member, since no user id has this byte.
+var afterAll = strings.Repeat("\xff", TieBreakLength-TiePrefixLength+1)
 
 // flip inverts the tie-break on descending boards, which are read from the largest key down.
 func flip(order backend.Order) int64 {
@@ -41,18 +39,15 @@ func AppendTieBreak(dst []byte, order backend.Order, entry *backend.Entry) []byt
 	for i, n := range [...]int64{cmp.Or(entry.TimeSpent, slowest), int64(entry.ReachedAt), entry.Seq} {
 		binary.BigEndian.PutUint64(raw[6*i:], uint64(n^flip(order))<<16)
 	}
-	return sortable.AppendEncode(dst, raw[:18])
+	return append(dst, raw[:TieBreakLength]...)
 }
 
 // ReadTieBreak fills in the fields that AppendTieBreak wrote.
-func ReadTieBreak(tieBreak string, order backend.Order, entry *backend.Entry) error {
-	var raw [24]byte
-	if _, err := sortable.Decode(raw[:], []byte(tieBreak[:TieBreakLength])); err != nil {
-		return err
-	}
+func ReadTieBreak(tieBreak string, order backend.Order, entry *backend.Entry) {
+	var raw [20]byte
+	copy(raw[:], tieBreak)
 	field := func(i int) int64 { return int64(binary.BigEndian.Uint64(raw[6*i:])>>16) ^ flip(order) }
 	entry.TimeSpent, entry.ReachedAt, entry.Seq = field(0)%slowest, backend.Millis(field(1)), field(2)
-	return nil
 }
 
 // KeyOf returns the one sort key that every store orders by.
@@ -86,7 +81,7 @@ func Top(order backend.Order) backend.Key {
 // TieBounds returns two keys: the entries that tie with key are ahead of the second but not the first.
 func TieBounds(order backend.Order, key backend.Key) (first, last backend.Key) {
 	low := backend.Key{Score: key.Score, Member: key.Member[:TiePrefixLength]}
-	high := backend.Key{Score: key.Score, Member: low.Member + "~"}
+	high := backend.Key{Score: key.Score, Member: low.Member + afterAll}
 	if order == backend.Descending {
 		return high, low
 	}

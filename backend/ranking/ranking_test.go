@@ -109,7 +109,7 @@ func TestATieBreakReadsBack(t *testing.T) {
 		for _, want := range []backend.Entry{{Seq: 1, ReachedAt: 1}, {TimeSpent: ranking.MaxTimeSpent, ReachedAt: backend.MillisOf(now), Seq: 1 << 47}} {
 			key := ranking.KeyOf(order, "李:1", &want)
 			var got backend.Entry
-			require.NoError(t, ranking.ReadTieBreak(key.Member, order, &got))
+			ranking.ReadTieBreak(key.Member, order, &got)
 			assert.Equal(t, want, got)
 			assert.Equal(t, "李:1", ranking.UserOf(key))
 		}

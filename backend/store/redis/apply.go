@@ -3,7 +3,6 @@ package redis
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -14,11 +13,14 @@ import (
 // Apply makes an update in one script, and the read that is to follow it in the same round trip.
 func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Update) error {
 	keys := s.keysOf(game)
-	args := applyArguments(keys, game, update)
+	from, to := s.cursors.encode(keys, update.From), encodeCursor(update.To)
+	args := make(arguments, 0, 16+12*len(update.Players)+8*len(update.Boards))
+	args = append(args, from, to, update.Clear, time.Now().UnixMilli())
+	args.changes(keys, game, update)
 	var then *readGroup
 	if update.Then != nil {
 		read := s.newRead(game, update.Then.Request)
-		then = newReadGroup(read.source, len(update.Then.Queries))
+		then = &readGroup{source: read.source}
 		then.add(read)
 	}
 	started := time.Now()
@@ -39,6 +41,7 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 	if !applied {
 		return backend.ErrCursorMoved
 	}
+	s.cursors.remember(keys, update.To, to)
 	if then != nil {
 		s.handOut(then, pipelineErr)
 		if reading, err := s.decode(ctx, then.reads[0]); err == nil {
@@ -51,12 +54,14 @@ func (s *Store) Apply(ctx context.Context, game *backend.Game, update backend.Up
 // arguments are those of ranks_apply.lua.
 type arguments []any
 
-func applyArguments(keys gameKeys, game *backend.Game, update backend.Update) arguments {
-	args := make(arguments, 0, 16+12*len(update.Players)+8*len(update.Boards))
-	args = append(args, encodeCursor(update.From), encodeCursor(update.To), update.Clear, time.Now().UnixMilli())
+func (a *arguments) changes(keys gameKeys, game *backend.Game, update backend.Update) {
 	var players, tallies, parts hashChange
+	players.add = make([]any, 0, 2*len(update.Players))
+	encoded := make([]byte, 0, 64*len(update.Players))
 	for _, player := range update.Players {
-		players.set(player.UserID, encodePlayer(game.Order, player), player.IsBlank())
+		start := len(encoded)
+		encoded = appendPlayer(encoded, game.Order, player)
+		players.set(player.UserID, encoded[start:], player.IsBlank())
 	}
 	for _, tally := range update.Tallies {
 		tallies.set(tally.ID, encodeTally(game, tally), tally.IsBlank())
@@ -64,13 +69,12 @@ func applyArguments(keys gameKeys, game *backend.Game, update backend.Update) ar
 	for id, part := range update.Parts {
 		parts.set(partField(id), encodePart(part), len(part) == 0)
 	}
-	args.hash(keys.players(), players)
-	args.hash(keys.tallies(), tallies)
-	args.hash(keys.parts(), parts)
+	a.hash(keys.players(), players)
+	a.hash(keys.tallies(), tallies)
+	a.hash(keys.parts(), parts)
 	for board, change := range update.Boards {
-		args.board(keys.board(board), change)
+		a.board(keys.board(board), change)
 	}
-	return args
 }
 
 // hashChange lists the fields that leave a hash, and the fields and values that it gets.
@@ -86,8 +90,8 @@ func (c *hashChange) set(field string, value []byte, blank bool) {
 
 func (a *arguments) hash(key string, change hashChange) {
 	if len(change.remove) > 0 || len(change.add) > 0 {
-		*a = append(*a, "hash", key, 0, len(change.add), len(change.remove))
-		*a = append(append(*a, change.add...), change.remove...)
+		*a = append(*a, "hash", key, 0, len(change.remove), len(change.add))
+		*a = append(append(*a, change.remove...), change.add...)
 	}
 }
 
@@ -96,24 +100,11 @@ func (a *arguments) board(key string, change *backend.BoardChange) {
 	if change.Lifetime > 0 {
 		lifetime = max(1, change.Lifetime.Milliseconds())
 	}
-	removed := notAddedAgain(change)
-	*a = append(*a, "zset", key, lifetime, 2*len(change.Add), len(removed))
+	*a = append(*a, "zset", key, lifetime, len(change.Remove), 2*len(change.Add))
+	for _, key := range change.Remove {
+		*a = append(*a, key.Member)
+	}
 	for _, key := range change.Add {
 		*a = append(*a, key.Score, key.Member)
 	}
-	for _, key := range removed {
-		*a = append(*a, key.Member)
-	}
-}
-
-// notAddedAgain returns the keys that leave a board, but for those whose members come back with another score.
-func notAddedAgain(change *backend.BoardChange) []backend.Key {
-	if len(change.Remove) == 0 {
-		return nil
-	}
-	added := make(map[string]bool, len(change.Add))
-	for _, key := range change.Add {
-		added[key.Member] = true
-	}
-	return slices.DeleteFunc(slices.Clone(change.Remove), func(key backend.Key) bool { return added[key.Member] })
 }

@@ -10,15 +10,13 @@ import (
 	"ladder/backend/ranking"
 )
 
-// encodeTally starts with the same kind of line as a player does, so the script finds a group's place in the
-// same way.
+// encodeTally starts with an index as a player does, so the script finds a group's place in the same way.
 func encodeTally(game *backend.Game, tally *backend.Tally) []byte {
-	data := make([]byte, 0, 64*len(tally.Totals)+64)
+	index := indexWriter{order: game.Order, data: make([]byte, 0, 64*len(tally.Totals)+64)}
 	for i := range tally.Totals {
-		data = append(data, marker(tally.Totals[i].Period)...)
-		data = append(data, ranking.GroupKey(game, "", &tally.Totals[i]).Member...)
+		index.add(tally.Totals[i].Period, []byte(ranking.GroupKey(game, "", &tally.Totals[i]).Member), 0)
 	}
-	data = append(data, '\n')
+	data := index.finish(0)
 	for _, total := range tally.Totals {
 		data = appendNumbers(data, total.Count, total.Sum.High, total.Sum.Low, total.Best.High, total.Best.Low)
 	}
@@ -31,11 +29,15 @@ func encodeTally(game *backend.Game, tally *backend.Tally) []byte {
 
 // tally reads the next of any number of encoded tallies.
 func (r *reader) tally(id string) *backend.Tally {
-	index := r.index()
-	tally := &backend.Tally{ID: id, Totals: make([]backend.GroupTotal, strings.Count(index, "["))}
+	tally := &backend.Tally{ID: id, Totals: []backend.GroupTotal{}}
+	for more := true; more; {
+		var item indexItem
+		if more = r.indexItem(&item); !item.has(isEmpty) {
+			tally.Totals = append(tally.Totals, backend.GroupTotal{Period: item.period})
+		}
+	}
 	for i := range tally.Totals {
 		total := &tally.Totals[i]
-		total.Period, _, index = r.nextPeriod(index)
 		total.Count = r.number()
 		total.Sum = backend.Sum{High: r.number(), Low: r.number()}
 		total.Best = backend.Sum{High: r.number(), Low: r.number()}

@@ -1,6 +1,7 @@
 package redis_test
 
 import (
+	"encoding/json"
 	"testing"
 	"time"
 
@@ -192,4 +193,46 @@ func TestOnlyABoardWhoseLifetimeHasEndedIsForgotten(t *testing.T) {
 	start("team", "winter", time.Hour)
 	require.NoError(t, r.apply(backend.Update{From: filled, Clear: true}))
 	assert.Empty(t, r.client.Keys(t.Context(), "*").Val())
+}
+
+func TestKeysInAnOlderLayoutAreRebuiltAndNeverRead(t *testing.T) {
+	t.Parallel()
+	const prefix, tieBreak = "leaderboard:quiz:", "--------zVwmlJ4zzzzzzzzy"
+	r := newRig(t)
+	want, err := r.read()
+	require.NoError(t, err)
+	older, err := json.Marshal(filled)
+	require.NoError(t, err)
+	r.do("SET", prefix+"cursor", older)
+	r.do("ZREMRANGEBYRANK", prefix+"global:alltime", 0, 0)
+	r.do("ZADD", prefix+"global:alltime", 0, tieBreak+"c")
+	r.do("HSET", prefix+"players", "c", "[]"+tieBreak+"\n\x00\x00\x00\x0aSales\x00\x00\x00\x00\x00\x00\x00")
+
+	queries := []backend.Query{backend.PlayerQuery(backend.Overall, "c"), {Board: backend.Overall, Size: 10}}
+	got, err := r.store.Read(t.Context(), r.game, backend.Request{Queries: queries})
+	require.NoError(t, err)
+	assert.NotEqual(t, filled.Lineage, got.Lineage)
+	assert.Equal(t, make([]backend.Window, 2), got.Windows)
+	_, players, err := r.store.Load(t.Context(), r.game, []string{"c"})
+	require.NoError(t, err)
+	assert.Equal(t, []*backend.Player{nil}, players)
+	require.ErrorIs(t, r.apply(backend.Update{From: filled, To: filled}), backend.ErrCursorMoved)
+
+	require.NoError(t, r.rebuild())
+	got, err = r.read()
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestABoardThatIsEmptyForAMomentKeepsItsLifetime(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	for _, change := range []*backend.BoardChange{
+		{Add: []backend.Key{{Member: "a"}}, Lifetime: time.Hour},
+		{Remove: []backend.Key{{Member: "a"}}, Add: []backend.Key{{Score: 1, Member: "a"}}, Lifetime: time.Hour},
+	} {
+		boards := map[backend.Board]*backend.BoardChange{{Scope: "team", Period: "spring"}: change}
+		require.NoError(t, r.apply(backend.Update{From: filled, To: filled, Boards: boards}))
+		assert.Positive(t, r.client.TTL(t.Context(), "leaderboard:quiz:team:spring").Val())
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"ladder/backend"
@@ -23,11 +22,11 @@ var (
 
 // Store is the backend.Ranks on one Redis server, with a sorted set for each board.
 type Store struct {
-	server     *server
-	meters     *backend.Meters
-	reads      *batch.Queue[*read]
-	lastCursor *atomic.Pointer[decodedCursor]
-	partition  string // the part of each key that tells a partition from the others on this server
+	server    *server
+	meters    *backend.Meters
+	reads     *batch.Queue[*read]
+	cursors   cursorCache
+	partition string // the part of each key that tells a partition from the others on this server
 }
 
 // Open connects to Redis, and refuses one that is down or unfit. One that takes no writes may recover,
@@ -51,7 +50,7 @@ func Dial(url string, meters *backend.Meters) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{server: server, meters: meters, lastCursor: new(atomic.Pointer[decodedCursor])}
+	s := &Store{server: server, meters: meters, cursors: newCursorCache()}
 	s.reads = batch.NewQueue(maxWaitingReads, s.readAll)
 	return s, nil
 }
@@ -77,17 +76,18 @@ func (s *Store) Location() string { return s.server.location() }
 
 // Load returns each user's state, or nil where there is none.
 func (s *Store) Load(ctx context.Context, game *backend.Game, userIDs []string) (backend.Mark, []*backend.Player, error) {
-	started := time.Now()
-	reply, err := s.server.run(ctx, loadScript, s.keysOf(game).forScripts(), appendStrings(nil, userIDs)...).Slice()
+	started, keys := time.Now(), s.keysOf(game)
+	reply, err := s.server.run(ctx, loadScript, keys.forScripts(), appendStrings(nil, userIDs)...).Slice()
 	if err != nil {
 		return backend.Mark{}, nil, unavailable(err)
 	}
 	s.meters.RankCalls.Observe(len(userIDs), time.Since(started))
-	players, err := decodeEach(reply[1], func(r *reader, i int) *backend.Player { return r.newPlayer(game.Order, userIDs[i]) })
+	mark := s.markOf(keys, reply[0])
+	players, err := decodeEach(game, mark, reply[1], func(r *reader, i int) *backend.Player { return r.newPlayer(userIDs[i]) })
 	if err != nil {
 		return backend.Mark{}, nil, s.distrust(ctx, game, err)
 	}
-	return s.markOf(reply[0]), players, nil
+	return mark, players, nil
 }
 
 // Lookup returns parts and tallies, or nil where there is none.
@@ -96,29 +96,35 @@ func (s *Store) Lookup(ctx context.Context, game *backend.Game, parts []backend.
 	for _, id := range parts {
 		args = append(args, partField(id))
 	}
-	reply, err := s.server.run(ctx, lookupScript, s.keysOf(game).forScripts(), appendStrings(args, tallyIDs)...).Slice()
+	keys := s.keysOf(game)
+	reply, err := s.server.run(ctx, lookupScript, keys.forScripts(), appendStrings(args, tallyIDs)...).Slice()
 	if err != nil {
 		return backend.Found{}, unavailable(err)
 	}
-	found := backend.Found{Mark: s.markOf(reply[0])}
+	found := backend.Found{Mark: s.markOf(keys, reply[0])}
 	var partsErr, talliesErr error
-	found.Parts, partsErr = decodeEach(reply[1], func(r *reader, _ int) backend.Part { return r.part() })
-	found.Tallies, talliesErr = decodeEach(reply[2], func(r *reader, i int) *backend.Tally { return r.tally(tallyIDs[i]) })
+	found.Parts, partsErr = decodeEach(game, found.Mark, reply[1], func(r *reader, _ int) backend.Part { return r.part() })
+	found.Tallies, talliesErr = decodeEach(game, found.Mark, reply[2], func(r *reader, i int) *backend.Tally { return r.tally(tallyIDs[i]) })
 	if err := errors.Join(partsErr, talliesErr); err != nil {
 		return backend.Found{}, s.distrust(ctx, game, err)
 	}
 	return found, nil
 }
 
-// decodeEach decodes the values that HMGET has returned, and leaves those that are missing zero.
-func decodeEach[T any](reply any, decode func(r *reader, i int) T) ([]T, error) {
+// decodeEach decodes the values that HMGET has returned. It leaves those that are missing zero, and all of
+// them if the mark is not readable.
+func decodeEach[T any](game *backend.Game, mark backend.Mark, reply any, decode func(r *reader, i int) T) ([]T, error) {
 	values, _ := reply.([]any)
 	decoded := make([]T, len(values))
+	if !isReadable(mark.Cursor) {
+		return decoded, nil
+	}
+	r := reader{order: game.Order}
 	for i, value := range values {
 		if text, found := value.(string); found {
-			r := reader{rest: text}
+			r.rest = text
 			decoded[i] = decode(&r, i)
-			if r.failed {
+			if !r.isDone() {
 				return nil, errUnreadable
 			}
 		}
@@ -128,22 +134,29 @@ func decodeEach[T any](reply any, decode func(r *reader, i int) T) ([]T, error) 
 
 // Scan takes one step of an HSCAN over the game's players.
 func (s *Store) Scan(ctx context.Context, game *backend.Game, token uint64) (backend.Mark, []*backend.Player, uint64, error) {
-	reply, err := s.server.run(ctx, scanScript, s.keysOf(game).forScripts(), token, commandItems).Slice()
+	keys := s.keysOf(game)
+	reply, err := s.server.run(ctx, scanScript, keys.forScripts(), token, commandItems).Slice()
 	if err != nil {
 		return backend.Mark{}, nil, 0, unavailable(err)
 	}
+	mark := s.markOf(keys, reply[0])
+	if !isReadable(mark.Cursor) {
+		return mark, nil, 0, nil
+	}
 	pairs, _ := reply[2].([]any)
 	players := make([]*backend.Player, len(pairs)/2)
+	r := reader{order: game.Order}
 	for i := range players {
 		userID, _ := pairs[2*i].(string)
-		players[i], err = decodePlayer(game.Order, userID, pairs[2*i+1])
-		if err != nil {
-			return backend.Mark{}, nil, 0, s.distrust(ctx, game, err)
+		r.rest, _ = pairs[2*i+1].(string)
+		players[i] = r.newPlayer(userID)
+		if !r.isDone() {
+			return backend.Mark{}, nil, 0, s.distrust(ctx, game, errUnreadable)
 		}
 	}
 	next, _ := reply[1].(string)
 	token, err = strconv.ParseUint(next, 10, 64)
-	return s.markOf(reply[0]), players, token, err
+	return mark, players, token, err
 }
 
 // distrust drops the cursor of a game whose keys make no sense, so that it is rebuilt.
@@ -154,21 +167,11 @@ func (s *Store) distrust(ctx context.Context, game *backend.Game, cause error) e
 	return unavailable(cause)
 }
 
-// decodedCursor saves decoding the same cursor for one read after another.
-type decodedCursor struct {
-	text   any
-	cursor backend.Cursor
-}
-
 // markOf must be called after the reply has come, since the connection that brought it may have started
 // a new epoch.
-func (s *Store) markOf(text any) backend.Mark {
-	last := s.lastCursor.Load()
-	if last == nil || last.text != text {
-		last = &decodedCursor{text, decodeCursor(text)}
-		s.lastCursor.Store(last)
-	}
-	return backend.Mark{Cursor: last.cursor, Epoch: s.server.epoch.Load()}
+func (s *Store) markOf(keys gameKeys, cursor any) backend.Mark {
+	text, _ := cursor.(string)
+	return backend.Mark{Cursor: s.cursors.decode(keys, text), Epoch: s.server.epoch.Load()}
 }
 
 // unavailable tells the caller to try again.

@@ -3,7 +3,6 @@ package redis
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,8 +18,6 @@ const (
 	maxWaitingReads = 50_000
 	// scriptRows is how many rows one script gathers for different readers, so that it stays short.
 	scriptRows = 2000
-	// windowValues is how many values ranks_read.lua returns for each query.
-	windowValues = 7
 )
 
 // source is what the reads that share a script have in common.
@@ -44,9 +41,15 @@ type read struct {
 	request backend.Request
 
 	done    chan struct{}
-	mark    backend.Mark
-	windows []any
+	reading backend.Reading // without its rows until it is decoded
+	rows    []encodedRows   // for each window
 	err     error
+}
+
+// encodedRows are a window's ids, on a line each, and what the hashes hold for them.
+type encodedRows struct {
+	found       bool // the window is not empty
+	ids, values string
 }
 
 // Read answers all of a request from one moment.
@@ -60,61 +63,35 @@ func (s *Store) Read(ctx context.Context, game *backend.Game, request backend.Re
 }
 
 func (s *Store) newRead(game *backend.Game, request backend.Request) *read {
-	return &read{source: source{game, s.keysOf(game), request.Parts}, request: request, done: make(chan struct{})}
+	return &read{
+		source: source{game, s.keysOf(game), request.Parts}, request: request, done: make(chan struct{}),
+		reading: backend.Reading{Windows: make([]backend.Window, len(request.Queries))},
+		rows:    make([]encodedRows, len(request.Queries)),
+	}
 }
 
 func (s *Store) decode(ctx context.Context, r *read) (backend.Reading, error) {
 	if r.err != nil {
 		return backend.Reading{}, unavailable(r.err)
 	}
-	reading := backend.Reading{Mark: r.mark, Windows: make([]backend.Window, len(r.request.Queries))}
-	if r.mark.Cursor == (backend.Cursor{}) {
-		return reading, nil // whatever is there is not to be believed
-	}
-	for i := range reading.Windows {
-		window, err := decodeWindow(r.source, r.request.Queries[i], r.windows[i*windowValues:])
+	for i, rows := range r.rows {
+		if !rows.found {
+			continue
+		}
+		window, board := &r.reading.Windows[i], r.request.Queries[i].Board
+		values := reader{order: r.game.Order, rest: rows.values}
+		var err error
+		if board.Scope.HoldsGroups() {
+			window.Tallies, err = values.groupRows(board.Period, rows.ids)
+		} else {
+			window.Players, err = values.playerRows(r.source, board.Period, rows.ids)
+		}
 		if err != nil {
 			return backend.Reading{}, s.distrust(ctx, r.game, err)
 		}
-		reading.Windows[i] = window
 	}
-	return reading, nil
+	return r.reading, nil
 }
-
-// readGroup is the reads of one game that share one run of ranks_read.lua.
-type readGroup struct {
-	keys  gameKeys
-	reads []*read
-	rows  int
-	args  []any
-	reply *redis.Cmd
-}
-
-// newReadGroup makes room for about that many queries.
-func newReadGroup(from source, queries int) *readGroup {
-	parts := from.partKeys()
-	args := make([]any, 0, 3+len(parts)+6*queries)
-	args = append(args, from.game.Order == backend.Descending, from.game.Ties == backend.SharedRank, len(parts))
-	return &readGroup{keys: from.keys, args: appendStrings(args, parts)}
-}
-
-func (g *readGroup) add(r *read) {
-	g.reads = append(g.reads, r)
-	for _, query := range r.request.Queries {
-		var argument any = query.Offset
-		switch query.Anchor {
-		case backend.AtPlayer:
-			argument = query.UserID
-		case backend.AtKey:
-			argument = fmt.Sprint(query.Offset, " ", query.Key.Score, " ", query.Key.Member)
-		}
-		g.args = append(g.args, g.keys.board(query.Board), int(query.Anchor), argument, query.Size,
-			marker(query.Board.Period), query.Board.Scope.HoldsGroups())
-		g.rows += query.Size + 1
-	}
-}
-
-func (g *readGroup) send(run runner) { g.reply = run(readScript, g.keys.forScripts(), g.args...) }
 
 // readAll answers the reads that have gathered, in one round trip.
 func (s *Store) readAll(reads []*read) {
@@ -123,7 +100,7 @@ func (s *Store) readAll(reads []*read) {
 	for _, r := range reads {
 		group := open[r.source]
 		if group == nil || group.rows >= scriptRows {
-			group = newReadGroup(r.source, len(reads)/(len(open)+1))
+			group = &readGroup{source: r.source}
 			open[r.source] = group
 			groups = append(groups, group)
 		}
@@ -146,52 +123,32 @@ func (s *Store) readAll(reads []*read) {
 // handOut gives each reader its part of a script's reply, to be decoded on its own goroutine.
 func (s *Store) handOut(group *readGroup, pipelineErr error) {
 	values, err := group.reply.Slice()
+	var mark backend.Mark
 	if err != nil {
-		for _, r := range group.reads {
-			r.err = cmp.Or(group.reply.Err(), pipelineErr, err)
-			close(r.done)
-		}
-		return
+		err = cmp.Or(group.reply.Err(), pipelineErr, err)
+	} else {
+		mark = s.markOf(group.keys, values[0])
 	}
-	mark, windows := s.markOf(values[0]), values[1:]
+	if isReadable(mark.Cursor) { // otherwise whatever is there is not to be believed
+		group.fillWindows(values[1:])
+	}
 	for _, r := range group.reads {
-		r.mark, r.windows = mark, windows
-		windows = windows[len(r.request.Queries)*windowValues:]
+		r.reading.Mark, r.err = mark, err
 		close(r.done)
 	}
-}
-
-func decodeWindow(from source, query backend.Query, values []any) (backend.Window, error) {
-	number := func(i int) int {
-		n, _ := values[i].(int64)
-		return int(n)
-	}
-	window := backend.Window{Total: number(0), Start: number(1), TieStart: number(2), TieEnd: number(3), Ahead: number(6)}
-	users, listed := values[4].(string)
-	encoded, found := values[5].(string)
-	if !listed && !found {
-		return window, nil
-	} else if !listed {
-		users = query.UserID // the script does not send back the one id that it was asked for
-	}
-	r := reader{rest: encoded}
-	var err error
-	if query.Board.Scope.HoldsGroups() {
-		window.Tallies, err = r.groupRows(query.Board.Period, users)
-	} else {
-		window.Players, err = r.playerRows(from, query.Board.Period, users)
-	}
-	return window, err
 }
 
 // playerRows reads the player of each id in a list of lines, and then the parts of each.
 func (r *reader) playerRows(from source, period calendar.Period, userIDs string) ([]*backend.Player, error) {
 	players := make([]backend.Player, 1+strings.Count(userIDs, "\n"))
 	rows := make([]*backend.Player, len(players))
+	entries := make([]backend.Entry, 0, len(players)*len(from.game.Dimensions))
 	for i := range players {
 		rows[i] = &players[i]
 		rows[i].UserID, userIDs, _ = strings.Cut(userIDs, "\n")
-		r.player(from.game.Order, rows[i])
+		first := len(entries)
+		entries = r.player(rows[i], entries)
+		rows[i].Entries = slices.Clip(entries[first:])
 		if r.failed || rows[i].Entry(period) == nil {
 			return nil, errUnreadable
 		}
@@ -205,7 +162,7 @@ func (r *reader) playerRows(from source, period calendar.Period, userIDs string)
 		}
 	}
 	switch {
-	case r.failed:
+	case !r.isDone():
 		return nil, errUnreadable
 	case !isInOrder(from.game.Order, period, rows):
 		return nil, errOutOfOrder

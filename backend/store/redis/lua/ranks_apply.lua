@@ -1,6 +1,6 @@
 -- ARGV: the cursor that the update starts at, the one that it ends at, whether to clear the game first, the
 -- time in milliseconds, and then the change to each key: its type, its name, its lifetime in milliseconds or
--- 0, how many words to add and how many to remove, and those words. Nothing is both added and removed.
+-- 0, how many words to remove and how many then to add, and those words.
 -- Returns 1, or 0 if the cursor is somewhere else or a key is damaged.
 local expiries_key = KEYS[6]
 local from, to, clear, now = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4])
@@ -63,19 +63,20 @@ end
 local at = FIRST_CHANGE
 while at <= #ARGV do
   local kind, key, lifetime = ARGV[at], ARGV[at + 1], ARGV[at + 2]
-  local additions = at + HEADER
-  local removals = additions + ARGV[at + 3]
-  at = removals + ARGV[at + 4]
-  -- Adding comes first, since Redis deletes a key that is empty even for a moment, and its lifetime with it.
-  local added = in_chunks(ADD[kind], key, ARGV, additions, removals - 1)
-  local removed = in_chunks(REMOVE[kind], key, ARGV, removals, at - 1)
-  if kind == 'zset' and removed < at - removals then
+  local removals = at + HEADER
+  local additions = removals + ARGV[at + 3]
+  at = additions + ARGV[at + 4]
+  local removed = in_chunks(REMOVE[kind], key, ARGV, removals, additions - 1)
+  local added = in_chunks(ADD[kind], key, ARGV, additions, at - 1)
+  if kind == 'zset' and removed < additions - removals then
     discard(key)
   elseif added ~= removed then
     note_growth(key, added - removed, lifetime)
   end
+  -- The lifetime is set at each change. A key loses it by being empty even for a moment, and the server's
+  -- clock may have been corrected.
   if lifetime ~= '0' then
-    redis.call('PEXPIRE', key, lifetime) -- at each change, since the server's clock may have been corrected
+    redis.call('PEXPIRE', key, lifetime)
   end
 end
 if damaged then
