@@ -19,29 +19,43 @@ type Results interface {
 // UseResults must be called before any read. It is not an option, because the results need the boards too.
 func (s *Service) UseResults(results Results) { s.results = results }
 
-// withBoard is withReader for an answer that says whether its board is final. It asks before and after, so
-// that rows are never given with the revision of other rows.
+// withBoard is withReader for an answer that says whether its board is final.
 func withBoard[T any](ctx context.Context, s *Service, view View, do func(*reader) (T, error)) (T, error) {
 	return withReader(ctx, s, view, func(r *reader) (T, error) {
+		return withFinality(ctx, []*reader{r}, func() (T, error) { return do(r) })
+	})
+}
+
+// withFinality tells each reader whether its board is final, and runs do. It asks again afterwards, so that
+// rows are never given with the revision of other rows.
+func withFinality[T any](ctx context.Context, readers []*reader, do func() (T, error)) (result T, err error) {
+	for _, r := range readers {
 		r.finality = r.readFinality(ctx)
-		for {
+	}
+	for {
+		for _, r := range readers {
 			if r.finality.Final && r.past != nil { // the revision may be that of an erasure or a ban which is newer than the reader
-				var err error
 				if r.past, err = findPast(ctx, r.tracker, r.game.Round); err != nil {
 					return *new(T), err
 				}
 			}
-			result, err := do(r)
-			if err != nil || !r.finality.Final {
-				return result, err
-			}
-			before := r.finality
-			r.finality = r.readFinality(ctx)
-			if r.finality == before {
-				return result, nil
-			}
 		}
-	})
+		result, err = do()
+		if err != nil || !renewFinality(ctx, readers) {
+			return result, err
+		}
+	}
+}
+
+// renewFinality asks again about the boards that were final, and reports whether any answer has changed.
+func renewFinality(ctx context.Context, readers []*reader) (changed bool) {
+	for _, r := range readers {
+		if before := r.finality; before.Final {
+			r.finality = r.readFinality(ctx)
+			changed = changed || r.finality != before
+		}
+	}
+	return changed
 }
 
 func (r *reader) readFinality(ctx context.Context) backend.Finality {

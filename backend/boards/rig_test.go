@@ -169,6 +169,7 @@ func rerank(table boards.Table, keep func(ranking.Row) bool) []ranking.Row {
 type router struct {
 	stores []backend.Ranks
 	scans  atomic.Int64
+	reads  atomic.Int64
 	// afterRead, if set, is called once: after the next scan or look-up has found its players.
 	afterRead atomic.Pointer[func()]
 }
@@ -200,6 +201,11 @@ func (w watchedRanks) Scan(ctx context.Context, game *backend.Game, token uint64
 	mark, players, next, err := w.Ranks.Scan(ctx, game, token)
 	w.router.noteRead()
 	return mark, players, next, cmp.Or(err, ctx.Err())
+}
+
+func (w watchedRanks) Read(ctx context.Context, game *backend.Game, request backend.Request) (backend.Reading, error) {
+	w.router.reads.Add(1)
+	return w.Ranks.Read(ctx, game, request)
 }
 
 func (w watchedRanks) Load(ctx context.Context, game *backend.Game, userIDs []string) (backend.Mark, []*backend.Player, error) {

@@ -88,7 +88,7 @@ type reader struct {
 	ofGroups  bool       // the answer depends on who is in which group
 	past      *pastRound // nil for the current round
 
-	finality backend.Finality // set by withBoard
+	finality backend.Finality // set by withFinality
 }
 
 // withReader runs do on a view's board. It runs it again if the game has changed meanwhile, since the
@@ -114,27 +114,38 @@ func withReader[T any](ctx context.Context, s *Service, view View, do func(*read
 
 func (s *Service) newReader(ctx context.Context, tracker *follower.Tracker, view View) (*reader, error) {
 	r := &reader{service: s, tracker: tracker, game: tracker.Game(), group: view.Group, now: s.options.Clock()}
-	var err error
-	latest := r.now
 	if view.Round != 0 && view.Round != r.game.Round {
+		var err error
 		if r.past, err = findPast(ctx, tracker, view.Round); err != nil {
 			return nil, err
 		}
 		if r.past == nil { // it has become the current round meanwhile
 			return s.newReader(ctx, tracker, view)
 		}
-		r.game, latest = r.past.Game, *r.past.EndedAt
+		r.game = r.past.Game
 	}
-	if r.span, err = s.SpanOf(r.game, view, latest); err != nil {
+	if err := r.pickPeriod(view); err != nil {
 		return nil, err
 	}
 	if view.Group.Kind == backend.Region && !slices.Contains(s.layout.Regions.IDs, view.Group.Name) {
 		return nil, backend.ErrUnknownRegion.With(view.Group.Name)
 	}
 	r.ofGroups = view.ofGroups || view.Group != backend.Everyone
-	r.board = ranking.BoardOf(view.Group, r.span.Period)
-	r.leftRanks = r.past != nil || r.span.ExpiredAt(r.now.Add(expiryMargin))
 	return r, nil
+}
+
+// pickPeriod turns the reader to its group's board for a view's period.
+func (r *reader) pickPeriod(view View) (err error) {
+	latest := r.now
+	if r.past != nil {
+		latest = *r.past.EndedAt
+	}
+	if r.span, err = r.service.SpanOf(r.game, view, latest); err != nil {
+		return err
+	}
+	r.board = ranking.BoardOf(r.group, r.span.Period)
+	r.leftRanks = r.past != nil || r.span.ExpiredAt(r.now.Add(expiryMargin))
+	return nil
 }
 
 // SpanOf returns the period that a view picks, or if it picks none, the one at a moment.
@@ -183,9 +194,8 @@ type answer struct {
 func (r *reader) read(ctx context.Context, request backend.Request) (answer, error) {
 	switch {
 	case r.isKept(r.group):
-		r.service.use.count(r.group, r.span.Dimension, func(use *RegionUse) { use.Kept++ })
-		reading, err := r.tracker.Read(ctx, request)
-		return answer{windows: reading.Windows, frozen: reading.FrozenAt != 0}, err
+		r.countKept()
+		return r.readRanks(ctx, request)
 	case r.past != nil: // one fold makes the boards of everyone and of all groups
 		return r.readFiltered(ctx, filter{}, request.Queries)
 	case r.group == backend.Everyone:
@@ -194,6 +204,43 @@ func (r *reader) read(ctx context.Context, request backend.Request) (answer, err
 	default:
 		return r.readFiltered(ctx, filter{group: r.group}, request.Queries)
 	}
+}
+
+func (r *reader) countKept() {
+	r.service.use.count(r.group, r.span.Dimension, func(use *RegionUse) { use.Kept++ })
+}
+
+func (r *reader) readRanks(ctx context.Context, request backend.Request) (answer, error) {
+	reading, err := r.tracker.Read(ctx, request)
+	return answer{windows: reading.Windows, frozen: reading.FrozenAt != 0}, err
+}
+
+// readTogether is rowQuery for several readers of one game, each with its own queries. Those whose boards
+// the ranks keep share one read.
+func readTogether(ctx context.Context, readers []*reader, queries [][]backend.Query) (_ []answer, err error) {
+	var kept []backend.Query
+	for i, r := range readers {
+		if r.isKept(r.group) {
+			r.countKept()
+			kept = append(kept, queries[i]...)
+		}
+	}
+	var shared answer
+	if len(kept) > 0 {
+		if shared, err = readers[0].readRanks(ctx, readers[0].withParts(kept...)); err != nil {
+			return nil, err
+		}
+	}
+	answers := make([]answer, len(readers))
+	for i, r := range readers {
+		if r.isKept(r.group) {
+			answers[i] = answer{windows: shared.windows[:len(queries[i])], frozen: shared.frozen}
+			shared.windows = shared.windows[len(queries[i]):]
+		} else if answers[i], err = r.rowQuery(ctx, queries[i]...); err != nil {
+			return nil, err
+		}
+	}
+	return answers, nil
 }
 
 func (r *reader) query(ctx context.Context, queries ...backend.Query) (answer, error) {

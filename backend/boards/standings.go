@@ -34,9 +34,12 @@ func (s *Service) Standings(ctx context.Context, view View, userIDs []string) ([
 			return nil, err
 		}
 		for {
-			standings, err := r.standings(ctx, people, view.Compare)
-			if err != nil || !adoptGroups(people, standings, view.Compare) {
-				return standings, err
+			found, err := r.rowQuery(ctx, r.standingQueries(people, view.Compare)...)
+			if err != nil {
+				return nil, err
+			}
+			if standings := r.standings(found, len(people), view.Compare); !adoptGroups(people, standings, view.Compare) {
+				return standings, nil
 			}
 		}
 	})
@@ -77,9 +80,8 @@ func adoptGroups(people []backend.Person, standings []*Standing, kind backend.Gr
 	return changed
 }
 
-func (r *reader) standings(ctx context.Context, people []backend.Person, compare backend.GroupKind) ([]*Standing, error) {
-	bands := ranking.Bands(r.game)
-	queries := r.boundaryQueries(bands)
+func (r *reader) standingQueries(people []backend.Person, compare backend.GroupKind) []backend.Query {
+	queries := r.boundaryQueries(ranking.Bands(r.game))
 	for _, person := range people {
 		queries = append(queries, backend.PlayerQuery(r.board, person.UserID))
 	}
@@ -88,13 +90,15 @@ func (r *reader) standings(ctx context.Context, people []backend.Person, compare
 			queries = append(queries, backend.PlayerQuery(ranking.BoardOf(person.Group(compare), r.span.Period), person.UserID))
 		}
 	}
-	found, err := r.rowQuery(ctx, queries...)
-	if err != nil {
-		return nil, err
-	}
+	return queries
+}
+
+// standings reads the answer to the standingQueries of so many people.
+func (r *reader) standings(found answer, people int, compare backend.GroupKind) []*Standing {
+	bands := ranking.Bands(r.game)
 	boundaries, places := found.windows[:2*len(bands)], found.windows[2*len(bands):]
-	standings, info := make([]*Standing, len(people)), r.periodInfo(found)
-	for i, place := range places[:len(people)] {
+	standings, info := make([]*Standing, people), r.periodInfo(found)
+	for i, place := range places[:people] {
 		if len(place.Players) == 0 {
 			continue
 		}
@@ -105,32 +109,58 @@ func (r *reader) standings(ctx context.Context, people []backend.Person, compare
 		}
 		standing.placeInTier(bands, boundaries)
 		if compare != "" {
-			inGroup := places[len(people)+i]
+			inGroup := places[people+i]
 			standing.GroupRank, standing.GroupTotal = inGroup.TieStart+1, inGroup.Total
 		}
 		standings[i] = standing
 	}
-	return standings, nil
+	return standings
 }
 
-// Profile returns a player's standing in the view's dimension, or in all if it names none.
+// Profile returns a player's standing in the view's dimension, or in all if it names none. It compares no groups.
 func (s *Service) Profile(ctx context.Context, view View, userID string) (map[calendar.Dimension]*Standing, error) {
-	dimensions := []calendar.Dimension{view.Dimension}
-	if view.Dimension == "" {
-		game, err := s.Game(ctx, view.GameID, view.Round)
+	return withReader(ctx, s, view, func(r *reader) (map[calendar.Dimension]*Standing, error) {
+		readers, err := r.ofEachDimension(view)
 		if err != nil {
 			return nil, err
 		}
-		dimensions = s.dimensionsOn(game, view.Date)
+		return withFinality(ctx, readers, func() (map[calendar.Dimension]*Standing, error) { return readProfile(ctx, readers, userID) })
+	})
+}
+
+// ofEachDimension returns a reader for each dimension that a profile shows.
+func (r *reader) ofEachDimension(view View) ([]*reader, error) {
+	if view.Dimension != "" {
+		return []*reader{r}, nil
 	}
-	profile := make(map[calendar.Dimension]*Standing, len(dimensions))
-	for _, dimension := range dimensions {
+	var readers []*reader
+	for _, dimension := range r.service.dimensionsOn(r.game, view.Date) {
 		view.Dimension = dimension
-		standings, err := s.Standings(ctx, view, []string{userID})
-		if err != nil {
+		other := *r
+		if err := other.pickPeriod(view); err != nil {
 			return nil, err
 		}
-		profile[dimension] = standings[0]
+		readers = append(readers, &other)
+	}
+	return readers, nil
+}
+
+func readProfile(ctx context.Context, readers []*reader, userID string) (map[calendar.Dimension]*Standing, error) {
+	people, err := readers[0].people(ctx, []string{userID})
+	if err != nil {
+		return nil, err
+	}
+	queries := make([][]backend.Query, len(readers))
+	for i, r := range readers {
+		queries[i] = r.standingQueries(people, "")
+	}
+	answers, err := readTogether(ctx, readers, queries)
+	if err != nil {
+		return nil, err
+	}
+	profile := make(map[calendar.Dimension]*Standing, len(readers))
+	for i, r := range readers {
+		profile[r.span.Dimension] = r.standings(answers[i], 1, "")[0]
 	}
 	return profile, nil
 }

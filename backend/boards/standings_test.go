@@ -3,12 +3,14 @@ package boards_test
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"ladder/backend"
 	"ladder/backend/boards"
+	"ladder/backend/calendar"
 	"ladder/backend/ranking"
 )
 
@@ -30,5 +32,28 @@ func TestAStandingFindsItsRowInATieThatSpansTwoPages(t *testing.T) {
 		page, err := core.Boards.Table(t.Context(), view, boards.Page{Offset: offset / 50 * 50, Size: 50})
 		require.NoError(t, err)
 		assert.Equal(t, userID, page.Entries[offset%50].UserID)
+	}
+}
+
+func TestAProfileReadsAllThePeriodsThatTheRanksKeepAtOnce(t *testing.T) {
+	r := newRig(t, 1, func(game *backend.Game) { game.Tiers = []backend.Tier{{Name: "gold", MinScore: "20"}} })
+	r.add(score("ann", "hot", 30), score("bob", "north", 40))
+	r.core.Clock.Advance(24 * time.Hour)
+	r.add(score("ann", "hot", 10), score("cy", "hot", 5))
+
+	for _, region := range []string{"", "hot"} { // a region's monthly board is not kept
+		before := r.router.reads.Load()
+		profile, err := r.boards.Profile(t.Context(), viewOf(region, ""), "ann")
+		require.NoError(t, err)
+		if region == "" {
+			assert.Equal(t, before+1, r.router.reads.Load())
+		}
+		require.Len(t, profile, 3)
+		assert.Equal(t, "10", profile[calendar.Daily].Score.String())
+		for dimension, standing := range profile {
+			alone, err := r.boards.Standings(t.Context(), viewOf(region, dimension), []string{"ann"})
+			require.NoError(t, err)
+			assert.Equal(t, alone[0], standing)
+		}
 	}
 }
