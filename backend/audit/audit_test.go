@@ -74,8 +74,8 @@ func TestAnEditToAnyKindOfBoardIsFound(t *testing.T) {
 		{"race", `add(race, 'region:shanghai:daily:2027-01-15', best(race, 'global:alltime'))`, "does not belong on the board region:shanghai"},
 		{"quiz", `drop(quiz, 'dept:技术部:alltime')`, "missing from the board dept:技术部:alltime"},
 		{"quiz", `add(quiz, 'dept:市场部:alltime', best(quiz, 'global:alltime'))`, "does not belong on the board dept:市场部"},
-		{"quiz", `local _, _, id = best(quiz, 'groups:department:alltime')
-			redis.call('HSET', quiz .. 'tallies', id, (string.gsub(redis.call('HGET', quiz .. 'tallies', id), '^(' .. string.rep('.', 19) .. ')\4', '%1\6')))`, "count, sum or place of the department"},
+		{"quiz", `local _, _, id = best(quiz, 'groups:department:alltime') -- whose count of 2 is followed by a sum of 170
+			redis.call('HSET', quiz .. 'tallies', id, (string.gsub(redis.call('HGET', quiz .. 'tallies', id), '\4(%z\212\2)', '\6%1', 1)))`, "count, sum or place of the department"},
 		{"quiz", `rewrite(quiz, '"low":240', '"low":241')`, "the count or sum of all players"},
 		{"quiz", `drop(quiz, 'groups:department:alltime')`, "a department is missing"},
 		{"quiz", `local _, score, id = best(quiz, 'global:alltime')
