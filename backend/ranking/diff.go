@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ladder/backend"
@@ -11,14 +12,23 @@ import (
 // Differ collects what the ranks must do for players to go from one state to another. Once it has been told
 // of all the players, UpdateGroups adds what follows for the tables of groups.
 type Differ struct {
-	game   *backend.Game
-	layout Layout
-	now    time.Time
-	update *backend.Update
-	spans  map[calendar.Period]calendar.Span
-	scopes map[backend.Group]backend.Scope
-	groups map[backend.Scope]*groupChange
-	order  []*groupChange // as they first appeared
+	game    *backend.Game
+	layout  Layout
+	now     time.Time
+	update  *backend.Update
+	periods map[calendar.Period]*periodState
+	scopes  map[backend.Group]backend.Scope
+	groups  map[backend.Scope]*groupChange
+	order   []*groupChange // as they first appeared
+
+	keepsNameless bool // those who are in no group of some kind have a board too
+}
+
+// periodState is what a Differ has worked out about one period.
+type periodState struct {
+	expired  bool
+	lifetime time.Duration        // 0 is for ever
+	global   *backend.BoardChange // nil until that board changes
 }
 
 // NewDiffer returns a differ that adds to update.
@@ -26,7 +36,10 @@ func NewDiffer(game *backend.Game, layout Layout, now time.Time, update *backend
 	update.Boards = map[backend.Board]*backend.BoardChange{}
 	return &Differ{
 		game: game, layout: layout, now: now, update: update,
-		spans: map[calendar.Period]calendar.Span{}, scopes: map[backend.Group]backend.Scope{}, groups: map[backend.Scope]*groupChange{},
+		keepsNameless: slices.ContainsFunc(backend.GroupKinds, func(kind backend.GroupKind) bool {
+			return layout.Keeps(game, backend.Group{Kind: kind}, calendar.AllTime)
+		}),
+		periods: map[calendar.Period]*periodState{}, scopes: map[backend.Group]backend.Scope{}, groups: map[backend.Scope]*groupChange{},
 	}
 }
 
@@ -69,16 +82,22 @@ func (d *Differ) place(player, other *backend.Player, sign int64) {
 	if player.Hidden {
 		return
 	}
+	var key backend.Key
+	hasGroups := player.Groups != (backend.Groups{}) || d.keepsNameless
 	for i := range player.Entries {
 		entry := &player.Entries[i]
 		twin := other.Entry(entry.Period)
 		changed := twin == nil || other.Hidden || *twin != *entry
-		if d.expired(entry.Period) || !changed && player.Groups == other.Groups {
+		period := d.period(entry.Period)
+		if period.expired || !changed && player.Groups == other.Groups {
 			continue
 		}
-		key := KeyOf(d.game.Order, player.UserID, entry)
+		key = d.keyOf(player.UserID, entry, key)
 		if changed {
-			d.placeOverall(entry, key, sign)
+			d.placeOverall(period, entry, key, sign)
+		}
+		if !hasGroups {
+			continue
 		}
 		for _, kind := range backend.GroupKinds {
 			if group := player.Group(kind); changed || group != other.Group(kind) {
@@ -88,8 +107,21 @@ func (d *Differ) place(player, other *backend.Player, sign int64) {
 	}
 }
 
-func (d *Differ) placeOverall(entry *backend.Entry, key backend.Key, sign int64) {
-	d.move(backend.Board{Scope: backend.Global, Period: entry.Period}, key, sign)
+// keyOf is KeyOf, but saves making a member that the player's last key has. One attempt is often their entry in
+// every period.
+func (d *Differ) keyOf(userID string, entry *backend.Entry, last backend.Key) backend.Key {
+	var buffer [TieBreakLength]byte
+	if strings.HasPrefix(last.Member, string(AppendTieBreak(buffer[:0], d.game.Order, entry))) {
+		return backend.Key{Score: entry.Score, Member: last.Member}
+	}
+	return KeyOf(d.game.Order, userID, entry)
+}
+
+func (d *Differ) placeOverall(period *periodState, entry *backend.Entry, key backend.Key, sign int64) {
+	if period.global == nil {
+		period.global = d.changeOf(backend.Board{Scope: backend.Global, Period: entry.Period})
+	}
+	moveKey(period.global, key, sign)
 	if entry.Period == calendar.Forever {
 		d.update.To.Overall = d.update.To.Overall.Plus(backend.SampleOf(entry.Score, sign))
 	}
@@ -116,14 +148,10 @@ func (d *Differ) scopeOf(group backend.Group) backend.Scope {
 
 // move takes a key off a board, or puts it on.
 func (d *Differ) move(board backend.Board, key backend.Key, sign int64) {
-	change := d.update.Boards[board]
-	if change == nil {
-		change = &backend.BoardChange{}
-		if board.Period != calendar.Forever {
-			change.Lifetime = d.span(board.Period).Expires().Sub(d.now)
-		}
-		d.update.Boards[board] = change
-	}
+	moveKey(d.changeOf(board), key, sign)
+}
+
+func moveKey(change *backend.BoardChange, key backend.Key, sign int64) {
 	if sign == leaves {
 		change.Remove = append(change.Remove, key)
 	} else {
@@ -131,15 +159,26 @@ func (d *Differ) move(board backend.Board, key backend.Key, sign int64) {
 	}
 }
 
-func (d *Differ) span(period calendar.Period) calendar.Span {
-	span, found := d.spans[period]
-	if !found {
-		span = d.game.Calendar.SpanOf(period)
-		d.spans[period] = span
+func (d *Differ) changeOf(board backend.Board) *backend.BoardChange {
+	change := d.update.Boards[board]
+	if change == nil {
+		change = &backend.BoardChange{Lifetime: d.period(board.Period).lifetime}
+		d.update.Boards[board] = change
 	}
-	return span
+	return change
 }
 
-func (d *Differ) expired(period calendar.Period) bool {
-	return period != calendar.Forever && d.span(period).ExpiredAt(d.now)
+func (d *Differ) period(period calendar.Period) *periodState {
+	state := d.periods[period]
+	if state == nil {
+		state = &periodState{}
+		if period != calendar.Forever {
+			span := d.game.Calendar.SpanOf(period)
+			state.expired, state.lifetime = span.ExpiredAt(d.now), span.Expires().Sub(d.now)
+		}
+		d.periods[period] = state
+	}
+	return state
 }
+
+func (d *Differ) expired(period calendar.Period) bool { return d.period(period).expired }
