@@ -25,7 +25,7 @@ func Seconds(milliseconds int64) Decimal { return Decimal{milliseconds, 3} }
 func (d Decimal) IsZero() bool { return d.Units == 0 }
 
 // String writes the number without trailing zeros.
-func (d Decimal) String() string { return string(d.Append(make([]byte, 0, 24))) }
+func (d Decimal) String() string { return string(d.text()) }
 
 // Clock writes a number of seconds as a time with all of its places, such as 1:23.450 or 2:05:00.
 func (d Decimal) Clock() string {
@@ -46,12 +46,10 @@ func (d Decimal) Clock() string {
 }
 
 // MarshalJSON writes a JSON number with no rounding.
-func (d Decimal) MarshalJSON() ([]byte, error) { return d.Append(make([]byte, 0, 24)), nil }
+func (d Decimal) MarshalJSON() ([]byte, error) { return d.text(), nil }
 
-// Append appends what String returns.
-func (d Decimal) Append(dst []byte) []byte {
-	var digits [24]byte
-	return append(dst, withPoint(strconv.AppendInt(digits[:0], d.Units, 10), d.Places)...)
+func (d Decimal) text() []byte {
+	return withPoint(strconv.AppendInt(make([]byte, 0, 24), d.Units, 10), d.Places)
 }
 
 // withPoint puts a decimal point into a whole number, so many places from its end, and drops trailing zeros.

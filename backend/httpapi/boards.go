@@ -34,9 +34,9 @@ func (r *request) userID() (string, error) {
 // table serves any combination of period, region and tier.
 func (a *api) table(r *request) (any, error) {
 	if tier := cmp.Or(r.param("tier"), r.query.Get("tier")); tier != "" {
-		return encodeTable(a.services.Boards.TierTable(r.ctx, r.view(), tier, r.query.page))
+		return a.services.Boards.TierTable(r.ctx, r.view(), tier, r.query.page)
 	}
-	return encodeTable(a.services.Boards.Table(r.ctx, r.view(), r.query.page))
+	return a.services.Boards.Table(r.ctx, r.view(), r.query.page)
 }
 
 func (a *api) profile(r *request) (any, error) {
@@ -45,10 +45,10 @@ func (a *api) profile(r *request) (any, error) {
 		return nil, err
 	}
 	dimensions, err := a.services.Boards.Profile(r.ctx, r.view(), userID)
-	if err != nil {
-		return nil, err
-	}
-	return encodeProfile(userID, dimensions)
+	return struct {
+		UserID     string                                  `json:"user_id"`
+		Dimensions map[calendar.Dimension]*boards.Standing `json:"dimensions"`
+	}{userID, dimensions}, err
 }
 
 func (a *api) around(r *request) (any, error) {
@@ -56,7 +56,7 @@ func (a *api) around(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encodeTable(a.services.Boards.Around(r.ctx, r.view(), userID, cmp.Or(r.query.size, 11)))
+	return a.services.Boards.Around(r.ctx, r.view(), userID, cmp.Or(r.query.size, 11))
 }
 
 func (a *api) players(r *request) (any, error) {
@@ -72,7 +72,7 @@ func (a *api) players(r *request) (any, error) {
 			return nil, problem
 		}
 	}
-	return encodeTable(a.services.Boards.Players(r.ctx, r.view(), userIDs))
+	return a.services.Boards.Players(r.ctx, r.view(), userIDs)
 }
 
 func (a *api) history(r *request) (any, error) {

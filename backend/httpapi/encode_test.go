@@ -44,29 +44,20 @@ func vary(t *testing.T, target any, check func()) {
 	}
 }
 
-func TestBoardsAreWrittenAsTheirTagsSay(t *testing.T) {
-	compare := func(want, got any, err error) {
-		require.NoError(t, err)
-		marshalled, err := json.Marshal(want)
-		require.NoError(t, err)
-		assert.Equal(t, string(marshalled), string(got.(json.RawMessage)))
+func TestRepliesAreEncodedAsTheStandardLibraryWould(t *testing.T) {
+	comparing := func(reply any) func() {
+		return func() {
+			want, err := json.Marshal(reply)
+			require.NoError(t, err)
+			got, err := encode(reply)
+			require.NoError(t, err)
+			assert.Equal(t, string(want), string(got))
+		}
 	}
-
-	table := boards.Table{Entries: []ranking.Row{}}
-	checkTable := func() {
-		got, err := encodeTable(table, nil)
-		compare(table, got, err)
-	}
-	vary(t, &table, checkTable)
+	table := &boards.Table{Entries: []ranking.Row{}}
+	vary(t, table, comparing(table))
 	table.Entries = make([]ranking.Row, 2)
-	vary(t, &table.Entries[1], checkTable)
-
+	vary(t, &table.Entries[1], comparing(table))
 	standings := map[calendar.Dimension]*boards.Standing{calendar.Weekly: {}, calendar.Daily: nil, calendar.AllTime: {}}
-	vary(t, standings[calendar.Weekly], func() {
-		got, err := encodeProfile("<me>", standings)
-		compare(struct {
-			UserID     string `json:"user_id"`
-			Dimensions any    `json:"dimensions"`
-		}{"<me>", standings}, got, err)
-	})
+	vary(t, standings[calendar.Weekly], comparing(standings))
 }
