@@ -60,6 +60,10 @@ type Cursor struct {
 	ReadableAt int64 `json:"readable_at"`
 	// UnfrozenTo is how far an unfreeze has got through the records that were held back.
 	UnfrozenTo int64 `json:"unfrozen_to"`
+	// Checkpoint names the checkpoint that the boards are being loaded from, and Chunks counts those of its chunks
+	// that they have. Seq moves only once they have all.
+	Checkpoint string `json:"checkpoint,omitempty"`
+	Chunks     int    `json:"chunks,omitempty"`
 	// Since is where the log ended when these boards were begun.
 	Since int64 `json:"since"`
 	// Corrected is the last record that changed the global boards' order other than by adding a score.

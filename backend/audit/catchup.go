@@ -39,7 +39,7 @@ func (r *run) awaitHead(ctx context.Context) (reading backend.Reading, err error
 		if reading.Lineage != r.lineage {
 			gap = "not in Redis, or built for another stage or other regions"
 		}
-		return progress{done: r.reachesHead(reading.Cursor), position: reading.Seq + reading.UnfrozenTo, gap: gap}, nil
+		return progress{done: r.reachesHead(reading.Cursor), position: reading.Seq + reading.UnfrozenTo + int64(reading.Chunks), gap: gap}, nil
 	})
 	if err != nil {
 		return reading, err

@@ -128,6 +128,7 @@ func ranksKeepPlayersWhole(s *ranksModel) {
 func ranksApplyOnlyAtTheCursor(s *ranksModel) {
 	first := s.update(s.player("a", 1))
 	first.To = backend.Cursor{Lineage: "9/x", Seq: 1<<53 + 1, RecordID: "r", Revision: 2, RoundStart: 3, FrozenAt: 4, ReadableAt: 5, UnfrozenTo: 6}
+	first.To.Checkpoint, first.To.Chunks = "c", 7
 	first.To.Overall = backend.SampleOf(1, 1)
 	s.apply(first)
 	require.ErrorIs(s, s.ranks.Apply(s.Context(), s.game, first), backend.ErrCursorMoved, "a retry")

@@ -30,6 +30,8 @@ type Options struct {
 	Clock  backend.Clock
 	Meters *backend.Meters
 
+	Checkpoints Checkpoints // the zero value keeps none
+
 	RankWait  time.Duration // how long a writer waits for its records to be ranked; 5 s
 	ReadWait  time.Duration // how long a read waits for the ranks to catch up; 1 s
 	Reconcile time.Duration // how often even the ranks of an idle game are looked at; 3 s

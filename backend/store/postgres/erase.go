@@ -54,6 +54,7 @@ func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, 
 		SET detail = jsonb_set(detail::jsonb, '{roster}', jsonb_path_query_array(
 			detail::jsonb, '$.roster[*] ? (@.user_id != $user)', jsonb_build_object('user', $1::text)))::json
 		WHERE game = $2 AND `+onRoster, userID, int64(game))
+	queueCheckpointScrub(&batch, userID, []int64{int64(game)}, []int64{upTo})
 	// Waiting for these locks lets a build that had already read the scores finish first.
 	batch.Queue("SELECT FROM period_cursors WHERE game = $1 FOR NO KEY UPDATE", int64(game))
 	batch.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR NO KEY UPDATE", int64(game))
