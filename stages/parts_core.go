@@ -13,6 +13,7 @@ import (
 	"ladder/backend/ranking"
 	"ladder/backend/screening"
 	"ladder/backend/store/memory"
+	"ladder/backend/store/postgres"
 	"ladder/configs"
 )
 
@@ -42,7 +43,7 @@ func sharedQuiz(ctx context.Context, e *env, stores stores, ranks ranks, queue s
 	var c core
 	c.followers = follower.New(follower.Options{
 		Log: stores.log, Router: ranks.router, Layout: layoutOf(e.config), Clock: e.clock, Meters: e.meters,
-		Reconcile: e.life.Paced(3 * time.Second),
+		Reconcile: e.life.Paced(3 * time.Second), Checkpoints: checkpointsOf(stores),
 	})
 	e.life.OnClose(c.followers.Close)
 	c.intake = intake.New(intake.Options{
@@ -58,12 +59,24 @@ func sharedQuiz(ctx context.Context, e *env, stores stores, ranks ranks, queue s
 		return core{}, err
 	}
 	e.life.Go(c.followers.Run)
+	if stores.db != nil {
+		e.life.Every(3*time.Second, "advance the checkpoints", follower.NewCheckpointer(c.followers).Sweep)
+	}
 	// The quiz must know its players before a score can be taken, and the database may be down by then.
 	head, err := c.followers.KnownHead(ctx, backend.QuizID)
 	if err == nil {
 		_, err = c.followers.People(ctx, head)
 	}
 	return c, err
+}
+
+// checkpointsOf keeps checkpoints in the database, if there is one. They are made from the log as the database has
+// it, since such reads would make a journal flush early.
+func checkpointsOf(stores stores) follower.Checkpoints {
+	if stores.db == nil {
+		return follower.Checkpoints{}
+	}
+	return follower.Checkpoints{Store: postgres.Checkpoints{Store: stores.db}, Log: stores.db}
 }
 
 // layoutOf says which boards the configured stage keeps.

@@ -81,11 +81,7 @@ func shardMoves(ctx context.Context, e *env, stores stores, ranks ranks, core co
 // database rather than the log, since such reads would make a journal flush early.
 func backgroundAudit(e *env, stores stores, ranks ranks, core core) {
 	auditor := NewAuditor(e.config, stores.db, ranks.router, e.clock)
-	rebuild := func(ctx context.Context, game *backend.Game) error {
-		defer core.followers.Wake(ctx, game.ID)
-		return core.followers.Clear(ctx, game)
-	}
-	e.life.Every(auditInterval, "audit the ranks", func(ctx context.Context) error { return auditor.Patrol(ctx, rebuild) })
+	e.life.Every(auditInterval, "audit the ranks", func(ctx context.Context) error { return auditor.Patrol(ctx, core.followers.Repair) })
 }
 
 // NewAuditor returns an auditor that expects the boards that the configured stage keeps.

@@ -40,6 +40,12 @@ func (s *Service) clearRetired(retired []backend.Head) {
 	}
 }
 
+// Repair has a game's ranks rebuilt from the log alone. They were found wrong, and the checkpoint may be the cause.
+func (s *Service) Repair(ctx context.Context, game *backend.Game) error {
+	defer s.Wake(ctx, game.ID)
+	return errors.Join(s.dropCheckpoint(ctx, game), s.Clear(ctx, game))
+}
+
 // Clear removes a game's ranks from all of its homes. If the game still exists, they are then rebuilt.
 func (s *Service) Clear(ctx context.Context, game *backend.Game) error {
 	var problems []error

@@ -70,7 +70,8 @@ func (c Copy) Finish(ctx context.Context, head backend.Head) error {
 	if err != nil || original.Seq != copied.Seq || reflect.DeepEqual(original.Windows, copied.Windows) {
 		return nil //nolint:nilerr // the log is the truth, and the copy is its fold
 	}
-	return errors.Join(errCopyDiffers, t.service.Evict(ctx, game, c.target.home), t.service.Evict(ctx, game, source.home))
+	s := t.service
+	return errors.Join(errCopyDiffers, s.dropCheckpoint(ctx, game), s.Evict(ctx, game, c.target.home), s.Evict(ctx, game, source.home))
 }
 
 // Vacate clears the home that a partition has moved from. That is also what makes an instance which has

@@ -49,6 +49,9 @@ func (f *follower) isKnownToBeOnLog(mark backend.Mark, status followerStatus) bo
 // so an instance that still holds records of an older log can no longer apply them.
 func (f *follower) adopt(ctx context.Context, cursor backend.Cursor, head backend.Head) (backend.Cursor, error) {
 	usable, err := f.canGoOnFrom(ctx, cursor, head)
+	if usable && err == nil {
+		usable, err = f.isNearEnough(ctx, cursor, head)
+	}
 	switch {
 	case err != nil:
 		return cursor, err
@@ -92,5 +95,12 @@ func (f *follower) canGoOnFrom(ctx context.Context, cursor backend.Cursor, head 
 // startAfresh clears the game's ranks, and leaves them unreadable until they have reached the head.
 func (f *follower) startAfresh(ctx context.Context, from backend.Cursor, head backend.Head) (backend.Cursor, error) {
 	start := backend.Cursor{Lineage: f.lineage, LogEpoch: f.tracker.logEpoch, Seq: head.Game.RoundStart - 1, ReadableAt: head.Seq, Since: head.Seq}
+	checkpoint, err := f.findCheckpoint(ctx, head)
+	if err != nil {
+		return from, err
+	}
+	if checkpoint != nil {
+		start = checkpoint.begin(start, head.Game)
+	}
 	return start, f.ranks.Apply(ctx, head.Game, backend.Update{From: from, To: start, Clear: true})
 }

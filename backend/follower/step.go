@@ -11,6 +11,9 @@ import (
 
 // step applies the next records to the ranks, reading them from the log if none are given.
 func (f *follower) step(ctx context.Context, head backend.Head, records []backend.Record) (err error) {
+	if f.mark.Checkpoint != "" && !isOutdated(f.mark.Cursor, head) {
+		return f.restoreChunk(ctx, head)
+	}
 	fromLog := len(records) == 0
 	if fromLog {
 		if records, err = f.readNext(ctx, head); err != nil {
@@ -88,6 +91,10 @@ func (f *follower) missedErasure(records []backend.Record) bool {
 // held-back score through a merge. If there are too many for one step, the cursor keeps the place, and the
 // boards stay unreadable until the last.
 func (f *follower) planUnfreeze(ctx context.Context, p *plan, unfreeze *backend.Record) error {
+	if p.to.FrozenAt == 0 { // the freeze began before a checkpoint, which holds nothing back
+		p.moveOver(unfreeze)
+		return nil
+	}
 	p.fromLog = true
 	held, err := f.options.Log.Read(ctx, backend.Selection{
 		Game: f.tracker.key, After: max(p.to.FrozenAt, p.to.UnfrozenTo), UpTo: unfreeze.Seq, Limit: StepSize,

@@ -1,0 +1,127 @@
+package follower
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+
+	"ladder/backend"
+	"ladder/backend/lib/batch"
+)
+
+const (
+	// An instance is busy if the logs grow by more than one record for so many that a pass folds.
+	busyRatio = 20
+	// restFactor is how many times as long as a pass a busy instance then rests. Scores come first, so in a flood the
+	// checkpoints fall behind, and they catch up when it is over.
+	restFactor = 9
+	// lookAgain is how long it may go unnoticed that a checkpoint has been lost.
+	lookAgain = 10 * time.Minute
+)
+
+// Checkpointer moves each game's checkpoint along its log. Every instance may run one.
+type Checkpointer struct {
+	service *Service
+	options Checkpoints
+	looks   PerTracker[*look]
+}
+
+// look is what was found when a game last needed no new checkpoint. It spares most sweeps any query.
+type look struct {
+	at    time.Time
+	dueAt int64 // the position at which it will need one
+}
+
+// NewCheckpointer returns the checkpointer of a service that has Checkpoints.
+func NewCheckpointer(s *Service) *Checkpointer {
+	return &Checkpointer{
+		service: s, options: s.options.Checkpoints,
+		looks: PerTracker[*look]{New: func(*Tracker) *look { return new(look) }},
+	}
+}
+
+// Sweep makes one pass for each game whose tail has grown long. Only one call may run at a time.
+func (c *Checkpointer) Sweep(ctx context.Context) error {
+	var problems []error
+	for _, t := range c.service.allTrackers() {
+		if !c.mayBeDue(t) {
+			continue
+		}
+		if err := c.advance(ctx, t); err != nil && !isInterruption(err) {
+			problems = append(problems, fmt.Errorf("game %s: %w", t.id, err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (c *Checkpointer) mayBeDue(t *Tracker) bool {
+	head := t.Head()
+	if !c.options.mayHelp(head.Seq - head.Game.RoundStart) {
+		return false
+	}
+	last := c.looks.For(t)
+	return lastShown(head) >= last.dueAt || time.Since(last.at) > lookAgain
+}
+
+// isInterruption reports whether a pass has ended for an ordinary reason, which the next sweep deals with.
+func isInterruption(err error) bool {
+	return errors.Is(err, ErrNoDraft) || errors.Is(err, ErrCheckpointLost) || errors.Is(err, ErrReplaced) || errors.Is(err, backend.ErrUnknownGame)
+}
+
+// advance writes a game's next checkpoint, if that is due.
+func (c *Checkpointer) advance(ctx context.Context, t *Tracker) error {
+	players, rebuilding := t.estimatePlayers(ctx)
+	if rebuilding {
+		return nil // a new checkpoint would slow the rebuild, or make it start again
+	}
+	head, err := c.options.Log.Head(ctx, t.id)
+	if err != nil {
+		return fmt.Errorf("read the head of the log: %w", err)
+	}
+	base, err := c.service.checkpointOf(ctx, c.options.Log, head.Game)
+	if err != nil {
+		return err
+	}
+	if base == nil || base.Seq > lastShown(head) {
+		base = &Checkpoint{Seq: head.Game.RoundStart}
+	}
+	tail, due := lastShown(head)-base.Seq, c.options.longTail(max(base.Size, players))
+	if tail < due {
+		*c.looks.For(t) = look{at: time.Now(), dueAt: base.Seq + due}
+		return nil
+	}
+	tail = min(tail, max(cmp.Or(c.options.MaxTail, 500_000), 2*due))
+
+	began, logged := time.Now(), c.countRecords()
+	next := &Checkpoint{ID: rand.Text(), Seq: base.Seq + tail}
+	err = c.options.Store.Save(ctx, head.Game.Key, next.ID, func(add func(int, []*backend.Player) error) (*Checkpoint, error) {
+		return next, c.newPass(head, base, next, add).run(ctx)
+	})
+	if busyRatio*(c.countRecords()-logged) > tail {
+		batch.Sleep(ctx, restFactor*time.Since(began))
+	}
+	return err
+}
+
+func (c *Checkpointer) countRecords() (records int64) {
+	for _, t := range c.service.allTrackers() {
+		records += t.Head().Seq
+	}
+	return records
+}
+
+// estimatePlayers asks the ranks how many players a game has, and says 0 if they do not answer. A game with about as
+// many players as records would gain nothing from a checkpoint.
+func (t *Tracker) estimatePlayers(ctx context.Context) (players int64, rebuilding bool) {
+	state := t.snapshot()
+	for _, f := range state.followers {
+		if mark, _, err := f.ranks.Load(ctx, state.head.Game, nil); err == nil {
+			players += mark.Overall.Count
+			rebuilding = rebuilding || !mark.Covers(0)
+		}
+	}
+	return players, rebuilding
+}
