@@ -20,8 +20,10 @@ import (
 // act has a client make some request of an instance.
 func (s *simulation) act(in *instance) {
 	switch roll := s.random.IntN(100); {
-	case roll < 45:
+	case roll < 35:
 		s.read(in)
+	case roll < 45:
+		s.sweep(in)
 	case roll < 60:
 		s.survey(in)
 	case roll < 88:
@@ -68,6 +70,36 @@ func (s *simulation) survey(in *instance) {
 			}
 		})
 	})
+}
+
+// sweep has an instance advance the checkpoint. That may fail in any way.
+func (s *simulation) sweep(in *instance) {
+	if in.sweeping {
+		return
+	}
+	in.sweeping = true
+	s.client(in, func() {
+		_ = in.checkpointer.Sweep(context.Background())
+		s.locked(func() { in.sweeping = false })
+	})
+}
+
+// erase takes the same two steps as the users' service does.
+func (in *instance) erase(userID string) error {
+	for _, keptFacts := range []int64{1, 0} {
+		var fact backend.Record
+		_, err := in.intake.Commit(context.Background(), gameID, func(batch *backend.Batch) error {
+			fact = batch.Add(backend.Record{Kind: backend.KindErase, UserID: userID})
+			return nil
+		})
+		if err == nil {
+			err = in.log.scrub(fact, fact.Seq-keptFacts)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *simulation) newDraft() ranking.Draft {
@@ -119,6 +151,7 @@ func (s *simulation) organise(in *instance) {
 		func() error {
 			return errorOf(tools.EditPlayer(ctx, gameID, rows[0].UserID, organiser.PlayerEdit{Hidden: &on}))
 		},
+		func() error { return in.erase(rows[0].UserID) },
 		func() error { return errorOf(tools.Reset(ctx, gameID)) },
 		func() error { return errorOf(tools.Configure(ctx, gameID, ranking.Edit{Order: &order})) },
 		func() error { return errorOf(tools.Import(ctx, gameID, rows, organiser.ImportOptions{})) },

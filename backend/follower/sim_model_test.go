@@ -16,7 +16,7 @@ import (
 // The scores are so large and random that no two totals tie.
 func fold(records []backend.Record) string {
 	var game *backend.Game
-	voided, hidden := map[string]bool{}, map[string]bool{}
+	voided, hidden, erasedAt := map[string]bool{}, map[string]bool{}, map[string]int64{}
 	for _, r := range records {
 		game = cmp.Or(r.Details().State, game)
 		switch r.Kind {
@@ -24,6 +24,8 @@ func fold(records []backend.Record) string {
 			voided[r.Details().Target] = r.Kind == backend.KindVoid
 		case backend.KindHide, backend.KindUnhide:
 			hidden[r.UserID] = r.Kind == backend.KindHide
+		case backend.KindErase:
+			hidden[r.UserID], erasedAt[r.UserID] = false, r.Seq
 		case backend.KindReset:
 			clear(hidden)
 		}
@@ -31,7 +33,8 @@ func fold(records []backend.Record) string {
 	totals := map[string]int64{}
 	for _, r := range records[game.RoundStart:] {
 		heldBack := game.FrozenAt != 0 && r.Seq > game.FrozenAt
-		if r.Kind == backend.KindScore && !heldBack && !voided[r.ID] && !hidden[r.UserID] {
+		struckOut := voided[r.ID] || hidden[r.UserID] || r.Seq < erasedAt[r.UserID]
+		if r.Kind == backend.KindScore && !heldBack && !struckOut {
 			totals[r.UserID] += r.Score
 		}
 	}

@@ -105,10 +105,38 @@ type timeline struct {
 	inherited int   // how many of them it kept from the timeline before
 	commits   []int // the log's length after each append
 	locker    *int  // the append that holds the game's lock
+	scrubs    []scrub
+}
+
+// scrub blanks a player's records for whoever reads them. The model goes on seeing them.
+type scrub struct {
+	userID string
+	upTo   int64
+}
+
+// readable returns the records as the scrubs have left them.
+func (t *timeline) readable() []backend.Record {
+	records := slices.Clone(t.records)
+	for _, s := range t.scrubs {
+		for i, r := range records[:s.upTo] {
+			if r.UserID != s.userID {
+				continue
+			}
+			records[i] = backend.Record{Game: r.Game, Seq: r.Seq, ID: r.ID, Kind: backend.KindErased, At: r.At}
+			if r.Kind == backend.KindErase && r.Seq == s.upTo {
+				records[i].Kind = r.Kind
+			}
+		}
+	}
+	return records
 }
 
 // database holds one game's log, and every version of it that there has been.
-type database struct{ timelines []*timeline }
+type database struct {
+	timelines []*timeline
+	// These outlast a rollback, which is harder on the followers than a real database is.
+	checkpoint, draft *storedCheckpoint
+}
 
 func (d *database) current() *timeline { return d.timelines[len(d.timelines)-1] }
 
@@ -116,8 +144,12 @@ func (d *database) current() *timeline { return d.timelines[len(d.timelines)-1] 
 func (d *database) restore(appends int) {
 	old := d.current()
 	length := old.commits[appends-1]
+	scrubs := slices.DeleteFunc(slices.Clone(old.scrubs), func(s scrub) bool { return length < len(old.records) && s.upTo+1 >= int64(length) })
+	if len(scrubs) < len(old.scrubs) {
+		d.checkpoint, d.draft = nil, nil // a scrub and what it does to them are one transaction
+	}
 	d.timelines = append(d.timelines, &timeline{
-		records: slices.Clone(old.records[:length]), inherited: length, commits: slices.Clone(old.commits[:appends]),
+		records: slices.Clone(old.records[:length]), inherited: length, commits: slices.Clone(old.commits[:appends]), scrubs: scrubs,
 	})
 }
 
@@ -186,7 +218,7 @@ func (l remoteLog) Append(_ context.Context, _ backend.GameKey, decide backend.D
 
 func (l remoteLog) Read(_ context.Context, s backend.Selection) (found []backend.Record, err error) {
 	err = l.link.roundTrip(fmt.Sprint("read ", s.After, s.UpTo, s.Only), func() error {
-		found = slices.DeleteFunc(slices.Clone(l.db.current().records), func(r backend.Record) bool { return !selects(s, r) })
+		found = slices.DeleteFunc(l.db.current().readable(), func(r backend.Record) bool { return !selects(s, r) })
 		if s.NewestFirst {
 			slices.Reverse(found)
 		}

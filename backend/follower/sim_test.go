@@ -45,16 +45,18 @@ func TestSimulatedFaultsNeverShowAWrongTable(t *testing.T) {
 	t.Logf("%+v", total)
 	assert.Greater(t, min(total.tables, total.outages, total.confirmed), 100, "the simulation has stopped exercising something")
 	assert.Greater(t, total.rollbacksNoticed, 10)
+	assert.Greater(t, total.checkpointsLoaded, 50)
 }
 
 // tally counts what a run has seen.
-type tally struct{ tables, outages, confirmed, rollbacksNoticed int }
+type tally struct{ tables, outages, confirmed, rollbacksNoticed, checkpointsLoaded int }
 
 func (t *tally) add(other tally) {
 	t.tables += other.tables
 	t.outages += other.outages
 	t.confirmed += other.confirmed
 	t.rollbacksNoticed += other.rollbacksNoticed
+	t.checkpointsLoaded += other.checkpointsLoaded
 }
 
 func simulate(t *testing.T, seed uint64, steps int) (seen tally) {
@@ -106,6 +108,10 @@ type instance struct {
 	organiser *organiser.Service
 	links     []*link
 
+	log          remoteLog
+	checkpointer *follower.Checkpointer
+	sweeping     bool
+
 	known     []position // what its tables must hold
 	surveyed  position   // where the log ended when its last survey began
 	surveying bool
@@ -140,7 +146,9 @@ func (s *simulation) startInstance() *instance {
 	for _, id := range shardIDs {
 		ranks[id] = remoteRanks{redis: s.shards[id], link: connect(id)}
 	}
-	in.followers = follower.New(follower.Options{Log: log, Router: ranks, Clock: time.Now, Meters: &s.meters})
+	checkpoints := follower.Checkpoints{Store: remoteCheckpoints{log}, Log: log, MinTail: 3, MaxTail: 3, ChunkSize: 2}
+	in.followers = follower.New(follower.Options{Log: log, Router: ranks, Clock: time.Now, Meters: &s.meters, Checkpoints: checkpoints})
+	in.log, in.checkpointer = log, follower.NewCheckpointer(in.followers)
 	in.intake = intake.New(intake.Options{Log: log, Followers: in.followers, Clock: time.Now, Meters: &s.meters})
 	in.boards = boards.New(boards.Options{Log: log, Followers: in.followers, Clock: time.Now})
 	in.rehomer = shards.Rehomer{Router: ranks, Followers: in.followers, Intake: in.intake}
@@ -180,6 +188,9 @@ func (s *simulation) checkShard(id string) {
 	}
 	shard.checked = len(shard.updates)
 	last := shard.updates[len(shard.updates)-1]
+	if last.update.From.Checkpoint != "" && last.update.To.RecordID != "" {
+		s.seen.checkpointsLoaded++
+	}
 	if cursor := last.update.To; cursor.Covers(1) {
 		reading, err := shard.store.Read(s.t.Context(), last.game, backend.Request{Queries: []backend.Query{{Board: backend.Overall, Size: 100}}})
 		require.NoError(s.t, err)
@@ -224,6 +235,7 @@ func (s *simulation) inflictFault(in *instance) {
 		}},
 		{"Redis goes back without a restart", func() { shard.restore(someUpdates) }},
 		{"Redis is flushed", func() { shard.restore(0) }},
+		{"the checkpoint is deleted or damaged", func() { s.db.damageCheckpoint(s.random.IntN(3)) }},
 		{"Redis refuses writes", func() { shard.readOnly = true }},
 		{"a link is cut", func() { pick(s, in.links).cut = true }},
 		{"a link hangs", func() { pick(s, in.links).hung = true }},
