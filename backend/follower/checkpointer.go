@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/lib/batch"
 )
 
 const (
-	// An instance is busy if the logs grow by more than one record for so many that a pass folds.
-	busyRatio = 20
-	// restFactor is how many times as long as a pass a busy instance then rests. Scores come first, so in a flood the
-	// checkpoints fall behind, and they catch up when it is over.
+	// The logs are flooded while they grow by more records a second than this. Scores then come first: sweeps rest
+	// for restFactor times as long as they work, and at least for minRest. So the checkpoints fall behind in a flood,
+	// and catch up when it is over.
+	floodRate  = 5000
 	restFactor = 9
+	minRest    = 30 * time.Second
 	// lookAgain is how long it may go unnoticed that a checkpoint has been lost.
 	lookAgain = 10 * time.Minute
 )
@@ -27,6 +27,10 @@ type Checkpointer struct {
 	service *Service
 	options Checkpoints
 	looks   PerTracker[*look]
+
+	records    int64 // in all the logs, as of countedAt
+	countedAt  time.Time
+	restsUntil time.Time
 }
 
 // look is what was found when a game last needed no new checkpoint. It spares most sweeps any query.
@@ -45,8 +49,12 @@ func NewCheckpointer(s *Service) *Checkpointer {
 
 // Sweep makes one pass for each game whose tail has grown long. Only one call may run at a time.
 func (c *Checkpointer) Sweep(ctx context.Context) error {
+	began, trackers := time.Now(), c.service.allTrackers()
+	if c.isFlooded(trackers) && began.Before(c.restsUntil) {
+		return nil
+	}
 	var problems []error
-	for _, t := range c.service.allTrackers() {
+	for _, t := range trackers {
 		if !c.mayBeDue(t) {
 			continue
 		}
@@ -54,7 +62,18 @@ func (c *Checkpointer) Sweep(ctx context.Context) error {
 			problems = append(problems, fmt.Errorf("game %s: %w", t.id, err))
 		}
 	}
+	c.restsUntil = time.Now().Add(max(minRest, restFactor*time.Since(began)))
 	return errors.Join(problems...)
+}
+
+// isFlooded goes by how much the logs have grown since it was last called.
+func (c *Checkpointer) isFlooded(trackers []*Tracker) bool {
+	before, elapsed := c.records, time.Since(c.countedAt)
+	c.records, c.countedAt = 0, time.Now()
+	for _, t := range trackers {
+		c.records += t.Head().Seq
+	}
+	return float64(c.records-before) > floodRate*elapsed.Seconds()
 }
 
 func (c *Checkpointer) mayBeDue(t *Tracker) bool {
@@ -95,22 +114,10 @@ func (c *Checkpointer) advance(ctx context.Context, t *Tracker) error {
 	}
 	tail = min(tail, max(cmp.Or(c.options.MaxTail, 500_000), 2*due))
 
-	began, logged := time.Now(), c.countRecords()
 	next := &Checkpoint{ID: rand.Text(), Seq: base.Seq + tail}
-	err = c.options.Store.Save(ctx, head.Game.Key, next.ID, func(add func(int, []*backend.Player) error) (*Checkpoint, error) {
+	return c.options.Store.Save(ctx, head.Game.Key, next.ID, func(add func(int, []*backend.Player) error) (*Checkpoint, error) {
 		return next, c.newPass(head, base, next, add).run(ctx)
 	})
-	if busyRatio*(c.countRecords()-logged) > tail {
-		batch.Sleep(ctx, restFactor*time.Since(began))
-	}
-	return err
-}
-
-func (c *Checkpointer) countRecords() (records int64) {
-	for _, t := range c.service.allTrackers() {
-		records += t.Head().Seq
-	}
-	return records
 }
 
 // estimatePlayers asks the ranks how many players a game has, and says 0 if they do not answer. A game with about as

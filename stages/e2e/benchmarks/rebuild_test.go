@@ -36,9 +36,11 @@ func rebuildLongLog(r rig, scoreType string) {
 	require.NoError(r, err)
 	defer store.Close()
 	longestTail := max(10_000, 2**rebuildPlayers) - 1
+	flush := func() { require.NoError(r, backendtest.DialRedis(r, r.server.Redis).FlushAll(r.Context()).Err()) }
 
 	r.server.Stop()
 	logScores(r, store, *rebuildScores)
+	flush()
 	r.once("whole-log", func() {
 		r.server.Restart()
 		r.awaitBoard(board)
@@ -54,10 +56,10 @@ func rebuildLongLog(r rig, scoreType string) {
 	})
 
 	logScores(r, store, longestTail*9/10-tail) // a little short, as some players may have no score
-	r.server.Restart()
+	r.server.Restart()                         // which waits for those too
 	r.awaitBoard(board)
 	r.once("rebuild", func() {
-		require.NoError(r, backendtest.DialRedis(r, r.server.Redis).FlushAll(r.Context()).Err())
+		flush()
 		r.awaitBoard(board)
 	})
 	r.reportMemory("ladder")
