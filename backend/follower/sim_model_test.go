@@ -95,7 +95,7 @@ func (d *database) explains(table string, known []position) bool {
 			least = max(least, d.survivors(at, number))
 		}
 		for length := len(t.records); length >= least; length-- {
-			if !splitsImport(t.records, length) && fold(t.records[:length]) == table {
+			if !splitsImport(t.records, length) && d.agrees(table, t.records[:length]) {
 				return true
 			}
 		}
@@ -103,17 +103,39 @@ func (d *database) explains(table string, known []position) bool {
 	return false
 }
 
+// agrees reports whether a table is the fold of some records. Ranks that lag may read scores that a later erasure has
+// blanked already, so until they reach that erasure they may have less of its player.
+func (d *database) agrees(table string, records []backend.Record) bool {
+	want := fold(records)
+	for _, t := range d.timelines {
+		for _, s := range t.scrubs {
+			if s.upTo >= int64(len(records)) {
+				table, want = leaveOut(table, s.userID), leaveOut(want, s.userID)
+			}
+		}
+	}
+	return table == want
+}
+
+// leaveOut takes a player's row out of a table, with the count and the ranks that depend on it.
+func leaveOut(table, userID string) string {
+	rows := strings.Split(table, "; ")
+	rows = slices.DeleteFunc(rows, func(row string) bool { return slices.Contains(strings.Fields(row), userID) })
+	for i := range rows {
+		rows[i] = strings.TrimLeft(rows[i], "0123456789")
+	}
+	return strings.Join(rows, "; ")
+}
+
 // splitsImport reports whether a prefix has only some of the records that must show all at once.
 func splitsImport(records []backend.Record, length int) bool {
 	return slices.ContainsFunc(records[:length], func(r backend.Record) bool { return r.Seq+r.Details().Spans > int64(length) })
 }
 
-// foldsAt returns the table of each version of the log that has a cursor's record.
-func (d *database) foldsAt(cursor backend.Cursor) (tables []string) {
-	for _, t := range d.timelines {
-		if int(cursor.Seq) <= len(t.records) && cursor.IsAt(&t.records[cursor.Seq-1]) {
-			tables = append(tables, fold(t.records[:cursor.Seq]))
-		}
-	}
-	return tables
+// isFoldAt reports whether a table is that of some version of the log that has a cursor's record.
+func (d *database) isFoldAt(table string, cursor backend.Cursor) bool {
+	return slices.ContainsFunc(d.timelines, func(t *timeline) bool {
+		hasRecord := int(cursor.Seq) <= len(t.records) && cursor.IsAt(&t.records[cursor.Seq-1])
+		return hasRecord && d.agrees(table, t.records[:cursor.Seq])
+	})
 }

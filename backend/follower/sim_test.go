@@ -196,7 +196,7 @@ func (s *simulation) checkShard(id string) {
 		require.NoError(s.t, err)
 		window := reading.Windows[0]
 		table := boards.Table{Entries: ranking.Rows(last.game, calendar.Forever, window), Total: window.Total, Frozen: cursor.FrozenAt != 0}
-		assert.Contains(s.t, s.db.foldsAt(cursor), describe(table), "%s, at %+v", id, cursor)
+		assert.True(s.t, s.db.isFoldAt(describe(table), cursor), "%s has %q at %+v", id, describe(table), cursor)
 	}
 }
 
