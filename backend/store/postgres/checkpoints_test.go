@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"ladder/backend"
 	"ladder/backend/backendtest"
@@ -98,11 +99,11 @@ func TestCheckpointsAreKeptWholeAndScrubbed(t *testing.T) {
 		require.NoError(t, err)
 		impatient, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()
-		go func() {
-			<-impatient.Done()
-			assert.NoError(t, erasure.Commit(t.Context()))
-		}()
-		require.NoError(t, c.save(5, func() { assert.Error(t, impatient.Err()) }, bo))
+		var saving errgroup.Group
+		saving.Go(func() error { return c.save(5, func() { assert.Error(t, impatient.Err(), "it has not waited") }, bo) })
+		<-impatient.Done()
+		assert.NoError(t, erasure.Commit(t.Context()))
+		assert.NoError(t, saving.Wait())
 	})
 	t.Run("the erasure of a merged player drops it", func(t *testing.T) {
 		c := newCheckpointed(t, store)
