@@ -16,7 +16,7 @@ import (
 // The scores are so large and random that no two totals tie.
 func fold(records []backend.Record) string {
 	var game *backend.Game
-	voided, hidden := map[string]bool{}, map[string]bool{}
+	voided, hidden, erasedAt := map[string]bool{}, map[string]bool{}, map[string]int64{}
 	for _, r := range records {
 		game = cmp.Or(r.Details().State, game)
 		switch r.Kind {
@@ -24,6 +24,8 @@ func fold(records []backend.Record) string {
 			voided[r.Details().Target] = r.Kind == backend.KindVoid
 		case backend.KindHide, backend.KindUnhide:
 			hidden[r.UserID] = r.Kind == backend.KindHide
+		case backend.KindErase:
+			hidden[r.UserID], erasedAt[r.UserID] = false, r.Seq
 		case backend.KindReset:
 			clear(hidden)
 		}
@@ -31,7 +33,8 @@ func fold(records []backend.Record) string {
 	totals := map[string]int64{}
 	for _, r := range records[game.RoundStart:] {
 		heldBack := game.FrozenAt != 0 && r.Seq > game.FrozenAt
-		if r.Kind == backend.KindScore && !heldBack && !voided[r.ID] && !hidden[r.UserID] {
+		struckOut := voided[r.ID] || hidden[r.UserID] || r.Seq < erasedAt[r.UserID]
+		if r.Kind == backend.KindScore && !heldBack && !struckOut {
 			totals[r.UserID] += r.Score
 		}
 	}
@@ -92,7 +95,7 @@ func (d *database) explains(table string, known []position) bool {
 			least = max(least, d.survivors(at, number))
 		}
 		for length := len(t.records); length >= least; length-- {
-			if !splitsImport(t.records, length) && fold(t.records[:length]) == table {
+			if !splitsImport(t.records, length) && d.agrees(table, t.records[:length]) {
 				return true
 			}
 		}
@@ -100,17 +103,39 @@ func (d *database) explains(table string, known []position) bool {
 	return false
 }
 
+// agrees reports whether a table is the fold of some records. Ranks that lag may read scores that a later erasure has
+// blanked already, so until they reach that erasure they may have less of its player.
+func (d *database) agrees(table string, records []backend.Record) bool {
+	want := fold(records)
+	for _, t := range d.timelines {
+		for _, s := range t.scrubs {
+			if s.upTo >= int64(len(records)) {
+				table, want = leaveOut(table, s.userID), leaveOut(want, s.userID)
+			}
+		}
+	}
+	return table == want
+}
+
+// leaveOut takes a player's row out of a table, with the count and the ranks that depend on it.
+func leaveOut(table, userID string) string {
+	rows := strings.Split(table, "; ")
+	rows = slices.DeleteFunc(rows, func(row string) bool { return slices.Contains(strings.Fields(row), userID) })
+	for i := range rows {
+		rows[i] = strings.TrimLeft(rows[i], "0123456789")
+	}
+	return strings.Join(rows, "; ")
+}
+
 // splitsImport reports whether a prefix has only some of the records that must show all at once.
 func splitsImport(records []backend.Record, length int) bool {
 	return slices.ContainsFunc(records[:length], func(r backend.Record) bool { return r.Seq+r.Details().Spans > int64(length) })
 }
 
-// foldsAt returns the table of each version of the log that has a cursor's record.
-func (d *database) foldsAt(cursor backend.Cursor) (tables []string) {
-	for _, t := range d.timelines {
-		if int(cursor.Seq) <= len(t.records) && cursor.IsAt(&t.records[cursor.Seq-1]) {
-			tables = append(tables, fold(t.records[:cursor.Seq]))
-		}
-	}
-	return tables
+// isFoldAt reports whether a table is that of some version of the log that has a cursor's record.
+func (d *database) isFoldAt(table string, cursor backend.Cursor) bool {
+	return slices.ContainsFunc(d.timelines, func(t *timeline) bool {
+		hasRecord := int(cursor.Seq) <= len(t.records) && cursor.IsAt(&t.records[cursor.Seq-1])
+		return hasRecord && d.agrees(table, t.records[:cursor.Seq])
+	})
 }
