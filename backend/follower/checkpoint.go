@@ -77,6 +77,7 @@ type Checkpoints struct {
 
 	MinTail   int64 // no shorter tail is worth a new checkpoint; 10,000
 	MaxTail   int64 // how much of the tail one pass folds, unless the game's size calls for more; 500,000
+	MaxLag    int64 // by how much a checkpoint may be overdue while scores flood in; 500,000
 	ChunkSize int   // in players and parts; StepSize
 }
 

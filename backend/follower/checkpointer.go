@@ -13,8 +13,8 @@ import (
 
 const (
 	// The logs are flooded while they grow by more records a second than this. Scores then come first: sweeps rest
-	// for restFactor times as long as they work, and at least for minRest. So the checkpoints fall behind in a flood,
-	// and catch up when it is over.
+	// for restFactor times as long as they work, and at least for minRest. So a checkpoint falls behind in a flood,
+	// by up to Checkpoints.MaxLag, and catches up when it is over.
 	floodRate  = 5000
 	restFactor = 9
 	minRest    = 30 * time.Second
@@ -50,19 +50,23 @@ func NewCheckpointer(s *Service) *Checkpointer {
 // Sweep makes one pass for each game whose tail has grown long. Only one call may run at a time.
 func (c *Checkpointer) Sweep(ctx context.Context) error {
 	began, trackers := time.Now(), c.service.allTrackers()
-	if c.isFlooded(trackers) && began.Before(c.restsUntil) {
-		return nil
+	isResting := c.isFlooded(trackers) && began.Before(c.restsUntil)
+	var lag int64 // by how much a checkpoint may be overdue
+	if isResting {
+		lag = cmp.Or(c.options.MaxLag, 500_000)
 	}
 	var problems []error
 	for _, t := range trackers {
-		if !c.mayBeDue(t) {
+		if !c.mayBeDue(t, lag) {
 			continue
 		}
-		if err := c.advance(ctx, t); err != nil && !isInterruption(err) {
+		if err := c.advance(ctx, t, lag); err != nil && !isInterruption(err) {
 			problems = append(problems, fmt.Errorf("game %s: %w", t.id, err))
 		}
 	}
-	c.restsUntil = time.Now().Add(max(minRest, restFactor*time.Since(began)))
+	if !isResting {
+		c.restsUntil = time.Now().Add(max(minRest, restFactor*time.Since(began)))
+	}
 	return errors.Join(problems...)
 }
 
@@ -76,13 +80,13 @@ func (c *Checkpointer) isFlooded(trackers []*Tracker) bool {
 	return float64(c.records-before) > floodRate*elapsed.Seconds()
 }
 
-func (c *Checkpointer) mayBeDue(t *Tracker) bool {
+func (c *Checkpointer) mayBeDue(t *Tracker, lag int64) bool {
 	head := t.Head()
 	if !c.options.mayHelp(head.Seq - head.Game.RoundStart) {
 		return false
 	}
 	last := c.looks.For(t)
-	return lastShown(head) >= last.dueAt || time.Since(last.at) > lookAgain
+	return lastShown(head) >= last.dueAt+lag || time.Since(last.at) > lookAgain
 }
 
 // isInterruption reports whether a pass has ended for an ordinary reason, which the next sweep deals with.
@@ -90,8 +94,8 @@ func isInterruption(err error) bool {
 	return errors.Is(err, ErrNoDraft) || errors.Is(err, ErrCheckpointLost) || errors.Is(err, ErrReplaced) || errors.Is(err, backend.ErrUnknownGame)
 }
 
-// advance writes a game's next checkpoint, if that is due.
-func (c *Checkpointer) advance(ctx context.Context, t *Tracker) error {
+// advance writes a game's next checkpoint, if that is overdue by lag records.
+func (c *Checkpointer) advance(ctx context.Context, t *Tracker, lag int64) error {
 	players, rebuilding := t.estimatePlayers(ctx)
 	if rebuilding {
 		return nil // a new checkpoint would slow the rebuild, or make it start again
@@ -108,7 +112,7 @@ func (c *Checkpointer) advance(ctx context.Context, t *Tracker) error {
 		base = &Checkpoint{Seq: head.Game.RoundStart}
 	}
 	tail, due := lastShown(head)-base.Seq, c.options.longTail(max(base.Size, players))
-	if tail < due {
+	if tail < due+lag {
 		*c.looks.For(t) = look{at: time.Now(), dueAt: base.Seq + due}
 		return nil
 	}

@@ -56,6 +56,18 @@ func TestCheckpointsWaitForTheEndOfAFlood(t *testing.T) {
 	})
 }
 
+func TestCheckpointsFallOnlySoFarBehindInAFlood(t *testing.T) {
+	t.Parallel()
+	inCalm(t, func(c calm) {
+		c.grow(5)
+		before := c.sweepNow()
+		c.grow(2000)
+		require.Equal(c.t, before, c.sweepNow())
+		c.grow(2000) // the flood goes on, past MaxLag
+		assert.Greater(c.t, c.sweepNow(), before)
+	})
+}
+
 func TestRanksThatAreFarBehindSkipToTheCheckpoint(t *testing.T) {
 	t.Parallel()
 	inCalm(t, func(c calm) {

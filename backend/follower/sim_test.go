@@ -146,7 +146,7 @@ func (s *simulation) startInstance() *instance {
 	for _, id := range shardIDs {
 		ranks[id] = remoteRanks{redis: s.shards[id], link: connect(id)}
 	}
-	checkpoints := follower.Checkpoints{Store: remoteCheckpoints{log}, Log: log, MinTail: 3, MaxTail: 3, ChunkSize: 2}
+	checkpoints := follower.Checkpoints{Store: remoteCheckpoints{log}, Log: log, MinTail: 3, MaxTail: 3, MaxLag: 3000, ChunkSize: 2}
 	in.followers = follower.New(follower.Options{Log: log, Router: ranks, Clock: time.Now, Meters: &s.meters, Checkpoints: checkpoints})
 	in.log, in.checkpointer = log, follower.NewCheckpointer(in.followers)
 	in.intake = intake.New(intake.Options{Log: log, Followers: in.followers, Clock: time.Now, Meters: &s.meters})
