@@ -30,8 +30,9 @@ type Selection struct {
 	IDs          []string
 	Users        []string
 	Only         Class
-	NotImported  bool   // leaves out the records whose Source is FromImport
-	NameContains string // part of ranking.SearchKey
+	Kinds        []RecordKind // no index has them, so narrow the search with Only too
+	NotImported  bool         // leaves out the records whose Source is FromImport
+	NameContains string       // part of ranking.SearchKey
 	NewestFirst  bool
 	Limit        int
 }

@@ -113,6 +113,8 @@ func logSelects(l *logModel) {
 	l.expect(selection{Only: backend.Scores, After: 2}, 3, 5, 7)
 	l.expect(selection{Only: backend.Facts}, 1, 4, 6)
 	l.expect(selection{Only: backend.Facts, NewestFirst: true, UpTo: 5, Limit: 1}, 4)
+	l.expect(selection{Kinds: []backend.RecordKind{backend.KindRoster, backend.KindCreate}, Only: backend.Facts}, 1, 6)
+	l.expect(selection{Kinds: []backend.RecordKind{backend.KindScore}, After: 3}, 5, 7)
 	l.expect(selection{Users: []string{"u3", mei, mei, "nobody"}}, 2, 5, 7)
 	l.expect(selection{Users: []string{mei}, After: 2}, 5)
 	l.expect(selection{Users: []string{mei, "u2"}, UpTo: 4, NewestFirst: true, Limit: 2}, 4, 3)

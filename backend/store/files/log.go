@@ -183,6 +183,9 @@ func matches(record *backend.Record, selection *backend.Selection) bool {
 	if selection.Only != 0 && record.Kind.Class() != selection.Only {
 		return false
 	}
+	if len(selection.Kinds) > 0 && !slices.Contains(selection.Kinds, record.Kind) {
+		return false
+	}
 	if selection.NotImported && record.Source == backend.FromImport {
 		return false
 	}

@@ -97,6 +97,9 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.Only != 0 {
 		conditions = append(conditions, fmt.Sprintf("class = %d", selection.Only))
 	}
+	if len(selection.Kinds) > 0 {
+		where("kind = ANY($%d)", selection.Kinds)
+	}
 	if selection.NotImported {
 		where("source <> $%d", string(backend.FromImport))
 	}

@@ -77,7 +77,7 @@ func (w *WriteBehind) readStored(ctx context.Context, game *journalGame, selecti
 
 func isPlainRange(s backend.Selection) bool {
 	filtered := len(s.IDs) > 0 || len(s.Users) > 0 || s.Only != 0 || s.NotImported || s.NameContains != ""
-	return !filtered && !s.NewestFirst && s.Limit == 0
+	return !filtered && len(s.Kinds) == 0 && !s.NewestFirst && s.Limit == 0
 }
 
 // fromJournal returns nil unless the journal still has all of the range.
