@@ -5,6 +5,8 @@ package lookup
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sort"
 	"time"
 
 	"ladder/backend"
@@ -33,42 +35,60 @@ func (r Round) Select(class backend.Class) backend.Selection {
 	return backend.Selection{Game: r.Game.Key, After: r.Game.RoundStart, UpTo: r.UpTo, Only: class}
 }
 
-// Rounds returns all of a game's rounds, the first one first.
+// Rounds returns all of a game's rounds, the first one first. It takes a read for each, so a caller who asks
+// often needs a TimelineCache.
 func Rounds(ctx context.Context, log backend.Log, head backend.Head) ([]Round, error) {
+	return RoundsAfter(ctx, log, head, 0)
+}
+
+// RoundsAfter returns the current round, and before it the others that go on beyond a position.
+func RoundsAfter(ctx context.Context, log backend.Log, head backend.Head, after int64) ([]Round, error) {
 	var rounds []Round
-	facts := backend.Selection{Game: head.Game.Key, UpTo: head.Game.RoundStart, Only: backend.Facts}
-	for fact, err := range backend.Scan(ctx, log, facts) {
+	round := Round{Game: head.Game, UpTo: head.Seq}
+	for {
+		start, before, err := startOf(ctx, log, round.Game)
 		if err != nil {
-			return nil, fmt.Errorf("read the rounds: %w", err)
+			return nil, err
 		}
-		if len(rounds) == 0 && fact.Kind != backend.KindCreate {
-			break
+		round.Number, round.StartedAt = round.Game.Round, start.Time()
+		rounds = append(rounds, round)
+		if before == nil || round.Game.RoundStart <= after {
+			slices.Reverse(rounds)
+			return rounds, nil
 		}
-		if fact.Kind == backend.KindReset {
-			ended := &rounds[len(rounds)-1]
-			ended.EndedAt, ended.UpTo = new(fact.At.Time()), fact.Seq
-		}
-		if fact.Kind == backend.KindCreate || fact.Kind == backend.KindReset {
-			rounds = append(rounds, Round{Number: len(rounds) + 1, StartedAt: fact.At.Time()})
-		}
-		if state := fact.Details().State; state != nil {
-			rounds[len(rounds)-1].Game = state
-		}
+		round = Round{Game: before, UpTo: round.Game.RoundStart, EndedAt: new(round.StartedAt)}
 	}
-	if len(rounds) != head.Game.Round {
-		return nil, backend.ErrUnknownGame // it has been deleted meanwhile
+}
+
+// stateKinds are the facts that carry a game's state.
+var stateKinds = []backend.RecordKind{
+	backend.KindCreate, backend.KindSettings, backend.KindFreeze, backend.KindUnfreeze, backend.KindClose, backend.KindReopen,
+	backend.KindPodium, backend.KindReset, backend.KindRoster, backend.KindPeople, backend.KindImporting,
+}
+
+// startOf returns when a game's round began, and the last state of the round before, which is nil for the first.
+func startOf(ctx context.Context, log backend.Log, game *backend.Game) (start backend.Millis, before *backend.Game, _ error) {
+	wanted := min(game.Round, 2)
+	states, err := log.Read(ctx, backend.Selection{
+		Game: game.Key, UpTo: game.RoundStart, Only: backend.Facts, Kinds: stateKinds, NewestFirst: true, Limit: wanted,
+	})
+	if err != nil {
+		return 0, nil, fmt.Errorf("read the rounds: %w", err)
 	}
-	current := &rounds[len(rounds)-1]
-	current.Game, current.UpTo = head.Game, head.Seq
-	return rounds, nil
+	if len(states) < wanted || states[0].Seq != game.RoundStart {
+		return 0, nil, backend.ErrUnknownGame // it has been deleted meanwhile
+	}
+	if game.Round == 1 {
+		return states[0].At, nil, nil
+	}
+	before = states[1].Detail.State
+	if before.Round != game.Round-1 {
+		return 0, nil, backend.ErrUnknownGame
+	}
+	return states[0].At, before, nil
 }
 
 // RoundAt returns the round that holds a position in the log.
 func RoundAt(rounds []Round, seq int64) Round {
-	for _, round := range rounds {
-		if seq < round.UpTo {
-			return round
-		}
-	}
-	return rounds[len(rounds)-1]
+	return rounds[sort.Search(len(rounds)-1, func(i int) bool { return seq < rounds[i].UpTo })]
 }
