@@ -43,7 +43,7 @@ func findPast(ctx context.Context, tracker *follower.Tracker, number int) (*past
 	ended.Closed = true
 	ended.EndFreeze()
 	round.Game = &ended
-	return &pastRound{Round: round, revisedAt: timeline.RevisedAt, present: head.Game}, nil
+	return &pastRound{Round: round, revisedAt: timeline.RevisedAt(number), present: head.Game}, nil
 }
 
 // Game returns a game as it was at the end of a round, or with 0 as it is now.

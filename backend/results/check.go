@@ -146,7 +146,7 @@ func (c *check) compareRound(ctx context.Context, round lookup.Round, known resu
 
 // isUnchanged reports whether a round has a result, and no record since that could change its table.
 func (c *check) isUnchanged(ctx context.Context, t *table) (bool, error) {
-	if t.last.Revision == 0 || c.timeline.RevisedAt > t.last.checkedTo {
+	if t.last.Revision == 0 || c.timeline.RevisedAt(t.game.Round) > t.last.checkedTo {
 		return false, nil
 	}
 	upTo := c.timeline.Rounds[t.game.Round-1].UpTo

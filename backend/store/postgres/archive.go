@@ -84,8 +84,7 @@ func (a *Archive) roundsAfter(ctx context.Context, head backend.Head, after int6
 	if head.Game.RoundStart <= after {
 		return []lookup.Round{{Game: head.Game, UpTo: head.Seq}}, nil
 	}
-	rounds, err := lookup.Rounds(ctx, a.Store, head)
-	return slices.DeleteFunc(rounds, func(round lookup.Round) bool { return round.UpTo <= after }), err
+	return lookup.RoundsAfter(ctx, a.Store, head, after)
 }
 
 // stretch is where in time and in the log some scores lie.
@@ -149,8 +148,13 @@ func (a *Archive) queueEarlierRounds(ctx context.Context, batch *pgx.Batch, game
 	if err != nil {
 		return err
 	}
-	for _, round := range rounds[:game.Round-1] {
-		if err := a.queuePeriods(ctx, batch, round.Game, changes{after: round.UpTo, upTo: round.UpTo, userIDs: userIDs}); err != nil {
+	played, err := lookup.RoundsOf(ctx, a.Store, rounds[:game.Round-1], userIDs)
+	if err != nil {
+		return err
+	}
+	for _, number := range slices.Sorted(maps.Keys(played)) {
+		round := rounds[number-1]
+		if err := a.queuePeriods(ctx, batch, round.Game, changes{after: round.UpTo, upTo: round.UpTo, userIDs: played[number]}); err != nil {
 			return err
 		}
 	}
