@@ -121,11 +121,12 @@ func (s *Service) readWithoutLink(ctx context.Context, game *backend.Game, selec
 
 // lastChangeOf returns where in this round a setting last changed, or 0.
 func (s *Service) lastChangeOf(ctx context.Context, game *backend.Game, field string) (seq int64, err error) {
-	for fact, err := range backend.Scan(ctx, s.options.Log, backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Facts}) {
+	settings := backend.Selection{Game: game.Key, After: game.RoundStart, Only: backend.Facts, Kinds: []backend.RecordKind{backend.KindSettings}}
+	for fact, err := range backend.Scan(ctx, s.options.Log, settings) {
 		if err != nil {
 			return 0, fmt.Errorf("read the changes: %w", err)
 		}
-		if fact.Kind == backend.KindSettings && slices.Contains(fact.Detail.Fields, field) {
+		if slices.Contains(fact.Detail.Fields, field) {
 			seq = fact.Seq
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"ladder/backend"
 	"ladder/backend/boards"
-	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 )
 
@@ -49,10 +48,6 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 	if err != nil {
 		return nil, false, err
 	}
-	roster, err := lookup.Roster(ctx, s.options.Log, game)
-	if err != nil {
-		return nil, false, err
-	}
 	seen := map[string]bool{"": true}
 	var found []string
 	add := func(userID string) (enough bool) {
@@ -62,8 +57,8 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 		}
 		return len(found) > page.Offset+page.Size
 	}
-	for _, invitee := range roster.People {
-		if member := register.Member(invitee.UserID); member != nil && matches(member.Person, text) && add(member.UserID) {
+	for _, userID := range register.Roster() {
+		if member := register.Member(userID); member != nil && matches(member.Person, text) && add(member.UserID) {
 			return found[page.Offset : len(found)-1], true, nil
 		}
 	}

@@ -14,6 +14,7 @@ func (r *Register) Note(record *backend.Record) {
 		r.noteScore(record)
 	case backend.KindRoster:
 		r.noteRoster(record.Detail.Roster)
+		r.noteRosterOrder(record.Detail.Roster)
 		r.forgetLinks()
 	case backend.KindLink:
 		r.noteFact(record)

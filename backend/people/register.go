@@ -70,6 +70,7 @@ type Register struct {
 	// byName has user ids, one a line, by the digest of a name. Lists and whole names would take three times the memory.
 	byName map[uint64]string
 	bans   map[string]int64 // where each was last logged. A banned player need not be a member.
+	roster []string         // never modified
 
 	linksMu sync.Mutex
 	links   map[string]string // user ids by token; nil until one is asked for
