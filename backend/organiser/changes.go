@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/follower"
 	"ladder/backend/lookup"
 )
 
 // Changes lists what has been done to a game in any round, the newest first. before is a position in the
 // log to go back from, or 0 for its end.
 func (s *Service) Changes(ctx context.Context, gameID string, before int64, limit int) ([]Change, error) {
-	head, err := s.options.Followers.Head(ctx, gameID)
+	head, rounds, err := s.headAndRounds(ctx, gameID)
 	if err != nil || before == 1 {
 		return []Change{}, err
 	}
@@ -23,10 +24,6 @@ func (s *Service) Changes(ctx context.Context, gameID string, before int64, limi
 		return nil, err
 	}
 	register, err := s.options.Followers.People(ctx, head)
-	if err != nil {
-		return nil, err
-	}
-	rounds, err := lookup.Rounds(ctx, s.options.Log, head)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +62,7 @@ func (s *Service) listedFacts(ctx context.Context, game *backend.Game, upTo int6
 		if isLast {
 			break
 		}
-		selection.Limit = lookupChunk // a group's rename may have thousands of parts
+		selection.Limit = min(2*selection.Limit, lookupChunk) // most changes have a part or two, but a group's rename may have thousands
 	}
 	return listed[:min(limit, len(listed))], nil
 }
@@ -143,11 +140,19 @@ func changeOf(game *backend.Game, fact *backend.Record) Change {
 
 // Rounds lists a game's rounds, the first one first.
 func (s *Service) Rounds(ctx context.Context, gameID string) ([]lookup.Round, error) {
-	head, err := s.options.Followers.Head(ctx, gameID)
-	if err != nil {
-		return nil, err
-	}
-	return lookup.Rounds(ctx, s.options.Log, head)
+	_, rounds, err := s.headAndRounds(ctx, gameID)
+	return rounds, err
+}
+
+// headAndRounds takes the rounds from the game's tracker, since an open console asks for them at every change.
+func (s *Service) headAndRounds(ctx context.Context, gameID string) (head backend.Head, _ []lookup.Round, _ error) {
+	timeline, err := follower.With(ctx, s.options.Followers, gameID, func(t *follower.Tracker) (_ lookup.Timeline, err error) {
+		if head, err = t.Refresh(ctx); err != nil {
+			return lookup.Timeline{}, err
+		}
+		return t.Timeline(ctx, head)
+	})
+	return head, timeline.Rounds, err
 }
 
 // Change is a fact from the log, as the organiser reads it.

@@ -3,6 +3,7 @@ package organiser
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -189,7 +190,16 @@ func (s *Service) Hidden(ctx context.Context, gameID string) ([]HiddenPlayer, er
 	if err != nil {
 		return nil, err
 	}
-	corrections, err := s.corrections(ctx, head.Game)
+	hides, err := s.options.Log.Read(ctx, backend.Selection{
+		Game: head.Game.Key, After: head.Game.RoundStart, Only: backend.Facts, Kinds: []backend.RecordKind{backend.KindHide},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read who has been hidden: %w", err)
+	}
+	if len(hides) == 0 {
+		return []HiddenPlayer{}, nil
+	}
+	corrections, err := s.corrections(ctx, head.Game, usersOf(hides)...)
 	if err != nil {
 		return nil, err
 	}
