@@ -14,12 +14,14 @@ import (
 )
 
 // heldBack is what a frozen board lacks: the true state of everyone whom the log has named since the freeze.
-// Laying it over the public board gives the true one, so a freeze copies nothing.
+// Laying it over the public board gives the true one, so a freeze copies nothing. It is never modified once
+// it is in the cache.
 type heldBack struct {
 	revision int64 // of the game whose rules they were folded by
+	frozenAt int64
 	upTo     int64
 	players  map[string]*backend.Player
-	onPublic int // how many of them the public board shows
+	onPublic map[string]bool // those of them whom the public board shows
 }
 
 // heldGroups are the true tables of groups under a freeze, once they have been asked for.
@@ -60,7 +62,7 @@ func (r *reader) overlay(ctx context.Context, at backend.Cursor, page Page) (Tab
 		return Table{}, false, err
 	}
 	end := page.Offset + page.Size
-	reading, err := r.tracker.Read(ctx, r.withParts(r.pageQuery(Page{Size: end + held.onPublic})))
+	reading, err := r.tracker.Read(ctx, r.withParts(r.pageQuery(Page{Size: end + len(held.onPublic)})))
 	if err != nil {
 		return Table{}, false, err
 	}
@@ -71,7 +73,7 @@ func (r *reader) overlay(ctx context.Context, at backend.Cursor, page Page) (Tab
 	unchanged := slices.DeleteFunc(public.Players, func(p *backend.Player) bool { return held.players[p.UserID] != nil })
 	sorted := ranking.Sort(r.game, r.span.Period, slices.AppendSeq(unchanged, maps.Values(held.players)))
 	window := backend.Window{
-		Total:   public.Total - held.onPublic + len(sorted) - len(unchanged),
+		Total:   public.Total - len(held.onPublic) + len(sorted) - len(unchanged),
 		Players: sorted[:min(len(sorted), end)],
 	}
 	table := r.table(answer{windows: []backend.Window{window}, frozen: true})
@@ -146,35 +148,66 @@ func (r *reader) publicGroups(ctx context.Context, at backend.Cursor) (*groupTab
 	return tables, nil
 }
 
+// heldBack folds only the players whom the log has named since the last call, if it can.
 func (r *reader) heldBack(ctx context.Context, at backend.Cursor) (*heldBack, error) {
-	cache, log := r.service.held.For(r.tracker), r.service.options.Log
-	if held := cache.Load(); held != nil && held.upTo == at.Seq && held.revision == r.game.Revision {
-		return held, nil
+	cache := r.service.held.For(r.tracker)
+	last := cache.Load()
+	held := &heldBack{
+		revision: r.game.Revision, frozenAt: at.FrozenAt, upTo: at.Seq,
+		players: map[string]*backend.Player{}, onPublic: map[string]bool{},
 	}
-	held := &heldBack{revision: r.game.Revision, upTo: at.Seq, players: map[string]*backend.Player{}}
-	for record, err := range backend.Scan(ctx, log, backend.Selection{Game: r.game.Key, After: at.FrozenAt, UpTo: at.Seq}) {
+	var named []string
+	var continues bool
+	if last != nil && last.revision == held.revision && last.frozenAt == held.frozenAt && last.upTo <= held.upTo {
+		if last.upTo == held.upTo {
+			return last, nil
+		}
+		named, continues = r.playersNamed(ctx, last.upTo, held.upTo)
+	}
+	if continues {
+		held.players, held.onPublic = maps.Clone(last.players), maps.Clone(last.onPublic)
+	} else {
+		var err error
+		if named, err = r.namedSinceFreeze(ctx, at); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.foldHeld(ctx, at, named, held); err != nil {
+		return nil, err
+	}
+	cache.Store(held)
+	return held, nil
+}
+
+func (r *reader) namedSinceFreeze(ctx context.Context, at backend.Cursor) ([]string, error) {
+	named := map[string]bool{}
+	for record, err := range backend.Scan(ctx, r.service.options.Log, backend.Selection{Game: r.game.Key, After: at.FrozenAt, UpTo: at.Seq}) {
 		if err != nil {
 			return nil, fmt.Errorf("read the scores that are held back: %w", err)
 		}
-		if !r.game.HoldsBack(record) {
-			held.players[record.UserID] = nil
+		if record.UserID != "" && !r.game.HoldsBack(record) {
+			named[record.UserID] = true
 		}
 	}
-	delete(held.players, "")
+	return slices.Collect(maps.Keys(named)), nil
+}
+
+// foldHeld gives held the true state of some players.
+func (r *reader) foldHeld(ctx context.Context, at backend.Cursor, userIDs []string, held *heldBack) error {
 	folder := ranking.FolderFor(r.game, r.span)
-	for users := range slices.Chunk(slices.Collect(maps.Keys(held.players)), follower.StepSize) {
-		records, err := lookup.ByUser(ctx, log, backend.Selection{Game: r.game.Key, Users: users, After: at.RoundStart, UpTo: at.Seq})
+	for users := range slices.Chunk(userIDs, follower.StepSize) {
+		records, err := lookup.ByUser(ctx, r.service.options.Log, backend.Selection{Game: r.game.Key, Users: users, After: at.RoundStart, UpTo: at.Seq})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, userID := range users {
 			history := r.game.Shown(records[userID])
 			held.players[userID] = folder.Replay(userID, history, 0)
+			delete(held.onPublic, userID)
 			if public := folder.Replay(userID, history, at.FrozenAt); r.isRanked(public) {
-				held.onPublic++
+				held.onPublic[userID] = true
 			}
 		}
 	}
-	cache.Store(held)
-	return held, nil
+	return nil
 }
