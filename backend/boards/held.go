@@ -62,23 +62,50 @@ func (r *reader) overlay(ctx context.Context, at backend.Cursor, page Page) (Tab
 		return Table{}, false, err
 	}
 	end := page.Offset + page.Size
-	reading, err := r.tracker.Read(ctx, r.withParts(r.pageQuery(Page{Size: end + len(held.onPublic)})))
+	// The top of the public board is enough, unless held-back scores have moved some of its players down.
+	window, reading, err := r.layOver(ctx, held, end, end)
+	if err == nil && !r.needsNoMore(window, reading.Windows[0], end) {
+		window, reading, err = r.layOver(ctx, held, end, end+len(held.onPublic))
+	}
 	if err != nil {
 		return Table{}, false, err
 	}
 	if changed, err := r.hasFacts(ctx, at.Seq, reading.Seq); err != nil || changed {
 		return Table{}, false, err
 	}
+	table := r.table(answer{windows: []backend.Window{window}, frozen: true})
+	table.Entries = table.Entries[min(page.Offset, len(table.Entries)):]
+	return table, true, nil
+}
+
+// layOver returns the first rows, up to end, of the held-back players and the top of the public board together.
+func (r *reader) layOver(ctx context.Context, held *heldBack, end, publicRows int) (backend.Window, backend.Reading, error) {
+	reading, err := r.tracker.Read(ctx, r.withParts(r.pageQuery(Page{Size: publicRows})))
+	if err != nil {
+		return backend.Window{}, reading, err
+	}
 	public := reading.Windows[0]
-	unchanged := slices.DeleteFunc(public.Players, func(p *backend.Player) bool { return held.players[p.UserID] != nil })
+	unchanged := slices.DeleteFunc(slices.Clone(public.Players), func(p *backend.Player) bool { return held.players[p.UserID] != nil })
 	sorted := ranking.Sort(r.game, r.span.Period, slices.AppendSeq(unchanged, maps.Values(held.players)))
 	window := backend.Window{
 		Total:   public.Total - len(held.onPublic) + len(sorted) - len(unchanged),
 		Players: sorted[:min(len(sorted), end)],
 	}
-	table := r.table(answer{windows: []backend.Window{window}, frozen: true})
-	table.Entries = table.Entries[min(page.Offset, len(table.Entries)):]
-	return table, true, nil
+	return window, reading, nil
+}
+
+// needsNoMore reports whether nobody below the top of the public board can belong in the first rows of the true one.
+func (r *reader) needsNoMore(rows, public backend.Window, end int) bool {
+	if len(public.Players) == public.Total || end == 0 {
+		return true
+	}
+	if len(rows.Players) < end || len(public.Players) < end {
+		return false
+	}
+	keyOf := func(p *backend.Player) backend.Key {
+		return ranking.KeyOf(r.game.Order, p.UserID, p.Entry(r.span.Period))
+	}
+	return ranking.Compare(r.game.Order, keyOf(rows.Players[end-1]), keyOf(public.Players[end-1])) <= 0
 }
 
 // hasFacts reports whether a stretch of the log has anything but scores, and so may change a frozen board.

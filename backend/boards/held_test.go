@@ -41,3 +41,13 @@ func TestTheTrueTableReadsOnlyWhatIsNewSinceItWasLastRead(t *testing.T) {
 	r.add(score("p2", "north", 400))
 	expect("p2 p49 of 99")
 }
+
+func TestTheTrueTableFillsThePlacesOfLeadersWhoHaveFallen(t *testing.T) {
+	r := newRig(t, 1, func(game *backend.Game) { game.ScoreType = backend.Latest })
+	r.add(crowd(10, func(player int) int { return 100 - player })...)
+	r.freeze(true)
+	r.add(crowd(4, func(int) int { return 1 })...)
+	table, err := r.boards.TrueTable(t.Context(), compared.GameID, boards.Page{Offset: 1, Size: 2})
+	require.NoError(t, err)
+	assert.Equal(t, "p5 p6 of 10", fmt.Sprint(table.Entries[0].UserID, " ", table.Entries[1].UserID, " of ", table.Total))
+}
