@@ -1,10 +1,10 @@
 package sheets
 
 import (
-	"fmt"
 	"runtime"
 	"strings"
 	"testing"
+	"unsafe"
 	"weak"
 
 	"github.com/stretchr/testify/assert"
@@ -56,21 +56,12 @@ func TestRealSheetsAreWithinTheLimits(t *testing.T) {
 }
 
 func TestResultsTakeOnlySoManyRows(t *testing.T) {
-	results := &Results{header: &header{want: &request{}}, rows: packed{starts: make([]uint32, maxRows-1, maxRows)}}
+	results := &Results{header: &header{want: &request{}}}
+	for range maxRows - 1 {
+		results.rows.Add(nil)
+	}
 	require.NoError(t, results.add(&Row{}, problem{}))
 	require.ErrorContains(t, results.add(&Row{}, problem{}), "more than 2000000 rows")
-}
-
-func TestPackedItemsCrossChunks(t *testing.T) {
-	var items packed
-	item := func(i int) string { return fmt.Sprint(i, strings.Repeat("x", i*10_000)) }
-	for i := range 50 {
-		items.add([]byte(item(i)))
-	}
-	require.Greater(t, len(items.chunks), 2)
-	for i := range 50 {
-		require.True(t, item(i) == string(items.at(i)), i)
-	}
 }
 
 func TestResultsDoNotHoldTheUpload(t *testing.T) {
@@ -78,7 +69,7 @@ func TestResultsDoNotHoldTheUpload(t *testing.T) {
 		upload := append(make([]byte, 0, 1<<16), file...)
 		held := weak.Make(&upload[0])
 		results := must(ReadScores(upload, quizIn(shanghai), Choices{}))
-		row, arena := results.Row(0), weak.Make(&results.rows.chunks[0][0])
+		row, arena := results.Row(0), weak.Make(unsafe.StringData(results.rows.At(0)))
 		runtime.GC()
 		runtime.GC() // archive/zip keeps its last reader in a pool, which outlives one collection
 		assert.Nil(t, held.Value())

@@ -2,9 +2,11 @@ package sheets
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ladder/backend"
+	"ladder/backend/lib/packed"
 )
 
 // Results is the scores in a file. It keeps a compact copy of them, and nothing of the file itself.
@@ -14,13 +16,13 @@ type Results struct {
 
 	header   *header
 	exported bool // see Row.Exported
-	rows     packed
+	rows     packed.List
 	causes   []*backend.Error // of the rows' problems, each once
 	scratch  []byte
 }
 
 // Len counts the scores.
-func (r *Results) Len() int { return r.rows.len() }
+func (r *Results) Len() int { return r.rows.Len() }
 
 // Has reports whether the file says anything about a field, such as "team", so that a blank cell means none.
 func (r *Results) Has(name string) bool {
@@ -69,8 +71,8 @@ func (p *problem) at(line int) *backend.Error {
 }
 
 // flags and texts list the fields of a row that are packed in those forms.
-func (row *Row) flags() [4]*bool {
-	return [...]*bool{&row.IsSplit, &row.Voided, &row.Hidden, &row.AllTimeOnly}
+func (row *Row) flags() []*bool {
+	return []*bool{&row.IsSplit, &row.Voided, &row.Hidden, &row.AllTimeOnly}
 }
 
 func (row *Row) texts() [10]*string {
@@ -85,55 +87,47 @@ var zeroTime = time.Time{}.Unix()
 
 // add packs a row. Row reads it back in the same order.
 func (r *Results) add(row *Row, wrong problem) error {
-	bits := 0
-	for bit, flag := range row.flags() {
-		if *flag {
-			bits |= 1 << bit
-		}
-	}
-	item := appendNumber(r.scratch[:0], bits)
-	item = appendNumber(item, row.Line)
+	item := packed.AppendFlags(r.scratch[:0], row.flags()...)
+	item = packed.AppendNumber(item, row.Line)
 	for _, text := range row.texts() {
-		item = appendText(item, *text)
+		item = packed.AppendText(item, *text)
 	}
-	item = appendList(item, row.Cells)
-	item = appendNumber(item, int(row.SubmittedAt.Unix()-zeroTime))
-	item = appendNumber(item, row.SubmittedAt.Nanosecond())
+	item = packed.AppendTexts(item, row.Cells)
+	item = packed.AppendNumber(item, row.SubmittedAt.Unix()-zeroTime)
+	item = packed.AppendNumber(item, row.SubmittedAt.Nanosecond())
 	if wrong.exists() {
 		if !slices.Contains(r.causes, wrong.cause) {
 			r.causes = append(r.causes, wrong.cause)
 		}
-		item = appendNumber(item, slices.Index(r.causes, wrong.cause))
-		item = appendText(item, wrong.field)
-		item = appendList(item, wrong.args)
+		item = packed.AppendNumber(item, slices.Index(r.causes, wrong.cause))
+		item = packed.AppendText(item, wrong.field)
+		item = packed.AppendTexts(item, wrong.args)
 	}
 	r.scratch = item
 
 	if limit := r.header.want.maxRows(); r.Len() == limit {
 		return errTooLong.With(limit)
 	}
-	if r.rows.size+len(item) > maxTextMB<<20 {
+	if r.rows.Size()+len(item) > maxTextMB<<20 {
 		return errTooMuchText.With(maxTextMB)
 	}
-	r.rows.add(item)
+	r.rows.Add(item)
 	return nil
 }
 
 // Row returns one score, counting from 0 in the order of the file. Its strings are a copy.
 func (r *Results) Row(i int) Row {
-	item := unpack(r.rows.at(i))
-	bits := item.number()
-	row := Row{Line: item.number(), Exported: r.exported, IsStaffNumber: r.header.hasStaffNumbers}
-	for bit, flag := range row.flags() {
-		*flag = bits&(1<<bit) != 0
-	}
+	item := packed.Reader(strings.Clone(r.rows.At(i)))
+	row := Row{Exported: r.exported, IsStaffNumber: r.header.hasStaffNumbers}
+	item.Flags(row.flags()...)
+	row.Line = int(item.Number())
 	for _, text := range row.texts() {
-		*text = item.text()
+		*text = item.Text()
 	}
-	row.Cells = item.list()
-	row.SubmittedAt = time.Unix(zeroTime+int64(item.number()), int64(item.number())).UTC()
-	if item.hasMore() {
-		wrong := problem{cause: r.causes[item.number()], field: item.text(), args: item.list()}
+	row.Cells = item.Texts()
+	row.SubmittedAt = time.Unix(zeroTime+item.Number(), item.Number()).UTC()
+	if item != "" {
+		wrong := problem{cause: r.causes[item.Number()], field: item.Text(), args: item.Texts()}
 		row.Problem = wrong.at(row.Line)
 	}
 	return row

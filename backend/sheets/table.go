@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"unicode/utf8"
+
+	"ladder/backend/lib/packed"
 )
 
 // record is one row of a sheet, with all its cells.
@@ -138,7 +140,7 @@ func (h *header) readsSomethingIn(row record) bool {
 
 // convertRows is one pass over the table.
 func (r *Results) convertRows(t *table, c *converter) (err error) {
-	r.rows, r.Reading.LeftOut, c.question = packed{}, []LeftOut{}, nil
+	r.rows, r.Reading.LeftOut, c.question = packed.List{}, []LeftOut{}, nil
 	if c.partNames, err = c.nameParts(); err != nil {
 		return err
 	}

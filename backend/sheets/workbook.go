@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"ladder/backend/lib/packed"
 )
 
 // book is an open XLSX file. Its worksheets are read as streams, so only the shared strings are in memory.
@@ -18,7 +20,7 @@ import (
 type book struct {
 	files      map[string]*zip.File // by archivePath
 	worksheets []*worksheet
-	shared     packed
+	shared     packed.List
 	formats    []cellFormat // by the number of a cell's style
 	epoch      time.Time
 	textSize   int // of the cells that have been read
@@ -189,11 +191,11 @@ func (b *book) readSharedStrings(name string) error {
 			return true
 		}
 		text = x.appendString(text[:0])
-		if b.shared.len() == maxSharedStrings || b.shared.size+len(text) > maxSharedMB<<20 {
+		if b.shared.Len() == maxSharedStrings || b.shared.Size()+len(text) > maxSharedMB<<20 {
 			x.fail(errTooManyStrings.With(maxSharedStrings, maxSharedMB))
 		}
 		if x.err == nil {
-			b.shared.add(x.decoded(text))
+			b.shared.Add(x.decoded(text))
 		}
 		return true
 	})

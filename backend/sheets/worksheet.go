@@ -140,11 +140,11 @@ func (w *worksheet) cellText(x *xmlReader, valueType string, style int) (string,
 		return format.show(value, w.book.epoch)
 	case "s":
 		i, err := strconv.Atoi(strings.TrimSpace(value))
-		if err != nil || i < 0 || i >= w.book.shared.len() {
+		if err != nil || i < 0 || i >= w.book.shared.Len() {
 			x.fail(errReference)
 			return "", textCell
 		}
-		return string(w.book.shared.at(i)), textCell
+		return strings.Clone(w.book.shared.At(i)), textCell
 	case "b":
 		return strings.ToUpper(strconv.FormatBool(value != "0")), textCell
 	case "e":

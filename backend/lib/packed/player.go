@@ -1,0 +1,89 @@
+package packed
+
+import (
+	"ladder/backend"
+	"ladder/backend/calendar"
+)
+
+// AppendPerson appends all but a person's id, which is often the key that the rest is kept under.
+func AppendPerson(to []byte, person backend.Person) []byte {
+	for _, text := range [...]string{person.Name, person.Department, person.Region, person.Team} {
+		to = AppendText(to, text)
+	}
+	return to
+}
+
+// Person reads what AppendPerson wrote.
+func (r *Reader) Person(userID string) backend.Person {
+	return backend.Person{UserID: userID, Name: r.Text(), Groups: backend.Groups{Department: r.Text(), Region: r.Text(), Team: r.Text()}}
+}
+
+// AppendPlayer appends all but a player's id.
+func AppendPlayer(to []byte, player *backend.Player) []byte {
+	to = AppendPerson(to, player.Person)
+	to = AppendFlags(to, &player.Hidden, &player.Introduced)
+	to = AppendNumber(to, len(player.Entries))
+	for i := range player.Entries {
+		to = appendEntry(to, &player.Entries[i])
+	}
+	to = AppendNumber(to, len(player.Parts))
+	for key, part := range player.Parts {
+		to = appendPart(AppendText(to, key), part)
+	}
+	return to
+}
+
+// Player reads what AppendPlayer wrote.
+func (r *Reader) Player(userID string) *backend.Player {
+	player := &backend.Player{Person: r.Person(userID)}
+	r.Flags(&player.Hidden, &player.Introduced)
+	for range r.Number() {
+		player.Entries = append(player.Entries, r.entry())
+	}
+	if count := r.Number(); count > 0 {
+		player.Parts = make(map[string]backend.Part, count)
+		for range count {
+			key := r.Text()
+			player.Parts[key] = r.part()
+		}
+	}
+	return player
+}
+
+func appendEntry(to []byte, entry *backend.Entry) []byte {
+	to = AppendText(to, entry.Period)
+	for _, number := range [...]int64{entry.Score, entry.TimeSpent, int64(entry.ReachedAt), entry.Seq, entry.ImprovedBy, entry.Change} {
+		to = AppendNumber(to, number)
+	}
+	return AppendFlags(AppendText(to, entry.Metadata), &entry.Moved)
+}
+
+func (r *Reader) entry() backend.Entry {
+	entry := backend.Entry{
+		Period: calendar.Period(r.Text()), Score: r.Number(), TimeSpent: r.Number(), ReachedAt: backend.Millis(r.Number()),
+		Seq: r.Number(), ImprovedBy: r.Number(), Change: r.Number(), Metadata: r.Text(),
+	}
+	r.Flags(&entry.Moved)
+	return entry
+}
+
+func appendPart(to []byte, part backend.Part) []byte {
+	to = AppendNumber(to, len(part))
+	for _, score := range part {
+		to = AppendText(to, score.Period)
+		for _, number := range [...]int64{score.Score, score.TimeSpent, int64(score.SubmittedAt), score.ReceivedAt} {
+			to = AppendNumber(to, number)
+		}
+	}
+	return to
+}
+
+func (r *Reader) part() (part backend.Part) {
+	for range r.Number() {
+		part = append(part, backend.PartScore{
+			Period: calendar.Period(r.Text()), Score: r.Number(), TimeSpent: r.Number(),
+			SubmittedAt: backend.Millis(r.Number()), ReceivedAt: r.Number(),
+		})
+	}
+	return part
+}
