@@ -3,14 +3,13 @@ package memory
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sort"
 	"sync"
 
 	"github.com/tidwall/btree"
 
 	"ladder/backend"
+	"ladder/backend/lib/packed"
 	"ladder/backend/ranking"
 )
 
@@ -30,7 +29,7 @@ type index = btree.BTreeG[backend.Key]
 // tables is all that is kept for one game. Its zero value is readable, and empty.
 type tables struct {
 	cursor  backend.Cursor
-	players map[string]*backend.Player
+	players packed.Map // by user id
 	boards  map[backend.Board]*index
 	tallies map[string]*backend.Tally
 	parts   map[backend.PartID]backend.Part
@@ -51,7 +50,32 @@ func (s *Store) Load(_ context.Context, game *backend.Game, userIDs []string) (b
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	t := s.tablesOf(game)
-	return backend.Mark{Cursor: t.cursor}, getEach(t.players, userIDs), nil
+	return backend.Mark{Cursor: t.cursor}, t.playersOf(userIDs), nil
+}
+
+func (t *tables) playersOf(userIDs []string) []*backend.Player {
+	players := make([]*backend.Player, len(userIDs))
+	for i, userID := range userIDs {
+		players[i] = t.player(userID)
+	}
+	return players
+}
+
+// player returns a copy of a player, or nil.
+func (t *tables) player(userID string) *backend.Player {
+	item, found := t.players.Get(userID)
+	if !found {
+		return nil
+	}
+	return item.Player(userID)
+}
+
+func (t *tables) put(player *backend.Player) {
+	if player.IsBlank() {
+		t.players.Delete(player.UserID)
+	} else {
+		t.players.Set(player.UserID, packed.AppendPlayer(make([]byte, 0, 256), player))
+	}
 }
 
 // Lookup returns parts and tallies, or nil where there is none.
@@ -78,12 +102,23 @@ func setUnlessBlank[K comparable, V any](values map[K]V, key K, value V, blank b
 	}
 }
 
-// Scan returns all of the game's players in one step.
-func (s *Store) Scan(_ context.Context, game *backend.Game, _ uint64) (backend.Mark, []*backend.Player, uint64, error) {
+// scanBuckets makes one step of a scan about a thousand players.
+const scanBuckets = 200
+
+// Scan returns some of the game's players. Its token is the bucket to go on from.
+func (s *Store) Scan(_ context.Context, game *backend.Game, token uint64) (backend.Mark, []*backend.Player, uint64, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	t := s.tablesOf(game)
-	return backend.Mark{Cursor: t.cursor}, slices.Collect(maps.Values(t.players)), 0, nil
+	next := int(token) + scanBuckets
+	var players []*backend.Player
+	for userID, item := range t.players.In(int(token), next) {
+		players = append(players, item.Player(userID))
+	}
+	if next >= t.players.Buckets() {
+		next = 0
+	}
+	return backend.Mark{Cursor: t.cursor}, players, uint64(next), nil
 }
 
 // Apply makes an update, and the read that is to follow it, under one lock.
@@ -94,9 +129,8 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 	if t.cursor != update.From {
 		return backend.ErrCursorMoved
 	}
-	if update.Clear || t.players == nil {
+	if update.Clear || t.boards == nil {
 		t = &tables{
-			players: map[string]*backend.Player{},
 			boards:  map[backend.Board]*index{},
 			tallies: map[string]*backend.Tally{},
 			parts:   map[backend.PartID]backend.Part{},
@@ -104,7 +138,7 @@ func (s *Store) Apply(_ context.Context, game *backend.Game, update backend.Upda
 		s.games[edition{game.ID, game.Edition}] = t
 	}
 	for _, player := range update.Players {
-		setUnlessBlank(t.players, player.UserID, player, player.IsBlank())
+		t.put(player)
 	}
 	for board, change := range update.Boards {
 		t.change(game.Order, board, change)
@@ -158,15 +192,13 @@ func (t *tables) read(game *backend.Game, request backend.Request) backend.Readi
 	return reading
 }
 
-// addParts replaces each player by a copy that has some of their parts.
+// addParts gives each player some of their parts.
 func (t *tables) addParts(keys []string, players []*backend.Player) {
-	for i, stored := range players {
-		player := *stored
+	for _, player := range players {
 		player.Parts = make(map[string]backend.Part, len(keys))
 		for _, key := range keys {
 			player.Parts[key] = t.parts[backend.PartID{UserID: player.UserID, Key: key}]
 		}
-		players[i] = &player
 	}
 }
 
@@ -177,7 +209,7 @@ func (t *tables) keyOf(game *backend.Game, query backend.Query) (_ backend.Key, 
 		if tally := t.tallies[id]; tally != nil && tally.Total(period) != nil {
 			return ranking.GroupKey(game, id, tally.Total(period)), true
 		}
-	} else if player := t.players[id]; player != nil && player.Entry(period) != nil {
+	} else if player := t.player(id); player != nil && player.Entry(period) != nil {
 		return ranking.KeyOf(game.Order, id, player.Entry(period)), true
 	}
 	return backend.Key{}, false
@@ -225,7 +257,7 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		window.Tallies = getEach(t.tallies, ids)
 		return window
 	}
-	window.Players = getEach(t.players, ids)
+	window.Players = t.playersOf(ids)
 	if game.Ties == backend.SharedRank {
 		from, to := ranking.TieBounds(game.Order, first)
 		window.TieStart, _ = find(from)
