@@ -9,6 +9,7 @@ import (
 	"ladder/backend"
 	"ladder/backend/boards"
 	"ladder/backend/calendar"
+	"ladder/backend/lib/packed"
 	"ladder/backend/lookup"
 	"ladder/backend/ranking"
 	"ladder/backend/sheets"
@@ -76,7 +77,7 @@ func (e *exporter) includes(groups backend.Groups) bool {
 // players yields those who are on the board, and notes which columns the round's players need.
 func (e *exporter) players(ctx context.Context) iter.Seq2[*backend.Player, error] {
 	return func(yield func(*backend.Player, error) bool) {
-		named := map[string]bool{}
+		var named packed.Map
 		for player, err := range e.fold.Players(ctx, e.span) {
 			if err != nil {
 				yield(nil, err)
@@ -85,8 +86,9 @@ func (e *exporter) players(ctx context.Context) iter.Seq2[*backend.Player, error
 			e.uses.Teams = e.uses.Teams || player.Team != ""
 			if e.findsNamesakes && !e.uses.IDs {
 				key := ranking.IDOfName(player.Name, player.Department)
-				e.uses.IDs = named[key] || !ranking.IsIDOfName(player.UserID)
-				named[key] = true
+				_, isNamesake := named.Get(key)
+				e.uses.IDs = isNamesake || !ranking.IsIDOfName(player.UserID)
+				named.Set(key, nil)
 			}
 			if e.includes(player.Groups) && !yield(player, nil) {
 				return

@@ -199,8 +199,10 @@ func (g *randomGame) state() []string {
 	}
 	register, err := g.Followers.People(ctx, head)
 	require.NoError(g.t, err)
-	members := register.Members(func(*people.Member) bool { return g.game.IdentifyBy == backend.ByName })
-	slices.SortFunc(members, func(a, b *people.Member) int { return cmp.Compare(a.UserID, b.UserID) })
+	if g.game.IdentifyBy != backend.ByName {
+		return state
+	}
+	members := slices.SortedFunc(register.All(), func(a, b people.Member) int { return cmp.Compare(a.UserID, b.UserID) })
 	for _, member := range members {
 		state = append(state, fmt.Sprintln("member", member.UserID, ranking.Comparable(member.Name), member.Groups, member.MergedInto))
 	}

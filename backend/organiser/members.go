@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ladder/backend"
-	"ladder/backend/people"
 	"ladder/backend/ranking"
 )
 
@@ -50,7 +49,7 @@ func (s *Service) findMembers(ctx context.Context, head backend.Head, after int6
 	if err != nil {
 		return err
 	}
-	for _, member := range register.Members(func(*people.Member) bool { return true }) {
+	for member := range register.All() {
 		search.note(member.Person)
 	}
 	for record, err := range backend.Scan(ctx, s.options.Log, backend.Selection{Game: head.Game.Key, After: after, UpTo: head.Seq}) {

@@ -16,7 +16,12 @@ func (r *Register) Namesakes(name string) []*Member {
 
 func (r *Register) named(name string, picks func(*Member) bool) (owners []*Member) {
 	for _, member := range r.called(name) {
-		if owner := r.Member(r.Owner(member.UserID)); owner != nil && picks(member) && !slices.Contains(owners, owner) {
+		owner := member
+		if member.MergedInto != "" {
+			owner = r.Member(r.Owner(member.UserID))
+		}
+		isOwner := func(m *Member) bool { return m.UserID == owner.UserID }
+		if owner != nil && picks(member) && !slices.ContainsFunc(owners, isOwner) {
 			owners = append(owners, owner)
 		}
 	}
@@ -79,10 +84,15 @@ func (r *Register) NeedsIDs() bool {
 	if r.identity == backend.ByID {
 		return true
 	}
-	notable := r.Members(func(m *Member) bool { return m.isLasting() || !ranking.IsIDOfName(m.UserID) })
-	return slices.ContainsFunc(notable, func(m *Member) bool {
-		return m.MergedInto == "" && (!ranking.IsIDOfName(m.UserID) || len(r.Within(m.Name, m.Department)) > 1)
-	})
+	for member := range r.All() {
+		if member.MergedInto != "" {
+			continue
+		}
+		if !ranking.IsIDOfName(member.UserID) || member.isLasting() && len(r.Within(member.Name, member.Department)) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // Complete makes a score that has its player's id that of the player as they are now: it fills in what the

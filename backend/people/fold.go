@@ -28,7 +28,6 @@ func (r *Register) Note(record *backend.Record) {
 		r.noteWithdrawal(record)
 	case backend.KindReset:
 		r.changeEach(func(member *Member) { member.hasPlayed = false })
-		r.dropUnneeded()
 	case backend.KindBan:
 		r.noteBan(record)
 	case backend.KindUnban:
@@ -125,13 +124,14 @@ func (r *Register) dropAlias(member *Member) {
 }
 
 func (r *Register) noteRoster(roster []backend.Invitee) {
-	r.changeEach(func(member *Member) { member.OnRoster = false })
+	isListed := make(map[string]bool, len(roster))
 	for _, invitee := range roster {
 		member := r.memberOr(invitee.Person)
 		member.Person, member.OnRoster = invitee.Person, true
 		r.put(member)
+		isListed[member.UserID] = true
 	}
-	r.dropUnneeded()
+	r.changeEach(func(member *Member) { member.OnRoster = isListed[member.UserID] })
 }
 
 func (r *Register) noteFact(fact *backend.Record) {
@@ -187,19 +187,17 @@ func noteEdit(member *Member, edit *backend.Record) {
 	member.former = &was
 }
 
-// changeEach makes a change, which must leave the name as it is, to every member.
+// changeEach makes a change, which must leave the name as it is, to every member. It drops those whom nothing
+// keeps in the register after that.
 func (r *Register) changeEach(change func(*Member)) {
-	for _, old := range r.Members(func(*Member) bool { return true }) {
-		member := *old
+	var member Member
+	for old := range r.All() {
+		member = old
 		change(&member)
-		if member != *old {
+		if member.isUnneeded() {
+			r.remove(&member)
+		} else if member != old {
 			r.store(&member)
 		}
-	}
-}
-
-func (r *Register) dropUnneeded() {
-	for _, member := range r.Members((*Member).isUnneeded) {
-		r.remove(member)
 	}
 }

@@ -1,6 +1,10 @@
 package people
 
-import "ladder/backend"
+import (
+	"strings"
+
+	"ladder/backend"
+)
 
 // Invitee returns the person on the roster whose personal link has a token, or nil.
 func (r *Register) Invitee(game *backend.Game, token string) *Member {
@@ -8,8 +12,10 @@ func (r *Register) Invitee(game *backend.Game, token string) *Member {
 	defer r.linksMu.Unlock()
 	if r.links == nil {
 		r.links = map[string]string{}
-		for _, member := range r.Members(func(m *Member) bool { return m.OnRoster }) {
-			r.links[game.InvitationToken(member.UserID, member.Link)] = member.UserID
+		for member := range r.All() {
+			if member.OnRoster {
+				r.links[game.InvitationToken(member.UserID, member.Link)] = strings.Clone(member.UserID)
+			}
 		}
 	}
 	return r.Member(r.links[token])

@@ -3,16 +3,20 @@
 package people
 
 import (
+	"encoding/binary"
 	"hash/maphash"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"ladder/backend"
+	"ladder/backend/lib/packed"
 	"ladder/backend/ranking"
 )
 
-// Member is one person in a register. A stored Member is never modified.
+// Member is one person in a register. It is a copy, which later changes leave as it is.
 type Member struct {
 	backend.Person
 	MergedInto string
@@ -34,6 +38,37 @@ type Member struct {
 
 // former lists what a member has been called, and what their department was called before it was renamed.
 type former struct{ names, departments []string }
+
+// flags lists the fields that are packed in that form.
+func (m *Member) flags() []*bool {
+	return []*bool{&m.OnRoster, &m.isEdited, &m.hasPlayed, &m.isStaff, &m.hasStaffFact, &m.isBanned, &m.isAlias, &m.hasAlias}
+}
+
+// pack appends all but a member's id. unpack reads it back in the same order.
+func (m *Member) pack(to []byte) []byte {
+	to = packed.AppendPerson(to, m.Person)
+	to = packed.AppendFlags(to, m.flags()...)
+	for _, text := range [...]string{m.MergedInto, m.Link, m.alias} {
+		to = packed.AppendText(to, text)
+	}
+	to = packed.AppendNumber(to, m.renames)
+	to = packed.AppendNumber(to, m.mergedAt)
+	if m.former != nil {
+		to = packed.AppendTexts(to, m.former.names)
+		to = packed.AppendTexts(to, m.former.departments)
+	}
+	return to
+}
+
+func (m *Member) unpack(userID string, item packed.Reader) {
+	m.Person = item.Person(userID)
+	item.Flags(m.flags()...)
+	m.MergedInto, m.Link, m.alias = item.Text(), item.Text(), item.Text()
+	m.renames, m.mergedAt = int32(item.Number()), item.Number()
+	if item != "" {
+		m.former = &former{names: item.Texts(), departments: item.Texts()}
+	}
+}
 
 // IsRenamed reports whether a member has their name from the organiser, whose choice outlasts those that
 // scores bring.
@@ -65,10 +100,10 @@ type Register struct {
 	identity backend.Identity
 	base     *Register // of a draft
 
-	mu   sync.RWMutex
-	byID map[string]*Member
-	// byName has user ids, one a line, by the digest of a name. Lists and whole names would take three times the memory.
-	byName map[uint64]string
+	mu     sync.RWMutex
+	byID   packed.Map
+	byName packed.Map       // lists of user ids, by the digest of a name
+	merged map[string]bool  // the members who were merged into another
 	bans   map[string]int64 // where each was last logged. A banned player need not be a member.
 
 	linksMu sync.Mutex
@@ -81,27 +116,40 @@ func NewRegister(identity backend.Identity) *Register { return &Register{identit
 // Draft returns a register that starts as this one is, and can be told of players who are not in the log yet.
 func (r *Register) Draft() *Register { return &Register{identity: r.identity, base: r} }
 
-// Member returns one person, or nil.
+// Member returns one person, or nil. It is short enough to be inlined, so that most callers allocate nothing.
 func (r *Register) Member(userID string) *Member {
-	r.mu.RLock()
-	member := r.byID[userID]
-	r.mu.RUnlock()
-	if member == nil && r.base != nil {
-		return r.base.Member(userID)
+	var member Member
+	if !r.load(userID, &member) {
+		return nil
 	}
-	return member
+	return &member
 }
 
-// Members returns those whom a test picks, in no order. It does not see a draft's base.
-func (r *Register) Members(picks func(*Member) bool) (members []*Member) {
+func (r *Register) load(userID string, member *Member) bool {
 	r.mu.RLock()
-	defer r.mu.RUnlock()
-	for _, member := range r.byID {
-		if picks(member) {
-			members = append(members, member)
+	item, found := r.byID.Get(userID)
+	r.mu.RUnlock()
+	if !found {
+		return r.base != nil && r.base.load(userID, member)
+	}
+	member.unpack(userID, item)
+	return true
+}
+
+// All yields the members as they were when it began, in no order. It does not see a draft's base.
+func (r *Register) All() iter.Seq[Member] {
+	return func(yield func(Member) bool) {
+		r.mu.RLock()
+		members := r.byID.Clone()
+		r.mu.RUnlock()
+		for userID, item := range members.In(0, members.Buckets()) {
+			var member Member
+			member.unpack(userID, item)
+			if !yield(member) {
+				return
+			}
 		}
 	}
-	return members
 }
 
 // Owners returns the player that one was merged into, then the one that they were merged into, and so on. It
@@ -134,9 +182,12 @@ func (r *Register) Unalias(userID string) string {
 
 // MergedInto returns everyone whose scores now count for one of some players.
 func (r *Register) MergedInto(userIDs ...string) (merged []string) {
-	for _, member := range r.Members(func(m *Member) bool { return m.MergedInto != "" }) {
-		if slices.ContainsFunc(r.Owners(member.UserID), func(owner string) bool { return slices.Contains(userIDs, owner) }) {
-			merged = append(merged, member.UserID)
+	r.mu.RLock()
+	candidates := slices.Collect(maps.Keys(r.merged))
+	r.mu.RUnlock()
+	for _, userID := range candidates {
+		if slices.ContainsFunc(r.Owners(userID), func(owner string) bool { return slices.Contains(userIDs, owner) }) {
+			merged = append(merged, userID)
 		}
 	}
 	return merged
@@ -145,7 +196,10 @@ func (r *Register) MergedInto(userIDs ...string) (merged []string) {
 // ByOldName returns those whom the organiser has renamed or moved, by each comparable name that they have had.
 func (r *Register) ByOldName() map[string][]string {
 	userIDs := map[string][]string{}
-	for _, member := range r.Members(func(m *Member) bool { return m.former != nil }) {
+	for member := range r.All() {
+		if member.former == nil {
+			continue
+		}
 		for _, name := range append([]string{member.Name}, member.former.names...) {
 			key := ranking.Comparable(name)
 			userIDs[key] = append(userIDs[key], r.Owner(member.UserID))
@@ -156,17 +210,24 @@ func (r *Register) ByOldName() map[string][]string {
 
 var seed = maphash.MakeSeed()
 
-func digestOf(name string) uint64 { return maphash.String(seed, ranking.Comparable(name)) }
+// digestOf is shorter than most names. A few of them share one, which costs only a look at each member.
+func digestOf(name string) string {
+	return string(binary.LittleEndian.AppendUint32(nil, uint32(maphash.String(seed, ranking.Comparable(name)))))
+}
 
 // filed returns the ids under a name's digest.
-func (r *Register) filed(key uint64) []string {
+func (r *Register) filed(key string) []string {
 	r.mu.RLock()
-	ids, found := r.byName[key]
+	ids, found := r.byName.Get(key)
 	r.mu.RUnlock()
-	if !found && r.base != nil {
+	switch {
+	case found:
+		return ids.Texts()
+	case r.base != nil:
 		return r.base.filed(key)
+	default:
+		return nil
 	}
-	return strings.FieldsFunc(ids, func(c rune) bool { return c == '\n' })
 }
 
 // called returns the members who have a name, whether or not they were merged.
@@ -196,17 +257,23 @@ func (r *Register) put(member Member) {
 func (r *Register) store(member *Member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.byID == nil {
-		r.byID, r.byName = map[string]*Member{}, map[uint64]string{}
+	r.byID.Set(member.UserID, member.pack(make([]byte, 0, 256)))
+	if member.MergedInto == "" {
+		delete(r.merged, member.UserID)
+		return
 	}
-	r.byID[member.UserID] = member
+	if r.merged == nil {
+		r.merged = map[string]bool{}
+	}
+	r.merged[strings.Clone(member.UserID)] = true
 }
 
 func (r *Register) remove(member *Member) {
 	r.unfile(member)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	delete(r.byID, member.UserID)
+	r.byID.Delete(member.UserID)
+	delete(r.merged, member.UserID)
 }
 
 func (r *Register) unfile(member *Member) {
@@ -214,12 +281,12 @@ func (r *Register) unfile(member *Member) {
 	r.file(key, slices.DeleteFunc(r.filed(key), func(userID string) bool { return userID == member.UserID }))
 }
 
-func (r *Register) file(key uint64, ids []string) {
+func (r *Register) file(key string, ids []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(ids) == 0 && r.base == nil {
-		delete(r.byName, key)
+		r.byName.Delete(key)
 	} else {
-		r.byName[key] = strings.Join(ids, "\n")
+		r.byName.Set(key, packed.AppendTexts(make([]byte, 0, 64), ids))
 	}
 }

@@ -16,8 +16,10 @@ func (r *Register) IsStaff(userID string) bool {
 // StaffFacts returns the facts that must follow a reset, one for each member of staff whom the register keeps and
 // has no such fact about. An instance that starts later does not read the scores that showed their work account.
 func (r *Register) StaffFacts() (facts []backend.Record) {
-	for _, member := range r.Members(func(m *Member) bool { return m.isStaff && m.isLasting() && !m.hasStaffFact }) {
-		facts = append(facts, member.About(backend.KindStaff, &backend.Detail{Cause: backend.CarriedOver}))
+	for member := range r.All() {
+		if member.isStaff && member.isLasting() && !member.hasStaffFact {
+			facts = append(facts, member.About(backend.KindStaff, &backend.Detail{Cause: backend.CarriedOver}))
+		}
 	}
 	return facts
 }
