@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"iter"
 )
@@ -29,6 +30,7 @@ type Selection struct {
 	After, UpTo  int64
 	IDs          []string
 	Users        []string
+	Positions    []int64 // Seqs
 	Only         Class
 	NotImported  bool   // leaves out the records whose Source is FromImport
 	NameContains string // part of ranking.SearchKey
@@ -55,11 +57,12 @@ const (
 // scanChunk bounds the memory that a pass over a log takes.
 const scanChunk = 5000
 
-// Scan yields the selected records in order, holding only a few thousand at a time.
+// Scan yields the selected records in order, holding only a few thousand at a time. A Limit bounds only the first
+// read. It is for a caller who expects to stop after so many.
 func Scan(ctx context.Context, log Log, selection Selection) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		rest := selection
-		rest.Limit = scanChunk
+		rest.Limit = min(cmp.Or(selection.Limit, scanChunk), scanChunk)
 		for {
 			records, err := log.Read(ctx, rest)
 			if err != nil {
@@ -71,10 +74,10 @@ func Scan(ctx context.Context, log Log, selection Selection) iter.Seq2[*Record, 
 					return
 				}
 			}
-			if len(records) < scanChunk {
+			if len(records) < rest.Limit {
 				return
 			}
-			rest.After = records[len(records)-1].Seq
+			rest.After, rest.Limit = records[len(records)-1].Seq, min(2*rest.Limit, scanChunk)
 		}
 	}
 }

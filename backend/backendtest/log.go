@@ -122,6 +122,9 @@ func logSelects(l *logModel) {
 	l.expect(selection{IDs: []string{id(3), id(4)}, Only: backend.Scores}, 3)
 	l.expect(selection{IDs: []string{id(3), id(7)}, Users: []string{"u3"}}, 7)
 	l.expect(selection{IDs: []string{l.game.RepeatableID("never")}})
+	l.expect(selection{Positions: []int64{7, 2, 4, 4, 99}}, 2, 4, 7)
+	l.expect(selection{Positions: []int64{2, 3, 4, 7}, After: 2, Only: backend.Scores, NewestFirst: true}, 7, 3)
+	l.expect(selection{Positions: []int64{2, 3}, Users: []string{mei}}, 2)
 	for part, seqs := range map[string][]int64{"ei l": {2, 5}, "%": {3}, "_": {3}, `李\`: {3}, "m%n": nil, mei[:6]: nil, "u3": {7}} {
 		l.expect(selection{NameContains: part, Only: backend.Scores}, seqs...)
 	}

@@ -133,3 +133,11 @@ func SearchKey(record *backend.Record) string {
 	}
 	return Comparable(record.Name) + "\n" + Comparable(record.UserID)
 }
+
+// IsFoundBy reports whether a record's SearchKey contains some comparable text. It spares most records the digest.
+func IsFoundBy(record *backend.Record, text string) bool {
+	if strings.Contains(Comparable(record.Name), text) {
+		return true
+	}
+	return strings.Contains(Comparable(record.UserID), text) && strings.Contains(SearchKey(record), text)
+}

@@ -10,7 +10,6 @@ import (
 	"os"
 	"time"
 
-	"ladder/backend"
 	"ladder/backend/lib/disk"
 )
 
@@ -28,7 +27,7 @@ func (f *fingerprint) Write(p []byte) (int, error) {
 
 // contents is what one version of a file holds.
 type contents struct {
-	records []*backend.Record
+	records records
 	head    int64
 	seen    fingerprint
 }

@@ -81,10 +81,6 @@ func (l *Log) checkpoint() error {
 	defer s.mu.Unlock()
 	l.mu.RLock()
 	head, position, records := l.head, l.position, l.records
-	facts := make([]*backend.Record, len(l.facts))
-	for i, seq := range l.facts {
-		facts[i] = records[seq-1]
-	}
 	l.mu.RUnlock()
 	if head.Seq == 0 {
 		return nil
@@ -92,16 +88,16 @@ func (l *Log) checkpoint() error {
 
 	err := s.scores.replace(position, func(w io.Writer, intact bool) error {
 		if intact && s.inScores.Seq > 0 {
-			return errors.Join(s.copyScores(w), appendScores(w, s.inScores, records[s.inScores.Seq:]))
+			return errors.Join(s.copyScores(w), appendScores(w, s.inScores, &records))
 		}
 		_, err := io.WriteString(w, scoresStart)
-		return errors.Join(err, appendScores(w, backend.Head{}, records))
+		return errors.Join(err, appendScores(w, backend.Head{}, &records))
 	})
 	if err != nil {
 		return err
 	}
 	s.inScores = head
-	if err := s.contest.replace(position, func(w io.Writer, _ bool) error { return writeContest(w, head.Seq, facts) }); err != nil {
+	if err := s.contest.replace(position, func(w io.Writer, _ bool) error { return writeContest(w, head.Seq, records.facts) }); err != nil {
 		return err
 	}
 	s.saved = head.Seq

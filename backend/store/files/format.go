@@ -67,13 +67,14 @@ const (
 )
 
 // appendScores writes the scores among the records that follow a head, and the file's ending.
-func appendScores(w io.Writer, head backend.Head, records []*backend.Record) error {
-	for _, record := range records {
-		head.Advance(record)
+func appendScores(w io.Writer, head backend.Head, log *records) error {
+	for int(head.Seq) < log.len() {
+		record := log.at(int(head.Seq))
+		head.Advance(&record)
 		if record.Kind != backend.KindScore {
 			continue
 		}
-		line, err := json.Marshal(scoreOf(record, head.Game))
+		line, err := json.Marshal(scoreOf(&record, head.Game))
 		if err != nil {
 			return err
 		}
@@ -115,9 +116,9 @@ func readScores(r io.Reader) (contents, error) {
 	for decoder.More() {
 		record, err := readScore(decoder)
 		if err != nil {
-			return read, fmt.Errorf("score %d: %w", len(read.records)+1, err)
+			return read, fmt.Errorf("score %d: %w", read.records.len()+1, err)
 		}
-		read.records = append(read.records, record)
+		read.records.add(record)
 	}
 	if _, err := decoder.Token(); err != nil {
 		return read, errors.New("it is cut short")
@@ -191,7 +192,11 @@ func readContest(r io.Reader) (contents, error) {
 	if !hasFacts || facts[0].Details().State == nil {
 		return contents{}, errors.New("it does not describe a contest")
 	}
-	return contents{records: facts, head: file.Head}, verify(file.Checksum, factsChecksum(file.Facts))
+	read := contents{head: file.Head}
+	for _, fact := range facts {
+		read.records.add(fact)
+	}
+	return read, verify(file.Checksum, factsChecksum(file.Facts))
 }
 
 // Checksums expose a value that was edited by hand, which would otherwise become part of the log. They

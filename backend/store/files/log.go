@@ -4,15 +4,12 @@ package files
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"ladder/backend"
-	"ladder/backend/ranking"
+	"ladder/backend/lib/packed"
 	"ladder/backend/store/journal"
 )
 
@@ -28,16 +25,13 @@ type Log struct {
 	head     backend.Head
 	position uint64    // in the journal, of the last append
 	appended time.Time // when that was
-	records  []*backend.Record
-	// Indexes, of sequence numbers.
-	byID     map[string][]int64 // a screened score has several records
-	latest   map[string]int64   // each user's last record
-	previous []int64            // for each record, the same user's one before
-	facts    []int64
+	records  records
+	byID     packed.Index // a screened score has several records
+	byUser   packed.Index
 }
 
 func newLog(dir string, journal journal.Journal) *Log {
-	l := &Log{journal: journal, byID: map[string][]int64{}, latest: map[string]int64{}}
+	l := &Log{journal: journal}
 	l.saver.scores.path = filepath.Join(dir, ScoresFile)
 	l.saver.contest.path = filepath.Join(dir, ContestFile)
 	return l
@@ -45,13 +39,9 @@ func newLog(dir string, journal journal.Journal) *Log {
 
 func (l *Log) index(record *backend.Record) {
 	l.head.Advance(record)
-	l.records = append(l.records, record)
-	l.byID[record.ID] = append(l.byID[record.ID], record.Seq)
-	l.previous = append(l.previous, l.latest[record.UserID])
-	l.latest[record.UserID] = record.Seq
-	if record.Kind != backend.KindScore {
-		l.facts = append(l.facts, record.Seq)
-	}
+	l.records.add(record)
+	l.byID.Add(record.ID)
+	l.byUser.Add(record.UserID)
 }
 
 func (l *Log) currentHead() backend.Head {
@@ -117,77 +107,4 @@ func (l *Log) store(records []backend.Record) error {
 	l.position = position
 	l.appended = time.Now()
 	return nil
-}
-
-// Read returns the selected records in order, from memory.
-func (l *Log) Read(_ context.Context, selection backend.Selection) ([]backend.Record, error) {
-	if selection.Game == 0 && len(selection.IDs) == 0 {
-		return nil, errors.New("a selection needs a game or ids")
-	}
-	candidates := l.candidates(selection)
-	var selected []backend.Record
-	for i := range candidates {
-		if selection.NewestFirst {
-			i = len(candidates) - 1 - i
-		}
-		if record := candidates[i]; matches(record, &selection) {
-			selected = append(selected, *record)
-			if len(selected) == selection.Limit {
-				break
-			}
-		}
-	}
-	return selected, nil
-}
-
-// candidates narrows a selection down through the best index. Stored records never change, so the
-// result is good after the lock is gone.
-func (l *Log) candidates(selection backend.Selection) []*backend.Record {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	if l.head.Game == nil || selection.Game != 0 && selection.Game != l.head.Game.Key {
-		return nil
-	}
-	after, upTo := min(selection.After, l.head.Seq), l.head.Seq
-	if selection.UpTo != 0 {
-		upTo = max(after, min(upTo, selection.UpTo))
-	}
-	var seqs []int64
-	switch {
-	case len(selection.IDs) > 0:
-		for _, id := range selection.IDs {
-			seqs = append(seqs, l.byID[id]...)
-		}
-	case len(selection.Users) > 0:
-		for _, userID := range slices.Compact(slices.Sorted(slices.Values(selection.Users))) {
-			for seq := l.latest[userID]; seq > after; seq = l.previous[seq-1] {
-				seqs = append(seqs, seq)
-			}
-		}
-	case selection.Only != 0 && selection.Only != backend.Scores:
-		seqs = slices.Clone(l.facts)
-	default:
-		return l.records[after:upTo]
-	}
-	slices.Sort(seqs)
-	var records []*backend.Record
-	for _, seq := range slices.Compact(seqs) {
-		if seq > after && seq <= upTo {
-			records = append(records, l.records[seq-1])
-		}
-	}
-	return records
-}
-
-func matches(record *backend.Record, selection *backend.Selection) bool {
-	if selection.Only != 0 && record.Kind.Class() != selection.Only {
-		return false
-	}
-	if selection.NotImported && record.Source == backend.FromImport {
-		return false
-	}
-	if len(selection.IDs) > 0 && len(selection.Users) > 0 && !slices.Contains(selection.Users, record.UserID) {
-		return false // only one of the two was used as an index
-	}
-	return selection.NameContains == "" || strings.Contains(ranking.SearchKey(record), selection.NameContains)
 }

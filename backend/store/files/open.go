@@ -84,16 +84,17 @@ func Inspect(dir string, journal journal.Journal) (*Log, error) {
 }
 
 // replay returns the records that the journal has.
-func (l *Log) replay() (tail []*backend.Record, err error) {
+func (l *Log) replay() (*records, error) {
+	tail := &records{}
 	if l.journal == nil {
-		return nil, nil
+		return tail, nil
 	}
 	for entry, err := range l.journal.Replay(0) {
 		if err != nil {
 			return nil, err
 		}
 		for i := range entry.Records {
-			tail = append(tail, &entry.Records[i])
+			tail.add(&entry.Records[i])
 		}
 		l.position = entry.Position
 	}
@@ -102,19 +103,22 @@ func (l *Log) replay() (tail []*backend.Record, err error) {
 
 // load fills the log from a version of each file and the journal's records, if together they make a whole
 // log of at least that length. Otherwise it changes nothing, and returns false.
-func (l *Log) load(scoresFile, contestFile version, tail []*backend.Record, length int64) bool {
+func (l *Log) load(scoresFile, contestFile version, tail *records, length int64) bool {
 	scores, scoresUsable := scoresFile.usable()
 	contest, contestUsable := contestFile.usable()
 	if !scoresUsable || !contestUsable {
 		return false
 	}
-	records, whole := merge(scores.records, contest.records, tail)
-	if !whole || int64(len(records)) < max(length, contest.head) {
+	places, whole := merge(&scores.records, &contest.records, tail)
+	if !whole || int64(len(places)) < max(length, contest.head) {
 		return false
 	}
-	for _, record := range records {
-		record.Game = records[0].Game
-		l.index(record)
+	for _, place := range places {
+		record := place.record()
+		if l.head.Game != nil {
+			record.Game = l.head.Game.Key
+		}
+		l.index(&record)
 	}
 	// The next checkpoint sets aside a file that is not noted as good here.
 	if !scoresFile.isBackup {
@@ -124,30 +128,56 @@ func (l *Log) load(scoresFile, contestFile version, tail []*backend.Record, leng
 		l.saver.contest.good = contest.seen
 	}
 	l.recovered = scoresFile.isBackup || contestFile.isBackup
-	if !l.recovered && int64(len(scores.records)) == l.head.Scores {
+	if !l.recovered && int64(scores.records.len()) == l.head.Scores {
 		l.saver.saved = contest.head
 	}
 	return true
 }
 
+// place is where a record was found.
+type place struct {
+	seq   int64
+	part  *records
+	index int
+}
+
+func (p place) record() backend.Record { return p.part.at(p.index) }
+
+func (p place) isSameRecord(other place) bool {
+	return p.seq == other.seq && p.part.labelAt(p.index).id == other.part.labelAt(other.index).id
+}
+
 // merge puts records in order, once each, and reports whether they are one game's log without a gap.
-func merge(parts ...[]*backend.Record) ([]*backend.Record, bool) {
-	records := slices.Concat(parts...)
-	slices.SortStableFunc(records, func(a, b *backend.Record) int { return cmp.Compare(a.Seq, b.Seq) })
-	records = slices.CompactFunc(records, func(a, b *backend.Record) bool { return a.Seq == b.Seq && a.ID == b.ID })
-	for i, record := range records {
-		if record.Seq != int64(i+1) || record.Game != 0 && record.Game != records[0].Game {
+func merge(parts ...*records) ([]place, bool) {
+	var places []place
+	var games []backend.GameKey
+	for _, part := range parts {
+		games = append(games, part.games...)
+		places = slices.Grow(places, part.len())
+		for i := range part.len() {
+			places = append(places, place{part.labelAt(i).seq, part, i})
+		}
+	}
+	if len(places) == 0 {
+		return nil, true
+	}
+	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(a.seq, b.seq) })
+	places = slices.CompactFunc(places, place.isSameRecord)
+	for i, place := range places {
+		if place.seq != int64(i+1) {
 			return nil, false
 		}
 	}
-	return records, len(records) == 0 || records[0].Details().State != nil
+	first := places[0].record()
+	hasOtherGame := slices.ContainsFunc(games, func(game backend.GameKey) bool { return game != first.Game })
+	return places, !hasOtherGame && first.Details().State != nil
 }
 
 func refusal(dir string, versions []version) error {
 	lines := []string{"the files in " + dir + " do not add up to the whole contest, and were left as they are:"}
 	for _, v := range versions {
 		read, err := v.read()
-		state := fmt.Sprintf("readable, with %d records", len(read.records))
+		state := fmt.Sprintf("readable, with %d records", read.records.len())
 		if errors.Is(err, fs.ErrNotExist) {
 			state = "missing"
 		} else if err != nil {

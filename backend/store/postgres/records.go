@@ -92,6 +92,11 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.Game != 0 {
 		where("game"+hide+" = $%d", int64(selection.Game))
 	}
+	order := "seq"
+	if len(selection.Positions) > 0 {
+		where("seq = ANY($%d)", selection.Positions)
+		hide, order = " + 0", "seq + 0" // or it may walk the game in order, to reach the limit without a sort
+	}
 	where("seq"+hide+" > $%d", selection.After)
 	where("seq"+hide+" <= $%d", cmp.Or(selection.UpTo, math.MaxInt64))
 	if selection.Only != 0 {
@@ -103,7 +108,7 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.NameContains != "" {
 		where("strpos(search, $%d) > 0", selection.NameContains)
 	}
-	sql := "SELECT " + recordColumns + " FROM records WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq"
+	sql := "SELECT " + recordColumns + " FROM records WHERE " + strings.Join(conditions, " AND ") + " ORDER BY " + order
 	if selection.NewestFirst {
 		sql += " DESC"
 	}
