@@ -76,7 +76,7 @@ func (w *WriteBehind) readStored(ctx context.Context, game *journalGame, selecti
 }
 
 func isPlainRange(s backend.Selection) bool {
-	filtered := len(s.IDs) > 0 || len(s.Users) > 0 || s.Only != 0 || s.NotImported || s.NameContains != ""
+	filtered := len(s.IDs) > 0 || len(s.Users) > 0 || len(s.Positions) > 0 || s.Only != 0 || s.NotImported || s.NameContains != ""
 	return !filtered && !s.NewestFirst && s.Limit == 0
 }
 
