@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"archive/zip"
 	"errors"
 	"io"
 	"strconv"
@@ -46,7 +47,8 @@ func writeWorkbook(w io.Writer, table grid) (err error) {
 	if err := sheet.stream.Flush(); err != nil {
 		return err
 	}
-	return book.Write(w)
+	// Left to itself, the library would gather the whole archive in a buffer before it wrote any of it.
+	return book.SetZipWriter(func(io.Writer) excelize.ZipWriter { return zip.NewWriter(w) }).Write(io.Discard)
 }
 
 // newWorksheetWriter starts a worksheet with its header, which stays in view.
