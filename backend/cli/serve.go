@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ladder/backend"
+	"ladder/backend/lib/heap"
 	"ladder/configs"
 	"ladder/stages"
 	"ladder/stages/datadir"
@@ -37,6 +38,7 @@ type server struct {
 
 func serve(cmd *cobra.Command, config configs.Config, _ []string) error {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
+	heap.Pace()
 	s, err := startServer(cmd.Context(), config, nil)
 	if err != nil {
 		return err
