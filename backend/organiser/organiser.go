@@ -16,6 +16,7 @@ import (
 	"ladder/backend/intake"
 	"ladder/backend/lookup"
 	"ladder/backend/ranking"
+	"ladder/backend/search"
 )
 
 // Options wire a Service.
@@ -41,12 +42,13 @@ type Service struct {
 	stop    context.CancelFunc
 	leases  sync.Map // the holders of those that this instance is using
 	logos   logoCache
+	search  *search.Service
 }
 
 // New returns the organiser's tools for every game.
 func New(options Options) *Service {
 	options.StepSize = cmp.Or(options.StepSize, defaultStepSize)
-	s := &Service{options: options}
+	s := &Service{options: options, search: search.New(options.Log, options.Followers)}
 	s.life, s.stop = context.WithCancel(context.Background())
 	return s
 }
