@@ -45,11 +45,15 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 	if err != nil {
 		return AttemptPage{}, err
 	}
+	log, err := s.search.Log(ctx, head) // even with no text, so that the names are ready once some is typed
+	if err != nil {
+		return AttemptPage{}, err
+	}
 	read := s.readAttempts
 	if search.WithoutLink {
 		read = s.readWithoutLink
 	}
-	scores, unconfirmed, err := read(ctx, game, selection)
+	scores, unconfirmed, err := read(ctx, log, game, selection)
 	if err != nil || len(scores) == 0 {
 		return AttemptPage{Attempts: []ranking.Attempt{}}, err
 	}
@@ -80,17 +84,17 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 }
 
 // readAttempts returns a selection's submissions, newest first, and the status of each that is not confirmed.
-func (s *Service) readAttempts(ctx context.Context, game *backend.Game, selection backend.Selection) ([]backend.Record, map[string]backend.Status, error) {
-	scores, err := s.options.Log.Read(ctx, selection)
+func (s *Service) readAttempts(ctx context.Context, log backend.Log, game *backend.Game, selection backend.Selection) ([]backend.Record, map[string]backend.Status, error) {
+	scores, err := log.Read(ctx, selection)
 	if err != nil {
 		return nil, nil, fmt.Errorf("read the attempts: %w", err)
 	}
-	return s.withUnconfirmed(ctx, game, selection, scores)
+	return s.withUnconfirmed(ctx, log, game, selection, scores)
 }
 
 // readWithoutLink is readAttempts for the scores that players entered with no personal link. Once only the
 // roster is admitted there are no more of those, so it looks no further than that change.
-func (s *Service) readWithoutLink(ctx context.Context, game *backend.Game, selection backend.Selection) ([]backend.Record, map[string]backend.Status, error) {
+func (s *Service) readWithoutLink(ctx context.Context, log backend.Log, game *backend.Game, selection backend.Selection) ([]backend.Record, map[string]backend.Status, error) {
 	if game.Submit == backend.RosterOnly {
 		admittedAt, err := s.lastChangeOf(ctx, game, "submit")
 		if err != nil || admittedAt == 0 {
@@ -102,7 +106,7 @@ func (s *Service) readWithoutLink(ctx context.Context, game *backend.Game, selec
 	wanted := selection.Limit
 	selection.Limit = screeningChunk
 	for len(typed) < wanted {
-		scores, err := s.options.Log.Read(ctx, selection)
+		scores, err := log.Read(ctx, selection)
 		if err != nil {
 			return nil, nil, fmt.Errorf("read the attempts: %w", err)
 		}
@@ -151,7 +155,7 @@ func (s *Service) addVerdicts(ctx context.Context, game *backend.Game, attempts 
 
 // withUnconfirmed merges into a selection's scores, newest first, the submissions that screening has not
 // let through, and returns their statuses by id.
-func (s *Service) withUnconfirmed(ctx context.Context, game *backend.Game, selection backend.Selection, scores []backend.Record) ([]backend.Record, map[string]backend.Status, error) {
+func (s *Service) withUnconfirmed(ctx context.Context, log backend.Log, game *backend.Game, selection backend.Selection, scores []backend.Record) ([]backend.Record, map[string]backend.Status, error) {
 	limit := selection.Limit
 	statuses := map[string]backend.Status{}
 	if len(scores) == limit {
@@ -160,7 +164,7 @@ func (s *Service) withUnconfirmed(ctx context.Context, game *backend.Game, selec
 	selection.Only = backend.Screening
 	selection.Limit = screeningChunk
 	for len(statuses) < limit {
-		steps, err := s.options.Log.Read(ctx, selection)
+		steps, err := log.Read(ctx, selection)
 		if err != nil {
 			return nil, nil, fmt.Errorf("read the screened attempts: %w", err)
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"ladder/backend"
 	"ladder/backend/boards"
@@ -53,6 +52,10 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 	if err != nil {
 		return nil, false, err
 	}
+	log, err := s.search.Log(ctx, head)
+	if err != nil {
+		return nil, false, err
+	}
 	seen := map[string]bool{"": true}
 	var found []string
 	add := func(userID string) (enough bool) {
@@ -67,7 +70,8 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 			return found[page.Offset : len(found)-1], true, nil
 		}
 	}
-	for record, err := range backend.Scan(ctx, s.options.Log, backend.Selection{Game: game.Key, After: game.RoundStart, NameContains: text}) {
+	selection := backend.Selection{Game: game.Key, After: game.RoundStart, NameContains: text, Limit: page.Offset + page.Size + 1}
+	for record, err := range backend.Scan(ctx, log, selection) {
 		if err != nil {
 			return nil, false, fmt.Errorf("search for players: %w", err)
 		}
@@ -81,7 +85,7 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 
 // matches reports whether a search for comparable text finds a person.
 func matches(person backend.Person, text string) bool {
-	return strings.Contains(ranking.SearchKey(new(person.About("", nil))), text)
+	return ranking.IsFoundBy(new(person.About("", nil)), text)
 }
 
 // maxPlayersFollowed bounds the players whose attempts a search follows back to their earlier names.
