@@ -102,8 +102,9 @@ type Register struct {
 
 	mu     sync.RWMutex
 	byID   packed.Map
-	byName packed.Map       // lists of user ids, by the digest of a name
-	merged map[string]bool  // the members who were merged into another
+	byName packed.Map // lists of user ids, by the digest of a name
+	// merged repeats each MergedInto that is set, since every score asks for it and few members have one.
+	merged map[string]string
 	bans   map[string]int64 // where each was last logged. A banned player need not be a member.
 
 	linksMu sync.Mutex
@@ -155,13 +156,24 @@ func (r *Register) All() iter.Seq[Member] {
 // Owners returns the player that one was merged into, then the one that they were merged into, and so on. It
 // knows the merges of every round, where ranking.Corrections knows those that one round's records mention.
 func (r *Register) Owners(userID string) (owners []string) {
-	for member := r.Member(userID); member != nil && member.MergedInto != ""; member = r.Member(member.MergedInto) {
-		if slices.Contains(owners, member.MergedInto) {
+	for owner := r.nextOwner(userID); owner != ""; owner = r.nextOwner(owner) {
+		if slices.Contains(owners, owner) {
 			break // a restore of two logs has made a circle
 		}
-		owners = append(owners, member.MergedInto)
+		owners = append(owners, owner)
 	}
 	return owners
+}
+
+// nextOwner returns a member's MergedInto.
+func (r *Register) nextOwner(userID string) string {
+	r.mu.RLock()
+	owner, found := r.merged[userID]
+	r.mu.RUnlock()
+	if !found && r.base != nil {
+		return r.base.nextOwner(userID)
+	}
+	return owner
 }
 
 // Owner returns the id that a player's scores now count for: their own, unless they were merged.
@@ -174,6 +186,9 @@ func (r *Register) Owner(userID string) string {
 
 // Unalias returns the id of the player whom a sheet's id was found to stand for, or else the id as it is.
 func (r *Register) Unalias(userID string) string {
+	if r.nextOwner(userID) == "" {
+		return userID
+	}
 	if member := r.Member(userID); member != nil && member.isAlias {
 		return member.MergedInto
 	}
@@ -258,14 +273,15 @@ func (r *Register) store(member *Member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.byID.Set(member.UserID, member.pack(make([]byte, 0, 256)))
-	if member.MergedInto == "" {
+	undoesMerge := r.base != nil && r.base.nextOwner(member.UserID) != ""
+	if member.MergedInto == "" && !undoesMerge {
 		delete(r.merged, member.UserID)
 		return
 	}
 	if r.merged == nil {
-		r.merged = map[string]bool{}
+		r.merged = map[string]string{}
 	}
-	r.merged[strings.Clone(member.UserID)] = true
+	r.merged[strings.Clone(member.UserID)] = strings.Clone(member.MergedInto)
 }
 
 func (r *Register) remove(member *Member) {

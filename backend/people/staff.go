@@ -10,7 +10,11 @@ import (
 // IsStaff reports whether a player, or the one they were merged into, has played with a work account. It knows
 // that only where players go by name, and for as long as they are in the register.
 func (r *Register) IsStaff(userID string) bool {
-	return r.findAmongOwners(userID, func(member *Member) bool { return member.isStaff }) != nil
+	isStaff := func(userID string) bool {
+		member := r.Member(userID)
+		return member != nil && member.isStaff
+	}
+	return isStaff(userID) || slices.ContainsFunc(r.Owners(userID), isStaff)
 }
 
 // StaffFacts returns the facts that must follow a reset, one for each member of staff whom the register keeps and
@@ -37,13 +41,8 @@ func (r *Register) AccountsOf(userID string) []string {
 
 // OnRoster returns the person on the roster whom an id stands for, or nil.
 func (r *Register) OnRoster(userID string) *Member {
-	return r.findAmongOwners(userID, func(member *Member) bool { return member.OnRoster })
-}
-
-// findAmongOwners returns the first whom a test picks, of a player and those they were merged into.
-func (r *Register) findAmongOwners(userID string, picks func(*Member) bool) *Member {
 	for _, each := range append([]string{userID}, r.Owners(userID)...) {
-		if member := r.Member(each); member != nil && picks(member) {
+		if member := r.Member(each); member != nil && member.OnRoster {
 			return member
 		}
 	}

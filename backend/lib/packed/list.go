@@ -37,7 +37,8 @@ func (l *List) Add(item []byte) {
 		text := strings.Clone(l.last.text) // without the builder's spare room
 		l.full = append(l.full, page{text, l.last.ends})
 		l.last = page{ends: make([]uint32, 0, pageItems)}
-		l.filling = nil
+		l.filling = &strings.Builder{}
+		l.filling.Grow(min(len(text)+len(text)/8, 1<<20)) // the next page is mostly much like this one
 	}
 }
 

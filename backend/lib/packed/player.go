@@ -37,8 +37,11 @@ func AppendPlayer(to []byte, player *backend.Player) []byte {
 func (r *Reader) Player(userID string) *backend.Player {
 	player := &backend.Player{Person: r.Person(userID)}
 	r.Flags(&player.Hidden, &player.Introduced)
-	for range r.Number() {
-		player.Entries = append(player.Entries, r.entry())
+	if count := r.Number(); count > 0 {
+		player.Entries = make([]backend.Entry, count)
+		for i := range player.Entries {
+			player.Entries[i] = r.entry()
+		}
 	}
 	if count := r.Number(); count > 0 {
 		player.Parts = make(map[string]backend.Part, count)

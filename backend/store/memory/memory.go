@@ -249,10 +249,14 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 	first := at(start)
 	window.Start, window.TieStart, window.TieEnd = start, start, start+1
 	ids := make([]string, 0, min(query.Size, window.Total-start))
-	keys.Ascend(first, func(key backend.Key) bool {
-		ids = append(ids, ranking.UserOf(key))
-		return len(ids) < query.Size
-	})
+	if query.Size == 1 { // as after every score, which is spared another search of the tree
+		ids = append(ids, ranking.UserOf(first))
+	} else {
+		keys.Ascend(first, func(key backend.Key) bool {
+			ids = append(ids, ranking.UserOf(key))
+			return len(ids) < query.Size
+		})
+	}
 	if query.Board.Scope.HoldsGroups() {
 		window.Tallies = getEach(t.tallies, ids)
 		return window
