@@ -12,7 +12,7 @@ import (
 const (
 	defaultPercent = 100
 	// minRoom keeps collections rare while memory is no concern. A heap below it has Go's default.
-	minRoom = 96 << 20
+	minRoom = 80 << 20
 	// minPercent bounds how often a heap with hardly any pointers is collected.
 	minPercent = 15
 	// tightPercent is the most for the few jobs that hold a lot of memory.
@@ -26,7 +26,7 @@ var (
 	pacing  sync.Once
 )
 
-// Pace gives a large heap as much room as it has memory with pointers in it, since only that makes a collection
+// Pace gives a large heap room in proportion to the memory that has pointers, since only that makes a collection
 // slow. Packed records would otherwise double the memory in use, to put off collections that cost little.
 func Pace() { pacing.Do(afterCollection) }
 
@@ -62,7 +62,7 @@ func adjust(moreJobs int) {
 }
 
 func percentFor(live, withPointers uint64) int {
-	room := max(minRoom, withPointers)
+	room := max(minRoom, withPointers/2)
 	if room >= live {
 		return defaultPercent
 	}
