@@ -30,7 +30,7 @@ type Selection struct {
 	After, UpTo  int64
 	IDs          []string
 	Users        []string
-	Positions    []int64 // Seqs
+	Positions    []int64 // within Game
 	Only         Class
 	NotImported  bool   // leaves out the records whose Source is FromImport
 	NameContains string // part of ranking.SearchKey

@@ -67,6 +67,11 @@ func scanRecordAfter(row pgx.CollectableRow, targets ...any) (backend.Record, er
 	return r, err
 }
 
+// recordsAtPositions stands for the records of the game $1 at the positions $2. The limit makes the planner look up
+// each of them, where with "seq = ANY" it would walk all of a game that it has no statistics of.
+const recordsAtPositions = `(SELECT DISTINCT unnest($2::bigint[]) AS wanted) positions,
+	LATERAL (SELECT * FROM records WHERE game = $1 AND seq = wanted LIMIT 1) records`
+
 // Read returns the selected records in order.
 func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backend.Record, error) {
 	if selection.Game == 0 && len(selection.IDs) == 0 {
@@ -74,6 +79,10 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	}
 	var conditions []string
 	var args []any
+	from := "records"
+	if len(selection.Positions) > 0 {
+		from, args = recordsAtPositions, []any{int64(selection.Game), selection.Positions}
+	}
 	where := func(condition string, arg any) {
 		args = append(args, arg)
 		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
@@ -92,11 +101,6 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.Game != 0 {
 		where("game"+hide+" = $%d", int64(selection.Game))
 	}
-	order := "seq"
-	if len(selection.Positions) > 0 {
-		where("seq = ANY($%d)", selection.Positions)
-		hide, order = " + 0", "seq + 0" // or it may walk the game in order, to reach the limit without a sort
-	}
 	where("seq"+hide+" > $%d", selection.After)
 	where("seq"+hide+" <= $%d", cmp.Or(selection.UpTo, math.MaxInt64))
 	if selection.Only != 0 {
@@ -108,7 +112,7 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.NameContains != "" {
 		where("strpos(search, $%d) > 0", selection.NameContains)
 	}
-	sql := "SELECT " + recordColumns + " FROM records WHERE " + strings.Join(conditions, " AND ") + " ORDER BY " + order
+	sql := "SELECT " + recordColumns + " FROM " + from + " WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq"
 	if selection.NewestFirst {
 		sql += " DESC"
 	}
