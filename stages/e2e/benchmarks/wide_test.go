@@ -59,7 +59,10 @@ func quiz(r rig, players int) {
 		name, department := person(rand.IntN(players))
 		return "/api/leaderboard/me?" + url.Values{"name": {name}, "department": {department}}.Encode()
 	})
-	r.once("search", func() { r.get(admin + "/scores?q=" + url.QueryEscape("选手1号")) })
+	r.once("search-first", func() { r.get(admin + "/scores?q=" + url.QueryEscape("选手1号")) })
+	median("search", func() string {
+		return admin + "/scores?q=" + url.QueryEscape(fmt.Sprintf("选手%d号", rand.IntN(players)))
+	})
 
 	var receipt struct {
 		ID     string `json:"id"`
@@ -96,6 +99,7 @@ func quiz(r rig, players int) {
 		}
 	})
 	median("past", func() string { return fmt.Sprint("/api/leaderboard?round=1&offset=", rand.IntN(players)) })
+	r.reportMemory("past")
 	reportRedis(r)
 }
 
