@@ -41,9 +41,9 @@ func (s *Service) Attempts(ctx context.Context, gameID string, search AttemptSea
 		return AttemptPage{}, err
 	}
 	game := head.Game
-	selection, err := s.selectionFor(ctx, head, search)
-	if err != nil {
-		return AttemptPage{}, err
+	selection, mayFind, err := s.selectionFor(ctx, head, search)
+	if err != nil || !mayFind {
+		return AttemptPage{Attempts: []ranking.Attempt{}}, err
 	}
 	log, err := s.search.Log(ctx, head) // even with no text, so that the names are ready once some is typed
 	if err != nil {

@@ -29,32 +29,39 @@ func (s *Service) FindPlayers(ctx context.Context, gameID, text string, page boa
 	if err != nil {
 		return PlayerPage{}, err
 	}
-	users, more, err := s.usersNamed(ctx, head, text, page)
+	named, err := s.usersNamed(ctx, head, text, page)
 	if err != nil {
 		return PlayerPage{}, err
 	}
-	players, err := s.players(ctx, head, users...)
-	found := PlayerPage{Players: make([]Player, len(users)), More: more}
-	for i, userID := range users {
+	players, err := s.players(ctx, head, named.users...)
+	found := PlayerPage{Players: make([]Player, len(named.users)), More: named.more}
+	for i, userID := range named.users {
 		found.Players[i] = players[userID].shown()
 	}
 	return found, err
 }
 
+// namedUsers is a page of the players whom a text finds.
+type namedUsers struct {
+	users        []string
+	more         bool
+	hasWithdrawn bool // the text also finds records of players whose import was undone
+}
+
 // usersNamed looks through all kinds of record, since a new name may be in a rename and in no score.
-func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string, page boards.Page) (users []string, more bool, err error) {
+func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string, page boards.Page) (namedUsers, error) {
 	game, text := head.Game, ranking.Comparable(text)
 	register, err := s.options.Followers.People(ctx, head)
 	if err != nil {
-		return nil, false, err
+		return namedUsers{}, err
 	}
 	roster, err := lookup.Roster(ctx, s.options.Log, game)
 	if err != nil {
-		return nil, false, err
+		return namedUsers{}, err
 	}
 	log, err := s.search.Log(ctx, head)
 	if err != nil {
-		return nil, false, err
+		return namedUsers{}, err
 	}
 	seen := map[string]bool{"": true}
 	var found []string
@@ -67,20 +74,22 @@ func (s *Service) usersNamed(ctx context.Context, head backend.Head, text string
 	}
 	for _, invitee := range roster.People {
 		if member := register.Member(invitee.UserID); member != nil && matches(member.Person, text) && add(member.UserID) {
-			return found[page.Offset : len(found)-1], true, nil
+			return namedUsers{users: found[page.Offset : len(found)-1], more: true}, nil
 		}
 	}
 	selection := backend.Selection{Game: game.Key, After: game.RoundStart, NameContains: text, Limit: page.Offset + page.Size + 1}
+	hasWithdrawn := false
 	for record, err := range backend.Scan(ctx, log, selection) {
 		if err != nil {
-			return nil, false, fmt.Errorf("search for players: %w", err)
+			return namedUsers{}, fmt.Errorf("search for players: %w", err)
 		}
 		isWithdrawn := game.IdentifyBy == backend.ByName && register.Member(record.UserID) == nil
+		hasWithdrawn = hasWithdrawn || isWithdrawn
 		if !isWithdrawn && add(record.UserID) {
-			return found[page.Offset : len(found)-1], true, nil
+			return namedUsers{users: found[page.Offset : len(found)-1], more: true}, nil
 		}
 	}
-	return found[min(page.Offset, len(found)):], false, nil
+	return namedUsers{users: found[min(page.Offset, len(found)):], hasWithdrawn: hasWithdrawn}, nil
 }
 
 // matches reports whether a search for comparable text finds a person.
@@ -91,8 +100,9 @@ func matches(person backend.Person, text string) bool {
 // maxPlayersFollowed bounds the players whose attempts a search follows back to their earlier names.
 const maxPlayersFollowed = 1000
 
-// selectionFor asks for one score more than the limit, which tells whether any are left.
-func (s *Service) selectionFor(ctx context.Context, head backend.Head, search AttemptSearch) (backend.Selection, error) {
+// selectionFor asks for one score more than the limit, which tells whether any are left. mayFind is false
+// if it is known already that there are none.
+func (s *Service) selectionFor(ctx context.Context, head backend.Head, search AttemptSearch) (_ backend.Selection, mayFind bool, _ error) {
 	selection := backend.Selection{Game: head.Game.Key, After: head.Game.RoundStart, Only: backend.Scores, Limit: search.Limit + 1, NewestFirst: true}
 	selection.NameContains = ranking.Comparable(search.Text)
 	if search.Before > 0 {
@@ -101,23 +111,26 @@ func (s *Service) selectionFor(ctx context.Context, head backend.Head, search At
 	if search.UserID != "" {
 		selection.Users = []string{search.UserID}
 	} else if search.Text != "" {
-		users, tooMany, err := s.usersNamed(ctx, head, search.Text, boards.Page{Size: maxPlayersFollowed})
+		named, err := s.usersNamed(ctx, head, search.Text, boards.Page{Size: maxPlayersFollowed})
 		if err != nil {
-			return selection, err
+			return selection, false, err
 		}
-		if len(users) > 0 && !tooMany {
-			selection.Users, selection.NameContains = users, ""
+		if len(named.users) == 0 {
+			return selection, named.hasWithdrawn, nil
+		}
+		if !named.more {
+			selection.Users, selection.NameContains = named.users, ""
 		}
 	}
 	if len(selection.Users) == 0 {
-		return selection, nil
+		return selection, true, nil
 	}
 	register, err := s.options.Followers.People(ctx, head)
 	if err != nil {
-		return selection, err
+		return selection, false, err
 	}
 	selection.Users = append(selection.Users, register.MergedInto(selection.Users...)...)
-	return selection, nil
+	return selection, true, nil
 }
 
 // noteNewNames marks the attempts of players who now go by another name, or were merged into another.
