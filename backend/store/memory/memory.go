@@ -102,8 +102,8 @@ func setUnlessBlank[K comparable, V any](values map[K]V, key K, value V, blank b
 	}
 }
 
-// scanBuckets makes one step of a scan about a thousand players.
-const scanBuckets = 200
+// scanBuckets makes one step of a scan about 6,000 players, and a millisecond or two.
+const scanBuckets = 1000
 
 // Scan returns some of the game's players. Its token is the bucket to go on from.
 func (s *Store) Scan(_ context.Context, game *backend.Game, token uint64) (backend.Mark, []*backend.Player, uint64, error) {
