@@ -53,20 +53,33 @@ func (r *Reader) Player(userID string) *backend.Player {
 	return player
 }
 
+// appendEntry leaves out what most entries have in common, or have twice.
 func appendEntry(to []byte, entry *backend.Entry) []byte {
-	to = AppendText(to, entry.Period)
-	for _, number := range [...]int64{entry.Score, entry.TimeSpent, int64(entry.ReachedAt), entry.Seq, entry.ImprovedBy, entry.Change} {
+	isAllTime := entry.Period == calendar.Forever
+	to = AppendFlags(to, &entry.Moved, &isAllTime)
+	if !isAllTime {
+		to = AppendText(to, entry.Period)
+	}
+	numbers := [...]int64{
+		entry.Score, entry.TimeSpent, int64(entry.ReachedAt), entry.Seq, entry.Seq - entry.ImprovedBy, entry.Score - entry.Change,
+	}
+	for _, number := range numbers {
 		to = AppendNumber(to, number)
 	}
-	return AppendFlags(AppendText(to, entry.Metadata), &entry.Moved)
+	return AppendText(to, entry.Metadata)
 }
 
 func (r *Reader) entry() backend.Entry {
-	entry := backend.Entry{
-		Period: calendar.Period(r.Text()), Score: r.Number(), TimeSpent: r.Number(), ReachedAt: backend.Millis(r.Number()),
-		Seq: r.Number(), ImprovedBy: r.Number(), Change: r.Number(), Metadata: r.Text(),
+	entry := backend.Entry{Period: calendar.Forever}
+	var isAllTime bool
+	r.Flags(&entry.Moved, &isAllTime)
+	if !isAllTime {
+		entry.Period = calendar.Period(r.Text())
 	}
-	r.Flags(&entry.Moved)
+	entry.Score, entry.TimeSpent, entry.ReachedAt, entry.Seq = r.Number(), r.Number(), backend.Millis(r.Number()), r.Number()
+	entry.ImprovedBy = entry.Seq - r.Number()
+	entry.Change = entry.Score - r.Number()
+	entry.Metadata = r.Text()
 	return entry
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ladder/backend"
 	"ladder/backend/lib/packed"
@@ -16,6 +17,16 @@ type records struct {
 	facts   []*backend.Record // all that are not scores
 	games   []backend.GameKey // that the records name, each once
 	scratch []byte
+
+	// A score has only the number of its origin.
+	origins       []origin
+	originNumbers map[origin]int // only for add, since a copy shares it
+}
+
+// origin is what many scores have in common.
+type origin struct {
+	groups backend.Groups
+	source backend.Source
 }
 
 func (r *records) len() int { return r.items.Len() }
@@ -29,7 +40,7 @@ func (r *records) add(record *backend.Record) {
 	item = packed.AppendText(item, record.ID)
 	item = packed.AppendText(item, record.UserID)
 	if record.Kind == backend.KindScore {
-		item = appendScore(packed.AppendNumber(item, notAFact), record)
+		item = r.appendScore(packed.AppendNumber(item, notAFact), record)
 	} else {
 		item = packed.AppendNumber(item, len(r.facts))
 		r.facts = append(r.facts, new(*record)) // a copy, or it would keep its whole batch in memory
@@ -41,20 +52,35 @@ func (r *records) add(record *backend.Record) {
 // notAFact stands where a fact has its number among the facts.
 const notAFact = -1
 
-func appendScore(item []byte, score *backend.Record) []byte {
-	item = packed.AppendPerson(item, score.Person())
+func (r *records) appendScore(item []byte, score *backend.Record) []byte {
+	item = packed.AppendText(item, score.Name)
+	item = packed.AppendNumber(item, r.numberOf(origin{score.Groups, score.Source}))
 	numbers := [...]int64{
 		score.Score, score.TimeSpent, int64(score.At), int64(score.At - score.SubmittedAt), score.Charge.Players, score.Charge.Bytes,
 	}
 	for _, number := range numbers {
 		item = packed.AppendNumber(item, number)
 	}
-	item = packed.AppendText(item, score.Source)
 	if score.Detail == nil {
 		return item
 	}
 	detail, _ := json.Marshal(score.Detail) // as the journal or the file has done already
 	return append(item, detail...)
+}
+
+func (r *records) numberOf(o origin) int {
+	if number, found := r.originNumbers[o]; found {
+		return number
+	}
+	if r.originNumbers == nil {
+		r.originNumbers = map[origin]int{}
+	}
+	for _, kind := range backend.GroupKinds { // a name may be a part of something far larger
+		o.groups.Join(backend.Group{Kind: kind, Name: strings.Clone(o.groups.Group(kind).Name)})
+	}
+	r.originNumbers[o] = len(r.origins)
+	r.origins = append(r.origins, o)
+	return len(r.origins) - 1
 }
 
 // label is what every record starts with.
@@ -78,8 +104,9 @@ func (r *records) at(i int) backend.Record {
 	if fact := item.Number(); fact != notAFact {
 		return *r.facts[fact]
 	}
-	person := item.Person(label.userID)
-	score := backend.Record{Seq: label.seq, ID: label.id, Kind: backend.KindScore, UserID: person.UserID, Name: person.Name, Groups: person.Groups}
+	score := backend.Record{Seq: label.seq, ID: label.id, Kind: backend.KindScore, UserID: label.userID, Name: item.Text()}
+	origin := &r.origins[item.Number()]
+	score.Groups, score.Source = origin.groups, origin.source
 	if len(r.games) > 0 {
 		score.Game = r.games[0]
 	}
@@ -87,7 +114,6 @@ func (r *records) at(i int) backend.Record {
 	score.At = backend.Millis(item.Number())
 	score.SubmittedAt = score.At - backend.Millis(item.Number())
 	score.Charge = backend.Charge{Players: item.Number(), Bytes: item.Number()}
-	score.Source = backend.Source(item.Text())
 	if item != "" {
 		score.Detail = readDetail(item)
 	}
