@@ -12,9 +12,9 @@ import (
 const (
 	defaultPercent = 100
 	// minRoom keeps collections rare while memory is no concern. A heap below it has Go's default.
-	minRoom = 80 << 20
+	minRoom = 56 << 20
 	// minPercent bounds how often a heap with hardly any pointers is collected.
-	minPercent = 15
+	minPercent = 10
 	// tightPercent is the most for the few jobs that hold a lot of memory.
 	tightPercent = 35
 )
