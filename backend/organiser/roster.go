@@ -159,7 +159,7 @@ func (s *Service) Invitations(ctx context.Context, gameID string) (Invitations, 
 	invitations := Invitations{Game: head.Game, Columns: roster.Columns, NeedsIDs: register.NeedsIDs()}
 	for _, invitee := range roster.People {
 		member, owner := register.Member(invitee.UserID), register.Member(register.Owner(invitee.UserID))
-		if member != nil && owner != nil && (owner == member || !owner.OnRoster) {
+		if member != nil && owner != nil && (owner.UserID == member.UserID || !owner.OnRoster) {
 			invitee.Name, invitee.Groups = owner.Name, owner.Groups
 			invitations.add(invitee, member)
 		}
