@@ -68,21 +68,24 @@ const (
 
 // appendScores writes the scores among the records that follow a head, and the file's ending.
 func appendScores(w io.Writer, head backend.Head, log *records) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	for int(head.Seq) < log.len() {
 		record := log.at(int(head.Seq))
 		head.Advance(&record)
 		if record.Kind != backend.KindScore {
 			continue
 		}
-		line, err := json.Marshal(scoreOf(&record, head.Game))
-		if err != nil {
+		line.Reset()
+		if head.Scores > 1 {
+			line.WriteByte(',')
+		}
+		line.WriteByte('\n')
+		if err := encoder.Encode(scoreOf(&record, head.Game)); err != nil {
 			return err
 		}
-		separator := ",\n"
-		if head.Scores == 1 {
-			separator = "\n"
-		}
-		if _, err := fmt.Fprintf(w, "%s%s", separator, line); err != nil {
+		line.Truncate(line.Len() - 1) // the encoder's own line break would come before the comma
+		if _, err := line.WriteTo(w); err != nil {
 			return err
 		}
 	}
