@@ -202,17 +202,17 @@ func (t *tables) addParts(keys []string, players []*backend.Player) {
 	}
 }
 
-// keyOf returns the key that a query's player or group would have on its board.
-func (t *tables) keyOf(game *backend.Game, query backend.Query) (_ backend.Key, exists bool) {
+// keyOf returns the key that a query's player or group would have on its board, and the player if it is one.
+func (t *tables) keyOf(game *backend.Game, query backend.Query) (_ backend.Key, _ *backend.Player, exists bool) {
 	id, period := query.UserID, query.Board.Period
 	if query.Board.Scope.HoldsGroups() {
 		if tally := t.tallies[id]; tally != nil && tally.Total(period) != nil {
-			return ranking.GroupKey(game, id, tally.Total(period)), true
+			return ranking.GroupKey(game, id, tally.Total(period)), nil, true
 		}
 	} else if player := t.player(id); player != nil && player.Entry(period) != nil {
-		return ranking.KeyOf(game.Order, id, player.Entry(period)), true
+		return ranking.KeyOf(game.Order, id, player.Entry(period)), player, true
 	}
-	return backend.Key{}, false
+	return backend.Key{}, nil, false
 }
 
 func (t *tables) window(game *backend.Game, query backend.Query) backend.Window {
@@ -229,11 +229,14 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 		return sort.Find(window.Total, func(i int) int { return ranking.Compare(game.Order, key, at(i)) })
 	}
 	position := 0
+	var first backend.Key
+	var own *backend.Player
 	switch query.Anchor {
 	case backend.AtPlayer:
-		key, onBoard := t.keyOf(game, query)
+		var onBoard bool
+		first, own, onBoard = t.keyOf(game, query)
 		if onBoard {
-			position, onBoard = find(key)
+			position, onBoard = find(first)
 		}
 		if !onBoard {
 			return window
@@ -246,26 +249,31 @@ func (t *tables) window(game *backend.Game, query backend.Query) backend.Window 
 	if start >= window.Total || query.Size == 0 {
 		return window
 	}
-	first := at(start)
 	window.Start, window.TieStart, window.TieEnd = start, start, start+1
-	ids := make([]string, 0, min(query.Size, window.Total-start))
-	if query.Size == 1 { // as after every score, which is spared another search of the tree
-		ids = append(ids, ranking.UserOf(first))
+	if own != nil && query.Size == 1 { // as after every score, which is spared finding them again
+		window.Players = []*backend.Player{own}
 	} else {
-		keys.Ascend(first, func(key backend.Key) bool {
-			ids = append(ids, ranking.UserOf(key))
-			return len(ids) < query.Size
-		})
+		first = at(start)
+		ids := idsFrom(keys, first, min(query.Size, window.Total-start))
+		if query.Board.Scope.HoldsGroups() {
+			window.Tallies = getEach(t.tallies, ids)
+			return window
+		}
+		window.Players = t.playersOf(ids)
 	}
-	if query.Board.Scope.HoldsGroups() {
-		window.Tallies = getEach(t.tallies, ids)
-		return window
-	}
-	window.Players = t.playersOf(ids)
 	if game.Ties == backend.SharedRank {
 		from, to := ranking.TieBounds(game.Order, first)
 		window.TieStart, _ = find(from)
 		window.TieEnd, _ = find(to)
 	}
 	return window
+}
+
+func idsFrom(keys *index, first backend.Key, count int) []string {
+	ids := make([]string, 0, count)
+	keys.Ascend(first, func(key backend.Key) bool {
+		ids = append(ids, ranking.UserOf(key))
+		return len(ids) < count
+	})
+	return ids
 }
