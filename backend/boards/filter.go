@@ -37,30 +37,35 @@ func (r *reader) newSelection(wanted filter) selection {
 	if wanted.tables {
 		return newGroupTables(r)
 	}
-	return &members{reader: r, group: wanted.group, ranks: r.service.options.Scratch(), players: map[string]*backend.Player{}}
+	return &members{reader: r, group: wanted.group, ranks: r.service.options.Scratch()}
 }
 
 // members is the whole board of one group.
 type members struct {
-	reader  *reader
-	group   backend.Group
-	ranks   backend.Ranks
-	players map[string]*backend.Player // by user id
-	err     error                      // of the first change that the ranks refused
+	reader *reader
+	group  backend.Group
+	ranks  backend.Ranks
+	count  int
+	err    error // of the first change that the ranks refused
 }
 
 func (m *members) put(player *backend.Player) {
 	m.remove(player.UserID)
 	isMember := m.group == backend.Everyone || ranking.SameGroup(player.Group(m.group.Kind), m.group)
 	if isMember && m.reader.isRanked(player) {
-		m.players[player.UserID] = player
+		m.count++
 		m.apply(player, m.changeBoards(player, &backend.BoardChange{Add: []backend.Key{m.reader.keyOf(player)}}))
 	}
 }
 
 func (m *members) remove(userID string) {
-	if old := m.players[userID]; old != nil {
-		delete(m.players, userID)
+	_, stored, err := m.ranks.Load(m.reader.tracker.Context(), m.reader.game, []string{userID})
+	if err != nil {
+		m.err = err
+		return
+	}
+	if old := stored[0]; old != nil {
+		m.count--
 		blank := &backend.Player{Person: backend.Person{UserID: userID}}
 		m.apply(blank, m.changeBoards(old, &backend.BoardChange{Remove: []backend.Key{m.reader.keyOf(old)}}))
 	}
@@ -90,7 +95,7 @@ func (m *members) apply(player *backend.Player, changes map[backend.Board]*backe
 
 func (m *members) isWhole() bool { return true }
 
-func (m *members) size() int { return len(m.players) }
+func (m *members) size() int { return m.count }
 
 func (m *members) read(ctx context.Context, game *backend.Game, queries []backend.Query) ([]backend.Window, error) {
 	if m.err != nil {

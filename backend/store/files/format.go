@@ -67,21 +67,25 @@ const (
 )
 
 // appendScores writes the scores among the records that follow a head, and the file's ending.
-func appendScores(w io.Writer, head backend.Head, records []*backend.Record) error {
-	for _, record := range records {
-		head.Advance(record)
+func appendScores(w io.Writer, head backend.Head, log *records) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	for int(head.Seq) < log.len() {
+		record := log.at(int(head.Seq))
+		head.Advance(&record)
 		if record.Kind != backend.KindScore {
 			continue
 		}
-		line, err := json.Marshal(scoreOf(record, head.Game))
-		if err != nil {
+		line.Reset()
+		if head.Scores > 1 {
+			line.WriteByte(',')
+		}
+		line.WriteByte('\n')
+		if err := encoder.Encode(scoreOf(&record, head.Game)); err != nil {
 			return err
 		}
-		separator := ",\n"
-		if head.Scores == 1 {
-			separator = "\n"
-		}
-		if _, err := fmt.Fprintf(w, "%s%s", separator, line); err != nil {
+		line.Truncate(line.Len() - 1) // the encoder's own line break would come before the comma
+		if _, err := line.WriteTo(w); err != nil {
 			return err
 		}
 	}
@@ -115,9 +119,9 @@ func readScores(r io.Reader) (contents, error) {
 	for decoder.More() {
 		record, err := readScore(decoder)
 		if err != nil {
-			return read, fmt.Errorf("score %d: %w", len(read.records)+1, err)
+			return read, fmt.Errorf("score %d: %w", read.records.len()+1, err)
 		}
-		read.records = append(read.records, record)
+		read.records.add(record)
 	}
 	if _, err := decoder.Token(); err != nil {
 		return read, errors.New("it is cut short")
@@ -191,7 +195,11 @@ func readContest(r io.Reader) (contents, error) {
 	if !hasFacts || facts[0].Details().State == nil {
 		return contents{}, errors.New("it does not describe a contest")
 	}
-	return contents{records: facts, head: file.Head}, verify(file.Checksum, factsChecksum(file.Facts))
+	read := contents{head: file.Head}
+	for _, fact := range facts {
+		read.records.add(fact)
+	}
+	return read, verify(file.Checksum, factsChecksum(file.Facts))
 }
 
 // Checksums expose a value that was edited by hand, which would otherwise become part of the log. They

@@ -76,8 +76,9 @@ func (w *WriteBehind) readStored(ctx context.Context, game *journalGame, selecti
 }
 
 func isPlainRange(s backend.Selection) bool {
-	filtered := len(s.IDs) > 0 || len(s.Users) > 0 || s.Only != 0 || s.NotImported || s.NameContains != ""
-	return !filtered && len(s.Kinds) == 0 && !s.NewestFirst && s.Limit == 0
+	hasLists := len(s.IDs)+len(s.Users)+len(s.Positions)+len(s.Kinds) > 0
+	hasConditions := s.Only != 0 || s.NotImported || s.NameContains != ""
+	return !hasLists && !hasConditions && !s.NewestFirst && s.Limit == 0
 }
 
 // fromJournal returns nil unless the journal still has all of the range.
