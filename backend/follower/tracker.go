@@ -141,6 +141,7 @@ func (t *Tracker) learn(head backend.Head, records []backend.Record) backend.Hea
 	defer t.mu.Unlock()
 	if old := t.state.head; head.Seq > old.Seq {
 		t.state.head = head
+		t.service.moved.tell(t.id)
 		if head.Game.Revision != old.Game.Revision && t.assignFollowers() {
 			go t.wake()
 		}
