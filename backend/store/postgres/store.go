@@ -68,6 +68,7 @@ type Store struct {
 	games                             sync.Map    // backend.GameKey → a backend.Head with its latest state
 	hasUsers                          atomic.Bool // once it has been true, it stays so
 	bans                              banCache
+	heads                             headReaders
 
 	sharing *batch.Queue[*appendCall]
 	sharers atomic.Int64 // calls of AppendShared that are under way
@@ -105,6 +106,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		archiving: pool(4, archiveSettings),
 	}
 	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
+	s.heads = newHeadReaders(s)
 	return s, nil
 }
 
