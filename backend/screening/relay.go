@@ -45,25 +45,27 @@ func (r *Relay) Close() error {
 // Sweep sends again whatever stays pending for a whole interval, and at the start whatever is pending
 // at all. That covers a crash before Relay, an outage, and brokers that have lost messages.
 func (s *Service) Sweep(ctx context.Context) error {
-	overdue, _ := s.options.Store.Heads(ctx) // if this fails, the first sweep has nothing to send
-	sweep := func(ctx context.Context) error {
-		heads, err := s.options.Store.Heads(ctx)
-		if err != nil {
-			return fmt.Errorf("list the games: %w", err)
-		}
-		err = s.sweep(ctx, overdue)
-		overdue = heads
+	games := s.options.Followers.NewWatchlist()
+	var settled map[backend.GameKey]int64 // as the last sweep found them
+	isUnsettled := func(head backend.Head) bool { return settled[head.Game.Key] != head.Seq }
+	overdue := games.Heads(isUnsettled)
+	sweep := func(ctx context.Context) (err error) {
+		settled, err = s.sweep(ctx, overdue)
+		overdue = games.Heads(isUnsettled)
 		return err
 	}
 	_ = sweep(ctx) // the next reports a failure that lasts
 	return batch.Every(ctx, s.options.Every(sweepInterval), "send pending scores to Kafka", sweep)
 }
 
-// sweep sends what is undecided up to each of the heads.
-func (s *Service) sweep(ctx context.Context, heads []backend.Head) error {
-	settled, err := s.options.Store.Settled(ctx)
+// sweep sends what is undecided up to each of the heads. It returns how far their games were settled before.
+func (s *Service) sweep(ctx context.Context, heads []backend.Head) (map[backend.GameKey]int64, error) {
+	if len(heads) == 0 {
+		return nil, nil
+	}
+	settled, err := s.options.Store.Settled(ctx, backend.KeysOf(heads)...)
 	if err != nil {
-		return fmt.Errorf("read where the last sweeps ended: %w", err)
+		return nil, fmt.Errorf("read where the last sweeps ended: %w", err)
 	}
 	var problems []error
 	for _, head := range heads {
@@ -75,7 +77,7 @@ func (s *Service) sweep(ctx context.Context, heads []backend.Head) error {
 			problems = append(problems, fmt.Errorf("game %s: %w", head.Game.ID, err))
 		}
 	}
-	return errors.Join(problems...)
+	return settled, errors.Join(problems...)
 }
 
 func (s *Service) sweepGame(ctx context.Context, game backend.GameKey, from, upTo int64) error {

@@ -19,7 +19,9 @@ var errRefused = errors.New("refused")
 // outbox has one pending score in each game, but cannot be read for game 1.
 type outbox struct{ Store }
 
-func (outbox) Settled(context.Context) (map[backend.GameKey]int64, error)  { return nil, nil }
+func (outbox) Settled(context.Context, ...backend.GameKey) (map[backend.GameKey]int64, error) {
+	return nil, nil
+}
 func (outbox) Settle(context.Context, backend.GameKey, int64, int64) error { return nil }
 
 func (outbox) Undecided(_ context.Context, game backend.GameKey, _, _ int64, _ int) ([]backend.Record, error) {
@@ -48,7 +50,7 @@ func (q *laglessQueue) Send(_ context.Context, messages []Message) error {
 
 func TestASweepGoesOnWithoutTheLagAndPastAGameThatFails(t *testing.T) {
 	queue := new(laglessQueue)
-	err := New(Options{Store: outbox{}, Queue: queue}).sweep(t.Context(), []backend.Head{
+	_, err := New(Options{Store: outbox{}, Queue: queue}).sweep(t.Context(), []backend.Head{
 		{Game: &backend.Game{Key: 1}, Seq: 2}, {Game: &backend.Game{Key: 2}, Seq: 2}, {Game: &backend.Game{Key: 3}, Seq: 2},
 	})
 	require.ErrorIs(t, err, errRefused)

@@ -12,8 +12,8 @@ import (
 type Store interface {
 	backend.Log
 
-	// Settled returns, for each game, a position up to which every pending record has its outcome.
-	Settled(ctx context.Context) (map[backend.GameKey]int64, error)
+	// Settled returns, for each of some games, a position up to which every pending record has its outcome.
+	Settled(ctx context.Context, games ...backend.GameKey) (map[backend.GameKey]int64, error)
 	// Settle moves that position on, unless another instance has.
 	Settle(ctx context.Context, game backend.GameKey, from, to int64) error
 	// Undecided returns the first pending records without an outcome in a stretch of the log. They have
