@@ -20,6 +20,7 @@ type SharingLog interface {
 type job struct {
 	submission *submission
 	decide     func(*backend.Batch) error
+	isSmall    bool // the decision came through CommitSmall
 
 	done chan struct{}
 	head backend.Head // after the append
@@ -69,12 +70,12 @@ func (w *writer) appendAll(jobs []*job) {
 // append stores one decision, or any number of submissions.
 func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 	started, known := time.Now(), w.tracker.Head()
-	if !jobs[0].isDecision() {
+	if !jobs[0].isDecision() || jobs[0].isSmall {
 		// This reads most of what the register lacks before the game is locked. admit reports any failure.
 		_, _ = w.tracker.People(w.work, known)
 	}
 	write := w.options.Log.Append
-	if log, ok := w.options.Log.(SharingLog); ok && !jobs[0].isDecision() && admitsQuickly(known, scoresOf(jobs)) {
+	if log, ok := w.options.Log.(SharingLog); ok && mayShareCommit(known, jobs) {
 		write = log.AppendShared
 	}
 	err = write(w.work, w.key, func(head backend.Head) ([]backend.Record, error) {
@@ -95,6 +96,15 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 	}
 	w.options.Meters.Appends.Observe(len(batch.Records), time.Since(started))
 	return batch, nil
+}
+
+// mayShareCommit reports whether an append is so quick that other games can wait for it. A decision about
+// one player is not if it may have to rewrite a roster.
+func mayShareCommit(head backend.Head, jobs []*job) bool {
+	if jobs[0].isDecision() {
+		return jobs[0].isSmall && head.Game.RosterAt == 0
+	}
+	return admitsQuickly(head, scoresOf(jobs))
 }
 
 // fill adds the jobs' records to a batch.
@@ -181,17 +191,28 @@ func (s *Service) Commit(ctx context.Context, gameID string, decide func(*backen
 	})
 }
 
+// CommitSmall is Commit for a few facts about one player, which may share a commit with other games' appends.
+func (s *Service) CommitSmall(ctx context.Context, gameID string, decide func(*backend.Batch) error) (*backend.Game, error) {
+	return follower.With(ctx, s.options.Followers, gameID, func(tracker *follower.Tracker) (*backend.Game, error) {
+		return s.commit(ctx, tracker, &job{isSmall: true}, decide)
+	})
+}
+
 // CommitOn is Commit for a decision that rests on earlier work with a tracker. It fails if that is replaced.
 func (s *Service) CommitOn(ctx context.Context, tracker *follower.Tracker, decide func(*backend.Batch) error) (*backend.Game, error) {
+	return s.commit(ctx, tracker, &job{}, decide)
+}
+
+func (s *Service) commit(ctx context.Context, tracker *follower.Tracker, j *job, decide func(*backend.Batch) error) (*backend.Game, error) {
 	var records []backend.Record
-	j := &job{decide: func(batch *backend.Batch) error {
+	j.decide = func(batch *backend.Batch) error {
 		err := decide(batch)
 		if err == nil {
 			err = chargeFacts(ctx, batch)
 		}
 		records = batch.Records
 		return err
-	}}
+	}
 	w := s.writers.For(tracker)
 	if err := w.run(j); err != nil {
 		return nil, err
