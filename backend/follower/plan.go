@@ -19,7 +19,7 @@ type plan struct {
 	fromLog bool
 
 	users  []string                     // everyone it touches, in order of appearance
-	scores map[string][]*backend.Record // to be folded in
+	scores map[string][]*backend.Record // to be folded in, with any plain erasure among them
 	replay map[string]bool              // to be recomputed from the log instead
 	// Replays read the log up to a point, and hold back the scores after a freeze.
 	upTo, frozenAt int64
@@ -32,7 +32,7 @@ func (p *plan) addRecords(records []backend.Record) {
 		case record.Kind == backend.KindReset, record.Kind == backend.KindUnfreeze:
 			return
 		case p.game.HoldsBack(record):
-		case record.Kind == backend.KindScore && p.to.FrozenAt == 0:
+		case record.Kind == backend.KindScore && p.to.FrozenAt == 0, p.isPlainErasure(record):
 			if p.touch(record.UserID) {
 				p.scores[record.UserID] = append(p.scores[record.UserID], record)
 			}
@@ -41,6 +41,13 @@ func (p *plan) addRecords(records []backend.Record) {
 		}
 		p.moveOver(&records[i])
 	}
+}
+
+// isPlainErasure reports whether a record erases a player in a game without parts or merges. Only the log could
+// tell of those, so elsewhere the player is recomputed.
+func (p *plan) isPlainErasure(record *backend.Record) bool {
+	isErasure := record.Kind == backend.KindErase && record.UserID != ""
+	return isErasure && p.game.ScoreType != backend.Cumulative && p.game.PeopleAt == 0
 }
 
 // touch adds a player to the plan, and reports whether they are in this partition.
@@ -115,7 +122,11 @@ func (p *plan) addScores(folder *ranking.Folder, userID string, before *backend.
 	}
 	after.Parts = parts
 	for _, score := range p.scores[userID] {
-		folder.Add(after, score)
+		if score.Kind == backend.KindErase {
+			after = &backend.Player{Person: backend.Person{UserID: userID}}
+		} else {
+			folder.Add(after, score)
+		}
 	}
 	return after
 }
