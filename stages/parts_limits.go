@@ -24,9 +24,11 @@ func limitStrangers(e *env, stores stores, core core) *limits.Service {
 		options.Counter = stores.db
 	}
 	service := limits.New(options)
-	service.AddUp(core.followers.KnownHeads())
+	charged := core.followers.NewWatchlist()
+	isCharged := func(head backend.Head) bool { return head.Charged.Bytes != 0 }
+	service.AddUp(charged.Heads(isCharged))
 	e.life.Every(time.Second, "add up the open rounds", func(context.Context) error {
-		service.AddUp(core.followers.KnownHeads())
+		service.AddUp(charged.Heads(isCharged))
 		return nil
 	})
 	return service

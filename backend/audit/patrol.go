@@ -12,8 +12,12 @@ import (
 	"ladder/backend/lib/batch"
 )
 
-// restFactor is how many times as long as each step a patrol then rests, so that it works 1% of the time.
-const restFactor = 99
+const (
+	// restFactor is how many times as long as each step a patrol then rests, so that it works 1% of the time.
+	restFactor = 99
+	// gameRest is the least rest after a game. Without it, thousands of small games would use up that 1% for ever.
+	gameRest = time.Second
+)
 
 // pause ends a step. It waits at least as long as is asked, and longer on a patrol.
 func (a *Auditor) pause(ctx context.Context, least time.Duration) error {
@@ -44,7 +48,7 @@ func (a *Auditor) Patrol(ctx context.Context, rebuild func(context.Context, *bac
 			slog.Error("the audit found wrong ranks; they are rebuilt from the log", "game", head.Game.ID, "error", verdict)
 			problems = append(problems, a.rebuildNow(ctx, head.Game.ID, rebuild))
 		}
-		if err := paced.pause(ctx, 0); err != nil {
+		if err := paced.pause(ctx, gameRest); err != nil {
 			return err
 		}
 	}

@@ -35,45 +35,9 @@ func (s *Service) Run(ctx context.Context) error {
 		return batch.Every(ctx, surveyInterval, "check the ranks without the log", s.doubtShards)
 	})
 	chores.Go(func() error {
-		return batch.Every(ctx, s.options.Reconcile, "look at the ranks of idle games", s.wakeAll)
+		return batch.Every(ctx, s.options.Reconcile, "look at the ranks of idle games", s.Patrol)
 	})
 	return chores.Wait()
-}
-
-// Survey finds out how far each game's log has got, and wakes the followers that are behind. It asks the
-// log itself, as the hints between instances travel through the Redis that may be the trouble.
-func (s *Service) Survey(ctx context.Context) error {
-	for _, t := range s.allTrackers() {
-		t.makeDue(t.snapshot().surveyed)
-	}
-	err := s.readHeads(ctx)
-	if err == nil {
-		s.surveyedAt.Store(new(time.Now()))
-	}
-	for _, t := range s.allTrackers() {
-		if behind := t.noteSurvey(); behind {
-			t.wake()
-		}
-		if t.LostState() != nil {
-			s.stateLost.tell(t)
-		}
-	}
-	return err
-}
-
-// wakeAll spreads its work over the interval. Thousands of passes at once would keep the scores waiting for
-// the connections to the ranks.
-func (s *Service) wakeAll(ctx context.Context) error {
-	const atOnce = 25
-	trackers := s.allTrackers()
-	pause := s.options.Reconcile / time.Duration(2+len(trackers)/atOnce)
-	for i, t := range trackers {
-		t.wake()
-		if i%atOnce == atOnce-1 && !batch.Sleep(ctx, pause) {
-			break
-		}
-	}
-	return nil
 }
 
 // doubtShards stands in for the surveys while the log is out of reach. A shard that takes writes is kept

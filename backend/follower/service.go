@@ -32,7 +32,7 @@ type Options struct {
 
 	RankWait  time.Duration // how long a writer waits for its records to be ranked; 5 s
 	ReadWait  time.Duration // how long a read waits for the ranks to catch up; 1 s
-	Reconcile time.Duration // how often even the ranks of an idle game are looked at; 3 s
+	Reconcile time.Duration // how often the ranks of some idle games are looked at; 3 s
 }
 
 // Service keeps every game's ranks level with its log.
@@ -50,6 +50,11 @@ type Service struct {
 	surveyedAt atomic.Pointer[time.Time] // when the log's heads were last read
 	doubted    atomic.Pointer[[]string]  // the shards whose ranks may be out of date, for all we can tell
 
+	unsettled *Watchlist        // the games that the next survey has work in
+	watch     backend.HeadWatch // the survey's own
+	patrols   uint64            // the patrol's own count
+
+	moved     listeners[string] // the watchlists; they are told under a tracker's or the service's lock
 	changed   listeners[string]
 	applied   listeners[string]
 	stateLost listeners[*Tracker]
@@ -62,6 +67,7 @@ func New(options Options) *Service {
 	options.Reconcile = cmp.Or(options.Reconcile, 3*time.Second)
 	s := &Service{options: options, trackers: map[string]*Tracker{}}
 	s.retired = batch.NewQueue(maxRetired, s.clearRetired)
+	s.unsettled = s.NewWatchlist()
 	s.surveyedAt.Store(new(time.Now()))
 	s.doubted.Store(new([]string))
 	s.work, s.stop = context.WithCancel(context.Background())

@@ -62,6 +62,19 @@ func (s *Service) allTrackers() []*Tracker {
 	return slices.Collect(maps.Values(s.trackers))
 }
 
+// trackersOf leaves out the games that are gone.
+func (s *Service) trackersOf(gameIDs []string) []*Tracker {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	trackers := make([]*Tracker, 0, len(gameIDs))
+	for _, gameID := range gameIDs {
+		if t := s.trackers[gameID]; t != nil {
+			trackers = append(trackers, t)
+		}
+	}
+	return trackers
+}
+
 func (s *Service) trackerOf(key backend.GameKey) *Tracker {
 	for _, t := range s.allTrackers() {
 		if t.key == key {
@@ -99,6 +112,7 @@ func (s *Service) start(head backend.Head, old *Tracker) (_ *Tracker, started bo
 		t.noteLostState(old)
 	}
 	s.trackers[t.id] = t
+	s.moved.tell(t.id)
 	return t, true
 }
 
@@ -113,37 +127,4 @@ func (s *Service) retire(t *Tracker) {
 	s.mu.Unlock()
 	t.abandon()
 	s.changed.tell(t.id)
-}
-
-// readHeads brings the set of trackers, and their heads, up to date with the log.
-func (s *Service) readHeads(ctx context.Context) error {
-	type known struct {
-		tracker *Tracker
-		head    backend.Head // from before the log was asked, as Head.Continues demands
-	}
-	trackers := s.allTrackers()
-	unseen := make(map[string]known, len(trackers))
-	for _, t := range trackers {
-		unseen[t.id] = known{t, t.Head()}
-	}
-	heads, err := s.options.Log.Heads(ctx)
-	if err != nil {
-		return fmt.Errorf("read the heads of the log: %w", err)
-	}
-	for _, head := range heads {
-		before, seen := unseen[head.Game.ID]
-		delete(unseen, head.Game.ID)
-		switch {
-		case !seen:
-			s.start(head, nil)
-		case head.Continues(before.head):
-			before.tracker.learn(head, nil)
-		default:
-			_ = before.tracker.Replace(ctx, head) // no request is waiting for this error
-		}
-	}
-	for _, gone := range unseen {
-		s.retire(gone.tracker)
-	}
-	return nil
 }

@@ -41,12 +41,13 @@ type Service struct {
 	stop    context.CancelFunc
 	leases  sync.Map // the holders of those that this instance is using
 	logos   logoCache
+	leased  *follower.Watchlist // the games that have a large import
 }
 
 // New returns the organiser's tools for every game.
 func New(options Options) *Service {
 	options.StepSize = cmp.Or(options.StepSize, defaultStepSize)
-	s := &Service{options: options}
+	s := &Service{options: options, leased: options.Followers.NewWatchlist()}
 	s.life, s.stop = context.WithCancel(context.Background())
 	return s
 }

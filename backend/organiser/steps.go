@@ -173,7 +173,8 @@ func (l *lease) switchEdition(ctx context.Context) error {
 // UndoInterrupted undoes each large import whose instance has given up or gone, and finishes each undoing.
 func (s *Service) UndoInterrupted(ctx context.Context) error {
 	var problems []error
-	for _, game := range s.options.Followers.AllGames() {
+	for _, head := range s.leased.Heads(func(head backend.Head) bool { return head.Game.Importer != nil }) {
+		game := head.Game
 		if !s.isAbandoned(game, s.options.Clock()) {
 			continue
 		}

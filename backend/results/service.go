@@ -9,7 +9,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -77,11 +79,12 @@ type Service struct {
 	life     context.Context
 	stop     context.CancelFunc
 	checkers follower.PerTracker[*checker]
+	rounds   *follower.Watchlist // the games that may have a round to check, now or when it closes
 }
 
 // New returns a service that checks a game when one of its ended boards is read. Sweep checks the others.
 func New(options Options) *Service {
-	s := &Service{options: options}
+	s := &Service{options: options, rounds: options.Followers.NewWatchlist()}
 	s.life, s.stop = context.WithCancel(context.Background())
 	s.checkers.New = s.newChecker
 	return s
@@ -96,26 +99,31 @@ func (s *Service) Close() error {
 
 // Sweep checks every game that may have something to announce. Any number of instances may sweep at once.
 func (s *Service) Sweep(ctx context.Context) error {
-	now := s.options.Clock()
-	hasDuePeriod, err := s.dueGames(ctx, now)
+	due, err := s.dueGames(ctx, s.options.Clock())
 	if err != nil {
 		return err
 	}
-	games := s.options.Followers.AllGames()
 	// In another order each instance mostly finds games that no other is at.
-	rand.Shuffle(len(games), func(i, j int) { games[i], games[j] = games[j], games[i] })
+	gameIDs := slices.Collect(maps.Keys(due))
+	rand.Shuffle(len(gameIDs), func(i, j int) { gameIDs[i], gameIDs[j] = gameIDs[j], gameIDs[i] })
 	var sweep errgroup.Group
 	sweep.SetLimit(sweepers)
-	for _, game := range games {
-		if hasDuePeriod[game.ID] || endedRounds(game, now) > 0 {
-			sweep.Go(func() error { return s.sweepGame(ctx, game.ID, hasDuePeriod[game.ID]) })
-		}
+	for _, gameID := range gameIDs {
+		sweep.Go(func() error { return s.sweepGame(ctx, gameID) })
 	}
 	return sweep.Wait()
 }
 
+// dueGames returns the ids of the games that have a round or a period to check.
 func (s *Service) dueGames(ctx context.Context, now time.Time) (map[string]bool, error) {
 	due := map[string]bool{}
+	isDue := func(game *backend.Game) bool { return endedRounds(game, now) > 0 && s.hasDueRound(ctx, game.ID) }
+	mayFallDue := func(head backend.Head) bool { return closesLater(head.Game, now) || isDue(head.Game) }
+	for _, head := range s.rounds.Heads(mayFallDue) {
+		if isDue(head.Game) {
+			due[head.Game.ID] = true
+		}
+	}
 	if s.options.Archive == nil {
 		return due, nil
 	}
@@ -129,15 +137,28 @@ func (s *Service) dueGames(ctx context.Context, now time.Time) (map[string]bool,
 	return due, nil
 }
 
-func (s *Service) sweepGame(ctx context.Context, gameID string, hasDuePeriod bool) error {
-	c, err := follower.With(ctx, s.options.Followers, gameID, func(t *follower.Tracker) (*checker, error) { return s.checkers.For(t), nil })
-	if err == nil && ctx.Err() == nil && (hasDuePeriod || c.hasDueRound()) {
+func (s *Service) checkerOf(ctx context.Context, gameID string) (*checker, error) {
+	return follower.With(ctx, s.options.Followers, gameID, func(t *follower.Tracker) (*checker, error) { return s.checkers.For(t), nil })
+}
+
+func (s *Service) hasDueRound(ctx context.Context, gameID string) bool {
+	c, err := s.checkerOf(ctx, gameID)
+	return err != nil || c.hasDueRound() // sweepGame reports the error
+}
+
+func (s *Service) sweepGame(ctx context.Context, gameID string) error {
+	c, err := s.checkerOf(ctx, gameID)
+	if err == nil && ctx.Err() == nil {
 		err = c.await(ctx, sweepWait)
 	}
 	if err == nil || errors.Is(err, backend.ErrUnknownGame) {
 		return nil
 	}
 	return fmt.Errorf("check the results of %s: %w", gameID, err)
+}
+
+func closesLater(game *backend.Game, now time.Time) bool {
+	return game.ClosesAt != nil && game.PhaseAt(now) != backend.Closed
 }
 
 // endedRounds counts the rounds that have been replaced, and the current one if it is closed.

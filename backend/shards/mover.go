@@ -21,6 +21,8 @@ type Mover struct {
 	Followers *follower.Service
 	Intake    *intake.Service
 	Clock     backend.Clock
+
+	unplaced *follower.Watchlist // made by the first call of PlaceNewGames
 }
 
 // games reads the shards again, and returns every game as the log has it now, by id.

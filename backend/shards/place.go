@@ -17,7 +17,14 @@ func (m *Mover) PlaceNewGames(ctx context.Context) error {
 	if _, err := m.Router.Refresh(ctx); err != nil {
 		return err
 	}
-	return m.place(ctx, m.Followers.AllGames())
+	if m.unplaced == nil {
+		m.unplaced = m.Followers.NewWatchlist()
+	}
+	var games []*backend.Game
+	for _, head := range m.unplaced.Heads(func(head backend.Head) bool { return !isPlaced(head.Game) }) {
+		games = append(games, head.Game)
+	}
+	return m.place(ctx, games)
 }
 
 func (m *Mover) place(ctx context.Context, games []*backend.Game) error {

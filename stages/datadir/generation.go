@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"ladder/backend"
 	"ladder/backend/store/postgres"
 	"ladder/stages/lifecycle"
 )
@@ -42,49 +43,50 @@ func (db *Database) noteGeneration(ctx context.Context, next func(ctx context.Co
 // recognised even if this instance never stops cleanly. It asks the database and not the followers,
 // because it must go on until they and the intake have stopped.
 func (db *Database) WatchWrites(life *lifecycle.Group) {
-	var last progress
-	look := func(ctx context.Context) (err error) {
-		last, err = db.noteWritesSince(ctx, last)
-		return err
-	}
+	watch := &writeWatch{db: db}
 	life.OnClose(func() error {
-		_ = look(context.Background()) // a failover may have come since the last look
+		_ = watch.look(context.Background()) // a failover may have come since the last look
 		return nil
 	})
-	life.Every(time.Second, "note the database's progress", look)
+	life.Every(time.Second, "note the database's progress", watch.look)
 }
 
-// progress is how far all of a database's logs have got.
-type progress struct {
-	epoch   string
-	records int64
+// writeWatch remembers how far a database's logs had got when its progress was last noted.
+type writeWatch struct {
+	db    *Database
+	heads backend.HeadWatch // nil when the next look must read every head
+	epoch string
 }
 
-// noteWritesSince returns the progress that is now on record. It accepts a database that may have failed
-// over: this instance carries on from it, so no directory may refuse it later, even one that has seen a
-// higher generation than this one has.
-func (db *Database) noteWritesSince(ctx context.Context, last progress) (progress, error) {
-	heads, err := db.Store.Heads(ctx)
+func (w *writeWatch) look(ctx context.Context) error {
+	if w.heads == nil {
+		w.heads = w.db.Store.WatchHeads()
+	}
+	changes, err := w.heads.Next(ctx, nil)
+	if changes.All {
+		changes.Heads, err = w.db.Store.Heads(ctx)
+	}
+	if len(changes.Heads) > 0 {
+		err = w.note(ctx, changes.Heads[0].Epoch)
+	}
 	if err != nil {
-		return last, err
+		w.heads = nil // it would not tell of the same changes again
 	}
-	var now progress
-	for _, head := range heads {
-		now.epoch = head.Epoch
-		now.records += head.Seq
-	}
-	if now == last {
-		return last, nil
-	}
-	err = db.NoteProgress(ctx)
+	return err
+}
+
+// note accepts a database that may have failed over: this instance carries on from it, so no directory may
+// refuse it later, even one that has seen a higher generation than this one has.
+func (w *writeWatch) note(ctx context.Context, epoch string) error {
+	err := w.db.NoteProgress(ctx)
 	older := errors.Is(err, postgres.ErrDiverged)
-	newEpoch := last.epoch != "" && now.epoch != last.epoch
+	newEpoch := w.epoch != "" && epoch != w.epoch
 	if older || newEpoch {
 		slog.Warn("PostgreSQL has restarted, failed over or been restored; carrying on from it as it now is", "known_to_be_older", older)
-		err = db.Accept(ctx)
+		err = w.db.Accept(ctx)
 	}
-	if err != nil {
-		return last, err
+	if err == nil {
+		w.epoch = epoch
 	}
-	return now, nil
+	return err
 }

@@ -23,7 +23,13 @@ type Archive struct {
 	Clock backend.Clock
 	// Flush, if there is a journal, empties it into the database.
 	Flush func(context.Context) error
+
+	watch  backend.HeadWatch // nil when the next sweep must look at every game
+	sweeps int
 }
+
+// fullSweepEvery is how seldom a sweep looks at the games that are idle, whose periods someone may have deleted.
+const fullSweepEvery = 100
 
 func (a *Archive) flush(ctx context.Context) error {
 	if a.Flush == nil {
@@ -38,13 +44,31 @@ func (a *Archive) Sweep(ctx context.Context) error {
 	if err := a.flush(ctx); err != nil {
 		return err
 	}
-	behind, err := selectAll(ctx, a.Store, callTimeout, pgx.RowTo[backend.GameKey], `
-		SELECT id FROM leaderboard_registry g LEFT JOIN period_cursors c ON c.game = g.id WHERE g.head > coalesce(c.seq, 0)`)
+	behind, err := a.gamesBehind(ctx)
 	problems := []error{err}
 	for _, game := range behind {
 		problems = append(problems, a.follow(ctx, game))
 	}
-	return errors.Join(slices.DeleteFunc(problems, func(err error) bool { return errors.Is(err, backend.ErrUnknownGame) })...)
+	err = errors.Join(slices.DeleteFunc(problems, func(err error) bool { return errors.Is(err, backend.ErrUnknownGame) })...)
+	a.sweeps++
+	if err != nil || a.sweeps%fullSweepEvery == 0 {
+		a.watch = nil
+	}
+	return err
+}
+
+// gamesBehind returns those of the games that have moved since the last sweep that nobody has followed since.
+func (a *Archive) gamesBehind(ctx context.Context) ([]backend.GameKey, error) {
+	if a.watch == nil {
+		a.watch = a.Store.WatchHeads()
+	}
+	changes, err := a.watch.Next(ctx, nil)
+	if err != nil || changes.IsEmpty() {
+		return nil, err
+	}
+	return selectAll(ctx, a.Store, callTimeout, pgx.RowTo[backend.GameKey], `
+		SELECT id FROM leaderboard_registry g LEFT JOIN period_cursors c ON c.game = g.id
+		WHERE g.head > coalesce(c.seq, 0) AND ($1 OR id = ANY($2))`, changes.All, backend.KeysOf(changes.Heads))
 }
 
 // follow marks the periods that the records since its last call have changed.

@@ -17,7 +17,10 @@ import (
 // the first, and a dump that is restored into the same server changes the second.
 const selectEpoch = `SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), pg_relation_filepath('leaderboard_registry'))`
 
-const selectHeads = "SELECT id, revision, head, head_at, scores, volume, charged_players, charged_bytes, (" + selectEpoch + ") FROM leaderboard_registry"
+const (
+	headColumns = "id, revision, head, head_at, scores, volume, charged_players, charged_bytes, (" + selectEpoch + ")"
+	selectHeads = "SELECT " + headColumns + " FROM leaderboard_registry"
+)
 
 // headRow is a head whose game's state has yet to be looked up.
 type headRow struct {
@@ -26,10 +29,14 @@ type headRow struct {
 	revision int64
 }
 
-func scanHead(row pgx.CollectableRow) (headRow, error) {
+func scanHead(row pgx.CollectableRow) (headRow, error) { return scanHeadBefore(row) }
+
+// scanHeadBefore scans a row that has the headColumns, and then a column for each target.
+func scanHeadBefore(row pgx.CollectableRow, targets ...any) (headRow, error) {
 	var h headRow
 	var at time.Time
-	err := row.Scan((*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume, &h.Charged.Players, &h.Charged.Bytes, &h.Epoch)
+	own := []any{(*int64)(&h.key), &h.revision, &h.Seq, &at, &h.Scores, &h.Volume, &h.Charged.Players, &h.Charged.Bytes, &h.Epoch}
+	err := row.Scan(append(own, targets...)...)
 	h.At = backend.MillisOf(at)
 	return h, err
 }
@@ -96,29 +103,19 @@ func (s *Store) withState(ctx context.Context, row headRow) (backend.Head, error
 	return row.Head, nil
 }
 
-// Head returns the head of one game's log, or ErrUnknownGame.
-func (s *Store) Head(ctx context.Context, gameID string) (backend.Head, error) {
-	return s.headWhere(ctx, "game_id = $1", gameID)
-}
-
-func (s *Store) headByKey(ctx context.Context, game backend.GameKey) (backend.Head, error) {
-	return s.headWhere(ctx, "id = $1", int64(game))
-}
-
-func (s *Store) headWhere(ctx context.Context, condition string, arg any) (backend.Head, error) {
-	rows, err := selectAll(ctx, s, callTimeout, scanHead, selectHeads+" WHERE "+condition, arg)
-	if len(rows) == 0 {
-		return backend.Head{}, cmp.Or[error](err, backend.ErrUnknownGame)
-	}
-	return s.withState(ctx, rows[0])
-}
-
 // Heads returns the head of every game's log.
-func (s *Store) Heads(ctx context.Context) ([]backend.Head, error) {
-	rows, err := selectAll(ctx, s, callTimeout, scanHead, selectHeads)
+func (s *Store) Heads(ctx context.Context) ([]backend.Head, error) { return s.headsWhere(ctx, "") }
+
+func (s *Store) headsWhere(ctx context.Context, where string, args ...any) ([]backend.Head, error) {
+	rows, err := selectAll(ctx, s, callTimeout, scanHead, selectHeads+where, args...)
 	if err != nil {
 		return nil, err
 	}
+	return s.withStates(ctx, rows)
+}
+
+// withStates leaves out the games that have been deleted since their rows were read.
+func (s *Store) withStates(ctx context.Context, rows []headRow) ([]backend.Head, error) {
 	if err := s.learnStates(ctx, rows); err != nil {
 		return nil, err
 	}

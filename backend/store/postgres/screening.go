@@ -55,10 +55,10 @@ func (s *Store) Undecided(ctx context.Context, game backend.GameKey, after, upTo
 		SELECT seq, id, user_id FROM `+undecidedInStretch+` ORDER BY seq LIMIT $4`, int64(game), after, upTo, limit)
 }
 
-// Settled returns, for each game, a position up to which every pending record has its outcome.
-func (s *Store) Settled(ctx context.Context) (map[backend.GameKey]int64, error) {
+// Settled returns, for each of some games, a position up to which every pending record has its outcome.
+func (s *Store) Settled(ctx context.Context, games ...backend.GameKey) (map[backend.GameKey]int64, error) {
 	return selectOne(ctx, s, callTimeout, pgx.RowTo[map[backend.GameKey]int64],
-		"SELECT coalesce(json_object_agg(game, settled), '{}') FROM screening_cursors")
+		"SELECT coalesce(json_object_agg(game, settled), '{}') FROM screening_cursors WHERE game = ANY($1)", games)
 }
 
 // Settle moves that position on. It adds the stretch to the counts, so that they need no pass over the log.

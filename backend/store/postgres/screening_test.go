@@ -25,7 +25,7 @@ func TestSettlingTrustsNoPositionFromAnotherLog(t *testing.T) {
 	}
 	settle := func(from, to int64) int64 {
 		require.NoError(t, store.Settle(t.Context(), game.Key, from, to))
-		settled, err := store.Settled(t.Context())
+		settled, err := store.Settled(t.Context(), game.Key)
 		require.NoError(t, err)
 		return settled[game.Key]
 	}

@@ -39,9 +39,11 @@ type WriteBehind struct {
 	// rebasing is held for reading by each change to a game, and for writing while the heads are replaced.
 	rebasing sync.RWMutex
 
-	flushing chan struct{} // a lock that a caller can give up waiting for; it guards the two below
-	flushed  uint64        // the position in the journal up to which the database has it
-	stored   knownHeads    // the heads as of flushed
+	flushing chan struct{}            // a lock that a caller can give up waiting for; it guards the four below
+	flushed  uint64                   // the position in the journal up to which the database has it
+	stored   knownHeads               // the heads as of flushed
+	written  map[backend.GameKey]bool // the games whose stored heads have changed since the last comparison
+	watch    backend.HeadWatch        // on the database; nil when the next comparison must be of every game
 
 	releasing  sync.Mutex // guards the three below, and keeps the pins in order
 	released   uint64     // the position up to which the journal has been emptied
@@ -79,6 +81,7 @@ func (w *WriteBehind) track(heads []backend.Head) error {
 	}
 	for _, head := range fresh {
 		w.stored[head.Game.Key] = head
+		w.written[head.Game.Key] = true
 	}
 	w.heads.add(fresh)
 	return nil
@@ -86,6 +89,9 @@ func (w *WriteBehind) track(heads []backend.Head) error {
 
 // Heads returns the head of every game's log, from memory.
 func (w *WriteBehind) Heads(context.Context) ([]backend.Head, error) { return w.heads.all(), nil }
+
+// WatchHeads returns a watch for one caller.
+func (w *WriteBehind) WatchHeads() backend.HeadWatch { return &journalWatch{heads: &w.heads} }
 
 // Head returns the head of one game's log, from memory.
 func (w *WriteBehind) Head(_ context.Context, gameID string) (backend.Head, error) {
@@ -192,6 +198,7 @@ func (w *WriteBehind) Delete(ctx context.Context, key backend.GameKey) error {
 		w.flushing <- struct{}{}
 		defer w.unlockFlushing()
 		delete(w.stored, key)
+		delete(w.written, key)
 		w.heads.remove(head.Game)
 		return nil
 	})

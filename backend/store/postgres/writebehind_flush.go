@@ -104,7 +104,8 @@ func (w *WriteBehind) release(ctx context.Context) error {
 	return nil
 }
 
-// flushAndCompare returns how much of the journal the database has, and its heads at that point.
+// flushAndCompare returns how much of the journal the database has. If there is something to release, it
+// also returns the heads at that point.
 func (w *WriteBehind) flushAndCompare(ctx context.Context) (uint64, knownHeads, error) {
 	if err := w.lockFlushing(ctx); err != nil {
 		return 0, nil, err
@@ -115,7 +116,10 @@ func (w *WriteBehind) flushAndCompare(ctx context.Context) (uint64, knownHeads, 
 		return 0, nil, err
 	}
 	err := w.noteFailure(w.compare(ctx))
-	return w.flushed, maps.Clone(w.stored), err
+	if err != nil || w.flushed <= w.released {
+		return w.flushed, nil, err
+	}
+	return w.flushed, maps.Clone(w.stored), nil
 }
 
 // Flush returns once the database has every append that had returned before the call.
@@ -152,6 +156,9 @@ func (w *WriteBehind) flush(ctx context.Context, upTo uint64) error {
 			return err
 		}
 		w.stored.advance(records)
+		for i := range records {
+			w.written[records[i].Game] = true
+		}
 		w.meters.Copies.Observe(len(records), time.Since(started))
 		w.meters.Backlog.Add(-int64(len(records)))
 		w.heads.noteStored(records)

@@ -16,11 +16,15 @@ type journalHeads struct {
 	games    map[backend.GameKey]*journalGame
 	byID     map[string]*journalGame
 	position uint64 // of the last append to the journal
+
+	version uint64 // counts the changes to the heads
+	wholeAt uint64 // the version at which the epoch last changed, or a game went
 }
 
-// journalGame is one game. Its head is for the methods of journalHeads alone.
+// journalGame is one game. Its head and version are for the methods of journalHeads alone.
 type journalGame struct {
 	head      backend.Head
+	version   uint64 // at which the head last moved
 	appending sync.Mutex
 	stored    atomic.Int64 // how much of its log the database has
 	deleting  atomic.Bool
@@ -31,6 +35,7 @@ func (h *journalHeads) replace(heads []backend.Head) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.epoch = rand.Text()
+	h.wholeAt = h.nextVersion()
 	h.games, h.byID = map[backend.GameKey]*journalGame{}, map[string]*journalGame{}
 	for _, head := range heads {
 		h.addLocked(head)
@@ -41,6 +46,7 @@ func (h *journalHeads) newEpoch() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.epoch = rand.Text()
+	h.wholeAt = h.nextVersion()
 }
 
 func (h *journalHeads) add(heads []backend.Head) {
@@ -52,7 +58,7 @@ func (h *journalHeads) add(heads []backend.Head) {
 }
 
 func (h *journalHeads) addLocked(head backend.Head) {
-	game := &journalGame{head: head}
+	game := &journalGame{head: head, version: h.nextVersion()}
 	game.stored.Store(head.Seq)
 	h.games[head.Game.Key], h.byID[head.Game.ID] = game, game
 }
@@ -62,14 +68,21 @@ func (h *journalHeads) remove(game *backend.Game) {
 	defer h.mu.Unlock()
 	delete(h.games, game.Key)
 	delete(h.byID, game.ID)
+	h.wholeAt = h.nextVersion()
 }
 
 // move notes an append that the journal has at a position.
 func (h *journalHeads) move(game *journalGame, head backend.Head, position uint64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	game.head = head
+	game.head, game.version = head, h.nextVersion()
 	h.position = max(h.position, position)
+}
+
+// nextVersion needs the lock.
+func (h *journalHeads) nextVersion() uint64 {
+	h.version++
+	return h.version
 }
 
 // noteStored notes that the database has some records.
@@ -136,4 +149,36 @@ func (h *journalHeads) appendsUnderWay(context.Context) (found []underWay, _ err
 		}
 	}
 	return found, nil
+}
+
+// journalWatch is the backend.HeadWatch of a WriteBehind.
+type journalWatch struct {
+	heads *journalHeads
+	seen  uint64 // the version at the last call
+}
+
+// Next answers from memory.
+func (w *journalWatch) Next(_ context.Context, also []backend.GameKey) (changes backend.Changes, _ error) {
+	h := w.heads
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	seen := w.seen
+	w.seen = h.version
+	if seen < h.wholeAt {
+		return backend.Changes{All: true}, nil
+	}
+	for _, key := range also {
+		if game := h.games[key]; game != nil && game.version <= seen {
+			changes.Heads = append(changes.Heads, h.headLocked(game))
+		}
+	}
+	if seen == h.version {
+		return changes, nil
+	}
+	for _, game := range h.games {
+		if game.version > seen {
+			changes.Heads = append(changes.Heads, h.headLocked(game))
+		}
+	}
+	return changes, nil
 }

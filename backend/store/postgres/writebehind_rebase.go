@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 
 	"ladder/backend"
 )
@@ -15,12 +17,42 @@ import (
 // compare fails with ErrDiverged unless the database's logs end where this instance left them. The caller
 // holds the releasing and flushing locks.
 func (w *WriteBehind) compare(ctx context.Context) error {
+	if w.watch == nil {
+		w.watch = w.store.WatchHeads()
+	}
+	if err := w.compareChanged(ctx); err != nil {
+		w.watch = nil // it would not tell of the same changes again
+		return err
+	}
+	clear(w.written)
+	return nil
+}
+
+// compareChanged looks at the games that have changed on either side.
+func (w *WriteBehind) compareChanged(ctx context.Context) error {
+	written := slices.Collect(maps.Keys(w.written))
+	changes, err := w.watch.Next(ctx, written)
+	if err != nil {
+		return err
+	}
+	if !changes.All {
+		return w.compareHeads(ctx, append(written, backend.KeysOf(changes.Heads)...), changes.Heads)
+	}
 	heads, err := w.store.Heads(ctx)
 	if err != nil {
 		return err
 	}
+	return w.compareHeads(ctx, slices.Collect(maps.Keys(w.stored)), heads)
+}
+
+// compareHeads takes the heads that the database has given when it was asked about some games.
+func (w *WriteBehind) compareHeads(ctx context.Context, asked []backend.GameKey, heads []backend.Head) error {
 	found := headsByKey(heads)
-	for key, known := range w.stored {
+	for _, key := range asked {
+		known, tracked := w.stored[key]
+		if !tracked {
+			continue
+		}
 		head, there := found[key]
 		if game, _ := w.heads.get(key); !there && !game.deleting.Load() {
 			return fmt.Errorf("%w: game %s is missing from it", ErrDiverged, known.Game.ID)
@@ -136,6 +168,7 @@ func (w *WriteBehind) load(ctx context.Context) error {
 	w.flushed = w.heads.lastPosition()
 	w.released = w.flushed
 	w.stored, w.pinned = headsByKey(heads), headsByKey(heads)
+	w.written, w.watch = map[backend.GameKey]bool{}, nil
 	if len(heads) > 0 {
 		w.storeEpoch = heads[0].Epoch
 	}
