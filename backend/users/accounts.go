@@ -21,21 +21,25 @@ var errHasAccount = backend.Define(backend.Conflict, "merged",
 type tiedAccount struct{ gameID, userID string }
 
 // tiedAccounts returns none for an id that was not made from a name.
-func (s *Service) tiedAccounts(ctx context.Context, userID string) (accounts []tiedAccount, _ error) {
+func (s *Service) tiedAccounts(ctx context.Context, userID string) ([]tiedAccount, error) {
 	if !ranking.IsIDOfName(userID) {
 		return nil, nil
 	}
-	_, err := s.inEachGame(ctx, userID, func(gameID string) error {
+	gameIDs, err := s.gamesOf(ctx, userID)
+	if err != nil {
+		return nil, err
+	}
+	byGame, err := fromEach(gameIDs, func(gameID string) (accounts []tiedAccount, _ error) {
 		_, register, err := s.registerOf(ctx, gameID)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, accountID := range register.AccountsOf(userID) {
 			accounts = append(accounts, tiedAccount{gameID, accountID})
 		}
-		return nil
+		return accounts, nil
 	})
-	return accounts, err
+	return slices.Concat(byGame...), err
 }
 
 // registerOf returns where a game's log ends, and who its players are there.

@@ -16,8 +16,11 @@ func (s *Service) setBanned(ctx context.Context, userID string, banned bool) err
 	if _, err := s.Directory.SetBanned(ctx, userID, banned); err != nil {
 		return fmt.Errorf("store the ban: %w", err)
 	}
-	_, err := s.inEachGame(ctx, userID, func(gameID string) error { return s.logBan(ctx, gameID, userID) })
-	return err
+	gameIDs, err := s.gamesOf(ctx, userID)
+	if err != nil {
+		return err
+	}
+	return inEach(gameIDs, func(gameID string) error { return s.logBan(ctx, gameID, userID) })
 }
 
 // logBan goes by the list as it is under the game's lock, so a ban and its lifting may race, and a repeat adds nothing.
@@ -26,7 +29,7 @@ func (s *Service) logBan(ctx context.Context, gameID, userID string) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	_, err = s.Intake.CommitSmall(ctx, gameID, func(batch *backend.Batch) error {
 		register, err := s.Followers.People(ctx, batch.Head)
 		if err != nil {
 			return err

@@ -3,8 +3,10 @@ package users
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"ladder/backend"
+	"ladder/backend/lib/batch"
 	"ladder/backend/lookup"
 	"ladder/backend/people"
 	"ladder/backend/ranking"
@@ -27,8 +29,12 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err != nil {
 		return fmt.Errorf("remove the user: %w", err)
 	}
-	games, err := s.inEachGame(ctx, userID, func(gameID string) error { return s.eraseFrom(ctx, gameID, userID) })
+	gameIDs, err := s.gamesOf(ctx, userID)
 	if err != nil {
+		return err
+	}
+	e := s.newErasure(ctx, userID)
+	if err := inEach(gameIDs, func(gameID string) error { return e.eraseFrom(ctx, gameID) }); err != nil {
 		return err
 	}
 	banned, err := s.Directory.SetBanned(ctx, userID, false) // last, so that no score of theirs shows meanwhile
@@ -39,7 +45,7 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err != nil {
 		return fmt.Errorf("take the user out of the audit trail: %w", err)
 	}
-	if !registered && !banned && !inTrail && games == 0 {
+	if !registered && !banned && !inTrail && len(gameIDs) == 0 {
 		return backend.ErrUnknownUser
 	}
 	return s.runErasers(ctx, userID) // again, as anyone could follow them while they still had scores
@@ -54,18 +60,41 @@ func (s *Service) runErasers(ctx context.Context, userID string) error {
 	return nil
 }
 
-// eraseFrom erases a player from one game, and everyone who was merged into them there.
-func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
-	_, register, err := s.registerOf(ctx, gameID)
+// erasure takes one user out of many games at once.
+type erasure struct {
+	service *Service
+	userID  string
+	scrubs  *batch.Queue[scrub] // so that the games share their transactions
+}
+
+// scrub asks for a player's records in one game to be blanked, up to a position.
+type scrub struct {
+	game   backend.GameKey
+	userID string
+	upTo   int64
+	done   chan error
+}
+
+func (s *Service) newErasure(ctx context.Context, userID string) *erasure {
+	scrubAll := func(scrubs []scrub) { s.scrubAll(ctx, scrubs) }
+	return &erasure{service: s, userID: userID, scrubs: batch.NewQueue(math.MaxInt, scrubAll)}
+}
+
+// eraseFrom erases the player from one game, and everyone who was merged into them there.
+func (e *erasure) eraseFrom(ctx context.Context, gameID string) error {
+	_, register, err := e.service.registerOf(ctx, gameID)
 	if err != nil {
 		return err
 	}
-	userID = register.Unalias(userID)
-	for _, each := range append(register.MergedInto(userID), userID) {
-		if _, err := s.Forget(ctx, gameID, each); err != nil { // first, while the register still has the merge
-			return fmt.Errorf("take the user out of the audit trail: %w", err)
+	ownID := register.Unalias(e.userID)
+	for _, each := range append(register.MergedInto(ownID), ownID) {
+		// Erase takes the user's id out of the whole trail. The others go now, while the register still has them.
+		if each != e.userID {
+			if _, err := e.service.Forget(ctx, gameID, each); err != nil {
+				return fmt.Errorf("take the user out of the audit trail: %w", err)
+			}
 		}
-		if err := s.eraseOne(ctx, gameID, each); err != nil {
+		if err := e.eraseOne(ctx, gameID, each); err != nil {
 			return err
 		}
 	}
@@ -75,10 +104,11 @@ func (s *Service) eraseFrom(ctx context.Context, gameID, userID string) error {
 // eraseOne logs the erasure twice. The first fact takes the player off the boards, and is not blanked with
 // their scores, so that it still names them if that is interrupted. The second clears any rebuild that had
 // read those scores already, and is blanked last.
-func (s *Service) eraseOne(ctx context.Context, gameID, userID string) error {
+func (e *erasure) eraseOne(ctx context.Context, gameID, userID string) error {
+	s := e.service
 	for _, keptFacts := range []int64{1, 0} {
 		var fact backend.Record
-		_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+		_, err := s.Intake.CommitSmall(ctx, gameID, func(batch *backend.Batch) error {
 			if err := s.detach(ctx, batch, userID); err != nil {
 				return err
 			}
@@ -88,11 +118,31 @@ func (s *Service) eraseOne(ctx context.Context, gameID, userID string) error {
 		if err != nil {
 			return err
 		}
-		if err := s.Log.Scrub(ctx, fact.Game, userID, fact.Seq-keptFacts); err != nil {
+		done := make(chan error, 1)
+		e.scrubs.Add(scrub{game: fact.Game, userID: userID, upTo: fact.Seq - keptFacts, done: done})
+		if err := <-done; err != nil {
 			return fmt.Errorf("blank the user's records: %w", err)
 		}
 	}
 	return nil
+}
+
+// scrubAll makes one call to the log for each player.
+func (s *Service) scrubAll(ctx context.Context, scrubs []scrub) {
+	byUser := map[string][]scrub{}
+	for _, each := range scrubs {
+		byUser[each.userID] = append(byUser[each.userID], each)
+	}
+	for userID, own := range byUser {
+		upTo := make(map[backend.GameKey]int64, len(own))
+		for _, each := range own {
+			upTo[each.game] = each.upTo
+		}
+		err := s.Log.Scrub(ctx, userID, upTo)
+		for _, each := range own {
+			each.done <- err
+		}
+	}
 }
 
 // detach takes a player off the roster and out of any merge, and has every instance read its register again.

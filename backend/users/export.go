@@ -2,7 +2,6 @@ package users
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -146,16 +145,15 @@ func (e *export) writeSections(ctx context.Context) error {
 }
 
 func (e *export) writeGames(ctx context.Context, gameIDs []string) error {
-	for _, gameID := range gameIDs {
-		game, err := e.readGame(ctx, gameID)
-		if errors.Is(err, backend.ErrUnknownGame) {
-			continue // it has been deleted meanwhile
-		}
-		if err == nil {
-			err = e.document.object(func() error { return e.writeGame(ctx, game) })
-		}
+	for some := range slices.Chunk(gameIDs, gamesAtOnce) {
+		games, err := fromEach(some, func(gameID string) (*playedGame, error) { return e.readGame(ctx, gameID) })
 		if err != nil {
-			return fmt.Errorf("export the game %s: %w", gameID, err)
+			return fmt.Errorf("export: %w", err)
+		}
+		for _, game := range games {
+			if err := e.document.object(func() error { return e.writeGame(ctx, game) }); err != nil {
+				return fmt.Errorf("export the game %s: %w", game.head.Game.ID, err)
+			}
 		}
 	}
 	return nil

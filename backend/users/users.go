@@ -4,7 +4,6 @@ package users
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -25,8 +24,8 @@ type Log interface {
 	// GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under
 	// way, so any that it does not see will read the Directory as it is now.
 	GamesOf(ctx context.Context, userID string) ([]string, error)
-	// Scrub blanks all that a game's log says of a user, up to and including a position.
-	Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error
+	// Scrub blanks all that some games' logs say of a user, each up to and including a position.
+	Scrub(ctx context.Context, userID string, upTo map[backend.GameKey]int64) error
 }
 
 // Service changes a user in the directory, and then in each game that they have played.
@@ -163,17 +162,13 @@ func (s *Service) checkRoom(ctx context.Context, caller auth.Caller, userID stri
 	if sender == nil || edit == (backend.UserEdit{}) {
 		return nil
 	}
-	var heads []backend.Head
-	err := s.inCoveredGames(ctx, caller, userID, func(gameID string) error {
-		head, err := s.Followers.Head(ctx, gameID)
-		if err != nil {
-			return fmt.Errorf("see how full %s is: %w", gameID, err)
-		}
-		heads = append(heads, head)
-		return nil
-	})
+	gameIDs, err := s.coveredGames(ctx, caller, userID)
 	if err != nil {
 		return err
+	}
+	heads, err := fromEach(gameIDs, func(gameID string) (backend.Head, error) { return s.Followers.Head(ctx, gameID) })
+	if err != nil {
+		return fmt.Errorf("see how full the games are: %w", err)
 	}
 	return sender.Approve(heads)
 }
@@ -183,24 +178,21 @@ func (s *Service) update(ctx context.Context, caller auth.Caller, userID string,
 	if _, err := s.save(ctx, userID, edit); err != nil || edit == (backend.UserEdit{}) {
 		return err
 	}
-	return s.inCoveredGames(ctx, caller, userID, func(gameID string) error {
-		return s.logProfile(ctx, gameID, userID, edit.Name != nil)
-	})
+	gameIDs, err := s.coveredGames(ctx, caller, userID)
+	if err != nil {
+		return err
+	}
+	return inEach(gameIDs, func(gameID string) error { return s.logProfile(ctx, gameID, userID, edit.Name != nil) })
 }
 
-// inCoveredGames leaves out the user's games that are not the caller's, where a score may have given them another name.
-func (s *Service) inCoveredGames(ctx context.Context, caller auth.Caller, userID string, do func(gameID string) error) error {
-	_, err := s.inEachGame(ctx, userID, func(gameID string) error {
-		if !caller.Covers(gameID) {
-			return nil
-		}
-		return do(gameID)
-	})
-	return err
+// coveredGames leaves out the user's games that are not the caller's, where a score may have given them another name.
+func (s *Service) coveredGames(ctx context.Context, caller auth.Caller, userID string) ([]string, error) {
+	gameIDs, err := s.gamesOf(ctx, userID)
+	return slices.DeleteFunc(gameIDs, func(gameID string) bool { return !caller.Covers(gameID) }), err
 }
 
 func (s *Service) logProfile(ctx context.Context, gameID, userID string, renamed bool) error {
-	_, err := s.Intake.Commit(ctx, gameID, func(batch *backend.Batch) error {
+	_, err := s.Intake.CommitSmall(ctx, gameID, func(batch *backend.Batch) error {
 		// Read again under the game's lock, so that of two racing edits the last fact has the last word.
 		latest, err := s.Directory.Lookup(ctx, []string{userID})
 		current, registered := latest[userID]
@@ -225,28 +217,6 @@ func profileOf(game *backend.Game, member *people.Member, user backend.User, ren
 		fact.Name = user.Name
 	}
 	return fact
-}
-
-func (s *Service) gamesOf(ctx context.Context, userID string) ([]string, error) {
-	gameIDs, err := s.Log.GamesOf(ctx, userID)
-	if err != nil {
-		return nil, fmt.Errorf("find the user's games: %w", err)
-	}
-	return gameIDs, nil
-}
-
-// inEachGame returns how many games mention the user.
-func (s *Service) inEachGame(ctx context.Context, userID string, do func(gameID string) error) (int, error) {
-	gameIDs, err := s.gamesOf(ctx, userID)
-	if err != nil {
-		return 0, err
-	}
-	for _, gameID := range gameIDs {
-		if err := do(gameID); err != nil && !errors.Is(err, backend.ErrUnknownGame) {
-			return 0, err
-		}
-	}
-	return len(gameIDs), nil
 }
 
 // User returns a registered user, or fails with ErrUnknownUser.

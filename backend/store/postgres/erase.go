@@ -19,6 +19,10 @@ const onRoster = `class = 2 AND kind = 'roster'
 // markScrubbed keeps periods from being read until they are built again, and has their results checked.
 const markScrubbed = "UPDATE periods SET built_seq = 0, changed_seq = changed_seq + 1, in_bulk = false"
 
+// scrubLock is held while records are blanked. Two erasures that locked the rows of the same games in different
+// orders would deadlock.
+const scrubLock = claimLock + 3
+
 // GamesOf lists the games whose logs may mention a user. It first waits for the appends that are under way,
 // since they may have read the user's old name.
 func (s *Store) GamesOf(ctx context.Context, userID string) ([]string, error) {
@@ -35,62 +39,73 @@ func (s *Store) storedGamesOf(ctx context.Context, userID string) ([]string, err
 			UNION SELECT game FROM records WHERE `+onRoster+`)`, userID)
 }
 
-// Scrub blanks all that a game's log says of a user, up to a position. The rows stay, since a log has no
+// Scrub blanks all that some games' logs say of a user, each up to a position. The rows stay, since a log has no
 // gaps. Their ids stay too, so that a late retry does not bring the player back.
-func (s *Store) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
-	if err := s.scrubEvents(ctx, game, userID); err != nil { // first, since the rest marks the erasure as complete
+func (s *Store) Scrub(ctx context.Context, userID string, upTo map[backend.GameKey]int64) error {
+	var games, positions []int64
+	for game, position := range upTo {
+		games = append(games, int64(game))
+		positions = append(positions, position)
+	}
+	if err := s.scrubEvents(ctx, games, userID); err != nil { // first, since the rest marks the erasure as complete
 		return err
 	}
 	var batch pgx.Batch
+	batch.Queue(lockAndUseIndexes, int64(scrubLock))
 	batch.Queue(`
 		UPDATE records
-		SET kind = CASE WHEN kind = 'erase' AND seq = $3 THEN kind ELSE 'erased' END,
-			class = CASE WHEN kind = 'erase' AND seq = $3 THEN class ELSE 0 END,
+		SET kind = CASE WHEN kind = 'erase' AND seq = scrubbed.up_to THEN kind ELSE 'erased' END,
+			class = CASE WHEN kind = 'erase' AND seq = scrubbed.up_to THEN class ELSE 0 END,
 			user_id = '', name = '', `+groupColumns(" = ''")+`, search = '', score = 0, time_spent_ms = 0,
 			submitted_at = NULL, detail = NULL
-		WHERE user_id = $1 AND game + 0 = $2 AND seq + 0 <= $3`, userID, int64(game), upTo)
+		FROM unnest($2::bigint[], $3::bigint[]) AS scrubbed (key, up_to)
+		WHERE user_id = $1 AND game + 0 = ANY($2) AND game + 0 = scrubbed.key AND seq + 0 <= scrubbed.up_to`, userID, games, positions)
 	batch.Queue(`
 		UPDATE records
 		SET detail = jsonb_set(detail::jsonb, '{roster}', jsonb_path_query_array(
 			detail::jsonb, '$.roster[*] ? (@.user_id != $user)', jsonb_build_object('user', $1::text)))::json
-		WHERE game = $2 AND `+onRoster, userID, int64(game))
+		WHERE game = ANY($2) AND `+onRoster, userID, games)
 	// Waiting for these locks lets a build that had already read the scores finish first.
-	batch.Queue("SELECT FROM period_cursors WHERE game = $1 FOR NO KEY UPDATE", int64(game))
-	batch.Queue("SELECT FROM periods WHERE game = $1 ORDER BY id FOR NO KEY UPDATE", int64(game))
+	batch.Queue("SELECT FROM period_cursors WHERE game = ANY($1) FOR NO KEY UPDATE", games)
+	batch.Queue("SELECT FROM periods WHERE game = ANY($1) ORDER BY id + 0 FOR NO KEY UPDATE", games)
 	batch.Queue(`
 		WITH gone AS (
-			DELETE FROM period_standings s USING periods p
-			WHERE s.user_id = $1 AND s.period_id = p.id AND p.game = $2 RETURNING p.id
+			DELETE FROM period_standings
+			WHERE user_id = $1 AND period_id = ANY(ARRAY(SELECT id FROM periods WHERE game = ANY($2))) RETURNING period_id
 		), snapshots AS (
-			DELETE FROM leaderboard_snapshots WHERE user_id = $1 AND period_id IN (SELECT id FROM gone)
+			DELETE FROM leaderboard_snapshots WHERE user_id = $1 AND period_id = ANY(ARRAY(TABLE gone))
 		)
-		`+markScrubbed+` WHERE id IN (SELECT id FROM gone)`, userID, int64(game))
+		`+markScrubbed+` WHERE id = ANY(ARRAY(TABLE gone))`, userID, games)
 	// Their scores may also be in the row of someone whom they were merged into.
 	batch.Queue(markScrubbed+`
-		WHERE game = $2 AND EXISTS (
-			SELECT FROM records WHERE game = $2 AND class = 2 AND kind = 'absorb' AND detail ->> 'other' = $1)`, userID, int64(game))
+		WHERE game = ANY(ARRAY(
+			SELECT game FROM records WHERE game = ANY($2) AND class = 2 AND kind = 'absorb' AND detail ->> 'other' = $1))`, userID, games)
 	batch.Queue(`
 		UPDATE records SET detail = (detail::jsonb - 'other')::json
-		WHERE game = $2 AND class = 2 AND kind IN ('merge', 'absorb') AND detail ->> 'other' = $1`, userID, int64(game))
+		WHERE game = ANY($2) AND class = 2 AND kind IN ('merge', 'absorb') AND detail ->> 'other' = $1`, userID, games)
 	return s.execBatch(ctx, longTimeout, &batch)
 }
 
 // scrubEvents takes a user's row out of the events that have one. The other rows keep the ranks that they had.
-func (s *Store) scrubEvents(ctx context.Context, game backend.GameKey, userID string) error {
+func (s *Store) scrubEvents(ctx context.Context, games []int64, userID string) error {
 	quoted, _ := json.Marshal(userID) // a string always has a JSON form
 	return transact(ctx, s.writes, longTimeout, func(ctx context.Context, tx pgx.Tx) error {
+		// Listing also updates the events of many games, in an order of its own.
+		if _, err := tx.Exec(ctx, lockAndUseIndexes, int64(listingLock)); err != nil {
+			return err
+		}
 		rows, _ := tx.Query(ctx, "SELECT "+recordColumns+` FROM records
-			WHERE game = $1 AND class = 4 AND strpos(detail::text, $2) > 0 ORDER BY seq FOR NO KEY UPDATE`, int64(game), string(quoted))
+			WHERE game = ANY($1) AND class = 4 AND strpos(detail::text, $2) > 0 FOR NO KEY UPDATE`, games, string(quoted))
 		records, err := pgx.CollectRows(rows, scanRecord)
 		if err != nil {
 			return err
 		}
 		var batch pgx.Batch
-		for i := range records {
-			if err := records[i].Detail.Event.Forget(userID); err != nil {
+		for _, record := range records {
+			if err := record.Detail.Event.Forget(userID); err != nil {
 				return err
 			}
-			batch.Queue("UPDATE records SET detail = $3 WHERE game = $1 AND seq = $2", int64(game), records[i].Seq, records[i].Detail)
+			batch.Queue("UPDATE records SET detail = $3 WHERE game = $1 AND seq = $2", int64(record.Game), record.Seq, record.Detail)
 		}
 		return tx.SendBatch(ctx, &batch).Close()
 	})
@@ -108,11 +123,11 @@ func (w *WriteBehind) GamesOf(ctx context.Context, userID string) ([]string, err
 }
 
 // Scrub is Store.Scrub, including what is still in the journal.
-func (w *WriteBehind) Scrub(ctx context.Context, game backend.GameKey, userID string, upTo int64) error {
+func (w *WriteBehind) Scrub(ctx context.Context, userID string, upTo map[backend.GameKey]int64) error {
 	if err := w.Flush(ctx); err != nil {
 		return err
 	}
-	return w.store.Scrub(ctx, game, userID, upTo)
+	return w.store.Scrub(ctx, userID, upTo)
 }
 
 // underWay is an append that holds its game's lock, known by the head that it started from.

@@ -11,6 +11,9 @@ import (
 // listingLock is held while events are given their positions, so that those become visible in order.
 const listingLock = claimLock + 2
 
+// lockAndUseIndexes takes the advisory lock $1 for the rest of a transaction, and keeps that from scanning whole tables.
+const lockAndUseIndexes = "SELECT pg_advisory_xact_lock($1), set_config('enable_seqscan', 'off', true)"
+
 // EventIndex is the events.Index of a database. Games commit their events in no common order, so an event
 // gets its position afterwards, from whoever next reads the feed.
 type EventIndex struct {
@@ -54,7 +57,7 @@ func (x *EventIndex) listNew(ctx context.Context) error {
 		return err
 	}
 	var batch pgx.Batch
-	batch.Queue("SELECT pg_advisory_xact_lock($1), set_config('enable_seqscan', 'off', true)", int64(listingLock))
+	batch.Queue(lockAndUseIndexes, int64(listingLock))
 	// The planner expects few new events, and would compare each of a burst with every other.
 	batch.Queue("SET LOCAL enable_nestloop = off")
 	batch.Queue(`

@@ -124,7 +124,7 @@ func (r *recovery) finishErasures(ctx context.Context) error {
 		if fact.UserID == "" {
 			continue
 		}
-		if err := r.store.Scrub(ctx, fact.Game, fact.UserID, fact.Seq); err != nil {
+		if err := r.store.Scrub(ctx, fact.UserID, map[backend.GameKey]int64{fact.Game: fact.Seq}); err != nil {
 			return err
 		}
 	}
