@@ -26,7 +26,11 @@ func (s *Service) Patrol(ctx context.Context) error {
 	s.patrols++
 	byShard := map[string][]*follower{}
 	for _, t := range s.allTrackers() {
-		for _, f := range t.snapshot().followers {
+		state := t.snapshot()
+		if state.isBehind() {
+			continue // the surveys see to it
+		}
+		for _, f := range state.followers {
 			byShard[f.home.Shard] = append(byShard[f.home.Shard], f)
 		}
 	}

@@ -9,6 +9,10 @@ import (
 	"ladder/backend"
 )
 
+// maxWakes bounds the games that one survey wakes. At a start all are behind, and thousands of passes at once would
+// time out on each other, and again at every survey. A game that is read does not wait for its turn.
+const maxWakes = 250
+
 // WatchableLog is a Log of many games, which can tell which of their heads have moved.
 type WatchableLog interface {
 	WatchHeads() backend.HeadWatch
@@ -31,9 +35,11 @@ func (s *Service) Survey(ctx context.Context) error {
 			s.unsettled.add(t.id)
 		}
 	}
-	for _, t := range s.unsettled.peek() {
-		if behind := t.noteSurvey(); behind {
+	wakes := 0
+	for _, t := range s.unsettled.peek() { // which come in a new order each time
+		if behind := t.noteSurvey(); behind && wakes < maxWakes {
 			t.wake()
+			wakes++
 		}
 		if t.LostState() != nil {
 			s.stateLost.tell(t)
@@ -44,9 +50,10 @@ func (s *Service) Survey(ctx context.Context) error {
 
 // isUnsettled reports whether the next survey has work here, even if the head stays where it is.
 func (t *Tracker) isUnsettled() bool {
-	state := t.snapshot()
-	return state.ranked < state.head.Seq || t.LostState() != nil
+	return t.snapshot().isBehind() || t.LostState() != nil
 }
+
+func (s trackerState) isBehind() bool { return s.ranked < s.head.Seq }
 
 // readChanges is readHeads for just the games that have changed, and for those that are unsettled.
 func (s *Service) readChanges(ctx context.Context, unsettled []*Tracker) error {
