@@ -115,8 +115,9 @@ func (r rig) awaitChores() {
 func (r rig) reportCPU(name string, do func()) {
 	started, before := time.Now(), cpuOfChildren()
 	do()
-	for program, used := range cpuOfChildren() {
-		r.ReportMetric(100*float64(used-before[program])/float64(time.Since(started)), name+"-"+program+"-%")
+	after := cpuOfChildren()
+	for _, program := range []string{"ladder", "redis", "postgres"} {
+		r.ReportMetric(100*float64(after[program]-before[program])/float64(time.Since(started)), name+"-"+program+"-%")
 	}
 }
 
