@@ -1,8 +1,8 @@
 package backend
 
-// ScoreAppend is an append of submissions, with the look-ups that it will need. A log that is a round trip
+// PlannedAppend is an append, with the look-ups that it will need. A log that is a round trip
 // away makes those as it locks the game.
-type ScoreAppend struct {
+type PlannedAppend struct {
 	Game   GameKey
 	Decide Decide
 	// IsQuick lets it share a commit with other games, which then wait for its Decide.

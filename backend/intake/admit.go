@@ -33,7 +33,7 @@ type admission struct {
 	entrants *entrants
 }
 
-func (w *writer) admit(batch *backend.Batch, jobs []*job, ahead *backend.ScoreAppend) error {
+func (w *writer) admit(batch *backend.Batch, jobs []*job, ahead *backend.PlannedAppend) error {
 	register, err := w.tracker.People(w.work, batch.Head)
 	if err != nil {
 		return err

@@ -10,15 +10,16 @@ import (
 	"ladder/backend/follower"
 )
 
-// RemoteLog is a Log that can save submissions some round trips and commits.
+// RemoteLog is a Log that saves round trips and commits by knowing what an append will need.
 type RemoteLog interface {
-	AppendScores(ctx context.Context, scores *backend.ScoreAppend) error
+	AppendPlanned(ctx context.Context, planned *backend.PlannedAppend) error
 }
 
 // job is one request in a game's queue: either a submission or a decision.
 type job struct {
 	submission *submission
 	decide     func(*backend.Batch) error
+	isSmall    bool // the decision came through CommitSmall
 
 	done chan struct{}
 	head backend.Head // after the append
@@ -68,11 +69,11 @@ func (w *writer) appendAll(jobs []*job) {
 // append stores one decision, or any number of submissions.
 func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 	started, known := time.Now(), w.tracker.Head()
-	if !jobs[0].isDecision() {
+	if !jobs[0].isDecision() || jobs[0].isSmall {
 		// This reads most of what the register lacks before the game is locked. admit reports any failure.
 		_, _ = w.tracker.People(w.work, known)
 	}
-	ahead := &backend.ScoreAppend{Game: w.key}
+	ahead := &backend.PlannedAppend{Game: w.key}
 	ahead.Decide = func(head backend.Head) ([]backend.Record, error) {
 		batch = backend.NewBatch(head, w.options.Clock())
 		if !head.Continues(known) {
@@ -83,9 +84,9 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 		}
 		return batch.Records, nil
 	}
-	if log, isRemote := w.options.Log.(RemoteLog); isRemote && !jobs[0].isDecision() {
+	if log, isRemote := w.options.Log.(RemoteLog); isRemote {
 		w.planAppend(ahead, known, jobs)
-		err = log.AppendScores(w.work, ahead)
+		err = log.AppendPlanned(w.work, ahead)
 	} else {
 		err = w.options.Log.Append(w.work, w.key, ahead.Decide)
 	}
@@ -100,7 +101,7 @@ func (w *writer) append(jobs []*job) (batch *backend.Batch, err error) {
 }
 
 // fill adds the jobs' records to a batch.
-func (w *writer) fill(batch *backend.Batch, jobs []*job, ahead *backend.ScoreAppend) (err error) {
+func (w *writer) fill(batch *backend.Batch, jobs []*job, ahead *backend.PlannedAppend) (err error) {
 	head := batch.Head
 	if jobs[0].isDecision() {
 		err = w.decide(batch, jobs[0])
@@ -183,17 +184,28 @@ func (s *Service) Commit(ctx context.Context, gameID string, decide func(*backen
 	})
 }
 
+// CommitSmall is Commit for a few facts about one player, which may share a commit with other games' appends.
+func (s *Service) CommitSmall(ctx context.Context, gameID string, decide func(*backend.Batch) error) (*backend.Game, error) {
+	return follower.With(ctx, s.options.Followers, gameID, func(tracker *follower.Tracker) (*backend.Game, error) {
+		return s.commit(ctx, tracker, &job{isSmall: true}, decide)
+	})
+}
+
 // CommitOn is Commit for a decision that rests on earlier work with a tracker. It fails if that is replaced.
 func (s *Service) CommitOn(ctx context.Context, tracker *follower.Tracker, decide func(*backend.Batch) error) (*backend.Game, error) {
+	return s.commit(ctx, tracker, &job{}, decide)
+}
+
+func (s *Service) commit(ctx context.Context, tracker *follower.Tracker, j *job, decide func(*backend.Batch) error) (*backend.Game, error) {
 	var records []backend.Record
-	j := &job{decide: func(batch *backend.Batch) error {
+	j.decide = func(batch *backend.Batch) error {
 		err := decide(batch)
 		if err == nil {
 			err = chargeFacts(ctx, batch)
 		}
 		records = batch.Records
 		return err
-	}}
+	}
 	w := s.writers.For(tracker)
 	if err := w.run(j); err != nil {
 		return nil, err

@@ -19,8 +19,12 @@ func admitsQuickly(head backend.Head, scores []*backend.Record) bool {
 	return len(scores) <= fewScores && head.Game.MaxAttempts == 0 && !ranking.MayOverflow(head, scores)
 }
 
-// planAppend says what admitting some submissions will need, going by the last head that is known.
-func (w *writer) planAppend(ahead *backend.ScoreAppend, known backend.Head, jobs []*job) {
+// planAppend says what an append will need, going by the last head that is known.
+func (w *writer) planAppend(ahead *backend.PlannedAppend, known backend.Head, jobs []*job) {
+	if jobs[0].isDecision() {
+		ahead.IsQuick = jobs[0].isSmall && known.Game.RosterAt == 0 // it may have to rewrite a roster
+		return
+	}
 	scores := scoresOf(jobs)
 	ahead.IsQuick = admitsQuickly(known, scores)
 	ahead.RecordIDs = repeatableIDs(scores)
@@ -38,7 +42,7 @@ func repeatableIDs(scores []*backend.Record) (ids []string) {
 }
 
 // findLogged returns, by id, the scores that the log has already.
-func (w *writer) findLogged(ids []string, ahead *backend.ScoreAppend) (_ map[string]backend.Record, err error) {
+func (w *writer) findLogged(ids []string, ahead *backend.PlannedAppend) (_ map[string]backend.Record, err error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
@@ -80,7 +84,7 @@ func (w *writer) usersNeeded(game *backend.Game, jobs []*job) []string {
 }
 
 // findUsers returns those of the users who are registered.
-func (w *writer) findUsers(userIDs []string, ahead *backend.ScoreAppend) (map[string]backend.User, error) {
+func (w *writer) findUsers(userIDs []string, ahead *backend.PlannedAppend) (map[string]backend.User, error) {
 	if len(userIDs) == 0 || slices.Equal(userIDs, ahead.UserIDs) {
 		return ahead.Users, nil
 	}

@@ -43,12 +43,13 @@ type Service struct {
 	leases  sync.Map // the holders of those that this instance is using
 	logos   logoCache
 	search  *search.Service
+	leased  *follower.Watchlist // the games that have a large import
 }
 
 // New returns the organiser's tools for every game.
 func New(options Options) *Service {
 	options.StepSize = cmp.Or(options.StepSize, defaultStepSize)
-	s := &Service{options: options, search: search.New(options.Log, options.Followers)}
+	s := &Service{options: options, search: search.New(options.Log, options.Followers), leased: options.Followers.NewWatchlist()}
 	s.life, s.stop = context.WithCancel(context.Background())
 	return s
 }

@@ -26,7 +26,7 @@ const (
 
 // appendCall is one append to one game.
 type appendCall struct {
-	*backend.ScoreAppend
+	*backend.PlannedAppend
 	done  chan struct{} // closed when its shared commit has ended
 	taken atomic.Bool   // set by whoever is first: a shared commit, or the caller who gives up waiting for one
 
@@ -38,11 +38,11 @@ type appendCall struct {
 
 // Append commits what decide returns, while it holds the lock on the game's row.
 func (s *Store) Append(ctx context.Context, game backend.GameKey, decide backend.Decide) error {
-	return s.appendAlone(ctx, &backend.ScoreAppend{Game: game, Decide: decide})
+	return s.appendAlone(ctx, &backend.PlannedAppend{Game: game, Decide: decide})
 }
 
-func (s *Store) appendAlone(ctx context.Context, scores *backend.ScoreAppend) error {
-	call := &appendCall{ScoreAppend: scores}
+func (s *Store) appendAlone(ctx context.Context, planned *backend.PlannedAppend) error {
+	call := &appendCall{PlannedAppend: planned}
 	s.appendAll(ctx, lockOrWait, call)
 	if call.err == nil && !call.locked {
 		return backend.ErrUnknownGame
@@ -50,18 +50,18 @@ func (s *Store) appendAlone(ctx context.Context, scores *backend.ScoreAppend) er
 	return call.err
 }
 
-// AppendScores is Append with its look-ups. If it is quick, it shares a commit with other games' appends. A game
+// AppendPlanned is Append with its look-ups. If it is quick, it shares a commit with other games' appends. A game
 // that is locked elsewhere is left out and appends by itself, so that it holds up no other.
-func (s *Store) AppendScores(ctx context.Context, scores *backend.ScoreAppend) error {
-	if !scores.IsQuick {
-		return s.appendAlone(ctx, scores)
+func (s *Store) AppendPlanned(ctx context.Context, planned *backend.PlannedAppend) error {
+	if !planned.IsQuick {
+		return s.appendAlone(ctx, planned)
 	}
 	alone := s.sharers.Add(1) == 1
 	defer s.sharers.Add(-1)
 	if alone {
-		return s.appendAlone(ctx, scores)
+		return s.appendAlone(ctx, planned)
 	}
-	call := &appendCall{ScoreAppend: scores, done: make(chan struct{})}
+	call := &appendCall{PlannedAppend: planned, done: make(chan struct{})}
 	if !s.sharing.Add(call) {
 		return backend.ErrOverloaded
 	}
@@ -76,7 +76,7 @@ func (s *Store) AppendScores(ctx context.Context, scores *backend.ScoreAppend) e
 	if call.locked || call.err != nil {
 		return call.err
 	}
-	return s.appendAlone(ctx, scores)
+	return s.appendAlone(ctx, planned)
 }
 
 // take reports whether the caller is the first to take the call.

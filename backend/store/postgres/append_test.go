@@ -35,7 +35,7 @@ func scoreItsPlace(head backend.Head) ([]backend.Record, error) {
 }
 
 func appendQuickly(t *testing.T, store *postgres.Store, game backend.GameKey, decide backend.Decide) error {
-	return store.AppendScores(t.Context(), &backend.ScoreAppend{Game: game, Decide: decide, IsQuick: true})
+	return store.AppendPlanned(t.Context(), &backend.PlannedAppend{Game: game, Decide: decide, IsQuick: true})
 }
 
 func TestSharedCommitsKeepEachGamesOrderAndOutcome(t *testing.T) {
@@ -139,13 +139,13 @@ func TestAnAppendsLookUpsSeeAllThatCameBeforeItsLock(t *testing.T) {
 	}
 	require.NoError(t, store.Append(t.Context(), keys[1], addRepeatable))
 
-	scores := &backend.ScoreAppend{
+	scores := &backend.PlannedAppend{
 		Game: keys[0], Decide: scoreItsPlace, UserIDs: []string{"stays", "leaves", "stranger"}, RecordIDs: []string{"xsame", "xnew"},
 	}
 	var waiting errgroup.Group
 	watcher := backendtest.Connect(t, url)
 	require.NoError(t, other.Append(t.Context(), keys[0], func(head backend.Head) ([]backend.Record, error) {
-		waiting.Go(func() error { return store.AppendScores(t.Context(), scores) })
+		waiting.Go(func() error { return store.AppendPlanned(t.Context(), scores) })
 		require.NoError(t, batch.Poll(t.Context(), 10*time.Millisecond, func() (isWaiting bool, err error) {
 			const query = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock')"
 			err = watcher.QueryRow(t.Context(), query).Scan(&isWaiting)

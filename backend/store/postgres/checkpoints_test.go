@@ -51,7 +51,7 @@ func (c checkpointed) players() []*backend.Player {
 }
 
 func scrub(t *testing.T, store *postgres.Store, game backend.GameKey, userID string, upTo int64) {
-	require.NoError(t, store.Scrub(t.Context(), game, userID, upTo))
+	require.NoError(t, store.Scrub(t.Context(), userID, map[backend.GameKey]int64{game: upTo}))
 }
 
 func TestCheckpointsAreKeptWholeAndScrubbed(t *testing.T) {

@@ -88,7 +88,8 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
 	}
 	// With statistics that are older than a game, the planner would walk all of the game to find a few rows.
-	// It cannot use an index on a column that has 0 added. Other queries in this package do the same.
+	// It cannot use the primary key for a column that has 0 added, while the index of players is on game + 0.
+	// Other queries in this package do the same.
 	hide := ""
 	if len(selection.IDs) > 0 {
 		where("id = ANY($%d)", selection.IDs)

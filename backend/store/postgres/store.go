@@ -67,6 +67,7 @@ type Store struct {
 	reads, appends, writes, archiving *pgxpool.Pool
 	games                             sync.Map // backend.GameKey → a backend.Head with its latest state
 	bans                              banCache
+	heads                             headReaders
 
 	sharing *batch.Queue[*appendCall]
 	sharers atomic.Int64 // quick appends that are under way
@@ -104,6 +105,7 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 		archiving: pool(4, archiveSettings),
 	}
 	s.sharing = batch.NewQueue(maxSharing, s.appendTogether)
+	s.heads = newHeadReaders(s)
 	return s, nil
 }
 
