@@ -71,6 +71,12 @@ const (
 	KindEvent  RecordKind = "event"  // the feed tells of the results just before it
 )
 
+// StateKinds are the facts that carry a game's new state. KindPlacement is left out, since it changes nothing
+// that a past round shows.
+var StateKinds = []RecordKind{
+	KindCreate, KindSettings, KindFreeze, KindUnfreeze, KindClose, KindReopen, KindPodium, KindReset, KindRoster, KindPeople, KindImporting,
+}
+
 // Class returns the class of records of this kind.
 func (k RecordKind) Class() Class {
 	switch k {

@@ -42,6 +42,9 @@ func (f *follower) isNearEnough(ctx context.Context, cursor backend.Cursor, head
 		return true, nil
 	}
 	checkpoint, err := f.findCheckpoint(ctx, head)
+	if errors.Is(err, backend.ErrStorage) {
+		return true, nil // a journal may have the records while the database is down
+	}
 	if checkpoint == nil {
 		return true, err
 	}

@@ -60,17 +60,11 @@ func RoundsAfter(ctx context.Context, log backend.Log, head backend.Head, after 
 	}
 }
 
-// stateKinds are the facts that carry a game's state.
-var stateKinds = []backend.RecordKind{
-	backend.KindCreate, backend.KindSettings, backend.KindFreeze, backend.KindUnfreeze, backend.KindClose, backend.KindReopen,
-	backend.KindPodium, backend.KindReset, backend.KindRoster, backend.KindPeople, backend.KindImporting,
-}
-
 // startOf returns when a game's round began, and the last state of the round before, which is nil for the first.
 func startOf(ctx context.Context, log backend.Log, game *backend.Game) (start backend.Millis, before *backend.Game, _ error) {
 	wanted := min(game.Round, 2)
 	states, err := log.Read(ctx, backend.Selection{
-		Game: game.Key, UpTo: game.RoundStart, Only: backend.Facts, Kinds: stateKinds, NewestFirst: true, Limit: wanted,
+		Game: game.Key, UpTo: game.RoundStart, Only: backend.Facts, Kinds: backend.StateKinds, NewestFirst: true, Limit: wanted,
 	})
 	if err != nil {
 		return 0, nil, fmt.Errorf("read the rounds: %w", err)

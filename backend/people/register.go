@@ -48,9 +48,6 @@ func (m *Member) flags() []*bool {
 func (m *Member) pack(to []byte) []byte {
 	to = packed.AppendPerson(to, m.Person)
 	to = packed.AppendFlags(to, m.flags()...)
-	if !m.isEdited { // only a fact sets the rest
-		return to
-	}
 	for _, text := range [...]string{m.MergedInto, m.Link, m.alias} {
 		to = packed.AppendText(to, text)
 	}
@@ -66,9 +63,6 @@ func (m *Member) pack(to []byte) []byte {
 func (m *Member) unpack(userID string, item packed.Reader) {
 	m.Person = item.Person(userID)
 	item.Flags(m.flags()...)
-	if item == "" {
-		return
-	}
 	m.MergedInto, m.Link, m.alias = item.Text(), item.Text(), item.Text()
 	m.renames, m.mergedAt = int32(item.Number()), item.Number()
 	if item != "" {

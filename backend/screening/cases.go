@@ -27,7 +27,10 @@ func (s *Service) Case(ctx context.Context, scoreID string) (Case, error) {
 	if err != nil {
 		return Case{}, err
 	}
-	rounds, err := lookup.Rounds(ctx, s.options.Store, backend.Head{Game: game})
+	var rounds []lookup.Round
+	if history.Outlived(game) {
+		rounds, err = lookup.Rounds(ctx, s.options.Store, backend.Head{Game: game})
+	}
 	if err != nil {
 		return Case{}, err
 	}

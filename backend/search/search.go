@@ -66,16 +66,16 @@ type index struct {
 	idle *time.Timer // ends run; nil while that is not running
 
 	// These belong to run.
+	stop    context.CancelFunc
 	growing *names
 	basis   basis
 	readyAt int64 // where growing ended when it was last copied
 }
 
-// basis is what the names must be read again for, if it changes. An erased player's is not to stay in memory.
+// basis is what the names are dropped for, if it changes. An erased player's is not to stay in memory.
 type basis struct {
 	roundStart int64
-	revisedAt  int64
-	erasing    backend.Millis
+	erasedAt   int64
 }
 
 func (x *index) noteUse() {
@@ -86,7 +86,7 @@ func (x *index) noteUse() {
 		return
 	}
 	ctx, cancel := context.WithCancel(x.tracker.Context())
-	x.idle = time.AfterFunc(keptFor, cancel)
+	x.idle, x.stop = time.AfterFunc(keptFor, cancel), cancel
 	go x.run(ctx)
 }
 
@@ -110,9 +110,13 @@ func (x *index) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	now := basis{head.Game.RoundStart, timeline.RevisedAt(head.Game.Round), timeline.Erasing}
-	if x.growing == nil || now != x.basis {
+	now := basis{head.Game.RoundStart, timeline.RevisedAt(head.Game.Round)}
+	if x.growing == nil {
 		x.growing, x.basis, x.readyAt = &names{after: now.roundStart}, now, 0
+	}
+	if now != x.basis {
+		x.stop() // only another search is worth reading the round again
+		return nil
 	}
 	if x.readyAt == head.Seq {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -82,9 +83,10 @@ func (s *sorter) sort(players iter.Seq2[*backend.Player, error], yield func(*bac
 		if len(some) < runPlayers {
 			continue
 		}
-		stored, err := s.write(ranking.Sort(s.game, s.period, some))
-		if err != nil {
-			return backend.ErrStorage.Because(fmt.Errorf("write a sorted run: %w", err))
+		sorted := ranking.Sort(s.game, s.period, some)
+		stored, err := s.write(sorted)
+		if err != nil { // a full disk is just when an organiser wants a copy
+			stored = runOf(slices.Clone(sorted))
 		}
 		if err := s.advance(stored); err != nil {
 			return err
@@ -136,8 +138,8 @@ func (s *sorter) write(players []*backend.Player) (_ run, err error) {
 		item = packed.AppendPlayer(packed.AppendText(item[:0], player.UserID), player)
 		content = packed.AppendText(content, item)
 	}
-	if _, err := s.file.Write(content); err != nil {
-		return run{}, err
+	if _, err := s.file.WriteAt(content, s.size); err != nil {
+		return run{}, errors.Join(err, s.file.Truncate(s.size)) // which gives the journal its room back
 	}
 	stored := bufio.NewReader(io.NewSectionReader(s.file, s.size, int64(len(content))))
 	s.size += int64(len(content))

@@ -58,8 +58,8 @@ func TestMorePlayersThanOneRunAreSortedThroughAFile(t *testing.T) {
 	assert.Empty(t, sorted)
 
 	sorted, err = sort(filepath.Join(dir, "missing"), endingIn(nil))
-	require.ErrorIs(t, err, backend.ErrStorage)
-	assert.Empty(t, sorted)
+	require.NoError(t, err)
+	require.Equal(t, ranking.Sort(game, calendar.Forever, players), sorted, "when nothing can be written")
 
 	left, err := os.ReadDir(dir)
 	require.NoError(t, err)

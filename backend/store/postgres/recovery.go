@@ -39,7 +39,8 @@ func (s *Store) SaveRecoveryCode(ctx context.Context, user backend.User, hash []
 
 // HolderOfRecoveryCode is that of recovery.Store.
 func (s *Store) HolderOfRecoveryCode(ctx context.Context, hash []byte) (backend.User, bool, error) {
-	users, err := s.selectUsers(ctx, callTimeout, "WHERE user_id = (SELECT user_id FROM recovery_codes WHERE hash = $1)", hash)
+	const selectHolder = "SELECT " + userColumns + " FROM users WHERE user_id = (SELECT user_id FROM recovery_codes WHERE hash = $1)"
+	users, err := s.selectUsers(ctx, callTimeout, selectHolder, hash)
 	for _, user := range users {
 		return user, true, err
 	}
