@@ -84,7 +84,9 @@ func (l *Log) candidates(selection backend.Selection) candidates {
 			if fact.Seq <= after {
 				break
 			}
-			seqs = append(seqs, fact.Seq)
+			if fact.Kind.Class() == selection.Only { // a poll for events must not pay for each fact since the last one
+				seqs = append(seqs, fact.Seq)
+			}
 		}
 	default:
 		return candidates{records: l.records, after: after, count: int(upTo - after)}
