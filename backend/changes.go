@@ -7,7 +7,8 @@ import "context"
 type HeadWatch interface {
 	// Next returns what has changed since the last call that succeeded. It adds the heads of the games that
 	// the caller names. Name those that were seen to move in another way since then: a log that has grown
-	// and gone back between two calls looks unchanged.
+	// and gone back between two calls looks unchanged. A change is told only once, so a caller who fails to
+	// deal with it must start a new watch.
 	Next(ctx context.Context, also []GameKey) (Changes, error)
 }
 
