@@ -3,10 +3,11 @@ package postgres
 import (
 	"context"
 	"math"
+	"strings"
+	"unicode/utf8"
 
 	"ladder/backend"
 	"ladder/backend/lib/batch"
-	"ladder/backend/ranking"
 )
 
 // headReader finds heads by one column of the registry. The calls that gather during one query share the next, so
@@ -47,7 +48,7 @@ func newHeadReader[K comparable](s *Store, column string, nameOf func(*backend.G
 
 // Head returns the head of one game's log, or ErrUnknownGame.
 func (s *Store) Head(ctx context.Context, gameID string) (backend.Head, error) {
-	if !ranking.IsGameID(gameID) { // one that PostgreSQL refuses as text would fail the others' calls too
+	if !utf8.ValidString(gameID) || strings.Contains(gameID, "\x00") { // PostgreSQL would refuse the others' calls too
 		return backend.Head{}, backend.ErrUnknownGame
 	}
 	return s.heads.byID.read(ctx, gameID)
