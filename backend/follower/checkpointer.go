@@ -18,8 +18,9 @@ const (
 	floodRate  = 5000
 	restFactor = 9
 	minRest    = 30 * time.Second
-	// lookAgain is how long it may go unnoticed that a checkpoint has been lost.
-	lookAgain = 10 * time.Minute
+	// These say how long it may go unnoticed that a checkpoint has been lost, as through an erasure.
+	lookAgainIfBusy = time.Minute
+	lookAgainIfIdle = 10 * time.Minute
 )
 
 // Checkpointer moves each game's checkpoint along its log. Every instance may run one.
@@ -36,6 +37,7 @@ type Checkpointer struct {
 // look is what was found when a game last needed no new checkpoint. It spares most sweeps any query.
 type look struct {
 	at    time.Time
+	head  int64
 	dueAt int64 // the position at which it will need one
 }
 
@@ -86,6 +88,10 @@ func (c *Checkpointer) mayBeDue(t *Tracker, lag int64) bool {
 		return false
 	}
 	last := c.looks.For(t)
+	lookAgain := lookAgainIfIdle
+	if head.Seq != last.head {
+		lookAgain = lookAgainIfBusy
+	}
 	return lastShown(head) >= last.dueAt+lag || time.Since(last.at) > lookAgain
 }
 
@@ -113,7 +119,7 @@ func (c *Checkpointer) advance(ctx context.Context, t *Tracker, lag int64) error
 	}
 	tail, due := lastShown(head)-base.Seq, c.options.longTail(max(base.Size, players))
 	if tail < due+lag {
-		*c.looks.For(t) = look{at: time.Now(), dueAt: base.Seq + due}
+		*c.looks.For(t) = look{at: time.Now(), head: head.Seq, dueAt: base.Seq + due}
 		return nil
 	}
 	tail = min(tail, max(cmp.Or(c.options.MaxTail, 500_000), 2*due))

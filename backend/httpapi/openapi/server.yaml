@@ -119,9 +119,9 @@ paths:
         - name: seconds
           in: query
           description: How long to watch. Without it, `profile` takes 30 seconds, `trace` takes one, and the others answer at once.
-          schema: { type: integer, minimum: 1 }
+          schema: { type: integer, minimum: 1, maximum: 300 }
       responses:
         "200":
           description: A file for `go tool pprof`, or for `go tool trace`.
           content: { application/octet-stream: { schema: { type: string, format: binary } } }
-        "404": { description: "`not_found`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
+        "409": { description: "`profiling`", content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } } }
