@@ -199,11 +199,11 @@ func (a *Archive) queuePeriods(ctx context.Context, batch *pgx.Batch, game *back
 	if err != nil {
 		return err
 	}
-	const inRound = "game + 0 = $1 AND seq + 0 > $4 AND seq + 0 <= $3 AND "
+	const inRound = "seq + 0 > $4 AND seq + 0 <= $3 AND "
 	stretches, err := selectAll(ctx, a.Store, 10*longTimeout, pgx.RowToStructByPos[stretch],
 		selectStretches("game = $1 AND seq > $2 AND seq <= $3", ownImportedAt)+" UNION ALL "+
-			selectStretches(inRound+"id = ANY($5)", "$8::timestamptz")+" UNION ALL "+
-			selectStretches(inRound+"user_id = ANY($6)", "$8::timestamptz"),
+			selectStretches(inRound+"game + 0 = $1 AND id = ANY($5)", "$8::timestamptz")+" UNION ALL "+
+			selectStretches(inRound+"game * 1 = $1 AND user_id = ANY($6)", "$8::timestamptz"),
 		int64(game.Key), c.after, c.upTo, game.RoundStart, c.scoreIDs, userIDs, int64(game.Calendar.Grain()/time.Second), c.correctedAt.Time())
 	if err != nil {
 		return err

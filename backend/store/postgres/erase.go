@@ -59,7 +59,7 @@ func (s *Store) Scrub(ctx context.Context, userID string, upTo map[backend.GameK
 			user_id = '', name = '', `+groupColumns(" = ''")+`, search = '', score = 0, time_spent_ms = 0,
 			submitted_at = NULL, detail = NULL
 		FROM unnest($2::bigint[], $3::bigint[]) AS scrubbed (key, up_to)
-		WHERE user_id = $1 AND game + 0 = ANY($2) AND game + 0 = scrubbed.key AND seq + 0 <= scrubbed.up_to`, userID, games, positions)
+		WHERE user_id = $1 AND game * 1 = ANY($2) AND game + 0 = scrubbed.key AND seq + 0 <= scrubbed.up_to`, userID, games, positions)
 	batch.Queue(`
 		UPDATE records
 		SET detail = jsonb_set(detail::jsonb, '{roster}', jsonb_path_query_array(

@@ -77,8 +77,16 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.Game == 0 && len(selection.IDs) == 0 {
 		return nil, errors.New("a selection needs a game or ids")
 	}
+	limit := longTimeout
+	if len(selection.IDs) > 0 {
+		limit = timeFor(len(selection.IDs))
+	}
+	sql, args := queryFor(selection)
+	return selectAll(ctx, s, limit, scanRecord, sql, args...)
+}
+
+func queryFor(selection backend.Selection) (sql string, args []any) {
 	var conditions []string
-	var args []any
 	from := "records"
 	if len(selection.Positions) > 0 {
 		from, args = recordsAtPositions, []any{int64(selection.Game), selection.Positions}
@@ -88,22 +96,22 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
 	}
 	// With statistics that are older than a game, the planner would walk all of the game to find a few rows.
-	// It cannot use the primary key for a column that has 0 added, while the index of players is on game + 0.
+	// It cannot use an index on a column that has 0 added. Only the index of players is on game * 1.
 	// Other queries in this package do the same.
-	hide := ""
+	game, seq := "game", "seq"
 	if len(selection.IDs) > 0 {
 		where("id = ANY($%d)", selection.IDs)
-		hide = " + 0"
+		game, seq = "game + 0", "seq + 0"
 	}
 	if len(selection.Users) > 0 {
 		where("user_id = ANY($%d)", selection.Users)
-		hide = " + 0"
+		game, seq = "game * 1", "seq + 0"
 	}
 	if selection.Game != 0 {
-		where("game"+hide+" = $%d", int64(selection.Game))
+		where(game+" = $%d", int64(selection.Game))
 	}
-	where("seq"+hide+" > $%d", selection.After)
-	where("seq"+hide+" <= $%d", cmp.Or(selection.UpTo, math.MaxInt64))
+	where(seq+" > $%d", selection.After)
+	where(seq+" <= $%d", cmp.Or(selection.UpTo, math.MaxInt64))
 	if selection.Only != 0 {
 		conditions = append(conditions, fmt.Sprintf("class = %d", selection.Only))
 	}
@@ -116,18 +124,14 @@ func (s *Store) Read(ctx context.Context, selection backend.Selection) ([]backen
 	if selection.NameContains != "" {
 		where("strpos(search, $%d) > 0", selection.NameContains)
 	}
-	sql := "SELECT " + recordColumns + " FROM " + from + " WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq"
+	sql = "SELECT " + recordColumns + " FROM " + from + " WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq"
 	if selection.NewestFirst {
 		sql += " DESC"
 	}
 	if selection.Limit > 0 {
 		sql += fmt.Sprintf(" LIMIT %d", selection.Limit)
 	}
-	limit := longTimeout
-	if len(selection.IDs) > 0 {
-		limit = timeFor(len(selection.IDs))
-	}
-	return selectAll(ctx, s, limit, scanRecord, sql, args...)
+	return sql, args
 }
 
 // recordAt returns the zero Record if the log has none at that position.
@@ -150,7 +154,7 @@ func (s *Store) Newcomers(ctx context.Context, game *backend.Game, after, upTo i
 		) named
 		WHERE (
 			SELECT true FROM records earlier
-			WHERE earlier.user_id = named.user_id AND game + 0 = $1 AND seq + 0 > $2 AND seq + 0 <= $3 AND class + 0 IN (1, 2)
+			WHERE earlier.user_id = named.user_id AND game * 1 = $1 AND seq + 0 > $2 AND seq + 0 <= $3 AND class + 0 IN (1, 2)
 			LIMIT 1
 		) IS NULL`, int64(game.Key), game.RoundStart, after, upTo)
 }

@@ -27,7 +27,7 @@ func (s *Store) Histories(ctx context.Context, q screening.HistoryQuery) ([]back
 			SELECT `+recordColumns+`, class,
 				row_number() OVER (PARTITION BY user_id, kind = 'pending', class, seq < $3 ORDER BY seq DESC) AS age
 			FROM records
-			WHERE user_id = ANY($2) AND game + 0 = $1
+			WHERE user_id = ANY($2) AND game * 1 = $1
 				AND CASE kind WHEN 'pending' THEN seq <= $4 AND at > $5 WHEN 'verdict' THEN seq > $3 ELSE true END
 		) r
 		WHERE seq >= $3 OR class = 2 OR age <= CASE kind WHEN 'pending' THEN $6::bigint ELSE $7::bigint END
